@@ -1,0 +1,84 @@
+//! Readers for the files that a scene names: heightmaps, models and images.
+
+use glam::{DVec2, Vec3};
+use image::{Rgb32FImage, RgbaImage};
+
+use crate::diagnostic::{Error, Result};
+use crate::scene::{Location, Terrain};
+
+/// Elevations at full resolution, in metres. Row 0 is north.
+#[derive(Clone, Debug)]
+pub(crate) struct Heightmap {
+    pub columns: usize,
+    pub rows: usize,
+    /// Metres between columns, and between rows.
+    pub cell_size: DVec2,
+    /// Row by row; NaN where the file has no data. At least one is a number.
+    pub heights: Vec<f32>,
+    /// Metres between the values that the file can store; 0 for floats.
+    pub height_step: f32,
+    /// Turns the file's own map coordinates into (column, row), whole numbers being sample centres.
+    pub sample_from_map: Option<glam::DAffine2>,
+}
+
+/// A triangle mesh in its file's own coordinates.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Model {
+    pub vertices: Vec<ModelVertex>,
+    pub indices: Vec<u32>,
+    /// One for each material.
+    pub parts: Vec<ModelPart>,
+    pub images: Vec<RgbaImage>,
+    pub bounds: [Vec3; 2],
+    /// Every file that was read or looked for, so that a change to one can be noticed.
+    pub sources: Vec<Location>,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
+pub(crate) struct ModelVertex {
+    pub position: [f32; 3],
+    pub normal: [f32; 3],
+    /// As in the file: v runs up the image.
+    pub uv: [f32; 2],
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct ModelPart {
+    /// Of `Model::indices`.
+    pub indices: std::ops::Range<u32>,
+    /// `Kd`, as written.
+    pub color: Vec3,
+    /// `Ke`, as written: 1 is as bright as sunlit white.
+    pub emission: Vec3,
+    /// Perceptual GGX roughness, from `Ns`.
+    pub roughness: f32,
+    /// Index into `Model::images`. Its alpha, which includes `map_d`, cuts the surface out.
+    pub color_map: Option<usize>,
+    /// Index into `Model::images`: a tangent-space normal map with green up.
+    pub normal_map: Option<usize>,
+}
+
+/// Reads an elevation file, scaled as `keys` say. What had to be assumed goes to `notices`.
+pub(crate) fn heightmap(
+    _: &Location,
+    _keys: &Terrain,
+    _notices: &mut Vec<String>,
+) -> Result<Heightmap> {
+    Err(Error::new("unwritten"))
+}
+
+/// Reads an OBJ file with its materials. What is missing goes to `notices`.
+pub(crate) fn model(_: &Location, _notices: &mut Vec<String>) -> Result<Model> {
+    Err(Error::new("unwritten"))
+}
+
+/// Reads an sRGB picture.
+pub(crate) fn picture(_: &Location) -> Result<RgbaImage> {
+    Err(Error::new("unwritten"))
+}
+
+/// Reads an equirectangular sky as finite, linear light.
+pub(crate) fn panorama(_: &Location) -> Result<Rgb32FImage> {
+    Err(Error::new("unwritten"))
+}

@@ -1,0 +1,17 @@
+//! A real-time water and weather renderer.
+
+mod camera;
+mod diagnostic;
+
+mod scene;
+
+mod import;
+
+mod world;
+
+mod shot;
+
+pub use diagnostic::Error;
+pub use scene::Scene;
+pub use shot::{Quality, Shot};
+pub use world::{Lake, World};

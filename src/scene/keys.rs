@@ -1,0 +1,188 @@
+//! The keys of a scene file, but for those of terrain, water and weather.
+//!
+//! These types are the single description of the format: their doc comments, defaults and ranges
+//! become the JSON Schema, which in turn drives validation and the scene reference.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Effects, Lake, Ocean, Rain, River, Storm, Terrain, Wind};
+
+/// An eyewall scene. Metres, seconds and degrees; x is east, y up and z south.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct Keys {
+    /// The version of the scene format. Absent: 1.
+    #[schemars(range(min = 1, max = 1))]
+    pub version: Option<u32>,
+    pub terrain: Option<Terrain>,
+    /// Where the picture is taken from. Absent: a view that frames the scene.
+    pub camera: Option<Viewpoint>,
+    pub view: Vec<NamedView>,
+    pub sun: Sun,
+    pub sky: Sky,
+    pub wind: Wind,
+    #[schemars(length(max = 256))]
+    pub lake: Vec<Lake>,
+    pub ocean: Option<Ocean>,
+    #[schemars(length(max = 256))]
+    pub river: Vec<River>,
+    pub rain: Option<Rain>,
+    pub storm: Option<Storm>,
+    #[schemars(length(max = 10_000))]
+    pub prop: Vec<Prop>,
+    pub picture: Picture,
+    pub effects: Effects,
+}
+
+/// A camera. What it leaves out comes from the view that frames the scene.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct Viewpoint {
+    /// Where the camera is.
+    #[schemars(inner(range(min = -1e7, max = 1e7)))]
+    pub position: Option<[f64; 3]>,
+    /// The point at the centre of the picture.
+    #[schemars(inner(range(min = -1e7, max = 1e7)))]
+    pub look_at: Option<[f64; 3]>,
+    /// Vertical field of view. Absent: 60.
+    #[schemars(range(min = 1, max = 170))]
+    pub fov: Option<f32>,
+}
+
+/// A named camera, for `--view` and the V key.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct NamedView {
+    /// What `--view` calls it.
+    pub name: String,
+    #[serde(flatten)]
+    pub viewpoint: Viewpoint,
+    /// The sun in this view, if it differs from the scene's.
+    pub sun: Option<Sun>,
+}
+
+/// The sun. Below the horizon it is night, and the moon lights the scene from the opposite side.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct Sun {
+    /// Compass bearing.
+    #[schemars(range(min = -720, max = 720))]
+    pub azimuth: f32,
+    /// Angle above the horizon.
+    #[schemars(range(min = -90, max = 90))]
+    pub elevation: f32,
+}
+
+impl Default for Sun {
+    fn default() -> Self {
+        Self { azimuth: 245.0, elevation: 30.0 }
+    }
+}
+
+/// The sky and the air.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct Sky {
+    /// An equirectangular .hdr or .exr that lights the scene. Absent: the computed atmosphere.
+    pub hdr: Option<String>,
+    /// The share of the computed sky under high cloud. Absent: 0.35, or overcast in rain.
+    #[schemars(range(min = 0, max = 1))]
+    pub clouds: Option<f32>,
+    /// Thickness of the haze: 0 is none, 1 a fine day.
+    #[schemars(range(min = 0, max = 100))]
+    pub haze: f32,
+}
+
+impl Default for Sky {
+    fn default() -> Self {
+        Self { hdr: None, clouds: None, haze: 1.0 }
+    }
+}
+
+/// An OBJ model in the scene.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Prop {
+    /// An OBJ file, or one of eyewall's own as "builtin:boat.obj".
+    pub model: String,
+    /// Puts the model's origin exactly here.
+    #[schemars(inner(range(min = -1e7, max = 1e7)))]
+    pub position: Option<[f64; 3]>,
+    /// x and z at which it stands on the ground, or floats where there is water.
+    #[schemars(inner(range(min = -1e7, max = 1e7)))]
+    pub at: Option<[f64; 2]>,
+    /// One factor, or one each for x, y and z.
+    #[serde(default)]
+    pub scale: Scale,
+    /// The compass bearing that the model's -z points to; on a path, added to the direction of travel.
+    #[serde(default)]
+    #[schemars(range(min = -720, max = 720))]
+    pub heading: f32,
+    /// The model's up axis.
+    #[serde(default)]
+    pub up: UpAxis,
+    /// A loop of x, z points that it travels.
+    #[serde(default)]
+    #[schemars(inner(inner(range(min = -1e7, max = 1e7))))]
+    pub path: Vec<[f64; 2]>,
+    /// Metres a second along the path.
+    #[serde(default = "walking_pace")]
+    #[schemars(range(min = 0, max = 200))]
+    pub speed: f32,
+    /// Whether it shows in the water's reflection and refraction.
+    #[serde(default = "yes")]
+    pub mirrored: bool,
+}
+
+fn walking_pace() -> f32 {
+    2.0
+}
+
+fn yes() -> bool {
+    true
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged)]
+pub(crate) enum Scale {
+    Uniform(#[schemars(range(min = 1e-6, max = 1e6))] f32),
+    PerAxis(#[schemars(inner(range(min = 1e-6, max = 1e6)))] [f32; 3]),
+}
+
+impl Default for Scale {
+    fn default() -> Self {
+        Self::Uniform(1.0)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum UpAxis {
+    #[default]
+    Y,
+    Z,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Style {
+    #[default]
+    Realistic,
+    Toon,
+}
+
+/// How the picture is made.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct Picture {
+    /// "toon" gives sky, terrain and props banded light and simple shapes.
+    pub style: Style,
+    /// Stops of brightness added to the automatic exposure.
+    #[schemars(range(min = -10, max = 10))]
+    pub exposure: f32,
+    /// Size of the reflection target as a share of the picture's. Absent: set by the quality.
+    #[schemars(range(min = 0.05, max = 1))]
+    pub reflection_scale: Option<f32>,
+    /// Size of the refraction target as a share of the picture's. Absent: set by the quality.
+    #[schemars(range(min = 0.05, max = 1))]
+    pub refraction_scale: Option<f32>,
+}

@@ -1,0 +1,132 @@
+//! The keys of `[terrain]`.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// The ground, from an elevation file or from noise.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct Terrain {
+    /// An elevation file: .tif, .hgt, .asc, .png, .exr, .raw, .r16 or .r32.
+    pub heightmap: Option<String>,
+    pub noise: Option<Noise>,
+    /// Metres between samples, as one number or [dx, dz]; for files that do not say, or to override them.
+    pub cell_size: Option<CellSize>,
+    /// Metres at zero and at full scale (255, 65535, or 1.0 for floats).
+    #[schemars(inner(range(min = -1e5, max = 1e5)))]
+    pub height_range: Option<[f64; 2]>,
+    /// For heights packed into colour.
+    pub encoding: Option<Encoding>,
+    /// Columns and rows of a headerless file that is not square.
+    #[schemars(inner(range(min = 2, max = 16_385)))]
+    pub raw_size: Option<[u32; 2]>,
+    /// Of a headerless file. Absent: little.
+    pub byte_order: Option<ByteOrder>,
+    /// An image laid over the whole terrain, north up.
+    pub drape: Option<String>,
+    /// Whether generated land or sea carries on from the data's edge to the horizon.
+    pub surround: bool,
+    /// Whether rocks, grass and trees are scattered on the ground.
+    pub scatter: bool,
+    /// The elevation at which forest ends. Absent: set from the terrain's heights.
+    #[schemars(range(min = -1e5, max = 1e5))]
+    pub tree_line: Option<f32>,
+    /// The elevation at which snow begins. Absent: set from the terrain's heights.
+    #[schemars(range(min = -1e5, max = 1e5))]
+    pub snow_line: Option<f32>,
+}
+
+impl Default for Terrain {
+    fn default() -> Self {
+        Self {
+            heightmap: None,
+            noise: None,
+            cell_size: None,
+            height_range: None,
+            encoding: None,
+            raw_size: None,
+            byte_order: None,
+            drape: None,
+            surround: true,
+            scatter: true,
+            tree_line: None,
+            snow_line: None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged)]
+pub(crate) enum CellSize {
+    Square(#[schemars(range(min = 1e-3, max = 1e5))] f64),
+    PerAxis(#[schemars(inner(range(min = 1e-3, max = 1e5)))] [f64; 2]),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Encoding {
+    TerrainRgb,
+    Terrarium,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum ByteOrder {
+    Little,
+    Big,
+}
+
+/// Generated ground: ridged, eroded noise. `cell_size` (absent: 4) and `height_range` (absent: 0 to 400) scale it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct Noise {
+    /// Each seed gives other land.
+    pub seed: u32,
+    /// Samples a side.
+    #[schemars(range(min = 2, max = 16_385))]
+    pub samples: u32,
+    /// Metres from one main ridge to the next. Absent: half the terrain's width.
+    #[schemars(range(min = 1, max = 1e6))]
+    pub wavelength: Option<f32>,
+    /// 0 gives rounded hills, 1 sharp ridges.
+    #[schemars(range(min = 0, max = 1))]
+    pub ridges: f32,
+    /// How deeply gullies cut the slopes.
+    #[schemars(range(min = 0, max = 1))]
+    pub erosion: f32,
+    /// Whether the land sinks to its lowest height toward the edges.
+    pub island: bool,
+    #[schemars(length(max = 256))]
+    pub landform: Vec<Landform>,
+}
+
+impl Default for Noise {
+    fn default() -> Self {
+        Self {
+            seed: 1,
+            samples: 513,
+            wavelength: None,
+            ridges: 0.7,
+            erosion: 0.6,
+            island: false,
+            landform: Vec::new(),
+        }
+    }
+}
+
+/// Draws generated ground toward an elevation: a basin, a shelf or a hill. Later ones lie over earlier ones.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Landform {
+    /// x and z of its centre.
+    #[schemars(inner(range(min = -1e7, max = 1e7)))]
+    pub at: [f64; 2],
+    /// How far from the centre it has its full effect.
+    #[schemars(range(min = 0, max = 1e6))]
+    pub radius: f32,
+    /// Metres beyond the radius over which it fades. Absent: the radius.
+    #[schemars(range(min = 0, max = 1e6))]
+    pub blend: Option<f32>,
+    /// The elevation that the ground is drawn to.
+    #[schemars(range(min = -1e5, max = 1e5))]
+    pub elevation: f32,
+}

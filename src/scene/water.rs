@@ -1,0 +1,150 @@
+//! The keys of `[[lake]]`, `[ocean]` and `[[river]]`.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Style;
+
+/// How a body of water looks.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct WaterLook {
+    /// "toon" draws it flat, under a web of white lines.
+    pub style: Style,
+    /// The colour of deep water, as "#rrggbb". Absent: sea blue for the ocean, green-blue inland.
+    pub color: Option<Color>,
+    /// Metres that one can see down into it: 0.3 for a muddy pond, 30 for a lagoon. Absent: 18 for the ocean, 6 inland.
+    #[schemars(range(min = 0.01, max = 1000))]
+    pub clarity: Option<f32>,
+    /// Amount of foam: 0 is none, 1 natural.
+    #[schemars(range(min = 0, max = 4))]
+    pub foam: f32,
+    /// Strength of the waves: 0 is flat, 1 what the wind raises.
+    #[schemars(range(min = 0, max = 4))]
+    pub waves: f32,
+    /// Toon style: metres from one crest of the swell to the next.
+    #[schemars(range(min = 1, max = 1000))]
+    pub swell_scale: f32,
+    /// Toon style: metres that the ocean's swell rises.
+    #[schemars(range(min = 0, max = 20))]
+    pub swell_strength: f32,
+}
+
+impl Default for WaterLook {
+    fn default() -> Self {
+        Self {
+            style: Style::Realistic,
+            color: None,
+            clarity: None,
+            foam: 1.0,
+            waves: 1.0,
+            swell_scale: 36.0,
+            swell_strength: 0.6,
+        }
+    }
+}
+
+/// A lake, filled from a seed up to a level.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Lake {
+    /// What `info` and exported meshes call it.
+    pub name: Option<String>,
+    /// x and z of the seed. Absent: the lowest point.
+    #[schemars(inner(range(min = -1e7, max = 1e7)))]
+    pub at: Option<[f64; 2]>,
+    /// The seed in the elevation file's own coordinates: easting and northing, or longitude and latitude.
+    #[schemars(inner(range(min = -1e9, max = 1e9)))]
+    pub map_at: Option<[f64; 2]>,
+    /// Elevation of the surface.
+    #[schemars(range(min = -1e5, max = 1e5))]
+    pub level: f64,
+    /// The depth at which the shore alpha reaches 1.
+    #[serde(default = "fade_depth")]
+    #[schemars(range(min = 1e-3, max = 1e4))]
+    pub fade_depth: f32,
+    /// Lines of x, z points that the fill does not cross.
+    #[serde(default)]
+    #[schemars(inner(inner(inner(range(min = -1e7, max = 1e7)))))]
+    pub dams: Vec<Vec<[f64; 2]>>,
+    /// Width and length of a box around the seed that bounds the fill.
+    #[schemars(inner(range(min = 1e-3, max = 1e8)))]
+    pub extent: Option<[f64; 2]>,
+    /// Alpha error allowed when merging cells; more gives a coarser mesh.
+    #[serde(default = "tolerance")]
+    #[schemars(range(min = 0, max = 1))]
+    pub tolerance: f32,
+    #[serde(flatten)]
+    pub look: WaterLook,
+}
+
+fn fade_depth() -> f32 {
+    4.0
+}
+
+fn tolerance() -> f32 {
+    0.05
+}
+
+/// The sea, which fills from the terrain's edge and needs no terrain.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Ocean {
+    /// Elevation of the mean surface.
+    #[serde(default)]
+    #[schemars(range(min = -1e5, max = 1e5))]
+    pub level: f64,
+    #[serde(flatten)]
+    pub look: WaterLook,
+}
+
+/// A river that follows the ground and cuts its own bed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct River {
+    /// What exported meshes call it.
+    pub name: Option<String>,
+    /// x, z points from the source down.
+    #[schemars(inner(inner(range(min = -1e7, max = 1e7))))]
+    pub path: Vec<[f64; 2]>,
+    /// Metres from bank to bank.
+    #[serde(default = "river_width")]
+    #[schemars(range(min = 0.1, max = 5000))]
+    pub width: f32,
+    #[serde(flatten)]
+    pub look: WaterLook,
+}
+
+fn river_width() -> f32 {
+    8.0
+}
+
+/// An sRGB colour, "#rrggbb".
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(try_from = "String", into = "String")]
+#[schemars(inline, extend("pattern" = "^#[0-9a-fA-F]{6}$"))]
+pub(crate) struct Color(pub [u8; 3]);
+
+impl Color {
+    pub(crate) fn linear(self) -> glam::Vec3 {
+        glam::Vec3::from(self.0.map(|byte| match f32::from(byte) / 255.0 {
+            dark @ ..0.04045 => dark / 12.92,
+            light => ((light + 0.055) / 1.055).powf(2.4),
+        }))
+    }
+}
+
+impl TryFrom<String> for Color {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.strip_prefix('#')
+            .filter(|digits| digits.len() == 6 && digits.bytes().all(|b| b.is_ascii_hexdigit()))
+            .and_then(|digits| u32::from_str_radix(digits, 16).ok())
+            .map(|rgb| Self([(rgb >> 16) as u8, (rgb >> 8) as u8, rgb as u8]))
+            .ok_or_else(|| format!("{text:?} is not a colour; write it as \"#rrggbb\""))
+    }
+}
+
+impl From<Color> for String {
+    fn from(Color([r, g, b]): Color) -> Self {
+        format!("#{r:02x}{g:02x}{b:02x}")
+    }
+}

@@ -1,0 +1,102 @@
+//! Everything but the world that decides a picture.
+
+use glam::{DVec3, UVec2};
+
+use crate::camera::Camera;
+use crate::diagnostic::Result;
+use crate::scene::{Effects, Sun};
+use crate::world::World;
+
+/// How much work a picture is given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Quality {
+    /// For flying without a GPU.
+    Low,
+    /// For modest GPUs.
+    Medium,
+    /// For stills and fast GPUs.
+    High,
+    /// The same shaders with every shortcut off: what the other presets are compared with.
+    Reference,
+}
+
+impl Quality {
+    /// This preset's entry of a table in the order low, medium, high, reference.
+    pub(crate) fn pick<T: Copy>(self, values: [T; 4]) -> T {
+        values[self as usize]
+    }
+}
+
+/// One picture of a world: its camera, moment, size and quality.
+#[derive(Clone, Debug)]
+pub struct Shot {
+    pub(crate) camera: Camera,
+    pub(crate) sun: Sun,
+    /// Seconds of scene time.
+    pub(crate) time: f64,
+    /// Seconds that the frame stands for, over which flashes are averaged.
+    pub(crate) interval: f64,
+    pub(crate) size: UVec2,
+    /// The share of `size` that is really drawn, which the viewer lowers to hold its frame rate.
+    pub(crate) resolution: f32,
+    pub(crate) quality: Quality,
+    pub(crate) effects: Effects,
+    /// A frame graph texture to show in place of the picture.
+    pub(crate) show: Option<String>,
+    /// Times, in rising order, at which the user called for lightning.
+    pub(crate) called_strikes: Vec<f64>,
+    pub(crate) splashes: Vec<Splash>,
+}
+
+/// Something that touched the water and makes rings for `Splash::LIFE` seconds.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Splash {
+    /// On the mean surface.
+    pub position: DVec3,
+    pub time: f64,
+    /// 1 is a thrown stone.
+    pub size: f32,
+}
+
+impl Splash {
+    pub(crate) const LIFE: f64 = 8.0;
+}
+
+impl Shot {
+    /// The scene's own camera, or that of one of its named views, at time 0, 1280x720 and high quality.
+    pub fn new(world: &World, view: Option<&str>) -> Result<Self> {
+        let (camera, sun) = world.view(view)?;
+        Ok(Self {
+            camera,
+            sun,
+            time: 0.0,
+            interval: 1.0 / 30.0,
+            size: UVec2::new(1280, 720),
+            resolution: 1.0,
+            quality: Quality::High,
+            effects: world.scene.keys.effects,
+            show: None,
+            called_strikes: Vec::new(),
+            splashes: Vec::new(),
+        })
+    }
+
+    /// Sets the scene time, in seconds.
+    #[must_use]
+    pub fn at_time(self, time: f64) -> Self {
+        Self { time, ..self }
+    }
+
+    /// Sets the picture's size, in pixels.
+    #[must_use]
+    pub fn with_size(self, width: u32, height: u32) -> Self {
+        Self { size: UVec2::new(width, height), ..self }
+    }
+
+    /// Sets the quality preset.
+    #[must_use]
+    pub fn with_quality(self, quality: Quality) -> Self {
+        Self { quality, ..self }
+    }
+}
