@@ -1,6 +1,10 @@
 //! The one error type: a message that names the file, the cause and the remedy.
 
 use std::fmt;
+use std::ops::Range;
+use std::path::Path;
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
 /// Why something could not be done, worded for the person who has to mend it.
 #[derive(Clone, PartialEq, Eq)]
@@ -13,6 +17,22 @@ pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 impl Error {
     pub(crate) fn new(message: impl Into<String>) -> Self {
         Self { message: message.into() }
+    }
+
+    /// "cannot `verb` `path`: `cause`".
+    pub(crate) fn file(verb: &str, path: &Path, cause: impl fmt::Display) -> Self {
+        Self::new(format!("cannot {verb} {}: {cause}", path.display()))
+    }
+
+    /// A message above the line of `text` that it is about, with the bytes `span` underlined.
+    pub(crate) fn in_text(file: &str, text: &str, span: Range<usize>, message: &str) -> Self {
+        let start = text.floor_char_boundary(span.start);
+        let line_end = text[start..].find(['\r', '\n']).map_or(text.len(), |length| start + length);
+        let end = text.floor_char_boundary(span.end.clamp(start, line_end));
+        let snippet =
+            Snippet::source(text).path(file).annotation(AnnotationKind::Primary.span(start..end));
+        let report = [Level::ERROR.no_name().primary_title(message).element(snippet)];
+        Self::new(Renderer::plain().render(&report))
     }
 }
 
@@ -30,3 +50,15 @@ impl fmt::Debug for Error {
 }
 
 impl std::error::Error for Error {}
+
+/// "did you mean `x`?" for the nearest of `names`, or a list of them when none is near.
+pub(crate) fn suggest<'a>(wrong: &str, names: impl IntoIterator<Item = &'a str>) -> String {
+    let names: Vec<&str> = names.into_iter().collect();
+    // The start is enough to judge by, and bounds the quadratic comparison.
+    let wrong: String = wrong.to_lowercase().chars().take(64).collect();
+    let likeness = |name: &str| strsim::jaro_winkler(&wrong, name);
+    match names.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
+        Some(nearest) if likeness(nearest) > 0.7 => format!("did you mean `{nearest}`?"),
+        _ => format!("choose from {}", names.join(", ")),
+    }
+}

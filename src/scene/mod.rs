@@ -1,16 +1,24 @@
 //! The scene file: its keys, and reading, checking, overriding and saving them.
 
+mod check;
+mod edit;
 mod effects;
 mod keys;
+mod open;
+mod rules;
+pub(crate) mod schema;
+mod source;
 mod terrain;
 mod water;
 mod weather;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
+pub(crate) use source::{Origin, Source};
 pub(crate) use {effects::*, keys::*, terrain::*, water::*, weather::*};
 
-use crate::diagnostic::Error;
+use crate::diagnostic::{Error, Result};
 
 /// A scene file that has been read and checked.
 #[derive(Clone, Debug, Default)]
@@ -18,6 +26,7 @@ pub struct Scene {
     pub(crate) keys: Keys,
     /// What the scene's paths are relative to.
     pub(crate) folder: PathBuf,
+    pub(crate) source: Arc<Source>,
 }
 
 /// Where a file that a scene names is kept.
@@ -29,6 +38,26 @@ pub(crate) enum Location {
 }
 
 impl Scene {
+    /// Reads a scene file, a built-in scene such as `storm`, or a bare heightmap.
+    pub fn open(path: impl AsRef<std::path::Path>) -> Result<Self> {
+        Self::from_source(Source::open(path.as_ref())?)
+    }
+
+    /// Reads a scene from TOML text. Its paths are relative to the current folder.
+    pub fn parse(text: &str) -> Result<Self> {
+        Self::from_source(Source { text: text.to_owned(), ..Source::default() })
+    }
+
+    pub(crate) fn from_source(source: Source) -> Result<Self> {
+        let document = source.document()?;
+        let fault = |fault: check::Fault| source.error_at(&fault.key, &fault.message);
+        check::document(&document).map_err(fault)?;
+        let keys = toml_edit::de::from_document(document)
+            .map_err(|error| source.error_at("", error.message()))?;
+        rules::check(&keys).map_err(fault)?;
+        Ok(Self { keys, folder: source.origin.folder(), source: Arc::new(source) })
+    }
+
     /// Finds a path as the scene writes it.
     pub(crate) fn locate(&self, path: &str) -> Location {
         match path.strip_prefix("builtin:") {
@@ -39,6 +68,6 @@ impl Scene {
 
     /// An error that points at the line of `key`, which is written as for `--set`: `lake.0.at`.
     pub(crate) fn error_at(&self, key: &str, message: impl std::fmt::Display) -> Error {
-        Error::new(format!("{key}: {message}"))
+        self.source.error_at(key, &message.to_string())
     }
 }

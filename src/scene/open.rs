@@ -1,0 +1,68 @@
+//! Finding a scene's text: in a file, among the built-in scenes, or made up for a bare heightmap.
+
+use std::fs::File;
+use std::io::{ErrorKind, Read};
+use std::path::Path;
+
+use include_dir::{Dir, include_dir};
+
+use super::{Origin, Source};
+use crate::diagnostic::{Error, Result, suggest};
+
+static BUILTIN: Dir = include_dir!("$CARGO_MANIFEST_DIR/scenes");
+
+const MAX_BYTES: u64 = 4 << 20;
+
+const HEIGHTMAP_EXTENSIONS: [&str; 9] =
+    ["tif", "tiff", "hgt", "asc", "png", "exr", "raw", "r16", "r32"];
+
+impl Source {
+    /// A file on disk wins over a built-in scene of the same name.
+    pub(crate) fn open(path: &Path) -> Result<Self> {
+        let extension = path.extension().unwrap_or_default();
+        let (origin, text) =
+            if HEIGHTMAP_EXTENSIONS.iter().any(|e| extension.eq_ignore_ascii_case(e)) {
+                let name = path.file_name().unwrap_or_default().to_string_lossy();
+                let text = format!("[terrain]\nheightmap = {}\n", toml_edit::Value::from(&*name));
+                (Origin::Heightmap(path.to_owned()), text)
+            } else if let Some((name, text)) =
+                builtin_scenes().find(|(name, _)| path == Path::new(name) && !path.is_file())
+            {
+                (Origin::Builtin(name.to_owned()), text.to_owned())
+            } else {
+                (Origin::File(path.to_owned()), read(path)?)
+            };
+        Ok(Self { origin, text, overrides: Vec::new() })
+    }
+}
+
+/// Each one's name and text.
+fn builtin_scenes() -> impl Iterator<Item = (&'static str, &'static str)> {
+    BUILTIN.files().filter_map(|file| {
+        Some((file.path().to_str()?.strip_suffix(".toml")?, file.contents_utf8()?))
+    })
+}
+
+fn read(path: &Path) -> Result<String> {
+    let mut bytes = Vec::new();
+    File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes)).map_err(
+        |cause| match cause.kind() {
+            ErrorKind::NotFound if path.extension().is_none() => {
+                let name = path.to_string_lossy();
+                let hint = suggest(&name, builtin_scenes().map(|(name, _)| name));
+                Error::new(format!("there is no file or built-in scene called {name}; {hint}"))
+            }
+            _ => Error::file("read", path, cause),
+        },
+    )?;
+    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+    if text.contains('\0') {
+        let kinds = HEIGHTMAP_EXTENSIONS.join(", .");
+        let cause = format!("it is neither a scene (.toml) nor a heightmap (.{kinds})");
+        return Err(Error::file("open", path, cause));
+    }
+    if bytes.len() as u64 > MAX_BYTES {
+        return Err(Error::file("read", path, "it is over the limit of 4 MiB for a scene file"));
+    }
+    Ok(text.into_owned())
+}

@@ -1,0 +1,115 @@
+//! The JSON Schema of a scene, generated from the types of its keys.
+
+use std::sync::LazyLock;
+
+use schemars::Schema;
+use schemars::generate::SchemaSettings;
+use schemars::transform::RecursiveTransform;
+use serde_json::{Value, json};
+
+use super::Keys;
+
+/// Free of references and of `null`, which TOML does not have, so that it is simple to walk.
+pub(crate) static SCHEMA: LazyLock<Value> = LazyLock::new(|| {
+    let settings = SchemaSettings::draft07()
+        .with(|settings| settings.inline_subschemas = true)
+        .with_transform(RecursiveTransform(fit_to_toml));
+    let mut schema = settings.into_generator().into_root_schema_for::<Keys>();
+    schema.insert("title".into(), "eyewall scene".into());
+    schema.to_value()
+});
+
+fn fit_to_toml(schema: &mut Schema) {
+    let Some(schema) = schema.as_object_mut() else { return };
+    for field in ["type", "enum", "anyOf"] {
+        if let Some(Value::Array(choices)) = schema.get_mut(field) {
+            choices.retain(|c| !c.is_null() && c != "null" && c["type"] != "null");
+        }
+    }
+    if let Some([only]) = schema.get("anyOf").and_then(Value::as_array).map(Vec::as_slice) {
+        let only = only.as_object().cloned().unwrap_or_default();
+        schema.shift_remove("anyOf");
+        for (field, value) in only {
+            schema.entry(field).or_insert(value);
+        }
+    }
+    if let Some([only]) = schema.get("type").and_then(Value::as_array).map(Vec::as_slice) {
+        schema.insert("type".into(), only.clone());
+    }
+    if schema.contains_key("properties") {
+        schema.insert("additionalProperties".into(), false.into());
+    }
+    let format = schema.shift_remove("format").unwrap_or_default();
+    if format == "uint32" {
+        schema.entry("maximum").or_insert(u32::MAX.into());
+    }
+    match schema.get_mut("default") {
+        Some(Value::Null | Value::Object(_)) => drop(schema.shift_remove("default")),
+        // An f32 widened to f64 grows digits that nobody wrote.
+        Some(default) if format == "float" => {
+            let short =
+                default.as_f64().and_then(|wide| (wide as f32).to_string().parse::<f64>().ok());
+            *default = json!(short);
+        }
+        _ => {}
+    }
+}
+
+/// The schemas that a value may match: one for most keys, several for the likes of `scale`.
+pub(crate) fn forms(schema: &Value) -> Vec<&Value> {
+    match schema["anyOf"].as_array().or(schema["oneOf"].as_array()) {
+        Some(choices) => choices.iter().flat_map(forms).collect(),
+        None => vec![schema],
+    }
+}
+
+/// The only words that a string may be, or none if it may be any.
+pub(crate) fn words(schema: &Value) -> Vec<&str> {
+    let listed = forms(schema)
+        .into_iter()
+        .flat_map(|form| form["enum"].as_array().into_iter().flatten().chain(form.get("const")));
+    listed.filter_map(Value::as_str).collect()
+}
+
+/// What a key takes, in words: "a number from 0 to 1".
+pub(crate) fn describe(schema: &Value) -> String {
+    let words = words(schema);
+    if !words.is_empty() {
+        return format!("\"{}\"", words.join("\" or \""));
+    }
+    let forms = forms(schema).into_iter().map(|form| describe_form(form, false));
+    forms.collect::<Vec<_>>().join(", or ")
+}
+
+fn describe_form(schema: &Value, plural: bool) -> String {
+    let noun = |name: &str| if plural { format!("{name}s") } else { format!("a {name}") };
+    let range = match (schema["minimum"].as_f64(), schema["maximum"].as_f64()) {
+        (Some(least), Some(most)) => format!(" from {} to {}", number(least), number(most)),
+        (Some(least), None) => format!(" from {} up", number(least)),
+        (None, Some(most)) => format!(" up to {}", number(most)),
+        (None, None) => String::new(),
+    };
+    match schema["type"].as_str().unwrap_or_default() {
+        "boolean" => "true or false".to_owned(),
+        "integer" => noun("whole number") + &range,
+        "number" => noun("number") + &range,
+        "string" => noun("string"),
+        "array" => {
+            let count = match (schema["minItems"].as_u64(), schema["maxItems"].as_u64()) {
+                (Some(least), Some(most)) if least == most => format!("{most} "),
+                (Some(least), Some(most)) => format!("{least} to {most} "),
+                (Some(least), None) => format!("at least {least} "),
+                (None, Some(most)) => format!("at most {most} "),
+                (None, None) => String::new(),
+            };
+            format!("{} of {count}{}", noun("list"), describe_form(&schema["items"], true))
+        }
+        _ => noun("table"),
+    }
+}
+
+/// As short as it can be written in TOML.
+pub(crate) fn number(value: f64) -> String {
+    let (plain, scientific) = (value.to_string(), format!("{value:e}"));
+    if plain.len() > scientific.len() + 2 { scientific } else { plain }
+}
