@@ -2,6 +2,7 @@
 
 mod camera;
 mod diagnostic;
+mod output;
 
 mod scene;
 

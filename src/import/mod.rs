@@ -1,10 +1,18 @@
 //! Readers for the files that a scene names: heightmaps, models and images.
 
-use glam::{DVec2, Vec3};
-use image::{Rgb32FImage, RgbaImage};
+mod heightmap;
+mod images;
+mod model;
+mod source;
 
-use crate::diagnostic::{Error, Result};
-use crate::scene::{Location, Terrain};
+use glam::{DVec2, Vec3};
+use image::RgbaImage;
+
+pub(crate) use heightmap::heightmap;
+pub(crate) use images::{panorama, picture};
+pub(crate) use model::model;
+
+use crate::scene::Location;
 
 /// Elevations at full resolution, in metres. Row 0 is north.
 #[derive(Clone, Debug)]
@@ -15,7 +23,7 @@ pub(crate) struct Heightmap {
     pub cell_size: DVec2,
     /// Row by row; NaN where the file has no data. At least one is a number.
     pub heights: Vec<f32>,
-    /// Metres between the values that the file can store; 0 for floats.
+    /// Metres between the values that the file can store; 0 if it holds fractions.
     pub height_step: f32,
     /// Turns the file's own map coordinates into (column, row), whole numbers being sample centres.
     pub sample_from_map: Option<glam::DAffine2>,
@@ -57,28 +65,4 @@ pub(crate) struct ModelPart {
     pub color_map: Option<usize>,
     /// Index into `Model::images`: a tangent-space normal map with green up.
     pub normal_map: Option<usize>,
-}
-
-/// Reads an elevation file, scaled as `keys` say. What had to be assumed goes to `notices`.
-pub(crate) fn heightmap(
-    _: &Location,
-    _keys: &Terrain,
-    _notices: &mut Vec<String>,
-) -> Result<Heightmap> {
-    Err(Error::new("unwritten"))
-}
-
-/// Reads an OBJ file with its materials. What is missing goes to `notices`.
-pub(crate) fn model(_: &Location, _notices: &mut Vec<String>) -> Result<Model> {
-    Err(Error::new("unwritten"))
-}
-
-/// Reads an sRGB picture.
-pub(crate) fn picture(_: &Location) -> Result<RgbaImage> {
-    Err(Error::new("unwritten"))
-}
-
-/// Reads an equirectangular sky as finite, linear light.
-pub(crate) fn panorama(_: &Location) -> Result<Rgb32FImage> {
-    Err(Error::new("unwritten"))
 }

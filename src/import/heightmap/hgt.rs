@@ -1,0 +1,42 @@
+//! SRTM tiles: one degree square of big-endian 16-bit metres, with no header. The name, such as
+//! N44W072, gives the centre of the south-west sample.
+
+use glam::DVec2;
+
+use super::placement::{MapUnit, Placement};
+use super::{Raster, Scale, Storage, raw};
+use crate::diagnostic::Result;
+use crate::import::source::Source;
+
+const VOID: i16 = i16::MIN;
+
+pub(super) fn read(source: &Source) -> Result<Raster> {
+    let side = (source.length / 2).isqrt();
+    source.check_sides(side, side)?;
+    let (columns, rows) = match source.length / 2 {
+        // Above 50 degrees, some one-second tiles keep every other column.
+        count if count == 1801 * 3601 => (1801, 3601),
+        _ if side * side * 2 == source.length => (side as usize, side as usize),
+        _ => return Err(source.damaged(format!("{} bytes is not a square tile", source.length))),
+    };
+    let values = raw::samples(source, columns, rows, |bytes| match i16::from_be_bytes(bytes) {
+        VOID => f32::NAN,
+        metres => metres.into(),
+    })?;
+    let spacing = 1.0 / DVec2::new(columns as f64 - 1.0, rows as f64 - 1.0);
+    let placement = south_west_corner(&source.stem())
+        .and_then(|corner| Placement::north_up(corner + DVec2::Y, spacing, MapUnit::Angle(1.0)));
+    let storage = Storage::Integer { full_scale: i16::MAX.into() };
+    Ok(Raster { columns, rows, values, storage, scale: Some(Scale::METRES), placement })
+}
+
+/// Longitude and latitude, from anywhere in the name.
+fn south_west_corner(name: &str) -> Option<DVec2> {
+    let degrees = |text: &[u8], [positive, negative]: [u8; 2]| {
+        let size = f64::from(str::from_utf8(&text[1..]).ok()?.parse::<u8>().ok()?);
+        (text[0] == positive).then_some(size).or((text[0] == negative).then_some(-size))
+    };
+    name.to_ascii_uppercase().as_bytes().windows(7).find_map(|text| {
+        Some(DVec2::new(degrees(&text[3..], *b"EW")?, degrees(&text[..3], *b"NS")?))
+    })
+}

@@ -1,0 +1,58 @@
+//! Textures, drapes and skies, decoded by the `image` crate once their headers pass the limits.
+
+use image::codecs::hdr::HdrDecoder;
+use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
+use image::{Rgb32FImage, RgbaImage};
+
+use super::source::Source;
+use crate::diagnostic::Result;
+use crate::scene::Location;
+
+/// The most light that a half-float texture holds.
+const BRIGHTEST: f32 = 65_504.0;
+
+/// Reads an sRGB picture.
+pub(crate) fn picture(location: &Location) -> Result<RgbaImage> {
+    Ok(decode(&Source::new(location)?)?.into_rgba8())
+}
+
+/// Reads an equirectangular sky as finite, linear light.
+pub(crate) fn panorama(location: &Location) -> Result<Rgb32FImage> {
+    let image = decode(&Source::new(location)?)?;
+    let is_linear = matches!(image, DynamicImage::ImageRgb32F(_) | DynamicImage::ImageRgba32F(_));
+    let mut sky = image.into_rgb32f();
+    for value in sky.iter_mut() {
+        let light = if is_linear { *value } else { linear_from_srgb(*value) };
+        *value = if light.is_nan() { 0.0 } else { light.clamp(0.0, BRIGHTEST) };
+    }
+    Ok(sky)
+}
+
+fn linear_from_srgb(value: f32) -> f32 {
+    if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
+}
+
+pub(super) fn decode(source: &Source) -> Result<DynamicImage> {
+    let explain = |cause: ImageError| match cause {
+        ImageError::Unsupported(cause) => source.error(format!(
+            "cannot be read ({cause}); save it as PNG, JPEG, TGA, BMP, TIFF, Radiance HDR or EXR"
+        )),
+        cause => source.damaged(cause),
+    };
+    let mut reader = ImageReader::new(source.open()?);
+    if let Some(format) = ImageFormat::from_extension(source.extension()) {
+        reader.set_format(format);
+    }
+    let mut reader = reader.with_guessed_format().map_err(|cause| source.damaged(cause))?;
+    // The crate's own limit is below ours.
+    reader.no_limits();
+    let decoder: Box<dyn ImageDecoder> = if reader.format() == Some(ImageFormat::Hdr) {
+        // Strict reading refuses the signature "#?RGBE", which many tools write.
+        Box::new(HdrDecoder::with_strictness(reader.into_inner(), false).map_err(explain)?)
+    } else {
+        Box::new(reader.into_decoder().map_err(explain)?)
+    };
+    let (width, height) = decoder.dimensions();
+    source.check_header(width.into(), height.into())?;
+    DynamicImage::from_decoder(decoder).map_err(explain)
+}
