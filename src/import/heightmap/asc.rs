@@ -6,16 +6,14 @@ use std::io::BufRead;
 
 use glam::DVec2;
 
-use super::placement::{MapUnit, Placement, US_SURVEY_FOOT};
-use super::placement::{guess_height_scale, guess_unit, metres_in};
-use super::{Raster, Scale, Storage, epsg};
+use super::placement::{Placement, guess_height_scale, guess_unit};
+use super::{Raster, Scale, Storage, sidecar};
 use crate::diagnostic::Result;
 use crate::import::source::{Reader, Source, quoted};
 use crate::scene::Terrain;
 
 /// Longer than any number or keyword.
 const MAX_WORD: usize = 400;
-const MAX_PRJ_BYTES: u64 = 1 << 16;
 const KEYWORDS: [&str; 12] = [
     "ncols",
     "nrows",
@@ -66,9 +64,7 @@ pub(super) fn read(source: &Source, keys: &Terrain, assumed: &mut Vec<String>) -
         return Err(source.error_at(words.line, message));
     }
 
-    let projection = Source::new(&source.neighbour(&format!("{}.prj", source.stem())));
-    let projection = projection.and_then(|file| file.text(MAX_PRJ_BYTES)).unwrap_or_default();
-    let (map_unit, height_unit) = units(&projection);
+    let (map_unit, height_unit) = sidecar::units(source);
     let placement = corner_and_spacing(&header).and_then(|(corner, spacing)| {
         let unit = map_unit.unwrap_or_else(|| guess_unit(corner, spacing, keys, assumed));
         Placement::north_up(corner + spacing * DVec2::new(0.5, rows as f64 - 0.5), spacing, unit)
@@ -91,29 +87,6 @@ fn corner_and_spacing(header: &HashMap<&str, f64>) -> Option<(DVec2, DVec2)> {
     };
     let west = edge("xllcorner", "xllcenter", spacing.x);
     Some((DVec2::new(west, edge("yllcorner", "yllcenter", spacing.y)), spacing))
-}
-
-/// The map's unit and the metres in the heights' unit, from well-known text or ArcInfo's keywords.
-fn units(projection: &str) -> (Option<MapUnit>, Option<f64>) {
-    let text = projection.to_uppercase();
-    let vertical_at = ["VERT_CS", "VERTCS", "VERTCRS"].iter().find_map(|name| text.find(name));
-    let (horizontal, vertical) = text.split_at(vertical_at.unwrap_or(text.len()));
-    // A system's own unit follows those of the systems that it is built on.
-    let last_unit = |text: &str| -> Option<f64> {
-        text.rsplit_once("UNIT[")?.1.split([',', ']']).nth(1)?.trim().parse().ok()
-    };
-    let keyword = |name| text.split_whitespace().skip_while(|&word| word != name).nth(1);
-    let named_length = |name| if name == "FEET" { Some(US_SURVEY_FOOT) } else { metres_in(name) };
-    let map_unit = if epsg::names_web_mercator(horizontal) {
-        Some(MapUnit::WebMercator)
-    } else if ["PROJCS", "PROJCRS", "LOCAL_CS"].iter().any(|name| horizontal.contains(name)) {
-        last_unit(horizontal).map(MapUnit::Length)
-    } else if horizontal.contains("GEOG") {
-        Some(MapUnit::Angle(if keyword("UNITS") == Some("DS") { 1.0 / 3600.0 } else { 1.0 }))
-    } else {
-        keyword("UNITS").and_then(named_length).map(MapUnit::Length)
-    };
-    (map_unit, last_unit(vertical).or_else(|| keyword("ZUNITS").and_then(named_length)))
 }
 
 /// The file's words, one at a time.

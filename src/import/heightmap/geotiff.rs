@@ -9,7 +9,7 @@ use tiff::tags::Tag;
 use tiff::{TiffError, TiffResult};
 
 use super::geokeys::Georeference;
-use super::{Raster, Scale, Storage, packed};
+use super::{Raster, Scale, Storage, packed, sidecar};
 use crate::diagnostic::{Error, Result};
 use crate::import::source::{Reader, Source};
 use crate::scene::Terrain;
@@ -30,7 +30,8 @@ pub(super) fn read(source: &Source, keys: &Terrain, assumed: &mut Vec<String>) -
     layout.check(source)?;
 
     let georeference = Georeference::read(&mut tiff);
-    let placement = georeference.placement(keys, assumed);
+    let placement = (georeference.placement(keys, assumed))
+        .or_else(|| sidecar::placement(source, "tfw", keys, assumed));
     let scale = georeference.height_scale(placement, layout.storage, keys, assumed);
     if layout.bands > 1 && layout.alpha_band != Some(1) && keys.encoding.is_none() {
         assumed.push(format!(

@@ -10,6 +10,7 @@ mod openexr;
 mod placement;
 mod png;
 mod raw;
+mod sidecar;
 
 use glam::DVec2;
 use rayon::prelude::*;

@@ -2,7 +2,7 @@
 
 use image::DynamicImage;
 
-use super::{Raster, Storage, packed};
+use super::{Raster, Storage, packed, sidecar};
 use crate::diagnostic::Result;
 use crate::import::images::decode;
 use crate::import::source::Source;
@@ -21,7 +21,8 @@ pub(super) fn read(source: &Source, keys: &Terrain, assumed: &mut Vec<String>) -
         return Err(source.error("it is not a PNG; give it the extension of its format"));
     };
     let (columns, rows) = (image.width() as usize, image.height() as usize);
-    Ok(Raster { columns, rows, values, storage, scale: None, placement: None })
+    let placement = sidecar::placement(source, "pgw", keys, assumed);
+    Ok(Raster { columns, rows, values, storage, scale: None, placement })
 }
 
 /// The first channel or the packed colour. Transparent pixels have no data, unless all are.
