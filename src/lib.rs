@@ -10,6 +10,8 @@ mod import;
 
 mod world;
 
+mod export;
+
 mod shot;
 
 pub use diagnostic::Error;

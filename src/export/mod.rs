@@ -1,0 +1,92 @@
+//! Water meshes, and the terrain if asked, for other engines. Each becomes a `Sheet` in world
+//! coordinates, and each format writes a list of sheets.
+
+mod glb;
+mod obj;
+mod ply;
+mod sheets;
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use glam::{Vec2, Vec3};
+
+use crate::diagnostic::{Error, Result};
+use crate::output::write_whole;
+use crate::scene::Location;
+use crate::world::World;
+
+const GENERATOR: &str = concat!("eyewall ", env!("CARGO_PKG_VERSION"));
+
+/// Triangles that wind anticlockwise seen from above.
+struct Sheet {
+    /// As the user wrote it, so each format must keep it from being read as syntax.
+    name: String,
+    /// Linear.
+    color: Vec3,
+    is_water: bool,
+    vertices: Vec<Vertex>,
+    indices: Vec<u32>,
+}
+
+impl Sheet {
+    fn triangles(&self) -> &[[u32; 3]] {
+        self.indices.as_chunks().0
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Vertex {
+    position: Vec3,
+    /// Of length 1.
+    normal: Vec3,
+    /// From the top left of an image, as in glTF.
+    uv: Vec2,
+    /// 0 at the shore.
+    alpha: f32,
+}
+
+impl Vertex {
+    /// From the bottom left of an image, as in OBJ and PLY.
+    fn upward_uv(&self) -> Vec2 {
+        Vec2::new(self.uv.x, 1.0 - self.uv.y)
+    }
+}
+
+/// Writes the world's water in the format that the path's extension names.
+pub(crate) fn write(world: &World, path: &Path, with_terrain: bool) -> Result<()> {
+    let refuse = |cause| Err(Error::file("export", path, cause));
+    let format: fn(&[Sheet], &mut dyn Write) -> io::Result<()> =
+        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("glb") => glb::write,
+            Some("ply") => ply::write,
+            Some("obj") => obj::write,
+            _ => return refuse("its format is not known; end its name with .glb, .ply or .obj"),
+        };
+    if is_source(world, path) {
+        return refuse("the scene reads that file; choose another name");
+    }
+    let Some(survey) = world.survey.as_deref() else {
+        return refuse("the scene has no terrain, and so no shores; add a [terrain]");
+    };
+    let mut sheets = sheets::water(world, survey);
+    sheets.extend(with_terrain.then(|| sheets::terrain(survey)));
+    sheets.retain(|sheet| !sheet.indices.is_empty());
+    if sheets.is_empty() {
+        return refuse(
+            "the scene has no water; add a [[lake]], or pass --water LEVEL or --terrain",
+        );
+    }
+    write_whole(path, |file| format(&sheets, file))
+}
+
+fn is_source(world: &World, path: &Path) -> bool {
+    let Ok(target) = path.canonicalize() else { return false };
+    world.sources().iter().any(|source| {
+        matches!(source, Location::Disk(file) if file.canonicalize().is_ok_and(|file| file == target))
+    })
+}
+
+fn write_floats<const N: usize>(file: &mut dyn Write, values: [f32; N]) -> io::Result<()> {
+    file.write_all(values.map(f32::to_le_bytes).as_flattened())
+}
