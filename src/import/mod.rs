@@ -4,6 +4,8 @@ mod heightmap;
 mod images;
 mod model;
 mod source;
+#[cfg(test)]
+mod tests;
 
 use glam::{DVec2, Vec3};
 use image::RgbaImage;

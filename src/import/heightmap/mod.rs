@@ -11,6 +11,7 @@ mod placement;
 mod png;
 mod raw;
 mod sidecar;
+mod tiff_rows;
 
 use glam::DVec2;
 use rayon::prelude::*;
@@ -48,7 +49,7 @@ enum Storage {
         full_scale: f64,
     },
     Float,
-    /// Three bytes of colour, read as one big-endian number.
+    /// Three bytes of colour, read as one big-endian number, which an `f32` holds exactly.
     Packed(Encoding),
 }
 
@@ -70,11 +71,6 @@ struct Scale {
 
 impl Scale {
     const METRES: Self = Self { factor: 1.0, offset: 0.0 };
-}
-
-/// Exact, since an `f32` holds 24 bits.
-fn packed(red: f32, green: f32, blue: f32) -> f32 {
-    red * 65_536.0 + green * 256.0 + blue
 }
 
 /// Reads an elevation file, scaled as `keys` say. What had to be assumed goes to `notices`.

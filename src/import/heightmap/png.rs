@@ -2,7 +2,7 @@
 
 use image::DynamicImage;
 
-use super::{Raster, Storage, packed, sidecar};
+use super::{Raster, Storage, sidecar};
 use crate::diagnostic::Result;
 use crate::import::images::decode;
 use crate::import::source::Source;
@@ -31,7 +31,7 @@ fn values<T: Copy + Into<f32>>(samples: &[T], channels: usize, is_packed: bool) 
     let has_mask = !samples.chunks(channels).all(is_clear);
     let value = |pixel: &[T]| match pixel {
         _ if has_mask && is_clear(pixel) => f32::NAN,
-        &[red, green, blue, ..] if is_packed => packed(red.into(), green.into(), blue.into()),
+        _ if is_packed => pixel[..3].iter().fold(0.0, |value, &byte| value * 256.0 + byte.into()),
         _ => pixel[0].into(),
     };
     samples.chunks(channels).map(value).collect()

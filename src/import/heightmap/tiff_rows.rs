@@ -1,0 +1,170 @@
+//! The rows of a TIFF's strip or tile: decompressed as a stream, freed of their predictor and read
+//! as numbers. The `tiff` crate's own decoder holds whole strips, inverts or refuses elevations
+//! that are tagged for display, and gives up on some sound LZW tiles.
+
+use std::io::{self, BufRead, Cursor, Read};
+
+use half::f16;
+use weezl::{BitOrder, LzwStatus};
+
+pub(super) const UNSIGNED: u64 = 1;
+pub(super) const SIGNED: u64 = 2;
+pub(super) const FLOAT: u64 = 3;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Compression {
+    None,
+    PackBits,
+    Lzw,
+    Deflate,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Predictor {
+    None,
+    /// Each value is stored less the one to its left, as an integer.
+    Horizontal,
+    /// A row's bytes are sorted from most significant to least, and then differenced.
+    FloatingPoint,
+}
+
+/// How numbers become a chunk's bytes.
+pub(super) struct Coding {
+    pub compression: Compression,
+    pub predictor: Predictor,
+    pub big_endian: bool,
+    /// `UNSIGNED`, `SIGNED` or `FLOAT`.
+    pub format: u64,
+    /// Of one value: 1, 2, 4 or 8.
+    pub bytes: usize,
+    /// Values to a sample within a chunk.
+    pub stride: usize,
+}
+
+pub(super) struct Rows<'a> {
+    coding: &'a Coding,
+    stream: Box<dyn Read + 'a>,
+    row: Vec<u8>,
+    words: Vec<u64>,
+}
+
+impl<'a> Rows<'a> {
+    pub(super) fn new(
+        chunk: impl BufRead + 'a,
+        coding: &'a Coding,
+        columns: usize,
+    ) -> io::Result<Self> {
+        let stream: Box<dyn Read> = match coding.compression {
+            Compression::None => Box::new(chunk),
+            Compression::PackBits => Box::new(Cursor::new(unpack_bits(chunk)?)),
+            Compression::Deflate => Box::new(flate2::bufread::ZlibDecoder::new(chunk)),
+            Compression::Lzw => {
+                let decoder = weezl::decode::Decoder::with_tiff_size_switch(BitOrder::Msb, 8);
+                Box::new(Lzw { chunk, decoder })
+            }
+        };
+        let row = vec![0; columns * coding.stride * coding.bytes];
+        Ok(Self { coding, stream, row, words: Vec::new() })
+    }
+
+    /// Replaces `values` with those of the next row.
+    pub(super) fn read(&mut self, values: &mut Vec<f32>) -> io::Result<()> {
+        self.stream.read_exact(&mut self.row)?;
+        self.words.clear();
+        match self.coding.bytes {
+            1 => self.gather::<1>(),
+            2 => self.gather::<2>(),
+            4 => self.gather::<4>(),
+            _ => self.gather::<8>(),
+        }
+        let (words, unused_bits) = (self.words.iter(), 64 - 8 * self.coding.bytes);
+        values.clear();
+        match (self.coding.format, self.coding.bytes) {
+            (FLOAT, 2) => values.extend(words.map(|&word| f16::from_bits(word as u16).to_f32())),
+            (FLOAT, 4) => values.extend(words.map(|&word| f32::from_bits(word as u32))),
+            (FLOAT, _) => values.extend(words.map(|&word| f64::from_bits(word) as f32)),
+            (SIGNED, _) => values
+                .extend(words.map(|word| ((word << unused_bits) as i64 >> unused_bits) as f32)),
+            _ => values.extend(words.map(|word| (word << unused_bits >> unused_bits) as f32)),
+        }
+        Ok(())
+    }
+
+    /// Puts each value's bits in the low `BYTES` of a word.
+    fn gather<const BYTES: usize>(&mut self) {
+        let Coding { predictor, stride, big_endian, .. } = *self.coding;
+        let append = |word: u64, byte: &u8| word << 8 | u64::from(*byte);
+        if predictor == Predictor::FloatingPoint {
+            accumulate(&mut self.row, stride, u8::wrapping_add);
+            self.words.resize(self.row.len() / BYTES, 0);
+            for plane in self.row.chunks(self.words.len()) {
+                self.words
+                    .iter_mut()
+                    .zip(plane)
+                    .for_each(|(word, byte)| *word = append(*word, byte));
+            }
+        } else {
+            self.words.extend(self.row.as_chunks::<BYTES>().0.iter().map(|bytes| {
+                let mut word = [0; 8];
+                word[..BYTES].copy_from_slice(bytes);
+                if big_endian {
+                    u64::from_be_bytes(word) >> (64 - 8 * BYTES)
+                } else {
+                    u64::from_le_bytes(word)
+                }
+            }));
+        }
+        if predictor == Predictor::Horizontal {
+            accumulate(&mut self.words, stride, u64::wrapping_add);
+        }
+    }
+}
+
+/// Undoes differencing, for each of `stride` interleaved bands.
+fn accumulate<T: Copy + Default>(differences: &mut [T], stride: usize, add: impl Fn(T, T) -> T) {
+    for band in 0..stride {
+        let mut sum = T::default();
+        for value in differences[band..].iter_mut().step_by(stride) {
+            sum = add(sum, *value);
+            *value = sum;
+        }
+    }
+}
+
+/// Runs of one byte, between stretches that are stored as they are.
+fn unpack_bits(mut chunk: impl Read) -> io::Result<Vec<u8>> {
+    let (mut plain, mut byte) = (Vec::new(), [0]);
+    while chunk.read(&mut byte)? > 0 {
+        match byte[0] {
+            count @ ..128 => {
+                chunk.by_ref().take(u64::from(count) + 1).read_to_end(&mut plain)?;
+            }
+            128 => {}
+            count => {
+                chunk.read_exact(&mut byte)?;
+                plain.resize(plain.len() + 257 - usize::from(count), byte[0]);
+            }
+        }
+    }
+    Ok(plain)
+}
+
+struct Lzw<R> {
+    chunk: R,
+    decoder: weezl::decode::Decoder,
+}
+
+impl<R: BufRead> Read for Lzw<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        loop {
+            let step = self.decoder.decode_bytes(self.chunk.fill_buf()?, buffer);
+            self.chunk.consume(step.consumed_in);
+            // The decoder looks ahead, so its status counts only once it gives nothing more.
+            if step.consumed_out > 0
+                || !matches!(step.status.map_err(io::Error::other)?, LzwStatus::Ok)
+            {
+                return Ok(step.consumed_out);
+            }
+        }
+    }
+}
