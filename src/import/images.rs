@@ -3,6 +3,7 @@
 use image::codecs::hdr::HdrDecoder;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
 use image::{Rgb32FImage, RgbaImage};
+use tiff::decoder::{Decoder, DecodingResult, Limits};
 
 use super::source::Source;
 use crate::diagnostic::Result;
@@ -13,7 +14,35 @@ const BRIGHTEST: f32 = 65_504.0;
 
 /// Reads an sRGB picture.
 pub(crate) fn picture(location: &Location) -> Result<RgbaImage> {
-    Ok(decode(&Source::new(location)?)?.into_rgba8())
+    let source = Source::new(location)?;
+    decode(&source)
+        .map(DynamicImage::into_rgba8)
+        .or_else(|error| aerial_photo(&source).unwrap_or(Err(error)))
+}
+
+/// Aerial photographs mostly come as TIFFs of luma and chroma, which `image` refuses. `None` for
+/// any other file.
+fn aerial_photo(source: &Source) -> Option<Result<RgbaImage>> {
+    let mut tiff = Decoder::new(source.open().ok()?).ok()?;
+    let (width, height) = tiff.dimensions().ok()?;
+    if tiff.colortype().ok()? != tiff::ColorType::YCbCr(8) {
+        return None;
+    }
+    if let Err(refusal) = source.check_header(width.into(), height.into()) {
+        return Some(Err(refusal));
+    }
+    let mut limits = Limits::default();
+    limits.decoding_buffer_size = usize::MAX;
+    let DecodingResult::U8(samples) = tiff.with_limits(limits).read_image().ok()? else {
+        return None;
+    };
+    let pixels = samples.as_chunks().0.iter().flat_map(|&[luma, blue, red]| {
+        let (y, cb, cr) = (f32::from(luma), f32::from(blue) - 128.0, f32::from(red) - 128.0);
+        // As in JPEG.
+        [y + 1.402 * cr, y - 0.344_136 * cb - 0.714_136 * cr, y + 1.772 * cb, 255.0]
+            .map(|value| value.round() as u8)
+    });
+    RgbaImage::from_vec(width, height, pixels.collect()).map(Ok)
 }
 
 /// Reads an equirectangular sky as finite, linear light.

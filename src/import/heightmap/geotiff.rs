@@ -23,7 +23,6 @@ const MAX_COMPRESSION_RATIO: u64 = 4096;
 pub(super) fn read(source: &Source, keys: &Terrain, assumed: &mut Vec<String>) -> Result<Raster> {
     let mut tiff = Decoder::new(source.open()?).map_err(|cause| explain(source, cause))?;
     let layout = Layout::of(source, &mut tiff, keys)?;
-    layout.check_extents(source)?;
 
     let georeference = Georeference::read(&mut tiff);
     let placement = (georeference.placement(keys, assumed))
@@ -36,15 +35,37 @@ pub(super) fn read(source: &Source, keys: &Terrain, assumed: &mut Vec<String>) -
             layout.bands
         ));
     }
+    let mut values = layout.read(source)?;
+    apply_mask(source, &mut tiff, &mut values)?;
     Ok(Raster {
         columns: layout.columns,
         rows: layout.rows,
-        values: layout.read(source)?,
+        values,
         storage: layout.storage,
         // Paint programs write no signed samples; surveys do.
         scale: scale.or((layout.coding.format == SIGNED).then_some(Scale::METRES)),
         placement,
     })
+}
+
+/// Instead of a no-data value, GDAL may keep a later image that is 0 where there is none.
+fn apply_mask(source: &Source, tiff: &mut Tiff, values: &mut [f32]) -> Result<()> {
+    const FULL_SIZE_MASK: u64 = 4;
+    let size = tiff.dimensions().ok();
+    while tiff.more_images() && tiff.next_image().is_ok() {
+        if list(source, tiff, Tag::NewSubfileType)? == [FULL_SIZE_MASK]
+            && tiff.dimensions().ok() == size
+        {
+            let mask = Layout::of(source, tiff, &Terrain::default())?.read(source)?;
+            clear_where_zero(values.iter_mut().zip(&mask));
+            break;
+        }
+    }
+    Ok(())
+}
+
+fn clear_where_zero<'a>(values_and_mask: impl Iterator<Item = (&'a mut f32, &'a f32)>) {
+    values_and_mask.filter(|&(_, &mask)| mask == 0.0).for_each(|(value, _)| *value = f32::NAN);
 }
 
 fn explain(source: &Source, cause: TiffError) -> Error {
@@ -89,11 +110,11 @@ fn coding(source: &Source, tiff: &mut Tiff, stride: usize) -> Result<Coding> {
     };
     let format = first(source, tiff, Tag::SampleFormat)?;
     let bits = first(source, tiff, Tag::BitsPerSample)?;
-    if !matches!((format, bits), (UNSIGNED | SIGNED, 8) | (UNSIGNED..=FLOAT, 16 | 32 | 64)) {
+    if !matches!((format, bits), (UNSIGNED | SIGNED, 1..16) | (UNSIGNED..=FLOAT, 16 | 32 | 64)) {
         return Err(unsupported(source, &format!("{bits}-bit samples of format {format}")));
     }
     let big_endian = tiff.byte_order() == ByteOrder::BigEndian;
-    Ok(Coding { compression, predictor, big_endian, format, bytes: bits as usize / 8, stride })
+    Ok(Coding { compression, predictor, big_endian, format, bits: bits as usize, stride })
 }
 
 /// How the samples are cut into chunks. A shelf is a strip, or a row of tiles.
@@ -124,9 +145,9 @@ impl Layout {
         let is_planar = first(source, tiff, Tag::PlanarConfiguration)? == 2;
         let extra_bands = list(source, tiff, Tag::ExtraSamples)?;
         let coding = coding(source, tiff, if is_planar { 1 } else { bands })?;
-        let bits = (coding.bytes * 8) as f64;
+        let bits = coding.bits as f64;
         let storage = match (keys.encoding, coding.format) {
-            (Some(encoding), _) if coding.bytes == 1 && bands >= 3 => Storage::Packed(encoding),
+            (Some(encoding), _) if coding.bits == 8 && bands >= 3 => Storage::Packed(encoding),
             (_, FLOAT) => Storage::Float,
             (_, SIGNED) => Storage::Integer { full_scale: (bits - 1.0).exp2() - 1.0 },
             _ => Storage::Integer { full_scale: bits.exp2() - 1.0 },
@@ -142,8 +163,8 @@ impl Layout {
             alpha_band: (extra_bands.iter().position(|kind| matches!(kind, 1 | 2)))
                 .map(|extra| bands - extra_bands.len() + extra),
             storage,
-            no_data: no_data.map(|value| match (coding.format, coding.bytes) {
-                (FLOAT, 2) => half::f16::from_f64(value).to_f32(),
+            no_data: no_data.map(|value| match (coding.format, coding.bits) {
+                (FLOAT, 16) => half::f16::from_f64(value).to_f32(),
                 _ => value as f32,
             }),
             coding,
@@ -166,7 +187,7 @@ impl Layout {
     fn check_extents(&self, source: &Source) -> Result<()> {
         let is_plain = self.coding.compression == Compression::None;
         let ratio = if is_plain { 1 } else { MAX_COMPRESSION_RATIO };
-        let row_bytes = self.chunk_columns as u64 * (self.coding.stride * self.coding.bytes) as u64;
+        let row_bytes = self.coding.row_bytes(self.chunk_columns) as u64;
         for (chunk, &(offset, length)) in self.extents.iter().enumerate() {
             let shelf = chunk / self.chunks_across() % self.shelves();
             let rows = self.chunk_rows.min(self.rows - shelf * self.chunk_rows) as u64;
@@ -179,6 +200,7 @@ impl Layout {
     }
 
     fn read(&self, source: &Source) -> Result<Vec<f32>> {
+        self.check_extents(source)?;
         // Zeroed memory costs nothing until it is written, so a damaged file is refused cheaply.
         let mut values = vec![0.0; self.columns * self.rows];
         let shelves = values.par_chunks_mut(self.columns * self.chunk_rows).enumerate();
@@ -226,7 +248,7 @@ impl Layout {
         let stride = self.coding.stride;
         let pairs = row.iter_mut().zip(stored[band % stride..].iter().step_by(stride));
         if Some(band) == self.alpha_band {
-            pairs.filter(|&(_, &alpha)| alpha == 0.0).for_each(|(value, _)| *value = f32::NAN);
+            clear_where_zero(pairs);
         } else if let Storage::Packed(_) = self.storage {
             pairs.for_each(|(value, byte)| *value = *value * 256.0 + byte);
         } else {

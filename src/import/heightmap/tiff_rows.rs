@@ -35,10 +35,16 @@ pub(super) struct Coding {
     pub big_endian: bool,
     /// `UNSIGNED`, `SIGNED` or `FLOAT`.
     pub format: u64,
-    /// Of one value: 1, 2, 4 or 8.
-    pub bytes: usize,
+    /// Of one value: up to 16, or 32 or 64.
+    pub bits: usize,
     /// Values to a sample within a chunk.
     pub stride: usize,
+}
+
+impl Coding {
+    pub(super) fn row_bytes(&self, columns: usize) -> usize {
+        (columns * self.stride * self.bits).div_ceil(8)
+    }
 }
 
 pub(super) struct Rows<'a> {
@@ -63,7 +69,7 @@ impl<'a> Rows<'a> {
                 Box::new(Lzw { chunk, decoder })
             }
         };
-        let row = vec![0; columns * coding.stride * coding.bytes];
+        let row = vec![0; coding.row_bytes(columns)];
         Ok(Self { coding, stream, row, words: Vec::new() })
     }
 
@@ -71,23 +77,36 @@ impl<'a> Rows<'a> {
     pub(super) fn read(&mut self, values: &mut Vec<f32>) -> io::Result<()> {
         self.stream.read_exact(&mut self.row)?;
         self.words.clear();
-        match self.coding.bytes {
-            1 => self.gather::<1>(),
-            2 => self.gather::<2>(),
-            4 => self.gather::<4>(),
-            _ => self.gather::<8>(),
+        match self.coding.bits {
+            8 => self.gather::<1>(),
+            16 => self.gather::<2>(),
+            32 => self.gather::<4>(),
+            64 => self.gather::<8>(),
+            bits => self.gather_bits(bits),
         }
-        let (words, unused_bits) = (self.words.iter(), 64 - 8 * self.coding.bytes);
+        let (words, unused_bits) = (self.words.iter(), 64 - self.coding.bits);
         values.clear();
-        match (self.coding.format, self.coding.bytes) {
-            (FLOAT, 2) => values.extend(words.map(|&word| f16::from_bits(word as u16).to_f32())),
-            (FLOAT, 4) => values.extend(words.map(|&word| f32::from_bits(word as u32))),
+        match (self.coding.format, self.coding.bits) {
+            (FLOAT, 16) => values.extend(words.map(|&word| f16::from_bits(word as u16).to_f32())),
+            (FLOAT, 32) => values.extend(words.map(|&word| f32::from_bits(word as u32))),
             (FLOAT, _) => values.extend(words.map(|&word| f64::from_bits(word) as f32)),
             (SIGNED, _) => values
                 .extend(words.map(|word| ((word << unused_bits) as i64 >> unused_bits) as f32)),
             _ => values.extend(words.map(|word| (word << unused_bits >> unused_bits) as f32)),
         }
         Ok(())
+    }
+
+    /// Values that are not whole bytes run on from one to the next, high bit first.
+    fn gather_bits(&mut self, bits: usize) {
+        let (mut window, mut held) = (0_u64, 0);
+        for &byte in &self.row {
+            (window, held) = (window << 8 | u64::from(byte), held + 8);
+            while held >= bits {
+                held -= bits;
+                self.words.push(window >> held);
+            }
+        }
     }
 
     /// Puts each value's bits in the low `BYTES` of a word.

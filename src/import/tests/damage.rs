@@ -10,6 +10,7 @@ use proptest::test_runner::RngSeed;
 use super::geotiffs::any_layout;
 use super::heightmaps::{ASC, exr, png_16};
 use super::models::{MTL, OBJ};
+use super::pictures::aerial_photo;
 use super::{Folder, encoded};
 use crate::diagnostic::Result;
 use crate::import::{Heightmap, Model, panorama, picture};
@@ -137,6 +138,8 @@ proptest! {
         for name in ["a.jpg", "a.tga", "a.bmp", "a.tif"] {
             check(picture(&put(name, colors())), name, |image| !image.is_empty());
         }
+        let photo = picture(&folder.put("b.tif", harmed(aerial_photo(), &harms)));
+        check(photo, "b.tif", |image| !image.is_empty());
         for name in ["a.hdr", "a.exr"] {
             let sky = panorama(&put(name, colors().into_rgb32f().into()));
             check(sky, name, |sky| sky.iter().all(|light| light.is_finite()));

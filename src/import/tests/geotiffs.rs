@@ -139,6 +139,27 @@ fn heights_are_unpacked_from_colour_bands() {
     }
 }
 
+/// One byte to a row, tagged as two values of `bits` each.
+fn in_bits(bits: u16, rows: [u8; 2]) -> Tiff {
+    Tiff { sample: (1, 8), ..Tiff::new([1, 2], &rows.map(f64::from)) }
+        .with(256, Field::Shorts(vec![2]))
+        .with(258, Field::Shorts(vec![bits]))
+}
+
+#[test]
+fn samples_need_not_be_whole_bytes() {
+    let tiff = in_bits(3, [1 << 5 | 7 << 2, 4 << 5]).placed([0.0; 2], [1.0; 2], &UTM);
+    assert_eq!(read(tiff).heights, [1.0, 7.0, 4.0, 0.0]);
+}
+
+#[test]
+fn an_overview_is_passed_over_and_a_mask_applied() {
+    let mask = in_bits(1, [0b1000_0000, 0b1100_0000]).with(254, Field::Longs(vec![4]));
+    let overview = Tiff { next: Some(mask.into()), ..Tiff::new([1, 1], &[250.0]) };
+    let tiff = Tiff { next: Some(overview.with(254, Field::Longs(vec![1])).into()), ..square() };
+    assert_near(&read(tiff).heights, &[100.0, NAN, 300.0, 400.0]);
+}
+
 #[test]
 fn how_it_is_displayed_does_not_change_heights() {
     for interpretation in [0, 3] {

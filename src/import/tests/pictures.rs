@@ -2,6 +2,7 @@
 
 use image::{GrayImage, ImageFormat, Rgb32FImage, RgbImage};
 
+use super::tiff_writer::{Field, Tiff};
 use super::{Folder, assert_near, assert_refused, encoded};
 use crate::import::{panorama, picture};
 
@@ -13,6 +14,19 @@ fn a_picture_is_known_by_its_contents() {
         let image = picture(&Folder::new().put("misnamed.JPG", file)).unwrap();
         assert_eq!((image.dimensions(), image[(2, 1)].0), ((3, 2), [10, 20, 30, 255]));
     }
+}
+
+/// Orange, as luma and chroma.
+pub(super) fn aerial_photo() -> Vec<u8> {
+    let bands = [124.0, 86.0, 182.0].map(|value| vec![value; 4]).into();
+    let tiff = Tiff { bands, sample: (1, 8), ..Tiff::new([2, 2], &[]) };
+    tiff.with(262, Field::Shorts(vec![6])).with(530, Field::Shorts(vec![1, 1])).bytes()
+}
+
+#[test]
+fn a_tiff_of_luma_and_chroma_becomes_colour() {
+    let image = picture(&Folder::new().put("a.tif", aerial_photo())).unwrap();
+    assert_eq!(image[(1, 1)].0, [200, 100, 50, 255]);
 }
 
 #[test]

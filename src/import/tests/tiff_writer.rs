@@ -28,6 +28,8 @@ pub(super) struct Tiff {
     pub bigtiff: bool,
     /// Added to the usual tags, or replacing them.
     pub tags: BTreeMap<u16, Field>,
+    /// An overview or a mask.
+    pub next: Option<Box<Tiff>>,
 }
 
 impl Tiff {
@@ -44,6 +46,7 @@ impl Tiff {
             big_endian: false,
             bigtiff: false,
             tags: BTreeMap::new(),
+            next: None,
         }
     }
 
@@ -62,8 +65,24 @@ impl Tiff {
     }
 
     pub(super) fn bytes(&self) -> Vec<u8> {
-        let word = if self.bigtiff { 8 } else { 4 };
-        let mut file = vec![0; 2 * word];
+        let mut file = vec![0; 2 * self.word()];
+        let start = self.append_image(&mut file);
+        let order = if self.big_endian { b"MM" } else { b"II" };
+        let version: &[u64] = if self.bigtiff { &[43, 8, 0] } else { &[42] };
+        let version = version.iter().flat_map(|&part| self.number(part, 2));
+        file.splice(..2 * self.word(), order.iter().copied().chain(version).chain(start));
+        file
+    }
+
+    /// The bytes in an offset.
+    fn word(&self) -> usize {
+        if self.bigtiff { 8 } else { 4 }
+    }
+
+    /// Gives the offset of its directory.
+    fn append_image(&self, file: &mut Vec<u8>) -> Vec<u8> {
+        let word = self.word();
+        let next = self.next.as_ref().map_or(vec![0; word], |next| next.append_image(file));
         let mut append = |bytes: &[u8]| {
             file.extend(bytes);
             file.len() - bytes.len()
@@ -82,13 +101,8 @@ impl Tiff {
             directory
                 .extend([self.number(tag.into(), 2), self.number(kind, 2), count, value].concat());
         }
-        directory.extend(self.number(0, word));
-        let start = self.number(append(&directory) as u64, word);
-        let order = if self.big_endian { b"MM" } else { b"II" };
-        let version: &[u64] = if self.bigtiff { &[43, 8, 0] } else { &[42] };
-        let version = version.iter().flat_map(|&part| self.number(part, 2));
-        file.splice(..2 * word, order.iter().copied().chain(version).chain(start));
-        file
+        directory.extend(next);
+        self.number(append(&directory) as u64, word)
     }
 
     fn all_tags(&self, offsets: Vec<u32>, lengths: Vec<u32>) -> BTreeMap<u16, Field> {
