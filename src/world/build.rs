@@ -1,0 +1,215 @@
+//! The steps from a scene to a world, in order. Each takes over the previous world's result when
+//! nothing that it depends on has changed.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::bay::Bay;
+use super::bed::Surfaces;
+use super::files::Files;
+use super::shores::{Water, flood_sea};
+use super::{Ground, GroundLayout, Lake, Prop, Shared, Shores, World, in_order};
+use crate::diagnostic::Result;
+use crate::import::Heightmap;
+use crate::scene::{self, Scene, WaterLook};
+
+/// The ground before lakes and rivers reshape it, and what it was made from besides the survey.
+#[derive(Clone)]
+pub(super) struct Land {
+    ground: Shared<Ground>,
+    surfaces: Arc<Surfaces>,
+    sea_level: Option<f32>,
+}
+
+impl World {
+    /// Like `load`, but shares with `previous` whatever neither the keys nor the files have changed.
+    /// `stage` hears of each long step as it begins.
+    pub(crate) fn reload(
+        scene: &Scene,
+        previous: Option<&World>,
+        stage: &(dyn Fn(&str) + Sync),
+    ) -> Result<Self> {
+        let mut world = Self::read(scene, previous, stage)?;
+        let alike = previous.filter(|old| id(&old.survey) == id(&world.survey));
+        let unchanged = alike.filter(|old| old.has_same_water(scene));
+        if let Some(old) = unchanged {
+            world.take_ground_and_water(old);
+        } else {
+            world.fill_lakes(alike, stage)?;
+            world.shape_ground(alike, stage);
+        }
+        world.note_downsampling();
+        match unchanged {
+            Some(old)
+                if old.models.id == world.models.id && old.scene.keys.prop == scene.keys.prop =>
+            {
+                world.props = old.props.clone();
+            }
+            _ => world.place_props(),
+        }
+        Ok(world)
+    }
+
+    /// The files, and the lakes' figures and meshes, but no ground to draw.
+    pub(crate) fn survey_only(scene: &Scene) -> Result<Self> {
+        let mut world = Self::read(scene, None, &|_| ())?;
+        world.fill_lakes(None, &|_| ())?;
+        world.place_props();
+        Ok(world)
+    }
+
+    fn read(scene: &Scene, previous: Option<&World>, stage: &dyn Fn(&str)) -> Result<Self> {
+        let files =
+            Files::read(scene, previous.map_or(&Files::default(), |old| &old.files), stage)?;
+        let models: Vec<_> = files.models.iter().map(|model| model.value.clone()).collect();
+        let is_same =
+            |old: &&World| old.models.iter().map(|it| it.id).eq(models.iter().map(|it| it.id));
+        Ok(Self {
+            scene: scene.clone(),
+            survey: files.survey.as_ref().map(|survey| survey.value.clone()),
+            ground: None,
+            shores: None,
+            lakes: Shared::new(Vec::new()),
+            models: previous
+                .filter(is_same)
+                .map_or_else(|| Shared::new(models.clone()), |old| old.models.clone()),
+            props: Shared::new(Vec::new()),
+            drape: files.drape.as_ref().map(|drape| drape.value.clone()),
+            panorama: files.panorama.as_ref().map(|panorama| panorama.value.clone()),
+            notices: files.notices(),
+            files,
+            land: None,
+            sea: None,
+        })
+    }
+
+    /// Whether `scene` gives the same survey the same ground and water, however they look.
+    fn has_same_water(&self, scene: &Scene) -> bool {
+        let (old, new) = (&self.scene.keys, &scene.keys);
+        self.ground.is_some() == self.survey.is_some()
+            && has_surround(&self.scene) == has_surround(scene)
+            && sea_level(&self.scene) == sea_level(scene)
+            && old.river == new.river
+            && old.lake.iter().map(shape).eq(new.lake.iter().map(shape))
+    }
+
+    fn take_ground_and_water(&mut self, old: &World) {
+        self.lakes = old.lakes.clone();
+        self.land = old.land.clone();
+        self.ground = old.ground.clone();
+        self.sea = old.sea.clone();
+        self.shores = old.shores.clone();
+    }
+
+    /// `previous` has the same survey.
+    fn fill_lakes(&mut self, previous: Option<&World>, stage: &dyn Fn(&str)) -> Result<()> {
+        let (scene, keys) = (&self.scene, &self.scene.keys.lake);
+        if keys.is_empty() {
+            return Ok(());
+        }
+        let Some(survey) = &self.survey else {
+            let message =
+                "a lake needs ground to fill; add a [terrain], or use [ocean] for open water";
+            return Err(scene.error_at("lake.0", message));
+        };
+        stage("filling the lakes");
+        let lakes = keys.par_iter().enumerate().map(|(index, keys)| {
+            let is_same =
+                |old: &&World| old.scene.keys.lake.get(index).map(shape) == Some(shape(keys));
+            match previous.filter(is_same) {
+                Some(old) => Ok(old.lakes[index].clone()),
+                None => Lake::fill(scene, index, survey),
+            }
+        });
+        self.lakes = Shared::new(in_order(lakes)?);
+        Ok(())
+    }
+
+    /// Makes the drawn ground and lays the water on it. `previous` has the same survey.
+    fn shape_ground(&mut self, previous: Option<&World>, stage: &dyn Fn(&str)) {
+        let Some(survey) = self.survey.clone() else { return };
+        stage("shaping the ground");
+        let land = self.land(&survey, previous.and_then(|old| old.land.as_ref()));
+        let mut ground = Cow::Borrowed(&*land.ground);
+        let mut lakes = self.lakes.to_vec();
+
+        let bays: Vec<_> = lakes.par_iter().map(|lake| land.bay(lake, &survey)).collect();
+        bays.iter().flatten().for_each(|bay| bay.raise_rim(ground.to_mut()));
+        lakes
+            .par_iter_mut()
+            .zip(&bays)
+            .for_each(|(lake, bay)| lake.lay(&survey, &ground, bay.as_ref()));
+        self.lakes = Shared::new(lakes);
+
+        self.sea = land.sea_level.map(|level| Arc::new(flood_sea(&ground, level)));
+        let waters: Vec<Water> = self.waters().collect();
+        self.shores = (!waters.is_empty()).then(|| Shared::new(Shores::new(&ground, &waters)));
+        self.ground = Some(match (ground, previous.and_then(|old| old.ground.as_ref())) {
+            (Cow::Borrowed(_), _) => land.ground.clone(),
+            (Cow::Owned(new), Some(old)) if new == **old => old.clone(),
+            (Cow::Owned(new), _) => Shared::new(new),
+        });
+        self.land = Some(land);
+    }
+
+    fn land(&self, survey: &Heightmap, previous: Option<&Land>) -> Land {
+        let layout = GroundLayout::new(survey, has_surround(&self.scene));
+        let sea_level = sea_level(&self.scene);
+        let surfaces = Surfaces::find(survey, &layout, &self.lakes, sea_level);
+        let is_same = |old: &&Land| {
+            old.ground.layout == layout && old.sea_level == sea_level && *old.surfaces == surfaces
+        };
+        previous.filter(is_same).cloned().unwrap_or_else(|| Land {
+            ground: Shared::new(Ground::new(survey, layout, &surfaces, sea_level)),
+            surfaces: Arc::new(surfaces),
+            sea_level,
+        })
+    }
+
+    fn note_downsampling(&mut self) {
+        let (Some(survey), Some(ground)) = (&self.survey, &self.ground) else { return };
+        let drawn = ground.layout.core().size().as_uvec2();
+        if (drawn.x as usize, drawn.y as usize) != (survey.columns, survey.rows) {
+            self.notices.push(format!(
+                "the terrain's {} x {} samples are drawn downsampled to {} x {}; figures and \
+                 exported meshes use them all",
+                survey.columns, survey.rows, drawn.x, drawn.y
+            ));
+        }
+    }
+
+    fn place_props(&mut self) {
+        let placed = self.scene.keys.prop.par_iter().zip(&self.files.model_of_prop);
+        self.props =
+            Shared::new(placed.map(|(keys, &model)| Prop::new(keys, model, self)).collect());
+    }
+}
+
+impl Land {
+    /// Where a lake carries on past the data's edge, unless the sea is there already.
+    fn bay(&self, lake: &Lake, survey: &Heightmap) -> Option<Bay> {
+        let level = lake.basin.level;
+        let has_room =
+            self.ground.layout.margin > 0 && self.sea_level.is_none_or(|sea| sea < level);
+        has_room.then(|| Bay::new(&self.ground, &lake.spread(survey, &self.ground, None), level))?
+    }
+}
+
+fn id<T>(value: &Option<Shared<T>>) -> Option<u64> {
+    value.as_ref().map(|value| value.id)
+}
+
+fn has_surround(scene: &Scene) -> bool {
+    scene.keys.terrain.as_ref().is_some_and(|terrain| terrain.surround)
+}
+
+fn sea_level(scene: &Scene) -> Option<f32> {
+    scene.keys.ocean.as_ref().map(|ocean| ocean.level as f32)
+}
+
+/// A lake's keys without those that only colour it.
+fn shape(lake: &scene::Lake) -> scene::Lake {
+    scene::Lake { look: WaterLook::default(), ..lake.clone() }
+}

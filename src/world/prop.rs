@@ -1,0 +1,167 @@
+//! Props: standing them upright, where they are at any time, and where they cut the water.
+
+use std::collections::HashSet;
+use std::f32::consts::FRAC_PI_2;
+
+use glam::{Affine3A, DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
+
+use super::path::Path;
+use super::{Body, World};
+use crate::import::Model;
+use crate::scene::{self, Scale, UpAxis};
+
+/// A model that reaches below its origin by less than this share of its height has a footing,
+/// which stays buried when it stands on the ground.
+const FOOTING: f32 = 0.34;
+/// The waterline's points are no closer than this many metres, or this share of the prop's length.
+const FINEST_SPACING: (f32, f32) = (0.15, 1.0 / 40.0);
+const MAX_WATERLINE_POINTS: usize = 160;
+
+/// A model placed in the world.
+pub(crate) struct Prop {
+    /// Index into `World::models`.
+    pub model: usize,
+    /// Stands the model upright, scales it and turns it by `heading`, about the pose's origin.
+    pub local_from_model: Affine3A,
+    /// Least and greatest corner after `local_from_model`.
+    pub bounds: [Vec3; 2],
+    /// Local x, z points, about `waterline_spacing` apart, at which it cuts the surface of water.
+    pub waterline: Vec<Vec2>,
+    pub waterline_spacing: f32,
+    path: Option<Path>,
+}
+
+/// Where a prop is at one time, before waves move it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pose {
+    pub position: DVec3,
+    /// Compass bearing of travel, in radians; 0 without a path.
+    pub bearing: f32,
+    /// Metres a second; 0 without a path.
+    pub speed: f32,
+    /// The water that it floats on, if it does.
+    pub afloat: Option<Body>,
+}
+
+impl World {
+    /// Where prop `index` is at `time`, which may be negative or weeks away.
+    pub(crate) fn pose(&self, index: usize, time: f64) -> Pose {
+        self.props[index].pose(&self.scene.keys.prop[index], self, time)
+    }
+}
+
+impl Prop {
+    /// `world` has its ground, water and models.
+    pub(super) fn new(keys: &scene::Prop, model: usize, world: &World) -> Self {
+        let upright =
+            Affine3A::from_rotation_x(if keys.up == UpAxis::Z { -FRAC_PI_2 } else { 0.0 });
+        let scale = Affine3A::from_scale(match keys.scale {
+            Scale::Uniform(factor) => Vec3::splat(factor),
+            Scale::PerAxis(factors) => factors.into(),
+        });
+        let local_from_model =
+            Affine3A::from_rotation_y(-keys.heading.to_radians()) * scale * upright;
+        let [least, greatest] = world.models[model].bounds;
+        let centre = local_from_model.transform_point3((least + greatest) / 2.0);
+        let half = local_from_model.matrix3.abs() * ((greatest - least) / 2.0);
+        let mut prop = Self {
+            model,
+            local_from_model,
+            bounds: [centre - half, centre + half],
+            waterline: Vec::new(),
+            waterline_spacing: FINEST_SPACING
+                .0
+                .max(2.0 * half.xz().max_element() * FINEST_SPACING.1),
+            path: Path::new(&keys.path),
+        };
+        if let Some(height) = prop.water_height(keys, world) {
+            prop.trace_waterline(&world.models[model], height);
+        }
+        prop
+    }
+
+    fn pose(&self, keys: &scene::Prop, world: &World, time: f64) -> Pose {
+        let exact = keys.position.map(DVec3::from);
+        let (place, bearing, speed) = match &self.path {
+            Some(path) => {
+                let (place, direction) = path.after(time * f64::from(keys.speed));
+                (place, direction.x.atan2(-direction.y) as f32, keys.speed)
+            }
+            None => {
+                let at = keys.at.or(keys.path.first().copied()).map(DVec2::from);
+                (exact.map(DVec3::xz).or(at).unwrap_or_default(), 0.0, 0.0)
+            }
+        };
+        let (height, afloat) = match exact {
+            Some(position) => (position.y, None),
+            None => match world.water_at(place) {
+                Some((body, level)) => (level, Some(body)),
+                None => (self.standing_height(world, place), None),
+            },
+        };
+        Pose { position: DVec3::new(place.x, height, place.y), bearing, speed, afloat }
+    }
+
+    fn standing_height(&self, world: &World, place: DVec2) -> f64 {
+        let ground = world.ground.as_ref().map_or(0.0, |ground| ground.height_at(place.as_vec2()));
+        let [bottom, top] = self.bounds.map(|corner| corner.y);
+        let has_footing = bottom < 0.0 && -bottom < FOOTING * (top - bottom);
+        f64::from(if has_footing { ground } else { ground - bottom })
+    }
+
+    /// The local height of the water around it.
+    fn water_height(&self, keys: &scene::Prop, world: &World) -> Option<f32> {
+        if self.path.is_some() && keys.position.is_none() {
+            return world.has_water().then_some(0.0);
+        }
+        let position = self.pose(keys, world, 0.0).position;
+        let [least, greatest] = self.bounds.map(|corner| corner.xz().as_dvec2());
+        let shares = [0.5, 0.0, 1.0];
+        let mut probes = shares.iter().flat_map(|&x| shares.map(|z| DVec2::new(x, z)));
+        let (_, level) = probes
+            .find_map(|share| world.water_at(position.xz() + least + (greatest - least) * share))?;
+        Some((level - position.y) as f32)
+    }
+
+    fn trace_waterline(&mut self, model: &Model, height: f32) {
+        let [bottom, top] = self.bounds.map(|corner| corner.y);
+        // A hull whose keel is at the surface still touches it.
+        let graze = 0.02 * (top - bottom);
+        if height < bottom - graze || height > top {
+            return;
+        }
+        let cuts = self.cuts(model, height.max(bottom + graze));
+        loop {
+            let spacing = self.waterline_spacing;
+            let points = cuts.iter().flat_map(|&[a, b]| {
+                let steps = (a.distance(b) / spacing * 2.0).ceil().max(1.0);
+                (0..=steps as u32).map(move |step| a.lerp(b, step as f32 / steps))
+            });
+            let mut taken = HashSet::new();
+            self.waterline = points
+                .filter(|&point| taken.insert((point / spacing).floor().as_ivec2()))
+                .collect();
+            if self.waterline.len() <= MAX_WATERLINE_POINTS {
+                return;
+            }
+            self.waterline_spacing *= 1.5;
+        }
+    }
+
+    /// The segments in which the model's triangles cross a local height.
+    fn cuts(&self, model: &Model, height: f32) -> Vec<[Vec2; 2]> {
+        let cut = |corners: &[u32; 3]| {
+            let [a, b, c] = corners.map(|index| {
+                self.local_from_model
+                    .transform_point3(model.vertices[index as usize].position.into())
+            });
+            let mut crossings = [(a, b), (b, c), (c, a)]
+                .into_iter()
+                .filter(|(from, to)| (from.y < height) != (to.y < height))
+                .map(|(from, to)| from.lerp(to, (height - from.y) / (to.y - from.y)).xz())
+                .filter(|point| point.length_squared().is_finite());
+            Some([crossings.next()?, crossings.next()?])
+        };
+        model.indices.as_chunks().0.iter().filter_map(cut).collect()
+    }
+}
