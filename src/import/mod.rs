@@ -45,7 +45,7 @@ pub(crate) struct Model {
 }
 
 #[repr(C)]
-#[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
 pub(crate) struct ModelVertex {
     pub position: [f32; 3],
     pub normal: [f32; 3],

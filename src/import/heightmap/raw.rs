@@ -1,10 +1,11 @@
 //! Headerless heightmaps, as game engines and terrain generators write them. The file's length
 //! gives the size of a square grid, or the width of a sample once `raw_size` gives the grid.
 
+use std::convert::identity;
 use std::io::Read;
 
 use super::{Raster, Storage};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Error, Result};
 use crate::import::source::Source;
 use crate::scene::{ByteOrder, Terrain};
 
@@ -24,11 +25,7 @@ pub(super) fn read(source: &Source, keys: &Terrain, assumed: &mut Vec<String>) -
     let Some((mut bytes, mut columns, mut rows)) = fitting else {
         let side = (source.length / sample_sizes[0]).isqrt();
         source.check_sides(side.max(1), side.max(1))?;
-        let shape = keys.raw_size.map_or("a square".into(), |[x, y]| format!("a {x} x {y}"));
-        return Err(source.error(format!(
-            "its {} bytes do not make {shape} grid; set terrain.raw_size = [columns, rows]",
-            source.length
-        )));
+        return Err(misfit(source, keys));
     };
     let big_endian = keys.byte_order == Some(ByteOrder::Big);
     let float = if big_endian { f32::from_be_bytes } else { f32::from_le_bytes };
@@ -52,6 +49,9 @@ pub(super) fn read(source: &Source, keys: &Terrain, assumed: &mut Vec<String>) -
         ),
         _ => (samples(source, columns, rows, float)?, Storage::Float),
     };
+    if bytes == 1 && keys.raw_size.is_none() && are_halves(&values) {
+        return Err(misfit(source, keys));
+    }
     if sample_sizes.len() > 1 && bytes != 2 && keys.raw_size.is_none() {
         assumed.push(format!(
             "it is read as {columns} x {rows} samples of {} bits; if that is wrong, set terrain.raw_size",
@@ -69,12 +69,28 @@ fn side_suits_floats(bytes_a_side: u64) -> bool {
     bytes_a_side.is_multiple_of(2) && bytes_a_side / 2 <= crate::import::source::MAX_SIDE
 }
 
-fn is_smoother_swapped(values: &[f32]) -> bool {
-    let roughness = |read: fn(u16) -> u16| -> u64 {
-        let pairs = values.windows(2).step_by(values.len() / 10_000 + 1);
-        pairs.map(|pair| u64::from(read(pair[0] as u16).abs_diff(read(pair[1] as u16)))).sum()
-    };
-    roughness(u16::swap_bytes) * 4 < roughness(|value| value)
+fn misfit(source: &Source, keys: &Terrain) -> Error {
+    let shape = keys.raw_size.map_or("a square".into(), |[x, y]| format!("a {x} x {y}"));
+    source.error(format!(
+        "its {} bytes do not make {shape} grid; set terrain.raw_size = [columns, rows]",
+        source.length
+    ))
+}
+
+/// The sum of the steps between values that lie `apart`, from a spread of places.
+fn roughness(values: &[f32], apart: usize, read: fn(u16) -> u16) -> u64 {
+    let runs = values.windows(apart + 1).step_by((values.len() / 10_000) | 1);
+    runs.map(|run| u64::from(read(run[0] as u16).abs_diff(read(run[apart] as u16)))).sum()
+}
+
+fn is_smoother_swapped(shorts: &[f32]) -> bool {
+    roughness(shorts, 1, u16::swap_bytes) * 4 < roughness(shorts, 1, identity)
+}
+
+/// A 16-bit grid twice as wide as it is long is as many bytes as a square. On real ground,
+/// though, a sample is more like its neighbour than like the one beyond.
+fn are_halves(bytes: &[f32]) -> bool {
+    roughness(bytes, 2, identity) * 5 < roughness(bytes, 1, identity) * 4
 }
 
 /// Reads a row at a time, so that the file is never in memory beside the grid.

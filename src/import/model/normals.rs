@@ -1,9 +1,8 @@
 //! Normals for vertices that have none. Each corner averages the faces that meet at its position,
 //! weighted by their angles there, leaving out those across a crease.
 
-use std::collections::HashMap;
-
 use glam::Vec3;
+use rayon::prelude::*;
 
 use crate::import::ModelVertex;
 
@@ -11,48 +10,73 @@ use crate::import::ModelVertex;
 const CREASE_ANGLE: f32 = 40.0;
 /// Where more corners than this meet, each keeps its face's normal, which bounds the work.
 const MAX_VALENCE: usize = 128;
+const MISSING: [f32; 3] = [0.0; 3];
 
 /// Replaces zero normals, splitting the vertices that lie on creases.
 pub(super) fn generate_missing(vertices: &mut Vec<ModelVertex>, indices: &mut [u32]) {
-    let lacks_normal = |vertex: &ModelVertex| vertex.normal == [0.0; 3];
-    if !vertices.iter().any(lacks_normal) {
+    let was_missing: Vec<bool> = vertices.iter().map(|vertex| vertex.normal == MISSING).collect();
+    if !was_missing.contains(&true) {
         return;
     }
-    let position = |corner: usize| Vec3::from(vertices[indices[corner] as usize].position);
     // Adding zero makes -0 and +0 the same.
-    let place = |&corner: &usize| (position(corner) + 0.0).to_array().map(f32::to_bits);
-    let normal_and_angle = |&corner: &usize| {
-        let [next, previous] = [1, 2].map(|step| corner / 3 * 3 + (corner + step) % 3);
-        let [a, b] =
-            [next, previous].map(|end| position(end).as_dvec3() - position(corner).as_dvec3());
-        let area = a.cross(b);
-        (area.normalize_or_zero().as_vec3(), area.length().atan2(a.dot(b)) as f32)
-    };
+    let place = |&index: &u32| vertices[index as usize].position.map(|x| (x + 0.0).to_bits());
+    let mut corners: Vec<([u32; 3], u32)> = indices.iter().map(place).zip(0..).collect();
+    corners.par_sort_unstable();
 
-    let mut corners: Vec<usize> = (0..indices.len()).collect();
-    corners.sort_by_cached_key(place);
-    let mut normals = vec![Vec3::Y; indices.len()];
-    let least_cosine = CREASE_ANGLE.to_radians().cos();
-    for meeting in corners.chunk_by(|a, b| place(a) == place(b)) {
-        let faces: Vec<_> = meeting.iter().map(normal_and_angle).collect();
+    let mut faces = Vec::new();
+    for meeting in corners.chunk_by(|a, b| a.0 == b.0) {
+        let meeting = || meeting.iter().map(|&(_, corner)| corner as usize);
+        faces.clear();
+        faces.extend(meeting().map(|corner| normal_and_angle(vertices, indices, corner)));
         let neighbours = if faces.len() <= MAX_VALENCE { &faces[..] } else { &[] };
-        for (&corner, &(own, _)) in meeting.iter().zip(&faces) {
-            let smooth = neighbours.iter().filter(|(normal, _)| normal.dot(own) >= least_cosine);
-            let sum: Vec3 = smooth.map(|&(normal, angle)| normal * angle).sum();
-            normals[corner] = sum.normalize_or(own.normalize_or(Vec3::Y));
+        for (corner, &(own, _)) in meeting().zip(&faces) {
+            if was_missing[indices[corner] as usize] {
+                let normal = smoothed(own, neighbours).into();
+                indices[corner] = with_normal(vertices, indices[corner], normal, neighbours.len());
+            }
         }
     }
+    // These belong only to faces with no area.
+    for vertex in vertices.iter_mut().filter(|vertex| vertex.normal == MISSING) {
+        vertex.normal = Vec3::Y.into();
+    }
+}
 
-    let original = std::mem::take(vertices);
-    let mut index_of = HashMap::new();
-    for (index, normal) in indices.iter_mut().zip(normals) {
-        let mut vertex = original[*index as usize];
-        if lacks_normal(&vertex) {
-            vertex.normal = normal.into();
-        }
-        *index = *index_of.entry((*index, vertex.normal.map(f32::to_bits))).or_insert_with(|| {
-            vertices.push(vertex);
-            vertices.len() as u32 - 1
-        });
+/// Of a triangle, at one of its corners.
+fn normal_and_angle(vertices: &[ModelVertex], indices: &[u32], corner: usize) -> (Vec3, f32) {
+    let [here, next, previous] = [0, 1, 2].map(|step| {
+        let index = indices[corner / 3 * 3 + (corner + step) % 3];
+        Vec3::from(vertices[index as usize].position).as_dvec3()
+    });
+    let (a, b) = (next - here, previous - here);
+    let area = a.cross(b);
+    (area.normalize_or_zero().as_vec3(), area.length().atan2(a.dot(b)) as f32)
+}
+
+fn smoothed(own: Vec3, neighbours: &[(Vec3, f32)]) -> Vec3 {
+    let least_cosine = CREASE_ANGLE.to_radians().cos();
+    let smooth = neighbours.iter().filter(|(normal, _)| normal.dot(own) >= least_cosine);
+    let sum: Vec3 = smooth.map(|&(normal, angle)| normal * angle).sum();
+    sum.normalize_or(own.normalize_or(Vec3::Y))
+}
+
+/// The vertex itself, unless it was given another normal. Then it is a copy, which may be among
+/// the `recent` last.
+fn with_normal(
+    vertices: &mut Vec<ModelVertex>,
+    index: u32,
+    normal: [f32; 3],
+    recent: usize,
+) -> u32 {
+    let original = &mut vertices[index as usize];
+    let wanted = ModelVertex { normal, ..*original };
+    if original.normal == MISSING || *original == wanted {
+        *original = wanted;
+        return index;
     }
+    let copy = (0..vertices.len()).rev().take(recent).find(|&copy| vertices[copy] == wanted);
+    copy.unwrap_or_else(|| {
+        vertices.push(wanted);
+        vertices.len() - 1
+    }) as u32
 }

@@ -149,6 +149,9 @@ fn a_headerless_file_is_sized_by_its_length_or_the_scene() {
     let oblong = heights("a.r16", &big, "raw_size = [3, 2]\nbyte_order = 'big'");
     assert_near(&oblong.unwrap(), &[0.0, 1.0, 2.0, 5.0, 0.0, 0.0195]);
     assert_refused(heights("a.r16", &little, ""), "set terrain.raw_size");
+    let two_to_one: Vec<u8> =
+        (0..32 * 16).flat_map(|step: u16| (step * 97).to_le_bytes()).collect();
+    assert_refused(heights("a.raw", &two_to_one, ""), "set terrain.raw_size");
 }
 
 #[test]
