@@ -74,7 +74,7 @@ pub(crate) fn write(world: &World, path: &Path, with_terrain: bool) -> Result<()
     sheets.retain(|sheet| !sheet.indices.is_empty());
     if sheets.is_empty() {
         return refuse(
-            "the scene has no water; add a [[lake]], or pass --water LEVEL or --terrain",
+            "there is no water on the terrain; add a [[lake]], or pass --water LEVEL or --terrain",
         );
     }
     write_whole(path, |file| format(&sheets, file))

@@ -14,10 +14,14 @@ const GROUND_COLOR: Color = Color([0x80, 0x7a, 0x62]);
 const MAX_TERRAIN_CELLS: usize = 4096;
 
 pub(super) fn water(world: &World, survey: &Heightmap) -> Vec<Sheet> {
-    let lakes = world.lakes().iter().zip(&world.scene.keys.lake);
-    lakes
-        .map(|(lake, keys)| level(&lake.name, &keys.look, lake.level, &lake.mesh, survey))
-        .collect()
+    let keys = &world.scene.keys;
+    let lakes = (world.lakes().iter().zip(&keys.lake))
+        .map(|(lake, keys)| level(&lake.name, &keys.look, lake.level, &lake.mesh, survey));
+    let ocean = keys.ocean.iter().map(|ocean| {
+        let mesh = WaterMesh::ocean(survey, ocean.level as f32);
+        level("ocean", &ocean.look, ocean.level, &mesh, survey)
+    });
+    lakes.chain(ocean).collect()
 }
 
 fn level(name: &str, look: &WaterLook, y: f64, mesh: &WaterMesh, survey: &Heightmap) -> Sheet {

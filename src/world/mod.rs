@@ -15,6 +15,7 @@ mod ground;
 mod lake;
 mod mask;
 mod mesh;
+mod ocean;
 mod path;
 mod prop;
 mod query;
