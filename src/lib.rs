@@ -14,7 +14,15 @@ mod export;
 
 mod shot;
 
+mod gpu;
+mod graph;
+mod passes;
+mod renderer;
+#[cfg(test)]
+mod testing;
+
 pub use diagnostic::Error;
+pub use renderer::Renderer;
 pub use scene::Scene;
 pub use shot::{Quality, Shot};
 pub use world::{Lake, World};

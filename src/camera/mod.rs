@@ -1,6 +1,9 @@
 //! Where a picture is taken from.
 
+mod view;
+
 use glam::{DVec3, Vec3};
+pub(crate) use view::{View, ViewKind};
 
 /// A camera that does not roll.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,0 +1,28 @@
+// Reduces the environment map to the first two bands of its spherical harmonics.
+
+#import lib/environment_map
+
+var<storage, read_write> result: array<vec4f, 4>;
+
+const SAMPLES = 96u;
+const GOLDEN_ANGLE = 2.39996323;
+const GROUND_ALBEDO = vec3f(0.13, 0.13, 0.09);
+
+@compute @workgroup_size(1)
+fn main() {
+    var mean = vec3f(0.0);
+    var along = mat3x3f();
+    for (var i = 0u; i < SAMPLES; i++) {
+        let y = (f32(i) + 0.5) / f32(SAMPLES);
+        let around = cos_sin(f32(i) * GOLDEN_ANGLE) * sqrt(1.0 - y * y);
+        let light = environment_light(vec3f(around.x, y, around.y), 0.25) / f32(SAMPLES);
+        mean += light * 0.5;
+        along += mat3x3f(light * around.x, light * y, light * around.y);
+    }
+    // The lower half is evenly lit ground.
+    let ground = GROUND_ALBEDO * (mean + along[1] + frame.sunlight * max(frame.toward_sun.y, 0.0) * 0.6 / PI);
+    result[0] = vec4f(mean + ground * 0.5, 0.0);
+    result[1] = vec4f(along[0], 0.0);
+    result[2] = vec4f(along[1] - ground * 0.5, 0.0);
+    result[3] = vec4f(along[2], 0.0);
+}

@@ -1,0 +1,30 @@
+// The two filters of the bloom pyramid.
+
+#import lib/common
+#import lib/fullscreen
+
+var source: texture_2d<f32>;
+
+// Keeps one glint from flooding the picture as it comes and goes.
+const BRIGHTEST = 24.0;
+
+fn four_corners(uv: vec2f, reach: vec2f) -> vec3f {
+    var sum = vec3f(0.0);
+    for (var i = 0u; i < 4u; i++) {
+        let corner = vec2f(f32(i & 1u), f32(i >> 1u)) * 2.0 - 1.0;
+        let light = textureSampleLevel(source, clamped, uv + corner * reach, 0.0).rgb;
+        sum += light / max(luminance(light) / BRIGHTEST, 1.0);
+    }
+    return sum * 0.25;
+}
+
+@fragment
+fn shrink(pixel: Pixel) -> @location(0) vec4f {
+    return vec4f(four_corners(pixel.uv, vec2f(dpdx(pixel.uv.x), dpdy(pixel.uv.y)) * 0.375), 1.0);
+}
+
+// Premultiplied, so that each level keeps a share of the narrower blur under it.
+@fragment
+fn spread(pixel: Pixel) -> @location(0) vec4f {
+    return vec4f(four_corners(pixel.uv, 0.7 / vec2f(textureDimensions(source))), 1.0) * 0.62;
+}

@@ -1,0 +1,55 @@
+// Small maths, hashes and the samplers.
+
+var clamped: sampler;
+var tiled: sampler;
+
+const PI = 3.14159265;
+const TAU = 6.28318531;
+const UP = vec3f(0.0, 1.0, 0.0);
+
+fn square(x: f32) -> f32 {
+    return x * x;
+}
+
+// 0 at `start` and 1 at `end`, smoothly. Unlike smoothstep, it may run downward.
+fn ramp(start: f32, end: f32, x: f32) -> f32 {
+    let t = saturate((x - start) / (end - start));
+    return t * t * (3.0 - 2.0 * t);
+}
+
+fn luminance(color: vec3f) -> f32 {
+    return dot(color, vec3f(0.2126, 0.7152, 0.0722));
+}
+
+// Turns `v` by the angle whose cosine and sine are `turn`; also a complex product.
+fn rotate(v: vec2f, turn: vec2f) -> vec2f {
+    return vec2f(v.x * turn.x - v.y * turn.y, v.x * turn.y + v.y * turn.x);
+}
+
+fn cos_sin(angle: f32) -> vec2f {
+    return vec2f(cos(angle), sin(angle));
+}
+
+// The normal of a surface that rises by `slope` along x and z.
+fn normal_of(slope: vec2f) -> vec3f {
+    return normalize(vec3f(-slope.x, 1.0, -slope.y));
+}
+
+// Within 1% of the sRGB curve, without a power.
+fn linear_from_srgb(c: vec3f) -> vec3f {
+    return c * (c * (c * 0.3053 + 0.6822) + 0.0125);
+}
+
+// Three independent numbers from 0 to 1.
+fn hash3(seed: vec3u) -> vec3f {
+    var v = seed * 747796405u + vec3u(2891336453u, 1442695041u, 3266489917u);
+    v += v.yzx * v.zxy;
+    v ^= v >> vec3u(15u);
+    v += v.yzx * v.zxy;
+    return vec3f(v >> vec3u(8u)) / 16777216.0;
+}
+
+// From 0 to 1, unlike at neighbouring pixels and the same in every frame: the R2 sequence.
+fn dither(pixel: vec2f) -> f32 {
+    return fract(dot(floor(pixel), vec2f(0.7548777, 0.5698403)));
+}

@@ -1,0 +1,18 @@
+// Light that comes from everywhere but the sun.
+
+#import lib/environment_map
+
+// The radiance of white that faces n is mean + n.x * along_x + n.y * along_y + n.z * along_z.
+struct Ambient {
+    mean: vec4f,
+    along_x: vec4f,
+    along_y: vec4f,
+    along_z: vec4f,
+}
+
+var<uniform> ambient: Ambient;
+
+fn ambient_light(normal: vec3f) -> vec3f {
+    let light = ambient.mean + normal.x * ambient.along_x + normal.y * ambient.along_y + normal.z * ambient.along_z;
+    return max(light.rgb, ambient.mean.rgb * 0.1);
+}

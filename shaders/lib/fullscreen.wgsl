@@ -1,0 +1,12 @@
+// One triangle that covers the target.
+
+struct Pixel {
+    @builtin(position) position: vec4f,
+    @location(0) @interpolate(linear) uv: vec2f,
+}
+
+@vertex
+fn vertex(@builtin(vertex_index) index: u32) -> Pixel {
+    let uv = vec2f(f32(index & 1u), f32(index >> 1u)) * 2.0;
+    return Pixel(vec4f(uv.x * 2.0 - 1.0, 1.0 - uv.y * 2.0, 0.0, 1.0), uv);
+}

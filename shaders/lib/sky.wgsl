@@ -1,0 +1,33 @@
+// The sky without its clouds, and the haze that takes its colour.
+
+#import lib/frame
+
+struct Sky {
+    haze_per_m: vec3f,
+    rain_per_m: f32,
+    high_sunlight: vec3f,
+    cloud_cover: f32,
+    cloud_shift: vec2f,
+    cloud_tile: f32,
+    photographed: u32,
+}
+
+const HAZE_HEIGHT = 2200.0;
+
+var<uniform> sky: Sky;
+var panorama: texture_2d<f32>;
+
+fn clear_sky(ray: vec3f) -> vec3f {
+    let margin = 0.5 / f32(textureDimensions(panorama).y);
+    let v = clamp(acos(clamp(ray.y, -1.0, 1.0)) / PI, margin, 1.0 - margin);
+    return textureSampleLevel(panorama, tiled, vec2f(atan2(ray.x, 1e-9 - ray.z) / TAU + 0.5, v), 0.0).rgb;
+}
+
+// The share of light that crosses the air from `start`, `length` metres along a ray.
+fn air_transmittance(start: vec3f, ray: vec3f, length: f32) -> vec3f {
+    let low = max(start.y - frame.floor, 0.0) / HAZE_HEIGHT;
+    let high = max(start.y + ray.y * length - frame.floor, 0.0) / HAZE_HEIGHT;
+    let rise = max(abs(high - low), 1e-3);
+    let mean_density = exp(-min(low, high)) * (1.0 - exp(-rise)) / rise;
+    return exp(-(sky.haze_per_m * mean_density + sky.rain_per_m) * length);
+}

@@ -1,0 +1,157 @@
+// Bakes the tiling patterns of lib/noise.wgsl from gradient noise and Worley cells.
+
+#import lib/common
+
+var pattern: texture_storage_2d<rgba8unorm, write>;
+
+const TEXEL = 1.0 / 512.0;
+
+fn cell_hash(cell: vec2f, cells: f32, seed: u32) -> vec3f {
+    return hash3(vec3u(vec2u(cell - cells * floor((cell + 0.5) / cells) + 0.5), seed));
+}
+
+// From about -1 to 1, with `cells` lattice cells across the tile.
+fn gradient_noise(uv: vec2f, cells: f32, seed: u32) -> f32 {
+    let cell = floor(uv * cells);
+    let f = uv * cells - cell;
+    let t = f * f * f * (f * (f * 6.0 - 15.0) + 10.0);
+    var sum = 0.0;
+    for (var i = 0u; i < 4u; i++) {
+        let corner = vec2f(f32(i & 1u), f32(i >> 1u));
+        let weight = mix(1.0 - t, t, corner);
+        sum += weight.x * weight.y * dot(cell_hash(cell + corner, cells, seed).xy * 2.0 - 1.0, f - corner);
+    }
+    return sum * 2.0;
+}
+
+// Octaves from `cells` across the tile down to the texel, each `gain` times the last.
+fn fbm(uv: vec2f, cells: f32, gain: f32, seed: u32) -> f32 {
+    var sum = 0.0;
+    var weight = 1.0;
+    for (var octave = cells; octave < 260.0; octave *= 2.0) {
+        sum += weight * gradient_noise(uv + fract(sqrt(octave)), octave, seed + u32(octave));
+        weight *= gain;
+    }
+    return sum;
+}
+
+fn warp(uv: vec2f, cells: f32, amount: f32, seed: u32) -> vec2f {
+    return uv + amount * vec2f(gradient_noise(uv, cells, seed), gradient_noise(uv + 0.37, cells, seed + 1u));
+}
+
+struct Cell {
+    // From the nearest point, in cells.
+    offset: vec2f,
+    nearest: f32,
+    // How much farther the second nearest is: 0 on a border.
+    border: f32,
+    random: vec3f,
+}
+
+fn worley(uv: vec2f, cells: f32, seed: u32) -> Cell {
+    var found = Cell(vec2f(0.0), 9.0, 0.0, vec3f(0.0));
+    var second = 9.0;
+    for (var i = 0u; i < 9u; i++) {
+        let cell = floor(uv * cells) + vec2f(f32(i % 3u), f32(i / 3u)) - 1.0;
+        let random = cell_hash(cell, cells, seed);
+        let offset = uv * cells - cell - random.xy;
+        let distance = length(offset);
+        second = min(second, max(distance, found.nearest));
+        if distance < found.nearest {
+            found = Cell(offset, distance, 0.0, fract(random * 61.7));
+        }
+    }
+    found.border = second - found.nearest;
+    return found;
+}
+
+fn uv_of(id: vec3u) -> vec2f {
+    return (vec2f(id.xy) + 0.5) * TEXEL;
+}
+
+fn store_relief(id: vec3u, slope: vec2f, height: f32, tint: f32) {
+    textureStore(pattern, id.xy, vec4f(0.5 + 0.5 * slope, height, tint));
+}
+
+// The value of `fbm` and its change over a texel along u and v.
+fn fbm_with_slope(uv: vec2f, cells: f32, gain: f32, seed: u32) -> vec3f {
+    var values: vec3f;
+    for (var i = 0u; i < 3u; i++) {
+        values[i] = fbm(uv + TEXEL * vec2f(f32(i & 1u), f32(i >> 1u)), cells, gain, seed);
+    }
+    return vec3f(values.x, values.yz - values.x);
+}
+
+@compute @workgroup_size(8, 8)
+fn smooth_fields(@builtin(global_invocation_id) id: vec3u) {
+    let uv = uv_of(id);
+    var billows = 0.0;
+    for (var cells = 8.0; cells < 130.0; cells *= 2.0) {
+        billows += (0.43 - worley(uv, cells, u32(cells)).nearest) * pow(8.0 / cells, 0.85);
+    }
+    let fields = vec4f(fbm(uv, 4.0, 0.5, 1u), billows * 2.2, fbm(uv, 16.0, 0.7, 2u) * 0.85, fbm(uv, 3.0, 0.58, 3u));
+    textureStore(pattern, id.xy, 0.5 + 0.3 * fields);
+}
+
+// Tilted facets at three sizes, parted by cracks, under a rough skin.
+@compute @workgroup_size(8, 8)
+fn rock(@builtin(global_invocation_id) id: vec3u) {
+    let uv = warp(warp(uv_of(id), 6.0, 0.03, 4u), 32.0, 0.005, 6u);
+    let skin = fbm_with_slope(uv_of(id), 8.0, 0.6, 8u);
+    var slope = skin.yz * 3.2;
+    var height = 0.62 + 0.12 * skin.x;
+    var tint = 0.5 + 0.16 * skin.x;
+    for (var cells = 5.0; cells < 50.0; cells *= 3.0) {
+        let facet = worley(uv, cells, u32(cells));
+        let weight = pow(5.0 / cells, 0.3);
+        let crack = ramp(0.1, 0.0, facet.border) * ramp(-0.2, 0.5, gradient_noise(uv, cells, 9u));
+        slope += ((facet.random.xy - 0.5) * 0.7 - facet.offset * crack * 0.5) * weight;
+        height += (dot(facet.random.xy - 0.5, facet.offset) * 0.4 - crack * 0.35) * weight;
+        tint += (facet.random.z - 0.5) * 0.22 * weight;
+    }
+    store_relief(id, slope, height, tint);
+}
+
+// Lumpy earth; its height stands out where there are pebbles.
+@compute @workgroup_size(8, 8)
+fn soil(@builtin(global_invocation_id) id: vec3u) {
+    let uv = uv_of(id);
+    let lumps = fbm_with_slope(uv, 8.0, 0.72, 11u);
+    var slope = lumps.yz * 1.3;
+    var height = 0.25 + 0.1 * lumps.x;
+    var tint = 0.5 + 0.22 * fbm(uv, 16.0, 0.9, 12u);
+    for (var cells = 48.0; cells > 10.0; cells /= 2.0) {
+        let pebble = worley(warp(uv, cells, 0.2 / cells, 13u), cells, u32(cells));
+        let radius = 0.14 + 0.26 * pebble.random.x;
+        let inside = ramp(radius, radius * 0.75, pebble.nearest) * ramp(0.0, 0.1, pebble.border) * step(pebble.random.y, cells / 80.0);
+        slope = mix(slope, -pebble.offset / radius * 0.9, inside);
+        height = mix(height, 1.0 - 0.3 * square(pebble.nearest / radius), inside);
+        tint = mix(tint, 0.2 + 0.75 * pebble.random.z, inside);
+    }
+    store_relief(id, slope, height, tint);
+}
+
+// Tree crowns from above, 32 across the tile.
+@compute @workgroup_size(8, 8)
+fn canopy(@builtin(global_invocation_id) id: vec3u) {
+    let crown = worley(warp(uv_of(id), 128.0, 0.003, 20u), 32.0, 22u);
+    let reach = crown.nearest / (0.55 + 0.35 * crown.random.x);
+    let stands = gradient_noise(uv_of(id), 6.0, 23u);
+    store_relief(id, -crown.offset * 1.6, saturate(1.0 - reach * reach) * (0.7 + 0.3 * crown.random.y), 0.15 + 0.7 * crown.random.z + 0.2 * stands);
+}
+
+@compute @workgroup_size(8, 8)
+fn water(@builtin(global_invocation_id) id: vec3u) {
+    let uv = uv_of(id);
+    let bent = warp(warp(uv, 5.0, 0.045, 30u), 18.0, 0.011, 32u);
+    // Foam thins by opening holes, so it is thickest along the borders of cells.
+    var lace = 0.09 * fbm(uv, 6.0, 0.75, 34u);
+    for (var cells = 7.0; cells < 70.0; cells *= 3.0) {
+        let hole = worley(bent, cells, u32(cells));
+        lace += (0.75 * hole.nearest + 0.5 * ramp(0.45, 0.0, hole.border)) * 0.42 * pow(7.0 / cells, 0.42);
+    }
+    let bubbles = 0.15 + worley(uv, 96.0, 35u).nearest * 0.8 + 0.15 * fbm(uv, 32.0, 0.8, 36u);
+    let focus = worley(warp(warp(uv, 6.0, 0.04, 37u), 14.0, 0.012, 39u), 10.0, 41u);
+    let caustics = 0.75 / (1.0 + square(focus.border * 9.0)) + 0.4 * square(focus.nearest);
+    textureStore(pattern, id.xy, vec4f(lace, bubbles, caustics, 0.5 + 0.33 * fbm(uv, 4.0, 0.5, 42u)));
+}

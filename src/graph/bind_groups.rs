@@ -1,0 +1,147 @@
+//! Bind groups, kept for as long as each frame asks for the same ones.
+
+use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
+
+use glam::UVec2;
+
+use super::bindings::Value;
+use super::pass::Pass;
+use super::resource::{Memory, Shape};
+use super::{Resource, TextureShape};
+use crate::diagnostic::{Error, Result};
+use crate::gpu::pipelines::Pipeline;
+use crate::gpu::shaders::{Slot, SlotKind};
+
+pub(super) struct BindGroups {
+    /// A shader gets one of these by declaring a sampler with its name.
+    samplers: [(&'static str, wgpu::Sampler); 3],
+    previous: HashMap<u64, wgpu::BindGroup>,
+    current: HashMap<u64, wgpu::BindGroup>,
+}
+
+/// What a slot is bound to, while its bind group is made.
+enum Bound<'a> {
+    Borrowed(wgpu::BindingResource<'a>),
+    View(wgpu::TextureView),
+}
+
+impl BindGroups {
+    pub(super) fn new(device: &wgpu::Device) -> Self {
+        let sampler = |name, address, compare| {
+            let descriptor = wgpu::SamplerDescriptor {
+                label: Some(name),
+                address_mode_u: address,
+                address_mode_v: address,
+                address_mode_w: address,
+                mag_filter: wgpu::FilterMode::Linear,
+                min_filter: wgpu::FilterMode::Linear,
+                mipmap_filter: wgpu::MipmapFilterMode::Linear,
+                compare,
+                ..Default::default()
+            };
+            (name, device.create_sampler(&descriptor))
+        };
+        let samplers = [
+            sampler("clamped", wgpu::AddressMode::ClampToEdge, None),
+            sampler("tiled", wgpu::AddressMode::Repeat, None),
+            sampler("nearer", wgpu::AddressMode::ClampToEdge, Some(wgpu::CompareFunction::GreaterEqual)),
+        ];
+        Self { samplers, previous: HashMap::new(), current: HashMap::new() }
+    }
+
+    /// Lets go of those that the frame did not use, and so of their textures.
+    pub(super) fn end_frame(&mut self) {
+        self.previous = std::mem::take(&mut self.current);
+    }
+
+    pub(super) fn get(
+        &mut self,
+        device: &wgpu::Device,
+        pass: &Pass,
+        (pipeline_number, pipeline): &(usize, Pipeline),
+        resources: &[Resource],
+        uniforms: &Memory,
+    ) -> Result<wgpu::BindGroup> {
+        let mut hasher = DefaultHasher::new();
+        (pipeline_number, uniforms.id).hash(&mut hasher);
+        for value in pass.values.iter().flatten() {
+            match *value {
+                Value::Uniform { offset, .. } => hasher.write_u64(offset),
+                Value::Resource { index, mip, .. } => (resources[index].memory.as_ref().map(|memory| memory.id), mip).hash(&mut hasher),
+                Value::Blank | Value::Constant(_) => hasher.write_u8(0),
+            }
+        }
+        let key = hasher.finish();
+        let group = match self.previous.get(&key).or(self.current.get(&key)) {
+            Some(group) => group.clone(),
+            None => self.create(device, pass, pipeline, resources, uniforms)?,
+        };
+        self.current.insert(key, group.clone());
+        Ok(group)
+    }
+
+    fn create(&self, device: &wgpu::Device, pass: &Pass, pipeline: &Pipeline, resources: &[Resource], uniforms: &Memory) -> Result<wgpu::BindGroup> {
+        let slots = &pass.program.slots;
+        let bound = slots.iter().zip(&pass.values).map(|(slot, value)| {
+            self.bind(device, slot, *value, resources, uniforms).ok_or_else(|| {
+                Error::new(format!("{} declares `{}` unlike what is bound to it: {value:?}", pass.program.name, slot.name))
+            })
+        });
+        let bound = bound.collect::<Result<Vec<_>>>()?;
+        let entries = slots.iter().zip(&bound).map(|(slot, bound)| wgpu::BindGroupEntry {
+            binding: slot.binding,
+            resource: match bound {
+                Bound::Borrowed(resource) => resource.clone(),
+                Bound::View(view) => wgpu::BindingResource::TextureView(view),
+            },
+        });
+        Ok(device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: Some(pass.name),
+            layout: &pipeline.layout(),
+            entries: &entries.collect::<Vec<_>>(),
+        }))
+    }
+
+    /// None if the value does not suit the slot, which for a uniform means in every field's name and offset.
+    fn bind<'a>(&'a self, device: &wgpu::Device, slot: &Slot, value: Option<Value>, resources: &'a [Resource], uniforms: &'a Memory) -> Option<Bound<'a>> {
+        let view = |memory: &Memory, dimension, mip: Option<u32>| {
+            Some(Bound::View(memory.texture()?.create_view(&wgpu::TextureViewDescriptor {
+                dimension: Some(dimension),
+                base_mip_level: mip.unwrap_or(0),
+                mip_level_count: mip.map(|_| 1),
+                ..Default::default()
+            })))
+        };
+        match (&slot.kind, value) {
+            (SlotKind::Sampler, _) => {
+                let (_, sampler) = self.samplers.iter().find(|(name, _)| *name == slot.name)?;
+                Some(Bound::Borrowed(wgpu::BindingResource::Sampler(sampler)))
+            }
+            (SlotKind::Buffer { layout: declared }, Some(Value::Uniform { offset, size, layout })) => {
+                let agrees = declared.iter().map(|(name, offset)| (name.as_str(), *offset)).eq(layout.iter().copied());
+                let range = wgpu::BufferBinding { buffer: uniforms.buffer()?, offset, size: size.try_into().ok() };
+                agrees.then_some(Bound::Borrowed(wgpu::BindingResource::Buffer(range)))
+            }
+            (SlotKind::Buffer { .. }, Some(Value::Resource { index, .. })) => {
+                Some(Bound::Borrowed(resources[index].memory.as_ref()?.buffer()?.as_entire_binding()))
+            }
+            (SlotKind::Texture { dimension, .. }, Some(Value::Resource { index, mip, .. })) => {
+                view(resources[index].memory.as_ref()?, *dimension, mip)
+            }
+            (SlotKind::Texture { dimension, class }, Some(Value::Blank)) => view(&blank(device, *dimension, *class), *dimension, None),
+            _ => None,
+        }
+    }
+}
+
+fn blank(device: &wgpu::Device, dimension: wgpu::TextureViewDimension, class: naga::ImageClass) -> Arc<Memory> {
+    let format = match class {
+        naga::ImageClass::Depth { .. } => wgpu::TextureFormat::Depth32Float,
+        naga::ImageClass::Sampled { kind: naga::ScalarKind::Uint, .. } => wgpu::TextureFormat::Rgba32Uint,
+        _ => wgpu::TextureFormat::Rgba8Unorm,
+    };
+    let shape = TextureShape { dimension: dimension.compatible_texture_dimension(), ..TextureShape::flat(UVec2::ONE, format) };
+    Memory::allocate(device, "blank", Shape::Texture(shape), wgpu::TextureUsages::TEXTURE_BINDING)
+}

@@ -1,0 +1,273 @@
+//! Declaring a pass. The result is plain data: a dispatch, or attachments and draws.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::{UVec2, UVec3};
+
+use super::bindings::Value;
+use super::plan::Access;
+use super::{Bindings, Buffer, Graph, Handle, Texture};
+use crate::diagnostic::{Error, Result};
+use crate::gpu::pipelines::{PipelineKey, RasterState};
+use crate::gpu::shaders::{Program, SlotKind};
+use crate::gpu::uniform::Uniform;
+
+pub(super) struct Pass {
+    pub name: &'static str,
+    pub program: Arc<Program>,
+    pub pipeline: PipelineKey,
+    /// One for each of the program's slots; samplers have none.
+    pub values: Vec<Option<Value>>,
+    pub attachments: Attachments,
+    pub geometry: Geometry,
+    pub work: Work,
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct Attachments {
+    pub colors: Vec<usize>,
+    pub depth: Option<usize>,
+}
+
+#[derive(Default)]
+pub(super) struct Geometry {
+    pub vertices: Option<Stream>,
+    pub instances: Option<Stream>,
+    pub indices: Option<usize>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Stream {
+    Buffer(usize),
+    /// An offset in the frame's geometry arena.
+    Arena(u64),
+}
+
+pub(super) enum Work {
+    Dispatch(UVec3),
+    Draw(Vec<Draw>),
+}
+
+/// A range of indices, or of vertices where the pass has none, for a range of instances.
+#[derive(Clone, Debug)]
+pub(crate) struct Draw {
+    pub elements: Range<u32>,
+    pub instances: Range<u32>,
+}
+
+impl Pass {
+    pub(super) fn access(&self) -> Access {
+        let mut access = Access::default();
+        for value in self.values.iter().flatten() {
+            if let Value::Resource { index, written, .. } = *value {
+                if written { &mut access.writes } else { &mut access.reads }.push(index);
+            }
+        }
+        let Geometry { vertices, instances, indices } = self.geometry;
+        for stream in vertices.into_iter().chain(instances).chain(indices.map(Stream::Buffer)) {
+            if let Stream::Buffer(index) = stream {
+                access.reads.push(index);
+            }
+        }
+        access.writes.extend(&self.attachments.colors);
+        if let Some(depth) = self.attachments.depth {
+            let state = self.pipeline.raster.as_ref().and_then(|raster| raster.depth.as_ref());
+            let written = state.is_some_and(|state| state.depth_write_enabled == Some(true));
+            if written { &mut access.writes } else { &mut access.reads }.push(depth);
+        }
+        access
+    }
+}
+
+/// A pass being declared. It joins the graph when it is told what to dispatch or draw.
+#[must_use]
+pub(crate) struct PassBuilder<'graph, 'runtime> {
+    graph: &'graph mut Graph<'runtime>,
+    name: &'static str,
+    shader: &'static str,
+    bindings: Bindings,
+    attachments: Attachments,
+    raster: RasterState,
+    geometry: Geometry,
+}
+
+impl<'graph, 'runtime> PassBuilder<'graph, 'runtime> {
+    pub(super) fn new(graph: &'graph mut Graph<'runtime>, name: &'static str, shader: &'static str) -> Self {
+        let (bindings, attachments, raster, geometry) = Default::default();
+        Self { graph, name, shader, bindings, attachments, raster, geometry }
+    }
+
+    pub(crate) fn with(mut self, shared: &Bindings) -> Self {
+        self.bindings.with(shared);
+        self
+    }
+
+    pub(crate) fn uniform(mut self, name: &'static str, value: &impl Uniform) -> Self {
+        self.bindings.uniform(self.graph, name, value);
+        self
+    }
+
+    pub(crate) fn constant(mut self, name: &'static str, value: impl Into<u32>) -> Self {
+        self.bindings.constant(name, value);
+        self
+    }
+
+    pub(crate) fn read(mut self, name: &'static str, resource: &impl Handle) -> Self {
+        self.bindings.read(name, resource);
+        self
+    }
+
+    pub(crate) fn read_or_blank(mut self, name: &'static str, texture: Option<&Texture>) -> Self {
+        self.bindings.read_or_blank(name, texture);
+        self
+    }
+
+    /// Binds a storage buffer, or a texture's largest mip for storage. What the pass leaves
+    /// unwritten is undefined, unless an earlier pass wrote it.
+    pub(crate) fn write(self, name: &'static str, resource: &mut impl Handle) -> Self {
+        self.mip(name, resource.index(), 0, true)
+    }
+
+    pub(super) fn mip(mut self, name: &'static str, index: usize, mip: u32, written: bool) -> Self {
+        self.bindings.set(name, Value::Resource { index, mip: Some(mip), written });
+        self
+    }
+
+    /// Draws into a texture. The first pass to do so finds it cleared to zero.
+    pub(crate) fn target(self, texture: &mut Texture) -> Self {
+        self.attach(texture, None)
+    }
+
+    pub(crate) fn add_to(self, texture: &mut Texture) -> Self {
+        let one = wgpu::BlendFactor::One;
+        let add = wgpu::BlendComponent { src_factor: one, dst_factor: one, operation: wgpu::BlendOperation::Add };
+        self.blend(texture, wgpu::BlendState { color: add, alpha: add })
+    }
+
+    /// Lays premultiplied colour over a texture, whose own alpha stays.
+    pub(crate) fn over(self, texture: &mut Texture) -> Self {
+        let keep = wgpu::BlendComponent { src_factor: wgpu::BlendFactor::Zero, dst_factor: wgpu::BlendFactor::One, operation: wgpu::BlendOperation::Add };
+        self.blend(texture, wgpu::BlendState { color: wgpu::BlendComponent::OVER, alpha: keep })
+    }
+
+    pub(crate) fn blend(self, texture: &mut Texture, blend: wgpu::BlendState) -> Self {
+        self.attach(texture, Some(blend))
+    }
+
+    fn attach(mut self, texture: &mut Texture, blend: Option<wgpu::BlendState>) -> Self {
+        self.attachments.colors.push(texture.index);
+        self.raster.targets.push(Some(wgpu::ColorTargetState { blend, ..texture.shape.format.into() }));
+        self
+    }
+
+    /// Tests and writes reversed depth: greater is nearer, and it starts at zero.
+    pub(crate) fn depth(self, texture: &mut Texture) -> Self {
+        self.attach_depth(texture, true)
+    }
+
+    /// Draws only what is nearer than `texture`, and leaves that as it is.
+    pub(crate) fn depth_test(self, texture: &Texture) -> Self {
+        self.attach_depth(texture, false)
+    }
+
+    fn attach_depth(mut self, texture: &Texture, written: bool) -> Self {
+        self.attachments.depth = Some(texture.index);
+        self.raster.depth = Some(wgpu::DepthStencilState {
+            format: texture.shape.format,
+            depth_write_enabled: Some(written),
+            depth_compare: Some(wgpu::CompareFunction::Greater),
+            stencil: Default::default(),
+            bias: Default::default(),
+        });
+        self
+    }
+
+    /// Topology, winding and culling. The default is a list of triangles with both sides drawn.
+    pub(crate) fn primitive(mut self, primitive: wgpu::PrimitiveState) -> Self {
+        self.raster.primitive = primitive;
+        self
+    }
+
+    /// The shader's `vertex` parameter.
+    pub(crate) fn vertices(mut self, buffer: &Buffer) -> Self {
+        self.geometry.vertices = Some(Stream::Buffer(buffer.index));
+        self
+    }
+
+    /// 32-bit indices.
+    pub(crate) fn indices(mut self, buffer: &Buffer) -> Self {
+        self.geometry.indices = Some(buffer.index);
+        self
+    }
+
+    /// The shader's `instance` parameter.
+    pub(crate) fn instance_buffer(mut self, buffer: &Buffer) -> Self {
+        self.geometry.instances = Some(Stream::Buffer(buffer.index));
+        self
+    }
+
+    /// The shader's `instance` parameter, for this frame only.
+    pub(crate) fn instances(mut self, instances: &[impl bytemuck::Pod]) -> Self {
+        self.geometry.instances = Some(Stream::Arena(self.graph.geometry.len() as u64));
+        self.graph.geometry.extend_from_slice(bytemuck::cast_slice(instances));
+        self
+    }
+
+    /// Runs at least this many invocations, in whole workgroups.
+    pub(crate) fn dispatch(self, invocations: UVec3) {
+        self.finish(Work::Dispatch(invocations));
+    }
+
+    pub(crate) fn dispatch_2d(self, invocations: UVec2) {
+        self.dispatch(invocations.extend(1));
+    }
+
+    pub(crate) fn draw(self, elements: Range<u32>, instances: Range<u32>) {
+        self.draw_all(vec![Draw { elements, instances }]);
+    }
+
+    /// With no draws, the pass still clears its attachments and compiles its pipeline.
+    pub(crate) fn draw_all(self, draws: Vec<Draw>) {
+        self.finish(Work::Draw(draws));
+    }
+
+    /// For shaders that import `lib/fullscreen`.
+    pub(crate) fn draw_fullscreen(self) {
+        self.draw(0..3, 0..1);
+    }
+
+    /// Instances of four vertices, as a strip.
+    pub(crate) fn draw_quads(mut self, count: u32) {
+        self.raster.primitive.topology = wgpu::PrimitiveTopology::TriangleStrip;
+        self.draw(0..4, 0..count);
+    }
+
+    fn finish(self, work: Work) {
+        let Self { graph, name, shader, bindings, attachments, raster, geometry } = self;
+        let pass = graph.runtime.library.program(shader).and_then(|program| {
+            let overrides = program.module.ir.overrides.iter().filter_map(|(_, constant)| bindings.find(constant.name.as_deref()?));
+            let constants = overrides.filter_map(|(name, value)| match value {
+                Value::Constant(value) => Some((name, value)),
+                _ => None,
+            });
+            let raster = matches!(work, Work::Draw(_)).then_some(raster);
+            let pipeline = PipelineKey { program: shader, constants: constants.collect(), raster };
+            Ok(Pass { name, values: resolve(&program, &bindings)?, program, pipeline, attachments, geometry, work })
+        });
+        match pass {
+            Ok(pass) => graph.passes.push(pass),
+            Err(error) => _ = graph.error.get_or_insert(error),
+        }
+    }
+}
+
+/// Finds a value for each resource that the program uses.
+fn resolve(program: &Program, bindings: &Bindings) -> Result<Vec<Option<Value>>> {
+    let values = program.slots.iter().map(|slot| match (&slot.kind, bindings.find(&slot.name)) {
+        (SlotKind::Sampler, _) => Ok(None),
+        (_, Some((_, value))) => Ok(Some(value)),
+        (_, None) => Err(Error::new(format!("{} uses `{}`, which its pass does not bind", program.name, slot.name))),
+    });
+    values.collect()
+}

@@ -1,0 +1,125 @@
+//! What every pass of a frame is given.
+
+use std::sync::Arc;
+
+use glam::{Mat4, Vec2, Vec3};
+
+use super::sky::Daylight;
+use crate::camera::View;
+use crate::gpu::uniform::uniform;
+use crate::graph::{Bindings, Graph, PassBuilder};
+use crate::scene::{Keys, Style};
+use crate::shot::Shot;
+use crate::world::World;
+
+/// Shaders see time modulo this, since an f32 cannot count a week in frames.
+const TIME_WRAP_SECONDS: f64 = 1024.0;
+
+pub(crate) struct Stage<'a> {
+    pub world: &'a World,
+    pub keys: &'a Keys,
+    pub shot: &'a Shot,
+    /// The camera's own view, at the size that the frame is drawn.
+    pub main: View,
+    pub daylight: Arc<Daylight>,
+    /// Bound in every pass that uses them. Effects add what others may read.
+    pub shared: Bindings,
+}
+
+uniform! {
+    struct FrameUniform {
+        toward_sun: Vec3,
+        time: f32,
+        sunlight: Vec3,
+        floor: f32,
+        skylight: Vec3,
+        night: f32,
+        wind_toward: Vec2,
+        wind_speed: f32,
+        exposure: f32,
+    }
+}
+
+uniform! {
+    pub(super) struct ViewUniform {
+        clip_from_relative: Mat4,
+        eye: Vec3,
+        kind: u32,
+        forward: Vec3,
+        level: f32,
+        right: Vec3,
+        pixel_angle: f32,
+        up: Vec3,
+        size: Vec2,
+    }
+}
+
+impl<'a> Stage<'a> {
+    pub(crate) fn new(graph: &mut Graph, world: &'a World, shot: &'a Shot) -> Self {
+        let keys = &world.scene.keys;
+        let supersampling = shot.quality.pick([1.0, 1.0, 1.5, 2.0]);
+        // Past this, a picture's own pixels are fine enough, and its targets would not fit in memory.
+        let most = (8192.0 / shot.size.max_element() as f32).min((36e6 / shot.size.element_product() as f32).sqrt()).max(1.0);
+        let size = (shot.size.as_vec2() * (supersampling * shot.resolution).min(most)).round().as_uvec2();
+        let mut stage = Self {
+            world,
+            keys,
+            shot,
+            main: View::main(&shot.camera, size.max(glam::UVec2::ONE), shot.size.x as f32 / shot.size.y as f32),
+            daylight: Daylight::of(graph, world, shot),
+            shared: Bindings::default(),
+        };
+        let frame = FrameUniform {
+            toward_sun: stage.daylight.toward_sun,
+            time: wrapped_time(shot.time),
+            sunlight: stage.daylight.sunlight,
+            floor: stage.floor(),
+            skylight: stage.daylight.skylight,
+            night: stage.daylight.night,
+            wind_toward: keys.wind.toward(),
+            wind_speed: keys.wind.speed,
+            exposure: stage.exposure(),
+        };
+        stage.shared.uniform(graph, "frame", &frame).constant("TOON_WORLD", keys.picture.style == Style::Toon);
+        stage
+    }
+
+    /// Declares a pass with the shared bindings and a `view`.
+    pub(crate) fn pass<'graph, 'runtime>(
+        &self,
+        graph: &'graph mut Graph<'runtime>,
+        view: &View,
+        name: &'static str,
+        shader: &'static str,
+    ) -> PassBuilder<'graph, 'runtime> {
+        graph.pass(name, shader).with(&self.shared).uniform("view", &ViewUniform::from(view))
+    }
+
+    /// The elevation that haze lies on: the sea, or else the lowest ground.
+    pub(crate) fn floor(&self) -> f32 {
+        let sea = self.keys.ocean.as_ref().map(|ocean| ocean.level as f32);
+        sea.or(self.world.ground.as_ref().map(|ground| ground.range[0])).unwrap_or(0.0)
+    }
+
+    /// The top of the ground or water at a place.
+    pub(crate) fn surface_at(&self, place: Vec2) -> f32 {
+        let water = self.world.water_at(place.as_dvec2()).map(|(_, level)| level as f32);
+        water.or(self.world.ground.as_ref().map(|ground| ground.height_at(place))).unwrap_or(0.0)
+    }
+
+    pub(crate) fn exposure(&self) -> f32 {
+        self.daylight.exposure * self.keys.picture.exposure.exp2()
+    }
+}
+
+/// Scene time as shaders see it.
+pub(crate) fn wrapped_time(seconds: f64) -> f32 {
+    seconds.rem_euclid(TIME_WRAP_SECONDS) as f32
+}
+
+impl From<&View> for ViewUniform {
+    fn from(view: &View) -> Self {
+        let View { clip_from_relative, eye, kind, forward, level, right, up, size, .. } = *view;
+        Self { clip_from_relative, eye, kind: kind as u32, forward, level, right, pixel_angle: view.pixel_angle(), up, size: size.as_vec2() }
+    }
+}
