@@ -2,7 +2,9 @@
 
 #import lib/common
 
-var pattern: texture_storage_2d<rgba8unorm, write>;
+override LAYER: u32 = 0;
+
+var pattern: texture_storage_2d_array<rgba8unorm, write>;
 
 const TEXEL = 1.0 / 512.0;
 
@@ -70,7 +72,7 @@ fn uv_of(id: vec3u) -> vec2f {
 }
 
 fn store_relief(id: vec3u, slope: vec2f, height: f32, tint: f32) {
-    textureStore(pattern, id.xy, vec4f(0.5 + 0.5 * slope, height, tint));
+    textureStore(pattern, id.xy, LAYER, vec4f(0.5 + 0.5 * slope, height, tint));
 }
 
 // The value of `fbm` and its change over a texel along u and v.
@@ -90,7 +92,7 @@ fn smooth_fields(@builtin(global_invocation_id) id: vec3u) {
         billows += (0.43 - worley(uv, cells, u32(cells)).nearest) * pow(8.0 / cells, 0.85);
     }
     let fields = vec4f(fbm(uv, 4.0, 0.5, 1u), billows * 2.2, fbm(uv, 16.0, 0.7, 2u) * 0.85, fbm(uv, 3.0, 0.58, 3u));
-    textureStore(pattern, id.xy, 0.5 + 0.3 * fields);
+    textureStore(pattern, id.xy, LAYER, 0.5 + 0.3 * fields);
 }
 
 // Tilted facets at three sizes, parted by cracks, under a rough skin.
@@ -153,5 +155,5 @@ fn water(@builtin(global_invocation_id) id: vec3u) {
     let bubbles = 0.15 + worley(uv, 96.0, 35u).nearest * 0.8 + 0.15 * fbm(uv, 32.0, 0.8, 36u);
     let focus = worley(warp(warp(uv, 6.0, 0.04, 37u), 14.0, 0.012, 39u), 10.0, 41u);
     let caustics = 0.75 / (1.0 + square(focus.border * 9.0)) + 0.4 * square(focus.nearest);
-    textureStore(pattern, id.xy, vec4f(lace, bubbles, caustics, 0.5 + 0.33 * fbm(uv, 4.0, 0.5, 42u)));
+    textureStore(pattern, id.xy, LAYER, vec4f(lace, bubbles, caustics, 0.5 + 0.33 * fbm(uv, 4.0, 0.5, 42u)));
 }

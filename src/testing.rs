@@ -18,7 +18,8 @@ pub(crate) fn seeded(cases: u32) -> Config {
 
 /// One renderer for all tests, so that each pipeline is compiled once.
 pub(crate) fn renderer() -> MutexGuard<'static, Renderer> {
-    static RENDERER: LazyLock<Mutex<Renderer>> = LazyLock::new(|| Mutex::new(Renderer::on(GPU.clone())));
+    static RENDERER: LazyLock<Mutex<Renderer>> =
+        LazyLock::new(|| Mutex::new(Renderer::on(GPU.clone())));
     RENDERER.lock().unwrap_or_else(PoisonError::into_inner)
 }
 

@@ -8,7 +8,7 @@ const DISC_RADIUS = 0.0075;
 
 // Above zero inside a cloud.
 fn cloud_depth(uv: vec2f, lod: f32) -> f32 {
-    let broad = textureSampleLevel(smooth_noise, tiled, uv, lod);
+    let broad = pattern(SMOOTH_NOISE, uv, lod);
     return broad.r * 0.62 + broad.g * 0.38 - mix(0.68, 0.3, sky.cloud_cover);
 }
 
@@ -18,7 +18,7 @@ fn clouds(ray: vec3f, behind: vec3f) -> vec4f {
     let distance = CLOUD_HEIGHT / (max(ray.y, 0.0) + 0.09);
     let uv = (view.eye.xz + ray.xz * distance) / sky.cloud_tile + sky.cloud_shift;
     let lod = log2(view.pixel_angle * distance * sqrt(distance / CLOUD_HEIGHT) * NOISE_SIDE / sky.cloud_tile);
-    let fine = textureSampleLevel(smooth_noise, tiled, uv * 5.0, lod + 2.3);
+    let fine = pattern(SMOOTH_NOISE, uv * 5.0, lod + 2.3);
     let depth = cloud_depth(uv, lod) + (fine.g - 0.5) * 0.1 + (fine.b - 0.5) * 0.05;
     // A cloud is shaded where more of it lies toward the sun, or overhead.
     let sunward = cloud_depth(uv + (frame.toward_sun.xz * 0.007 - ray.xz * 0.006), lod + 1.0);
@@ -46,7 +46,7 @@ fn disc(ray: vec3f) -> vec3f {
     let radius = DISC_RADIUS * (1.0 + frame.night);
     let offset = (ray - frame.toward_sun) / radius;
     let edge = view.pixel_angle / radius;
-    let seas = textureSampleLevel(smooth_noise, tiled, (offset.xz + offset.yy * vec2f(0.6, -0.8)) * 0.2, 2.0).a;
+    let seas = pattern(SMOOTH_NOISE, (offset.xz + offset.yy * vec2f(0.6, -0.8)) * 0.2, 2.0).a;
     let brightness = mix(90.0, 4.0 + 9.0 * ramp(0.4, 0.6, seas), frame.night);
     return frame.sunlight * brightness * ramp(1.0 + edge, 1.0 - edge, length(offset)) * f32(view.kind == MAIN_VIEW);
 }

@@ -41,6 +41,8 @@ const ENVIRONMENT_VIEW = 3u;
 const TIME_WRAP = 1024.0;
 // The alpha of a light texture is distance in kilometres. This is the sky's.
 const SKY_KM = 10000.0;
+// Radiance is held below this, so that it fits a half float even after blending.
+const BRIGHTEST = 2000.0;
 
 // Whether sky, ground and props are drawn as a cartoon.
 override TOON_WORLD: bool = false;

@@ -1,19 +1,25 @@
-// The tiling patterns that noise.wgsl bakes.
+// The tiling patterns that noise.wgsl bakes, a layer each.
 
 #import lib/common
 
 const NOISE_SIDE = 512.0;
 
 // Four unrelated fields about 0.5: broad, billowy, fine, and broad again.
-var smooth_noise: texture_2d<f32>;
+const SMOOTH_NOISE = 0;
 // These three hold slope along u and v about 0.5, height, and a tint.
-var rock_noise: texture_2d<f32>;
-var soil_noise: texture_2d<f32>;
-var canopy_noise: texture_2d<f32>;
+const ROCK_NOISE = 1;
+const SOIL_NOISE = 2;
+const CANOPY_NOISE = 3;
 // Foam lace, bubbles, caustics, and a broad field.
-var water_noise: texture_2d<f32>;
+const WATER_NOISE = 4;
+
+var patterns: texture_2d_array<f32>;
+
+fn pattern(layer: i32, uv: vec2f, lod: f32) -> vec4f {
+    return textureSampleLevel(patterns, tiled, uv, layer, lod);
+}
 
 // A pattern that repeats every `tile` metres, filtered for a pixel `footprint` metres across.
-fn pattern_at(pattern: texture_2d<f32>, place: vec2f, tile: f32, footprint: f32) -> vec4f {
-    return textureSampleLevel(pattern, tiled, place / tile, log2(footprint * NOISE_SIDE / tile));
+fn pattern_at(layer: i32, place: vec2f, tile: f32, footprint: f32) -> vec4f {
+    return pattern(layer, place / tile, log2(footprint * NOISE_SIDE / tile));
 }

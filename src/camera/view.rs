@@ -41,7 +41,8 @@ pub(crate) struct View {
 impl View {
     pub(crate) fn main(camera: &Camera, size: UVec2, aspect: f32) -> Self {
         let reach = (camera.fov.to_radians() / 2.0).tan();
-        let (forward, right, up) = (camera.forward(), camera.right() * reach * aspect, camera.up() * reach);
+        let (forward, right, up) =
+            (camera.forward(), camera.right() * reach * aspect, camera.up() * reach);
         let view = Self {
             kind: ViewKind::Main,
             size,
@@ -56,8 +57,8 @@ impl View {
         view.projected(view.perspective())
     }
 
-    /// This view mirrored in the water, seeing only what is above `level - overlap`. A point on the
-    /// surface falls on the same place of both pictures.
+    /// This view mirrored in the water, seeing only the eye's own side of it and `overlap` more.
+    /// A point on the surface falls on the same place of both pictures.
     pub(crate) fn reflection(&self, level: f32, overlap: f32, size: UVec2) -> Self {
         let flip = Vec3::new(1.0, -1.0, 1.0);
         let mirrored = Self {
@@ -70,7 +71,8 @@ impl View {
             level,
             ..*self
         };
-        mirrored.clipped(1.0, level - overlap)
+        let side = if self.eye.y >= level { 1.0 } else { -1.0 };
+        mirrored.clipped(side.into(), level - side * overlap)
     }
 
     /// This view, seeing only what is below `level + overlap`.
@@ -84,11 +86,22 @@ impl View {
 
     /// Looks along `forward` at a box about `centre`, `radius` to each side and `depth` to front
     /// and back. The box moves in whole texels, so that edges in the map do not crawl.
-    pub(crate) fn parallel(centre: Vec3, forward: Vec3, radius: f32, depth: f32, side: u32) -> Self {
+    pub(crate) fn parallel(
+        centre: Vec3,
+        forward: Vec3,
+        radius: f32,
+        depth: f32,
+        side: u32,
+    ) -> Self {
         let (right, up) = forward.any_orthonormal_pair();
         let texel = 2.0 * radius / side as f32;
         let slip = |axis: Vec3| axis * centre.dot(axis).rem_euclid(texel);
-        let rows = [(right / radius).extend(0.0), (up / radius).extend(0.0), (-forward / (2.0 * depth)).extend(0.5), Vec4::W];
+        let rows = [
+            (right / radius).extend(0.0),
+            (up / radius).extend(0.0),
+            (-forward / (2.0 * depth)).extend(0.5),
+            Vec4::W,
+        ];
         let view = Self {
             kind: ViewKind::Parallel,
             size: UVec2::splat(side),
@@ -133,7 +146,8 @@ impl View {
 
     /// Culls faces that look away. A mirror turns their winding over.
     pub(crate) fn front_faces(&self) -> wgpu::PrimitiveState {
-        let hidden = if self.kind == ViewKind::Reflection { wgpu::Face::Front } else { wgpu::Face::Back };
+        let hidden =
+            if self.kind == ViewKind::Reflection { wgpu::Face::Front } else { wgpu::Face::Back };
         wgpu::PrimitiveState { cull_mode: Some(hidden), ..Default::default() }
     }
 
@@ -149,7 +163,8 @@ impl View {
         let offset = (side * f64::from(self.eye.y - elevation)).min(-LEAST_PLANE_DISTANCE);
         let plane = DVec4::new(0.0, side, 0.0, offset);
         // The far plane has to take in the corner ray that points most steeply through the water.
-        let steepest = side * f64::from(self.forward.y) + f64::from(self.right.y.abs() + self.up.y.abs());
+        let steepest =
+            side * f64::from(self.forward.y) + f64::from(self.right.y.abs() + self.up.y.abs());
         let mut rows = self.perspective();
         // The margin keeps the farthest corner off depth 0, which counts as empty.
         rows[2] = rows[3] - plane / (steepest.max(1e-3) * 1.001);
@@ -176,7 +191,11 @@ mod tests {
     const SIZE: UVec2 = UVec2::new(640, 360);
 
     fn view(height: f64, yaw: f32, pitch: f32, fov: f32) -> View {
-        View::main(&Camera { position: DVec3::new(30.0, 7.0 + height, -20.0), yaw, pitch, fov }, SIZE, 16.0 / 9.0)
+        View::main(
+            &Camera { position: DVec3::new(30.0, 7.0 + height, -20.0), yaw, pitch, fov },
+            SIZE,
+            16.0 / 9.0,
+        )
     }
 
     fn clip(view: &View, point: Vec3) -> Vec4 {

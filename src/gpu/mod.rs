@@ -22,7 +22,9 @@ pub(crate) struct Gpu {
 }
 
 impl Gpu {
-    pub(crate) fn instance(display: Option<winit::event_loop::OwnedDisplayHandle>) -> wgpu::Instance {
+    pub(crate) fn instance(
+        display: Option<winit::event_loop::OwnedDisplayHandle>,
+    ) -> wgpu::Instance {
         let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
         descriptor.flags = wgpu::InstanceFlags::empty();
         if let Some(display) = display {
@@ -40,12 +42,16 @@ impl Gpu {
     }
 
     fn open(instance: &wgpu::Instance, surface: Option<&wgpu::Surface>) -> Result<Self> {
-        let adapter = pollster::block_on(instance.request_adapter(&wgpu::RequestAdapterOptions {
-            power_preference: wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance),
-            compatible_surface: surface,
-            ..Default::default()
-        }))
-        .map_err(|_| Error::new(NO_ADAPTER))?;
+        let adapter =
+            pollster::block_on(
+                instance.request_adapter(&wgpu::RequestAdapterOptions {
+                    power_preference: wgpu::PowerPreference::from_env()
+                        .unwrap_or(wgpu::PowerPreference::HighPerformance),
+                    compatible_surface: surface,
+                    ..Default::default()
+                }),
+            )
+            .map_err(|_| Error::new(NO_ADAPTER))?;
         let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
             label: Some("eyewall"),
             required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
@@ -57,7 +63,9 @@ impl Gpu {
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
         }))
-        .map_err(|cause| Error::new(format!("{} cannot run eyewall: {cause}", adapter.get_info().name)))?;
+        .map_err(|cause| {
+            Error::new(format!("{} cannot run eyewall: {cause}", adapter.get_info().name))
+        })?;
 
         let failure = Arc::new(Mutex::new(None));
         let slot = failure.clone();
@@ -78,7 +86,8 @@ impl Gpu {
     /// Reports what went wrong on the device since the last call.
     pub(crate) fn check(&self) -> Result<()> {
         let failure = self.failure.lock().unwrap_or_else(PoisonError::into_inner).take();
-        failure.map_or(Ok(()), |cause| Err(Error::new(format!("the GPU refused the frame: {cause}"))))
+        failure
+            .map_or(Ok(()), |cause| Err(Error::new(format!("the GPU refused the frame: {cause}"))))
     }
 
     /// Blocks until all submitted work is done.

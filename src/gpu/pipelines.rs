@@ -44,12 +44,20 @@ pub(crate) struct Pipelines {
 
 impl Pipelines {
     /// The pipeline, with a number that no other has.
-    pub(crate) fn get(&mut self, device: &wgpu::Device, program: &Program, key: &PipelineKey) -> (usize, Pipeline) {
+    pub(crate) fn get(
+        &mut self,
+        device: &wgpu::Device,
+        program: &Program,
+        key: &PipelineKey,
+    ) -> (usize, Pipeline) {
         if let Some(found) = self.pipelines.get(key) {
             return found.clone();
         }
         log::debug!("compiling {} {:?}", program.name, key.constants);
-        let module = self.modules.entry(program.module.name.clone()).or_insert_with(|| load(device, &program.module));
+        let module = self
+            .modules
+            .entry(program.module.name.clone())
+            .or_insert_with(|| load(device, &program.module));
         let made = (self.pipelines.len(), compile(device, module, program, key));
         self.pipelines.insert(key.clone(), made.clone());
         made
@@ -66,29 +74,49 @@ fn load(device: &wgpu::Device, module: &Module) -> wgpu::ShaderModule {
         label: Some(&module.name),
         source: wgpu::ShaderSource::Wgsl(module.source.as_str().into()),
     };
-    let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
+    let checks = wgpu::ShaderRuntimeChecks {
+        force_loop_bounding: false,
+        ..wgpu::ShaderRuntimeChecks::checked()
+    };
     // SAFETY: every loop in the shaders counts up to a bound. wgpu's own guard against endless
     // loops, the only check left out, keeps drivers from unrolling them.
     unsafe { device.create_shader_module_trusted(descriptor, checks) }
 }
 
-fn compile(device: &wgpu::Device, module: &wgpu::ShaderModule, program: &Program, key: &PipelineKey) -> Pipeline {
-    let constants: Vec<_> = key.constants.iter().map(|&(name, value)| (name, f64::from(value))).collect();
-    let options = wgpu::PipelineCompilationOptions { constants: &constants, zero_initialize_workgroup_memory: false };
+fn compile(
+    device: &wgpu::Device,
+    module: &wgpu::ShaderModule,
+    program: &Program,
+    key: &PipelineKey,
+) -> Pipeline {
+    let constants: Vec<_> =
+        key.constants.iter().map(|&(name, value)| (name, f64::from(value))).collect();
+    let options = wgpu::PipelineCompilationOptions {
+        constants: &constants,
+        zero_initialize_workgroup_memory: false,
+    };
     let Some(raster) = &key.raster else {
-        return Pipeline::Compute(device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-            label: Some(program.name),
-            layout: None,
-            module,
-            entry_point: program.entry.as_deref(),
-            compilation_options: options,
-            cache: None,
-        }));
+        return Pipeline::Compute(device.create_compute_pipeline(
+            &wgpu::ComputePipelineDescriptor {
+                label: Some(program.name),
+                layout: None,
+                module,
+                entry_point: program.entry.as_deref(),
+                compilation_options: options,
+                cache: None,
+            },
+        ));
     };
     let buffers: Vec<_> = program
         .vertex_streams
         .iter()
-        .map(|stream| Some(wgpu::VertexBufferLayout { array_stride: stream.stride, step_mode: stream.step, attributes: &stream.attributes }))
+        .map(|stream| {
+            Some(wgpu::VertexBufferLayout {
+                array_stride: stream.stride,
+                step_mode: stream.step,
+                attributes: &stream.attributes,
+            })
+        })
         .collect();
     Pipeline::Render(device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: Some(program.name),

@@ -15,9 +15,14 @@ pub(crate) fn texture(gpu: &Gpu, texture: &wgpu::Texture) -> Result<Vec<u8>> {
             bytes_per_row: Some(padded_row_bytes),
             rows_per_image: Some(size.height),
         };
-        encoder.copy_texture_to_buffer(texture.as_image_copy(), wgpu::TexelCopyBufferInfo { buffer, layout }, size);
+        encoder.copy_texture_to_buffer(
+            texture.as_image_copy(),
+            wgpu::TexelCopyBufferInfo { buffer, layout },
+            size,
+        );
     })?;
-    let rows: Vec<_> = padded.chunks(padded_row_bytes as usize).map(|row| &row[..row_bytes as usize]).collect();
+    let rows: Vec<_> =
+        padded.chunks(padded_row_bytes as usize).map(|row| &row[..row_bytes as usize]).collect();
     Ok(rows.concat())
 }
 
@@ -27,7 +32,11 @@ pub(crate) fn buffer(gpu: &Gpu, source: &wgpu::Buffer) -> Result<Vec<u8>> {
     })
 }
 
-fn fetch(gpu: &Gpu, size: u64, copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer)) -> Result<Vec<u8>> {
+fn fetch(
+    gpu: &Gpu,
+    size: u64,
+    copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
+) -> Result<Vec<u8>> {
     let staging = gpu.device.create_buffer(&wgpu::BufferDescriptor {
         label: Some("readback"),
         size,
@@ -39,8 +48,8 @@ fn fetch(gpu: &Gpu, size: u64, copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgp
     gpu.queue.submit([encoder.finish()]);
     staging.map_async(wgpu::MapMode::Read, .., |_| ());
     gpu.wait()?;
-    let bytes = staging
-        .get_mapped_range(..)
-        .map_err(|cause| Error::new(format!("could not read a result back from the GPU: {cause}")))?;
+    let bytes = staging.get_mapped_range(..).map_err(|cause| {
+        Error::new(format!("could not read a result back from the GPU: {cause}"))
+    })?;
     Ok(bytes.to_vec())
 }

@@ -49,8 +49,13 @@ pub(crate) struct Slot {
 
 pub(crate) enum SlotKind {
     /// With the name and offset of each field, if it is a struct.
-    Buffer { layout: Vec<(String, usize)> },
-    Texture { dimension: wgpu::TextureViewDimension, class: naga::ImageClass },
+    Buffer {
+        layout: Vec<(String, usize)>,
+    },
+    Texture {
+        dimension: wgpu::TextureViewDimension,
+        class: naga::ImageClass,
+    },
     Sampler,
 }
 
@@ -80,7 +85,8 @@ impl Library {
         let mut files = Self::embedded().files;
         for (name, text) in &mut files {
             let path = folder.join(format!("{name}.wgsl"));
-            let bytes = std::fs::read(&path).map_err(|cause| Error::new(format!("{}: {cause}", path.display())))?;
+            let bytes = std::fs::read(&path)
+                .map_err(|cause| Error::new(format!("{}: {cause}", path.display())))?;
             *text = encoding_rs::UTF_8.decode(&bytes).0.into_owned();
         }
         let mut library = Self::of(files);
@@ -94,7 +100,8 @@ impl Library {
 
     /// Every file that is not only there to be imported, parsed and validated.
     pub(crate) fn all_modules(&mut self) -> Result<Vec<Arc<Module>>> {
-        let names: Vec<_> = self.files.keys().filter(|name| !name.contains("lib/")).cloned().collect();
+        let names: Vec<_> =
+            self.files.keys().filter(|name| !name.contains("lib/")).cloned().collect();
         names.iter().map(|name| self.module(name)).collect()
     }
 
@@ -119,9 +126,12 @@ impl Library {
         let ir = naga::front::wgsl::parse_str(&text.source).map_err(|error| {
             text.blame(error.location(&text.source), error.emit_to_string(&text.source))
         })?;
-        let info = naga::valid::Validator::new(naga::valid::ValidationFlags::all(), Default::default())
-            .validate(&ir)
-            .map_err(|error| text.blame(error.location(&text.source), error.emit_to_string(&text.source)))?;
+        let info =
+            naga::valid::Validator::new(naga::valid::ValidationFlags::all(), Default::default())
+                .validate(&ir)
+                .map_err(|error| {
+                    text.blame(error.location(&text.source), error.emit_to_string(&text.source))
+                })?;
         let module = Arc::new(Module { name: name.to_owned(), source: text.source, ir, info });
         self.modules.insert(name.to_owned(), module.clone());
         Ok(module)
@@ -140,7 +150,9 @@ struct Expansion<'a> {
 
 impl<'a> Expansion<'a> {
     fn paste(&mut self, files: &'a BTreeMap<String, String>, name: &str) -> Result<()> {
-        let (name, text) = files.get_key_value(name).ok_or_else(|| Error::new(format!("there is no shader {name}.wgsl")))?;
+        let (name, text) = files
+            .get_key_value(name)
+            .ok_or_else(|| Error::new(format!("there is no shader {name}.wgsl")))?;
         if self.pasted.contains(&name.as_str()) {
             return Ok(());
         }
@@ -161,7 +173,8 @@ impl<'a> Expansion<'a> {
     }
 
     fn blame(&self, location: Option<naga::SourceLocation>, report: String) -> Error {
-        let origin = location.and_then(|location| self.origins.get(location.line_number as usize - 1));
+        let origin =
+            location.and_then(|location| self.origins.get(location.line_number as usize - 1));
         let (file, line) = origin.copied().unwrap_or((self.pasted[0], 1));
         Error::new(format!("{file}.wgsl:{line}: {}", report.trim_end()))
     }
@@ -171,14 +184,19 @@ fn reflect(name: &'static str, module: Arc<Module>, entry: &str) -> Result<Progr
     let ir = &module.ir;
     let find = |name: &str| ir.entry_points.iter().position(|point| point.name == name);
     let main = find(entry);
-    let computes = main.is_some_and(|index| ir.entry_points[index].stage == naga::ShaderStage::Compute);
+    let computes =
+        main.is_some_and(|index| ir.entry_points[index].stage == naga::ShaderStage::Compute);
     let own_vertex = find(&format!("{entry}_vertex"));
     if main.or(own_vertex).is_none() {
         return Err(Error::new(format!("{}.wgsl has no entry point `{entry}`", module.name)));
     }
     let vertex = own_vertex.or_else(|| find("vertex")).filter(|_| !computes);
 
-    let used = |global| main.iter().chain(&vertex).any(|&index| !module.info.get_entry_point(index)[global].is_empty());
+    let used = |global: naga::Handle<naga::GlobalVariable>| {
+        main.iter()
+            .chain(&vertex)
+            .any(|&index| !module.info.get_entry_point(index)[global].is_empty())
+    };
     let slots = ir
         .global_variables
         .iter()
@@ -213,7 +231,10 @@ fn slot_kind(inner: &naga::TypeInner) -> SlotKind {
             SlotKind::Texture { dimension, class: *class }
         }
         naga::TypeInner::Struct { members, .. } => SlotKind::Buffer {
-            layout: members.iter().map(|field| (field.name.clone().unwrap_or_default(), field.offset as usize)).collect(),
+            layout: members
+                .iter()
+                .map(|field| (field.name.clone().unwrap_or_default(), field.offset as usize))
+                .collect(),
         },
         _ => SlotKind::Buffer { layout: Vec::new() },
     }
@@ -221,7 +242,9 @@ fn slot_kind(inner: &naga::TypeInner) -> SlotKind {
 
 fn vertex_stream(ir: &naga::Module, parameter: &naga::FunctionArgument) -> Option<VertexStream> {
     use wgpu::VertexFormat::*;
-    let naga::TypeInner::Struct { members, .. } = &ir.types[parameter.ty].inner else { return None };
+    let naga::TypeInner::Struct { members, .. } = &ir.types[parameter.ty].inner else {
+        return None;
+    };
     let step = match parameter.name.as_deref()? {
         "instance" => wgpu::VertexStepMode::Instance,
         _ => wgpu::VertexStepMode::Vertex,
@@ -236,7 +259,11 @@ fn vertex_stream(ir: &naga::Module, parameter: &naga::FunctionArgument) -> Optio
             _ => [Float32, Float32x2, Float32x3, Float32x4],
         };
         let format = formats[size.map_or(0, |size| size as usize - 1)];
-        stream.attributes.push(wgpu::VertexAttribute { format, offset: stream.stride, shader_location: location });
+        stream.attributes.push(wgpu::VertexAttribute {
+            format,
+            offset: stream.stride,
+            shader_location: location,
+        });
         stream.stride += format.size();
     }
     Some(stream)
@@ -255,18 +282,28 @@ mod tests {
         for module in modules {
             for point in &module.ir.entry_points {
                 let entry = Some((point.stage, point.name.as_str()));
-                let (ir, info) = pipeline_constants::process_overrides(&module.ir, &module.info, entry, &Default::default()).unwrap();
+                let (ir, info) = pipeline_constants::process_overrides(
+                    &module.ir,
+                    &module.info,
+                    entry,
+                    &Default::default(),
+                )
+                .unwrap();
                 let name = format!("{}::{}", module.name, point.name);
 
                 let words = spv::write_vec(&ir, &info, &Default::default(), None).expect(&name);
                 assert!(!words.is_empty(), "{name}");
 
                 let options = msl::Options { lang_version: (2, 4), ..Default::default() };
-                let (_, metal) = msl::write_string(&ir, &info, &options, &Default::default()).expect(&name);
+                let (_, metal) =
+                    msl::write_string(&ir, &info, &options, &Default::default()).expect(&name);
                 assert!(metal.entry_point_names.iter().all(Result::is_ok), "{name}");
 
-                let (mut text, options, pipeline) = (String::new(), Default::default(), Default::default());
-                let direct3d = hlsl::Writer::new(&mut text, &options, &pipeline).write(&ir, &info, None).expect(&name);
+                let (mut text, options, pipeline) =
+                    (String::new(), Default::default(), Default::default());
+                let direct3d = hlsl::Writer::new(&mut text, &options, &pipeline)
+                    .write(&ir, &info, None)
+                    .expect(&name);
                 assert!(direct3d.entry_point_names.iter().all(Result::is_ok), "{name}");
             }
         }
@@ -274,7 +311,8 @@ mod tests {
 
     #[test]
     fn an_error_in_an_import_names_that_file_and_line() {
-        let files = [("lib/broken", "// fine\nfn f( {"), ("pass", "// one\n// two\n#import lib/broken")];
+        let files =
+            [("lib/broken", "// fine\nfn f( {"), ("pass", "// one\n// two\n#import lib/broken")];
         let mut library = Library::of(files.map(|(name, text)| (name.into(), text.into())).into());
         let message = library.program("pass").err().unwrap().to_string();
         assert!(message.starts_with("lib/broken.wgsl:2:"), "{message}");

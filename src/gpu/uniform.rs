@@ -55,7 +55,9 @@ pub(crate) trait Uniform: Field {
 }
 
 /// Places fields, given as (name, alignment, size); also returns the size of the whole.
-pub(crate) const fn lay_out<const N: usize>(fields: [(&str, usize, usize); N]) -> ([(&str, usize); N], usize) {
+pub(crate) const fn lay_out<const N: usize>(
+    fields: [(&str, usize, usize); N],
+) -> ([(&str, usize); N], usize) {
     let mut layout = [("", 0); N];
     let mut end: usize = 0;
     let mut index = 0;

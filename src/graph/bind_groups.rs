@@ -46,7 +46,11 @@ impl BindGroups {
         let samplers = [
             sampler("clamped", wgpu::AddressMode::ClampToEdge, None),
             sampler("tiled", wgpu::AddressMode::Repeat, None),
-            sampler("nearer", wgpu::AddressMode::ClampToEdge, Some(wgpu::CompareFunction::GreaterEqual)),
+            sampler(
+                "nearer",
+                wgpu::AddressMode::ClampToEdge,
+                Some(wgpu::CompareFunction::GreaterEqual),
+            ),
         ];
         Self { samplers, previous: HashMap::new(), current: HashMap::new() }
     }
@@ -69,7 +73,10 @@ impl BindGroups {
         for value in pass.values.iter().flatten() {
             match *value {
                 Value::Uniform { offset, .. } => hasher.write_u64(offset),
-                Value::Resource { index, mip, .. } => (resources[index].memory.as_ref().map(|memory| memory.id), mip).hash(&mut hasher),
+                Value::Resource { index, mip, .. } => {
+                    (resources[index].memory.as_ref().map(|memory| memory.id), mip)
+                        .hash(&mut hasher)
+                }
                 Value::Blank | Value::Constant(_) => hasher.write_u8(0),
             }
         }
@@ -82,11 +89,21 @@ impl BindGroups {
         Ok(group)
     }
 
-    fn create(&self, device: &wgpu::Device, pass: &Pass, pipeline: &Pipeline, resources: &[Resource], uniforms: &Memory) -> Result<wgpu::BindGroup> {
+    fn create(
+        &self,
+        device: &wgpu::Device,
+        pass: &Pass,
+        pipeline: &Pipeline,
+        resources: &[Resource],
+        uniforms: &Memory,
+    ) -> Result<wgpu::BindGroup> {
         let slots = &pass.program.slots;
         let bound = slots.iter().zip(&pass.values).map(|(slot, value)| {
             self.bind(device, slot, *value, resources, uniforms).ok_or_else(|| {
-                Error::new(format!("{} declares `{}` unlike what is bound to it: {value:?}", pass.program.name, slot.name))
+                Error::new(format!(
+                    "{} declares `{}` unlike what is bound to it: {value:?}",
+                    pass.program.name, slot.name
+                ))
             })
         });
         let bound = bound.collect::<Result<Vec<_>>>()?;
@@ -105,7 +122,14 @@ impl BindGroups {
     }
 
     /// None if the value does not suit the slot, which for a uniform means in every field's name and offset.
-    fn bind<'a>(&'a self, device: &wgpu::Device, slot: &Slot, value: Option<Value>, resources: &'a [Resource], uniforms: &'a Memory) -> Option<Bound<'a>> {
+    fn bind<'a>(
+        &'a self,
+        device: &wgpu::Device,
+        slot: &Slot,
+        value: Option<Value>,
+        resources: &'a [Resource],
+        uniforms: &'a Memory,
+    ) -> Option<Bound<'a>> {
         let view = |memory: &Memory, dimension, mip: Option<u32>| {
             Some(Bound::View(memory.texture()?.create_view(&wgpu::TextureViewDescriptor {
                 dimension: Some(dimension),
@@ -119,29 +143,50 @@ impl BindGroups {
                 let (_, sampler) = self.samplers.iter().find(|(name, _)| *name == slot.name)?;
                 Some(Bound::Borrowed(wgpu::BindingResource::Sampler(sampler)))
             }
-            (SlotKind::Buffer { layout: declared }, Some(Value::Uniform { offset, size, layout })) => {
-                let agrees = declared.iter().map(|(name, offset)| (name.as_str(), *offset)).eq(layout.iter().copied());
-                let range = wgpu::BufferBinding { buffer: uniforms.buffer()?, offset, size: size.try_into().ok() };
+            (
+                SlotKind::Buffer { layout: declared },
+                Some(Value::Uniform { offset, size, layout }),
+            ) => {
+                let agrees = declared
+                    .iter()
+                    .map(|(name, offset)| (name.as_str(), *offset))
+                    .eq(layout.iter().copied());
+                let range = wgpu::BufferBinding {
+                    buffer: uniforms.buffer()?,
+                    offset,
+                    size: size.try_into().ok(),
+                };
                 agrees.then_some(Bound::Borrowed(wgpu::BindingResource::Buffer(range)))
             }
-            (SlotKind::Buffer { .. }, Some(Value::Resource { index, .. })) => {
-                Some(Bound::Borrowed(resources[index].memory.as_ref()?.buffer()?.as_entire_binding()))
-            }
+            (SlotKind::Buffer { .. }, Some(Value::Resource { index, .. })) => Some(
+                Bound::Borrowed(resources[index].memory.as_ref()?.buffer()?.as_entire_binding()),
+            ),
             (SlotKind::Texture { dimension, .. }, Some(Value::Resource { index, mip, .. })) => {
                 view(resources[index].memory.as_ref()?, *dimension, mip)
             }
-            (SlotKind::Texture { dimension, class }, Some(Value::Blank)) => view(&blank(device, *dimension, *class), *dimension, None),
+            (SlotKind::Texture { dimension, class }, Some(Value::Blank)) => {
+                view(&blank(device, *dimension, *class), *dimension, None)
+            }
             _ => None,
         }
     }
 }
 
-fn blank(device: &wgpu::Device, dimension: wgpu::TextureViewDimension, class: naga::ImageClass) -> Arc<Memory> {
+fn blank(
+    device: &wgpu::Device,
+    dimension: wgpu::TextureViewDimension,
+    class: naga::ImageClass,
+) -> Arc<Memory> {
     let format = match class {
         naga::ImageClass::Depth { .. } => wgpu::TextureFormat::Depth32Float,
-        naga::ImageClass::Sampled { kind: naga::ScalarKind::Uint, .. } => wgpu::TextureFormat::Rgba32Uint,
+        naga::ImageClass::Sampled { kind: naga::ScalarKind::Uint, .. } => {
+            wgpu::TextureFormat::Rgba32Uint
+        }
         _ => wgpu::TextureFormat::Rgba8Unorm,
     };
-    let shape = TextureShape { dimension: dimension.compatible_texture_dimension(), ..TextureShape::flat(UVec2::ONE, format) };
+    let shape = TextureShape {
+        dimension: dimension.compatible_texture_dimension(),
+        ..TextureShape::flat(UVec2::ONE, format)
+    };
     Memory::allocate(device, "blank", Shape::Texture(shape), wgpu::TextureUsages::TEXTURE_BINDING)
 }

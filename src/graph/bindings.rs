@@ -6,9 +6,17 @@ use crate::gpu::uniform::Uniform;
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Value {
     /// A place in the frame's uniform arena.
-    Uniform { offset: u64, size: u64, layout: &'static [(&'static str, usize)] },
+    Uniform {
+        offset: u64,
+        size: u64,
+        layout: &'static [(&'static str, usize)],
+    },
     /// All of a resource, or one mip.
-    Resource { index: usize, mip: Option<u32>, written: bool },
+    Resource {
+        index: usize,
+        mip: Option<u32>,
+        written: bool,
+    },
     /// A texture of zeros.
     Blank,
     Constant(u32),
@@ -20,7 +28,12 @@ pub(super) enum Value {
 pub(crate) struct Bindings(pub(super) Vec<(&'static str, Value)>);
 
 impl Bindings {
-    pub(crate) fn uniform(&mut self, graph: &mut Graph, name: &'static str, value: &impl Uniform) -> &mut Self {
+    pub(crate) fn uniform(
+        &mut self,
+        graph: &mut Graph,
+        name: &'static str,
+        value: &impl Uniform,
+    ) -> &mut Self {
         self.set(name, graph.store_uniform(value))
     }
 
@@ -29,7 +42,11 @@ impl Bindings {
     }
 
     /// Binds the texture or, where there is none, one of zeros.
-    pub(crate) fn read_or_blank(&mut self, name: &'static str, texture: Option<&Texture>) -> &mut Self {
+    pub(crate) fn read_or_blank(
+        &mut self,
+        name: &'static str,
+        texture: Option<&Texture>,
+    ) -> &mut Self {
         match texture {
             Some(texture) => self.read(name, texture),
             None => self.set(name, Value::Blank),

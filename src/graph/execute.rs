@@ -55,7 +55,15 @@ impl Graph<'_> {
             let pass = &self.passes[number];
             let pipeline = self.runtime.pipelines.get(&gpu.device, &pass.program, &pass.pipeline);
             let bind_group = (!pass.values.is_empty())
-                .then(|| self.runtime.bind_groups.get(&gpu.device, pass, &pipeline, &self.resources, &uniforms))
+                .then(|| {
+                    self.runtime.bind_groups.get(
+                        &gpu.device,
+                        pass,
+                        &pipeline,
+                        &self.resources,
+                        &uniforms,
+                    )
+                })
                 .transpose()?;
             ready.push(Ready { number, pass, pipeline: pipeline.1, bind_group });
         }
@@ -64,7 +72,9 @@ impl Graph<'_> {
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         let recorder = Recorder { resources: &self.resources, plan: &plan, geometry: &geometry };
         self.runtime.timings.begin_frame();
-        for group in ready.chunk_by(|a, b| a.pass.name == b.pass.name && a.pass.attachments == b.pass.attachments) {
+        for group in ready
+            .chunk_by(|a, b| a.pass.name == b.pass.name && a.pass.attachments == b.pass.attachments)
+        {
             let timestamps = self.runtime.timings.begin_pass(group[0].pass.name);
             match group[0].pass.work {
                 Work::Dispatch(_) => dispatch(&mut encoder, group, timestamps),
@@ -76,8 +86,10 @@ impl Graph<'_> {
         gpu.check()?;
 
         for (name, Baked { key, results }) in self.baked {
-            let results: Option<Vec<_>> = results.iter().map(|&index| self.resources[index].memory.clone()).collect();
-            let results = results.ok_or_else(|| Error::new(format!("nothing wrote the baked `{name}`")))?;
+            let results: Option<Vec<_>> =
+                results.iter().map(|&index| self.resources[index].memory.clone()).collect();
+            let results =
+                results.ok_or_else(|| Error::new(format!("nothing wrote the baked `{name}`")))?;
             self.runtime.pool.retain(|memory| !results.iter().any(|baked| baked.id == memory.id));
             self.runtime.baked.insert(name, Baked { key, results });
         }
@@ -89,7 +101,9 @@ impl Graph<'_> {
         if let Some(error) = self.error.take() {
             return Err(error);
         }
-        let usage = |resource: &Resource| if resource.kept { Use::TEXTURE_BINDING | Use::COPY_SRC } else { Use::TEXTURE_BINDING };
+        let usage = |resource: &Resource| {
+            if resource.kept { Use::TEXTURE_BINDING | Use::COPY_SRC } else { Use::TEXTURE_BINDING }
+        };
         let mut usages: Vec<_> = self.resources.iter().map(usage).collect();
         for pass in &self.passes {
             for &index in pass.attachments.colors.iter().chain(&pass.attachments.depth) {
@@ -108,8 +122,11 @@ impl Graph<'_> {
         });
         let accesses: Vec<_> = self.passes.iter().map(Pass::access).collect();
         let plan = plan::plan(&entries.collect::<Vec<_>>(), &accesses).map_err(|read| {
-            let (pass, resource) = (self.passes[read.pass].name, self.resources[read.resource].name);
-            Error::new(format!("the pass `{pass}` reads `{resource}` before anything has written it"))
+            let (pass, resource) =
+                (self.passes[read.pass].name, self.resources[read.resource].name);
+            Error::new(format!(
+                "the pass `{pass}` reads `{resource}` before anything has written it"
+            ))
         })?;
         Ok((plan, usages))
     }
@@ -117,10 +134,23 @@ impl Graph<'_> {
     /// Takes memory from the last frame where it fits, and frees the rest of that frame's.
     fn allocate(&mut self, plan: &Plan, usages: &[Use]) {
         let mut spare = std::mem::take(&mut self.runtime.pool);
-        for (index, resource) in self.resources.iter_mut().enumerate().filter(|(index, _)| plan.owners[*index] == Some(*index)) {
-            let memory = match spare.iter().position(|memory| memory.shape == resource.shape && memory.usage == usages[index]) {
+        for (index, resource) in self
+            .resources
+            .iter_mut()
+            .enumerate()
+            .filter(|(index, _)| plan.owners[*index] == Some(*index))
+        {
+            let memory = match spare
+                .iter()
+                .position(|memory| memory.shape == resource.shape && memory.usage == usages[index])
+            {
                 Some(found) => spare.remove(found),
-                None => Memory::allocate(&self.runtime.gpu.device, resource.name, resource.shape, usages[index]),
+                None => Memory::allocate(
+                    &self.runtime.gpu.device,
+                    resource.name,
+                    resource.shape,
+                    usages[index],
+                ),
             };
             self.runtime.pool.push(memory.clone());
             resource.memory = Some(memory);
@@ -138,7 +168,8 @@ fn fill_arena(gpu: &Gpu, arena: &mut Option<Arc<Memory>>, bytes: &[u8]) -> Arc<M
     let needed = bytes.len() as u64 + 1;
     arena.take_if(|memory| memory.bytes() < needed);
     let shape = Shape::Buffer { bytes: needed.next_power_of_two().max(1 << 16) };
-    let memory = arena.get_or_insert_with(|| Memory::allocate(&gpu.device, "arena", shape, Use::empty()));
+    let memory =
+        arena.get_or_insert_with(|| Memory::allocate(&gpu.device, "arena", shape, Use::empty()));
     if let Some(buffer) = memory.buffer() {
         gpu.queue.write_buffer(buffer, 0, bytes);
     }
@@ -158,8 +189,13 @@ fn dispatch(encoder: &mut wgpu::CommandEncoder, group: &[Ready], timestamps: Tim
         }),
     });
     for Ready { pass, pipeline, bind_group, .. } in group {
-        let (Pipeline::Compute(pipeline), Work::Dispatch(invocations)) = (pipeline, &pass.work) else { continue };
-        let [x, y, z] = std::array::from_fn(|axis| invocations[axis].div_ceil(pass.program.workgroup_size[axis]));
+        let (Pipeline::Compute(pipeline), Work::Dispatch(invocations)) = (pipeline, &pass.work)
+        else {
+            continue;
+        };
+        let [x, y, z] = std::array::from_fn(|axis| {
+            invocations[axis].div_ceil(pass.program.workgroup_size[axis])
+        });
         recording.set_pipeline(pipeline);
         recording.set_bind_group(0, bind_group.as_ref(), &[]);
         recording.dispatch_workgroups(x, y, z);
@@ -178,25 +214,38 @@ impl Recorder<'_> {
         let view = |index: usize| self.resources[index].memory.as_ref()?.attachment();
         let colors = attachments.colors.iter().map(|&index| {
             let ops = self.operations(index, group);
-            Some(wgpu::RenderPassColorAttachment { view: view(index)?, depth_slice: None, resolve_target: None, ops })
+            Some(wgpu::RenderPassColorAttachment {
+                view: view(index)?,
+                depth_slice: None,
+                resolve_target: None,
+                ops,
+            })
         });
         let depth = attachments.depth.and_then(|index| {
             let depth_ops = Some(self.operations(index, group));
-            Some(wgpu::RenderPassDepthStencilAttachment { view: view(index)?, depth_ops, stencil_ops: None })
+            Some(wgpu::RenderPassDepthStencilAttachment {
+                view: view(index)?,
+                depth_ops,
+                stencil_ops: None,
+            })
         });
         let mut recording = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some(group[0].pass.name),
             color_attachments: &colors.collect::<Vec<_>>(),
             depth_stencil_attachment: depth,
-            timestamp_writes: timestamps.map(|(query_set, first)| wgpu::RenderPassTimestampWrites {
-                query_set,
-                beginning_of_pass_write_index: Some(first),
-                end_of_pass_write_index: Some(first + 1),
+            timestamp_writes: timestamps.map(|(query_set, first)| {
+                wgpu::RenderPassTimestampWrites {
+                    query_set,
+                    beginning_of_pass_write_index: Some(first),
+                    end_of_pass_write_index: Some(first + 1),
+                }
             }),
             ..Default::default()
         });
         for Ready { pass, pipeline, bind_group, .. } in group {
-            let (Pipeline::Render(pipeline), Work::Draw(draws)) = (pipeline, &pass.work) else { continue };
+            let (Pipeline::Render(pipeline), Work::Draw(draws)) = (pipeline, &pass.work) else {
+                continue;
+            };
             recording.set_pipeline(pipeline);
             recording.set_bind_group(0, bind_group.as_ref(), &[]);
             for (slot, stream) in (0..).zip(&pass.program.vertex_streams) {
@@ -212,9 +261,13 @@ impl Recorder<'_> {
             if let Some(indices) = indices {
                 recording.set_index_buffer(indices, wgpu::IndexFormat::Uint32);
             }
-            for draw in draws.iter().filter(|draw| !draw.elements.is_empty() && !draw.instances.is_empty()) {
+            for draw in
+                draws.iter().filter(|draw| !draw.elements.is_empty() && !draw.instances.is_empty())
+            {
                 match indices {
-                    Some(_) => recording.draw_indexed(draw.elements.clone(), 0, draw.instances.clone()),
+                    Some(_) => {
+                        recording.draw_indexed(draw.elements.clone(), 0, draw.instances.clone())
+                    }
                     None => recording.draw(draw.elements.clone(), draw.instances.clone()),
                 }
             }
@@ -223,7 +276,9 @@ impl Recorder<'_> {
 
     fn slice(&self, stream: Stream) -> Option<wgpu::BufferSlice<'_>> {
         match stream {
-            Stream::Buffer(index) => Some(self.resources[index].memory.as_ref()?.buffer()?.slice(..)),
+            Stream::Buffer(index) => {
+                Some(self.resources[index].memory.as_ref()?.buffer()?.slice(..))
+            }
             Stream::Arena(offset) => Some(self.geometry.buffer()?.slice(offset..)),
         }
     }
@@ -233,7 +288,11 @@ impl Recorder<'_> {
         let (first, last) = self.plan.lifetimes[index].unwrap_or_default();
         let wanted = self.resources[index].kept || group.iter().all(|ready| ready.number != last);
         wgpu::Operations {
-            load: if first == group[0].number { wgpu::LoadOp::Clear(V::default()) } else { wgpu::LoadOp::Load },
+            load: if first == group[0].number {
+                wgpu::LoadOp::Clear(V::default())
+            } else {
+                wgpu::LoadOp::Load
+            },
             store: if wanted { wgpu::StoreOp::Store } else { wgpu::StoreOp::Discard },
         }
     }

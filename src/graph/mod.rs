@@ -83,7 +83,12 @@ impl Runtime {
     /// The size of every texture and buffer that it holds.
     pub(crate) fn bytes(&self) -> u64 {
         let baked = self.baked.values().flat_map(|baked| &baked.results);
-        self.pool.iter().chain(self.arenas.iter().flatten()).chain(baked).map(|memory| memory.bytes()).sum()
+        self.pool
+            .iter()
+            .chain(self.arenas.iter().flatten())
+            .chain(baked)
+            .map(|memory| memory.bytes())
+            .sum()
     }
 }
 
@@ -113,7 +118,11 @@ struct Resource {
 impl<'runtime> Graph<'runtime> {
     /// Declares a pass. `shader` is `file` or `file::entry`. Neighbouring passes with one name and
     /// the same attachments are recorded as one, and timings are summed by name.
-    pub(crate) fn pass(&mut self, name: &'static str, shader: &'static str) -> PassBuilder<'_, 'runtime> {
+    pub(crate) fn pass(
+        &mut self,
+        name: &'static str,
+        shader: &'static str,
+    ) -> PassBuilder<'_, 'runtime> {
         PassBuilder::new(self, name, shader)
     }
 
@@ -133,7 +142,12 @@ impl<'runtime> Graph<'runtime> {
     }
 
     /// A texture whose largest mip holds `texels`. It is sent at once, so call this inside `baked`.
-    pub(crate) fn upload_texture(&mut self, name: &'static str, shape: TextureShape, texels: &[impl bytemuck::Pod]) -> Texture {
+    pub(crate) fn upload_texture(
+        &mut self,
+        name: &'static str,
+        shape: TextureShape,
+        texels: &[impl bytemuck::Pod],
+    ) -> Texture {
         use wgpu::TextureUsages as Use;
         let for_mips = if shape.mips > 1 { Use::STORAGE_BINDING } else { Use::empty() };
         let usage = Use::TEXTURE_BINDING | Use::COPY_DST | Use::COPY_SRC | for_mips;
@@ -145,16 +159,30 @@ impl<'runtime> Graph<'runtime> {
                 bytes_per_row: shape.format.block_copy_size(None).map(|bytes| bytes * shape.size.x),
                 rows_per_image: Some(shape.size.y),
             };
-            queue.write_texture(texture.as_image_copy(), bytemuck::cast_slice(texels), layout, texture.size());
+            queue.write_texture(
+                texture.as_image_copy(),
+                bytemuck::cast_slice(texels),
+                layout,
+                texture.size(),
+            );
         }
         self.adopt(name, memory)
     }
 
     /// A buffer that holds `contents`. It is sent at once, so call this inside `baked`.
-    pub(crate) fn upload_buffer(&mut self, name: &'static str, contents: &[impl bytemuck::Pod]) -> Buffer {
+    pub(crate) fn upload_buffer(
+        &mut self,
+        name: &'static str,
+        contents: &[impl bytemuck::Pod],
+    ) -> Buffer {
         let bytes: &[u8] = bytemuck::cast_slice(contents);
         let Gpu { device, queue, .. } = &self.runtime.gpu;
-        let memory = Memory::allocate(device, name, Shape::Buffer { bytes: bytes.len() as u64 }, wgpu::TextureUsages::empty());
+        let memory = Memory::allocate(
+            device,
+            name,
+            Shape::Buffer { bytes: bytes.len() as u64 },
+            wgpu::TextureUsages::empty(),
+        );
         if let Some(buffer) = memory.buffer() {
             queue.write_buffer(buffer, 0, bytes);
         }
@@ -163,17 +191,29 @@ impl<'runtime> Graph<'runtime> {
 
     /// What `make` returns, made once and then kept from frame to frame until `key` changes.
     /// The key must cover all that the result depends on; floats can be given by [`bits`].
-    pub(crate) fn baked<H: Handle>(&mut self, name: &'static str, key: impl Hash, make: impl FnOnce(&mut Self) -> H) -> H {
+    pub(crate) fn baked<H: Handle>(
+        &mut self,
+        name: &'static str,
+        key: impl Hash,
+        make: impl FnOnce(&mut Self) -> H,
+    ) -> H {
         self.baked_all(name, key, |graph| vec![make(graph)]).remove(0)
     }
 
     /// Like [`Self::baked`], for any number of results.
-    pub(crate) fn baked_all<H: Handle>(&mut self, name: &'static str, key: impl Hash, make: impl FnOnce(&mut Self) -> Vec<H>) -> Vec<H> {
+    pub(crate) fn baked_all<H: Handle>(
+        &mut self,
+        name: &'static str,
+        key: impl Hash,
+        make: impl FnOnce(&mut Self) -> Vec<H>,
+    ) -> Vec<H> {
         let key = hash(key);
         if self.baked.get(name).is_none_or(|baked| baked.key != key) {
             let earlier = self.runtime.baked.get(name).filter(|baked| baked.key == key);
             let handles = match earlier.map(|baked| baked.results.clone()) {
-                Some(results) => results.into_iter().map(|memory| self.adopt(name, memory)).collect(),
+                Some(results) => {
+                    results.into_iter().map(|memory| self.adopt(name, memory)).collect()
+                }
                 None => {
                     self.runtime.baked.remove(name);
                     make(self)
@@ -182,14 +222,26 @@ impl<'runtime> Graph<'runtime> {
             handles.iter().for_each(|handle| self.keep(handle));
             self.baked.insert(name, Baked { key, results: handles.iter().map(H::index).collect() });
         }
-        self.baked[name].results.iter().map(|&index| H::new(index, self.resources[index].shape)).collect()
+        self.baked[name]
+            .results
+            .iter()
+            .map(|&index| H::new(index, self.resources[index].shape))
+            .collect()
     }
 
     /// Like [`Self::baked`], for a value that stays on the CPU.
-    pub(crate) fn memo<T: Any + Send + Sync>(&mut self, name: &'static str, key: impl Hash, make: impl FnOnce() -> T) -> Arc<T> {
+    pub(crate) fn memo<T: Any + Send + Sync>(
+        &mut self,
+        name: &'static str,
+        key: impl Hash,
+        make: impl FnOnce() -> T,
+    ) -> Arc<T> {
         let key = hash(key);
-        let earlier = self.runtime.memos.remove(name).filter(|(earlier_key, _)| *earlier_key == key);
-        let value = earlier.and_then(|(_, value)| value.downcast().ok()).unwrap_or_else(|| Arc::new(make()));
+        let earlier =
+            self.runtime.memos.remove(name).filter(|(earlier_key, _)| *earlier_key == key);
+        let value = earlier
+            .and_then(|(_, value)| value.downcast().ok())
+            .unwrap_or_else(|| Arc::new(make()));
         self.runtime.memos.insert(name, (key, value.clone()));
         value
     }
@@ -214,15 +266,25 @@ impl<'runtime> Graph<'runtime> {
         self.resources[resource.index()].kept = true;
     }
 
-    /// The names of the textures declared so far.
-    pub(crate) fn texture_names(&self) -> Vec<&'static str> {
-        let textures = self.resources.iter().filter(|resource| matches!(resource.shape, Shape::Texture(_)));
-        std::collections::BTreeSet::from_iter(textures.map(|resource| resource.name)).into_iter().collect()
+    /// Whether any pass declared so far draws into a texture.
+    pub(crate) fn is_written(&self, texture: &Texture) -> bool {
+        let mut attachments = self.passes.iter().rev().map(|pass| &pass.attachments);
+        attachments
+            .any(|each| each.depth == Some(texture.index) || each.colors.contains(&texture.index))
     }
 
-    /// The first texture declared with this name.
+    /// The names of the textures declared so far.
+    pub(crate) fn texture_names(&self) -> Vec<&'static str> {
+        let textures =
+            self.resources.iter().filter(|resource| matches!(resource.shape, Shape::Texture(_)));
+        std::collections::BTreeSet::from_iter(textures.map(|resource| resource.name))
+            .into_iter()
+            .collect()
+    }
+
+    /// The last texture declared with this name.
     pub(crate) fn find_texture(&self, name: &str) -> Option<Texture> {
-        self.resources.iter().enumerate().find_map(|(index, resource)| match resource.shape {
+        self.resources.iter().enumerate().rev().find_map(|(index, resource)| match resource.shape {
             Shape::Texture(shape) if resource.name == name => Some(Texture { index, shape }),
             _ => None,
         })
@@ -237,7 +299,12 @@ impl<'runtime> Graph<'runtime> {
         self.declare(name, memory.shape, Some(memory))
     }
 
-    fn declare<H: Handle>(&mut self, name: &'static str, shape: Shape, memory: Option<Arc<Memory>>) -> H {
+    fn declare<H: Handle>(
+        &mut self,
+        name: &'static str,
+        shape: Shape,
+        memory: Option<Arc<Memory>>,
+    ) -> H {
         self.resources.push(Resource { name, shape, memory, kept: false });
         H::new(self.resources.len() - 1, shape)
     }

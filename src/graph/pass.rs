@@ -93,7 +93,11 @@ pub(crate) struct PassBuilder<'graph, 'runtime> {
 }
 
 impl<'graph, 'runtime> PassBuilder<'graph, 'runtime> {
-    pub(super) fn new(graph: &'graph mut Graph<'runtime>, name: &'static str, shader: &'static str) -> Self {
+    pub(super) fn new(
+        graph: &'graph mut Graph<'runtime>,
+        name: &'static str,
+        shader: &'static str,
+    ) -> Self {
         let (bindings, attachments, raster, geometry) = Default::default();
         Self { graph, name, shader, bindings, attachments, raster, geometry }
     }
@@ -141,13 +145,21 @@ impl<'graph, 'runtime> PassBuilder<'graph, 'runtime> {
 
     pub(crate) fn add_to(self, texture: &mut Texture) -> Self {
         let one = wgpu::BlendFactor::One;
-        let add = wgpu::BlendComponent { src_factor: one, dst_factor: one, operation: wgpu::BlendOperation::Add };
+        let add = wgpu::BlendComponent {
+            src_factor: one,
+            dst_factor: one,
+            operation: wgpu::BlendOperation::Add,
+        };
         self.blend(texture, wgpu::BlendState { color: add, alpha: add })
     }
 
     /// Lays premultiplied colour over a texture, whose own alpha stays.
     pub(crate) fn over(self, texture: &mut Texture) -> Self {
-        let keep = wgpu::BlendComponent { src_factor: wgpu::BlendFactor::Zero, dst_factor: wgpu::BlendFactor::One, operation: wgpu::BlendOperation::Add };
+        let keep = wgpu::BlendComponent {
+            src_factor: wgpu::BlendFactor::Zero,
+            dst_factor: wgpu::BlendFactor::One,
+            operation: wgpu::BlendOperation::Add,
+        };
         self.blend(texture, wgpu::BlendState { color: wgpu::BlendComponent::OVER, alpha: keep })
     }
 
@@ -157,7 +169,9 @@ impl<'graph, 'runtime> PassBuilder<'graph, 'runtime> {
 
     fn attach(mut self, texture: &mut Texture, blend: Option<wgpu::BlendState>) -> Self {
         self.attachments.colors.push(texture.index);
-        self.raster.targets.push(Some(wgpu::ColorTargetState { blend, ..texture.shape.format.into() }));
+        self.raster
+            .targets
+            .push(Some(wgpu::ColorTargetState { blend, ..texture.shape.format.into() }));
         self
     }
 
@@ -246,14 +260,27 @@ impl<'graph, 'runtime> PassBuilder<'graph, 'runtime> {
     fn finish(self, work: Work) {
         let Self { graph, name, shader, bindings, attachments, raster, geometry } = self;
         let pass = graph.runtime.library.program(shader).and_then(|program| {
-            let overrides = program.module.ir.overrides.iter().filter_map(|(_, constant)| bindings.find(constant.name.as_deref()?));
+            let overrides = program
+                .module
+                .ir
+                .overrides
+                .iter()
+                .filter_map(|(_, constant)| bindings.find(constant.name.as_deref()?));
             let constants = overrides.filter_map(|(name, value)| match value {
                 Value::Constant(value) => Some((name, value)),
                 _ => None,
             });
             let raster = matches!(work, Work::Draw(_)).then_some(raster);
             let pipeline = PipelineKey { program: shader, constants: constants.collect(), raster };
-            Ok(Pass { name, values: resolve(&program, &bindings)?, program, pipeline, attachments, geometry, work })
+            Ok(Pass {
+                name,
+                values: resolve(&program, &bindings)?,
+                program,
+                pipeline,
+                attachments,
+                geometry,
+                work,
+            })
         });
         match pass {
             Ok(pass) => graph.passes.push(pass),
@@ -267,7 +294,10 @@ fn resolve(program: &Program, bindings: &Bindings) -> Result<Vec<Option<Value>>>
     let values = program.slots.iter().map(|slot| match (&slot.kind, bindings.find(&slot.name)) {
         (SlotKind::Sampler, _) => Ok(None),
         (_, Some((_, value))) => Ok(Some(value)),
-        (_, None) => Err(Error::new(format!("{} uses `{}`, which its pass does not bind", program.name, slot.name))),
+        (_, None) => Err(Error::new(format!(
+            "{} uses `{}`, which its pass does not bind",
+            program.name, slot.name
+        ))),
     });
     values.collect()
 }

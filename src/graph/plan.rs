@@ -35,13 +35,18 @@ pub(super) struct Plan {
     pub owners: Vec<Option<usize>>,
 }
 
-pub(super) fn plan<Shape: PartialEq>(resources: &[Entry<Shape>], accesses: &[Access]) -> Result<Plan, UnwrittenRead> {
+pub(super) fn plan<Shape: PartialEq>(
+    resources: &[Entry<Shape>],
+    accesses: &[Access],
+) -> Result<Plan, UnwrittenRead> {
     let passes = cull(resources, accesses);
     let mut lifetimes = vec![None; resources.len()];
     let mut births = Vec::new();
     for &pass in &passes {
         let Access { reads, writes } = &accesses[pass];
-        if let Some(&resource) = reads.iter().find(|&&read| lifetimes[read].is_none() && !resources[read].imported) {
+        if let Some(&resource) =
+            reads.iter().find(|&&read| lifetimes[read].is_none() && !resources[read].imported)
+        {
             return Err(UnwrittenRead { pass, resource });
         }
         for &resource in reads.iter().chain(writes) {
@@ -56,10 +61,14 @@ pub(super) fn plan<Shape: PartialEq>(resources: &[Entry<Shape>], accesses: &[Acc
     let mut owners = vec![None; resources.len()];
     // Each piece of memory: its first resource, and the last pass of its latest one.
     let mut memory: Vec<(usize, usize)> = Vec::new();
-    for (resource, first) in births.into_iter().filter(|&(resource, _)| !resources[resource].imported) {
+    for (resource, first) in
+        births.into_iter().filter(|&(resource, _)| !resources[resource].imported)
+    {
         let Entry { shape, kept, .. } = &resources[resource];
         let last = lifetimes[resource].map_or(first, |(_, last)| last);
-        let free = memory.iter_mut().find(|(owner, busy_until)| *busy_until < first && resources[*owner].shape == *shape);
+        let free = memory
+            .iter_mut()
+            .find(|(owner, busy_until)| *busy_until < first && resources[*owner].shape == *shape);
         owners[resource] = Some(match free {
             _ if *kept => resource,
             Some((owner, busy_until)) => {
@@ -106,7 +115,13 @@ mod tests {
 
     #[test]
     fn a_chain_drops_its_unread_branch_and_alternates_between_two_textures() {
-        let passes = [access(&[], &[0]), access(&[0], &[4]), access(&[0], &[1]), access(&[1], &[2]), access(&[2], &[3])];
+        let passes = [
+            access(&[], &[0]),
+            access(&[0], &[4]),
+            access(&[0], &[1]),
+            access(&[1], &[2]),
+            access(&[2], &[3]),
+        ];
         let plan = plan(&resources(&[false, false, false, true, false]), &passes).unwrap();
         assert_eq!(plan.passes, [0, 2, 3, 4]);
         assert_eq!(plan.owners, [Some(0), Some(1), Some(0), Some(3), None]);
@@ -124,7 +139,9 @@ mod tests {
         for &pass in passes {
             let Access { reads, writes } = &accesses[pass];
             let inputs = reads.iter().chain(writes).filter(|&&resource| written[resource]);
-            let result = inputs.fold(pass as u64 + 1, |sum, &input| sum.wrapping_mul(1_000_003) ^ cells[home(input)]);
+            let result = inputs.fold(pass as u64 + 1, |sum, &input| {
+                sum.wrapping_mul(1_000_003) ^ cells[home(input)]
+            });
             for &resource in writes {
                 (cells[home(resource)], written[resource]) = (result, true);
             }

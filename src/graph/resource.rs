@@ -70,7 +70,9 @@ impl Handle for Texture {
     }
 
     fn new(index: usize, shape: Shape) -> Self {
-        let Shape::Texture(shape) = shape else { unreachable!("one name is baked as a texture and as a buffer") };
+        let Shape::Texture(shape) = shape else {
+            unreachable!("one name is baked as a texture and as a buffer")
+        };
         Self { index, shape }
     }
 }
@@ -101,24 +103,40 @@ enum Object {
 
 impl Memory {
     /// `usage` is for textures: a buffer can be used in every way.
-    pub(super) fn allocate(device: &wgpu::Device, label: &str, shape: Shape, usage: wgpu::TextureUsages) -> Arc<Self> {
+    pub(super) fn allocate(
+        device: &wgpu::Device,
+        label: &str,
+        shape: Shape,
+        usage: wgpu::TextureUsages,
+    ) -> Arc<Self> {
         use wgpu::BufferUsages as Use;
         match shape {
-            Shape::Texture(TextureShape { size, format, mips, dimension }) => Self::of_texture(device.create_texture(&wgpu::TextureDescriptor {
-                label: Some(label),
-                size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: size.z },
-                mip_level_count: mips,
-                sample_count: 1,
-                dimension,
-                format,
-                usage,
-                view_formats: &[],
-            })),
+            Shape::Texture(TextureShape { size, format, mips, dimension }) => {
+                Self::of_texture(device.create_texture(&wgpu::TextureDescriptor {
+                    label: Some(label),
+                    size: wgpu::Extent3d {
+                        width: size.x,
+                        height: size.y,
+                        depth_or_array_layers: size.z,
+                    },
+                    mip_level_count: mips,
+                    sample_count: 1,
+                    dimension,
+                    format,
+                    usage,
+                    view_formats: &[],
+                }))
+            }
             Shape::Buffer { bytes } => {
                 let buffer = device.create_buffer(&wgpu::BufferDescriptor {
                     label: Some(label),
                     size: bytes.max(1).next_multiple_of(16),
-                    usage: Use::STORAGE | Use::UNIFORM | Use::VERTEX | Use::INDEX | Use::COPY_SRC | Use::COPY_DST,
+                    usage: Use::STORAGE
+                        | Use::UNIFORM
+                        | Use::VERTEX
+                        | Use::INDEX
+                        | Use::COPY_SRC
+                        | Use::COPY_DST,
                     mapped_at_creation: false,
                 });
                 Self::of(shape, usage, Object::Buffer(buffer))
@@ -133,7 +151,11 @@ impl Memory {
             mips: texture.mip_level_count(),
             dimension: texture.dimension(),
         };
-        Self::of(Shape::Texture(shape), texture.usage(), Object::Texture { texture, attachment: OnceLock::new() })
+        Self::of(
+            Shape::Texture(shape),
+            texture.usage(),
+            Object::Texture { texture, attachment: OnceLock::new() },
+        )
     }
 
     fn of(shape: Shape, usage: wgpu::TextureUsages, object: Object) -> Arc<Self> {
@@ -158,15 +180,23 @@ impl Memory {
     /// The largest mip, to draw into.
     pub(super) fn attachment(&self) -> Option<&wgpu::TextureView> {
         let Object::Texture { texture, attachment } = &self.object else { return None };
-        Some(attachment.get_or_init(|| texture.create_view(&wgpu::TextureViewDescriptor { mip_level_count: Some(1), ..Default::default() })))
+        Some(attachment.get_or_init(|| {
+            texture.create_view(&wgpu::TextureViewDescriptor {
+                mip_level_count: Some(1),
+                ..Default::default()
+            })
+        }))
     }
 
     pub(super) fn bytes(&self) -> u64 {
         match self.shape {
             Shape::Buffer { bytes } => bytes,
             Shape::Texture(TextureShape { size, format, mips, .. }) => {
-                let texels = |mip| u64::from((size.x >> mip).max(1_u32) * (size.y >> mip).max(1_u32)) * u64::from(size.z);
-                (0..mips).map(texels).sum::<u64>() * u64::from(format.block_copy_size(None).unwrap_or(4))
+                let texels = |mip: u32| {
+                    u64::from((size.x >> mip).max(1) * (size.y >> mip).max(1)) * u64::from(size.z)
+                };
+                (0..mips).map(texels).sum::<u64>()
+                    * u64::from(format.block_copy_size(None).unwrap_or(4))
             }
         }
     }

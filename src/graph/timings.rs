@@ -23,7 +23,11 @@ impl Timings {
         self.names.clear();
         self.queries = on.then(|| {
             let (label, count) = (Some("pass timings"), MOST_PASSES * 2);
-            let queries = gpu.device.create_query_set(&wgpu::QuerySetDescriptor { label, ty: wgpu::QueryType::Timestamp, count });
+            let queries = gpu.device.create_query_set(&wgpu::QuerySetDescriptor {
+                label,
+                ty: wgpu::QueryType::Timestamp,
+                count,
+            });
             let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor {
                 label,
                 size: u64::from(count * wgpu::QUERY_SIZE),
@@ -36,7 +40,8 @@ impl Timings {
 
     /// Milliseconds that the last frame spent under each name, in order. Waits for the GPU.
     pub(crate) fn read(&self, gpu: &Gpu) -> Vec<(String, f64)> {
-        let bytes = self.queries.as_ref().and_then(|(_, buffer)| readback::buffer(gpu, buffer).ok());
+        let bytes =
+            self.queries.as_ref().and_then(|(_, buffer)| readback::buffer(gpu, buffer).ok());
         let ticks: Vec<[u64; 2]> = bytemuck::pod_collect_to_vec(&bytes.unwrap_or_default());
         let ms_per_tick = f64::from(gpu.queue.get_timestamp_period()) / 1e6;
         let mut times: Vec<(String, f64)> = Vec::new();

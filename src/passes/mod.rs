@@ -4,13 +4,21 @@
 //! *light* texture: linear radiance in rgb, where sunlit white is about 1, and in alpha the
 //! distance to what is seen, in kilometres.
 
+mod grid;
 pub(crate) mod noise;
 pub(crate) mod post;
+pub(crate) mod props;
+pub(crate) mod shadows;
 pub(crate) mod sky;
 mod stage;
+pub(crate) mod surfaces;
+pub(crate) mod terrain;
+pub(crate) mod water;
 
 pub(crate) use stage::{Stage, wrapped_time};
 
 /// For light textures, and for most else that needs more than 8 bits.
 pub(crate) const HALF: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
+/// For G-buffers.
+pub(crate) const PACKED: wgpu::TextureFormat = wgpu::TextureFormat::Rgba32Uint;
 pub(crate) const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;

@@ -5,25 +5,25 @@ use glam::UVec2;
 use super::Stage;
 use crate::graph::{Graph, TextureShape};
 
-const SIDE: u32 = 512;
+const SIZE: UVec2 = UVec2::splat(512);
+/// In the order of the layers that `lib/noise.wgsl` names.
+const LAYERS: [&str; 5] =
+    ["noise::smooth_fields", "noise::rock", "noise::soil", "noise::canopy", "noise::water"];
 
-/// Shares the textures that `lib/noise.wgsl` describes.
 pub(crate) fn share(graph: &mut Graph, stage: &mut Stage) {
-    let patterns = [
-        ("smooth_noise", "noise::smooth_fields"),
-        ("rock_noise", "noise::rock"),
-        ("soil_noise", "noise::soil"),
-        ("canopy_noise", "noise::canopy"),
-        ("water_noise", "noise::water"),
-    ];
-    for (name, shader) in patterns {
-        let pattern = graph.baked(name, (), |graph| {
-            let shape = TextureShape::flat(UVec2::splat(SIDE), wgpu::TextureFormat::Rgba8Unorm);
-            let mut pattern = graph.texture(name, shape.with_mips(u32::MAX));
-            graph.pass("noise", shader).write("pattern", &mut pattern).dispatch(shape.size);
-            graph.mipmaps("noise", &mut pattern);
-            pattern
-        });
-        stage.shared.read(name, &pattern);
-    }
+    let patterns = graph.baked("patterns", (), |graph| {
+        let shape = TextureShape::flat(SIZE, wgpu::TextureFormat::Rgba8Unorm);
+        let mut patterns =
+            graph.texture("patterns", shape.with_layers(LAYERS.len() as u32).with_mips(u32::MAX));
+        for (layer, shader) in (0_u32..).zip(LAYERS) {
+            graph
+                .pass("noise", shader)
+                .constant("LAYER", layer)
+                .write("pattern", &mut patterns)
+                .dispatch_2d(SIZE);
+        }
+        graph.mipmaps("noise", &mut patterns);
+        patterns
+    });
+    stage.shared.read("patterns", &patterns);
 }

@@ -33,7 +33,12 @@ uniform! {
 }
 
 fn settings(exposure: &Exposure, bloom_share: f32, picture: &Texture) -> PostUniform {
-    PostUniform { size: picture.size().as_vec2(), gain: exposure.gain, bloom_share, target_encodes: picture.shape.format.is_srgb() }
+    PostUniform {
+        size: picture.size().as_vec2(),
+        gain: exposure.gain,
+        bloom_share,
+        target_encodes: picture.shape.format.is_srgb(),
+    }
 }
 
 pub(crate) fn develop(graph: &mut Graph, shot: &Shot, exposure: &Exposure, picture: &mut Texture) {
@@ -52,7 +57,12 @@ pub(crate) fn develop(graph: &mut Graph, shot: &Shot, exposure: &Exposure, pictu
     let mut toned = graph.texture("toned", shape);
     expose(graph, "post::tone_map", &mut toned);
     let mut filter = |shader, source: &Texture, target: &mut Texture| {
-        graph.pass("anti-aliasing", shader).uniform("post", &post).read("source", source).target(target).draw_fullscreen();
+        graph
+            .pass("anti-aliasing", shader)
+            .uniform("post", &post)
+            .read("source", source)
+            .target(target)
+            .draw_fullscreen();
     };
     if shot.quality == Quality::Reference {
         filter("post::resolve", &toned, picture);
@@ -66,31 +76,55 @@ pub(crate) fn develop(graph: &mut Graph, shot: &Shot, exposure: &Exposure, pictu
 /// Blurs ever wider down a pyramid, and sums its levels on the way back up.
 fn bloom(graph: &mut Graph, light: &Texture, picture_size: UVec2) -> Texture {
     // Of a fixed height, so that the glow is as wide in any size of picture.
-    let size = (picture_size.as_vec2() * 90.0 / picture_size.y as f32).min(Vec2::splat(1024.0)).ceil().as_uvec2();
+    let size = (picture_size.as_vec2() * 90.0 / picture_size.y as f32)
+        .min(Vec2::splat(1024.0))
+        .ceil()
+        .as_uvec2();
     let mut levels: Vec<Texture> = Vec::new();
     for level in 0..BLOOM_LEVELS {
-        let mut smaller = graph.texture("bloom", TextureShape::flat((size >> level).max(UVec2::ONE), HALF));
-        graph.pass("bloom", "bloom::shrink").read("source", levels.last().unwrap_or(light)).target(&mut smaller).draw_fullscreen();
+        let mut smaller =
+            graph.texture("bloom", TextureShape::flat((size >> level).max(UVec2::ONE), HALF));
+        graph
+            .pass("bloom", "bloom::shrink")
+            .read("source", levels.last().unwrap_or(light))
+            .target(&mut smaller)
+            .draw_fullscreen();
         levels.push(smaller);
     }
     let sum = levels.into_iter().rev().reduce(|smaller, mut larger| {
-        graph.pass("bloom", "bloom::spread").read("source", &smaller).over(&mut larger).draw_fullscreen();
+        graph
+            .pass("bloom", "bloom::spread")
+            .read("source", &smaller)
+            .over(&mut larger)
+            .draw_fullscreen();
         larger
     });
     sum.expect("there is more than one level")
 }
 
 /// Fills the picture with one of the graph's textures.
-pub(crate) fn show(graph: &mut Graph, name: &str, exposure: &Exposure, picture: &mut Texture) -> Result<()> {
+pub(crate) fn show(
+    graph: &mut Graph,
+    name: &str,
+    exposure: &Exposure,
+    picture: &mut Texture,
+) -> Result<()> {
     let texture = graph.find_texture(name).filter(|_| name != "picture");
     if texture.is_none() && !ALWAYS_SHOWABLE.contains(&name) {
         let mut names = graph.texture_names();
         names.retain(|name| *name != "picture");
-        return Err(Error::new(format!("this frame has no texture called {name:?}; it has: {}", names.join(", "))));
+        return Err(Error::new(format!(
+            "this frame has no texture called {name:?}; it has: {}",
+            names.join(", ")
+        )));
     }
     let shader = match texture.as_ref().map(|texture| texture.shape) {
         Some(shape) if shape.dimension == wgpu::TextureDimension::D3 => "show::volume",
-        Some(shape) if shape.format.sample_type(None, None) == Some(wgpu::TextureSampleType::Uint) => "show::packed",
+        Some(shape)
+            if shape.format.sample_type(None, None) == Some(wgpu::TextureSampleType::Uint) =>
+        {
+            "show::packed"
+        }
         _ => "show::plain",
     };
     graph

@@ -59,13 +59,20 @@ impl<'a> Stage<'a> {
         let keys = &world.scene.keys;
         let supersampling = shot.quality.pick([1.0, 1.0, 1.5, 2.0]);
         // Past this, a picture's own pixels are fine enough, and its targets would not fit in memory.
-        let most = (8192.0 / shot.size.max_element() as f32).min((36e6 / shot.size.element_product() as f32).sqrt()).max(1.0);
-        let size = (shot.size.as_vec2() * (supersampling * shot.resolution).min(most)).round().as_uvec2();
+        let most = (8192.0 / shot.size.max_element() as f32)
+            .min((36e6 / shot.size.element_product() as f32).sqrt())
+            .max(1.0);
+        let size =
+            (shot.size.as_vec2() * (supersampling * shot.resolution).min(most)).round().as_uvec2();
         let mut stage = Self {
             world,
             keys,
             shot,
-            main: View::main(&shot.camera, size.max(glam::UVec2::ONE), shot.size.x as f32 / shot.size.y as f32),
+            main: View::main(
+                &shot.camera,
+                size.max(glam::UVec2::ONE),
+                shot.size.x as f32 / shot.size.y as f32,
+            ),
             daylight: Daylight::of(graph, world, shot),
             shared: Bindings::default(),
         };
@@ -80,7 +87,10 @@ impl<'a> Stage<'a> {
             wind_speed: keys.wind.speed,
             exposure: stage.exposure(),
         };
-        stage.shared.uniform(graph, "frame", &frame).constant("TOON_WORLD", keys.picture.style == Style::Toon);
+        stage
+            .shared
+            .uniform(graph, "frame", &frame)
+            .constant("TOON_WORLD", keys.picture.style == Style::Toon);
         stage
     }
 
@@ -120,6 +130,16 @@ pub(crate) fn wrapped_time(seconds: f64) -> f32 {
 impl From<&View> for ViewUniform {
     fn from(view: &View) -> Self {
         let View { clip_from_relative, eye, kind, forward, level, right, up, size, .. } = *view;
-        Self { clip_from_relative, eye, kind: kind as u32, forward, level, right, pixel_angle: view.pixel_angle(), up, size: size.as_vec2() }
+        Self {
+            clip_from_relative,
+            eye,
+            kind: kind as u32,
+            forward,
+            level,
+            right,
+            pixel_angle: view.pixel_angle(),
+            up,
+            size: size.as_vec2(),
+        }
     }
 }

@@ -1,20 +1,89 @@
 //! The frame, from top to bottom.
 
-use crate::graph::Graph;
+use crate::camera::View;
+use crate::graph::{Graph, Texture};
 use crate::passes::post::Exposure;
-use crate::passes::{Stage, noise, sky};
+use crate::passes::props::Props;
+use crate::passes::surfaces::{self, Canvas, Surfaces};
+use crate::passes::water::{Mirror, MirrorImages, Water};
+use crate::passes::{Stage, noise, shadows, sky, terrain};
 use crate::shot::Shot;
 use crate::world::World;
+
+const MIRROR_NAMES: [[&str; 2]; 2] =
+    [["reflection", "refraction"], ["second reflection", "second refraction"]];
 
 pub(super) fn declare(graph: &mut Graph, world: &World, shot: &Shot) -> Exposure {
     let mut stage = Stage::new(graph, world, shot);
     noise::share(graph, &mut stage);
     sky::share(graph, &mut stage);
+    terrain::share(graph, &mut stage);
+    let water = Water::share(graph, &mut stage);
+    let props = Props::place(graph, &stage);
+    shadows::share(graph, &mut stage, |graph, stage, view, canvas| {
+        props.draw(graph, stage, view, canvas)
+    });
 
-    let probe = sky::environment_view(&stage);
-    let environment = sky::draw(graph, &stage, &probe, "environment", None);
+    let environment = draw_air(graph, &stage, &sky::environment_view(&stage), "environment", None);
     sky::share_environment(graph, &mut stage, environment);
+    let (stage, main) = (&stage, &stage.main);
 
-    let light = sky::draw(graph, &stage, &stage.main, "light", None);
+    let mirrors = water.mirrors.iter().zip(MIRROR_NAMES);
+    let images: Vec<_> =
+        mirrors.map(|(mirror, names)| draw_mirror(graph, stage, &props, mirror, names)).collect();
+
+    let mut land = draw_land(graph, stage, &props, main);
+    let sheets = water.draw_sheets(graph, stage, &mut land);
+    let mut lit = surfaces::shade(graph, stage, main, "lit land", &land, sheets.as_ref());
+    if let Some(sheets) = &sheets {
+        lit = Some(water.shade(graph, stage, sheets, lit.as_ref(), &images));
+    }
+
+    let mut light = draw_air(graph, stage, main, "light", lit.as_ref());
+    light = water.submerge(graph, stage, sheets.as_ref(), lit.as_ref(), light);
+    water.draw_wireframe(graph, stage, &land.depth, &mut light);
     Exposure { light, gain: stage.exposure() }
+}
+
+/// All that is solid, for any view.
+fn draw_land(graph: &mut Graph, stage: &Stage, props: &Props, view: &View) -> Surfaces {
+    let mut land = Surfaces::new(graph, view);
+    terrain::draw(graph, stage, view, &mut Canvas::Surfaces(&mut land));
+    props.draw(graph, stage, view, &mut Canvas::Surfaces(&mut land));
+    land
+}
+
+/// Sky, haze and weather, around whatever has been lit.
+fn draw_air(
+    graph: &mut Graph,
+    stage: &Stage,
+    view: &View,
+    name: &'static str,
+    lit: Option<&Texture>,
+) -> Texture {
+    sky::draw(graph, stage, view, name, lit)
+}
+
+fn draw_mirror(
+    graph: &mut Graph,
+    stage: &Stage,
+    props: &Props,
+    mirror: &Mirror,
+    [reflection, refraction]: [&'static str; 2],
+) -> MirrorImages {
+    let lit = |graph: &mut Graph, view: &View, name| {
+        let land = draw_land(graph, stage, props, view);
+        surfaces::shade(graph, stage, view, name, &land, None)
+    };
+    MirrorImages {
+        reflection: mirror.reflection.and_then(|view| {
+            let lit = lit(graph, &view, reflection);
+            if mirror.from_below {
+                lit
+            } else {
+                Some(draw_air(graph, stage, &view, reflection, lit.as_ref()))
+            }
+        }),
+        refraction: mirror.refraction.and_then(|view| lit(graph, &view, refraction)),
+    }
 }

@@ -32,7 +32,8 @@ impl Renderer {
     /// Draws one picture, in sRGB.
     pub fn render(&mut self, world: &World, shot: &Shot) -> Result<RgbaImage> {
         let bytes = self.capture(world, shot, wgpu::TextureFormat::Rgba8Unorm)?;
-        RgbaImage::from_raw(shot.size.x, shot.size.y, bytes).ok_or_else(|| Error::new("the GPU returned part of a picture"))
+        RgbaImage::from_raw(shot.size.x, shot.size.y, bytes)
+            .ok_or_else(|| Error::new("the GPU returned part of a picture"))
     }
 
     pub(crate) fn on(gpu: Gpu) -> Self {
@@ -53,15 +54,29 @@ impl Renderer {
     }
 
     /// Records and submits a frame into a texture of the shot's size, without waiting for it.
-    pub(crate) fn draw(&mut self, world: &World, shot: &Shot, target: &wgpu::Texture) -> Result<()> {
+    pub(crate) fn draw(
+        &mut self,
+        world: &World,
+        shot: &Shot,
+        target: &wgpu::Texture,
+    ) -> Result<()> {
         let (graph, _) = self.declare(world, shot, |graph| graph.import("picture", target))?;
         graph.run().map(drop)
     }
 
     /// Draws small frames with each effect on and off, so that no hotkey has to wait for a compiler.
-    pub(crate) fn warm_up(&mut self, world: &World, shot: &Shot, format: wgpu::TextureFormat) -> Result<()> {
+    pub(crate) fn warm_up(
+        &mut self,
+        world: &World,
+        shot: &Shot,
+        format: wgpu::TextureFormat,
+    ) -> Result<()> {
         let mut small = Shot { show: None, ..shot.clone() }.with_size(64, 36);
-        small.splashes.push(crate::shot::Splash { position: shot.camera.position, time: shot.time, size: 1.0 });
+        small.splashes.push(crate::shot::Splash {
+            position: shot.camera.position,
+            time: shot.time,
+            size: 1.0,
+        });
         small.called_strikes = vec![shot.time - 0.05];
         for name in Effects::NAMES.iter().chain(&[""]) {
             small.effects = shot.effects;
@@ -106,13 +121,24 @@ impl Renderer {
         Ok(())
     }
 
-    fn capture<T: bytemuck::Pod>(&mut self, world: &World, shot: &Shot, format: wgpu::TextureFormat) -> Result<Vec<T>> {
+    fn capture<T: bytemuck::Pod>(
+        &mut self,
+        world: &World,
+        shot: &Shot,
+        format: wgpu::TextureFormat,
+    ) -> Result<Vec<T>> {
         let shape = TextureShape::flat(shot.size, format);
-        let (graph, picture) = self.declare(world, shot, |graph| graph.texture("picture", shape))?;
+        let (graph, picture) =
+            self.declare(world, shot, |graph| graph.texture("picture", shape))?;
         graph.run()?.read(&picture)
     }
 
-    fn declare(&mut self, world: &World, shot: &Shot, target: impl FnOnce(&mut Graph) -> Texture) -> Result<(Graph<'_>, Texture)> {
+    fn declare(
+        &mut self,
+        world: &World,
+        shot: &Shot,
+        target: impl FnOnce(&mut Graph) -> Texture,
+    ) -> Result<(Graph<'_>, Texture)> {
         if shot.size.min_element() == 0 || shot.size.max_element() > LARGEST_PICTURE {
             return Err(Error::new(format!(
                 "a picture of {}x{} cannot be drawn: each side must be from 1 to the limit of 8,192 pixels",

@@ -18,7 +18,8 @@ const EYE_HEIGHT_M: f32 = 200.0;
 fn column(scale_height: f32, height: f32, cos_zenith: f32) -> f32 {
     let radius = EARTH_RADIUS_M + height;
     let grazing = (PI / 2.0 * radius / scale_height).sqrt();
-    let rising = scale_height * (-height / scale_height).exp() * grazing / ((grazing - 1.0) * cos_zenith.abs() + 1.0);
+    let rising = scale_height * (-height / scale_height).exp() * grazing
+        / ((grazing - 1.0) * cos_zenith.abs() + 1.0);
     if cos_zenith >= 0.0 {
         return rising;
     }
@@ -39,19 +40,24 @@ pub(super) fn radiance(ray: Vec3, toward_sun: Vec3) -> Vec3 {
     const FORWARD: f32 = 0.76;
     let cos_angle = ray.dot(toward_sun);
     let air_phase = 3.0 / (16.0 * PI) * (1.0 + cos_angle * cos_angle);
-    let aerosol_phase = (1.0 - FORWARD * FORWARD) / (4.0 * PI * (1.0 + FORWARD * FORWARD - 2.0 * FORWARD * cos_angle).powf(1.5));
+    let aerosol_phase = (1.0 - FORWARD * FORWARD)
+        / (4.0 * PI * (1.0 + FORWARD * FORWARD - 2.0 * FORWARD * cos_angle).powf(1.5));
     // Light that has scattered before arrives from the bright, blue air overhead.
-    let glow = transmittance(16e3, toward_sun.y + 0.035) * Vec3::new(0.024, 0.034, 0.05) * (0.3 + toward_sun.y).clamp(0.0, 0.9);
+    let glow = transmittance(16e3, toward_sun.y + 0.035)
+        * Vec3::new(0.024, 0.034, 0.05)
+        * (0.3 + toward_sun.y).clamp(0.0, 0.9);
 
     let along = EARTH_RADIUS_M * ray.y;
     let length = (along * along + 2.0 * EARTH_RADIUS_M * TOP_M).sqrt() - along;
     let (mut light, mut visible) = (Vec3::ZERO, Vec3::ONE);
     for step in 0..STEPS {
-        let [start, end] = [step, step + 1].map(|step| length * (step as f32 / STEPS as f32).powi(3));
+        let [start, end] =
+            [step, step + 1].map(|step| length * (step as f32 / STEPS as f32).powi(3));
         let point = Vec3::Y * (EARTH_RADIUS_M + EYE_HEIGHT_M) + ray * (start + end) / 2.0;
         let height = point.length() - EARTH_RADIUS_M;
         let density = (-height / AIR_HEIGHT_M).exp();
-        let (air, aerosol) = (AIR_PER_M * density, AEROSOL_PER_M * (-height / AEROSOL_HEIGHT_M).exp());
+        let (air, aerosol) =
+            (AIR_PER_M * density, AEROSOL_PER_M * (-height / AEROSOL_HEIGHT_M).exp());
         let extinction = air + OZONE_PER_M * density + aerosol;
         let sun = transmittance(height, point.normalize().dot(toward_sun));
         let scattered = sun * (air * air_phase + aerosol * aerosol_phase) + glow * (air + aerosol);
@@ -75,7 +81,10 @@ mod tests {
     #[test]
     fn noon_is_blue_overhead_and_a_low_sun_is_red() {
         let zenith = radiance(Vec3::Y, Vec3::new(0.6, 0.8, 0.0));
-        assert!(zenith.z > zenith.y && zenith.y > zenith.x && zenith.z > 3.0 * zenith.x, "{zenith}");
+        assert!(
+            zenith.z > zenith.y && zenith.y > zenith.x && zenith.z > 3.0 * zenith.x,
+            "{zenith}"
+        );
         let low = transmittance(0.0, 0.03);
         assert!(low.x > 10.0 * low.z, "{low}");
     }

@@ -49,18 +49,27 @@ impl Daylight {
         let cover = cloud_cover(&world.scene.keys);
         match &world.panorama {
             Some(image) => graph.memo("daylight", image.id, || Self::photographed(image)),
-            None => graph.memo("daylight", bits([shot.sun.azimuth, shot.sun.elevation, cover]), || Self::computed(shot.sun, cover)),
+            None => {
+                graph.memo("daylight", bits([shot.sun.azimuth, shot.sun.elevation, cover]), || {
+                    Self::computed(shot.sun, cover)
+                })
+            }
         }
     }
 
     fn computed(sun: Sun, cloud_cover: f32) -> Self {
         let toward_sun = direction(sun.azimuth.to_radians(), sun.elevation.to_radians());
         let moon_elevation = (-sun.elevation).clamp(18.0, 90.0);
-        let toward_moon = direction((sun.azimuth + 180.0).to_radians(), moon_elevation.to_radians());
+        let toward_moon =
+            direction((sun.azimuth + 180.0).to_radians(), moon_elevation.to_radians());
         let night = ramp(-1.0, -7.0, sun.elevation);
         let clear = |ray: Vec3| {
             let ray = ray.with_y(ray.y.max(0.012)).normalize();
-            let moonlit = if night > 0.0 { atmosphere::radiance(ray, toward_moon) * MOON_IRRADIANCE * night } else { Vec3::ZERO };
+            let moonlit = if night > 0.0 {
+                atmosphere::radiance(ray, toward_moon) * MOON_IRRADIANCE * night
+            } else {
+                Vec3::ZERO
+            };
             atmosphere::radiance(ray, toward_sun) * SUN_IRRADIANCE * 1.45 + moonlit * 1.6
         };
         // One light casts shadows. It changes over while both are dark.
@@ -98,11 +107,19 @@ impl Daylight {
         let shrink = image.width().max(image.height()).div_ceil(WIDEST);
         let size = (UVec2::from(image.dimensions()) / shrink).max(UVec2::ONE);
         let texel = |x: u32, y: u32| {
-            let block = (0..shrink * shrink).filter_map(|i| image.get_pixel_checked(x * shrink + i % shrink, y * shrink + i / shrink));
-            block.map(|pixel| Vec3::from(pixel.0).min(Vec3::splat(1e12))).sum::<Vec3>() / (shrink * shrink) as f32
+            let block = (0..shrink * shrink).filter_map(|i| {
+                image.get_pixel_checked(x * shrink + i % shrink, y * shrink + i / shrink)
+            });
+            block.map(|pixel| Vec3::from(pixel.0).min(Vec3::splat(1e12))).sum::<Vec3>()
+                / (shrink * shrink) as f32
         };
-        let texels = || (0..size.y).flat_map(|y| (0..size.x).map(move |x| (x, y))).map(|(x, y)| (Panorama::ray(size, x, y), texel(x, y)));
-        let mean = texels().map(|(_, light)| f64::from(light.dot(LUMINANCE))).sum::<f64>() / f64::from(size.element_product());
+        let texels = || {
+            (0..size.y)
+                .flat_map(|y| (0..size.x).map(move |x| (x, y)))
+                .map(|(x, y)| (Panorama::ray(size, x, y), texel(x, y)))
+        };
+        let mean = texels().map(|(_, light)| f64::from(light.dot(LUMINANCE))).sum::<f64>()
+            / f64::from(size.element_product());
         // Photographs come in any unit.
         let gain = 0.16 / (mean as f32).max(1e-12);
         let dim = |light: Vec3| light * gain / (light.dot(LUMINANCE) * gain / 4.0).max(1.0);
@@ -114,7 +131,8 @@ impl Daylight {
             toward_sun += ray * excess.dot(LUMINANCE);
         }
         let toward_sun = toward_sun.normalize_or(Vec3::Y);
-        let (panorama, skylight) = Panorama::collect(size, texels().map(|(ray, light)| (ray, dim(light))));
+        let (panorama, skylight) =
+            Panorama::collect(size, texels().map(|(ray, light)| (ray, dim(light))));
         Self {
             toward_sun,
             sunlight,
@@ -130,7 +148,10 @@ impl Daylight {
 
 impl Panorama {
     fn ray(size: UVec2, x: u32, y: u32) -> Vec3 {
-        direction(((x as f32 + 0.5) / size.x as f32 - 0.5) * TAU, (0.5 - (y as f32 + 0.5) / size.y as f32) * PI)
+        direction(
+            ((x as f32 + 0.5) / size.x as f32 - 0.5) * TAU,
+            (0.5 - (y as f32 + 0.5) / size.y as f32) * PI,
+        )
     }
 
     fn solid_angle(size: UVec2, ray: Vec3) -> f32 {
@@ -139,9 +160,17 @@ impl Panorama {
 
     /// Paints the sky, and repeats its horizon below.
     fn paint(size: UVec2, radiance: impl Fn(Vec3) -> Vec3 + Sync) -> (Self, Vec3) {
-        let sky: Vec<_> = (0..size.x * size.y / 2).into_par_iter().map(|i| radiance(Self::ray(size, i % size.x, i / size.x))).collect();
+        let sky: Vec<_> = (0..size.x * size.y / 2)
+            .into_par_iter()
+            .map(|i| radiance(Self::ray(size, i % size.x, i / size.x)))
+            .collect();
         let texels = (0..size.element_product()).map(|i| (i % size.x, i / size.x));
-        Self::collect(size, texels.map(|(x, y)| (Self::ray(size, x, y), sky[(y.min(size.y / 2 - 1) * size.x + x) as usize])))
+        Self::collect(
+            size,
+            texels.map(|(x, y)| {
+                (Self::ray(size, x, y), sky[(y.min(size.y / 2 - 1) * size.x + x) as usize])
+            }),
+        )
     }
 
     /// Also returns the radiance of level white ground under it.
@@ -158,7 +187,11 @@ impl Panorama {
 fn cloud_cover(keys: &Keys) -> f32 {
     let rain = keys.rain.map_or(0.0, |rain| rain.rate);
     // The sky over a storm's eye is open, even when it rains below.
-    keys.sky.clouds.unwrap_or(if keys.storm.is_some() { 0.0 } else { 0.35 + 0.65 * ramp(0.0, 3.0, rain) })
+    keys.sky.clouds.unwrap_or(if keys.storm.is_some() {
+        0.0
+    } else {
+        0.35 + 0.65 * ramp(0.0, 3.0, rain)
+    })
 }
 
 /// Adapts to the light only in part, so that dusk stays darker than noon. It depends on no earlier frame.

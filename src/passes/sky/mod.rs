@@ -7,7 +7,7 @@ pub(crate) use daylight::Daylight;
 use glam::{UVec3, Vec2, Vec3, Vec3Swizzles};
 
 use super::{HALF, Stage};
-use crate::camera::View;
+use crate::camera::{View, ViewKind};
 use crate::gpu::uniform::uniform;
 use crate::graph::{Graph, Texture, TextureShape};
 
@@ -35,7 +35,10 @@ pub(crate) fn share(graph: &mut Graph, stage: &mut Stage) {
     });
     // Inside a storm's eye the shower is local, and at its true extinction would hide the wall.
     let rain = stage.keys.rain.filter(|_| stage.shot.effects.rain && stage.keys.storm.is_none());
-    let drift = stage.keys.wind.toward().as_dvec2() * f64::from(stage.keys.wind.speed) * 2.0 * stage.shot.time;
+    let drift = stage.keys.wind.toward().as_dvec2()
+        * f64::from(stage.keys.wind.speed)
+        * 2.0
+        * stage.shot.time;
     let sky = SkyUniform {
         haze_per_m: HAZE_PER_M * stage.keys.sky.haze,
         rain_per_m: rain.map_or(0.0, |rain| rain_extinction_per_m(rain.rate)),
@@ -53,10 +56,20 @@ pub(crate) fn rain_extinction_per_m(rate_mm_per_hour: f32) -> f32 {
 }
 
 /// Puts the sky behind a view's lit surfaces, if it has any, and haze in front of them.
-pub(crate) fn draw(graph: &mut Graph, stage: &Stage, view: &View, name: &'static str, lit: Option<&Texture>) -> Texture {
-    let mips = if lit.is_some() { 1 } else { 5 };
+pub(crate) fn draw(
+    graph: &mut Graph,
+    stage: &Stage,
+    view: &View,
+    name: &'static str,
+    lit: Option<&Texture>,
+) -> Texture {
+    let mips = if view.kind == ViewKind::Environment { 5 } else { 1 };
     let mut light = graph.texture(name, TextureShape::flat(view.size, HALF).with_mips(mips));
-    stage.pass(graph, view, "sky and haze", "sky").read_or_blank("lit", lit).target(&mut light).draw_fullscreen();
+    stage
+        .pass(graph, view, "sky and haze", "sky")
+        .read_or_blank("lit", lit)
+        .target(&mut light)
+        .draw_fullscreen();
     light
 }
 
@@ -71,7 +84,11 @@ pub(crate) fn share_environment(graph: &mut Graph, stage: &mut Stage, mut enviro
     graph.mipmaps("environment", &mut environment);
     stage.shared.read("environment", &environment);
     let mut ambient = graph.buffer("ambient", size_of::<[glam::Vec4; 4]>());
-    graph.pass("environment", "ambient").with(&stage.shared).write("result", &mut ambient).dispatch(UVec3::ONE);
+    graph
+        .pass("environment", "ambient")
+        .with(&stage.shared)
+        .write("result", &mut ambient)
+        .dispatch(UVec3::ONE);
     stage.shared.read("ambient", &ambient);
 }
 

@@ -1,0 +1,48 @@
+// The shadows of props and plants: a near and a far depth map from the sun.
+
+#import lib/frame
+
+struct Shadows {
+    near_from_relative: mat4x4f,
+    far_from_relative: mat4x4f,
+    // What the matrices are relative to.
+    origin: vec3f,
+    // Metres across a texel; 0 when there are no shadows.
+    near_texel: f32,
+    far_texel: f32,
+}
+
+var<uniform> shadows: Shadows;
+var near_shadows: texture_depth_2d;
+var far_shadows: texture_depth_2d;
+var nearer: sampler_comparison;
+
+// How far a point of a map's clip space is from its middle: 1 at the edge.
+fn toward_edge(clip: vec4f) -> f32 {
+    return max(max(abs(clip.x), abs(clip.y)), abs(clip.z * 2.0 - 1.0));
+}
+
+fn unshadowed(map: texture_depth_2d, clip: vec4f) -> f32 {
+    let uv = uv_of_clip(clip);
+    let reach = vec2f(0.55, 0.3) / vec2f(textureDimensions(map));
+    return 0.5 * (textureSampleCompareLevel(map, nearer, uv + reach, clip.z) + textureSampleCompareLevel(map, nearer, uv - reach, clip.z));
+}
+
+fn caster_sun_visibility(position: vec3f, normal: vec3f) -> f32 {
+    if shadows.near_texel == 0.0 {
+        return 1.0;
+    }
+    // Stepping off the surface keeps it from shadowing itself.
+    let lift = normal * 1.5 + frame.toward_sun;
+    let near = shadows.near_from_relative * vec4f(position - shadows.origin + lift * shadows.near_texel, 1.0);
+    let far = shadows.far_from_relative * vec4f(position - shadows.origin + lift * shadows.far_texel, 1.0);
+    let near_share = ramp(0.98, 0.85, toward_edge(near));
+    var visible = 1.0;
+    if near_share < 1.0 && toward_edge(far) < 1.0 {
+        visible = mix(1.0, unshadowed(far_shadows, far), ramp(0.98, 0.8, toward_edge(far)));
+    }
+    if near_share > 0.0 {
+        visible = mix(visible, unshadowed(near_shadows, near), near_share);
+    }
+    return visible;
+}

@@ -1,0 +1,63 @@
+// A point of solid surface, and its packing into the G-buffer.
+
+#import lib/frame
+
+const GROUND = 0u;
+const PROP = 1u;
+const PLANT = 2u;
+
+struct Surface {
+    position: vec3f,
+    normal: vec3f,
+    albedo: vec3f,
+    // Perceptual GGX roughness.
+    roughness: f32,
+    // The share of the sky's light that reaches it.
+    openness: f32,
+    emission: vec3f,
+    // The share of light that passes through, as through a leaf or a sail.
+    translucency: f32,
+    kind: u32,
+}
+
+// A light other than the sun, as one point sees it.
+struct Lamp {
+    toward: vec3f,
+    // On a surface that faces it.
+    irradiance: vec3f,
+    angular_radius: f32,
+}
+
+const BRIGHTEST_EMISSION = 64.0;
+
+// The first channel is the distance from the eye, which is 0 where nothing was drawn.
+fn pack_surface(surface: Surface) -> vec4u {
+    let n = surface.normal / dot(abs(surface.normal), vec3f(1.0));
+    let folded = (1.0 - abs(n.zx)) * select(vec2f(-1.0), vec2f(1.0), n.xz >= vec2f(0.0));
+    let octahedral = vec2u(select(n.xz, folded, n.y < 0.0) * 2047.0 + 2047.5);
+    let glow = sqrt(sqrt(surface.emission / BRIGHTEST_EMISSION));
+    return vec4u(
+        bitcast<u32>(distance(surface.position, view.eye)),
+        pack4x8unorm(vec4f(sqrt(surface.albedo), surface.roughness)),
+        octahedral.x | (octahedral.y << 12u) | (u32(saturate(surface.openness) * 255.0) << 24u),
+        pack4x8unorm(vec4f(glow, 0.0)) | (u32(saturate(surface.translucency) * 63.0) << 24u) | (surface.kind << 30u),
+    );
+}
+
+fn unpack_surface(texel: vec4u, ray: vec3f) -> Surface {
+    let color = unpack4x8unorm(texel.y);
+    let octahedral = vec2f(vec2u(texel.z, texel.z >> 12u) & vec2u(4095u)) / 2047.0 - 1.0;
+    let y = 1.0 - abs(octahedral.x) - abs(octahedral.y);
+    let unfolded = octahedral - sign(octahedral) * max(-y, 0.0);
+    let glow = unpack4x8unorm(texel.w).rgb;
+    return Surface(
+        view.eye + ray * bitcast<f32>(texel.x),
+        normalize(vec3f(unfolded.x, y, unfolded.y)),
+        color.rgb * color.rgb,
+        color.a,
+        f32(texel.z >> 24u) / 255.0,
+        glow * glow * glow * glow * BRIGHTEST_EMISSION,
+        f32((texel.w >> 24u) & 63u) / 63.0,
+        texel.w >> 30u,
+    );
+}

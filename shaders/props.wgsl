@@ -1,0 +1,114 @@
+// Draws props into the G-buffer or a depth map. Both sides of every face are drawn.
+
+#import lib/surface
+
+override HAS_CUTOUTS: bool = false;
+
+const NO_MAP = 0xffffu;
+
+var maps: texture_2d_array<f32>;
+// For each floating prop: how far the water lifts it, and the slope that it lies on.
+var buoyancy: texture_2d<f32>;
+
+struct Vertex {
+    @location(0) position: vec3f,
+    @location(1) normal: vec3f,
+    @location(2) uv: vec2f,
+    // Colour and roughness; emission, in two; and the layers of its maps.
+    @location(3) material: vec4u,
+}
+
+struct Instance {
+    @location(4) row_x: vec4f,
+    @location(5) row_y: vec4f,
+    @location(6) row_z: vec4f,
+    @location(7) origin: vec3f,
+    @location(8) floater: i32,
+}
+
+struct Point {
+    @builtin(position) clip: vec4f,
+    @location(0) relative: vec3f,
+    @location(1) normal: vec3f,
+    @location(2) uv: vec2f,
+    @location(3) @interpolate(flat) material: vec4u,
+}
+
+// Turns `v` as level ground turns when it takes this slope.
+fn tilted(v: vec3f, slope: vec2f) -> vec3f {
+    let up = normal_of(slope);
+    let axis = cross(UP, up);
+    return v * up.y + cross(axis, v) + axis * dot(axis, v) / (1.0 + up.y);
+}
+
+fn placed(vertex: Vertex, instance: Instance) -> Point {
+    let x = instance.row_x.xyz;
+    let y = instance.row_y.xyz;
+    let z = instance.row_z.xyz;
+    var offset = vec4f(vertex.position, 1.0) * mat3x4f(instance.row_x, instance.row_y, instance.row_z);
+    // Cofactors keep normals upright under an uneven scale.
+    var normal = normalize(vertex.normal * mat3x3f(cross(y, z), cross(z, x), cross(x, y)) / length(cross(x, y)));
+    if instance.floater >= 0 {
+        let width = i32(textureDimensions(buoyancy).x);
+        let water = textureLoad(buoyancy, vec2i(instance.floater % width, instance.floater / width), 0);
+        offset = tilted(offset, water.yz) + UP * water.x;
+        normal = tilted(normal, water.yz);
+    }
+    let relative = instance.origin - view.eye + offset;
+    return Point(view.clip_from_relative * vec4f(relative, 1.0), relative, normal, vec2f(vertex.uv.x, 1.0 - vertex.uv.y), vertex.material);
+}
+
+@vertex
+fn vertex(vertex: Vertex, instance: Instance) -> Point {
+    return placed(vertex, instance);
+}
+
+@vertex
+fn depth_vertex(vertex: Vertex, instance: Instance) -> @builtin(position) vec4f {
+    return placed(vertex, instance).clip;
+}
+
+fn map_texel(layer: u32, uv: vec2f, uv_per_x: vec2f, uv_per_y: vec2f, absent: vec4f) -> vec4f {
+    if layer == NO_MAP {
+        return absent;
+    }
+    // Between the pixel's two sides, which keeps paving sharp at a slant.
+    let sides = vec2f(length(uv_per_x), length(uv_per_y)) * f32(textureDimensions(maps).x);
+    let lod = mix(log2(min(sides.x, sides.y) + 1e-6), log2(max(sides.x, sides.y) + 1e-6), 0.6);
+    return textureSampleLevel(maps, tiled, uv, layer, lod);
+}
+
+@fragment
+fn main(point: Point) -> @location(0) vec4u {
+    let uv_per_x = dpdx(point.uv);
+    let uv_per_y = dpdy(point.uv);
+    let per_x = dpdx(point.relative);
+    let per_y = dpdy(point.relative);
+    let texel = map_texel(point.material.w & 0xffffu, point.uv, uv_per_x, uv_per_y, vec4f(1.0));
+    if HAS_CUTOUTS && texel.a < 0.5 {
+        discard;
+    }
+    let face = cross(per_x, per_y);
+    let facing = face * -sign(dot(face, point.relative));
+    let smooth_normal = normalize(point.normal) * select(1.0, -1.0, dot(point.normal, facing) < 0.0);
+
+    // The directions in which u and v grow come from how they change across the screen.
+    let handedness = sign(uv_per_x.x * uv_per_y.y - uv_per_x.y * uv_per_y.x);
+    let along_u = (per_x * uv_per_y.y - per_y * uv_per_x.y) * handedness;
+    let along_v = (per_y * uv_per_x.x - per_x * uv_per_y.x) * handedness;
+    let bump = map_texel(point.material.w >> 16u, point.uv, uv_per_x, uv_per_y, vec4f(0.5, 0.5, 1.0, 1.0)).xyz * 2.0 - 1.0;
+    let tilt = along_u * bump.x / max(length(along_u), 1e-18) - along_v * bump.y / max(length(along_v), 1e-18);
+    let normal = normalize(smooth_normal * max(bump.z, 0.1) + tilt);
+
+    let color = unpack4x8unorm(point.material.x);
+    let emission = vec3f(unpack2x16float(point.material.y), unpack2x16float(point.material.z).x);
+    let albedo = linear_from_srgb(color.rgb) * linear_from_srgb(texel.rgb);
+    return pack_surface(Surface(view.eye + point.relative, normal, albedo, color.a, 1.0 - 0.6 * length(bump.xy), emission, 0.0, PROP));
+}
+
+@fragment
+fn cut_depth(point: Point) {
+    if map_texel(point.material.w & 0xffffu, point.uv, dpdx(point.uv), dpdy(point.uv), vec4f(1.0)).a < 0.5 {
+        discard;
+    }
+}

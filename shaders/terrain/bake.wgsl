@@ -1,0 +1,84 @@
+// Bakes the maps of lib/ground.wgsl from the heights.
+
+#import terrain/lib/ground
+
+var coarse: texture_storage_2d<rgba16float, write>;
+var fine: texture_storage_2d<rgba8unorm, write>;
+var openness: texture_2d<f32>;
+
+fn coarse_cell(place: vec2f) -> f32 {
+    let cell = site_at(place).cell;
+    return max(cell.x, cell.y) * ground.horizon_stride;
+}
+
+@compute @workgroup_size(8, 8)
+fn toward_sun(@builtin(global_invocation_id) id: vec3u) {
+    const STEPS = 30;
+    const WIDENING = 1.23;
+    if any(id.xy >= textureDimensions(coarse)) {
+        return;
+    }
+    let index = vec2f(id.xy) * ground.horizon_stride;
+    let place = place_of(index);
+    let height = height_of(index);
+    let level_length = max(length(frame.toward_sun.xz), 1e-3);
+    let climb = frame.toward_sun.y / level_length;
+
+    var steepest = -1.0;
+    var top = vec2f(-60000.0, 0.0);
+    var reach = 1.2 * coarse_cell(place);
+    for (var i = 0; i < STEPS; i++) {
+        let site = site_at(place + frame.toward_sun.xz / level_length * reach);
+        // Far off, the nearest sample is as good as the triangle.
+        var there = height_of(round(site.index));
+        if reach < 12.0 * max(site.cell.x, site.cell.y) {
+            there = ground_height(site);
+        }
+        let shadow_top = there - reach * climb;
+        steepest = max(steepest, (shadow_top - height) / reach);
+        top = select(top, vec2f(shadow_top - frame.floor, reach / 1000.0), shadow_top - frame.floor > top.x);
+        reach *= WIDENING;
+    }
+    textureStore(coarse, id.xy, vec4f(clamp(steepest, -0.12, 0.12), min(top, vec2f(60000.0)), 0.0));
+}
+
+@compute @workgroup_size(8, 8)
+fn all_around(@builtin(global_invocation_id) id: vec3u) {
+    const DIRECTIONS = 6;
+    if any(id.xy >= textureDimensions(coarse)) {
+        return;
+    }
+    let index = vec2f(id.xy) * ground.horizon_stride;
+    let place = place_of(index);
+    let height = height_of(index);
+    let cell = site_at(place).cell;
+    var open = 0.0;
+    var hollow = 0.0;
+    for (var i = 0; i < DIRECTIONS; i++) {
+        let direction = cos_sin(f32(i) * TAU / f32(DIRECTIONS)) * max(cell.x, cell.y) * ground.horizon_stride;
+        var steepest = 0.0;
+        for (var reach = 2.0; reach < 60.0; reach *= 3.0) {
+            let step = round(direction * reach / cell);
+            let rise = (height_of(index + step) - height) / length(step * cell);
+            steepest = max(steepest, rise);
+            hollow += rise * f32(reach < 7.0);
+        }
+        open += 1.0 - steepest * inverseSqrt(1.0 + steepest * steepest);
+    }
+    textureStore(coarse, id.xy, vec4f(open / f32(DIRECTIONS), 0.5 + hollow * 2.0 / f32(DIRECTIONS), 0.0, 0.0));
+}
+
+@compute @workgroup_size(8, 8)
+fn normals(@builtin(global_invocation_id) id: vec3u) {
+    if any(id.xy >= textureDimensions(fine)) {
+        return;
+    }
+    let index = vec2f(id.xy);
+    let rise = vec2f(
+        height_of(index + vec2f(1.0, 0.0)) - height_of(index - vec2f(1.0, 0.0)),
+        height_of(index + vec2f(0.0, 1.0)) - height_of(index - vec2f(0.0, 1.0)),
+    );
+    let normal = normal_of(rise / (place_of(index + 1.0) - place_of(index - 1.0)));
+    let around = coarse_map(openness, Site(index, vec2f(0.0)), ground.horizon_stride);
+    textureStore(fine, id.xy, vec4f((normal.xz * 127.0 + 128.0) / 255.0, around.xy));
+}

@@ -1,0 +1,92 @@
+// Finding a place on the terrain's grid, and reading the maps that are laid out on it.
+
+#import lib/frame
+
+struct Ground {
+    // Columns and rows, margins included.
+    size: vec2f,
+    cell_size: vec2f,
+    // Cells from the middle to where the margin begins and cells start to grow.
+    core_half: vec2f,
+    growth: f32,
+    // Samples between the texels of the coarser maps.
+    shores_stride: f32,
+    horizon_stride: f32,
+    tree_line: f32,
+    snow_line: f32,
+    casts_shadows: u32,
+}
+
+override HAS_GROUND: bool = false;
+
+var<uniform> ground: Ground;
+var heights: texture_2d<f32>;
+// The normal's x and z about 0.5, the share of the sky in view, and hollowness about 0.5.
+var relief: texture_2d<f32>;
+// How steeply land toward the sun rises over the ray to it; the top of its shadow, above the
+// frame's floor; and how far off what casts that is, in kilometres.
+var sun_horizon: texture_2d<f32>;
+
+// A place on the grid.
+struct Site {
+    // Column and row.
+    index: vec2f,
+    // Metres across the cell there.
+    cell: vec2f,
+}
+
+fn site_at(place: vec2f) -> Site {
+    let cells = abs(place) / ground.cell_size;
+    let inside = min(cells, ground.core_half);
+    let stretch = 1.0 + (cells - inside) * ground.growth;
+    return Site((inside + log(stretch) / ground.growth) * sign(place) + (ground.size - 1.0) * 0.5, ground.cell_size * stretch);
+}
+
+fn place_of(index: vec2f) -> vec2f {
+    let offset = index - (ground.size - 1.0) * 0.5;
+    let inside = min(abs(offset), ground.core_half);
+    let outside = (exp((abs(offset) - inside) * ground.growth) - 1.0) / ground.growth;
+    return (inside + outside) * sign(offset) * ground.cell_size;
+}
+
+fn height_of(index: vec2f) -> f32 {
+    return textureLoad(heights, vec2u(clamp(index, vec2f(0.0), ground.size - 1.0)), 0).r;
+}
+
+// The elevation of the finest triangles.
+fn ground_height(site: Site) -> f32 {
+    let corner = floor(site.index);
+    let f = site.index - corner;
+    let between = height_of(corner + select(vec2f(0.0, 1.0), vec2f(1.0, 0.0), f.x > f.y));
+    let first = height_of(corner);
+    return first + (between - first) * max(f.x, f.y) + (height_of(corner + 1.0) - between) * min(f.x, f.y);
+}
+
+// A map that has a texel at every `stride` samples.
+fn coarse_map(map: texture_2d<f32>, site: Site, stride: f32) -> vec4f {
+    return textureSampleLevel(map, clamped, (site.index / stride + 0.5) / vec2f(textureDimensions(map)), 0.0);
+}
+
+struct Relief {
+    normal: vec3f,
+    openness: f32,
+    // Above 0 in gullies, below on ridges.
+    hollowness: f32,
+}
+
+fn relief_at(site: Site, footprint: f32) -> Relief {
+    let lod = log2(footprint * inverseSqrt(site.cell.x * site.cell.y));
+    let texel = textureSampleLevel(relief, clamped, (site.index + 0.5) / ground.size, lod);
+    let tilt = (texel.xy * 255.0 - 128.0) / 127.0;
+    return Relief(vec3f(tilt.x, sqrt(max(1.0 - dot(tilt, tilt), 1e-3)), tilt.y), texel.z, texel.w * 2.0 - 1.0);
+}
+
+// The share of the sun that the land leaves to a point, which may be `on_ground` or above it.
+fn terrain_sun_visibility(site: Site, elevation: f32, on_ground: bool) -> f32 {
+    if !HAS_GROUND || ground.casts_shadows == 0u {
+        return 1.0;
+    }
+    let horizon = coarse_map(sun_horizon, site, ground.horizon_stride);
+    let penumbra = 0.15 * ground.horizon_stride * ground.cell_size.x + horizon.z * 15.0 + abs(horizon.y) * 1e-3;
+    return ramp(-1.0, 1.0, select((elevation - frame.floor - horizon.y) / penumbra, -horizon.x / 0.035, on_ground));
+}

@@ -1,0 +1,27 @@
+// The state of the sea that the wind raises. Vectors hold a value for each cascade.
+
+#import lib/frame
+
+const GRAVITY = 9.81;
+
+struct Sea {
+    // Metres across its tile.
+    tiles: vec4f,
+    slope_variances: vec4f,
+    // How far foam lingers behind a crest, in tiles.
+    trail_lengths: vec4f,
+    peak_wavenumber: f32,
+    tail_gain: f32,
+    strength: f32,
+    // A cascade holds the waves that fit its tile between so many times.
+    most_cycles: f32,
+    fewest_cycles: f32,
+    chop: f32,
+    // The slope variance of waves shorter than any cascade's.
+    unresolved_variance: f32,
+    // The squeeze past which a crest breaks.
+    breaking: f32,
+    whitecap_cover: f32,
+}
+
+var<uniform> sea: Sea;

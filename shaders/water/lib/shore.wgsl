@@ -1,0 +1,67 @@
+// The bodies of water, and how a place stands to the nearest of them.
+
+#import terrain/lib/ground
+
+const OCEAN = 0u;
+const WATER_INDEX = 1.333;
+
+// The ocean or a lake.
+struct Body {
+    // The share of the light falling on it that deep water sends back.
+    scatter: vec3f,
+    level: f32,
+    extinction_per_m: vec3f,
+    foam: f32,
+    // Its share of each wave cascade.
+    cascades: vec4f,
+    wave_height: f32,
+    toon: u32,
+    swell_scale: f32,
+    swell_strength: f32,
+}
+
+override HAS_WATER: bool = false;
+
+// The ocean, then the lakes. An ocean that is not there lies far below everything.
+var<uniform> bodies: array<Body, 257>;
+// Depth, distance to the shore, the body's number, and whether the ocean reaches here.
+var shores: texture_2d<f32>;
+
+struct Shore {
+    // Of the water, smoothed over a texel.
+    depth: f32,
+    // Positive in the water.
+    distance: f32,
+    body: u32,
+    // How far the water's level lies below the point; large where that water cannot reach it.
+    level_below: f32,
+    // Metres across a texel of the map.
+    cell: f32,
+}
+
+const FAR_FROM_SHORE = 5000.0;
+
+// Depth and distance alone.
+fn shallows_at(site: Site) -> vec2f {
+    if !HAS_GROUND {
+        return vec2f(FAR_FROM_SHORE);
+    }
+    return coarse_map(shores, site, ground.shores_stride).xy;
+}
+
+fn shore_at(site: Site, elevation: f32) -> Shore {
+    if !HAS_WATER {
+        return Shore(-FAR_FROM_SHORE, -FAR_FROM_SHORE, OCEAN, FAR_FROM_SHORE, 1.0);
+    }
+    if !HAS_GROUND {
+        return Shore(FAR_FROM_SHORE, FAR_FROM_SHORE, OCEAN, elevation - bodies[OCEAN].level, 1.0);
+    }
+    let texel = coarse_map(shores, site, ground.shores_stride);
+    let cell = max(site.cell.x, site.cell.y) * ground.shores_stride;
+    // Numbers do not blend, so the body is that of the nearest texel.
+    let nearest = min(vec2u(max(site.index / ground.shores_stride + 0.5, vec2f(0.0))), textureDimensions(shores) - 1u);
+    let body = u32(textureLoad(shores, nearest, 0).z);
+    let level_below = elevation - bodies[body].level;
+    let behind_a_dam = level_below < 0.0 && texel.y < -1.5 * cell;
+    return Shore(texel.x, texel.y, body, select(level_below, FAR_FROM_SHORE, behind_a_dam), cell);
+}

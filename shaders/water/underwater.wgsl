@@ -1,0 +1,61 @@
+// Puts water between the lens and whatever each pixel sees, where the lens is under it.
+
+#import lib/fullscreen
+#import water/lib/optics
+#import water/lib/shape
+#import water/lib/sheet
+#import water/lib/submerged
+
+// The view before and after sky, haze and weather were added.
+var lit: texture_2d<f32>;
+var in_air: texture_2d<f32>;
+
+// A ray that meets no surface is in one medium all along, so its far end can tell which.
+fn is_submerged(sheet: Sheet, ray: vec3f, distance: f32) -> bool {
+    if sheet.distance > 0.0 {
+        return sheet.from_below;
+    }
+    let body = bodies[water.nearby_body];
+    let end = view.eye + ray * distance;
+    var surface = body.level;
+    if u32(water.nearby_body) == OCEAN && abs(end.y - surface) < body.wave_height + body.swell_strength {
+        surface += ocean_height(end.xz, distance * water.mesh_spacing);
+    }
+    return end.y < surface && min(view.eye.y, view.eye.y + ray.y * DOME_RADIUS) < body.level + body.wave_height + body.swell_strength;
+}
+
+// Beams that the waves have gathered, summed along the first metres of a ray. About 1.
+fn shafts(ray: vec3f, length: f32, depth: f32, jitter: f32) -> f32 {
+    const STEPS = 5;
+    const REACH = 14.0;
+    let sun = sun_under_water();
+    var sum = 0.0;
+    for (var i = 0; i < STEPS; i++) {
+        let along = (f32(i) + jitter) / f32(STEPS) * min(length, REACH);
+        let entry = view.eye.xz + ray.xz * along + sun.xz * (depth - ray.y * along) / sun.y;
+        sum += pattern(WATER_NOISE, entry / 23.0 + scroll(frame.wind_toward * -0.012), 4.0).b;
+    }
+    return mix(1.0, 0.3 + 2.2 * sum / f32(STEPS), f32(water.caustics));
+}
+
+@fragment
+fn main(pixel: Pixel) -> @location(0) vec4f {
+    let ray = ray_at(pixel.uv);
+    let sheet = sheet_at(pixel.position.xy);
+    let seen = textureLoad(lit, min(vec2u(pixel.position.xy), textureDimensions(lit) - 1u), 0);
+    let distance = select(seen.a * 1000.0, 1e6, seen.a == 0.0);
+    // Water climbs the lens where it touches it, and darkens a thin line.
+    let meniscus = mix(1.0, 0.45, ramp(1.12 * DOME_RADIUS, DOME_RADIUS, sheet.distance) * f32(sheet.distance > 0.0));
+    if !is_submerged(sheet, ray, distance) {
+        let above = textureLoad(in_air, vec2u(pixel.position.xy), 0);
+        return vec4f(above.rgb * meniscus, above.a);
+    }
+    let body = bodies[water.nearby_body];
+    let depth = max(body.level - view.eye.y, 0.0);
+    let sunlight = frame.sunlight * storm_sun_visibility(view.eye) * shafts(ray, distance, depth, dither(pixel.position.xy));
+    let toward_light = 1.5 + 0.9 * ray.y + 3.0 * pow(saturate(dot(ray, sun_under_water())), 3.0);
+    // The glow comes from about as far along the ray as one can see.
+    let glow_depth = max(depth - ray.y * min(distance * 0.5, 0.5 / body.extinction_per_m.g), 0.0);
+    let light = downwelling(sunlight) * daylight_at_depth(u32(water.nearby_body), glow_depth * 0.6) * toward_light * vec3f(1.6, 2.1, 1.3);
+    return vec4f(through_water(body, seen.rgb, distance, 0.0, light) * meniscus, min(distance / 1000.0, SKY_KM));
+}

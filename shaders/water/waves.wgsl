@@ -1,0 +1,80 @@
+// What goes into the FFT, and what is made of its result.
+
+#import water/lib/sea
+
+var result: texture_storage_2d_array<rgba32float, write>;
+var field: texture_2d_array<f32>;
+var displaced: texture_2d_array<f32>;
+var map: texture_storage_2d_array<rgba16float, write>;
+
+// Height variance per unit of wavenumber: the twin of Spectrum::density.
+fn density(wavenumber: f32) -> f32 {
+    let past_peak = wavenumber / sea.peak_wavenumber;
+    let gain = 1.0 + (sea.tail_gain - 1.0) * saturate((past_peak - 2.5) / 4.0);
+    return sea.strength * gain * 0.00405 / (wavenumber * wavenumber * wavenumber) * exp(-1.25 / square(past_peak));
+}
+
+// Per radian. Long waves keep to the wind's direction, and short ones fan out.
+fn spreading(along_wind: f32, wavenumber: f32) -> f32 {
+    let lobe = square(0.5 + 0.5 * along_wind);
+    let narrow = square(square(lobe)) / 1.2339;
+    return mix(narrow, 0.85 * lobe / 2.3562 + 0.15 / TAU, ramp(1.0, 16.0, wavenumber / sea.peak_wavenumber));
+}
+
+// The wave with so many cycles across the tile, as it is now. Only its phase is random, so that
+// the sea has its proper height whatever the seed.
+fn wave(cycles: vec2f, cascade: u32) -> vec2f {
+    let step = TAU / sea.tiles[cascade];
+    let wavenumber = length(cycles) * step;
+    let variance = density(wavenumber) * spreading(dot(normalize(cycles), frame.wind_toward), wavenumber) * step * step / wavenumber;
+    let phase = hash3(vec3u(vec2u(cycles + 512.0), cascade + 7u)).x - cycle(sqrt(GRAVITY * wavenumber) / TAU);
+    return cos_sin(TAU * phase) * sqrt(variance * 0.5);
+}
+
+// Two complex fields: height + i * squeeze, and displacement along x + i * along z.
+@compute @workgroup_size(8, 8)
+fn spectrum(@builtin(global_invocation_id) id: vec3u) {
+    let side = f32(textureDimensions(result).x);
+    let cycles = vec2f(id.xy) - side * step(vec2f(side / 2.0), vec2f(id.xy));
+    let count = length(cycles);
+    var fields = vec4f(0.0);
+    if count >= select(sea.fewest_cycles, 0.5, id.z == 0u) && count < sea.most_cycles {
+        let height = wave(cycles, id.z) + wave(-cycles, id.z) * vec2f(1.0, -1.0);
+        let squeeze = sea.chop * count * TAU / sea.tiles[id.z];
+        let toward_crest = sea.chop * vec2f(-cycles.y, cycles.x) / count;
+        fields = vec4f(rotate(height, vec2f(1.0, squeeze)), rotate(height, toward_crest));
+    }
+    textureStore(result, id.xy, id.z, fields);
+}
+
+@compute @workgroup_size(8, 8)
+fn displacement(@builtin(global_invocation_id) id: vec3u) {
+    textureStore(map, id.xy, id.z, textureLoad(field, id.xy, id.z, 0).zxwy);
+}
+
+// A texel of slopes lies at the corner between four of displacement.
+@compute @workgroup_size(8, 8)
+fn slopes(@builtin(global_invocation_id) id: vec3u) {
+    const TRAIL_STEPS = 3;
+    let side = textureDimensions(map);
+    let next = (id.xy + 1u) & (side - 1u);
+    let north_west = textureLoad(displaced, id.xy, id.z, 0);
+    let north_east = textureLoad(displaced, vec2u(next.x, id.y), id.z, 0);
+    let south_west = textureLoad(displaced, vec2u(id.x, next.y), id.z, 0);
+    let south_east = textureLoad(displaced, next, id.z, 0);
+    let per_metre = 0.5 * f32(side.x) / sea.tiles[id.z];
+    let along_x = (north_east + south_east - north_west - south_west) * per_metre;
+    let along_z = (south_west + south_east - north_west - north_east) * per_metre;
+    let slope = vec2f(along_x.y, along_z.y) / max(1.0 + vec2f(along_x.x, along_z.z), vec2f(0.45));
+
+    // The crest that passed here a moment ago is now downwind, so foam needs no history.
+    var squeeze = (north_west.w + north_east.w + south_west.w + south_east.w) * 0.25;
+    if id.z < 3u {
+        for (var i = 1; i <= TRAIL_STEPS; i++) {
+            let age = f32(i) / f32(TRAIL_STEPS);
+            let uv = (vec2f(id.xy) + 1.0) / vec2f(side) + frame.wind_toward * sea.trail_lengths[id.z] * age * 0.6;
+            squeeze = max(squeeze, textureSampleLevel(displaced, tiled, uv, id.z, 0.0).w * (1.0 - 0.45 * age));
+        }
+    }
+    textureStore(map, id.xy, id.z, vec4f(slope, dot(slope, slope), squeeze));
+}

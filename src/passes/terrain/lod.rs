@@ -1,0 +1,110 @@
+//! Chooses the patches that a view draws. A binary tree halves the grid across its longer side,
+//! which keeps patches square even where cells are not, and each node knows how far its patch
+//! strays from the full grid. A view takes the coarsest nodes whose error is too small to see.
+
+use glam::{UVec2, Vec3};
+
+use crate::camera::View;
+use crate::world::Ground;
+
+/// Squares along the side of a patch.
+pub(super) const QUADS: u32 = 8;
+/// Blocks of more samples than this are built on two threads.
+const PARALLEL_SAMPLES: u32 = 1 << 16;
+
+/// One instance of the patch mesh.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
+pub(super) struct Patch {
+    /// Its first column and row.
+    pub origin: [u32; 2],
+    /// Samples between its vertices.
+    pub stride: [u32; 2],
+    /// How far its rim hangs down, to close the gap to a coarser neighbour.
+    pub skirt: f32,
+}
+
+pub(super) struct Node {
+    origin: UVec2,
+    stride: UVec2,
+    bounds: [Vec3; 2],
+    /// Metres, up or down.
+    error: f32,
+    children: Box<[Node]>,
+}
+
+impl Node {
+    pub(super) fn root(ground: &Ground) -> Self {
+        let stride =
+            (ground.layout.size - 1).map(|cells| cells.div_ceil(QUADS).next_power_of_two());
+        Self::build(ground, UVec2::ZERO, stride)
+    }
+
+    fn build(ground: &Ground, origin: UVec2, stride: UVec2) -> Self {
+        let last = ground.layout.size - 1;
+        let [near, far] = [origin, (origin + stride * QUADS).min(last)]
+            .map(|corner| ground.layout.place(corner.as_vec2()));
+        let height = |sample: UVec2| {
+            let sample = sample.min(last);
+            ground.heights[sample.y as usize * ground.layout.size.x as usize + sample.x as usize]
+        };
+        let vertices = (0..=QUADS).flat_map(|row| {
+            (0..=QUADS).map(move |column| origin + UVec2::new(column, row) * stride)
+        });
+        let bounds = |(low, high)| [Vec3::new(near.x, low, near.y), Vec3::new(far.x, high, far.y)];
+        let widen = |(low, high): (f32, f32), height: f32| (low.min(height), high.max(height));
+        if stride == UVec2::ONE {
+            let bounds = bounds(vertices.map(height).fold((f32::MAX, f32::MIN), widen));
+            return Self { origin, stride, bounds, error: 0.0, children: Box::default() };
+        }
+
+        let splits_x = stride.y == 1 || (stride.x > 1 && far.x - near.x >= far.y - near.y);
+        let step = if splits_x { UVec2::X } else { UVec2::Y } * stride / 2;
+        let child = |origin: UVec2| {
+            origin.cmplt(last).all().then(|| Self::build(ground, origin, stride - step))
+        };
+        let (first, second) = match stride.element_product() * QUADS * QUADS > PARALLEL_SAMPLES {
+            true => rayon::join(|| child(origin), || child(origin + step * QUADS)),
+            false => (child(origin), child(origin + step * QUADS)),
+        };
+        let children: Box<[Node]> = first.into_iter().chain(second).collect();
+        let sag =
+            |at: UVec2| (height(at + step) - (height(at) + height(at + step * 2)) / 2.0).abs();
+        let own_error = vertices.map(sag).fold(0.0, f32::max);
+        let inherited = children.iter().map(|child| child.error).fold(0.0, f32::max);
+        let heights = children.iter().flat_map(|child| child.bounds.map(|corner| corner.y));
+        // The two worst errors are seldom at one place, so they are not simply summed.
+        let error = own_error.max(inherited) + 0.25 * own_error.min(inherited);
+        Self {
+            origin,
+            stride,
+            bounds: bounds(heights.fold((f32::MAX, f32::MIN), widen)),
+            error,
+            children,
+        }
+    }
+
+    /// The patches in view, nearest first, none of which strays by more than `tolerance` pixels.
+    pub(super) fn select(&self, view: &View, tolerance: f32, patches: &mut Vec<Patch>) {
+        if !view.sees(self.bounds) {
+            return;
+        }
+        let allowed = |distance: f32| tolerance * view.pixel_size(distance);
+        let distance = view.distance_to(self.bounds);
+        if self.error <= allowed(distance) {
+            let skirt =
+                self.error + 2.0 * allowed(distance + self.bounds[0].distance(self.bounds[1]));
+            return patches.push(Patch {
+                origin: self.origin.into(),
+                stride: self.stride.into(),
+                skirt,
+            });
+        }
+        match &*self.children {
+            [first, second] if view.distance_to(second.bounds) < view.distance_to(first.bounds) => {
+                [second, first].iter().for_each(|child| child.select(view, tolerance, patches));
+            }
+            children => children.iter().for_each(|child| child.select(view, tolerance, patches)),
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! The ground: patches that read their heights from a texture, and the maps baked from it.
+
+mod lod;
+
+use glam::{UVec2, Vec2};
+use wgpu::TextureFormat::{R32Float, Rgba8Unorm};
+
+use super::surfaces::Canvas;
+use super::{HALF, Stage, grid};
+use crate::camera::{View, ViewKind};
+use crate::gpu::uniform::uniform;
+use crate::graph::{Graph, Texture, TextureShape, bits};
+use crate::world::{Ground, Shared};
+
+uniform! {
+    #[derive(Default)]
+    struct GroundUniform {
+        size: Vec2,
+        cell_size: Vec2,
+        core_half: Vec2,
+        growth: f32,
+        shores_stride: f32,
+        horizon_stride: f32,
+        tree_line: f32,
+        snow_line: f32,
+        casts_shadows: bool,
+    }
+}
+
+/// Shares what `terrain/lib/ground.wgsl` reads.
+pub(crate) fn share(graph: &mut Graph, stage: &mut Stage) {
+    let world = stage.world;
+    stage
+        .shared
+        .constant("HAS_GROUND", world.ground.is_some())
+        .constant("DRAPED", world.drape.is_some());
+    let shores = world.shores.as_ref().map(|shores| {
+        graph.baked("shores", shores.id, |graph| {
+            graph.upload_texture("shores", TextureShape::flat(shores.size, HALF), &shores.texels)
+        })
+    });
+    let drape = world
+        .drape
+        .as_ref()
+        .map(|image| graph.baked("drape", image.id, |graph| upload_drape(graph, image)));
+    stage.shared.read_or_blank("shores", shores.as_ref()).read_or_blank("drape", drape.as_ref());
+    let Some(ground) = &world.ground else {
+        stage.shared.uniform(graph, "ground", &GroundUniform::default());
+        for name in ["heights", "relief", "sun_horizon"] {
+            stage.shared.read_or_blank(name, None);
+        }
+        return;
+    };
+
+    let layout = ground.layout;
+    let horizon_stride =
+        layout.size.max_element().div_ceil(stage.shot.quality.pick([800, 800, 1600, 1600]));
+    let [tree_line, snow_line] = climate(stage, ground);
+    let settings = GroundUniform {
+        size: layout.size.as_vec2(),
+        cell_size: layout.cell_size,
+        core_half: (layout.size - 1).as_vec2() / 2.0 - layout.margin as f32,
+        growth: layout.growth,
+        shores_stride: world.shores.as_ref().map_or(1.0, |shores| shores.stride as f32),
+        horizon_stride: horizon_stride as f32,
+        tree_line,
+        snow_line,
+        casts_shadows: stage.shot.effects.shadows,
+    };
+    let heights = graph.baked("heights", ground.id, |graph| {
+        graph.upload_texture("heights", TextureShape::flat(layout.size, R32Float), &ground.heights)
+    });
+    stage.shared.uniform(graph, "ground", &settings).read("heights", &heights);
+
+    let coarse = TextureShape::flat((layout.size - 1) / horizon_stride + 1, HALF);
+    let relief = graph.baked("relief", (ground.id, horizon_stride), |graph| {
+        bake_relief(graph, stage, layout.size, coarse)
+    });
+    let sun = stage.daylight.toward_sun.extend(stage.floor());
+    let sun_horizon = stage.shot.effects.shadows.then(|| {
+        graph.baked("sun horizon", (ground.id, horizon_stride, bits(sun.to_array())), |graph| {
+            let mut map = graph.texture("sun horizon", coarse);
+            graph
+                .pass("terrain shadows", "terrain/bake::toward_sun")
+                .with(&stage.shared)
+                .write("coarse", &mut map)
+                .dispatch(coarse.size);
+            map
+        })
+    });
+    stage.shared.read("relief", &relief).read_or_blank("sun_horizon", sun_horizon.as_ref());
+}
+
+pub(crate) fn draw(graph: &mut Graph, stage: &Stage, view: &View, canvas: &mut Canvas) {
+    let Some(ground) = &stage.world.ground else { return };
+    let tree = graph.memo("terrain tree", ground.id, || lod::Node::root(ground));
+    let tolerance = stage.shot.quality.pick([3.6, 2.2, 1.5, 0.7])
+        * if view.kind == ViewKind::Refraction { 1.5 } else { 1.0 };
+    let mut patches = Vec::new();
+    tree.select(view, tolerance, &mut patches);
+
+    // The outermost ring of vertices is the skirt.
+    let quads = lod::QUADS + 2;
+    let indices = graph.baked("terrain patch", (), |graph| {
+        graph.upload_buffer("terrain patch", &grid::triangles(quads))
+    });
+    canvas
+        .pass(graph, stage, view, "terrain", ["terrain/patches", "terrain/patches::depth"])
+        .primitive(view.front_faces())
+        .indices(&indices)
+        .instances(&patches)
+        .draw(0..quads * quads * 6, 0..patches.len() as u32);
+}
+
+/// The elevations at which forest ends and snow begins. Low hills reach neither.
+fn climate(stage: &Stage, ground: &Ground) -> [f32; 2] {
+    let (foot, top) = (ground.range[0].max(stage.floor()), ground.range[1]);
+    let keys = stage.keys.terrain.as_ref();
+    let tree_line =
+        keys.and_then(|keys| keys.tree_line).unwrap_or(foot + (0.55 * (top - foot)).max(500.0));
+    let snow_line =
+        keys.and_then(|keys| keys.snow_line).unwrap_or(foot + (0.76 * (top - foot)).max(1100.0));
+    [tree_line, snow_line]
+}
+
+/// Normals at full resolution, with how open and how hollow the ground is at a coarser one.
+fn bake_relief(graph: &mut Graph, stage: &Stage, size: UVec2, coarse: TextureShape) -> Texture {
+    let mut openness = graph.texture("openness", coarse);
+    graph
+        .pass("terrain relief", "terrain/bake::all_around")
+        .with(&stage.shared)
+        .write("coarse", &mut openness)
+        .dispatch(coarse.size);
+    let mut relief = graph.texture("relief", TextureShape::flat(size, Rgba8Unorm).with_mips(8));
+    graph
+        .pass("terrain relief", "terrain/bake::normals")
+        .with(&stage.shared)
+        .read("openness", &openness)
+        .write("fine", &mut relief)
+        .dispatch_2d(size);
+    graph.mipmaps("terrain relief", &mut relief);
+    relief
+}
+
+fn upload_drape(graph: &mut Graph, image: &Shared<image::RgbaImage>) -> Texture {
+    let full = UVec2::from(image.dimensions());
+    let size = full.min(UVec2::splat(graph.largest_side()));
+    let smaller = (size != full).then(|| {
+        log::warn!("the drape is drawn at {}x{}, the most that this adapter holds", size.x, size.y);
+        image::imageops::thumbnail(&**image, size.x, size.y)
+    });
+    let shape = TextureShape::flat(size, Rgba8Unorm).with_mips(u32::MAX);
+    let mut drape =
+        graph.upload_texture("drape", shape, smaller.as_ref().unwrap_or(image).as_raw());
+    graph.mipmaps("drape", &mut drape);
+    drape
+}

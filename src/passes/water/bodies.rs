@@ -1,0 +1,86 @@
+//! The optics and the waves of each body of water, from its keys.
+
+use glam::{Vec3, Vec4};
+
+use super::spectrum::Spectrum;
+use crate::passes::Stage;
+use crate::scene::{Style, WaterLook};
+
+/// Of pure water, at 650, 550 and 450 nm.
+const ABSORPTION_PER_M: Vec3 = Vec3::new(0.340, 0.0565, 0.0092);
+const SEA_COLOR: Vec3 = Vec3::new(0.003, 0.03, 0.075);
+const INLAND_COLOR: Vec3 = Vec3::new(0.008, 0.036, 0.036);
+const TOON_COLOR: Vec3 = Vec3::new(0.0, 0.2, 0.72);
+/// The ocean and the most lakes that a scene can have.
+pub(super) const MOST_BODIES: usize = 257;
+/// The level of an ocean that is not there.
+pub(super) const NO_LEVEL: f32 = -1e9;
+
+/// As `water/lib/shore.wgsl` reads it.
+#[repr(C)]
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+pub(crate) struct BodyLook {
+    pub scatter: Vec3,
+    pub level: f32,
+    pub extinction_per_m: Vec3,
+    pub foam: f32,
+    pub cascades: [f32; 4],
+    pub wave_height: f32,
+    pub toon: u32,
+    pub swell_scale: f32,
+    pub swell_strength: f32,
+}
+
+impl BodyLook {
+    /// `fetch` is the metres of water that the wind blows over; the ocean has no such limit.
+    pub(crate) fn new(stage: &Stage, look: &WaterLook, level: f64, fetch: Option<f32>) -> Self {
+        let effects = stage.shot.effects;
+        let toon = effects.toon || look.style == Style::Toon;
+        let usual = if fetch.is_some() { INLAND_COLOR } else { SEA_COLOR };
+        let scatter =
+            look.color.map_or(if toon { TOON_COLOR } else { usual }, |color| color.linear());
+        // What clouds the water takes most from the colours that it does not send back.
+        let tint = 1.5 - scatter / scatter.max_element().max(1e-4);
+        let clarity = look.clarity.unwrap_or(if fetch.is_some() { 6.0 } else { 18.0 });
+
+        let spectrum = Spectrum::new(stage.keys.wind.speed);
+        let (cascades, wave_height) =
+            fetch.map_or((Vec4::ONE, spectrum.significant_height()), |fetch| {
+                let (shares, height) = spectrum.limited_by_fetch(fetch);
+                // Banks and trees shelter a small lake from a light wind.
+                let exposed = (fetch / 20e3 + stage.keys.wind.speed / 14.0).min(1.0);
+                (shares * exposed, height)
+            });
+        let waves = if effects.waves { look.waves } else { 0.0 };
+        let (wind_waves, swell) = if toon { (0.0, waves) } else { (waves, 0.0) };
+        Self {
+            scatter,
+            level: level as f32,
+            extinction_per_m: ABSORPTION_PER_M + tint / clarity,
+            foam: if effects.foam { look.foam } else { 0.0 },
+            cascades: (cascades * wind_waves).into(),
+            wave_height: wave_height * wind_waves,
+            toon: toon.into(),
+            swell_scale: look.swell_scale,
+            swell_strength: look.swell_strength * swell * if fetch.is_some() { 0.2 } else { 1.0 },
+        }
+    }
+
+    /// The ocean, then each lake.
+    pub(super) fn all(stage: &Stage) -> Vec<Self> {
+        let ocean =
+            stage.keys.ocean.as_ref().map(|ocean| Self::new(stage, &ocean.look, ocean.level, None));
+        let lakes = stage.world.lakes.iter().zip(&stage.keys.lake);
+        let lakes = lakes.map(|(lake, keys)| {
+            Self::new(stage, &keys.look, lake.level, Some(lake.area.sqrt().max(1.0) as f32))
+        });
+        std::iter::once(ocean.unwrap_or(Self { level: NO_LEVEL, ..Self::default() }))
+            .chain(lakes)
+            .collect()
+    }
+
+    /// How far its surface can stray from its level, if it is the ocean.
+    pub(super) fn reach(&self) -> f32 {
+        self.wave_height + self.swell_strength
+    }
+}

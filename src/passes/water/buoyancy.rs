@@ -1,0 +1,51 @@
+//! Floating props read the very textures that the ocean is drawn from, so they never miss a wave.
+
+use glam::{UVec2, Vec2, Vec3Swizzles};
+
+use crate::graph::{Graph, Texture, TextureShape};
+use crate::passes::{HALF, Stage};
+use crate::world::{Pose, Prop};
+
+/// Room for more than the most props that a scene can have.
+const SIZE: UVec2 = UVec2::splat(128);
+
+/// A hull, as `water/buoyancy.wgsl` reads it.
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+pub(crate) struct Floater {
+    place: Vec2,
+    to_end: Vec2,
+    to_side: Vec2,
+    body: u32,
+}
+
+impl Floater {
+    pub(crate) fn of(prop: &Prop, pose: &Pose) -> Option<Self> {
+        let (half, turn) = (half_hull(prop), Vec2::from_angle(pose.bearing));
+        Some(Self {
+            place: pose.position.xz().as_vec2(),
+            to_end: turn.perp() * half.y,
+            to_side: turn * half.x,
+            body: pose.afloat?.number(),
+        })
+    }
+}
+
+/// Half a prop's beam, and half its length.
+pub(super) fn half_hull(prop: &Prop) -> Vec2 {
+    ((prop.bounds[1] - prop.bounds[0]).xz() / 2.0).max(Vec2::splat(0.05))
+}
+
+/// A texel for each floater, row by row: how far it is lifted, and its slope along x and z.
+pub(crate) fn float(graph: &mut Graph, stage: &Stage, floaters: &[Floater]) -> Option<Texture> {
+    (!floaters.is_empty()).then(|| {
+        let mut lies = graph.texture("buoyancy", TextureShape::flat(SIZE, HALF));
+        let points = wgpu::PrimitiveState {
+            topology: wgpu::PrimitiveTopology::PointList,
+            ..Default::default()
+        };
+        let pass = graph.pass("buoyancy", "water/buoyancy").with(&stage.shared).primitive(points);
+        pass.instances(floaters).target(&mut lies).draw(0..1, 0..floaters.len() as u32);
+        lies
+    })
+}

@@ -1,0 +1,93 @@
+//! Chooses the two water levels that cover most of the picture, and the views that serve them.
+
+use glam::{UVec2, Vec2, Vec3Swizzles};
+
+use super::bodies::BodyLook;
+use super::sheets::bounds;
+use crate::camera::View;
+use crate::passes::Stage;
+use crate::world::Body;
+
+/// Rays across and down the picture, by which each level's share of it is judged.
+const PROBES: UVec2 = UVec2::new(12, 12);
+/// How far a view reaches past still water, to hide the seam.
+const OVERLAP_M: f32 = 0.03;
+
+/// The offscreen views of one water level.
+pub(crate) struct Mirror {
+    pub level: f32,
+    pub from_below: bool,
+    pub reflection: Option<View>,
+    pub refraction: Option<View>,
+}
+
+pub(super) fn choose(stage: &Stage, bodies: &[BodyLook], nearby: Option<Body>) -> Vec<Mirror> {
+    let view = &stage.main;
+    let sea = stage.keys.ocean.as_ref().map(|_| Body::Ocean);
+    let lakes = stage.world.lakes.iter().enumerate().filter(|(_, lake)| view.sees(bounds(lake)));
+    let in_view = sea.into_iter().chain(lakes.map(|(index, _)| Body::Lake(index)));
+    let look = |body: Body| &bodies[body.number() as usize];
+    let reach = |body: Body| if body == Body::Ocean { look(body).reach() } else { 0.0 };
+    let is_overhead = |body: Body| view.eye.y < look(body).level - reach(body) * 0.5;
+
+    if let Some(body) = nearby.filter(|&body| is_overhead(body)) {
+        return Vec::from_iter(
+            (look(body).toon == 0).then(|| Mirror::new(stage, look(body).level, reach(body), true)),
+        );
+    }
+    let realistic = in_view.filter(|&body| look(body).toon == 0 && !is_overhead(body));
+    let mut levels: Vec<(f32, f32)> =
+        realistic.map(|body| (look(body).level, reach(body))).collect();
+    levels.sort_by(|a, b| a.0.total_cmp(&b.0).then(b.1.total_cmp(&a.1)));
+    levels.dedup_by_key(|(level, _)| *level);
+    if levels.len() > 1 {
+        levels.sort_by_cached_key(|&(level, _)| std::cmp::Reverse(coverage(stage, level)));
+    }
+    levels.iter().take(2).map(|&(level, reach)| Mirror::new(stage, level, reach, false)).collect()
+}
+
+/// How many of the probing rays meet water at this level.
+fn coverage(stage: &Stage, level: f32) -> usize {
+    let view = &stage.main;
+    let points =
+        (0..PROBES.element_product()).map(|index| UVec2::new(index % PROBES.x, index / PROBES.x));
+    let rays =
+        points.map(|point| view.ray((point.as_vec2() + 0.5) / PROBES.as_vec2() * 2.0 - Vec2::ONE));
+    let places = rays
+        .filter(|ray| ray.y < 0.0)
+        .map(|ray| (view.eye + ray * (level - view.eye.y) / ray.y).xz());
+    places
+        .filter(|place| {
+            stage.world.water_at(place.as_dvec2()).is_some_and(|(_, found)| found as f32 == level)
+        })
+        .count()
+}
+
+impl Mirror {
+    fn new(stage: &Stage, level: f32, reach: f32, from_below: bool) -> Self {
+        let (main, shot, picture) = (&stage.main, stage.shot, &stage.keys.picture);
+        let size = |chosen: Option<f32>, usual: [f32; 4]| {
+            let scale = chosen.map_or(shot.quality.pick(usual), |share| {
+                share * shot.size.y as f32 / main.size.y as f32
+            });
+            (main.size.as_vec2() * scale.min(1.0)).ceil().as_uvec2()
+        };
+        // Waves blur the mirror, so a rough sea needs less of it.
+        let sharpness = if reach > 0.5 { [0.25, 0.33, 0.4, 1.0] } else { [0.4, 0.6, 0.67, 1.0] };
+        // In a trough the camera is under the mean level, yet looks down on the water.
+        let plane = if from_below { level } else { level.min(main.eye.y - reach * 0.25) };
+        let reflection =
+            main.reflection(plane, OVERLAP_M, size(picture.reflection_scale, sharpness));
+        let refraction = main.refraction(
+            plane,
+            OVERLAP_M + reach * 0.25,
+            size(picture.refraction_scale, [0.35, 0.5, 0.6, 1.0]),
+        );
+        Self {
+            level,
+            from_below,
+            reflection: shot.effects.reflection.then_some(reflection),
+            refraction: (shot.effects.refraction && !from_below).then_some(refraction),
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! The disturbance texture: wakes, rings from splashes, and foam where props stand in the water.
+//! Each is drawn in closed form from the last seconds of its cause, so any moment is exact.
+//! The texture lies on the water as a projector beside the camera sees it, and so is finest nearby.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::bodies::BodyLook;
+use super::buoyancy::half_hull;
+use crate::camera::View;
+use crate::graph::{Graph, Texture, TextureShape};
+use crate::passes::{HALF, Stage};
+use crate::shot::Splash;
+use crate::world::{Pose, Prop};
+
+const WAKE_SEGMENTS: u32 = 28;
+/// Kelvin's wedge, and a little more for its edge to fade in.
+const WAKE_SPREAD: f32 = 0.46;
+const MOST_PATCHES: usize = 20_000;
+
+/// A quadrilateral of disturbed water, as `water/wakes.wgsl` reads it.
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+struct Patch {
+    ends: [End; 2],
+    level: f32,
+    kind: u32,
+    /// For a wake: the hull's half length and half beam, its speed, and the wake's length.
+    /// For rings: size and age. For foam: size and strength.
+    form: [f32; 4],
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+struct End {
+    middle: Vec2,
+    /// From the middle to one side.
+    across: Vec2,
+    /// Metres along the pattern.
+    along: f32,
+}
+
+const WAKE: u32 = 0;
+const RINGS: u32 = 1;
+const FOAM: u32 = 2;
+
+/// The camera, widened to cover water that waves lift into view, and kept off the surface.
+pub(super) fn projector(stage: &Stage, nearest: &BodyLook) -> View {
+    let mut camera = stage.shot.camera;
+    let clearance = nearest.reach() + 0.3;
+    if (stage.main.eye.y - nearest.level).abs() < clearance {
+        camera.position.y = f64::from(nearest.level + clearance);
+    }
+    camera.fov = (camera.fov * 1.2).min(170.0);
+    let size = (stage.main.size.as_vec2() * stage.shot.quality.pick([0.5, 0.7, 0.7, 1.0]))
+        .ceil()
+        .as_uvec2();
+    View::main(&camera, size, stage.shot.size.x as f32 / stage.shot.size.y as f32)
+}
+
+/// Slope along x and z, foam, and height.
+pub(super) fn draw(
+    graph: &mut Graph,
+    stage: &Stage,
+    projector: &View,
+    bodies: &[BodyLook],
+) -> Option<Texture> {
+    let (world, shot) = (stage.world, stage.shot);
+    let (mut patches, mut has_causes) = (Vec::new(), false);
+    for (index, prop) in world.props.iter().enumerate() {
+        let pose = world.pose(index, shot.time);
+        let stands_in =
+            || Some(world.water_at(pose.position.xz()).filter(|_| !prop.waterline.is_empty())?.0);
+        let Some(body) = pose.afloat.or_else(stands_in) else { continue };
+        let BodyLook { level, wave_height, .. } = bodies[body.number() as usize];
+        has_causes |= shot.effects.foam;
+        if shot.effects.wakes && pose.speed > 0.0 {
+            wake(&mut patches, prop, &pose, level, |age| {
+                world.pose(index, shot.time - f64::from(age))
+            });
+        }
+        let size = prop.waterline_spacing * 1.5 + 0.25 + 0.4 * wave_height.min(3.0);
+        if shot.effects.foam
+            && size > 0.5 * projector.pixel_size(projector.eye.distance(pose.position.as_vec3()))
+        {
+            let turn = Vec2::from_angle(pose.bearing);
+            let strength = prop.waterline_spacing / size
+                * (0.3 + 0.3 * wave_height.min(1.0) + 0.2 * pose.speed.min(2.5));
+            let places = prop
+                .waterline
+                .iter()
+                .map(|&point| pose.position.xz().as_vec2() + turn.rotate(point));
+            patches.extend(
+                places.map(|place| Patch::round(FOAM, place, level, size, [size, strength])),
+            );
+        }
+    }
+    for splash in shot.splashes.iter().filter(|_| shot.effects.wakes) {
+        let age = shot.time - splash.time;
+        if (0.0..Splash::LIFE).contains(&age) {
+            let (place, age) = (splash.position.as_vec3(), age as f32);
+            patches.push(Patch::round(
+                RINGS,
+                place.xz(),
+                place.y,
+                splash.size * (0.8 + 1.3 * age),
+                [splash.size, age],
+            ));
+        }
+    }
+    if patches.is_empty() && !has_causes {
+        return None;
+    }
+    patches.retain(|patch| projector.sees(patch.bounds()));
+    patches.truncate(MOST_PATCHES);
+    let mut disturbance = graph.texture("wakes", TextureShape::flat(projector.size, HALF));
+    stage
+        .pass(graph, projector, "wakes", "water/wakes")
+        .instances(&patches)
+        .add_to(&mut disturbance)
+        .draw_quads(patches.len() as u32);
+    Some(disturbance)
+}
+
+/// A widening ribbon from the bow back along the way that the prop has come.
+fn wake(
+    patches: &mut Vec<Patch>,
+    prop: &Prop,
+    now: &Pose,
+    level: f32,
+    pose_at_age: impl Fn(f32) -> Pose,
+) {
+    let half = half_hull(prop);
+    let length = (now.speed * (10.0 + half.y * 2.0)).min(half.y * 24.0) + half.y * 3.0;
+    let end = |segment: u32| {
+        let behind_bow = length * (segment as f32 / WAKE_SEGMENTS as f32).powf(1.5);
+        let pose = pose_at_age((behind_bow - half.y) / now.speed.max(1e-3));
+        End {
+            middle: pose.position.xz().as_vec2(),
+            across: Vec2::from_angle(pose.bearing) * (half.x * 1.6 + behind_bow * WAKE_SPREAD),
+            along: behind_bow,
+        }
+    };
+    let ends: Vec<End> = (0..=WAKE_SEGMENTS).map(end).collect();
+    patches.extend(ends.windows(2).map(|pair| Patch {
+        ends: [pair[0], pair[1]],
+        level,
+        kind: WAKE,
+        form: [half.y, half.x, now.speed.max(1e-3), length],
+    }));
+}
+
+impl Patch {
+    fn round(kind: u32, middle: Vec2, level: f32, radius: f32, [first, second]: [f32; 2]) -> Self {
+        let ends = [-radius, radius].map(|along| End {
+            middle: middle + Vec2::Y * along,
+            across: Vec2::X * radius,
+            along,
+        });
+        Self { ends, level, kind, form: [first, second, 0.0, 0.0] }
+    }
+
+    fn bounds(&self) -> [Vec3; 2] {
+        let [a, b] = self.ends;
+        let reach = a.across.abs().max(b.across.abs());
+        [a.middle.min(b.middle) - reach, a.middle.max(b.middle) + reach]
+            .map(|corner| Vec3::new(corner.x, self.level, corner.y))
+    }
+}
