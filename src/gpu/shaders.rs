@@ -9,6 +9,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use include_dir::{Dir, include_dir};
+use naga::valid::{Capabilities, ValidationFlags, Validator};
 
 use crate::diagnostic::{Error, Result};
 
@@ -126,12 +127,11 @@ impl Library {
         let ir = naga::front::wgsl::parse_str(&text.source).map_err(|error| {
             text.blame(error.location(&text.source), error.emit_to_string(&text.source))
         })?;
+        let baseline = Capabilities::default() | Capabilities::SHADER_FLOAT16_IN_FLOAT32;
         let info =
-            naga::valid::Validator::new(naga::valid::ValidationFlags::all(), Default::default())
-                .validate(&ir)
-                .map_err(|error| {
-                    text.blame(error.location(&text.source), error.emit_to_string(&text.source))
-                })?;
+            Validator::new(ValidationFlags::all(), baseline).validate(&ir).map_err(|error| {
+                text.blame(error.location(&text.source), error.emit_to_string(&text.source))
+            })?;
         let module = Arc::new(Module { name: name.to_owned(), source: text.source, ir, info });
         self.modules.insert(name.to_owned(), module.clone());
         Ok(module)
