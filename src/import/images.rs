@@ -6,6 +6,7 @@ use image::{Rgb32FImage, RgbaImage};
 use tiff::decoder::{Decoder, DecodingResult, Limits};
 
 use super::source::Source;
+use super::tiff_size;
 use crate::diagnostic::Result;
 use crate::scene::Location;
 
@@ -23,6 +24,7 @@ pub(crate) fn picture(location: &Location) -> Result<RgbaImage> {
 /// Aerial photographs mostly come as TIFFs of luma and chroma, which `image` refuses. `None` for
 /// any other file.
 fn aerial_photo(source: &Source) -> Option<Result<RgbaImage>> {
+    tiff_size::check(source).ok()?;
     let mut tiff = Decoder::new(source.open().ok()?).ok()?;
     let (width, height) = tiff.dimensions().ok()?;
     if tiff.colortype().ok()? != tiff::ColorType::YCbCr(8) {
@@ -62,6 +64,7 @@ fn linear_from_srgb(value: f32) -> f32 {
 }
 
 pub(super) fn decode(source: &Source) -> Result<DynamicImage> {
+    tiff_size::check(source)?;
     let explain = |cause: ImageError| match cause {
         ImageError::Unsupported(cause) => source.error(format!(
             "cannot be read ({cause}); save it as PNG, JPEG, TGA, BMP, TIFF, Radiance HDR or EXR"

@@ -6,6 +6,7 @@ mod model;
 mod source;
 #[cfg(test)]
 mod tests;
+mod tiff_size;
 
 use glam::{DVec2, Vec3};
 use image::RgbaImage;

@@ -13,6 +13,7 @@ use super::tiff_rows::{Coding, Compression, FLOAT, Predictor, Rows, SIGNED, UNSI
 use super::{Raster, Scale, Storage, sidecar};
 use crate::diagnostic::{Error, Result};
 use crate::import::source::{Reader, Source};
+use crate::import::tiff_size;
 use crate::scene::Terrain;
 
 pub(super) type Tiff = Decoder<Box<dyn Reader>>;
@@ -21,6 +22,7 @@ pub(super) type Tiff = Decoder<Box<dyn Reader>>;
 const MAX_COMPRESSION_RATIO: u64 = 4096;
 
 pub(super) fn read(source: &Source, keys: &Terrain, assumed: &mut Vec<String>) -> Result<Raster> {
+    tiff_size::check(source)?;
     let mut tiff = Decoder::new(source.open()?).map_err(|cause| explain(source, cause))?;
     let layout = Layout::of(source, &mut tiff, keys)?;
 

@@ -7,7 +7,7 @@ use proptest::sample::select;
 use super::damage::seeded;
 use super::tiff_writer::{Field, Tiff};
 use super::{Folder, assert_near, assert_refused};
-use crate::import::Heightmap;
+use crate::import::{Heightmap, picture};
 
 const NAN: f64 = f64::NAN;
 const UTM: [[u16; 2]; 2] = [[1024, 1], [3072, 32_610]];
@@ -63,6 +63,14 @@ proptest! {
         let map = read(tiff.clone());
         assert_eq!([map.columns, map.rows], tiff.size);
         assert_near(&map.heights, &tiff.bands[0]);
+    }
+
+    /// Its strips or tiles no longer add up, so nothing but the size can have been read.
+    #[test]
+    fn a_size_past_the_limit_is_refused_first(tiff in any_layout()) {
+        let (mut folder, file) = (Folder::new(), tiff.with(257, Field::Longs(vec![70_000])).bytes());
+        assert_refused(folder.heightmap("a.tif", &file, ""), "x 70000 samples is past the limit");
+        assert_refused(picture(&folder.put("a.tif", file)), "x 70000 samples is past the limit");
     }
 }
 
