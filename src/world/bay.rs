@@ -15,7 +15,7 @@ use super::{Ground, GroundLayout};
 
 /// The rim's crest, in the measure of `Bay::outward`, and where its slopes begin and end.
 const CREST: [f32; 2] = [0.9, 1.15];
-const FEET: [f32; 2] = [0.25, 1.9];
+const FEET: [f32; 2] = [0.15, 2.2];
 /// The rim rises at this slope from the data's edge.
 const RIM_SLOPE: f32 = 0.12;
 
@@ -51,16 +51,18 @@ impl Bay {
 
     /// For a sample of the margin: 0 at the lake's edge and 1 at the rim; and metres from the core.
     fn outward(&self, at: IVec2) -> (f32, f32) {
-        let core = self.layout.core();
-        let edge = at.clamp(core.min, core.max).as_vec2();
-        let place = self.layout.place(at.as_vec2());
-        let distance = place.distance(self.layout.place(edge));
-        let along = along_border(core, edge) as usize % self.to_lake.len();
-        let [to_lake, to_hollow] =
-            [self.to_lake[along], self.to_hollow[along]].map(|along| along.hypot(distance));
-        if to_lake > 4.0 * self.reach {
+        let (place, half) = (self.layout.place(at.as_vec2()), self.layout.core_size() / 2.0);
+        let distance = place.distance(place.clamp(-half, half));
+        if distance > 4.0 * self.reach {
             return (FEET[1], distance);
         }
+        // Without a bend, the shores would run straight out from the edge.
+        let bend = self.relief.bend(place * 1.5 / self.reach, 7).clamp_length_max(2.0);
+        let edge = (place + bend * 0.25 * distance.min(self.reach / 2.0)).clamp(-half, half);
+        let along = along_border(self.layout.core(), self.layout.sample(edge)).round();
+        let along = along as usize % self.to_lake.len();
+        let [to_lake, to_hollow] =
+            [self.to_lake[along], self.to_hollow[along]].map(|along| along.hypot(distance));
         let reach = self.reach * (1.0 + 0.2 * self.relief.rough(place / self.reach, 0)).max(0.4);
         let toward_hollow = 1.0 + (to_lake - to_hollow) / to_lake.min(to_hollow).max(1e-9);
         ((to_lake / reach).max(toward_hollow), distance)
@@ -73,7 +75,7 @@ impl Bay {
 
     pub(super) fn raise_rim(&self, ground: &mut Ground) {
         let core = self.layout.core();
-        let tallest = (0.2 * (ground.range[1] - self.level)).min(0.04 * self.reach);
+        let tallest = (0.15 * (ground.range[1] - self.level)).min(0.03 * self.reach);
         let tallest = tallest.max(0.004 * self.reach);
         let near = [-1.0, 1.0].map(|side| {
             self.layout.sample(side * (self.layout.core_size() / 2.0 + 4.0 * self.reach)).as_ivec2()
@@ -96,8 +98,14 @@ impl Bay {
         if share == 0.0 {
             return height;
         }
-        let place: Vec2 = self.layout.place(at.as_vec2());
-        let hills = (1.0 + 0.4 * self.relief.rough(place * 2.5 / self.reach, 3)).max(0.2);
+        let place = self.layout.place(at.as_vec2());
+        let cell = self.layout.cell_size_at(place).max_element();
+        let ridges = (0..5).map(|octave| {
+            let wavelength = 0.5 * self.reach / 2_f32.powi(octave);
+            let strength = smoothstep(1.5 * cell, 3.5 * cell, wavelength) * wavelength / self.reach;
+            self.relief.ridge(place / wavelength, octave as usize) * strength
+        });
+        let hills = smooth_max(1.0 + ridges.sum::<f32>(), 0.1, 0.8);
         let rise = tallest.min(distance * RIM_SLOPE);
         mix(height, smooth_max(height, self.level + rise * hills, 1.5 * rise), share)
     }

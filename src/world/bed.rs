@@ -15,6 +15,8 @@ const BED_SLOPE: f32 = 0.06;
 const BED_DEPTH: f32 = 30.0;
 /// Fewer level samples than this are level by chance.
 const LEAST_SAMPLES: i32 = 12;
+/// A coast's first samples are within these metres, plus this share of a cell, of the sea's level.
+const COAST: (f32, f32) = (2.0, 0.3);
 const SIDES: [IVec2; 4] = [IVec2::X, IVec2::NEG_X, IVec2::Y, IVec2::NEG_Y];
 
 /// The samples of the drawn ground at which the survey shows a surface of water.
@@ -22,6 +24,8 @@ const SIDES: [IVec2; 4] = [IVec2::X, IVec2::NEG_X, IVec2::Y, IVec2::NEG_Y];
 pub(super) struct Surfaces {
     flat: Mask,
     bounds: Window,
+    /// The level of any that the survey left as a gap.
+    sea_level: f32,
 }
 
 impl Surfaces {
@@ -35,7 +39,11 @@ impl Surfaces {
         // How far under the level a surface may lie: users give a level just above it.
         let slack = (0.02 * layout.cell_size.min_element()).clamp(0.1, 1.0);
         let slack = slack.max(0.6 * survey.height_step);
-        let mut surfaces = Self { flat: Mask::new(core), bounds: Window::EMPTY };
+        let mut surfaces = Self {
+            flat: Mask::new(core),
+            bounds: Window::EMPTY,
+            sea_level: sea_level.unwrap_or(0.0),
+        };
         for lake in lakes {
             let window = surveyed.covering(lake.flood.bounds);
             let is_wet = |at| lake.flood.wet.has(surveyed.nearest(at));
@@ -45,6 +53,8 @@ impl Surfaces {
             let is_low = |at| surveyed.height(at) <= level || surveyed.height(at).is_nan();
             let sea = Fill::new(core, &Dams::default(), is_low).flood(core.border());
             surfaces.add(&surveyed, sea.bounds, core, level - slack, |at| sea.wet.has(at));
+            let coast = level + COAST.0 + COAST.1 * layout.cell_size.min_element();
+            surfaces.add_unsurveyed_sea(&surveyed, core, coast);
         }
         surfaces
     }
@@ -67,23 +77,41 @@ impl Surfaces {
             let patch = || runs.iter().flat_map(|run| run.samples());
             let (mut samples, mut level, mut higher, mut deeper) = (0, 0, 0, 0);
             for at in patch() {
-                let beside =
-                    SIDES.map(|side| surveyed.height((at + side).clamp(core.min, core.max)));
+                let beside = beside(surveyed, core, at);
                 samples += 1;
                 level += i32::from(beside[0] == surveyed.height(at));
                 higher += beside.iter().filter(|&&height| height > surveyed.height(at)).count();
                 deeper += beside.iter().filter(|&&height| height < floor).count();
             }
             if level >= LEAST_SAMPLES.max(samples / 2) && deeper * 4 <= higher {
-                for at in patch() {
-                    self.flat.add(at);
-                    self.bounds = self.bounds.including(at);
-                }
+                patch().for_each(|at| self.include(at));
             }
         }
     }
 
-    /// Lowers the `core` of the ground beneath them.
+    /// Adds each gap that runs in from the edge, if most of the ground around it is below `coast`.
+    fn add_unsurveyed_sea(&mut self, surveyed: &SurveySamples, core: Window, coast: f32) {
+        let dams = Dams::default();
+        let mut fill = Fill::new(core, &dams, |at| surveyed.height(at).is_nan());
+        for seed in core.border() {
+            let mut runs = Vec::new();
+            fill.spread(seed, |run| runs.push(run));
+            let gap = || runs.iter().flat_map(|run| run.samples());
+            let around = || gap().flat_map(|at| beside(surveyed, core, at));
+            if around().filter(|&it| it <= coast).count()
+                > around().filter(|&it| it > coast).count()
+            {
+                gap().for_each(|at| self.include(at));
+            }
+        }
+    }
+
+    fn include(&mut self, at: IVec2) {
+        self.flat.add(at);
+        self.bounds = self.bounds.including(at);
+    }
+
+    /// Lowers the `core` of the ground beneath them. It may still have gaps.
     pub(super) fn dig(&self, core: &mut Field, layout: &GroundLayout, survey: &Heightmap) {
         if self.bounds == Window::EMPTY {
             return;
@@ -113,8 +141,16 @@ impl Surfaces {
         })
         .blurred();
         core.update(|at, height| match at + inside.min {
-            at if self.flat.has(at) => height.min(surveyed.height(at)) - depths.at(at - window.min),
+            at if self.flat.has(at) => {
+                let surface = Some(surveyed.height(at)).filter(|surface| !surface.is_nan());
+                height.min(surface.unwrap_or(self.sea_level)) - depths.at(at - window.min)
+            }
             _ => height,
         });
     }
+}
+
+/// The heights of the four samples beside one.
+fn beside(surveyed: &SurveySamples, core: Window, at: IVec2) -> [f32; 4] {
+    SIDES.map(|side| surveyed.height((at + side).clamp(core.min, core.max)))
 }

@@ -11,49 +11,38 @@ use super::field::{Field, mix};
 use super::mask::Window;
 
 /// A river's slope falls as this power of the area that it drains.
-const CONCAVITY: f32 = 0.4;
-/// The share of the terrain that must drain through a place before a stream forms there.
-const HILLSIDE: f32 = 1.0 / 30_000.0;
+const CONCAVITY: f32 = 0.52;
 /// The steepest slope, in heights of the terrain for each of its widths.
-const STEEPEST: f32 = 14.0;
-/// Rounds of `drained` on its first grid; each finer one has half as many.
-const ROUNDS: i32 = 48;
+const STEEPEST: f32 = 10.0;
+const LEAST_UPLIFT: f32 = 0.08;
+/// The share of the way that one round moves the ground.
+const SETTLING: f32 = 0.4;
+/// A gully's depth, in cells of the slope's fall: for the root of each cell drained, and at most.
+const GULLY_DEPTH: (f32, f32) = (0.2, 1.5);
 
-/// The land in which rivers wear away just what `uplift` raises. Solved first with `cells` a side.
-pub(super) fn drained(uplift: &Field, mut cells: i32) -> Field {
-    let mut heights = uplift.resized(IVec2::splat(cells + 1));
-    let mut rounds = ROUNDS;
-    loop {
-        let coarse_uplift = uplift.resized(heights.size);
-        for round in 0..rounds {
-            fill_hollows(&mut heights);
-            settle(&mut heights, &coarse_uplift, round as u32 / 4);
+/// Moves the ground toward the shape in which rivers wear away just what `uplift` raises. Streams
+/// form where more than the share `hillside` of the terrain drains through a place.
+pub(super) fn carve_valleys(heights: &mut Field, uplift: &Field, hillside: f32, rounds: u32) {
+    let cell = 1.0 / (heights.size.x - 1) as f32;
+    let hillside = hillside * heights.values.len() as f32;
+    for round in 0..rounds {
+        fill_hollows(heights);
+        // Rivers need a few rounds in one bed to deepen it.
+        let drainage = Drainage::new(heights, round / 4);
+        let mut settled = heights.values.clone();
+        for &index in drainage.order.iter().rev() {
+            let (index, below) = (index as usize, drainage.below[index as usize] as usize);
+            settled[index] = if index == below {
+                uplift.values[index] * 0.5
+            } else {
+                let stream = (1.0 + drainage.area[index] / hillside).powf(-CONCAVITY);
+                let slope = STEEPEST * (LEAST_UPLIFT + uplift.values[index]) * stream;
+                settled[below] + slope * cell * drainage.run(index)
+            };
         }
-        if heights.size == uplift.size {
-            return heights;
+        for (height, settled) in heights.values.iter_mut().zip(settled) {
+            *height = mix(*height, settled, SETTLING);
         }
-        (cells, rounds) = (cells * 2, rounds / 2);
-        heights = heights.resized(IVec2::splat(cells + 1));
-    }
-}
-
-/// Moves the ground part of the way to the slopes that its present rivers call for.
-fn settle(heights: &mut Field, uplift: &Field, seed: u32) {
-    let drainage = Drainage::new(heights, seed);
-    let (cell, samples) = (1.0 / (heights.size.x - 1) as f32, heights.values.len() as f32);
-    let mut settled = heights.values.clone();
-    for &index in drainage.order.iter().rev() {
-        let (index, below) = (index as usize, drainage.below[index as usize] as usize);
-        settled[index] = if index == below {
-            uplift.values[index] * 0.5
-        } else {
-            let stream = (1.0 + drainage.area[index] / samples / HILLSIDE).powf(-CONCAVITY);
-            let slope = STEEPEST * (0.04 + uplift.values[index]) * stream;
-            settled[below] + slope * cell * drainage.run(index)
-        };
-    }
-    for (height, settled) in heights.values.iter_mut().zip(settled) {
-        *height = mix(*height, settled, 0.4);
     }
 }
 
@@ -64,7 +53,8 @@ pub(super) fn cut_gullies(heights: &mut Field, strength: f32) {
         let mut cut = Field { size: heights.size, values: vec![0.0; heights.values.len()] };
         for &index in drainage.order.iter().rev() {
             let (index, below) = (index as usize, drainage.below[index as usize] as usize);
-            let power = strength * (0.35 * (drainage.area[index] - 1.0).sqrt()).min(2.0);
+            let stream = (drainage.area[index] - 1.0).sqrt();
+            let power = strength * (GULLY_DEPTH.0 * stream).min(GULLY_DEPTH.1);
             let drop = heights.values[index] - heights.values[below] + cut.values[below];
             cut.values[index] = drop * power / (drainage.run(index) + power);
         }

@@ -16,6 +16,16 @@ const DEFAULT_RANGE: [f64; 2] = [0.0, 400.0];
 const COARSEST: i32 = 32;
 const VALLEYS: i32 = 256;
 const GULLIES: i32 = 1024;
+/// Rounds of carving valleys on the first grid and on each finer one.
+const ROUNDS: [u32; 4] = [32, 16, 8, 4];
+/// Valleys are carved over more than the terrain, since all rivers end at that grid's border.
+const OVERSCAN: f32 = 1.2;
+/// The width of ground that feeds a stream, in wavelengths.
+const HILLSIDE: f32 = 0.033;
+/// Cells by which a grid is bent as it is refined: while valleys are carved, and after.
+const SWAY: (f32, f32) = (0.55, 0.2);
+/// The height of crags along the ridges, as a share of the ridges' own.
+const CRAGS: f32 = 0.04;
 /// The shortest wave that a grid is given, in its cells.
 const CELLS_PER_WAVE: f32 = 3.0;
 /// The height of each octave, as a share of the one before.
@@ -63,45 +73,72 @@ impl Land<'_> {
 
     /// Heights from 0 to 1.
     fn shape(&self, cells: i32) -> Field {
-        let mut heights = self.valleys();
-        let mut side = VALLEYS;
-        while side < cells {
-            let coarser = side;
-            side = (side * 2).min(cells);
-            heights = heights.resized(IVec2::splat(side + 1)).blurred();
-            self.roughen(&mut heights, coarser);
+        let mut heights = self.refined(&self.valleys(), (2 * VALLEYS).min(cells), OVERSCAN);
+        loop {
+            let side = heights.size.x - 1;
+            self.roughen(&mut heights);
             if side <= GULLIES {
                 erosion::cut_gullies(&mut heights, self.keys.erosion);
             }
-        }
-        if side > cells {
-            heights = heights.resized(IVec2::splat(cells + 1));
+            if side == cells {
+                break;
+            }
+            heights = self.refined(&heights, (2 * side).min(cells), 1.0);
         }
         if self.keys.island {
             let lowest = heights.range()[0];
             heights.update(|at, height| {
-                let from_edge = at.min(cells - at).min_element() as f32 / cells as f32;
-                mix(lowest, height, smoothstep(0.0, 0.06, from_edge))
+                let from_edges = at.min(cells - at).as_vec2() / cells as f32;
+                mix(lowest, height, from_edges.map(|it| smoothstep(0.0, 0.1, it)).element_product())
             });
         }
         normalized(heights)
     }
 
-    /// The main ridges and the valleys between them.
+    /// The main ridges and the valleys between them, over `OVERSCAN` times the terrain's width.
     fn valleys(&self) -> Field {
+        let place = |at| self.place(at, VALLEYS) * OVERSCAN;
         let size = IVec2::splat(VALLEYS + 1);
-        let mut noise = normalized(Field::from_fn(size, |at| self.hills(self.place(at, VALLEYS))));
+        let mut noise = normalized(Field::from_fn(size, |at| self.hills(place(at))));
         if self.keys.island {
-            noise
-                .update(|at, height| mix(0.35, 1.0, height) * self.island(self.place(at, VALLEYS)));
+            noise.update(|at, height| mix(0.25, 1.0, height) * self.island(place(at)));
         }
-        let mut carved = normalized(erosion::drained(&noise, COARSEST));
-        for _ in 0..((1.0 - self.keys.ridges) * 5.0) as usize {
+        let hillside = (HILLSIDE * self.wavelength / self.size.max_element()).clamp(1e-3, 0.1);
+        let mut carved = noise.resized(IVec2::splat(COARSEST + 1));
+        for (finer, rounds) in ROUNDS.into_iter().enumerate() {
+            if finer > 0 {
+                carved = self.refined(&carved, COARSEST << finer, 1.0);
+            }
+            let uplift = noise.resized(carved.size);
+            erosion::carve_valleys(&mut carved, &uplift, hillside * hillside, rounds);
+        }
+        carved = normalized(carved);
+        carved.update(|at, height| {
+            let crags = self.octave(place(at), 2) + 0.5 * self.octave(place(at), 3);
+            height + crags * height * height * CRAGS * self.keys.ridges
+        });
+        for _ in 0..((1.0 - self.keys.ridges).powi(2) * 24.0) as usize {
             carved = carved.blurred();
         }
         let share = self.keys.erosion.sqrt();
         carved.update(|at, height| mix(noise.at(at), height, share));
         normalized(carved)
+    }
+
+    /// The middle of a field on a finer grid, bent so that nothing follows the coarse one's lines.
+    fn refined(&self, coarse: &Field, cells: i32, zoom: f32) -> Field {
+        let coarse_cells = (coarse.size.x - 1) as f32;
+        let sway = if coarse.size.x > VALLEYS { SWAY.1 } else { SWAY.0 } / coarse_cells;
+        let bends = IVec2::splat(coarse.size.x.min(VALLEYS) / 2 + 1);
+        let [east, south] = [0, 1].map(|axis| {
+            let layer = 2 * cells.ilog2() as usize + axis;
+            Field::from_fn(bends, |at| self.relief.wave(at.as_vec2() / 3.5, layer))
+        });
+        Field::from_fn(IVec2::splat(cells + 1), |at| {
+            let share = (at.as_vec2() / cells as f32 - 0.5) / zoom + 0.5;
+            let bend = Vec2::new(east.across(share), south.across(share));
+            coarse.across(share + bend * sway)
+        })
     }
 
     /// The octaves that a grid of so many cells can hold.
@@ -134,17 +171,16 @@ impl Land<'_> {
         smoothstep(1.0, 0.15, ragged) * smoothstep(1.0, 0.8, from_centre.abs().max_element())
     }
 
-    /// Adds the detail that a grid of `coarser` cells could not hold, most where it is steep.
-    fn roughen(&self, heights: &mut Field, coarser: i32) {
+    /// Adds the detail that a coarser grid could not hold, most where it is steep.
+    fn roughen(&self, heights: &mut Field) {
         let (smooth, cells) = (heights.clone(), heights.size.x - 1);
-        let waves = coarser as f32 / CELLS_PER_WAVE;
-        let strength = mix(0.12, 0.3, self.keys.ridges);
+        let strength = mix(0.08, 0.22, self.keys.ridges);
         heights.update(|at, height| {
             let near = |step: IVec2| smooth.at((at + step).clamp(IVec2::ZERO, IVec2::splat(cells)));
             let rise = |step: IVec2| (near(step) - near(-step)) / 2.0;
             let slope = Vec2::new(rise(IVec2::X), rise(IVec2::Y)).length();
-            let place = at.as_vec2() / cells as f32 * waves;
-            height + self.relief.wave(place, coarser.ilog2() as usize) * slope * strength
+            let place = at.as_vec2() / (2.0 * CELLS_PER_WAVE);
+            height + self.relief.wave(place, cells.ilog2() as usize) * slope * strength
         });
     }
 

@@ -140,8 +140,9 @@ impl Ground {
         surfaces: &Surfaces,
         sea_level: Option<f32>,
     ) -> Self {
-        let mut core = repair::repaired(survey, layout.core().size());
+        let mut core = repair::resampled(survey, layout.core().size());
         surfaces.dig(&mut core, &layout, survey);
+        let core = repair::repaired(core, survey);
         let range = core.range();
         let heights = match layout.margin {
             0 => core.values,

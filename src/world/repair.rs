@@ -12,10 +12,14 @@ const PASSES: usize = 3;
 /// A step less than this share of a cell does not show as a terrace.
 const LEAST_STEP: f32 = 0.002;
 
-/// The survey at `size`, with no gaps or terraces.
-pub(super) fn repaired(survey: &Heightmap, size: IVec2) -> Field {
-    let survey_size = IVec2::new(survey.columns as i32, survey.rows as i32);
-    let heights = without_gaps(averaged(&survey.heights, survey_size, size));
+/// The survey at `size`, gaps and all.
+pub(super) fn resampled(survey: &Heightmap, size: IVec2) -> Field {
+    averaged(&survey.heights, IVec2::new(survey.columns as i32, survey.rows as i32), size)
+}
+
+/// Heights taken from `survey`, with no gaps or terraces.
+pub(super) fn repaired(heights: Field, survey: &Heightmap) -> Field {
+    let heights = without_gaps(heights);
     if survey.height_step > LEAST_STEP * survey.cell_size.min_element() as f32 {
         without_terraces(&heights, survey.height_step / 2.0)
     } else {
