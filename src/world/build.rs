@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use super::bay::Bay;
 use super::bed::Surfaces;
 use super::files::Files;
+use super::grid::Grid;
 use super::shores::{Water, flood_sea};
 use super::{Ground, GroundLayout, Lake, Prop, Shared, Shores, World, in_order};
 use crate::diagnostic::Result;
@@ -21,6 +22,7 @@ pub(super) struct Land {
     ground: Shared<Ground>,
     surfaces: Arc<Surfaces>,
     sea_level: Option<f32>,
+    has_gaps: bool,
 }
 
 impl World {
@@ -165,6 +167,7 @@ impl World {
             ground: Shared::new(Ground::new(survey, layout, &surfaces, sea_level)),
             surfaces: Arc::new(surfaces),
             sea_level,
+            has_gaps: survey.heights.par_iter().any(|height| height.is_nan()),
         })
     }
 
@@ -191,9 +194,13 @@ impl Land {
     /// Where a lake carries on past the data's edge, unless the sea is there already.
     fn bay(&self, lake: &Lake, survey: &Heightmap) -> Option<Bay> {
         let level = lake.basin.level;
-        let has_room =
-            self.ground.layout.margin > 0 && self.sea_level.is_none_or(|sea| sea < level);
-        has_room.then(|| Bay::new(&self.ground, &lake.spread(survey, &self.ground, None), level))?
+        let inland = Grid::of_survey(survey).window().padded(-2);
+        let is_inland = lake.flood.bounds.within(inland) == lake.flood.bounds && !self.has_gaps;
+        let is_at_sea = self.sea_level.is_some_and(|sea| sea >= level);
+        if is_inland || is_at_sea || self.ground.layout.margin == 0 {
+            return None;
+        }
+        Bay::new(&self.ground, &lake.spread(survey, &self.ground, None), level)
     }
 }
 

@@ -23,9 +23,9 @@ const OVERSCAN: f32 = 1.2;
 /// The width of ground that feeds a stream, in wavelengths.
 const HILLSIDE: f32 = 0.033;
 /// Cells by which a grid is bent as it is refined: while valleys are carved, and after.
-const SWAY: (f32, f32) = (0.55, 0.2);
+const SWAY: (f32, f32) = (0.8, 0.3);
 /// The height of crags along the ridges, as a share of the ridges' own.
-const CRAGS: f32 = 0.04;
+const CRAGS: f32 = 0.06;
 /// The shortest wave that a grid is given, in its cells.
 const CELLS_PER_WAVE: f32 = 3.0;
 /// The height of each octave, as a share of the one before.
@@ -154,7 +154,7 @@ impl Land<'_> {
     }
 
     fn hills(&self, place: Vec2) -> f32 {
-        let bent = place + self.relief.bend(place / self.wavelength, 30) * 0.06 * self.wavelength;
+        let bent = place + self.relief.bend(place / self.wavelength, 30) * 0.09 * self.wavelength;
         let mut height = 0.7 * self.relief.wave(place / self.wavelength * 0.5, 32);
         let mut strength = 1.0;
         for octave in 0..self.octaves(VALLEYS).min(8) {
@@ -167,14 +167,14 @@ impl Land<'_> {
     /// 1 inland, falling to 0 along a ragged line short of the edges.
     fn island(&self, place: Vec2) -> f32 {
         let from_centre = place / self.size * 2.0;
-        let ragged = from_centre.length() * (1.0 + 0.13 * self.relief.rough(from_centre * 1.2, 34));
+        let ragged = from_centre.length() * (1.0 + 0.19 * self.relief.rough(from_centre * 1.2, 34));
         smoothstep(1.0, 0.15, ragged) * smoothstep(1.0, 0.8, from_centre.abs().max_element())
     }
 
     /// Adds the detail that a coarser grid could not hold, most where it is steep.
     fn roughen(&self, heights: &mut Field) {
         let (smooth, cells) = (heights.clone(), heights.size.x - 1);
-        let strength = mix(0.08, 0.22, self.keys.ridges);
+        let strength = mix(0.12, 0.32, self.keys.ridges);
         heights.update(|at, height| {
             let near = |step: IVec2| smooth.at((at + step).clamp(IVec2::ZERO, IVec2::splat(cells)));
             let rise = |step: IVec2| (near(step) - near(-step)) / 2.0;

@@ -12,7 +12,7 @@ use crate::import::Heightmap;
 const MAX_SIDE: u32 = 8192;
 /// The drawn ground is held several times over, on the CPU and the GPU.
 const MAX_CORE_SAMPLES: u32 = 4400 * 4400;
-const MARGIN: u32 = 128;
+const MARGIN: u32 = 192;
 /// The margin reaches this many metres, or this many widths of the terrain if that is more.
 const REACH: (f32, f32) = (60_000.0, 12.0);
 

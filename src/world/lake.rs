@@ -104,10 +104,15 @@ impl Lake {
         let grid = Grid::of_survey(survey);
         let (seed, seed_place) = seed(scene, index, survey, &grid)?;
         let mut basin = Basin::new(keys, seed_place);
-        let sampled = grid.place(seed);
-        basin.extent = [basin.extent[0].min(sampled), basin.extent[1].max(sampled)];
+        // However small the extent, it holds the seed's sample and some water around it.
+        let least = [-0.25, 0.25].map(|cells| grid.place(seed) + survey.cell_size * cells);
+        basin.extent = [basin.extent[0].min(least[0]), basin.extent[1].max(least[1])];
 
         let dams = Dams::new(&grid, &basin.walls);
+        if dams.barred(seed) == u8::MAX {
+            let message = "the seed is on a dam; move it to the side that is to be flooded";
+            return Err(scene.error_at(&format!("lake.{index}.dams"), message));
+        }
         let window = grid.between(basin.extent[0], basin.extent[1]);
         let mut fill = Fill::new(window, &dams, |at| grid.height(at) <= basin.level);
         let (mut cells, mut depths, mut max_depth) = (0, 0.0, 0.0_f64);

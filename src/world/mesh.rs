@@ -147,7 +147,7 @@ impl Sheet<'_> {
         // Vertices drawn back onto a dam can leave a triangle with no area.
         let faces_up = |triangle: &&[u32; 3]| {
             let [a, b, c] = triangle.map(|index| Vec2::from(vertices[index as usize].place));
-            (c - a).perp_dot(b - a) > 1e-4 * (c - a).length() * (b - a).length()
+            (c - a).perp_dot(b - a) > 0.0
         };
         let indices = corners.as_chunks().0.iter().filter(faces_up).flatten().copied().collect();
         let places = vertices.iter().map(|vertex| Vec2::from(vertex.place));

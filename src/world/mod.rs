@@ -23,6 +23,8 @@ mod relief;
 mod repair;
 mod shores;
 mod surround;
+#[cfg(test)]
+mod tests;
 mod view;
 
 use std::sync::Arc;

@@ -77,7 +77,7 @@ impl Ground {
         let mut was_under = is_under(near);
         while near < far {
             let cells = direction.xz().abs() / self.layout.cell_size_at(place(near)).as_dvec2();
-            let mut next = (near + 0.5 / cells.max_element()).max(near.next_up()).min(far);
+            let mut next = (near + 0.5 / cells.max_element()).min(far).max(near.next_up());
             let now_under = is_under(next);
             if now_under && !was_under {
                 for _ in 0..48 {

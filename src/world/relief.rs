@@ -6,7 +6,7 @@ use noise::math::vectors::Vector2;
 use noise::permutationtable::PermutationTable;
 
 /// The standard deviation of the crate's simplex noise.
-const DEVIATION: f32 = 0.26;
+const DEVIATION: f32 = 0.383;
 /// The mean and standard deviation of the size of `wave`.
 const FOLDED: (f32, f32) = (0.84, 0.54);
 

@@ -7,8 +7,8 @@ use super::field::Field;
 use super::mask::Window;
 use crate::import::Heightmap;
 
-/// Blurs at each scale.
-const PASSES: usize = 3;
+/// Blurs at each scale: of gaps, and of terraces.
+const PASSES: (usize, usize) = (8, 4);
 /// A step less than this share of a cell does not show as a terrace.
 const LEAST_STEP: f32 = 0.002;
 
@@ -64,34 +64,27 @@ fn without_gaps(mut known: Field) -> Field {
         return known;
     }
     let coarse = without_gaps(averaged(&known.values, known.size, known.half_size()));
-    relaxed(
-        coarse.resized(known.size),
-        |at, smooth| {
-            if known.at(at).is_nan() { smooth } else { known.at(at) }
-        },
-    )
+    relaxed(coarse.resized(known.size), PASSES.0, |at, smooth| {
+        if known.at(at).is_nan() { smooth } else { known.at(at) }
+    })
 }
 
 /// The smoothest ground within `slack` of the stored heights.
 fn without_terraces(stored: &Field, slack: f32) -> Field {
     let guess = if stored.size.min_element() > 16 {
-        let coarse = stored.blurred().resized(stored.half_size());
-        let mut change = without_terraces(&coarse, slack);
-        change.update(|at, smooth| smooth - coarse.at(at));
-        let mut guess = change.resized(stored.size);
-        let smooth = stored.blurred();
-        guess.update(|at, change| smooth.at(at) + change);
-        guess
+        without_terraces(&stored.blurred().resized(stored.half_size()), slack).resized(stored.size)
     } else {
         stored.clone()
     };
-    relaxed(guess, |at, smooth| smooth.clamp(stored.at(at) - slack, stored.at(at) + slack))
+    relaxed(guess, PASSES.1, |at, smooth| {
+        smooth.clamp(stored.at(at) - slack, stored.at(at) + slack)
+    })
 }
 
 /// Blurs a guess again and again, each time putting it back within what is known.
-fn relaxed(mut guess: Field, constrain: impl Fn(IVec2, f32) -> f32 + Sync) -> Field {
+fn relaxed(mut guess: Field, passes: usize, constrain: impl Fn(IVec2, f32) -> f32 + Sync) -> Field {
     guess.update(&constrain);
-    for _ in 0..PASSES {
+    for _ in 0..passes {
         guess = guess.blurred();
         guess.update(&constrain);
     }
