@@ -1,6 +1,7 @@
 //! The one error type: a message that names the file, the cause and the remedy.
 
 use std::fmt;
+use std::io::Write;
 use std::ops::Range;
 use std::path::Path;
 
@@ -61,4 +62,14 @@ pub(crate) fn suggest<'a>(wrong: &str, names: impl IntoIterator<Item = &'a str>)
         Some(nearest) if likeness(nearest) > 0.7 => format!("did you mean `{nearest}`?"),
         _ => format!("choose from {}", names.join(", ")),
     }
+}
+
+/// Says something on stderr. Unlike `eprintln!`, it carries on when nobody is listening.
+pub(crate) fn tell(message: impl fmt::Display) {
+    let _ = writeln!(std::io::stderr(), "{message}");
+}
+
+/// An `f32` as the `f64` that prints the same: 0.6 and not 0.6000000238418579.
+pub(crate) fn as_written(value: f32) -> f64 {
+    value.to_string().parse().unwrap_or(value.into())
 }

@@ -22,6 +22,12 @@ pub enum Quality {
 }
 
 impl Quality {
+    pub(crate) const ALL: [Self; 4] = [Self::Low, Self::Medium, Self::High, Self::Reference];
+
+    pub(crate) fn name(self) -> &'static str {
+        self.pick(["low", "medium", "high", "reference"])
+    }
+
     /// This preset's entry of a table in the order low, medium, high, reference.
     pub(crate) fn pick<T: Copy>(self, values: [T; 4]) -> T {
         values[self as usize]

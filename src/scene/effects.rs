@@ -21,11 +21,15 @@ macro_rules! effects {
         impl Effects {
             pub(crate) const NAMES: &[&str] = &[$(stringify!($name),)*];
 
-            pub(crate) fn switch(&mut self, name: &str) -> Option<&mut bool> {
-                match name {
-                    $(stringify!($name) => Some(&mut self.$name),)*
-                    _ => None,
-                }
+            /// Whether the effect called `name`, one of `NAMES`, is on.
+            pub(crate) fn is_on(&self, name: &str) -> bool {
+                $((name == stringify!($name) && self.$name))||*
+            }
+
+            pub(crate) fn set(&mut self, name: &str, is_on: bool) {
+                $(if name == stringify!($name) {
+                    self.$name = is_on;
+                })*
             }
         }
     };

@@ -5,9 +5,10 @@ use std::sync::LazyLock;
 use schemars::Schema;
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::Keys;
+use crate::diagnostic::as_written;
 
 /// Free of references and of `null`, which TOML does not have, so that it is simple to walk.
 pub(crate) static SCHEMA: LazyLock<Value> = LazyLock::new(|| {
@@ -45,11 +46,8 @@ fn fit_to_toml(schema: &mut Schema) {
     }
     match schema.get_mut("default") {
         Some(Value::Null | Value::Object(_)) => drop(schema.shift_remove("default")),
-        // An f32 widened to f64 grows digits that nobody wrote.
         Some(default) if format == "float" => {
-            let short =
-                default.as_f64().and_then(|wide| (wide as f32).to_string().parse::<f64>().ok());
-            *default = json!(short);
+            *default = default.as_f64().map(|wide| as_written(wide as f32)).into();
         }
         _ => {}
     }

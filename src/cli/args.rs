@@ -1,0 +1,141 @@
+//! The commands and flags. Their doc comments are the text of `--help`.
+
+use std::ops::Range;
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+
+use crate::diagnostic::Result;
+use crate::options::{Options, pair, within};
+use crate::scene::{Scene, Source};
+
+/// A real-time water and weather renderer for your own terrain.
+///
+/// With no command it opens a window, where F1 lists the keys.
+#[derive(Parser)]
+#[command(name = "eyewall", version, args_conflicts_with_subcommands = true)]
+#[command(mut_arg("scene", |scene| scene.required(false).default_value("storm")))]
+pub(super) struct CommandLine {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub scene: SceneArgs,
+    #[command(flatten)]
+    pub options: Options,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// Render a still, numbered frames or a video, with no window
+    Render(RenderArgs),
+    /// Report what was loaded, and each lake's figures; needs no GPU
+    Info {
+        #[command(flatten)]
+        scene: SceneArgs,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Write the water meshes; needs no GPU
+    Export {
+        #[command(flatten)]
+        scene: SceneArgs,
+        /// A .glb, .ply or .obj file
+        #[arg(short, long, value_name = "FILE")]
+        output: PathBuf,
+        /// Write the terrain too
+        #[arg(long)]
+        terrain: bool,
+    },
+    /// Time frames and passes, with no window
+    Bench(BenchArgs),
+    /// Print the frame graph as Mermaid
+    Graph {
+        #[command(flatten)]
+        scene: SceneArgs,
+        #[command(flatten)]
+        options: Options,
+    },
+    /// Print the JSON Schema of scene files, for editors
+    Schema,
+}
+
+#[derive(Args)]
+pub(super) struct RenderArgs {
+    #[command(flatten)]
+    pub scene: SceneArgs,
+    /// A .png or .exr (linear); with --frames, a folder or an .mp4, .mov, .mkv or .webm
+    #[arg(short, long, value_name = "FILE")]
+    pub output: PathBuf,
+    /// Render frames A to B-1
+    #[arg(long, value_name = "A..B", value_parser = frames)]
+    pub frames: Option<Range<u32>>,
+    /// Frames a second
+    #[arg(long, default_value_t = 30.0, value_parser = within(1e-3, 1e4))]
+    pub fps: f64,
+    /// Fly a loop through the scene's views
+    #[arg(long, requires = "frames")]
+    pub fly: bool,
+    /// Seconds of flight from one view to the next
+    #[arg(long, value_name = "SECONDS", default_value_t = 5.0, requires = "fly")]
+    #[arg(value_parser = within(1e-3, 1e6))]
+    pub leg: f64,
+    /// Keep the frames that the folder already has
+    #[arg(long, requires = "frames")]
+    pub resume: bool,
+    #[command(flatten)]
+    pub options: Options,
+}
+
+#[derive(Args)]
+pub(super) struct BenchArgs {
+    #[command(flatten)]
+    pub scene: SceneArgs,
+    /// How many frames to time
+    #[arg(long, value_name = "N", default_value_t = 60)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    pub frames: u32,
+    /// Move the camera and toggle effects meanwhile
+    #[arg(long)]
+    pub fly: bool,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub options: Options,
+}
+
+#[derive(Args)]
+pub(super) struct SceneArgs {
+    /// A scene file, a heightmap, or a built-in scene: storm, lake, ocean, rain or toon
+    scene: PathBuf,
+    /// Override a scene key with a TOML value, as in lake.0.level=12.5; repeatable
+    #[arg(long, value_name = "KEY=VALUE", value_parser = assignment)]
+    set: Vec<(String, String)>,
+    /// Flood the terrain from its lowest point up to this elevation
+    #[arg(long, value_name = "LEVEL", allow_negative_numbers = true)]
+    water: Option<f64>,
+}
+
+impl SceneArgs {
+    pub(super) fn open(&self) -> Result<Scene> {
+        let mut source = Source::open(&self.scene)?;
+        if let Some(level) = self.water {
+            source.flood(level)?;
+        }
+        for (key, value) in &self.set {
+            source.set(key, value);
+        }
+        Scene::from_source(source)
+    }
+}
+
+fn frames(text: &str) -> Result<Range<u32>, &'static str> {
+    let (first, end) = pair(text, "..").ok_or("write it like 0..120")?;
+    if first < end { Ok(first..end) } else { Err("A..B is frames A to B-1, so B must be above A") }
+}
+
+fn assignment(text: &str) -> Result<(String, String), &'static str> {
+    let (key, value) = text.split_once('=').ok_or("write it like rain.rate=50")?;
+    Ok((key.to_owned(), value.to_owned()))
+}

@@ -1,0 +1,129 @@
+//! Rendering with no window: stills, numbered frames, video and timings.
+//!
+//! A frame depends only on its number, so any range of a clip gives the same bytes as the whole.
+
+mod bench;
+mod flight;
+mod video;
+
+use std::io::IsTerminal;
+use std::ops::Range;
+use std::path::Path;
+
+use image::{DynamicImage, ImageFormat, RgbaImage};
+use indicatif::{ProgressBar, ProgressStyle};
+
+pub(crate) use {bench::bench, flight::Flight};
+
+use crate::diagnostic::{Error, Result, tell};
+use crate::output::write_whole;
+use crate::renderer::Renderer;
+use crate::shot::Shot;
+use crate::world::World;
+
+/// A world over time.
+pub(crate) struct Clip<'a> {
+    pub world: &'a World,
+    /// Frame 0.
+    pub start: Shot,
+    pub fps: f64,
+    pub flight: Option<Flight>,
+}
+
+impl Clip<'_> {
+    fn render(&self, renderer: &mut Renderer, frame: u32) -> Result<RgbaImage> {
+        let seconds = f64::from(frame) / self.fps;
+        let mut shot = self.start.clone().at_time(self.start.time + seconds);
+        if let Some(flight) = &self.flight {
+            (shot.camera, shot.sun) = flight.at(self.world, seconds);
+        }
+        renderer.render(self.world, &shot)
+    }
+}
+
+/// What `render` writes.
+pub(crate) enum Target {
+    Png,
+    Exr,
+    Folder { frames: Range<u32>, resume: bool },
+    Video { frames: Range<u32> },
+}
+
+impl Target {
+    /// Judges by the output's name. The error says what to give instead.
+    pub(crate) fn choose(path: &Path, frames: Option<Range<u32>>, resume: bool) -> Result<Self, String> {
+        let is_folder = path.to_string_lossy().ends_with(std::path::is_separator) || path.is_dir();
+        let extension = path.extension().filter(|_| !is_folder).unwrap_or_default();
+        let extension = extension.to_string_lossy().to_lowercase();
+        let is_video = video::EXTENSIONS.contains(&&*extension);
+        match (frames, &*extension) {
+            (None, "png") => Ok(Self::Png),
+            (None, "exr") => Ok(Self::Exr),
+            (None, _) if is_video || is_folder => {
+                Err("a video or a folder of frames needs --frames A..B".to_owned())
+            }
+            (None, _) => Err("a still is written as .png or .exr".to_owned()),
+            (Some(frames), "") => Ok(Self::Folder { frames, resume }),
+            (Some(_), _) if is_video && resume => {
+                Err("only a folder of frames can be resumed; give -o DIR/".to_owned())
+            }
+            (Some(frames), _) if is_video => Ok(Self::Video { frames }),
+            (Some(_), _) => Err(format!(
+                "--frames writes a folder (end its name with /) or a video (.{})",
+                video::EXTENSIONS.join(", .")
+            )),
+        }
+    }
+
+    pub(crate) fn write(self, renderer: &mut Renderer, clip: &Clip, path: &Path) -> Result<()> {
+        match self {
+            Self::Png => save_png(clip.render(renderer, 0)?, path),
+            Self::Exr => {
+                let picture = renderer.render_linear(clip.world, &clip.start)?;
+                save(&picture.into(), ImageFormat::OpenExr, path)
+            }
+            Self::Folder { frames, resume } => {
+                std::fs::create_dir_all(path).map_err(|e| Error::file("make the folder", path, e))?;
+                with_progress(frames, |frame| {
+                    let file = path.join(format!("{frame:05}.png"));
+                    // Files appear whole or not at all, so one of the right size is finished.
+                    if resume && image::image_dimensions(&file).ok() == Some(clip.start.size.into()) {
+                        return Ok(());
+                    }
+                    save_png(clip.render(renderer, frame)?, &file)
+                })
+            }
+            Self::Video { frames } => {
+                let mut encoder = video::Encoder::start(path, clip.start.size, clip.fps)?;
+                with_progress(frames, |frame| encoder.add(&clip.render(renderer, frame)?))?;
+                encoder.finish()
+            }
+        }
+    }
+}
+
+pub(crate) fn save_png(picture: RgbaImage, path: &Path) -> Result<()> {
+    save(&DynamicImage::from(picture).into_rgb8().into(), ImageFormat::Png, path)
+}
+
+fn save(picture: &DynamicImage, format: ImageFormat, path: &Path) -> Result<()> {
+    let mut bytes = std::io::Cursor::new(Vec::new());
+    picture.write_to(&mut bytes, format).map_err(|cause| Error::file("write", path, cause))?;
+    write_whole(path, |file| file.write_all(bytes.get_ref()))
+}
+
+/// A terminal gets a bar, and a log gets a line for each tenth.
+fn with_progress(frames: Range<u32>, mut render: impl FnMut(u32) -> Result<()>) -> Result<()> {
+    let count = frames.len() as u64;
+    let style = ProgressStyle::with_template("{wide_bar} frame {pos}/{len}, {eta} left");
+    let bar = ProgressBar::new(count).with_style(style.unwrap_or(ProgressStyle::default_bar()));
+    for frame in frames {
+        render(frame)?;
+        bar.inc(1);
+        let done = bar.position();
+        if !std::io::stderr().is_terminal() && (done.is_multiple_of(count.div_ceil(10)) || done == count) {
+            tell(format_args!("frame {done}/{count}"));
+        }
+    }
+    Ok(())
+}
