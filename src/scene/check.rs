@@ -3,7 +3,7 @@
 use serde_json::Value as Schema;
 use toml_edit::{DocumentMut, Item, TableLike, Value};
 
-use super::edit::elements;
+use super::edit::{elements, join};
 use super::schema::{SCHEMA, describe, forms, number, words};
 use crate::diagnostic::suggest;
 
@@ -15,10 +15,6 @@ pub(super) struct Fault {
 
 pub(super) fn document(document: &DocumentMut) -> Result<(), Fault> {
     table(document.as_table(), &SCHEMA, "")
-}
-
-fn join(parent: &str, name: impl std::fmt::Display) -> String {
-    if parent.is_empty() { name.to_string() } else { format!("{parent}.{name}") }
 }
 
 fn table(table: &dyn TableLike, schema: &Schema, parent: &str) -> Result<(), Fault> {

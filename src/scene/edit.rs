@@ -2,10 +2,77 @@
 //!
 //! Keys are written as for `--set`: names and indices joined by dots.
 
+use serde::Serialize;
+use toml_edit::ser::ValueSerializer;
 use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, Table, Value};
+
+use crate::diagnostic::{Error, Result};
+
+/// A key and its new value; `null` removes it.
+pub(crate) type Change = (String, serde_json::Value);
 
 /// Deeper than any key of a scene.
 const MAX_DEPTH: usize = 16;
+
+pub(super) fn join(parent: &str, name: impl std::fmt::Display) -> String {
+    if parent.is_empty() { name.to_string() } else { format!("{parent}.{name}") }
+}
+
+/// `text`, which is TOML, with the changes made.
+pub(super) fn apply(text: &str, changes: &[Change]) -> Result<String> {
+    if changes.is_empty() {
+        return Ok(text.to_owned());
+    }
+    let mut document = text.parse().map_err(|cause| Error::new(format!("{cause}")))?;
+    for (key, value) in changes {
+        if value.is_null() {
+            remove(&mut document, key);
+            continue;
+        }
+        let value = value.serialize(ValueSerializer::new()).map_err(|cause| cause.to_string());
+        value
+            .and_then(|value| set(&mut document, key, value))
+            .map_err(|cause| Error::new(format!("cannot set `{key}`: {cause}")))?;
+    }
+    Ok(print(document, text))
+}
+
+/// The text of a document that was made from `original`, with the same line ends.
+pub(super) fn print(mut document: DocumentMut, original: &str) -> String {
+    let plain = original.replace("\r\n", "\n");
+    let closing = document.trailing().as_str().unwrap_or_default().replace("\r\n", "\n");
+    document.set_trailing("");
+    let mut text = document.to_string().replace("\r\n", "\n");
+
+    // Comments at the end of the file stay with what they followed, above any new last tables.
+    let old = plain.parse::<DocumentMut>().unwrap_or_default();
+    let is_new = |(name, _): &(&str, &Item)| !old.contains_key(name);
+    let added: Vec<String> = document.iter().filter(is_new).map(|(name, _)| name.into()).collect();
+    document.retain(|name, _| !added.iter().any(|added| added == name));
+    let kept = document.to_string().replace("\r\n", "\n");
+    let at = if text.starts_with(&kept) { kept.len() } else { text.len() };
+    if at < text.len() && !closing.is_empty() && !closing.ends_with('\n') {
+        text.insert(at, '\n');
+    }
+    text.insert_str(at, &closing);
+    if original.contains("\r\n") { text.replace('\n', "\r\n") } else { text }
+}
+
+fn remove(document: &mut DocumentMut, key: &str) {
+    let (parents, name) = key.rsplit_once('.').unwrap_or(("", key));
+    let parent = parents.split_terminator('.').try_fold(document.as_item_mut(), |item, part| {
+        match part.parse::<usize>() {
+            Ok(index) => item.get_mut(index),
+            Err(_) => item.as_table_like_mut()?.get_mut(part),
+        }
+    });
+    match (parent, name.parse::<usize>()) {
+        (Some(Item::ArrayOfTables(list)), Ok(index)) if index < list.len() => drop(list.remove(index)),
+        (Some(Item::Value(Value::Array(list))), Ok(index)) if index < list.len() => drop(list.remove(index)),
+        (Some(table), _) => drop(table.as_table_like_mut().and_then(|table| table.remove(name))),
+        (None, _) => {}
+    }
+}
 
 /// Sets `key`, making the tables on the way to it. An index one past a list's end adds to the list.
 pub(crate) fn set(document: &mut DocumentMut, key: &str, value: Value) -> Result<(), String> {

@@ -1,9 +1,11 @@
 //! The scene file: its keys, and reading, checking, overriding and saving them.
 
 mod check;
+mod document;
 mod edit;
 mod effects;
 mod keys;
+mod merge;
 mod open;
 mod rules;
 pub(crate) mod schema;
@@ -15,6 +17,8 @@ mod weather;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub(crate) use document::Document;
+pub(crate) use edit::Change;
 pub(crate) use source::{Origin, Source};
 pub(crate) use {effects::*, keys::*, terrain::*, water::*, weather::*};
 

@@ -43,7 +43,7 @@ fn builtin_scenes() -> impl Iterator<Item = (&'static str, &'static str)> {
     })
 }
 
-fn read(path: &Path) -> Result<String> {
+pub(super) fn read(path: &Path) -> Result<String> {
     let mut bytes = Vec::new();
     File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes)).map_err(
         |cause| match cause.kind() {

@@ -53,6 +53,14 @@ fn fit_to_toml(schema: &mut Schema) {
     }
 }
 
+/// The schema of a key that is written as for `--set`.
+pub(crate) fn of_key(key: &str) -> &'static Value {
+    key.split('.').fold(&SCHEMA, |schema, part| match part.parse::<usize>() {
+        Ok(_) => &schema["items"],
+        Err(_) => &schema["properties"][part],
+    })
+}
+
 /// The schemas that a value may match: one for most keys, several for the likes of `scale`.
 pub(crate) fn forms(schema: &Value) -> Vec<&Value> {
     match schema["anyOf"].as_array().or(schema["oneOf"].as_array()) {

@@ -89,6 +89,18 @@ impl Source {
         Ok(document)
     }
 
+    pub(super) fn overridden_text(&self) -> Result<String> {
+        if self.overrides.is_empty() {
+            return Ok(self.text.clone());
+        }
+        Ok(edit::print(self.document()?, &self.text))
+    }
+
+    /// The keys as written, without defaults.
+    pub(super) fn json(&self) -> Result<serde_json::Value> {
+        toml_edit::de::from_document(self.document()?).map_err(|error| self.error_at("", error.message()))
+    }
+
     /// An error that names the flag that gave `key`, or else shows its line.
     pub(crate) fn error_at(&self, key: &str, message: &str) -> Error {
         let within = |inner: &str, outer: &str| {

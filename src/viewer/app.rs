@@ -1,0 +1,294 @@
+//! The viewer's state, and its two beats: a tick that looks for news, and a frame.
+
+use std::time::{Duration, Instant};
+
+use winit::event_loop::ActiveEventLoop;
+
+use super::governor::Governor;
+use super::input::Input;
+use super::load::Load;
+use super::pilot::Pilot;
+use super::screen::Screen;
+use super::session::{Session, tell_error};
+use super::ui::{Interface, Status};
+use super::watch::Watch;
+use crate::diagnostic::{Error, Result};
+use crate::renderer::Renderer;
+use crate::scene::Document;
+use crate::options::Options;
+use crate::shot::Quality;
+use crate::world::World;
+
+const FILE_POLL: Duration = Duration::from_millis(200);
+const LOAD_POLL: Duration = Duration::from_millis(20);
+/// A paused picture is drawn at full resolution once there has been no input for this long.
+const SETTLING: Duration = Duration::from_millis(300);
+/// Scene time and flight slow down rather than leap when a frame takes longer.
+const LONGEST_STEP_SECONDS: f64 = 0.25;
+
+/// A scene whose first world is on its way.
+pub(super) struct Opening {
+    document: Document,
+    load: Load,
+}
+
+impl Opening {
+    pub(super) fn start(document: Document) -> Self {
+        Self { load: Load::start(document.scene(), None), document }
+    }
+
+    pub(super) fn wait(mut self) -> Result<()> {
+        self.load.finish(Duration::MAX).transpose().map(drop)
+    }
+}
+
+pub(super) struct App {
+    pub session: Option<Session>,
+    pub opening: Option<Opening>,
+    pub renderer: Renderer,
+    pub screen: Screen,
+    pub interface: Interface,
+    pub input: Input,
+    pub pilot: Pilot,
+    pub is_done: bool,
+    options: Options,
+    governor: Governor,
+    shader_watch: Watch,
+    shader_error: Option<Error>,
+    frame_error: Option<Error>,
+    /// Frames since the scene, the quality or the shaders were new; the early ones also warm up.
+    frames: usize,
+    warmed_quality: Option<Quality>,
+    /// None after a rest, which no movement should make up for.
+    last_frame: Option<Instant>,
+    next_frame: Option<Instant>,
+    next_file_poll: Instant,
+    last_input: Instant,
+}
+
+impl App {
+    pub(super) fn new(event_loop: &ActiveEventLoop, opening: Opening, options: Options) -> Result<Self> {
+        let screen = Screen::open(event_loop, options.size)?;
+        let mut renderer = Renderer::on(screen.gpu.clone());
+        let shader_watch = options.shaders.as_deref().map(Watch::folder).unwrap_or_default();
+        if let Some(folder) = &options.shaders {
+            renderer.load_shaders(folder)?;
+        }
+        let mut governor = Governor::new(screen.gpu.is_software());
+        governor.is_on = options.quality != Some(Quality::Reference);
+        let now = Instant::now();
+        Ok(Self {
+            session: None,
+            opening: Some(opening),
+            renderer,
+            screen,
+            interface: Interface::default(),
+            input: Input::default(),
+            pilot: Pilot::default(),
+            is_done: false,
+            options,
+            governor,
+            shader_watch,
+            shader_error: None,
+            frame_error: None,
+            frames: 0,
+            warmed_quality: None,
+            last_frame: None,
+            next_frame: Some(now),
+            next_file_poll: now,
+            last_input: now,
+        })
+    }
+
+    /// Something has changed what should be on screen.
+    pub(super) fn wake(&mut self) {
+        self.last_input = Instant::now();
+        self.next_frame = Some(self.last_input);
+    }
+
+    /// Takes in loads and changed files, asks for a frame if one is due, and says when to tick next.
+    pub(super) fn tick(&mut self) -> Result<Instant> {
+        if Instant::now() >= self.next_file_poll {
+            self.next_file_poll = Instant::now() + FILE_POLL;
+            if self.session.as_mut().is_some_and(Session::poll_files) | self.poll_shaders() {
+                self.wake();
+            }
+        }
+        if self.poll_opening()? | self.session.as_mut().is_some_and(Session::poll_load) {
+            self.wake();
+        }
+        let now = Instant::now();
+        let next_poll = if self.is_loading() { now + LOAD_POLL } else { self.next_file_poll };
+        match self.next_frame {
+            Some(due) if due > now => return Ok(due.min(next_poll)),
+            Some(_) if !self.screen.is_hidden() => self.screen.request_frame(),
+            _ => self.last_frame = None,
+        }
+        Ok(next_poll)
+    }
+
+    fn is_loading(&self) -> bool {
+        self.opening.is_some() || self.session.as_ref().is_some_and(Session::is_loading)
+    }
+
+    /// The scene of the command line must load. One that was dropped on the window need not.
+    fn poll_opening(&mut self) -> Result<bool> {
+        let outcome = self.opening.as_mut().and_then(|opening| opening.load.finish(Duration::ZERO));
+        let Some((outcome, opening)) = outcome.and_then(|outcome| Some((outcome, self.opening.take()?))) else {
+            return Ok(false);
+        };
+        match outcome.and_then(|world| self.begin_session(opening.document, world)) {
+            Err(error) if self.session.is_none() => return Err(error),
+            outcome => self.interface.report(outcome),
+        }
+        Ok(true)
+    }
+
+    fn begin_session(&mut self, document: Document, world: World) -> Result<()> {
+        let suited = match self.screen.gpu.adapter.get_info().device_type {
+            wgpu::DeviceType::Cpu => Quality::Low,
+            wgpu::DeviceType::DiscreteGpu => Quality::High,
+            _ => Quality::Medium,
+        };
+        let shot = self.options.shot(&world, suited)?;
+        self.pilot.suit_speed(&shot.camera, &world);
+        let mut session = Session::new(document, world, shot, self.options.view.take());
+        self.options.switches().for_each(|(effect, is_on)| session.switch(effect, is_on));
+        if self.options.show.take().is_some() {
+            // A name that the frame lacks is a mistake on the command line.
+            self.renderer.diagram(&session.world, &session.shot)?;
+        }
+        self.session = Some(session);
+        self.frames = 0;
+        Ok(())
+    }
+
+    /// New shaders replace the old only when they have drawn a frame.
+    fn poll_shaders(&mut self) -> bool {
+        let (Some(folder), Some(session)) = (&self.options.shaders, &self.session) else { return false };
+        if !self.shader_watch.poll() {
+            return false;
+        }
+        let mut fresh = Renderer::on(self.screen.gpu.clone());
+        let trial = session.shot.clone().with_size(64, 36);
+        let outcome = fresh.load_shaders(folder).and_then(|()| fresh.render(&session.world, &trial));
+        self.shader_error = outcome.inspect_err(tell_error).err();
+        if self.shader_error.is_none() {
+            (self.renderer, self.frames) = (fresh, 0);
+            self.interface.say("Shaders reloaded");
+        }
+        true
+    }
+
+    pub(super) fn frame(&mut self) -> Result<()> {
+        let began = Instant::now();
+        let Some(frame) = self.screen.acquire()? else {
+            self.next_frame = Some(began + LOAD_POLL);
+            return Ok(());
+        };
+        self.advance(began);
+        let load = self.opening.as_ref().map(|opening| &opening.load);
+        let load = load.or(self.session.as_ref().and_then(|session| session.load.as_ref()));
+        let progress = load.and_then(Load::progress).or(self.warm_up_progress());
+        let mut status = Status {
+            governor: &mut self.governor,
+            renderer: &self.renderer,
+            progress,
+            error: self.shader_error.as_ref().or(self.frame_error.as_ref()),
+        };
+        let (mut actions, session) = (Vec::new(), &mut self.session);
+        let overlay = self.screen.run_ui(|context| {
+            actions.extend(self.interface.show(context, session.as_mut(), &mut status));
+        });
+        let is_stirred = !actions.is_empty();
+        actions.into_iter().for_each(|action| self.act(action));
+        self.session.as_mut().map(Session::poll_load);
+
+        let is_paused = self.session.as_ref().is_none_or(|session| session.is_paused);
+        let is_settled = is_paused && self.last_input.elapsed() >= SETTLING;
+        let has_picture = self.draw(&frame.texture, is_settled);
+        self.screen.present(frame, &overlay, has_picture);
+        self.screen.set_title(self.title());
+        let is_warming = self.warm_up();
+
+        let rest = if !is_paused || is_warming || is_stirred || self.pilot.is_flying() {
+            Duration::ZERO
+        } else if !is_settled || self.is_loading() {
+            overlay.lifetime.min(SETTLING)
+        } else {
+            overlay.lifetime
+        };
+        self.next_frame = Instant::now().checked_add(rest);
+        self.last_frame = rest.is_zero().then_some(began);
+        Ok(())
+    }
+
+    /// Moves the camera and the clock on to `now`.
+    fn advance(&mut self, now: Instant) {
+        let Some(session) = &mut self.session else { return };
+        let seconds = self.last_frame.map_or(1.0 / 60.0, |last| (now - last).as_secs_f64());
+        let seconds = seconds.min(LONGEST_STEP_SECONDS);
+        let from = session.shot.camera.position;
+        if self.pilot.is_flying() {
+            self.last_input = now;
+            self.pilot.fly(&mut session.shot.camera, &session.world, seconds, self.input.is_shifted());
+        }
+        session.advance(seconds, from);
+    }
+
+    /// Draws the scene, and says whether it could.
+    fn draw(&mut self, target: &wgpu::Texture, is_settled: bool) -> bool {
+        let Some(Session { world, shot, .. }) = &mut self.session else { return false };
+        shot.size = (target.width(), target.height()).into();
+        shot.resolution = if is_settled { 1.0 } else { self.governor.resolution() };
+        self.renderer.time_passes(self.interface.wants_pass_times());
+
+        // Waiting gives a frame's true cost, which the display's refresh would otherwise hide.
+        let began = Instant::now();
+        let mut outcome = self.renderer.draw(world, shot, target);
+        // The texture on show goes when its effect is turned off.
+        if outcome.is_err() && shot.show.take().is_some() {
+            outcome = self.renderer.draw(world, shot, target);
+        }
+        let error = outcome.and_then(|()| self.screen.gpu.wait()).err();
+        if !is_settled && self.frames > Renderer::WARM_UP_STEPS {
+            self.governor.record(began.elapsed().as_secs_f64());
+        }
+        if self.interface.wants_pass_times() {
+            self.interface.hear_pass_times(self.renderer.pass_times());
+        }
+        if error != self.frame_error {
+            error.iter().for_each(tell_error);
+            self.frame_error = error;
+            self.wake();
+        }
+        self.frame_error.is_none()
+    }
+
+    /// Compiles one hotkey's pipelines after each early frame, so that the picture comes first and
+    /// nothing compiles in flight. Says whether it did.
+    fn warm_up(&mut self) -> bool {
+        let Some(Session { world, shot, .. }) = &self.session else { return false };
+        if self.warmed_quality.replace(shot.quality) != Some(shot.quality) {
+            self.frames = 0;
+        }
+        let step = self.frames;
+        self.frames += 1;
+        if step < Renderer::WARM_UP_STEPS {
+            let outcome = self.renderer.warm_up_step(world, shot, self.screen.format(), step);
+            outcome.unwrap_or_else(|error| tell_error(&error));
+        }
+        step < Renderer::WARM_UP_STEPS
+    }
+
+    fn warm_up_progress(&self) -> Option<String> {
+        let (step, steps) = (self.frames + 1, Renderer::WARM_UP_STEPS);
+        (self.session.is_some() && step <= steps).then(|| format!("preparing effects… {step} of {steps}"))
+    }
+
+    fn title(&self) -> String {
+        let Some(Session { document, .. }) = &self.session else { return "eyewall".to_owned() };
+        let mark = if document.is_edited() { " (edited)" } else { "" };
+        format!("eyewall - {}{mark}", document.origin().name())
+    }
+}

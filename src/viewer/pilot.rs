@@ -1,0 +1,82 @@
+//! The fly camera.
+
+use std::collections::HashSet;
+use std::f32::consts::{FRAC_PI_2, TAU};
+
+use glam::{DVec3, Vec2, Vec3, Vec3Swizzles};
+use winit::keyboard::KeyCode;
+
+use super::keys;
+use crate::camera::Camera;
+use crate::world::World;
+
+const SHIFT_FACTOR: f32 = 5.0;
+const FACTOR_PER_NOTCH: f32 = 1.25;
+const GROUND_CLEARANCE: f64 = 0.4;
+/// As far as a scene file can place a camera, with room for `look_at`.
+const FARTHEST: f64 = 9.9e6;
+
+#[derive(Default)]
+pub(super) struct Pilot {
+    pub metres_a_second: f32,
+    held: HashSet<KeyCode>,
+    /// Pressed since the last frame, so that a tap shorter than a slow frame still counts.
+    tapped: HashSet<KeyCode>,
+}
+
+impl Pilot {
+    pub(super) fn press(&mut self, key: KeyCode) {
+        if keys::direction(key).is_some() {
+            self.held.insert(key);
+            self.tapped.insert(key);
+        }
+    }
+
+    pub(super) fn release(&mut self, key: KeyCode) {
+        self.held.remove(&key);
+    }
+
+    pub(super) fn release_all(&mut self) {
+        self.held.clear();
+    }
+
+    pub(super) fn is_flying(&self) -> bool {
+        !self.held.is_empty() || !self.tapped.is_empty()
+    }
+
+    /// The higher the camera, the faster it has to go to seem to move.
+    pub(super) fn suit_speed(&mut self, camera: &Camera, world: &World) {
+        let water = world.water_at(camera.position.xz()).map(|(_, level)| level);
+        let below = water.or(ground_under(camera.position, world)).unwrap_or(0.0);
+        self.metres_a_second = ((camera.position.y - below) as f32 / 2.0).clamp(15.0, 5000.0);
+    }
+
+    pub(super) fn turn_wheel(&mut self, notches: f32) {
+        self.metres_a_second = (self.metres_a_second * FACTOR_PER_NOTCH.powf(notches)).clamp(0.2, 5e4);
+    }
+
+    pub(super) fn fly(&mut self, camera: &mut Camera, world: &World, seconds: f64, is_fast: bool) {
+        let way: Vec3 = self.held.union(&self.tapped).filter_map(|&key| keys::direction(key)).sum();
+        self.tapped.clear();
+        let toward = camera.right() * way.x + Vec3::Y * way.y + camera.forward() * way.z;
+        let Some(toward) = toward.try_normalize() else { return };
+        let speed = self.metres_a_second * if is_fast { SHIFT_FACTOR } else { 1.0 };
+        let mut position = camera.position + (toward * speed).as_dvec3() * seconds;
+        if let Some(ground) = ground_under(position, world) {
+            position.y = position.y.max(ground + GROUND_CLEARANCE);
+        }
+        camera.position = position.clamp(DVec3::splat(-FARTHEST), DVec3::splat(FARTHEST));
+    }
+}
+
+/// Turns the camera for a drag, which is given in heights of the window.
+pub(super) fn look(camera: &mut Camera, drag: Vec2) {
+    let turn = drag * camera.fov.to_radians() * 1.5;
+    camera.yaw = (camera.yaw + turn.x) % TAU;
+    // Short of straight up or down, where a saved camera would lose its bearing.
+    camera.pitch = (camera.pitch - turn.y).clamp(0.01 - FRAC_PI_2, FRAC_PI_2 - 0.01);
+}
+
+fn ground_under(position: DVec3, world: &World) -> Option<f64> {
+    Some(world.ground.as_ref()?.height_at(position.xz().as_vec2()).into())
+}

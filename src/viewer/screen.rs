@@ -1,0 +1,200 @@
+//! The window, its surface, and egui, which draws over each finished frame.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use glam::{UVec2, Vec2};
+use wgpu::CurrentSurfaceTexture as Acquired;
+use winit::dpi::{LogicalSize, PhysicalSize, Size};
+use winit::event::WindowEvent;
+use winit::event_loop::ActiveEventLoop;
+use winit::window::{Fullscreen, Window};
+
+use crate::diagnostic::{Error, Result};
+use crate::gpu::Gpu;
+use crate::options::DEFAULT_SIZE;
+use crate::renderer::LARGEST_PICTURE;
+
+pub(super) struct Screen {
+    surface: wgpu::Surface<'static>,
+    config: wgpu::SurfaceConfiguration,
+    is_configured: bool,
+    instance: wgpu::Instance,
+    pub gpu: Gpu,
+    painter: egui_wgpu::Renderer,
+    egui: egui_winit::State,
+    /// Textures that the last overlay was the last to use.
+    spent_textures: Vec<egui::TextureId>,
+    window: Arc<Window>,
+    title: String,
+    is_occluded: bool,
+}
+
+/// What egui has made of a frame.
+pub(super) struct Overlay {
+    primitives: Vec<egui::ClippedPrimitive>,
+    pixels_per_point: f32,
+    /// When it wants to be drawn again.
+    pub lifetime: Duration,
+}
+
+fn failure(cause: impl std::fmt::Display) -> Error {
+    Error::new(format!("cannot open a window: {cause}; `eyewall render` needs none"))
+}
+
+impl Screen {
+    pub(super) fn open(event_loop: &ActiveEventLoop, size: Option<UVec2>) -> Result<Self> {
+        let is_dense = event_loop.available_monitors().any(|monitor| monitor.scale_factor() >= 1.5);
+        let UVec2 { x, y } = size.unwrap_or(DEFAULT_SIZE);
+        let size: Size = match size {
+            None if is_dense => LogicalSize::new(x, y).into(),
+            _ => PhysicalSize::new(x, y).into(),
+        };
+        let attributes = Window::default_attributes().with_title("eyewall").with_inner_size(size);
+        let window = Arc::new(event_loop.create_window(attributes).map_err(failure)?);
+
+        let instance = Gpu::instance(Some(event_loop.owned_display_handle()));
+        let surface = match instance.create_surface(window.clone()) {
+            Ok(surface) => surface,
+            // Most often there is no driver, and that error says what to install.
+            Err(cause) => return Gpu::headless().and(Err(failure(cause))),
+        };
+        let gpu = Gpu::for_surface(&instance, &surface)?;
+        let config = surface.get_default_config(&gpu.adapter, x, y);
+        let mut config = config.ok_or_else(|| failure("the adapter cannot draw to it"))?;
+        // egui blends in gamma space, and the renderer encodes for either kind of format.
+        let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
+        let formats = surface.get_capabilities(&gpu.adapter).formats;
+        config.format = formats.into_iter().find(|format| plain.contains(format)).unwrap_or(config.format);
+        config.present_mode = wgpu::PresentMode::AutoVsync;
+
+        let scale = Some(window.scale_factor() as f32);
+        Ok(Self {
+            painter: egui_wgpu::Renderer::new(&gpu.device, config.format, Default::default()),
+            egui: egui_winit::State::new(super::ui::context(), egui::ViewportId::ROOT, &window, scale, None, None),
+            surface,
+            config,
+            is_configured: false,
+            instance,
+            gpu,
+            spent_textures: Vec::new(),
+            window,
+            title: String::new(),
+            is_occluded: false,
+        })
+    }
+
+    pub(super) fn size(&self) -> UVec2 {
+        let PhysicalSize { width, height } = self.window.inner_size();
+        UVec2::new(width, height).min(UVec2::splat(LARGEST_PICTURE))
+    }
+
+    pub(super) fn format(&self) -> wgpu::TextureFormat {
+        self.config.format
+    }
+
+    pub(super) fn is_hidden(&self) -> bool {
+        self.is_occluded || self.size().min_element() == 0 || self.window.is_minimized() == Some(true)
+    }
+
+    pub(super) fn request_frame(&self) {
+        self.window.request_redraw();
+    }
+
+    pub(super) fn set_title(&mut self, title: String) {
+        if title != self.title {
+            self.window.set_title(&title);
+            self.title = title;
+        }
+    }
+
+    pub(super) fn toggle_full_screen(&self) {
+        let is_windowed = self.window.fullscreen().is_none();
+        self.window.set_fullscreen(is_windowed.then_some(Fullscreen::Borderless(None)));
+    }
+
+    pub(super) fn on_event(&mut self, event: &WindowEvent) {
+        if let WindowEvent::Occluded(is_occluded) = event {
+            self.is_occluded = *is_occluded;
+        }
+        // egui's own verdict on the event is a frame old; `is_ui_at` and `is_typing` replace it.
+        let _ = self.egui.on_window_event(&self.window, event);
+    }
+
+    pub(super) fn is_ui_at(&self, pixel: Vec2) -> bool {
+        let context = self.egui.egui_ctx();
+        let point = (pixel / context.pixels_per_point()).to_array().into();
+        context.layer_id_at(point).is_some_and(|layer| layer.order != egui::Order::Background)
+    }
+
+    pub(super) fn is_typing(&self) -> bool {
+        self.egui.egui_ctx().text_edit_focused()
+    }
+
+    pub(super) fn run_ui(&mut self, mut contents: impl FnMut(&egui::Context)) -> Overlay {
+        let context = self.egui.egui_ctx().clone();
+        let mut output = context.run_ui(self.egui.take_egui_input(&self.window), |ui| contents(ui.ctx()));
+        self.egui.handle_platform_output(&self.window, output.platform_output);
+        self.spent_textures.drain(..).for_each(|id| self.painter.free_texture(&id));
+        self.spent_textures.extend(output.textures_delta.free.drain());
+        for (id, deltas) in output.textures_delta.set.drain() {
+            for delta in &deltas {
+                self.painter.update_texture(&self.gpu.device, &self.gpu.queue, id, delta);
+            }
+        }
+        let delays = output.viewport_output.values().map(|viewport| viewport.repaint_delay);
+        Overlay {
+            primitives: context.tessellate(output.shapes, output.pixels_per_point),
+            pixels_per_point: output.pixels_per_point,
+            lifetime: delays.min().unwrap_or(Duration::MAX),
+        }
+    }
+
+    /// The texture to draw the next frame in, or none if this frame has to be skipped.
+    pub(super) fn acquire(&mut self) -> Result<Option<wgpu::SurfaceTexture>> {
+        let size = self.size();
+        if size.min_element() == 0 {
+            return Ok(None);
+        }
+        if !self.is_configured || size != UVec2::new(self.config.width, self.config.height) {
+            (self.config.width, self.config.height) = size.into();
+            self.surface.configure(&self.gpu.device, &self.config);
+        }
+        let acquired = self.surface.get_current_texture();
+        self.is_configured = matches!(acquired, Acquired::Success(_) | Acquired::Timeout | Acquired::Occluded);
+        match acquired {
+            Acquired::Success(frame) | Acquired::Suboptimal(frame) => return Ok(Some(frame)),
+            Acquired::Lost => self.surface = self.instance.create_surface(self.window.clone()).map_err(failure)?,
+            // The window may be changing size under us, so the next frame tries afresh.
+            Acquired::Validation => self.gpu.check().unwrap_or_else(|error| log::warn!("{error}")),
+            Acquired::Timeout | Acquired::Occluded | Acquired::Outdated => {}
+        }
+        Ok(None)
+    }
+
+    /// Draws the overlay, on black if there is no picture under it, and shows the frame.
+    pub(super) fn present(&mut self, frame: wgpu::SurfaceTexture, overlay: &Overlay, has_picture: bool) {
+        let Gpu { device, queue, .. } = &self.gpu;
+        let screen = egui_wgpu::ScreenDescriptor {
+            size_in_pixels: [self.config.width, self.config.height],
+            pixels_per_point: overlay.pixels_per_point,
+        };
+        let mut encoder = device.create_command_encoder(&Default::default());
+        let uploads = self.painter.update_buffers(device, queue, &mut encoder, &overlay.primitives, &screen);
+        let load = if has_picture { wgpu::LoadOp::Load } else { wgpu::LoadOp::Clear(wgpu::Color::BLACK) };
+        let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some("egui"),
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                view: &frame.texture.create_view(&Default::default()),
+                depth_slice: None,
+                resolve_target: None,
+                ops: wgpu::Operations { load, store: wgpu::StoreOp::Store },
+            })],
+            ..Default::default()
+        });
+        self.painter.render(&mut pass.forget_lifetime(), &overlay.primitives, &screen);
+        queue.submit(uploads.into_iter().chain([encoder.finish()]));
+        self.window.pre_present_notify();
+        queue.present(frame);
+    }
+}

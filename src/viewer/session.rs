@@ -1,0 +1,317 @@
+//! An open scene: its document, the world last loaded from it, and the shot. It needs no window.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use glam::{DVec3, Vec3Swizzles};
+use serde_json::json;
+
+use super::load::Load;
+use super::watch::Watch;
+use crate::diagnostic::{Error, Result, as_written, tell};
+use crate::scene::{Change, Document, Keys, Location, Origin};
+use crate::shot::{Shot, Splash};
+use crate::world::World;
+
+/// How long a frame waits for an edit's world, so that a quick one shows in the same frame.
+const PATIENCE: Duration = Duration::from_millis(8);
+
+const SECONDS_BETWEEN_STRIKES: f64 = 1.0;
+const STRIKE_LIFE: f64 = 5.0;
+const MOST_SPLASHES: usize = 16;
+/// Metres from the surface within which a moving camera stirs it, and seconds between its rings.
+const SKIMMING_HEIGHT: f64 = 0.5;
+const SKIMMING_SECONDS: f64 = 0.4;
+
+pub(super) struct Session {
+    pub document: Document,
+    /// The last that loaded, which lags behind the document or stays when that is broken.
+    pub world: World,
+    pub shot: Shot,
+    pub is_paused: bool,
+    /// The named view last gone to, whose sun is in use.
+    view: Option<String>,
+    /// Effects set by hotkeys and flags, which are not part of the scene.
+    switches: HashMap<String, bool>,
+    pub load: Option<Load>,
+    /// Whether the document has changed since `load` began.
+    is_stale: bool,
+    /// Whether the file has moved the camera, which is to follow when the world arrives.
+    is_camera_moved: bool,
+    watch: Watch,
+    file_error: Option<Error>,
+    load_error: Option<Error>,
+}
+
+impl Session {
+    pub(super) fn new(document: Document, world: World, shot: Shot, view: Option<String>) -> Self {
+        let mut session = Self {
+            document,
+            world,
+            shot,
+            is_paused: false,
+            view,
+            switches: HashMap::new(),
+            load: None,
+            is_stale: false,
+            is_camera_moved: false,
+            watch: Watch::default(),
+            file_error: None,
+            load_error: None,
+        };
+        session.world.notices.iter().for_each(|notice| tell(format_args!("warning: {notice}")));
+        session.watch_files();
+        session
+    }
+
+    pub(super) fn keys(&self) -> &Keys {
+        &self.document.scene().keys
+    }
+
+    /// Why the picture is not of the scene as it now stands.
+    pub(super) fn error(&self) -> Option<&Error> {
+        self.file_error.as_ref().or(self.load_error.as_ref())
+    }
+
+    pub(super) fn switch(&mut self, effect: &str, is_on: bool) {
+        self.switches.insert(effect.to_owned(), is_on);
+        self.shot.effects.set(effect, is_on);
+    }
+
+    pub(super) fn edit(&mut self, changes: &[Change]) -> Result<()> {
+        self.document.edit(changes)?;
+        let is_edited = |effect: &str| changes.iter().any(|(key, _)| key.strip_prefix("effects.") == Some(effect));
+        self.switches.retain(|effect, _| !is_edited(effect));
+        self.is_stale = true;
+        Ok(())
+    }
+
+    /// The changes that set the storm's spin and leave it turned as far as it is now.
+    pub(super) fn respin(&self, spin: f64) -> Vec<Change> {
+        let storm = self.keys().storm.clone().unwrap_or_default();
+        let phase = storm.phase + (storm.spin - spin) * self.shot.time;
+        vec![("storm.spin".into(), json!(spin)), ("storm.phase".into(), json!(rounded(phase, 4)))]
+    }
+
+    pub(super) fn undo(&mut self) -> Result<()> {
+        self.is_stale = true;
+        self.document.undo()
+    }
+
+    /// Saves the scene with the camera where it is.
+    pub(super) fn save(&mut self) -> Result<PathBuf> {
+        let (camera, own) = (self.shot.camera, self.world.view(None)?.0);
+        let point = |point: DVec3| json!(point.to_array().map(|metres| rounded(metres, 2)));
+        let mut changes = Vec::new();
+        if camera != own && !self.is_camera_moved {
+            let look_at = camera.position + camera.forward().as_dvec3() * 100.0;
+            changes.push(("camera.position".into(), point(camera.position)));
+            changes.push(("camera.look_at".into(), point(look_at)));
+            changes.push(("camera.fov".into(), json!(as_written(camera.fov))));
+        }
+        self.is_stale = true;
+        let path = self.document.save(&changes)?;
+        self.file_error = None;
+        Ok(path)
+    }
+
+    /// The number of the named view that is in use.
+    fn view_number(&self) -> Option<usize> {
+        self.keys().view.iter().position(|view| Some(&view.name) == self.view.as_ref())
+    }
+
+    /// The table that sets the sun now seen.
+    pub(super) fn sun_key(&self) -> String {
+        let own = self.view_number().filter(|&number| self.keys().view[number].sun.is_some());
+        own.map_or("sun".to_owned(), |number| format!("view.{number}.sun"))
+    }
+
+    /// After the last named view comes the scene's own camera. Gives the view's name.
+    pub(super) fn next_view(&mut self) -> Result<Option<&str>> {
+        let next = self.view_number().map_or(0, |number| number + 1);
+        self.view = self.world.scene.keys.view.get(next).map(|view| view.name.clone());
+        (self.shot.camera, self.shot.sun) = self.world.view(self.view.as_deref())?;
+        Ok(self.view.as_deref())
+    }
+
+    /// Runs the clock, and makes rings where the camera has touched water since it was at `from`.
+    pub(super) fn advance(&mut self, seconds: f64, from: DVec3) {
+        if self.is_paused {
+            return;
+        }
+        let shot = &mut self.shot;
+        let (now, to) = (shot.time + seconds, shot.camera.position);
+        (shot.time, shot.interval) = (now, seconds.max(1e-3));
+        shot.splashes.retain(|splash| now - splash.time < Splash::LIFE);
+        shot.called_strikes.retain(|time| now - time < STRIKE_LIFE);
+
+        let Some((_, level)) = self.world.water_at(to.xz()).filter(|_| to != from) else { return };
+        let is_rested = shot.splashes.last().is_none_or(|last| now - last.time > SKIMMING_SECONDS);
+        if (from.y > level) != (to.y > level) {
+            self.splash(to.with_y(level), 3.0);
+        } else if (to.y - level).abs() < SKIMMING_HEIGHT && is_rested {
+            self.splash(to.with_y(level), 1.0);
+        }
+    }
+
+    pub(super) fn splash(&mut self, position: DVec3, size: f32) {
+        let splashes = &mut self.shot.splashes;
+        splashes.drain(..splashes.len().saturating_sub(MOST_SPLASHES - 1));
+        splashes.push(Splash { position, time: self.shot.time, size });
+    }
+
+    pub(super) fn call_strike(&mut self) {
+        let Shot { time, called_strikes, .. } = &mut self.shot;
+        if called_strikes.last().is_none_or(|last| *time - last >= SECONDS_BETWEEN_STRIKES) {
+            called_strikes.push(*time);
+        }
+    }
+
+    /// Looks for changes on disk, and says whether there were any.
+    pub(super) fn poll_files(&mut self) -> bool {
+        if !self.watch.poll() {
+            return false;
+        }
+        let named = |session: &Self| Some(session.keys().view[session.view_number()?].viewpoint.clone());
+        let (own_before, named_before) = (self.keys().camera.clone(), named(self));
+        self.file_error = self.document.follow_file().inspect_err(tell_error).err();
+        if self.keys().camera != own_before {
+            self.view = None;
+        }
+        self.is_camera_moved |= self.keys().camera != own_before || named(self) != named_before;
+        self.is_stale = true;
+        true
+    }
+
+    /// Keeps the world up with the document, one load at a time. Says whether one has ended.
+    pub(super) fn poll_load(&mut self) -> bool {
+        if self.load.is_none() && std::mem::take(&mut self.is_stale) {
+            self.watch_files();
+            self.load = Some(Load::start(self.document.scene(), Some(&self.world)));
+        }
+        let Some(outcome) = self.load.as_mut().and_then(|load| load.finish(PATIENCE)) else {
+            return false;
+        };
+        self.load = None;
+        let error = outcome.and_then(|world| self.adopt(world)).err();
+        error.iter().filter(|&error| Some(error) != self.load_error.as_ref()).for_each(tell_error);
+        self.load_error = error;
+        true
+    }
+
+    pub(super) fn is_loading(&self) -> bool {
+        self.is_stale || self.load.is_some()
+    }
+
+    fn adopt(&mut self, world: World) -> Result<()> {
+        self.view.take_if(|name| !world.scene.keys.view.iter().any(|view| view.name == *name));
+        let (camera, sun) = world.view(self.view.as_deref())?;
+        if !self.is_stale && std::mem::take(&mut self.is_camera_moved) {
+            self.shot.camera = camera;
+        }
+        (self.shot.sun, self.shot.effects) = (sun, world.scene.keys.effects);
+        for (effect, &is_on) in &self.switches {
+            self.shot.effects.set(effect, is_on);
+        }
+        for notice in world.notices.iter().filter(|notice| !self.world.notices.contains(notice)) {
+            tell(format_args!("warning: {notice}"));
+        }
+        self.world = world;
+        self.watch_files();
+        Ok(())
+    }
+
+    /// Those that the scene names are watched even if they did not load, so that mending one is seen.
+    fn watch_files(&mut self) {
+        let (scene, keys) = (self.document.scene(), self.keys());
+        let terrain = keys.terrain.iter().flat_map(|terrain| terrain.heightmap.iter().chain(&terrain.drape));
+        let named = terrain.chain(&keys.sky.hdr).chain(keys.prop.iter().map(|prop| &prop.model));
+        let assets = named.map(|path| scene.locate(path)).chain(self.world.sources());
+        let mut files: Vec<PathBuf> = assets
+            .filter_map(|asset| if let Location::Disk(path) = asset { Some(path) } else { None })
+            .collect();
+        if let Origin::File(path) = self.document.origin() {
+            files.push(path.clone());
+        }
+        self.watch.set_files(files);
+    }
+}
+
+pub(super) fn tell_error(error: &Error) {
+    tell(format_args!("error: {error}"));
+}
+
+/// To the decimals that are worth a place in a scene file.
+pub(super) fn rounded(value: f64, decimals: i32) -> f64 {
+    let scale = 10_f64.powi(decimals);
+    // Adding 0 turns -0 into 0.
+    (value * scale).round() / scale + 0.0
+}
+
+#[cfg(test)]
+pub(super) mod tests {
+    use std::fs;
+
+    use super::*;
+    use crate::scene::Scene;
+
+    pub(in crate::viewer) fn open(scene: Scene) -> Session {
+        let world = World::load(&scene).unwrap();
+        let shot = Shot::new(&world, None).unwrap();
+        Session::new(Document::new(scene).unwrap(), world, shot, None)
+    }
+
+    pub(in crate::viewer) fn settle(session: &mut Session) {
+        session.poll_files();
+        session.poll_files();
+        while session.is_loading() {
+            session.poll_load();
+        }
+    }
+
+    #[test]
+    fn a_new_spin_leaves_the_storm_where_it_is() {
+        let mut session = open(Scene::parse("storm = { spin = 2, phase = 10 }").unwrap());
+        session.shot.time = 1000.0;
+        session.edit(&session.respin(-7.5)).unwrap();
+        let storm = session.keys().storm.as_ref().unwrap();
+        assert_eq!((storm.spin, storm.phase + storm.spin * 1000.0), (-7.5, 2010.0));
+    }
+
+    #[test]
+    fn diving_splashes_and_the_rings_are_forgotten() {
+        let mut session = open(Scene::parse("ocean.level = 5").unwrap());
+        session.shot.camera.position = DVec3::new(1.0, 2.0, 3.0);
+        session.advance(0.1, DVec3::new(1.0, 9.0, 3.0));
+        assert_eq!(session.shot.splashes[0].position, DVec3::new(1.0, 5.0, 3.0));
+        session.advance(Splash::LIFE + 1.0, session.shot.camera.position);
+        assert!(session.shot.splashes.is_empty());
+    }
+
+    #[test]
+    fn a_broken_file_keeps_the_last_world_until_it_is_mended() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("scene.toml");
+        fs::write(&path, "sun.elevation = 10").unwrap();
+        let mut session = open(Scene::open(&path).unwrap());
+        session.switch("bloom", false);
+        session.shot.camera.position = DVec3::ONE;
+
+        for (text, cause) in [("sun.elevation = ", "TOML"), ("prop = [{ model = 'a.obj' }]", "a.obj")] {
+            fs::write(&path, text).unwrap();
+            settle(&mut session);
+            assert!(session.error().unwrap().to_string().contains(cause));
+            assert_eq!(session.shot.sun.elevation, 10.0);
+        }
+        fs::write(folder.path().join("a.obj"), "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3").unwrap();
+        settle(&mut session);
+        assert_eq!((session.error(), session.world.props.len()), (None, 1));
+        assert_eq!(session.shot.camera.position, DVec3::ONE, "the camera stays unless the file moves it");
+        assert!(!session.shot.effects.bloom && !session.document.is_edited());
+
+        fs::write(&path, "camera.position = [4, 5, 6]").unwrap();
+        settle(&mut session);
+        assert_eq!(session.shot.camera.position, DVec3::new(4.0, 5.0, 6.0));
+    }
+}

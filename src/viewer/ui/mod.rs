@@ -1,0 +1,198 @@
+//! What is drawn over the picture: the frame time, confirmations, errors, the help and the panel.
+
+mod form;
+mod help;
+mod panel;
+mod tabs;
+mod theme;
+
+use std::fmt::Display;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use egui::{Align2, Area, Context, Id, Key, Modal, RichText, Ui, vec2};
+
+use super::governor::Governor;
+use super::keys::Action;
+use super::session::{Session, tell_error};
+use crate::diagnostic::{Error, Result};
+use crate::renderer::Renderer;
+use panel::Panel;
+pub(super) use theme::context;
+use theme::{ALERT, MARGIN, card, pill};
+
+const CONFIRMATION_LIFE: Duration = Duration::from_millis(1800);
+const FAILURE_LIFE: Duration = Duration::from_secs(12);
+const MOST_ERROR_LINES: usize = 14;
+
+/// What waits on the question about unsaved edits.
+pub(super) enum Leaving {
+    Quit,
+    Open(PathBuf),
+}
+
+/// What the interface shows of the viewer besides the scene.
+pub(super) struct Status<'a> {
+    pub governor: &'a mut Governor,
+    pub renderer: &'a Renderer,
+    pub progress: Option<String>,
+    pub error: Option<&'a Error>,
+}
+
+/// Words that go away by themselves.
+struct Passing {
+    text: String,
+    first_shown: Option<Instant>,
+}
+
+#[derive(Default)]
+pub(super) struct Interface {
+    pub is_help_open: bool,
+    pub is_panel_open: bool,
+    pub question: Option<Leaving>,
+    panel: Panel,
+    confirmation: Option<Passing>,
+    failure: Option<Passing>,
+}
+
+impl Interface {
+    pub(super) fn say(&mut self, text: impl Display) {
+        self.confirmation = Some(Passing { text: text.to_string(), first_shown: None });
+    }
+
+    /// Shows why something that the user asked for was not done.
+    pub(super) fn report(&mut self, outcome: Result<()>) {
+        if let Err(error) = outcome {
+            tell_error(&error);
+            self.failure = Some(Passing { text: error.to_string(), first_shown: None });
+        }
+    }
+
+    /// Closes the topmost thing.
+    pub(super) fn dismiss(&mut self) {
+        if self.question.take().is_none() && self.failure.take().is_none() && !std::mem::take(&mut self.is_help_open) {
+            self.is_panel_open = false;
+        }
+    }
+
+    pub(super) fn takes_pointer(&self) -> bool {
+        self.is_panel_open || self.question.is_some()
+    }
+
+    pub(super) fn has_lake_tool(&self) -> bool {
+        self.is_panel_open && self.panel.has_lake_tool()
+    }
+
+    pub(super) fn select_lake(&mut self, lake: usize) {
+        self.panel.body = format!("lake.{lake}");
+    }
+
+    pub(super) fn wants_pass_times(&self) -> bool {
+        self.is_panel_open && self.panel.shows_pass_times()
+    }
+
+    pub(super) fn hear_pass_times(&mut self, times: Vec<(String, f64)>) {
+        self.panel.pass_times = times;
+    }
+
+    /// Lays out a frame, and gives the actions of the buttons that were pressed.
+    pub(super) fn show(&mut self, context: &Context, mut session: Option<&mut Session>, status: &mut Status) -> Vec<Action> {
+        let mut actions = Vec::new();
+        if let Some(session) = session.as_deref_mut().filter(|_| self.is_panel_open) {
+            let outcome = self.panel.show(context, session, status, &mut actions);
+            self.report(outcome);
+        }
+        let session = session.as_deref();
+        corner(context, "status", Align2::RIGHT_TOP, |ui| status_line(ui, session, status));
+        if let Some(session) = session.filter(|_| self.is_help_open) {
+            help::show(context, &session.shot.effects);
+        }
+
+        let failure = passing(context, &mut self.failure, FAILURE_LIFE);
+        let error = failure.or(session.and_then(Session::error).or(status.error).map(Error::to_string));
+        let confirmation = passing(context, &mut self.confirmation, CONFIRMATION_LIFE);
+        if let Some(error) = error {
+            corner(context, "error", Align2::RIGHT_BOTTOM, |ui| error_card(ui, &error));
+        }
+        for (name, place, text) in [("confirmation", Align2::CENTER_BOTTOM, confirmation), ("progress", Align2::LEFT_BOTTOM, status.progress.clone())] {
+            if let Some(text) = text {
+                corner(context, name, place, |ui| drop(pill().show(ui, |ui| ui.strong(text))));
+            }
+        }
+        if let (Some(leaving), Some(session)) = (&self.question, session) {
+            actions.extend(question(context, leaving, &session.document.origin().name()));
+        }
+        actions
+    }
+}
+
+/// Its life counts from the first frame that shows it, however slow frames are.
+fn passing(context: &Context, words: &mut Option<Passing>, life: Duration) -> Option<String> {
+    let age = words.as_mut()?.first_shown.get_or_insert_with(Instant::now).elapsed();
+    words.take_if(|_| age >= life);
+    let text = words.as_ref()?.text.clone();
+    context.request_repaint_after(life - age);
+    Some(text)
+}
+
+/// Something at an edge of the window that the pointer passes through.
+fn corner(context: &Context, name: &str, place: Align2, contents: impl FnOnce(&mut Ui)) {
+    let area = Area::new(Id::unique(name)).anchor(place, -place.to_sign() * MARGIN);
+    area.order(egui::Order::Foreground).interactable(false).fade_in(false).show(context, |ui| {
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+        contents(ui);
+    });
+}
+
+fn status_line(ui: &mut Ui, session: Option<&Session>, status: &Status) {
+    let Some(session) = session else { return };
+    let pace = match (status.governor.frame_seconds(), status.governor.resolution()) {
+        _ if session.is_paused => format!("paused at {:.1} s", session.shot.time),
+        (None, _) => "– ms".to_owned(),
+        (Some(seconds), 1.0) => format!("{:.1} ms", seconds * 1e3),
+        (Some(seconds), share) => format!("{:.1} ms at {:.0}%", seconds * 1e3, share * 100.0),
+    };
+    pill().show(ui, |ui| {
+        ui.horizontal(|ui| {
+            ui.label(RichText::new("F1 keys   F2 panel  ").small().weak());
+            ui.label(RichText::new(pace).small().strong());
+        })
+    });
+}
+
+fn error_card(ui: &mut Ui, error: &str) {
+    let lines: Vec<&str> = error.lines().take(MOST_ERROR_LINES).collect();
+    ui.set_max_width((ui.ctx().content_rect().width() - 2.0 * MARGIN).min(760.0));
+    card().stroke((1.0, ALERT)).show(ui, |ui| {
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Wrap);
+        let Some((cause, place)) = lines.split_first() else { return };
+        ui.colored_label(ALERT, *cause);
+        if !place.is_empty() {
+            ui.monospace(place.join("\n"));
+        }
+    });
+}
+
+fn question(context: &Context, leaving: &Leaving, scene: &str) -> Option<Action> {
+    let what = match leaving {
+        Leaving::Quit => "quitting",
+        Leaving::Open(_) => "opening another scene",
+    };
+    // These keys answer by themselves, and must not also press whichever button has the focus.
+    context.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Enter));
+    let modal = Modal::new(Id::unique("question")).frame(card().inner_margin(20)).show(context, |ui| {
+        ui.set_max_width(380.0);
+        ui.heading(format!("Save before {what}?"));
+        ui.label(format!("{scene} has edits that are not saved."));
+        ui.add_space(10.0);
+        let answers = [("Save", "Enter", Action::Save), ("Don't save", "N", Action::Discard), ("Cancel", "Esc", Action::Dismiss)];
+        let buttons = ui.horizontal(|ui| {
+            answers.map(|(text, key, action)| {
+                let button = egui::Button::new(text).shortcut_text(key).selected(action == Action::Save);
+                ui.add(button.min_size(vec2(0.0, 28.0))).clicked().then_some(action)
+            })
+        });
+        buttons.inner.into_iter().flatten().next()
+    });
+    modal.inner
+}

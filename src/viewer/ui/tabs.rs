@@ -1,0 +1,78 @@
+//! The panel's tabs for the sky, the storm and the effects.
+
+use egui::{Button, Ui, vec2};
+use serde_json::Value;
+
+use super::form::{Form, dial, explain};
+use super::theme::section;
+use crate::scene::Storm;
+use crate::viewer::keys::EFFECTS;
+use crate::viewer::session::Session;
+
+pub(super) fn sky(ui: &mut Ui, form: &mut Form, session: &Session) {
+    let sun = session.sun_key();
+    section(ui, "Sun");
+    form.slider(ui, &format!("{sun}.azimuth"), dial("Bearing", 0.0..=360.0, "°", 0));
+    form.slider(ui, &format!("{sun}.elevation"), dial("Elevation", -90.0..=90.0, "°", 1));
+    section(ui, "Air");
+    let clouds = if session.keys().rain.is_some() { 1.0 } else { 0.35 };
+    form.slider(ui, "sky.clouds", dial("Clouds", 0.0..=1.0, "", 2).or(clouds));
+    form.slider(ui, "sky.haze", dial("Haze", 0.0..=10.0, "", 1));
+    section(ui, "Wind and rain");
+    form.slider(ui, "wind.speed", dial("Wind", 0.0..=35.0, " m/s", 1));
+    form.slider(ui, "wind.from", dial("From", 0.0..=360.0, "°", 0));
+    form.slider(ui, "rain.rate", dial("Rain", 0.0..=120.0, " mm/h", 0));
+    section(ui, "Picture");
+    form.choice(ui, "picture.style", "Style");
+    form.slider(ui, "picture.exposure", dial("Exposure", -4.0..=4.0, " stops", 1));
+}
+
+pub(super) fn storm(ui: &mut Ui, form: &mut Form, session: &Session) {
+    let Some(storm) = &session.keys().storm else {
+        if ui.add_sized([ui.available_width(), 28.0], Button::new("Add a storm")).clicked() {
+            form.set("storm.radius", Storm::default().radius);
+        }
+        return;
+    };
+    let [base, top, orb] = heights(storm, session);
+    section(ui, "Eye");
+    form.slider(ui, "storm.radius", dial("Radius", 200.0..=30_000.0, " m", 0).logarithmic());
+    form.slider(ui, "storm.base", dial("Base", 0.0..=(top - 100.0).max(1.0), " m", 0).or(base));
+    form.slider(ui, "storm.top", dial("Top", base + 100.0..=base + 15_000.0, " m", 0).or(top));
+    form.slider(ui, "storm.lean", dial("Lean", 0.0..=4.0, "", 2));
+    section(ui, "Cloud");
+    form.slider(ui, "storm.curl", dial("Curl", -4.0..=4.0, "", 2));
+    if let Some(spin) = form.turned(ui, "storm.spin", dial("Spin", -10.0..=10.0, "°/s", 2)) {
+        form.changes.extend(session.respin(spin));
+    }
+    form.slider(ui, "storm.density", dial("Density", 0.001..=0.3, " /m", 3).logarithmic());
+    form.slider(ui, "storm.warp", dial("Warp", 0.0..=3.0, "", 2));
+    section(ui, "Orb and lightning");
+    form.slider(ui, "storm.orb_height", dial("Height", base..=top, " m", 0).or(orb));
+    form.color(ui, "storm.orb_color", "Colour", storm.orb_color);
+    form.slider(ui, "storm.strike_rate", dial("Strikes", 0.0..=60.0, " /min", 0));
+    ui.add_space(4.0);
+    if ui.button("Remove the storm").clicked() {
+        form.set("storm", Value::Null);
+    }
+}
+
+fn heights(storm: &Storm, _: &Session) -> [f64; 3] {
+    [storm.base, storm.top, storm.orb_height].map(|height| height.unwrap_or(0.0).into())
+}
+
+/// Unlike a hotkey, a button here edits the scene.
+pub(super) fn effects(ui: &mut Ui, form: &mut Form, session: &Session) {
+    let size = vec2((ui.available_width() - ui.spacing().item_spacing.x) / 2.0, 26.0);
+    for pair in EFFECTS.chunks(2) {
+        ui.horizontal(|ui| {
+            for (hotkey, name) in pair {
+                let (key, is_on) = (format!("effects.{name}"), session.shot.effects.is_on(name));
+                let button = Button::new(*name).shortcut_text(*hotkey).selected(is_on).min_size(size);
+                if explain(ui.add(button), &key).clicked() {
+                    form.set(&key, !is_on);
+                }
+            }
+        });
+    }
+}
