@@ -7,10 +7,14 @@ mod effects;
 mod keys;
 mod merge;
 mod open;
+#[cfg(test)]
+mod reference;
 mod rules;
 pub(crate) mod schema;
 mod source;
 mod terrain;
+#[cfg(test)]
+mod tests;
 mod water;
 mod weather;
 

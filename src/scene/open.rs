@@ -37,7 +37,7 @@ impl Source {
 }
 
 /// Each one's name and text.
-fn builtin_scenes() -> impl Iterator<Item = (&'static str, &'static str)> {
+pub(super) fn builtin_scenes() -> impl Iterator<Item = (&'static str, &'static str)> {
     BUILTIN.files().filter_map(|file| {
         Some((file.path().to_str()?.strip_suffix(".toml")?, file.contents_utf8()?))
     })

@@ -1,0 +1,189 @@
+//! The commands, as scripts use them.
+
+mod common;
+
+use std::fs;
+use std::process::Command;
+
+use common::Folder;
+use serde_json::Value;
+
+const LAND: &str = "[terrain]\nscatter = false\nheight_range = [0, 100]\n[terrain.noise]\nsamples = 33\n";
+const SEA: &str = "ocean = {}\nrain = {}\ncamera = { position = [0, 3, 0], look_at = [0, 0, -20] }\n\
+                   view = [{ name = 'high', position = [5, 30, 0], look_at = [40, 0, 0] }]\n";
+const TINY: &str = "--size 48x27 --quality low";
+
+/// Checks the exit status, and gives stdout on success and stderr otherwise.
+fn finish(command: &mut Command, status: i32) -> String {
+    let output = command.output().unwrap();
+    let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    assert_eq!(output.status.code(), Some(status), "{command:?}\n{stderr}");
+    if status == 0 {
+        return stdout;
+    }
+    assert_eq!(stdout, "", "{command:?}");
+    stderr
+}
+
+fn run(folder: &Folder, arguments: &str) -> String {
+    finish(&mut folder.eyewall(arguments), 0)
+}
+
+fn json(folder: &Folder, arguments: &str) -> Value {
+    serde_json::from_str(&run(folder, arguments)).unwrap()
+}
+
+fn names(folder: &Folder, within: &str) -> Vec<String> {
+    let entries = fs::read_dir(folder.path(within)).unwrap();
+    let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    names.sort();
+    names
+}
+
+#[test]
+fn a_wrong_command_line_exits_with_2() {
+    let folder = Folder::with_scene("");
+    for (arguments, hint) in [
+        ("render scene.toml", "--output"),
+        ("render scene.toml -o a.gif", ".png or .exr"),
+        ("render scene.toml -o a.mp4", "--frames"),
+        ("render scene.toml -o a/ --frames 5..5", "above"),
+        ("render scene.toml -o a/ --frames 0..2 --fps 0", "give a number"),
+        ("render scene.toml -o a.mp4 --frames 0..2 --resume", "folder"),
+        ("render scene.toml -o a.png --size 9000x10", "8,192"),
+        ("render scene.toml -o a.png --time nan", "give a number"),
+        ("render scene.toml -o a.png --off waves,fom", "foam"),
+        ("info scene.toml --set rain", "rain.rate=50"),
+        ("bench scene.toml --frames 0", "--frames"),
+        ("--quality best", "reference"),
+    ] {
+        let message = finish(&mut folder.eyewall(arguments), 2);
+        assert!(message.contains(hint), "{arguments}: {message}");
+    }
+    assert_eq!(names(&folder, ""), ["scene.toml"]);
+}
+
+#[test]
+fn bad_input_exits_with_1_and_names_the_cause() {
+    let folder = Folder::with_scene(LAND);
+    folder.write("typo.toml", "[rain]\n\nrat = 5\n");
+    for (arguments, cause) in [
+        ("info absent.toml", "absent.toml"),
+        ("info absent.tif", "absent.tif"),
+        ("info strom", "did you mean `storm`?"),
+        ("info typo.toml", "typo.toml:3"),
+        ("typo.toml", "did you mean `rate`?"),
+        ("info scene.toml --set wind.speed=inf", "--set wind.speed=inf"),
+        ("info scene.toml --water -50", "--water -50"),
+        ("render scene.toml -o a.png --view jetty", "jetty"),
+        ("render scene.toml -o a/ --frames 0..2 --fly", "[[view]]"),
+        ("render scene.toml -o a.png --shaders nowhere", "nowhere"),
+        ("scene.toml", "eyewall render"),
+    ] {
+        if arguments == "scene.toml" && !cfg!(target_os = "linux") {
+            continue;
+        }
+        let message = finish(&mut folder.eyewall(arguments), 1);
+        assert!(message.contains(cause), "{arguments}: {message}");
+    }
+    assert_eq!(names(&folder, ""), ["scene.toml", "typo.toml"]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn without_an_adapter_only_drawing_fails_and_says_what_to_install() {
+    let folder = Folder::with_scene(LAND);
+    let without_adapter = |arguments, status| finish(folder.eyewall(arguments).env("WGPU_BACKEND", "metal"), status);
+    assert!(without_adapter("render scene.toml -o a.png", 1).contains("mesa-vulkan-drivers"));
+    assert!(without_adapter("info scene.toml --water 50", 0).contains("level 50 m"));
+    without_adapter("export scene.toml --water 50 -o lake.glb", 0);
+    assert!(fs::read(folder.path("lake.glb")).unwrap().starts_with(b"glTF"));
+}
+
+#[test]
+fn overrides_apply_in_order_and_leave_the_file_alone() {
+    let folder = Folder::with_scene(LAND);
+    let info = json(&folder, "info scene.toml --json --water 30 --set lake.0.level=1e3 --set lake.0.level=200 --set lake.0.name=Léman --set terrain.cell_size=[2,3]");
+    let lake = &info["lakes"][0];
+    assert_eq!((lake["name"].as_str(), lake["level"].as_f64()), (Some("Léman"), Some(200.0)));
+    assert_eq!(lake["area"].as_f64(), Some(33.0 * 33.0 * 6.0));
+    assert_eq!(folder.text("scene.toml"), LAND);
+}
+
+#[test]
+fn the_schema_describes_the_keys() {
+    let schema = json(&Folder::with_scene(""), "schema");
+    let lake = &schema["properties"]["lake"]["items"];
+    assert_eq!(lake["required"][0], "level");
+    assert_eq!(lake["additionalProperties"], false);
+}
+
+#[test]
+fn any_range_of_frames_gives_the_same_bytes_and_a_run_resumes() {
+    let folder = Folder::with_scene(SEA);
+    let render = |rest: &str| run(&folder, &format!("render scene.toml {TINY} --time 3 --fps 4 --fly --leg 1 {rest}"));
+    let bytes = |name: &str| fs::read(folder.path(name)).unwrap();
+    render("--frames 0..5 -o whole/");
+    render("--frames 3..4 -o part/");
+    assert_eq!(names(&folder, "part"), ["00003.png"]);
+    assert_ne!(bytes("whole/00003.png"), bytes("whole/00002.png"));
+
+    // A frame that is kept can be told by being the wrong one.
+    fs::copy(folder.path("whole/00000.png"), folder.path("part/00001.png")).unwrap();
+    folder.write("part/00002.png", "");
+    render("--frames 0..5 -o part/ --resume");
+    for (part, whole) in [0, 0, 2, 3, 4].into_iter().enumerate() {
+        assert!(bytes(&format!("part/{part:05}.png")) == bytes(&format!("whole/{whole:05}.png")), "{part}");
+    }
+
+    run(&folder, &format!("render scene.toml {TINY} --time 4 --fps 4 --view high -o still.PNG"));
+    assert!(folder.picture("still.PNG") == folder.picture("whole/00004.png"));
+}
+
+#[test]
+fn an_exr_holds_linear_light() {
+    let folder = Folder::with_scene("");
+    let mean = |stops: i32| {
+        run(&folder, &format!("render scene.toml {TINY} --set picture.exposure={stops} -o sky.exr"));
+        image::open(folder.path("sky.exr")).unwrap().into_rgb32f().iter().sum::<f32>()
+    };
+    let ratio = mean(3) / mean(0);
+    assert!((ratio - 8.0).abs() < 0.05, "{ratio}");
+}
+
+#[test]
+#[cfg(unix)]
+fn video_goes_through_ffmpeg_and_appears_whole_or_not_at_all() {
+    let folder = Folder::with_scene("");
+    let arguments = format!("render scene.toml {TINY} --frames 2..5 -o out/-a:b.mp4");
+    let render = |status| finish(folder.eyewall(&arguments).env("PATH", folder.path("")), status);
+    assert!(render(1).contains("install"));
+
+    // Written by another process, since a file that this one has had open may be too busy to run.
+    let stand_in = |script: &str| {
+        let mut install = Command::new("sh");
+        install.args(["-c", "printf '#!/bin/sh\n%s' \"$0\" >ffmpeg && chmod +x ffmpeg", script]);
+        assert!(install.current_dir(folder.path("")).status().unwrap().success());
+    };
+    stand_in("for last; do :; done; /bin/cat >\"$last\"; exit 1");
+    assert!(render(1).contains("ffmpeg failed"));
+    assert!(names(&folder, "out").is_empty());
+
+    stand_in("for last; do :; done; /bin/cat >\"$last\"");
+    render(0);
+    assert_eq!(names(&folder, "out"), ["-a:b.mp4"]);
+    assert_eq!(fs::read(folder.path("out/-a:b.mp4")).unwrap().len(), 3 * 48 * 27 * 4);
+}
+
+#[test]
+fn bench_and_graph_list_the_passes_that_run() {
+    let folder = Folder::with_scene("");
+    let report = json(&folder, "bench scene.toml --size 48x27 --frames 2 --fly --json");
+    assert_eq!((report["quality"].as_str(), report["frames"].as_u64()), (Some("medium"), Some(2)));
+    assert!(report["frame_ms"]["p95"].as_f64() >= report["cpu_ms"]["median"].as_f64());
+    assert!(report["gpu_bytes"].as_u64() > Some(0));
+    assert!(report["passes"].as_array().unwrap().iter().any(|pass| pass["name"] == "bloom"));
+
+    assert!(run(&folder, "graph scene.toml").contains("bloom"));
+    assert!(!run(&folder, "graph scene.toml --off bloom").contains("bloom"));
+}

@@ -1,0 +1,41 @@
+//! Runs the program as a user does, in a folder of its own.
+
+use std::path::PathBuf;
+use std::process::Command;
+
+use image::RgbImage;
+
+pub struct Folder(tempfile::TempDir);
+
+impl Folder {
+    /// With one file in it, `scene.toml`.
+    pub fn with_scene(text: &str) -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        folder.write("scene.toml", text);
+        folder
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, text: &str) {
+        std::fs::write(self.path(name), text).unwrap();
+    }
+
+    pub fn text(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn picture(&self, name: &str) -> RgbImage {
+        image::open(self.path(name)).unwrap().into_rgb8()
+    }
+
+    /// The program with arguments that are separated by spaces, and with no display.
+    pub fn eyewall(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_eyewall"));
+        command.args(arguments.split_whitespace()).current_dir(self.0.path());
+        command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
+        command
+    }
+}
