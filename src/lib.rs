@@ -21,6 +21,13 @@ mod renderer;
 #[cfg(test)]
 mod testing;
 
+mod offline;
+mod options;
+mod viewer;
+
+mod cli;
+
+pub use cli::run_command_line;
 pub use diagnostic::Error;
 pub use renderer::Renderer;
 pub use scene::Scene;

@@ -92,4 +92,3 @@ fn size(text: &str) -> Result<UVec2, String> {
     }
     Ok(size)
 }
-

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::{self, BufWriter, Seek, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Error, Result};
 
@@ -22,6 +22,19 @@ pub(crate) fn write_whole(
             path.display()
         ))
     })
+}
+
+/// `path` if nothing is there, or else the first free one of `name-2.ext`, `name-3.ext`...
+pub(crate) fn unused_path(path: &Path) -> PathBuf {
+    let (mut candidate, mut number) = (path.to_owned(), 1);
+    while candidate.symlink_metadata().is_ok() {
+        number += 1;
+        let mut name = path.file_stem().unwrap_or_default().to_owned();
+        name.push(format!("-{number}"));
+        candidate =
+            path.with_file_name(name).with_added_extension(path.extension().unwrap_or_default());
+    }
+    candidate
 }
 
 fn replace(path: &Path, contents: impl FnOnce(&mut dyn Sink) -> io::Result<()>) -> io::Result<()> {

@@ -8,7 +8,8 @@ use std::process::Command;
 use common::Folder;
 use serde_json::Value;
 
-const LAND: &str = "[terrain]\nscatter = false\nheight_range = [0, 100]\n[terrain.noise]\nsamples = 33\n";
+const LAND: &str =
+    "[terrain]\nscatter = false\nheight_range = [0, 100]\n[terrain.noise]\nsamples = 33\n";
 const SEA: &str = "ocean = {}\nrain = {}\ncamera = { position = [0, 3, 0], look_at = [0, 0, -20] }\n\
                    view = [{ name = 'high', position = [5, 30, 0], look_at = [40, 0, 0] }]\n";
 const TINY: &str = "--size 48x27 --quality low";
@@ -16,7 +17,8 @@ const TINY: &str = "--size 48x27 --quality low";
 /// Checks the exit status, and gives stdout on success and stderr otherwise.
 fn finish(command: &mut Command, status: i32) -> String {
     let output = command.output().unwrap();
-    let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    let [stdout, stderr] =
+        [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     assert_eq!(output.status.code(), Some(status), "{command:?}\n{stderr}");
     if status == 0 {
         return stdout;
@@ -35,7 +37,8 @@ fn json(folder: &Folder, arguments: &str) -> Value {
 
 fn names(folder: &Folder, within: &str) -> Vec<String> {
     let entries = fs::read_dir(folder.path(within)).unwrap();
-    let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    let mut names: Vec<_> =
+        entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
     names.sort();
     names
 }
@@ -93,7 +96,8 @@ fn bad_input_exits_with_1_and_names_the_cause() {
 #[cfg(target_os = "linux")]
 fn without_an_adapter_only_drawing_fails_and_says_what_to_install() {
     let folder = Folder::with_scene(LAND);
-    let without_adapter = |arguments, status| finish(folder.eyewall(arguments).env("WGPU_BACKEND", "metal"), status);
+    let without_adapter =
+        |arguments, status| finish(folder.eyewall(arguments).env("WGPU_BACKEND", "metal"), status);
     assert!(without_adapter("render scene.toml -o a.png", 1).contains("mesa-vulkan-drivers"));
     assert!(without_adapter("info scene.toml --water 50", 0).contains("level 50 m"));
     without_adapter("export scene.toml --water 50 -o lake.glb", 0);
@@ -103,7 +107,10 @@ fn without_an_adapter_only_drawing_fails_and_says_what_to_install() {
 #[test]
 fn overrides_apply_in_order_and_leave_the_file_alone() {
     let folder = Folder::with_scene(LAND);
-    let info = json(&folder, "info scene.toml --json --water 30 --set lake.0.level=1e3 --set lake.0.level=200 --set lake.0.name=Léman --set terrain.cell_size=[2,3]");
+    let info = json(
+        &folder,
+        "info scene.toml --json --water 30 --set lake.0.level=1e3 --set lake.0.level=200 --set lake.0.name=Léman --set terrain.cell_size=[2,3]",
+    );
     let lake = &info["lakes"][0];
     assert_eq!((lake["name"].as_str(), lake["level"].as_f64()), (Some("Léman"), Some(200.0)));
     assert_eq!(lake["area"].as_f64(), Some(33.0 * 33.0 * 6.0));
@@ -121,7 +128,9 @@ fn the_schema_describes_the_keys() {
 #[test]
 fn any_range_of_frames_gives_the_same_bytes_and_a_run_resumes() {
     let folder = Folder::with_scene(SEA);
-    let render = |rest: &str| run(&folder, &format!("render scene.toml {TINY} --time 3 --fps 4 --fly --leg 1 {rest}"));
+    let render = |rest: &str| {
+        run(&folder, &format!("render scene.toml {TINY} --time 3 --fps 4 --fly --leg 1 {rest}"))
+    };
     let bytes = |name: &str| fs::read(folder.path(name)).unwrap();
     render("--frames 0..5 -o whole/");
     render("--frames 3..4 -o part/");
@@ -133,7 +142,10 @@ fn any_range_of_frames_gives_the_same_bytes_and_a_run_resumes() {
     folder.write("part/00002.png", "");
     render("--frames 0..5 -o part/ --resume");
     for (part, whole) in [0, 0, 2, 3, 4].into_iter().enumerate() {
-        assert!(bytes(&format!("part/{part:05}.png")) == bytes(&format!("whole/{whole:05}.png")), "{part}");
+        assert!(
+            bytes(&format!("part/{part:05}.png")) == bytes(&format!("whole/{whole:05}.png")),
+            "{part}"
+        );
     }
 
     run(&folder, &format!("render scene.toml {TINY} --time 4 --fps 4 --view high -o still.PNG"));
@@ -144,7 +156,10 @@ fn any_range_of_frames_gives_the_same_bytes_and_a_run_resumes() {
 fn an_exr_holds_linear_light() {
     let folder = Folder::with_scene("");
     let mean = |stops: i32| {
-        run(&folder, &format!("render scene.toml {TINY} --set picture.exposure={stops} -o sky.exr"));
+        run(
+            &folder,
+            &format!("render scene.toml {TINY} --set picture.exposure={stops} -o sky.exr"),
+        );
         image::open(folder.path("sky.exr")).unwrap().into_rgb32f().iter().sum::<f32>()
     };
     let ratio = mean(3) / mean(0);

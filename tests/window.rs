@@ -14,8 +14,11 @@ const LAND: &str = "# My valley\n[terrain]\nscatter = false  # bare\nsurround = 
 /// Whether the screen shows this picture, in a band across it that no words cover.
 fn shows(desktop: &Desktop, picture: &RgbImage) -> bool {
     let (screen, height) = (desktop.screen(), picture.height());
-    let mut band = picture.enumerate_pixels().filter(|(_, y, _)| (height / 3..height * 2 / 3).contains(y));
-    band.all(|(x, y, pixel)| (0..3).all(|channel| pixel[channel].abs_diff(screen[(x, y)][channel]) <= 2))
+    let mut band =
+        picture.enumerate_pixels().filter(|(_, y, _)| (height / 3..height * 2 / 3).contains(y));
+    band.all(|(x, y, pixel)| {
+        (0..3).all(|channel| pixel[channel].abs_diff(screen[(x, y)][channel]) <= 2)
+    })
 }
 
 #[test]
@@ -34,7 +37,9 @@ fn keys_fly_and_toggle_and_the_window_survives_being_pushed_around() {
     // The key is never released in this window, and yet the camera must come to rest.
     desktop.xdotool("keydown s");
     desktop.wait_until("the camera moves", |desktop| !shows(desktop, &first));
-    desktop.xdotool(&format!("windowunmap --sync {window} keyup s windowmap --sync {window} windowfocus --sync {window}"));
+    desktop.xdotool(&format!(
+        "windowunmap --sync {window} keyup s windowmap --sync {window} windowfocus --sync {window}"
+    ));
     let flown = desktop.picture_after("");
     desktop.wait_until("the camera rests", |desktop| shows(desktop, &flown));
     assert!(flown != first);
@@ -82,11 +87,15 @@ fn a_lake_is_placed_saved_and_kept_through_edits_on_disk() {
     assert!(info["lakes"][0]["volume"].as_f64() > Some(0.0), "{saved}");
 
     desktop.folder.write("scene.toml", &format!("{saved}\n[sun]\nelevaton = 3\n"));
-    desktop.wait_until("the mistake is reported", |desktop| desktop.log().contains("did you mean `elevation`?"));
+    desktop.wait_until("the mistake is reported", |desktop| {
+        desktop.log().contains("did you mean `elevation`?")
+    });
     let by_day = desktop.picture_after("F2");
     desktop.folder.write("scene.toml", &format!("{saved}\n[sun]\nelevation = -30\n"));
     let brightness = |picture: &RgbImage| picture[(300, 110)].0.map(u32::from).iter().sum::<u32>();
-    desktop.wait_until("night falls", |desktop| brightness(&desktop.screen()) < brightness(&by_day) * 3 / 4);
+    desktop.wait_until("night falls", |desktop| {
+        brightness(&desktop.screen()) < brightness(&by_day) * 3 / 4
+    });
 
     desktop.xdotool("key ctrl+z");
     desktop.wait_until("the lake is undone", is_edited);

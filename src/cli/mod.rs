@@ -74,7 +74,11 @@ fn survey(scene: &SceneArgs) -> Result<World> {
 }
 
 /// The scene comes before the GPU, so that its errors show on any machine.
-fn prepare(scene: &SceneArgs, options: &Options, quality: Quality) -> Result<(Renderer, World, Shot)> {
+fn prepare(
+    scene: &SceneArgs,
+    options: &Options,
+    quality: Quality,
+) -> Result<(Renderer, World, Shot)> {
     let world = World::load(&scene.open()?).inspect(tell_notices)?;
     let shot = options.shot(&world, quality)?;
     let mut renderer = Renderer::new()?;

@@ -59,7 +59,8 @@ pub(crate) fn bench(
     time_frame(renderer, world, &start, &target)?;
     let first_frame_s = launched.elapsed().as_secs_f64();
     if fly {
-        renderer.warm_up(world, &start, FORMAT)?;
+        (0..Renderer::WARM_UP_STEPS)
+            .try_for_each(|step| renderer.warm_up(world, &start, FORMAT, step))?;
     }
 
     let (mut cpu_ms, mut frame_ms, mut passes) = (Vec::new(), Vec::new(), Vec::<Pass>::new());

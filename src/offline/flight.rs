@@ -138,7 +138,10 @@ mod tests {
         }
         let cameras: Vec<_> = (0..700).map(|i| flight.at(&world, f64::from(i) / 100.0).0).collect();
         assert!(cameras.iter().all(|camera| camera.position.y >= 2.0));
-        assert!(cameras[..200].iter().all(|camera| camera.forward().z > 0.99), "the long way round");
+        assert!(
+            cameras[..200].iter().all(|camera| camera.forward().z > 0.99),
+            "the long way round"
+        );
         for three in cameras.windows(3) {
             let jolt = three[0].position - 2.0 * three[1].position + three[2].position;
             assert!(jolt.length() < 0.5, "{jolt}");

@@ -51,7 +51,11 @@ pub(crate) enum Target {
 
 impl Target {
     /// Judges by the output's name. The error says what to give instead.
-    pub(crate) fn choose(path: &Path, frames: Option<Range<u32>>, resume: bool) -> Result<Self, String> {
+    pub(crate) fn choose(
+        path: &Path,
+        frames: Option<Range<u32>>,
+        resume: bool,
+    ) -> Result<Self, String> {
         let is_folder = path.to_string_lossy().ends_with(std::path::is_separator) || path.is_dir();
         let extension = path.extension().filter(|_| !is_folder).unwrap_or_default();
         let extension = extension.to_string_lossy().to_lowercase();
@@ -83,11 +87,13 @@ impl Target {
                 save(&picture.into(), ImageFormat::OpenExr, path)
             }
             Self::Folder { frames, resume } => {
-                std::fs::create_dir_all(path).map_err(|e| Error::file("make the folder", path, e))?;
+                std::fs::create_dir_all(path)
+                    .map_err(|e| Error::file("make the folder", path, e))?;
                 with_progress(frames, |frame| {
                     let file = path.join(format!("{frame:05}.png"));
                     // Files appear whole or not at all, so one of the right size is finished.
-                    if resume && image::image_dimensions(&file).ok() == Some(clip.start.size.into()) {
+                    if resume && image::image_dimensions(&file).ok() == Some(clip.start.size.into())
+                    {
                         return Ok(());
                     }
                     save_png(clip.render(renderer, frame)?, &file)
@@ -121,7 +127,9 @@ fn with_progress(frames: Range<u32>, mut render: impl FnMut(u32) -> Result<()>) 
         render(frame)?;
         bar.inc(1);
         let done = bar.position();
-        if !std::io::stderr().is_terminal() && (done.is_multiple_of(count.div_ceil(10)) || done == count) {
+        if !std::io::stderr().is_terminal()
+            && (done.is_multiple_of(count.div_ceil(10)) || done == count)
+        {
             tell(format_args!("frame {done}/{count}"));
         }
     }

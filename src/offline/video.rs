@@ -70,7 +70,11 @@ impl Encoder {
     }
 
     fn failure(&self) -> Error {
-        Error::file("write", &self.path, "ffmpeg failed, as it says above; -o DIR/ writes frames without it")
+        Error::file(
+            "write",
+            &self.path,
+            "ffmpeg failed, as it says above; -o DIR/ writes frames without it",
+        )
     }
 }
 

@@ -15,7 +15,7 @@ use crate::scene::Effects;
 use crate::shot::Shot;
 use crate::world::World;
 
-const LARGEST_PICTURE: u32 = 8192;
+pub(crate) const LARGEST_PICTURE: u32 = 8192;
 
 /// Draws worlds. It keeps compiled shaders and baked textures, so make one and use it again.
 pub struct Renderer {
@@ -64,12 +64,16 @@ impl Renderer {
         graph.run().map(drop)
     }
 
-    /// Draws small frames with each effect on and off, so that no hotkey has to wait for a compiler.
+    /// One for the shot as it is, and one for each effect flipped.
+    pub(crate) const WARM_UP_STEPS: usize = Effects::NAMES.len() + 1;
+
+    /// Draws a small frame. After every step has, no hotkey has to wait for a compiler.
     pub(crate) fn warm_up(
         &mut self,
         world: &World,
         shot: &Shot,
         format: wgpu::TextureFormat,
+        step: usize,
     ) -> Result<()> {
         let mut small = Shot { show: None, ..shot.clone() }.with_size(64, 36);
         small.splashes.push(crate::shot::Splash {
@@ -78,14 +82,11 @@ impl Renderer {
             size: 1.0,
         });
         small.called_strikes = vec![shot.time - 0.05];
-        for name in Effects::NAMES.iter().chain(&[""]) {
-            small.effects = shot.effects;
-            if let Some(on) = small.effects.switch(name) {
-                *on = !*on;
-            }
-            let shape = TextureShape::flat(small.size, format);
-            self.declare(world, &small, |graph| graph.texture("picture", shape))?.0.run()?;
+        if let Some(name) = Effects::NAMES.get(step) {
+            small.effects.set(name, !shot.effects.is_on(name));
         }
+        let shape = TextureShape::flat(small.size, format);
+        self.declare(world, &small, |graph| graph.texture("picture", shape))?.0.run()?;
         self.gpu().wait()
     }
 

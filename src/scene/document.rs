@@ -77,7 +77,8 @@ impl Document {
         if theirs == self.base {
             return Ok(false);
         }
-        let (base_keys, their_keys) = (self.source(&self.base).json()?, self.source(&theirs).json()?);
+        let (base_keys, their_keys) =
+            (self.source(&self.base).json()?, self.source(&theirs).json()?);
         let rebase = |ours: &String| {
             let changes = merge::changes(&base_keys, &self.source(ours).json()?, &their_keys);
             edit::apply(&theirs, &changes)
@@ -181,7 +182,8 @@ mod tests {
             fixture.set("lake.1.level", json!(7));
             fixture.set("rain.rate", json!(4));
             assert!(fixture.document.is_edited());
-            let expected = SCENE.replace("= 3", "= 9.5").replace("= 5\n", "= 5\n\n[[lake]]\nlevel = 7\n");
+            let expected =
+                SCENE.replace("= 3", "= 9.5").replace("= 5\n", "= 5\n\n[[lake]]\nlevel = 7\n");
             assert_eq!(fixture.saved(), form(&format!("{expected}\n[rain]\nrate = 4\n")));
             assert!(!fixture.document.is_edited());
         }
@@ -209,11 +211,16 @@ mod tests {
         fixture.set("wind.speed", json!(20));
         fixture.set("lake.0.level", json!(6));
         fixture.set("lake.1.level", json!(7));
-        let outside = SCENE.replace("= 3", "= 11").replace("# The old", "[[lake]] # new\nlevel = 1\n# The old");
+        let outside = SCENE
+            .replace("= 3", "= 11")
+            .replace("# The old", "[[lake]] # new\nlevel = 1\n# The old");
         fs::write(&fixture.path, outside).unwrap();
 
         let saved = fixture.saved();
-        assert!(saved.contains("speed = 11  # calm") && saved.contains("[[lake]] # new"), "{saved}");
+        assert!(
+            saved.contains("speed = 11  # calm") && saved.contains("[[lake]] # new"),
+            "{saved}"
+        );
         assert_eq!(fixture.levels(), [1.0, 6.0, 7.0]);
         while fixture.document.can_undo() {
             fixture.document.undo().unwrap();

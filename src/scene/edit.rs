@@ -67,8 +67,12 @@ fn remove(document: &mut DocumentMut, key: &str) {
         }
     });
     match (parent, name.parse::<usize>()) {
-        (Some(Item::ArrayOfTables(list)), Ok(index)) if index < list.len() => drop(list.remove(index)),
-        (Some(Item::Value(Value::Array(list))), Ok(index)) if index < list.len() => drop(list.remove(index)),
+        (Some(Item::ArrayOfTables(list)), Ok(index)) if index < list.len() => {
+            drop(list.remove(index))
+        }
+        (Some(Item::Value(Value::Array(list))), Ok(index)) if index < list.len() => {
+            drop(list.remove(index))
+        }
         (Some(table), _) => drop(table.as_table_like_mut().and_then(|table| table.remove(name))),
         (None, _) => {}
     }

@@ -67,8 +67,9 @@ fn list(path: &str, base: &[Value], ours: &[Value], theirs: &[Value]) -> Vec<Cha
 /// Where each entry of `before` is in `after`: at its twin, or else at the next that has none.
 fn align(before: &[Value], after: &[Value]) -> Vec<Option<usize>> {
     let mut free: Vec<usize> = (0..after.len()).collect();
-    let mut twin = |entry| free.iter().position(|&at| after[at] == *entry).map(|i| free.remove(i));
-    let twins: Vec<_> = before.iter().map(|entry: &Value| twin(entry)).collect();
+    let twin =
+        |entry: &Value| free.iter().position(|&at| after[at] == *entry).map(|i| free.remove(i));
+    let twins: Vec<_> = before.iter().map(twin).collect();
     let mut free = free.into_iter();
     twins.into_iter().map(|twin| twin.or_else(|| free.next())).collect()
 }

@@ -43,7 +43,8 @@ fn section(title: &str, path: &str, table: &Value) -> String {
             inner += &section(&format!("`{header}`"), &key, table);
             continue;
         }
-        let is_required = table["required"].as_array().is_some_and(|names| names.contains(&name.as_str().into()));
+        let is_required =
+            table["required"].as_array().is_some_and(|names| names.contains(&name.as_str().into()));
         let default = match &schema["default"] {
             _ if is_required => "required".to_owned(),
             Value::Null => String::new(),

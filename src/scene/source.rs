@@ -98,7 +98,8 @@ impl Source {
 
     /// The keys as written, without defaults.
     pub(super) fn json(&self) -> Result<serde_json::Value> {
-        toml_edit::de::from_document(self.document()?).map_err(|error| self.error_at("", error.message()))
+        toml_edit::de::from_document(self.document()?)
+            .map_err(|error| self.error_at("", error.message()))
     }
 
     /// An error that names the flag that gave `key`, or else shows its line.

@@ -34,7 +34,10 @@ fn an_error_gives_the_line_the_cause_and_the_remedy() {
     ] {
         for text in [text.to_owned(), text.replace('\n', "\r\n")] {
             let message = error(&text);
-            assert!(message.contains(&format!("scene:{line}:")) && message.contains(words), "{message}");
+            assert!(
+                message.contains(&format!("scene:{line}:")) && message.contains(words),
+                "{message}"
+            );
         }
     }
 }
@@ -52,7 +55,13 @@ fn limits_are_named() {
 
 #[test]
 fn overrides_reach_into_tables_and_lists_however_they_are_written() {
-    let sets = [("lake.0.level", "2"), ("lake.1.level", "3"), ("lake.1.name", "two words"), ("camera.position.1", "9"), ("rain.rate", "5")];
+    let sets = [
+        ("lake.0.level", "2"),
+        ("lake.1.level", "3"),
+        ("lake.1.name", "two words"),
+        ("camera.position.1", "9"),
+        ("rain.rate", "5"),
+    ];
     for lake in ["lake = [{ level = 1 }]", "[[lake]]\nlevel = 1"] {
         let keys = overridden(&format!("camera.position = [1, 2, 3]\n{lake}"), &sets).unwrap().keys;
         assert_eq!([keys.lake[0].level, keys.lake[1].level], [2.0, 3.0]);
@@ -74,7 +83,10 @@ fn a_bad_override_is_blamed_and_the_file_is_not() {
     ] {
         let outcome = overridden("wind.speed = 2\n[[lake]]\nlevel = 1", &[(key, value)]);
         let message = outcome.unwrap_err().to_string();
-        assert!(message.starts_with(&format!("--set {key}={value}:")) && message.contains(words), "{message}");
+        assert!(
+            message.starts_with(&format!("--set {key}={value}:")) && message.contains(words),
+            "{message}"
+        );
     }
 }
 

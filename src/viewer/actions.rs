@@ -59,7 +59,9 @@ impl App {
                 self.leave();
                 saved(&path)
             }
-            Action::Undo if session.document.can_undo() => session.undo().map(|()| "Undone".to_owned())?,
+            Action::Undo if session.document.can_undo() => {
+                session.undo().map(|()| "Undone".to_owned())?
+            }
             _ => "Nothing to undo".to_owned(),
         })
     }
@@ -78,7 +80,8 @@ impl App {
             Some(Leaving::Quit) => self.is_done = true,
             Some(Leaving::Open(path)) => {
                 let document = Scene::open(path).and_then(Document::new);
-                self.interface.report(document.map(|document| self.opening = Some(Opening::start(document))));
+                self.interface
+                    .report(document.map(|document| self.opening = Some(Opening::start(document))));
             }
             None => {}
         }

@@ -13,9 +13,9 @@ use super::session::{Session, tell_error};
 use super::ui::{Interface, Status};
 use super::watch::Watch;
 use crate::diagnostic::{Error, Result};
+use crate::options::Options;
 use crate::renderer::Renderer;
 use crate::scene::Document;
-use crate::options::Options;
 use crate::shot::Quality;
 use crate::world::World;
 
@@ -67,7 +67,11 @@ pub(super) struct App {
 }
 
 impl App {
-    pub(super) fn new(event_loop: &ActiveEventLoop, opening: Opening, options: Options) -> Result<Self> {
+    pub(super) fn new(
+        event_loop: &ActiveEventLoop,
+        opening: Opening,
+        options: Options,
+    ) -> Result<Self> {
         let screen = Screen::open(event_loop, options.size)?;
         let mut renderer = Renderer::on(screen.gpu.clone());
         let shader_watch = options.shaders.as_deref().map(Watch::folder).unwrap_or_default();
@@ -134,7 +138,9 @@ impl App {
     /// The scene of the command line must load. One that was dropped on the window need not.
     fn poll_opening(&mut self) -> Result<bool> {
         let outcome = self.opening.as_mut().and_then(|opening| opening.load.finish(Duration::ZERO));
-        let Some((outcome, opening)) = outcome.and_then(|outcome| Some((outcome, self.opening.take()?))) else {
+        let Some((outcome, opening)) =
+            outcome.and_then(|outcome| Some((outcome, self.opening.take()?)))
+        else {
             return Ok(false);
         };
         match outcome.and_then(|world| self.begin_session(opening.document, world)) {
@@ -165,13 +171,16 @@ impl App {
 
     /// New shaders replace the old only when they have drawn a frame.
     fn poll_shaders(&mut self) -> bool {
-        let (Some(folder), Some(session)) = (&self.options.shaders, &self.session) else { return false };
+        let (Some(folder), Some(session)) = (&self.options.shaders, &self.session) else {
+            return false;
+        };
         if !self.shader_watch.poll() {
             return false;
         }
         let mut fresh = Renderer::on(self.screen.gpu.clone());
         let trial = session.shot.clone().with_size(64, 36);
-        let outcome = fresh.load_shaders(folder).and_then(|()| fresh.render(&session.world, &trial));
+        let outcome =
+            fresh.load_shaders(folder).and_then(|()| fresh.render(&session.world, &trial));
         self.shader_error = outcome.inspect_err(tell_error).err();
         if self.shader_error.is_none() {
             (self.renderer, self.frames) = (fresh, 0);
@@ -231,7 +240,12 @@ impl App {
         let from = session.shot.camera.position;
         if self.pilot.is_flying() {
             self.last_input = now;
-            self.pilot.fly(&mut session.shot.camera, &session.world, seconds, self.input.is_shifted());
+            self.pilot.fly(
+                &mut session.shot.camera,
+                &session.world,
+                seconds,
+                self.input.is_shifted(),
+            );
         }
         session.advance(seconds, from);
     }
@@ -275,7 +289,7 @@ impl App {
         let step = self.frames;
         self.frames += 1;
         if step < Renderer::WARM_UP_STEPS {
-            let outcome = self.renderer.warm_up_step(world, shot, self.screen.format(), step);
+            let outcome = self.renderer.warm_up(world, shot, self.screen.format(), step);
             outcome.unwrap_or_else(|error| tell_error(&error));
         }
         step < Renderer::WARM_UP_STEPS
@@ -283,7 +297,8 @@ impl App {
 
     fn warm_up_progress(&self) -> Option<String> {
         let (step, steps) = (self.frames + 1, Renderer::WARM_UP_STEPS);
-        (self.session.is_some() && step <= steps).then(|| format!("preparing effects… {step} of {steps}"))
+        (self.session.is_some() && step <= steps)
+            .then(|| format!("preparing effects… {step} of {steps}"))
     }
 
     fn title(&self) -> String {

@@ -76,9 +76,14 @@ mod tests {
     #[test]
     fn it_settles_on_the_finest_step_that_fits_and_recovers() {
         let mut governor = Governor::new(false);
-        for (full, expected) in [(0.005, 1.0), (0.03, 0.64), (1.0, 0.36), (0.016, 0.8), (0.005, 1.0)] {
+        for (full, expected) in
+            [(0.005, 1.0), (0.03, 0.64), (1.0, 0.36), (0.016, 0.8), (0.005, 1.0)]
+        {
             let resolutions = run(&mut governor, full);
-            assert!(resolutions[200..].iter().all(|&share| share == expected), "{full}: {resolutions:?}");
+            assert!(
+                resolutions[200..].iter().all(|&share| share == expected),
+                "{full}: {resolutions:?}"
+            );
         }
     }
 }

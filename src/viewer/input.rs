@@ -52,7 +52,9 @@ impl App {
             }
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => self.on_key(event),
             WindowEvent::MouseInput { state, button, .. } => self.on_button(*button, *state),
-            WindowEvent::MouseWheel { delta, .. } if self.is_pointer_on_scene() => self.on_wheel(*delta),
+            WindowEvent::MouseWheel { delta, .. } if self.is_pointer_on_scene() => {
+                self.on_wheel(*delta)
+            }
             WindowEvent::CursorMoved { position, .. } => {
                 let is_dragging = self.on_move(vec2(position.x as f32, position.y as f32));
                 if !is_dragging && !self.interface.takes_pointer() {
@@ -117,7 +119,8 @@ impl App {
     fn click(&mut self) {
         let Some(session) = &mut self.session else { return };
         let (size, camera) = (self.screen.size().as_vec2(), session.shot.camera);
-        let ray = camera.ray((self.input.pointer / size * 2.0 - 1.0) * vec2(1.0, -1.0), size.x / size.y);
+        let ray =
+            camera.ray((self.input.pointer / size * 2.0 - 1.0) * vec2(1.0, -1.0), size.x / size.y);
         let Some((point, body)) = session.world.pick(camera.position, ray) else { return };
         if self.interface.has_lake_tool() {
             match LakeDrag::begin(session, point, body) {

@@ -109,7 +109,9 @@ mod tests {
 
     #[test]
     fn other_layouts_work() {
-        let press = |position, label: &str, control| action(position, &Key::Character(label.into()), control);
+        let press = |position, label: &str, control| {
+            action(position, &Key::Character(label.into()), control)
+        };
         // AZERTY
         assert_eq!(press(KeyCode::Digit1, "&", false), Some(Action::Toggle("reflection")));
         assert_eq!(press(KeyCode::KeyW, "z", true), Some(Action::Undo));

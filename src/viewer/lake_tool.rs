@@ -68,7 +68,8 @@ fn surveyed_height(world: &World, at: DVec2) -> Option<f64> {
     if sample.cmplt(DVec2::ZERO).any() || sample.cmpgt(last).any() {
         return None;
     }
-    let height = survey.heights[sample.y.round() as usize * survey.columns + sample.x.round() as usize];
+    let height =
+        survey.heights[sample.y.round() as usize * survey.columns + sample.x.round() as usize];
     height.is_finite().then_some(height.into())
 }
 

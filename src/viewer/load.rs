@@ -43,7 +43,10 @@ impl Load {
                 Ok(News::Done(world)) => return Some(*world),
                 Err(RecvTimeoutError::Timeout) => return None,
                 Err(RecvTimeoutError::Disconnected) => {
-                    return Some(Err(Error::new(format!("a fault in eyewall stopped it {}", self.stage))));
+                    return Some(Err(Error::new(format!(
+                        "a fault in eyewall stopped it {}",
+                        self.stage
+                    ))));
                 }
             }
         }

@@ -21,8 +21,8 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
 use crate::diagnostic::{Error, Result};
-use crate::scene::{Document, Scene};
 use crate::options::Options;
+use crate::scene::{Document, Scene};
 use app::{App, Opening};
 
 const NO_DISPLAY: &str = "cannot open a window. With no display, draw the scene to a file: \
@@ -34,10 +34,14 @@ pub(crate) fn run(scene: Scene, options: Options) -> Result<()> {
     let event_loop = match EventLoop::new() {
         Ok(event_loop) => event_loop,
         // A fault in the scene comes first, as it would with a display.
-        Err(cause) => return opening.wait().and(Err(Error::new(format!("{NO_DISPLAY}\n({cause})")))),
+        Err(cause) => {
+            return opening.wait().and(Err(Error::new(format!("{NO_DISPLAY}\n({cause})"))));
+        }
     };
     let mut handler = Handler { launch: Some((opening, options)), app: None, outcome: Ok(()) };
-    event_loop.run_app(&mut handler).map_err(|cause| Error::new(format!("the window failed: {cause}")))?;
+    event_loop
+        .run_app(&mut handler)
+        .map_err(|cause| Error::new(format!("the window failed: {cause}")))?;
     handler.outcome
 }
 
@@ -76,7 +80,8 @@ impl ApplicationHandler for Handler {
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         let Some(app) = &mut self.app else { return };
-        let outcome = app.tick().map(|next| event_loop.set_control_flow(ControlFlow::WaitUntil(next)));
+        let outcome =
+            app.tick().map(|next| event_loop.set_control_flow(ControlFlow::WaitUntil(next)));
         self.carry_on(event_loop, outcome);
     }
 }

@@ -52,7 +52,8 @@ impl Pilot {
     }
 
     pub(super) fn turn_wheel(&mut self, notches: f32) {
-        self.metres_a_second = (self.metres_a_second * FACTOR_PER_NOTCH.powf(notches)).clamp(0.2, 5e4);
+        self.metres_a_second =
+            (self.metres_a_second * FACTOR_PER_NOTCH.powf(notches)).clamp(0.2, 5e4);
     }
 
     pub(super) fn fly(&mut self, camera: &mut Camera, world: &World, seconds: f64, is_fast: bool) {

@@ -65,13 +65,21 @@ impl Screen {
         // egui blends in gamma space, and the renderer encodes for either kind of format.
         let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
         let formats = surface.get_capabilities(&gpu.adapter).formats;
-        config.format = formats.into_iter().find(|format| plain.contains(format)).unwrap_or(config.format);
+        config.format =
+            formats.into_iter().find(|format| plain.contains(format)).unwrap_or(config.format);
         config.present_mode = wgpu::PresentMode::AutoVsync;
 
         let scale = Some(window.scale_factor() as f32);
         Ok(Self {
             painter: egui_wgpu::Renderer::new(&gpu.device, config.format, Default::default()),
-            egui: egui_winit::State::new(super::ui::context(), egui::ViewportId::ROOT, &window, scale, None, None),
+            egui: egui_winit::State::new(
+                super::ui::context(),
+                egui::ViewportId::ROOT,
+                &window,
+                scale,
+                None,
+                None,
+            ),
             surface,
             config,
             is_configured: false,
@@ -94,7 +102,9 @@ impl Screen {
     }
 
     pub(super) fn is_hidden(&self) -> bool {
-        self.is_occluded || self.size().min_element() == 0 || self.window.is_minimized() == Some(true)
+        self.is_occluded
+            || self.size().min_element() == 0
+            || self.window.is_minimized() == Some(true)
     }
 
     pub(super) fn request_frame(&self) {
@@ -133,7 +143,8 @@ impl Screen {
 
     pub(super) fn run_ui(&mut self, mut contents: impl FnMut(&egui::Context)) -> Overlay {
         let context = self.egui.egui_ctx().clone();
-        let mut output = context.run_ui(self.egui.take_egui_input(&self.window), |ui| contents(ui.ctx()));
+        let mut output =
+            context.run_ui(self.egui.take_egui_input(&self.window), |ui| contents(ui.ctx()));
         self.egui.handle_platform_output(&self.window, output.platform_output);
         self.spent_textures.drain(..).for_each(|id| self.painter.free_texture(&id));
         self.spent_textures.extend(output.textures_delta.free.drain());
@@ -161,10 +172,13 @@ impl Screen {
             self.surface.configure(&self.gpu.device, &self.config);
         }
         let acquired = self.surface.get_current_texture();
-        self.is_configured = matches!(acquired, Acquired::Success(_) | Acquired::Timeout | Acquired::Occluded);
+        self.is_configured =
+            matches!(acquired, Acquired::Success(_) | Acquired::Timeout | Acquired::Occluded);
         match acquired {
             Acquired::Success(frame) | Acquired::Suboptimal(frame) => return Ok(Some(frame)),
-            Acquired::Lost => self.surface = self.instance.create_surface(self.window.clone()).map_err(failure)?,
+            Acquired::Lost => {
+                self.surface = self.instance.create_surface(self.window.clone()).map_err(failure)?
+            }
             // The window may be changing size under us, so the next frame tries afresh.
             Acquired::Validation => self.gpu.check().unwrap_or_else(|error| log::warn!("{error}")),
             Acquired::Timeout | Acquired::Occluded | Acquired::Outdated => {}
@@ -173,15 +187,22 @@ impl Screen {
     }
 
     /// Draws the overlay, on black if there is no picture under it, and shows the frame.
-    pub(super) fn present(&mut self, frame: wgpu::SurfaceTexture, overlay: &Overlay, has_picture: bool) {
+    pub(super) fn present(
+        &mut self,
+        frame: wgpu::SurfaceTexture,
+        overlay: &Overlay,
+        has_picture: bool,
+    ) {
         let Gpu { device, queue, .. } = &self.gpu;
         let screen = egui_wgpu::ScreenDescriptor {
             size_in_pixels: [self.config.width, self.config.height],
             pixels_per_point: overlay.pixels_per_point,
         };
         let mut encoder = device.create_command_encoder(&Default::default());
-        let uploads = self.painter.update_buffers(device, queue, &mut encoder, &overlay.primitives, &screen);
-        let load = if has_picture { wgpu::LoadOp::Load } else { wgpu::LoadOp::Clear(wgpu::Color::BLACK) };
+        let uploads =
+            self.painter.update_buffers(device, queue, &mut encoder, &overlay.primitives, &screen);
+        let load =
+            if has_picture { wgpu::LoadOp::Load } else { wgpu::LoadOp::Clear(wgpu::Color::BLACK) };
         let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some("egui"),
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {

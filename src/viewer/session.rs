@@ -81,7 +81,9 @@ impl Session {
 
     pub(super) fn edit(&mut self, changes: &[Change]) -> Result<()> {
         self.document.edit(changes)?;
-        let is_edited = |effect: &str| changes.iter().any(|(key, _)| key.strip_prefix("effects.") == Some(effect));
+        let is_edited = |effect: &str| {
+            changes.iter().any(|(key, _)| key.strip_prefix("effects.") == Some(effect))
+        };
         self.switches.retain(|effect, _| !is_edited(effect));
         self.is_stale = true;
         Ok(())
@@ -173,7 +175,8 @@ impl Session {
         if !self.watch.poll() {
             return false;
         }
-        let named = |session: &Self| Some(session.keys().view[session.view_number()?].viewpoint.clone());
+        let named =
+            |session: &Self| Some(session.keys().view[session.view_number()?].viewpoint.clone());
         let (own_before, named_before) = (self.keys().camera.clone(), named(self));
         self.file_error = self.document.follow_file().inspect_err(tell_error).err();
         if self.keys().camera != own_before {
@@ -225,7 +228,8 @@ impl Session {
     /// Those that the scene names are watched even if they did not load, so that mending one is seen.
     fn watch_files(&mut self) {
         let (scene, keys) = (self.document.scene(), self.keys());
-        let terrain = keys.terrain.iter().flat_map(|terrain| terrain.heightmap.iter().chain(&terrain.drape));
+        let terrain =
+            keys.terrain.iter().flat_map(|terrain| terrain.heightmap.iter().chain(&terrain.drape));
         let named = terrain.chain(&keys.sky.hdr).chain(keys.prop.iter().map(|prop| &prop.model));
         let assets = named.map(|path| scene.locate(path)).chain(self.world.sources());
         let mut files: Vec<PathBuf> = assets
@@ -298,7 +302,9 @@ pub(super) mod tests {
         session.switch("bloom", false);
         session.shot.camera.position = DVec3::ONE;
 
-        for (text, cause) in [("sun.elevation = ", "TOML"), ("prop = [{ model = 'a.obj' }]", "a.obj")] {
+        for (text, cause) in
+            [("sun.elevation = ", "TOML"), ("prop = [{ model = 'a.obj' }]", "a.obj")]
+        {
             fs::write(&path, text).unwrap();
             settle(&mut session);
             assert!(session.error().unwrap().to_string().contains(cause));
@@ -307,7 +313,11 @@ pub(super) mod tests {
         fs::write(folder.path().join("a.obj"), "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3").unwrap();
         settle(&mut session);
         assert_eq!((session.error(), session.world.props.len()), (None, 1));
-        assert_eq!(session.shot.camera.position, DVec3::ONE, "the camera stays unless the file moves it");
+        assert_eq!(
+            session.shot.camera.position,
+            DVec3::ONE,
+            "the camera stays unless the file moves it"
+        );
         assert!(!session.shot.effects.bloom && !session.document.is_edited());
 
         fs::write(&path, "camera.position = [4, 5, 6]").unwrap();

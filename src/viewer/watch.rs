@@ -33,7 +33,9 @@ impl Watch {
         let mut known = std::mem::take(&mut self.stamps);
         for file in files {
             let earlier = known.remove(&file);
-            self.stamps.entry(file).or_insert_with_key(|file| earlier.unwrap_or_else(|| stamp(file)));
+            self.stamps
+                .entry(file)
+                .or_insert_with_key(|file| earlier.unwrap_or_else(|| stamp(file)));
         }
     }
 

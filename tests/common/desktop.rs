@@ -37,15 +37,28 @@ impl Desktop {
     pub fn open(scene: &str, arguments: &str) -> Self {
         let folder = Folder::with_scene(scene);
         let mut xvfb = Command::new("Xvfb");
-        xvfb.args(["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-nocursor", "-screen", "0", "640x480x24"]);
+        xvfb.args([
+            "-displayfd",
+            "1",
+            "-nolisten",
+            "tcp",
+            "-noreset",
+            "-nocursor",
+            "-screen",
+            "0",
+            "640x480x24",
+        ]);
         xvfb.arg("-fbdir").arg(folder.path("")).stdout(Stdio::piped()).stderr(Stdio::null());
-        let mut server = Process(xvfb.spawn().expect("these tests need Xvfb, which scripts/test installs"));
-        let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        let mut server =
+            Process(xvfb.spawn().expect("these tests need Xvfb, which scripts/test installs"));
+        let number =
+            BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let display = format!(":{number}");
 
         let mut command = folder.eyewall(arguments);
         command.env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", "1");
-        let viewer = Process(command.stderr(File::create(folder.path("log")).unwrap()).spawn().unwrap());
+        let viewer =
+            Process(command.stderr(File::create(folder.path("log")).unwrap()).spawn().unwrap());
         let mut desktop = Self { viewer, _server: server, folder, display, window: String::new() };
         let search = |desktop: &Self| desktop.xdotool("search --name ^eyewall.-");
         desktop.wait_until("the window opens", |desktop| !search(desktop).is_empty());
@@ -55,7 +68,10 @@ impl Desktop {
     }
 
     pub fn xdotool(&self, arguments: &str) -> String {
-        let output = Command::new("xdotool").args(arguments.split(' ')).env("DISPLAY", &self.display).output();
+        let output = Command::new("xdotool")
+            .args(arguments.split(' '))
+            .env("DISPLAY", &self.display)
+            .output();
         let output = output.expect("these tests need xdotool, which scripts/test installs");
         String::from_utf8_lossy(&output.stdout).trim().to_owned()
     }
@@ -72,7 +88,11 @@ impl Desktop {
         let began = Instant::now();
         while !is_so(self) {
             let is_running = self.viewer.0.try_wait().unwrap().is_none();
-            assert!(is_running && began.elapsed() < PATIENCE, "waiting until {what}:\n{}", self.log());
+            assert!(
+                is_running && began.elapsed() < PATIENCE,
+                "waiting until {what}:\n{}",
+                self.log()
+            );
             std::thread::sleep(Duration::from_millis(100));
         }
     }
@@ -81,7 +101,9 @@ impl Desktop {
     pub fn save_with(&mut self, keys: &str) -> String {
         let saved = |desktop: &Self| {
             let log = desktop.log();
-            let lines = log.split_inclusive('\n').filter_map(|line| line.strip_prefix("saved ")?.strip_suffix('\n'));
+            let lines = log
+                .split_inclusive('\n')
+                .filter_map(|line| line.strip_prefix("saved ")?.strip_suffix('\n'));
             lines.map(str::to_owned).collect::<Vec<_>>()
         };
         let count = saved(self).len();
@@ -100,7 +122,8 @@ impl Desktop {
     pub fn screen(&self) -> RgbImage {
         let file = fs::read(self.folder.path("Xvfb_screen0")).unwrap();
         let field = |number: usize| u32::from_be_bytes(file[number * 4..][..4].try_into().unwrap());
-        let (header, width, height, row, colors) = (field(0), field(4), field(5), field(12), field(19));
+        let (header, width, height, row, colors) =
+            (field(0), field(4), field(5), field(12), field(19));
         RgbImage::from_fn(width, height, |x, y| {
             let pixel = &file[(header + colors * 12 + y * row + x * 4) as usize..];
             [pixel[2], pixel[1], pixel[0]].into()

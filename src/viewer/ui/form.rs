@@ -22,7 +22,12 @@ pub(super) struct Dial {
     fallback: f64,
 }
 
-pub(super) fn dial(label: &'static str, range: RangeInclusive<f64>, unit: &'static str, decimals: usize) -> Dial {
+pub(super) fn dial(
+    label: &'static str,
+    range: RangeInclusive<f64>,
+    unit: &'static str,
+    decimals: usize,
+) -> Dial {
     Dial { label, range, unit, decimals, is_logarithmic: false, fallback: 0.0 }
 }
 
@@ -66,11 +71,17 @@ impl Form {
         let before = self.get(key).as_f64().unwrap_or(dial.fallback);
         let mut value = before;
         let is_changed = row(ui, dial.label, key, |ui| {
-            ui.spacing_mut().slider_width = ui.available_width() - NUMBER_WIDTH - ui.spacing().item_spacing.x;
+            ui.spacing_mut().slider_width =
+                ui.available_width() - NUMBER_WIDTH - ui.spacing().item_spacing.x;
             let step = 10_f64.powi(-(dial.decimals as i32));
             let slider = Slider::new(&mut value, dial.range).clamping(SliderClamping::Never);
-            let slid = ui.add(slider.logarithmic(dial.is_logarithmic).smallest_positive(step).show_value(false));
-            let number = DragValue::new(&mut value).speed(step).suffix(dial.unit).update_while_editing(false);
+            let slid = ui.add(
+                slider.logarithmic(dial.is_logarithmic).smallest_positive(step).show_value(false),
+            );
+            let number = DragValue::new(&mut value)
+                .speed(step)
+                .suffix(dial.unit)
+                .update_while_editing(false);
             ui.style_mut().drag_value_text_style = egui::TextStyle::Small;
             let typed = ui.add_sized([NUMBER_WIDTH, 20.0], number.fixed_decimals(dial.decimals));
             slid.changed() || typed.changed()

@@ -70,7 +70,10 @@ impl Interface {
 
     /// Closes the topmost thing.
     pub(super) fn dismiss(&mut self) {
-        if self.question.take().is_none() && self.failure.take().is_none() && !std::mem::take(&mut self.is_help_open) {
+        if self.question.take().is_none()
+            && self.failure.take().is_none()
+            && !std::mem::take(&mut self.is_help_open)
+        {
             self.is_panel_open = false;
         }
     }
@@ -96,7 +99,12 @@ impl Interface {
     }
 
     /// Lays out a frame, and gives the actions of the buttons that were pressed.
-    pub(super) fn show(&mut self, context: &Context, mut session: Option<&mut Session>, status: &mut Status) -> Vec<Action> {
+    pub(super) fn show(
+        &mut self,
+        context: &Context,
+        mut session: Option<&mut Session>,
+        status: &mut Status,
+    ) -> Vec<Action> {
         let mut actions = Vec::new();
         if let Some(session) = session.as_deref_mut().filter(|_| self.is_panel_open) {
             let outcome = self.panel.show(context, session, status, &mut actions);
@@ -109,12 +117,16 @@ impl Interface {
         }
 
         let failure = passing(context, &mut self.failure, FAILURE_LIFE);
-        let error = failure.or(session.and_then(Session::error).or(status.error).map(Error::to_string));
+        let error =
+            failure.or(session.and_then(Session::error).or(status.error).map(Error::to_string));
         let confirmation = passing(context, &mut self.confirmation, CONFIRMATION_LIFE);
         if let Some(error) = error {
             corner(context, "error", Align2::RIGHT_BOTTOM, |ui| error_card(ui, &error));
         }
-        for (name, place, text) in [("confirmation", Align2::CENTER_BOTTOM, confirmation), ("progress", Align2::LEFT_BOTTOM, status.progress.clone())] {
+        for (name, place, text) in [
+            ("confirmation", Align2::CENTER_BOTTOM, confirmation),
+            ("progress", Align2::LEFT_BOTTOM, status.progress.clone()),
+        ] {
             if let Some(text) = text {
                 corner(context, name, place, |ui| drop(pill().show(ui, |ui| ui.strong(text))));
             }
@@ -180,19 +192,25 @@ fn question(context: &Context, leaving: &Leaving, scene: &str) -> Option<Action>
     };
     // These keys answer by themselves, and must not also press whichever button has the focus.
     context.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Enter));
-    let modal = Modal::new(Id::unique("question")).frame(card().inner_margin(20)).show(context, |ui| {
-        ui.set_max_width(380.0);
-        ui.heading(format!("Save before {what}?"));
-        ui.label(format!("{scene} has edits that are not saved."));
-        ui.add_space(10.0);
-        let answers = [("Save", "Enter", Action::Save), ("Don't save", "N", Action::Discard), ("Cancel", "Esc", Action::Dismiss)];
-        let buttons = ui.horizontal(|ui| {
-            answers.map(|(text, key, action)| {
-                let button = egui::Button::new(text).shortcut_text(key).selected(action == Action::Save);
-                ui.add(button.min_size(vec2(0.0, 28.0))).clicked().then_some(action)
-            })
+    let modal =
+        Modal::new(Id::unique("question")).frame(card().inner_margin(20)).show(context, |ui| {
+            ui.set_max_width(380.0);
+            ui.heading(format!("Save before {what}?"));
+            ui.label(format!("{scene} has edits that are not saved."));
+            ui.add_space(10.0);
+            let answers = [
+                ("Save", "Enter", Action::Save),
+                ("Don't save", "N", Action::Discard),
+                ("Cancel", "Esc", Action::Dismiss),
+            ];
+            let buttons = ui.horizontal(|ui| {
+                answers.map(|(text, key, action)| {
+                    let button =
+                        egui::Button::new(text).shortcut_text(key).selected(action == Action::Save);
+                    ui.add(button.min_size(vec2(0.0, 28.0))).clicked().then_some(action)
+                })
+            });
+            buttons.inner.into_iter().flatten().next()
         });
-        buttons.inner.into_iter().flatten().next()
-    });
     modal.inner
 }

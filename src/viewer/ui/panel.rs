@@ -45,22 +45,32 @@ impl Panel {
         self.tab == Tab::Frame
     }
 
-    pub(super) fn show(&mut self, context: &Context, session: &mut Session, status: &mut Status, actions: &mut Vec<Action>) -> Result<()> {
+    pub(super) fn show(
+        &mut self,
+        context: &Context,
+        session: &mut Session,
+        status: &mut Status,
+        actions: &mut Vec<Action>,
+    ) -> Result<()> {
         let mut form = Form::new(session.keys());
         let height = (context.content_rect().height() - CHROME_HEIGHT).max(40.0);
-        let area = Area::new(Id::unique("panel")).anchor(Align2::LEFT_TOP, [MARGIN; 2]).fade_in(false);
+        let area =
+            Area::new(Id::unique("panel")).anchor(Align2::LEFT_TOP, [MARGIN; 2]).fade_in(false);
         area.show(context, |ui| {
             card().show(ui, |ui| {
                 ui.set_width(WIDTH);
                 self.tab_bar(ui);
                 ui.separator();
-                let scroll = ScrollArea::vertical().id_salt(self.tab as u8).auto_shrink([false, true]);
-                scroll.min_scrolled_height(height).max_height(height).show(ui, |ui| match self.tab {
-                    Tab::Water => self.water(ui, &mut form, session),
-                    Tab::Sky => tabs::sky(ui, &mut form, session),
-                    Tab::Storm => tabs::storm(ui, &mut form, session),
-                    Tab::Effects => tabs::effects(ui, &mut form, session),
-                    Tab::Frame => self.frame(ui, session, status),
+                let scroll =
+                    ScrollArea::vertical().id_salt(self.tab as u8).auto_shrink([false, true]);
+                scroll.min_scrolled_height(height).max_height(height).show(ui, |ui| {
+                    match self.tab {
+                        Tab::Water => self.water(ui, &mut form, session),
+                        Tab::Sky => tabs::sky(ui, &mut form, session),
+                        Tab::Storm => tabs::storm(ui, &mut form, session),
+                        Tab::Effects => tabs::effects(ui, &mut form, session),
+                        Tab::Frame => self.frame(ui, session, status),
+                    }
                 });
                 ui.separator();
                 actions.extend(footer(ui, session));
@@ -122,14 +132,21 @@ impl Panel {
             form.choice(ui, &key("style"), "Style");
             form.color(ui, &key("color"), "Colour", Color([0x14, 0x48, 0x5a]));
             let clarity = if self.body == "ocean" { 18.0 } else { 6.0 };
-            form.slider(ui, &key("clarity"), dial("Clarity", 0.1..=60.0, " m", 1).logarithmic().or(clarity));
+            form.slider(
+                ui,
+                &key("clarity"),
+                dial("Clarity", 0.1..=60.0, " m", 1).logarithmic().or(clarity),
+            );
             form.slider(ui, &key("waves"), dial("Waves", 0.0..=4.0, "", 2));
             form.slider(ui, &key("foam"), dial("Foam", 0.0..=4.0, "", 2));
         }
         if session.keys().ocean.is_none() {
             ui.add_space(4.0);
             if ui.button("Add an ocean").clicked() {
-                form.set("ocean.level", (low + (high - low) * if range.is_some() { 0.1 } else { 0.5 }).round());
+                form.set(
+                    "ocean.level",
+                    (low + (high - low) * if range.is_some() { 0.1 } else { 0.5 }).round(),
+                );
                 self.body = "ocean".to_owned();
             }
         }
@@ -140,19 +157,28 @@ impl Panel {
         let keys = session.keys();
         let numbered = |kind, count| (0..count).map(move |number| format!("{kind}.{number}"));
         let ocean = keys.ocean.iter().map(|_| "ocean".to_owned());
-        let bodies: Vec<_> = numbered("lake", keys.lake.len()).chain(ocean).chain(numbered("river", keys.river.len())).collect();
+        let bodies: Vec<_> = numbered("lake", keys.lake.len())
+            .chain(ocean)
+            .chain(numbered("river", keys.river.len()))
+            .collect();
         let Some(first) = bodies.first() else { return false };
         if !bodies.contains(&self.body) {
             self.body.clone_from(first);
         }
-        let name = |body: &str| form.get(&format!("{body}.name")).as_str().map_or(body.replace('.', " "), str::to_owned);
+        let name = |body: &str| {
+            form.get(&format!("{body}.name")).as_str().map_or(body.replace('.', " "), str::to_owned)
+        };
         section(ui, "Water");
         let chooser = ui.horizontal(|ui| {
-            ComboBox::from_id_salt("body").width(WIDTH - 84.0).truncate().selected_text(name(&self.body)).show_ui(ui, |ui| {
-                for body in &bodies {
-                    ui.selectable_value(&mut self.body, body.clone(), name(body));
-                }
-            });
+            ComboBox::from_id_salt("body")
+                .width(WIDTH - 84.0)
+                .truncate()
+                .selected_text(name(&self.body))
+                .show_ui(ui, |ui| {
+                    for body in &bodies {
+                        ui.selectable_value(&mut self.body, body.clone(), name(body));
+                    }
+                });
             ui.add_sized(ui.available_size(), Button::new("Remove")).clicked()
         });
         if chooser.inner {
@@ -172,16 +198,23 @@ impl Panel {
         ui.checkbox(&mut status.governor.is_on, "Lower the resolution to hold the frame rate");
         row(ui, "Show", "", |ui| {
             let chooser = ComboBox::from_id_salt("show").width(ui.available_width());
-            chooser.selected_text(shot.show.as_deref().unwrap_or("the picture")).show_ui(ui, |ui| {
-                ui.selectable_value(&mut shot.show, None, "the picture");
-                for name in status.renderer.texture_names() {
-                    ui.selectable_value(&mut shot.show, Some(name.clone()), name);
-                }
-            });
+            chooser.selected_text(shot.show.as_deref().unwrap_or("the picture")).show_ui(
+                ui,
+                |ui| {
+                    ui.selectable_value(&mut shot.show, None, "the picture");
+                    for name in status.renderer.texture_names() {
+                        ui.selectable_value(&mut shot.show, Some(name.clone()), name);
+                    }
+                },
+            );
         });
         section(ui, "Passes");
         let megabytes = status.renderer.gpu_bytes() as f64 / 1e6;
-        ui.label(RichText::new(format!("{}, {megabytes:.0} MB", status.renderer.gpu().name())).small().weak());
+        ui.label(
+            RichText::new(format!("{}, {megabytes:.0} MB", status.renderer.gpu().name()))
+                .small()
+                .weak(),
+        );
         let longest = self.pass_times.iter().map(|(_, ms)| *ms).fold(1e-6, f64::max);
         ui.spacing_mut().item_spacing.y = 2.0;
         for (name, ms) in &self.pass_times {
@@ -192,8 +225,13 @@ impl Panel {
 
 fn time_bar(ui: &mut Ui, name: &str, ms: f64, share: f32) {
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), 17.0));
-    let (painter, font, color) = (ui.painter(), egui::TextStyle::Small.resolve(ui.style()), ui.visuals().text_color());
-    painter.rect_filled(rect.with_max_x(rect.lerp_inside([share, 0.0]).x), 3, ACCENT.gamma_multiply(0.22));
+    let (painter, font, color) =
+        (ui.painter(), egui::TextStyle::Small.resolve(ui.style()), ui.visuals().text_color());
+    painter.rect_filled(
+        rect.with_max_x(rect.lerp_inside([share, 0.0]).x),
+        3,
+        ACCENT.gamma_multiply(0.22),
+    );
     let inside = rect.shrink2(vec2(5.0, 0.0));
     painter.text(inside.left_center(), Align2::LEFT_CENTER, name, font.clone(), color);
     painter.text(inside.right_center(), Align2::RIGHT_CENTER, format!("{ms:.2} ms"), font, color);
@@ -202,7 +240,9 @@ fn time_bar(ui: &mut Ui, name: &str, ms: f64, share: f32) {
 fn footer(ui: &mut Ui, session: &Session) -> Option<Action> {
     let document = &session.document;
     let buttons = ui.horizontal(|ui| {
-        let button = |text, keys| Button::new(text).shortcut_text(keys).min_size(vec2(WIDTH / 2.0 - 3.0, 24.0));
+        let button = |text, keys| {
+            Button::new(text).shortcut_text(keys).min_size(vec2(WIDTH / 2.0 - 3.0, 24.0))
+        };
         let undo = ui.add_enabled(document.can_undo(), button("Undo", "Ctrl+Z"));
         let save = ui.add(button("Save", "Ctrl+S").selected(document.is_edited()));
         undo.clicked().then_some(Action::Undo).or(save.clicked().then_some(Action::Save))

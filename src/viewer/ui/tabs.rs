@@ -68,7 +68,8 @@ pub(super) fn effects(ui: &mut Ui, form: &mut Form, session: &Session) {
         ui.horizontal(|ui| {
             for (hotkey, name) in pair {
                 let (key, is_on) = (format!("effects.{name}"), session.shot.effects.is_on(name));
-                let button = Button::new(*name).shortcut_text(*hotkey).selected(is_on).min_size(size);
+                let button =
+                    Button::new(*name).shortcut_text(*hotkey).selected(is_on).min_size(size);
                 if explain(ui.add(button), &key).clicked() {
                     form.set(&key, !is_on);
                 }

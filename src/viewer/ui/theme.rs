@@ -39,10 +39,16 @@ pub(in crate::viewer) fn context() -> Context {
 }
 
 fn paint(visuals: &mut egui::Visuals) {
-    let egui::style::Widgets { noninteractive, inactive, hovered, active, open } = &mut visuals.widgets;
+    let egui::style::Widgets { noninteractive, inactive, hovered, active, open } =
+        &mut visuals.widgets;
     noninteractive.fg_stroke.color = TEXT;
     noninteractive.bg_stroke.color = EDGE;
-    let states = [(inactive, CONTROL, TEXT), (open, CONTROL, TEXT), (hovered, HOVERED, Color32::WHITE), (active, SELECTED, Color32::WHITE)];
+    let states = [
+        (inactive, CONTROL, TEXT),
+        (open, CONTROL, TEXT),
+        (hovered, HOVERED, Color32::WHITE),
+        (active, SELECTED, Color32::WHITE),
+    ];
     for (state, fill, text) in states {
         (state.bg_fill, state.weak_bg_fill, state.fg_stroke.color) = (fill, fill, text);
         (state.bg_stroke, state.corner_radius, state.expansion) = (Stroke::NONE, 5.into(), 0.0);
@@ -58,10 +64,15 @@ pub(super) fn card() -> Frame {
 }
 
 pub(super) fn pill() -> Frame {
-    Frame::NONE.fill(GLASS.gamma_multiply(0.8)).corner_radius(14).inner_margin(Margin::symmetric(12, 4))
+    Frame::NONE
+        .fill(GLASS.gamma_multiply(0.8))
+        .corner_radius(14)
+        .inner_margin(Margin::symmetric(12, 4))
 }
 
 pub(super) fn section(ui: &mut Ui, title: &str) {
     ui.add_space(6.0);
-    ui.label(RichText::new(title.to_uppercase()).size(11.0).extra_letter_spacing(1.2).color(ACCENT));
+    ui.label(
+        RichText::new(title.to_uppercase()).size(11.0).extra_letter_spacing(1.2).color(ACCENT),
+    );
 }
