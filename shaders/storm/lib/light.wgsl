@@ -2,12 +2,46 @@
 
 #import lib/surface
 
+// 2, the orb and the flash, in a scene with a storm; 0 in one without.
 override STORM_LAMPS: u32 = 0;
 
+struct StormLight {
+    // To texture coordinates in the shadow volume, whose z runs away from the sun.
+    shadow_from_world: mat4x4f,
+    // Position and radius.
+    lamps: array<vec4f, 2>,
+    // Radiant intensity.
+    intensities: array<vec4f, 2>,
+    // Beyond the volume, what lies below this elevation is in the deck's shadow.
+    deck: f32,
+    deck_thickness: f32,
+    // 0 while the storm is switched off.
+    shade: f32,
+}
+
+var<uniform> storm_light: StormLight;
+var storm_shadow: texture_3d<f32>;
+
+// The share of sunlight that arrives directly, and the share that has seeped through cloud.
+fn storm_sunlight(position: vec3f) -> vec2f {
+    let place = (storm_light.shadow_from_world * vec4f(position, 1.0)).xyz;
+    let off_centre = abs(place - 0.5);
+    let inside = saturate((0.5 - max(off_centre.x, max(off_centre.y, off_centre.z))) * 40.0);
+    let above_deck = saturate((position.y - storm_light.deck) / storm_light.deck_thickness);
+    return mix(vec2f(above_deck), textureSampleLevel(storm_shadow, clamped, place, 0.0).rg, inside);
+}
+
 fn storm_sun_visibility(position: vec3f) -> f32 {
-    return 1.0;
+    if STORM_LAMPS == 0u {
+        return 1.0;
+    }
+    return mix(1.0, storm_sunlight(position).x, storm_light.shade);
 }
 
 fn storm_lamp(index: u32, position: vec3f) -> Lamp {
-    return Lamp(UP, vec3f(0.0), 0.0);
+    let lamp = select(storm_light.lamps[0], storm_light.lamps[1], index == 1u);
+    let intensity = select(storm_light.intensities[0], storm_light.intensities[1], index == 1u);
+    let offset = lamp.xyz - position;
+    let nearness = inverseSqrt(dot(offset, offset) + square(lamp.w));
+    return Lamp(offset * nearness, intensity.rgb * square(nearness), lamp.w * nearness);
 }

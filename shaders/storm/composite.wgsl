@@ -1,0 +1,30 @@
+// Lays the mist and the marched cloud over a view, at the view's own resolution.
+
+#import lib/fullscreen
+#import storm/lib/air
+
+var light: texture_2d<f32>;
+var far_cloud: texture_2d<f32>;
+var near_cloud: texture_2d<f32>;
+var between: texture_2d<f32>;
+
+// The cloud in front of a surface this far away.
+fn cloud_before(uv: vec2f, kilometres: f32) -> vec4f {
+    let far = textureSampleLevel(far_cloud, clamped, uv, 0.0);
+    // The farthest surface of any texel that sees the sky is the sky.
+    if kilometres >= SKY_KM {
+        return far;
+    }
+    let weighted = textureSampleLevel(between, clamped, uv, 0.0);
+    let span = weighted.xy / max(weighted.z, 1e-6);
+    let share = saturate((kilometres - span.x * 1.002) / max(span.y - span.x, 1e-3));
+    return mix(textureSampleLevel(near_cloud, clamped, uv, 0.0), far, share);
+}
+
+@fragment
+fn main(pixel: Pixel) -> @location(0) vec4f {
+    let surface = textureLoad(light, vec2u(pixel.position.xy), 0);
+    let mist = mist_over(pixel.uv, surface.a * 1000.0 - ray_start(ray_at(pixel.uv)));
+    let cloud = cloud_before(pixel.uv, surface.a);
+    return vec4f(cloud.rgb + cloud.a * (mist.rgb + mist.a * surface.rgb), surface.a);
+}

@@ -1,0 +1,102 @@
+// The light that a point in the cloud scatters toward the eye.
+
+#import lib/sky
+#import storm/lib/air
+#import storm/lib/cloud
+#import storm/lib/light
+#import storm/lib/phase
+
+// Of the march toward the sun, which covers SUN_REACH. The shadow volume has the rest.
+override SUN_STEPS: u32 = 4;
+
+var storm_openness: texture_3d<f32>;
+
+const SUN_REACH = 900.0;
+// Each octave stands for light that has scattered more often: it is fainter, and goes deeper.
+const OCTAVE_SHARES = vec4f(1.0, 0.95, 0.62, 0.26);
+const OCTAVE_DEPTHS = vec4f(0.7, 0.24, 0.08, 0.025);
+const SLOPE_REACH = 55.0;
+
+// The four octaves' weights for one ray.
+fn octave_phases(ray: vec3f) -> vec4f {
+    let cos_angle = dot(ray, frame.toward_sun);
+    let phases = vec4f(cloud_phase(cos_angle, 1.0), cloud_phase(cos_angle, 0.6), cloud_phase(cos_angle, 0.3), 0.25 / PI);
+    return phases * OCTAVE_SHARES * 1.7;
+}
+
+// The optical depth toward the sun, in steps that grow. The first half of them see the detail.
+fn depth_toward_sun(p: vec3f, distance: f32) -> f32 {
+    let soft = softness(p.y);
+    var previous = vec2f(0.0, distance);
+    var sum = 0.0;
+    for (var i = 1u; i <= SUN_STEPS; i++) {
+        let along = SUN_REACH * (exp2(4.6 * f32(i) / f32(SUN_STEPS)) - 1.0) / (exp2(4.6) - 1.0);
+        let point = p + storm.toward_sun * along;
+        var next = 0.0;
+        if along < 100.0 {
+            next = cloud_distance(point);
+        } else if along < 450.0 {
+            next = coarse_distance(point);
+        } else {
+            next = shape_distance(point);
+        }
+        // The beam widens as it goes, which softens the shadows of far billows.
+        let spread = (along + previous.x) * 0.1;
+        sum += (along - previous.x) * mean_density(previous.y - spread * 0.3, next - spread * 0.3, soft + spread);
+        previous = vec2f(along, next);
+    }
+    return sum * storm.extinction * length(storm.toward_sun / storm.scale);
+}
+
+fn sunlight_at(p: vec3f, world: vec3f, distance: f32, phases: vec4f) -> vec3f {
+    let beyond = storm_sunlight(world + frame.toward_sun * (SUN_REACH / length(model_direction(frame.toward_sun))));
+    let arriving = vec4f(beyond.xx, mix(beyond.x, beyond.y, 0.3), beyond.y);
+    let color = mix(frame.sunlight, sky.high_sunlight, saturate(p.y / HEIGHT));
+    return color * dot(exp(-depth_toward_sun(p, distance) * OCTAVE_DEPTHS) * arriving, phases);
+}
+
+// Points out of the cloud. It is short where the cloud has no clear surface.
+fn slope_at(p: vec3f, distance: f32) -> vec3f {
+    let step = vec2f(SLOPE_REACH, 0.0);
+    let slope = (vec3f(coarse_distance(p + step.xyy), coarse_distance(p + step.yxy), coarse_distance(p + step.yyx)) - distance) / SLOPE_REACH;
+    return slope * inverseSqrt(dot(slope, slope) + 0.25);
+}
+
+// Light wraps far round a cloud, so a face turned away from it still gets some.
+fn wrapped(slope: vec3f, toward: vec3f) -> f32 {
+    return square(0.55 + 0.45 * dot(slope, toward * inverseSqrt(dot(toward, toward) + 1.0)));
+}
+
+// From the sky, and from the sunlit wall across the eye.
+fn ambient_at(p: vec3f, slope: vec3f, seen: vec3f) -> vec3f {
+    let from_sky = frame.skylight * seen.r * (0.85 + 0.55 * slope.y);
+    let sunlit_wall = vec3f(0.0, HEIGHT * 0.8, 0.0) - storm.toward_sun * vec3f(RADIUS * 1.3, 0.0, RADIUS * 1.3);
+    let height = saturate(p.y / HEIGHT);
+    let from_wall = frame.sunlight * mix(0.018, 0.07, height) * wrapped(slope, sunlit_wall - p) * (0.3 * seen.g + seen.r);
+    return from_sky + from_wall + eye_light() * (0.1 + 0.22 * seen.g);
+}
+
+fn lamplight_at(p: vec3f, slope: vec3f, seen: vec3f) -> vec3f {
+    let orb = lamp_falloff(storm.orb - p, 150.0) * wrapped(slope, storm.orb - p) * (0.08 * seen.g + seen.b);
+    let flash = lamp_falloff(storm.flash - p, 500.0) * wrapped(slope, storm.flash - p) * seen.g;
+    // Light from within leaks out through the creases, and leaves the billows' heads dark against it.
+    let to_glow = storm.glow - p;
+    let glow = lamp_falloff(to_glow, 400.0) * exp(length(to_glow) / -900.0) * wrapped(slope, to_glow) * square(1.5 - seen.g);
+    return (storm.orb_light * orb + storm.flash_light * flash + storm.glow_light * glow) / PI;
+}
+
+// `p` and `world` are one point, in model and world space.
+fn cloud_light(p: vec3f, world: vec3f, phases: vec4f) -> vec3f {
+    let shape = shape_distance(p);
+    let place = detail_place(p);
+    let coarse = shape + carving(place, p.y);
+    var distance = coarse;
+    if FINE_DETAIL {
+        distance += carving(place.zxy * 4.0, p.y) * 0.27;
+    }
+    let slope = slope_at(p, coarse);
+    let seen = textureSampleLevel(storm_openness, tiled, volume_place(p).xyz, 0.0).rgb;
+    // The detail's creases see less than the shape that they are cut into.
+    let exposed = clamp(1.0 - (distance - shape) / 170.0, 0.45, 1.25);
+    return sunlight_at(p, world, distance, phases) + (ambient_at(p, slope, seen) + lamplight_at(p, slope, seen)) * exposed;
+}

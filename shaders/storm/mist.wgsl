@@ -1,0 +1,71 @@
+// The mist in the eye, summed front to back along a coarse grid of the view's rays. Where the rim
+// shades it there are shafts; the orb and flashes give it halos.
+
+#import storm/lib/air
+#import storm/lib/light
+#import storm/lib/phase
+
+struct Sampling {
+    steps_per_slice: u32,
+}
+
+var<uniform> sampling: Sampling;
+var result: texture_storage_3d<rgba16float, write>;
+
+// Per model unit.
+const EYE_MIST = 5.5e-5;
+const RAIN_MIST = 2.2e-4;
+const MIST_HEIGHT = 3000.0;
+const MIST_TINT = vec3f(0.72, 0.95, 1.25);
+
+// The mean of `lamp_falloff` along a stretch of a ray, in closed form, so that halos have no bands.
+fn mean_falloff(to_lamp: vec3f, direction: vec3f, stretch: f32, size: f32) -> f32 {
+    let along = dot(to_lamp, direction);
+    let miss_squared = max(dot(to_lamp, to_lamp) - along * along, 0.0) + size * size;
+    let miss = sqrt(miss_squared);
+    return 1e6 * atan2(stretch * miss, miss_squared - along * (stretch - along)) / (miss * stretch);
+}
+
+// Extinction in x; in y, how far the point is into the daylight that comes in under the deck.
+fn mist_at(p: vec3f) -> vec2f {
+    let radius = length(p.xz);
+    let under_wall = ramp(RADIUS * 0.85, RADIUS * 1.4, radius) * ramp(250.0, 0.0, p.y);
+    let open_air = EYE_MIST * exp(-max(p.y, 0.0) / MIST_HEIGHT) * ramp(CEILING, DECK_BOTTOM, p.y);
+    return vec2f(open_air + RAIN_MIST * under_wall, under_wall * ramp(RADIUS * 1.5, RADIUS * 4.0, radius));
+}
+
+@compute @workgroup_size(8, 8)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let size = textureDimensions(result);
+    if any(id.xy >= size.xy) {
+        return;
+    }
+    let ray = ray_at((vec2f(id.xy) + 0.5) / vec2f(size.xy));
+    let start = view.eye + ray * min(ray_start(ray), 1e6);
+    let origin = model_position(start);
+    let heading = model_direction(ray);
+    let direction = normalize(heading);
+    let sunlight = frame.sunlight * mix(henyey_greenstein(dot(ray, frame.toward_sun), 0.6), 0.25 / PI, 0.6);
+    let horizon_light = frame.skylight * 0.9 + frame.sunlight * 0.075;
+
+    var sum = vec4f(0.0, 0.0, 0.0, 1.0);
+    var near = 0.0;
+    textureStore(result, vec3u(id.xy, 0u), sum);
+    for (var slice = 1u; slice < size.z; slice++) {
+        let far = square(f32(slice) / f32(size.z - 1u)) * MIST_RANGE / storm.scale.x;
+        var sunlit = 0.0;
+        for (var i = 0u; i < sampling.steps_per_slice; i++) {
+            sunlit += storm_sunlight(start + ray * mix(near, far, (f32(i) + 0.5) / f32(sampling.steps_per_slice))).x;
+        }
+        let p = origin + heading * near;
+        let stretch = (far - near) * length(heading);
+        let mist = mist_at(p + direction * stretch * 0.5);
+        let lamps = storm.orb_light * mean_falloff(storm.orb - p, direction, stretch, 90.0)
+            + storm.flash_light * mean_falloff(storm.flash - p, direction, stretch, 500.0);
+        let lit = (sunlight * sunlit / f32(sampling.steps_per_slice) + lamps * 0.25 / PI) * MIST_TINT + eye_light();
+        let through = exp(-mist.x * storm.mist * stretch);
+        sum = vec4f(sum.rgb + mix(lit, horizon_light, mist.y) * sum.a * (1.0 - through), sum.a * through);
+        textureStore(result, vec3u(id.xy, slice), sum);
+        near = far;
+    }
+}

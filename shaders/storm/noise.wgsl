@@ -1,0 +1,67 @@
+// Bakes the two small tiling volumes that the storm is carved with.
+
+#import lib/common
+
+var result: texture_storage_3d<rgba8unorm, write>;
+
+fn cell_hash(cell: vec3f, cells: f32, seed: u32) -> vec3f {
+    let wrapped = vec3u(cell - cells * floor((cell + 0.5) / cells) + 0.5);
+    return hash3(hash_seed(wrapped, seed));
+}
+
+fn hash_seed(cell: vec3u, seed: u32) -> vec3u {
+    return cell + vec3u(97u, 389u, 1021u) * seed;
+}
+
+// Worley noise, squared: round heads of unequal size, at 0, with sharp creases between them.
+fn billow(place: vec3f, cells: f32, seed: u32) -> f32 {
+    var nearest = 1.0;
+    for (var i = 0u; i < 27u; i++) {
+        let cell = floor(place * cells) + vec3f(vec3u(i % 3u, i / 3u % 3u, i / 9u)) - 1.0;
+        let random = cell_hash(cell, cells, seed);
+        let offset = cell + random - place * cells;
+        nearest = min(nearest, dot(offset, offset) + 0.14 * fract(random.x * 61.0));
+    }
+    return nearest;
+}
+
+// Three unrelated fields of gradient noise, from about -1 to 1.
+fn swell(place: vec3f, cells: f32, seed: u32) -> vec3f {
+    let cell = floor(place * cells);
+    let within = place * cells - cell;
+    let eased = within * within * (3.0 - 2.0 * within);
+    var sum = vec3f(0.0);
+    for (var i = 0u; i < 8u; i++) {
+        let corner = vec3f(vec3u(i & 1u, (i >> 1u) & 1u, i >> 2u));
+        let weight = mix(1.0 - eased, eased, corner);
+        let random = cell_hash(cell + corner, cells, seed);
+        let gradients = mat3x3f(random, fract(random * 37.0), fract(random * 1013.0));
+        let offset = within - corner;
+        sum += weight.x * weight.y * weight.z * (offset * gradients * 2.0 - dot(offset, vec3f(1.0)));
+    }
+    return sum * 1.6;
+}
+
+fn place_of(voxel: vec3u) -> vec3f {
+    return (vec3f(voxel) + 0.5) / vec3f(textureDimensions(result));
+}
+
+// Red: billows on billows. Green: wisps. Blue: plain billows. Alpha: a broad field.
+@compute @workgroup_size(4, 4, 4)
+fn detail(@builtin(global_invocation_id) voxel: vec3u) {
+    let place = place_of(voxel);
+    let broad = swell(place, 3.0, 1u);
+    let bent = place + broad * 0.035;
+    let large = billow(place, 5.0, 2u);
+    let wisps = swell(bent + 0.3, 5.0, 3u).x + 0.6 * swell(bent + 0.6, 11.0, 4u).x + 0.4 * swell(bent, 21.0, 5u).x;
+    let heads = large * 0.68 + billow(place + 0.21, 11.0, 6u) * 0.32;
+    textureStore(result, voxel, vec4f(heads, 0.5 + wisps * 0.4, large, 0.5 + broad.x * 0.5));
+}
+
+// Three fields of FBM about 0.5, to warp space with.
+@compute @workgroup_size(4, 4, 4)
+fn eddies(@builtin(global_invocation_id) voxel: vec3u) {
+    let place = place_of(voxel);
+    let sum = swell(place, 4.0, 7u) + 0.4 * swell(place + 0.37, 9.0, 8u);
+    textureStore(result, voxel, vec4f(0.5 + sum * 0.45, 1.0));
+}

@@ -1,0 +1,41 @@
+// The storm's shadow: each thread follows one sunbeam down through the cloud, and stores what is
+// left of it in a volume aligned with the sun.
+
+#import storm/lib/cloud
+
+struct Beams {
+    model_from_shadow: mat4x4f,
+    steps_per_slice: u32,
+}
+
+var<uniform> beams: Beams;
+var result: texture_storage_3d<rgba8unorm, write>;
+
+// Optical depth per unit of density and length. Far less than the cloud's own, since most of what
+// a cloud scatters carries on forward.
+const SHADOW_EXTINCTION = 0.25;
+// Wider than a texel, so that the shadow's edge does not crawl as the storm turns.
+const PENUMBRA = 260.0;
+
+@compute @workgroup_size(8, 8)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let size = textureDimensions(result);
+    if any(id.xy >= size.xy) {
+        return;
+    }
+    let stride = beams.model_from_shadow[2].xyz / f32(size.z * beams.steps_per_slice);
+    let depth_per_step = storm.extinction * SHADOW_EXTINCTION * length(stride / storm.scale);
+    var p = (beams.model_from_shadow * vec4f((vec3f(vec2f(id.xy), 0.0) + 0.5) / vec3f(size), 1.0)).xyz;
+    var distance = shape_distance(p) - PENUMBRA * 0.2;
+    // A beam that starts under the deck has already come through it.
+    var depth = select(0.0, storm.extinction * 3000.0, p.y < DECK_BOTTOM);
+    for (var slice = 0u; slice < size.z; slice++) {
+        textureStore(result, vec3u(id.xy, slice), vec4f(exp(-depth), exp(-depth * 0.12), 0.0, 0.0));
+        for (var i = 0u; i < beams.steps_per_slice; i++) {
+            p += stride;
+            let next = shape_distance(p) - PENUMBRA * 0.2;
+            depth += depth_per_step * mean_density(distance, next, PENUMBRA);
+            distance = next;
+        }
+    }
+}

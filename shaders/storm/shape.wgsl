@@ -1,0 +1,144 @@
+// Bakes the distance to the storm's cloud: banks stacked like a stadium's tiers, wound with ribs,
+// crowned with towers and heaped with billows, all in space that has been twisted and warped.
+
+#import storm/lib/model
+
+struct Slab {
+    first_layer: u32,
+}
+
+var<uniform> slab: Slab;
+var storm_detail: texture_3d<f32>;
+var storm_eddies: texture_3d<f32>;
+var result: texture_storage_3d<rgba8unorm, write>;
+
+const BANKS = 4u;
+const TOWERS = 19.0;
+const MEAN_BILLOW = 0.36;
+
+fn seed_shift() -> vec3f {
+    return hash3(vec3u(storm.seed, 11u, 5u));
+}
+
+// A tile near this size that fits the volume a whole number of times, so that the deck repeats.
+fn fitted(tile: f32) -> f32 {
+    let period = 2.0 * half_width(HEIGHT);
+    return period / max(round(period / tile), 1.0);
+}
+
+fn eddy(place: vec3f) -> vec3f {
+    return textureSampleLevel(storm_eddies, tiled, place + seed_shift(), 0.0).rgb * 2.0 - 1.0;
+}
+
+// Negative on a billow's head and positive in a crease. There are five across a tile.
+fn billow(place: vec3f) -> f32 {
+    return textureSampleLevel(storm_detail, tiled, place + seed_shift(), 0.0).b - MEAN_BILLOW;
+}
+
+fn smooth_min(a: f32, b: f32, reach: f32) -> f32 {
+    return min(a, b) - square(saturate(1.0 - abs(a - b) / reach)) * reach * 0.25;
+}
+
+fn rounded_corner(to_faces: vec2f, radius: f32) -> f32 {
+    let inset = to_faces + radius;
+    return length(max(inset, vec2f(0.0))) + min(max(inset.x, inset.y), 0.0) - radius;
+}
+
+// Two rounds of FBM, the second read where the first has moved to.
+fn warped(p: vec3f) -> vec3f {
+    let first = p + eddy(p / fitted(14000.0)) * vec3f(420.0, 260.0, 420.0) * storm.warp;
+    return first + eddy(first / fitted(3600.0) + 0.5) * vec3f(120.0, 80.0, 120.0) * storm.warp;
+}
+
+// Radians that the cloud is dragged round at a height: most at the foot, and none at the rim.
+fn twist(height: f32) -> f32 {
+    return storm.curl * 3.3 * square(max(1.0 - height / HEIGHT, 0.0));
+}
+
+fn rim_radius() -> f32 {
+    return RADIUS * (1.0 + storm.lean * 0.9);
+}
+
+// One side of the rim stands higher than the other, and both settle to the deck.
+fn rim_height(around: vec2f, radius: f32) -> f32 {
+    return mix(HEIGHT - 150.0 + 330.0 * around.x, DECK, ramp(rim_radius() + 500.0, half_width(HEIGHT) - 200.0, radius));
+}
+
+fn banks(around: vec2f, radius: f32, height: f32) -> f32 {
+    let flare = min(storm.lean, 1.5);
+    var distance = FAR_RANGE;
+    for (var bank = 0u; bank < BANKS; bank++) {
+        let share = f32(bank) / f32(BANKS - 1u);
+        let uneven = eddy(vec3f(around.x * 0.16, share * 0.77, around.y * 0.16));
+        let is_rim = bank == BANKS - 1u;
+        let top = select(mix(950.0, HEIGHT, share * (0.8 + 0.2 * share)) + uneven.y * 750.0, rim_height(around, radius), is_rim);
+        let lip = mix(RADIUS * (1.0 + 0.06 * flare), rim_radius(), share * (0.75 + 0.25 * share)) * (1.0 + uneven.x * 0.11);
+        let face = lip - radius + max(height - top, -1500.0) * 0.14 * flare;
+        let tread = height - top - select(clamp(radius - lip, 0.0, 1200.0) * 0.2, 0.0, is_rim);
+        distance = smooth_min(distance, rounded_corner(vec2f(face, tread), 380.0), 160.0);
+    }
+    return distance;
+}
+
+// Round-headed columns that stand along the rim.
+fn towers(p: vec3f, angle: f32) -> f32 {
+    var distance = FAR_RANGE;
+    for (var i = -1.0; i <= 1.0; i += 1.0) {
+        let sector = floor(angle / TAU * TOWERS) + i;
+        let random = hash3(vec3u(u32(sector + 2.0 * TOWERS) % u32(TOWERS), storm.seed, 3u));
+        let around = cos_sin((sector + 0.15 + 0.7 * random.x) / TOWERS * TAU);
+        let girth = mix(330.0, 600.0, random.y);
+        let head = 4050.0 + 220.0 * around.x + 620.0 * random.z * random.z;
+        let drop = clamp(head - p.y, 0.0, 1500.0);
+        let centre = around * (rim_radius() + girth * 0.35 - drop * 0.12 * min(storm.lean, 1.5));
+        distance = min(distance, length(p - vec3f(centre.x, head - drop, centre.y)) - girth);
+    }
+    return distance;
+}
+
+// Upright columns, which the twist drags out into helices.
+fn ribs(twisted_angle: f32, radius: f32, height: f32) -> f32 {
+    let turns = twisted_angle / TAU;
+    let rolls = billow(vec3f(turns * 2.0, height / 4200.0, radius / 16000.0));
+    let strands = billow(vec3f(turns * 6.0, height / 2100.0 + 0.4, radius / 7000.0));
+    return rolls * 430.0 + strands * 130.0;
+}
+
+// Broken arms that spiral in from the foot of the wall, and scud that hangs beneath it.
+fn low_cloud(p: vec3f, angle: f32, radius: f32) -> f32 {
+    const ARM_SPACING = 1100.0;
+    let patches = eddy(p * vec3f(1.0, 0.3, 1.0) / 5200.0 + 0.25);
+    let to_arm = (fract(angle / TAU * 2.0 + radius / ARM_SPACING) - 0.5) * ARM_SPACING;
+    let near_wall = ramp(RADIUS * 0.6, RADIUS, radius);
+    let level = mix(130.0, -110.0, near_wall) + patches.y * 120.0;
+    let thickness = mix(-25.0, 45.0, near_wall) + patches.x * 210.0;
+    let outside = max(max(RADIUS * 0.3 - radius, radius - RADIUS * 1.3), 0.0);
+    return length(vec2f(to_arm * 0.45, p.y - level)) - thickness + outside * 0.6;
+}
+
+fn storm_distance(position: vec3f) -> f32 {
+    let p = warped(position);
+    let radius = max(length(p.xz), 1.0);
+    let angle = atan2(p.z, p.x + 1e-3);
+    let heaped = ramp(500.0, 3300.0, p.y);
+    let roughness = min(storm.warp, 1.0);
+
+    var distance = smooth_min(banks(p.xz / radius, radius, p.y), towers(p, angle), 150.0);
+    distance += ribs(angle + twist(p.y), radius, p.y) * ramp(3500.0, 1500.0, p.y) * roughness;
+    let billows = billow(p / fitted(5200.0)) * 560.0 + billow(p.zyx / fitted(2500.0) + 0.3) * 290.0;
+    distance += billows * mix(0.18, 1.0, heaped) * roughness;
+
+    // The underside is level where the volume ends, to meet the deck's.
+    let underside = mix(p.y, position.y, ramp(RADIUS * 1.2, half_width(0.0) - 200.0, length(position.xz)));
+    distance = -smooth_min(-distance, underside, 150.0);
+    distance = smooth_min(distance, low_cloud(p, angle, radius), 80.0);
+    return max(distance, max(position.y - CEILING, BOTTOM - position.y) + 120.0);
+}
+
+@compute @workgroup_size(8, 1, 8)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let voxel = id + vec3u(0u, slab.first_layer, 0u);
+    let above_deepest = storm_distance(voxel_position(voxel, textureDimensions(result))) + DEEPEST;
+    // The field is no true distance, so far values are cut down to be safe to jump by.
+    textureStore(result, voxel, vec4f(above_deepest / NEAR_RANGE, (above_deepest - NEAR_RANGE) * 0.8 / FAR_RANGE, 0.0, 0.0));
+}

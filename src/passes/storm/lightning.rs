@@ -1,0 +1,119 @@
+//! Where a strike is, and its bolt: a channel made jagged by midpoint displacement, from which
+//! ever fainter branches fork.
+
+use std::f32::consts::{PI, TAU};
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::model::{HEIGHT, Model, RADIUS};
+use super::random::Random;
+use super::strikes::Schedule;
+use crate::passes::Stage;
+
+/// In model units, as is the next.
+const SEGMENT_LENGTH: f32 = 28.0;
+const CHANNEL_WIDTH: f32 = 4.5;
+/// How far a midpoint strays, as a share of the length that it divides.
+const JAGGEDNESS: f32 = 0.17;
+/// For the channel, its branches and theirs: the chance of a fork at each segment.
+const FORK_CHANCES: [f32; 3] = [0.11, 0.08, 0.0];
+
+/// The lightning in one frame. Positions are in upright space.
+pub(super) struct Flash {
+    /// 1 at the peak of a pulse.
+    pub brightness: f32,
+    /// Inside the cloud, where it glows from.
+    pub heart: Vec3,
+    /// In the open, where the rest of the scene is lit from.
+    pub lamp: Vec3,
+    /// Where its bolt meets the ground, if it has one.
+    pub foot: Option<Vec3>,
+    seed: u64,
+}
+
+/// A straight piece of a bolt, in the world.
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+pub(super) struct Segment {
+    start: Vec3,
+    width: f32,
+    end: Vec3,
+    brightness: f32,
+}
+
+impl Flash {
+    pub(super) fn of(stage: &Stage, model: &Model) -> Option<Self> {
+        let shot = stage.shot;
+        let schedule = Schedule { seed: model.keys.seed, per_minute: model.keys.strike_rate, calls: &shot.called_strikes };
+        let (strike, brightness) = schedule.flash(shot.time, shot.interval).filter(|_| shot.effects.lightning)?;
+
+        let mut random = Random::new(strike.seed);
+        let angle = random.between(0.0, TAU);
+        let at = |angle: f32, radius: f32, height: f32| {
+            let level = Vec2::from_angle(angle) * radius;
+            Vec3::new(level.x, height, level.y)
+        };
+        let height = HEIGHT * if strike.has_bolt { random.between(0.3, 0.42) } else { random.between(0.15, 0.7) };
+        let heart = at(angle, model.wall_radius(height) + 350.0, height);
+        let foot = strike.has_bolt.then(|| {
+            let foot = at(angle + random.between(-0.1, 0.1) * PI, RADIUS * random.between(0.45, 0.75), 0.0);
+            foot.with_y((stage.surface_at(model.world_from_upright(foot).xz()) - model.origin.y) * model.scale.y)
+        });
+        let lamp = foot.map_or(heart * Vec3::new(0.78, 1.0, 0.78), |foot| foot.lerp(heart, 0.3).with_y(height * 0.55));
+        Some(Self { brightness, heart, lamp, foot, seed: random.bits() })
+    }
+
+    /// The bolt, if there is one, with its channel this bright.
+    pub(super) fn bolt(&self, model: &Model, brightness: f32) -> Vec<Segment> {
+        let Some(foot) = self.foot else { return Vec::new() };
+        let mut bolt = Bolt { model, random: Random::new(self.seed), segments: Vec::new(), lowest: foot.y };
+        // It leaves the leaning wall nearly level, and then dives.
+        let bend = foot.lerp(self.heart, 0.38).with_y(foot.y + (self.heart.y - foot.y) * 0.68);
+        bolt.grow(&[self.heart, bend, foot], 0, [brightness; 2]);
+        bolt.segments
+    }
+}
+
+struct Bolt<'a> {
+    model: &'a Model<'a>,
+    random: Random,
+    segments: Vec<Segment>,
+    lowest: f32,
+}
+
+impl Bolt<'_> {
+    /// Adds a limb through some points, and all that forks from it. It fades from one brightness to another.
+    fn grow(&mut self, through: &[Vec3], generation: usize, [first, last]: [f32; 2]) {
+        let mut points = vec![through[0]];
+        through.windows(2).for_each(|pair| self.jag(pair[0], pair[1], &mut points));
+        let (count, course) = (points.len() as f32, through[through.len() - 1] - through[0]);
+        for (index, pair) in points.windows(2).enumerate() {
+            let along = index as f32 / count;
+            let brightness = first + (last - first) * along;
+            let width = CHANNEL_WIDTH * 0.55_f32.powi(generation as i32) * (1.0 - 0.35 * along) / self.model.scale.y;
+            let [start, end] = [pair[0], pair[1]].map(|point| self.model.world_from_upright(point));
+            self.segments.push(Segment { start, width, end, brightness });
+
+            if self.random.unit() < FORK_CHANCES[generation] {
+                let heading = (course.normalize_or_zero() + self.random.offset() - Vec3::Y * 0.35).normalize_or_zero();
+                let reach = course.length().min(HEIGHT) * self.random.between(0.12, 0.5) * (1.0 - 0.7 * along);
+                let tip = pair[1] + heading * reach;
+                let strength = brightness * self.random.between(0.12, 0.4);
+                self.grow(&[pair[1], tip.with_y(tip.y.max(self.lowest))], generation + 1, [strength, 0.0]);
+            }
+        }
+    }
+
+    /// Appends a crooked way from `start` to `end`, leaving out `start`.
+    fn jag(&mut self, start: Vec3, end: Vec3, points: &mut Vec<Vec3>) {
+        let length = start.distance(end);
+        // The count bounds the work for a storm that stands far above its ground.
+        if length < SEGMENT_LENGTH * 1.5 || points.len() > 512 {
+            return points.push(end);
+        }
+        let stray = self.random.offset().reject_from(end - start) * length * JAGGEDNESS;
+        let middle = start.lerp(end, self.random.between(0.4, 0.6)) + stray;
+        self.jag(start, middle, points);
+        self.jag(middle, end, points);
+    }
+}

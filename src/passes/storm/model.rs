@@ -1,0 +1,100 @@
+//! Where the storm stands and how far it has turned: the twin of `storm/lib/model.wgsl`.
+//!
+//! Shaders know one storm, of a fixed size. *Upright* space is the world moved and stretched to
+//! fit it, and *model* space is upright space turning with the cloud.
+
+use glam::{DVec2, Mat4, Vec2, Vec3, Vec3Swizzles};
+
+use crate::passes::Stage;
+use crate::scene::Storm;
+
+pub(super) const RADIUS: f32 = 2500.0;
+pub(super) const HEIGHT: f32 = 4600.0;
+pub(super) const BOTTOM: f32 = -400.0;
+pub(super) const CEILING: f32 = 5600.0;
+pub(super) const DECK: f32 = 4350.0;
+const MARGIN: f32 = 1700.0;
+/// Metres from the ground to the base, where the scene gives none.
+const CLEARANCE: f32 = 400.0;
+/// The detail turns this much faster than the shape.
+const DETAIL_GAIN: f64 = 0.25;
+/// The detail rises 10 units a second, and its tile is 1400 high.
+const TILES_RISEN_PER_SECOND: f64 = 10.0 / 1400.0;
+
+pub(super) struct Model<'a> {
+    pub keys: &'a Storm,
+    /// The foot of the axis, in the world.
+    pub origin: Vec3,
+    /// Model units in a metre.
+    pub scale: Vec3,
+    /// The model height of the ground or water on the axis.
+    pub ground: f32,
+    /// Cosine and sine of the turn from upright space to model space, and on to the detail's.
+    pub turn: Vec2,
+    pub detail_turn: Vec2,
+    pub rise: f32,
+}
+
+impl<'a> Model<'a> {
+    pub(super) fn new(stage: &Stage, keys: &'a Storm) -> Self {
+        let centre = DVec2::from(keys.center).as_vec2();
+        let ground = stage.surface_at(centre);
+        // A low rim with no base given draws the base down with it.
+        let clearance = keys.top.map_or(CLEARANCE, |top| CLEARANCE.min((top - ground) * 0.25));
+        let base = keys.base.unwrap_or(ground + clearance);
+        let height = keys.top.map_or(HEIGHT, |top| top - base).max(1.0);
+        let scale = Vec3::new(RADIUS / keys.radius, HEIGHT / height, RADIUS / keys.radius);
+
+        let degrees = keys.phase + keys.spin * stage.shot.time;
+        let turn = |degrees: f64| DVec2::from_angle(degrees.rem_euclid(360.0).to_radians()).as_vec2();
+        Self {
+            keys,
+            origin: Vec3::new(centre.x, base, centre.y),
+            scale,
+            ground: ((ground - base) * scale.y).min(-1.0),
+            turn: turn(degrees),
+            detail_turn: turn(degrees * DETAIL_GAIN),
+            rise: (stage.shot.time * TILES_RISEN_PER_SECOND).rem_euclid(1.0) as f32,
+        }
+    }
+
+    pub(super) fn world_from_upright(&self, point: Vec3) -> Vec3 {
+        self.origin + point / self.scale
+    }
+
+    pub(super) fn model_from_upright(&self, point: Vec3) -> Vec3 {
+        let level = self.turn.rotate(point.xz());
+        Vec3::new(level.x, point.y, level.y)
+    }
+
+    /// In upright space.
+    pub(super) fn orb(&self) -> Vec3 {
+        Vec3::Y * self.keys.orb_height.map_or(HEIGHT / 4.0, |elevation| (elevation - self.origin.y) * self.scale.y)
+    }
+
+    /// The wall's mean radius at a height.
+    pub(super) fn wall_radius(&self, height: f32) -> f32 {
+        RADIUS * (1.0 + self.keys.lean * 0.9 * (height / HEIGHT).clamp(0.0, 1.0).powf(1.3))
+    }
+
+    /// Takes the unit cube to a box around the eye in upright space, with z running away from the sun.
+    pub(super) fn upright_from_shadow(&self, toward_sun: Vec3) -> Mat4 {
+        let sun = (toward_sun * self.scale).normalize();
+        let across = sun.cross(Vec3::Y).normalize_or(Vec3::X);
+        let radius = RADIUS * (1.0 + self.keys.lean) + MARGIN;
+        let low = self.ground.clamp(-HEIGHT, BOTTOM) - 200.0;
+        let side = |axis: Vec3| axis * (2.0 * radius * axis.xz().length() + (CEILING - low) * axis.y.abs());
+        let [x, y, z] = [across, across.cross(sun), -sun].map(side);
+        let corner = Vec3::Y * (CEILING + low) / 2.0 - (x + y + z) / 2.0;
+        Mat4::from_cols(x.extend(0.0), y.extend(0.0), z.extend(0.0), corner.extend(1.0))
+    }
+
+    pub(super) fn model_from_shadow(&self, toward_sun: Vec3) -> Mat4 {
+        Mat4::from_rotation_y(-self.turn.to_angle()) * self.upright_from_shadow(toward_sun)
+    }
+
+    pub(super) fn shadow_from_world(&self, toward_sun: Vec3) -> Mat4 {
+        let upright_from_world = Mat4::from_scale(self.scale) * Mat4::from_translation(-self.origin);
+        self.upright_from_shadow(toward_sun).inverse() * upright_from_world
+    }
+}
