@@ -131,6 +131,11 @@ impl<'runtime> Graph<'runtime> {
         self.declare(name, Shape::Texture(shape), None)
     }
 
+    /// A texture for this frame with the name and shape of another, to take its place.
+    pub(crate) fn texture_like(&mut self, other: &Texture) -> Texture {
+        self.texture(self.resources[other.index].name, other.shape)
+    }
+
     /// A buffer for this frame.
     pub(crate) fn buffer(&mut self, name: &'static str, bytes: usize) -> Buffer {
         self.declare(name, Shape::Buffer { bytes: bytes as u64 }, None)

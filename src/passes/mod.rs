@@ -11,6 +11,7 @@ pub(crate) mod props;
 pub(crate) mod shadows;
 pub(crate) mod sky;
 mod stage;
+pub(crate) mod storm;
 pub(crate) mod surfaces;
 pub(crate) mod terrain;
 pub(crate) mod water;

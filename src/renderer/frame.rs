@@ -6,7 +6,7 @@ use crate::passes::post::Exposure;
 use crate::passes::props::Props;
 use crate::passes::surfaces::{self, Canvas, Surfaces};
 use crate::passes::water::{Mirror, MirrorImages, Water};
-use crate::passes::{Stage, noise, shadows, sky, terrain};
+use crate::passes::{Stage, noise, shadows, sky, storm, terrain};
 use crate::shot::Shot;
 use crate::world::World;
 
@@ -17,6 +17,7 @@ pub(super) fn declare(graph: &mut Graph, world: &World, shot: &Shot) -> Exposure
     let mut stage = Stage::new(graph, world, shot);
     noise::share(graph, &mut stage);
     sky::share(graph, &mut stage);
+    storm::share(graph, &mut stage);
     terrain::share(graph, &mut stage);
     let water = Water::share(graph, &mut stage);
     let props = Props::place(graph, &stage);
@@ -61,7 +62,8 @@ fn draw_air(
     name: &'static str,
     lit: Option<&Texture>,
 ) -> Texture {
-    sky::draw(graph, stage, view, name, lit)
+    let light = sky::draw(graph, stage, view, name, lit);
+    storm::draw(graph, stage, view, light)
 }
 
 fn draw_mirror(

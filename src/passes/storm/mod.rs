@@ -98,7 +98,7 @@ pub(crate) fn draw(graph: &mut Graph, stage: &Stage, view: &View, light: Texture
     let mist = march::mist(graph, stage, view);
     let cloud = march::cloud(graph, stage, view, Effort::of(stage.shot.quality), &light, &mist);
 
-    let mut result = graph.texture(graph.name_of(&light), light.shape);
+    let mut result = graph.texture_like(&light);
     stage
         .pass(graph, view, "storm composite", "storm/composite")
         .read("light", &light)
