@@ -21,7 +21,7 @@ const SLOPE_REACH = 55.0;
 fn octave_phases(ray: vec3f) -> vec4f {
     let cos_angle = dot(ray, frame.toward_sun);
     let phases = vec4f(cloud_phase(cos_angle, 1.0), cloud_phase(cos_angle, 0.6), cloud_phase(cos_angle, 0.3), 0.25 / PI);
-    return phases * OCTAVE_SHARES * 1.7;
+    return phases * OCTAVE_SHARES;
 }
 
 // The optical depth toward the sun, in steps that grow. The first half of them see the detail.

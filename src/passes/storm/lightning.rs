@@ -44,8 +44,13 @@ pub(super) struct Segment {
 impl Flash {
     pub(super) fn of(stage: &Stage, model: &Model) -> Option<Self> {
         let shot = stage.shot;
-        let schedule = Schedule { seed: model.keys.seed, per_minute: model.keys.strike_rate, calls: &shot.called_strikes };
-        let (strike, brightness) = schedule.flash(shot.time, shot.interval).filter(|_| shot.effects.lightning)?;
+        let schedule = Schedule {
+            seed: model.keys.seed,
+            per_minute: model.keys.strike_rate,
+            calls: &shot.called_strikes,
+        };
+        let (strike, brightness) =
+            schedule.flash(shot.time, shot.interval).filter(|_| shot.effects.lightning)?;
 
         let mut random = Random::new(strike.seed);
         let angle = random.between(0.0, TAU);
@@ -53,20 +58,31 @@ impl Flash {
             let level = Vec2::from_angle(angle) * radius;
             Vec3::new(level.x, height, level.y)
         };
-        let height = HEIGHT * if strike.has_bolt { random.between(0.3, 0.42) } else { random.between(0.15, 0.7) };
+        let height = HEIGHT
+            * if strike.has_bolt { random.between(0.3, 0.42) } else { random.between(0.15, 0.7) };
         let heart = at(angle, model.wall_radius(height) + 350.0, height);
         let foot = strike.has_bolt.then(|| {
-            let foot = at(angle + random.between(-0.1, 0.1) * PI, RADIUS * random.between(0.45, 0.75), 0.0);
-            foot.with_y((stage.surface_at(model.world_from_upright(foot).xz()) - model.origin.y) * model.scale.y)
+            let foot = at(
+                angle + random.between(-0.1, 0.1) * PI,
+                RADIUS * random.between(0.45, 0.75),
+                0.0,
+            );
+            foot.with_y(
+                (stage.surface_at(model.world_from_upright(foot).xz()) - model.origin.y)
+                    * model.scale.y,
+            )
         });
-        let lamp = foot.map_or(heart * Vec3::new(0.78, 1.0, 0.78), |foot| foot.lerp(heart, 0.3).with_y(height * 0.55));
+        let lamp = foot.map_or(heart * Vec3::new(0.78, 1.0, 0.78), |foot| {
+            foot.lerp(heart, 0.3).with_y(height * 0.55)
+        });
         Some(Self { brightness, heart, lamp, foot, seed: random.bits() })
     }
 
     /// The bolt, if there is one, with its channel this bright.
     pub(super) fn bolt(&self, model: &Model, brightness: f32) -> Vec<Segment> {
         let Some(foot) = self.foot else { return Vec::new() };
-        let mut bolt = Bolt { model, random: Random::new(self.seed), segments: Vec::new(), lowest: foot.y };
+        let mut bolt =
+            Bolt { model, random: Random::new(self.seed), segments: Vec::new(), lowest: foot.y };
         // It leaves the leaning wall nearly level, and then dives.
         let bend = foot.lerp(self.heart, 0.38).with_y(foot.y + (self.heart.y - foot.y) * 0.68);
         bolt.grow(&[self.heart, bend, foot], 0, [brightness; 2]);
@@ -90,16 +106,24 @@ impl Bolt<'_> {
         for (index, pair) in points.windows(2).enumerate() {
             let along = index as f32 / count;
             let brightness = first + (last - first) * along;
-            let width = CHANNEL_WIDTH * 0.55_f32.powi(generation as i32) * (1.0 - 0.35 * along) / self.model.scale.y;
+            let width = CHANNEL_WIDTH * 0.55_f32.powi(generation as i32) * (1.0 - 0.35 * along)
+                / self.model.scale.y;
             let [start, end] = [pair[0], pair[1]].map(|point| self.model.world_from_upright(point));
             self.segments.push(Segment { start, width, end, brightness });
 
             if self.random.unit() < FORK_CHANCES[generation] {
-                let heading = (course.normalize_or_zero() + self.random.offset() - Vec3::Y * 0.35).normalize_or_zero();
-                let reach = course.length().min(HEIGHT) * self.random.between(0.12, 0.5) * (1.0 - 0.7 * along);
+                let heading = (course.normalize_or_zero() + self.random.offset() - Vec3::Y * 0.35)
+                    .normalize_or_zero();
+                let reach = course.length().min(HEIGHT)
+                    * self.random.between(0.12, 0.5)
+                    * (1.0 - 0.7 * along);
                 let tip = pair[1] + heading * reach;
                 let strength = brightness * self.random.between(0.12, 0.4);
-                self.grow(&[pair[1], tip.with_y(tip.y.max(self.lowest))], generation + 1, [strength, 0.0]);
+                self.grow(
+                    &[pair[1], tip.with_y(tip.y.max(self.lowest))],
+                    generation + 1,
+                    [strength, 0.0],
+                );
             }
         }
     }

@@ -61,19 +61,28 @@ pub(super) fn mist(graph: &mut Graph, stage: &Stage, view: &View) -> Texture {
     let size = (size(stage, view) / 6).clamp(UVec2::splat(12), UVec2::splat(256));
     let mut mist = graph.texture("storm mist", TextureShape::volume(size.extend(slices), HALF));
     let pass = stage.pass(graph, view, "storm mist", "storm/mist");
-    pass.uniform("sampling", &SamplingUniform { steps_per_slice }).write("result", &mut mist).dispatch_2d(size);
+    pass.uniform("sampling", &SamplingUniform { steps_per_slice })
+        .write("result", &mut mist)
+        .dispatch_2d(size);
     mist
 }
 
-pub(super) fn cloud(graph: &mut Graph, stage: &Stage, view: &View, effort: Effort, light: &Texture, mist: &Texture) -> Cloud {
+pub(super) fn cloud(
+    graph: &mut Graph,
+    stage: &Stage,
+    view: &View,
+    effort: Effort,
+    light: &Texture,
+    mist: &Texture,
+) -> Cloud {
     let (pass_name, texture_name) = match view.kind {
         ViewKind::Main => ("storm march", "storm"),
         ViewKind::Environment => ("storm environment march", "storm environment"),
         _ => ("storm mirror march", "storm mirror"),
     };
     let size = size(stage, view);
-    let [mut far, mut near, mut between] =
-        [texture_name, "storm near", "storm between"].map(|name| graph.texture(name, TextureShape::flat(size, HALF)));
+    let [mut far, mut near, mut between] = [texture_name, "storm near", "storm between"]
+        .map(|name| graph.texture(name, TextureShape::flat(size, HALF)));
     let quality = stage.shot.quality;
     stage
         .pass(graph, view, pass_name, "storm/march")

@@ -110,20 +110,32 @@ pub(crate) fn draw(graph: &mut Graph, stage: &Stage, view: &View, light: Texture
         .draw_fullscreen();
     if stage.shot.effects.orb {
         let pass = stage.pass(graph, view, "storm orb", "storm/orb");
-        pass.read("light", &light).read("between", &cloud.between).add_to(&mut result).draw_quads(1);
+        pass.read("light", &light)
+            .read("between", &cloud.between)
+            .add_to(&mut result)
+            .draw_quads(1);
     }
     // The pass is declared between strikes too, so that the first one does not wait for a compiler.
     if stage.shot.effects.lightning {
         let channel = exposed(stage, CHANNEL_LIGHT);
-        let bolt = Flash::of(stage, &model).map_or(Vec::new(), |flash| flash.bolt(&model, channel * flash.brightness));
+        let bolt = Flash::of(stage, &model)
+            .map_or(Vec::new(), |flash| flash.bolt(&model, channel * flash.brightness));
         let pass = stage.pass(graph, view, "storm lightning", "storm/bolt");
-        pass.read("light", &light).instances(&bolt).add_to(&mut result).draw_quads(bolt.len() as u32);
+        pass.read("light", &light)
+            .instances(&bolt)
+            .add_to(&mut result)
+            .draw_quads(bolt.len() as u32);
     }
     result
 }
 
 fn shown<'a>(stage: &Stage<'a>) -> Option<Model<'a>> {
-    stage.keys.storm.as_ref().filter(|_| stage.shot.effects.storm).map(|keys| Model::new(stage, keys))
+    stage
+        .keys
+        .storm
+        .as_ref()
+        .filter(|_| stage.shot.effects.storm)
+        .map(|keys| Model::new(stage, keys))
 }
 
 fn exposed(stage: &Stage, [by_day, by_night]: [f32; 2]) -> f32 {
@@ -133,10 +145,22 @@ fn exposed(stage: &Stage, [by_day, by_night]: [f32; 2]) -> f32 {
 /// The orb, a flash's light in the open, and its glow within the cloud.
 fn lamps(stage: &Stage, model: &Model) -> [Lamp; 3] {
     let orb_light = model.keys.orb_color.linear() * exposed(stage, ORB_LIGHT);
-    let orb = Lamp { position: model.orb(), light: if stage.shot.effects.orb { orb_light } else { Vec3::ZERO } };
-    let Some(flash) = Flash::of(stage, model) else { return [orb, Lamp::default(), Lamp::default()] };
-    let lamp = |position, light| Lamp { position, light: FLASH_COLOR * exposed(stage, light) * flash.brightness };
-    [orb, lamp(flash.lamp, if flash.foot.is_some() { BOLT_LIGHT } else { SHEET_LIGHT }), lamp(flash.heart, GLOW_LIGHT)]
+    let orb = Lamp {
+        position: model.orb(),
+        light: if stage.shot.effects.orb { orb_light } else { Vec3::ZERO },
+    };
+    let Some(flash) = Flash::of(stage, model) else {
+        return [orb, Lamp::default(), Lamp::default()];
+    };
+    let lamp = |position, light| Lamp {
+        position,
+        light: FLASH_COLOR * exposed(stage, light) * flash.brightness,
+    };
+    [
+        orb,
+        lamp(flash.lamp, if flash.foot.is_some() { BOLT_LIGHT } else { SHEET_LIGHT }),
+        lamp(flash.heart, GLOW_LIGHT),
+    ]
 }
 
 fn storm_uniform(stage: &Stage, model: &Model, [orb, flash, glow]: [Lamp; 3]) -> StormUniform {
@@ -165,11 +189,14 @@ fn storm_uniform(stage: &Stage, model: &Model, [orb, flash, glow]: [Lamp; 3]) ->
 
 fn light_uniform(stage: &Stage, model: &Model, [orb, flash, _]: [Lamp; 3]) -> LightUniform {
     let metres_per_unit = 1.0 / model.scale.max_element();
-    let ball = |lamp: Lamp, radius: f32| model.world_from_upright(lamp.position).extend(radius * metres_per_unit);
+    let ball = |lamp: Lamp, radius: f32| {
+        model.world_from_upright(lamp.position).extend(radius * metres_per_unit)
+    };
     LightUniform {
         shadow_from_world: model.shadow_from_world(stage.daylight.toward_sun),
         lamps: [ball(orb, ORB_RADIUS), ball(flash, FLASH_RADIUS)],
-        intensities: [orb, flash].map(|lamp| (lamp.light * (1000.0 * metres_per_unit).powi(2)).extend(0.0)),
+        intensities: [orb, flash]
+            .map(|lamp| (lamp.light * (1000.0 * metres_per_unit).powi(2)).extend(0.0)),
         deck: model.world_from_upright(Vec3::Y * (DECK - 100.0)).y,
         deck_thickness: 400.0 / model.scale.y,
         shade: 1.0,

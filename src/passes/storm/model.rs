@@ -46,7 +46,8 @@ impl<'a> Model<'a> {
         let scale = Vec3::new(RADIUS / keys.radius, HEIGHT / height, RADIUS / keys.radius);
 
         let degrees = keys.phase + keys.spin * stage.shot.time;
-        let turn = |degrees: f64| DVec2::from_angle(degrees.rem_euclid(360.0).to_radians()).as_vec2();
+        let turn =
+            |degrees: f64| DVec2::from_angle(degrees.rem_euclid(360.0).to_radians()).as_vec2();
         Self {
             keys,
             origin: Vec3::new(centre.x, base, centre.y),
@@ -69,7 +70,11 @@ impl<'a> Model<'a> {
 
     /// In upright space.
     pub(super) fn orb(&self) -> Vec3 {
-        Vec3::Y * self.keys.orb_height.map_or(HEIGHT / 4.0, |elevation| (elevation - self.origin.y) * self.scale.y)
+        Vec3::Y
+            * self
+                .keys
+                .orb_height
+                .map_or(HEIGHT / 4.0, |elevation| (elevation - self.origin.y) * self.scale.y)
     }
 
     /// The wall's mean radius at a height.
@@ -83,7 +88,9 @@ impl<'a> Model<'a> {
         let across = sun.cross(Vec3::Y).normalize_or(Vec3::X);
         let radius = RADIUS * (1.0 + self.keys.lean) + MARGIN;
         let low = self.ground.clamp(-HEIGHT, BOTTOM) - 200.0;
-        let side = |axis: Vec3| axis * (2.0 * radius * axis.xz().length() + (CEILING - low) * axis.y.abs());
+        let side = |axis: Vec3| {
+            axis * (2.0 * radius * axis.xz().length() + (CEILING - low) * axis.y.abs())
+        };
         let [x, y, z] = [across, across.cross(sun), -sun].map(side);
         let corner = Vec3::Y * (CEILING + low) / 2.0 - (x + y + z) / 2.0;
         Mat4::from_cols(x.extend(0.0), y.extend(0.0), z.extend(0.0), corner.extend(1.0))
@@ -94,7 +101,8 @@ impl<'a> Model<'a> {
     }
 
     pub(super) fn shadow_from_world(&self, toward_sun: Vec3) -> Mat4 {
-        let upright_from_world = Mat4::from_scale(self.scale) * Mat4::from_translation(-self.origin);
+        let upright_from_world =
+            Mat4::from_scale(self.scale) * Mat4::from_translation(-self.origin);
         self.upright_from_shadow(toward_sun).inverse() * upright_from_world
     }
 }

@@ -37,7 +37,8 @@ impl Schedule<'_> {
     pub(super) fn flash(&self, time: f64, interval: f64) -> Option<(Strike, f32)> {
         let from = time - interval.clamp(1e-4, LEAST_GAP_SECONDS);
         let natural = self.natural_between(from - LEAST_GAP_SECONDS, time);
-        let flashes = natural.chain(self.called()).map(|strike| (strike, strike.mean_brightness(from, time)));
+        let flashes =
+            natural.chain(self.called()).map(|strike| (strike, strike.mean_brightness(from, time)));
         flashes.filter(|(_, brightness)| *brightness > 0.0).max_by(|a, b| a.1.total_cmp(&b.1))
     }
 
@@ -49,11 +50,13 @@ impl Schedule<'_> {
         let slots = (slot_at(from)..=slot_at(to)).filter(move |_| period.is_finite());
         let strikes = slots.map(move |slot| {
             let mut random = Random::new((u64::from(self.seed) << 32) ^ slot.cast_unsigned());
-            let start = (slot as f64 + offset) * period + f64::from(random.unit()) * (period - LEAST_GAP_SECONDS);
+            let start = (slot as f64 + offset) * period
+                + f64::from(random.unit()) * (period - LEAST_GAP_SECONDS);
             Strike::new(start, random.unit() < BOLT_SHARE, random)
         });
         strikes.filter(move |strike| {
-            let follows = |call: f64| (0.0..2.0 * LEAST_GAP_SECONDS).contains(&(strike.start - call));
+            let follows =
+                |call: f64| (0.0..2.0 * LEAST_GAP_SECONDS).contains(&(strike.start - call));
             strike.start > from && strike.start <= to && !self.call_times().any(follows)
         })
     }
@@ -85,8 +88,13 @@ impl Strike {
     /// A pulse starts at its peak and falls as a square to exactly nothing.
     fn mean_brightness(&self, from: f64, to: f64) -> f32 {
         let light_left = |time: f64| {
-            let left = |delay: f64| (1.0 - (time - self.start - delay) / PULSE_SECONDS).clamp(0.0, 1.0).powi(3);
-            self.pulses.iter().map(|&(delay, peak)| f64::from(peak) * left(delay) * PULSE_SECONDS / 3.0).sum::<f64>()
+            let left = |delay: f64| {
+                (1.0 - (time - self.start - delay) / PULSE_SECONDS).clamp(0.0, 1.0).powi(3)
+            };
+            self.pulses
+                .iter()
+                .map(|&(delay, peak)| f64::from(peak) * left(delay) * PULSE_SECONDS / 3.0)
+                .sum::<f64>()
         };
         ((light_left(from) - light_left(to)) / (to - from)) as f32
     }
@@ -130,10 +138,17 @@ mod tests {
         let schedule = Schedule { seed: 5, per_minute: 0.0, calls: &[0.4] };
         let total = |rate: u32| {
             let interval = 1.0 / f64::from(rate);
-            (1..=2 * rate).map(|frame| brightness(&schedule, f64::from(frame) * interval, interval)).sum::<f32>()
+            (1..=2 * rate)
+                .map(|frame| brightness(&schedule, f64::from(frame) * interval, interval))
+                .sum::<f32>()
                 / rate as f32
         };
-        assert!(total(240) > 0.05 && (total(2) / total(240) - 1.0).abs() < 1e-3, "{} {}", total(2), total(240));
+        assert!(
+            total(240) > 0.05 && (total(2) / total(240) - 1.0).abs() < 1e-3,
+            "{} {}",
+            total(2),
+            total(240)
+        );
     }
 
     #[test]

@@ -36,7 +36,9 @@ pub(super) fn share_baked(graph: &mut Graph, stage: &mut Stage, model: &Model) {
     stage.shared.read("storm_detail", &detail).read("storm_eddies", &eddies);
 
     let form = (bits([model.keys.lean, model.keys.curl, model.keys.warp]), model.keys.seed);
-    let shape = graph.baked("storm shape", form, |graph| bake(graph, stage, "storm shape", "storm/shape", SHAPE_SIZE));
+    let shape = graph.baked("storm shape", form, |graph| {
+        bake(graph, stage, "storm shape", "storm/shape", SHAPE_SIZE)
+    });
     stage.shared.read("storm_shape", &shape);
 
     let openness = graph.baked("storm openness", (form, model.orb().y.to_bits()), |graph| {
@@ -53,10 +55,19 @@ fn noise(graph: &mut Graph, name: &'static str, shader: &'static str) -> Texture
     })
 }
 
-fn bake(graph: &mut Graph, stage: &Stage, name: &'static str, shader: &'static str, size: UVec3) -> Texture {
+fn bake(
+    graph: &mut Graph,
+    stage: &Stage,
+    name: &'static str,
+    shader: &'static str,
+    size: UVec3,
+) -> Texture {
     let mut volume = graph.texture(name, TextureShape::volume(size, FORMAT));
     for first_layer in (0..size.y).step_by(SLAB_LAYERS as usize) {
-        let pass = graph.pass("storm bake", shader).with(&stage.shared).uniform("slab", &SlabUniform { first_layer });
+        let pass = graph
+            .pass("storm bake", shader)
+            .with(&stage.shared)
+            .uniform("slab", &SlabUniform { first_layer });
         pass.write("result", &mut volume).dispatch(size.with_y(SLAB_LAYERS));
     }
     volume
@@ -64,12 +75,20 @@ fn bake(graph: &mut Graph, stage: &Stage, name: &'static str, shader: &'static s
 
 /// How much of the sun reaches each place in and around the eye.
 pub(super) fn shadow(graph: &mut Graph, stage: &Stage, model: &Model) -> Texture {
-    let (size, steps_per_slice) =
-        stage.shot.quality.pick([([56, 40, 20], 2), ([80, 56, 24], 2), ([160, 112, 32], 3), ([160, 112, 32], 6)]);
+    let (size, steps_per_slice) = stage.shot.quality.pick([
+        ([56, 40, 20], 2),
+        ([80, 56, 24], 2),
+        ([160, 112, 32], 3),
+        ([160, 112, 32], 6),
+    ]);
     let mut shadow = graph.texture("storm shadow", TextureShape::volume(size.into(), FORMAT));
-    let beams = BeamsUniform { model_from_shadow: model.model_from_shadow(stage.daylight.toward_sun), steps_per_slice };
+    let beams = BeamsUniform {
+        model_from_shadow: model.model_from_shadow(stage.daylight.toward_sun),
+        steps_per_slice,
+    };
     let size = shadow.size();
-    let pass = graph.pass("storm shadow", "storm/shadow").with(&stage.shared).uniform("beams", &beams);
+    let pass =
+        graph.pass("storm shadow", "storm/shadow").with(&stage.shared).uniform("beams", &beams);
     pass.write("result", &mut shadow).dispatch_2d(size);
     shadow
 }
