@@ -4,6 +4,7 @@
 use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::{Sheet, Vertex};
+use crate::diagnostic::tell;
 use crate::import::Heightmap;
 use crate::scene::{Color, WaterLook};
 use crate::world::{WaterMesh, World};
@@ -46,7 +47,9 @@ fn water_sheet(name: &str, look: &WaterLook, vertices: Vec<Vertex>, indices: Vec
 pub(super) fn terrain(survey: &Heightmap) -> Sheet {
     let stride = (survey.columns.max(survey.rows) - 1).div_ceil(MAX_TERRAIN_CELLS);
     if stride > 1 {
-        log::warn!("the terrain is exported at 1 sample in {stride} along each side");
+        tell(format_args!(
+            "warning: the terrain is exported at 1 sample in {stride} along each side"
+        ));
     }
     let kept = |count: usize| (0..count - 1).step_by(stride).chain([count - 1]).collect::<Vec<_>>();
     let (columns, rows) = (kept(survey.columns), kept(survey.rows));
