@@ -7,7 +7,7 @@ use super::{Sheet, Vertex};
 use crate::diagnostic::tell;
 use crate::import::Heightmap;
 use crate::scene::{Color, WaterLook};
-use crate::world::{WaterMesh, World};
+use crate::world::{River, WaterMesh, World};
 
 const WATER_COLOR: Color = Color([0x1f, 0x5f, 0x78]);
 const GROUND_COLOR: Color = Color([0x80, 0x7a, 0x62]);
@@ -22,7 +22,30 @@ pub(super) fn water(world: &World, survey: &Heightmap) -> Vec<Sheet> {
         let mesh = WaterMesh::ocean(survey, ocean.level as f32);
         level("ocean", &ocean.look, ocean.level, &mesh, survey)
     });
-    lakes.chain(ocean).collect()
+    let rivers = world.rivers.iter().zip(&keys.river).enumerate().map(|(index, (river, keys))| {
+        let name = keys.name.clone().unwrap_or_else(|| format!("river {index}"));
+        ribbon(&name, &keys.look, river, keys.width)
+    });
+    lakes.chain(ocean).chain(rivers).collect()
+}
+
+/// A river's u runs from bank to bank and its v downstream, in widths, for patterns that flow.
+fn ribbon(name: &str, look: &WaterLook, river: &River, width: f32) -> Sheet {
+    const ACROSS: [f32; 4] = [-1.0, -0.5, 0.5, 1.0];
+    let (mut vertices, mut metres, mut last) = (Vec::new(), 0.0, river.sections[0].centre);
+    for section in &river.sections {
+        (metres, last) = (metres + last.distance(section.centre), section.centre);
+        let tilt = section.downstream() * section.descent;
+        vertices.extend(ACROSS.map(|across| Vertex {
+            position: section.centre + section.to_bank.extend(0.0).xzy() * across,
+            normal: Vec3::new(tilt.x, (1.0 - tilt.length_squared()).max(0.0).sqrt(), tilt.y),
+            uv: Vec2::new(0.5 + across / 2.0, metres / width),
+            alpha: if across.abs() < 1.0 { section.presence } else { 0.0 },
+        }));
+    }
+    let corners = (0..vertices.len() as u32 - 4).filter(|corner| corner % 4 < 3);
+    let indices = corners.flat_map(|corner| [0, 1, 4, 1, 5, 4].map(|step| corner + step));
+    water_sheet(name, look, vertices, indices.collect())
 }
 
 fn level(name: &str, look: &WaterLook, y: f64, mesh: &WaterMesh, survey: &Heightmap) -> Sheet {

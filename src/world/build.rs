@@ -41,6 +41,7 @@ impl World {
         } else {
             world.fill_lakes(alike, stage)?;
             world.shape_ground(alike, stage);
+            world.lay_rivers()?;
         }
         world.note_downsampling();
         match unchanged {
@@ -54,8 +55,11 @@ impl World {
         Ok(world)
     }
 
-    /// The files, and the lakes' figures and meshes, but no ground to draw.
+    /// The files, and the lakes' figures and meshes, but no ground to draw unless rivers need it.
     pub(crate) fn survey_only(scene: &Scene) -> Result<Self> {
+        if !scene.keys.river.is_empty() {
+            return Self::load(scene);
+        }
         let mut world = Self::read(scene, None, &|_| ())?;
         world.fill_lakes(None, &|_| ())?;
         world.place_props();
@@ -74,6 +78,7 @@ impl World {
             ground: None,
             shores: None,
             lakes: Shared::new(Vec::new()),
+            rivers: Shared::new(Vec::new()),
             models: previous
                 .filter(is_same)
                 .map_or_else(|| Shared::new(models.clone()), |old| old.models.clone()),
@@ -93,12 +98,13 @@ impl World {
         self.ground.is_some() == self.survey.is_some()
             && has_surround(&self.scene) == has_surround(scene)
             && sea_level(&self.scene) == sea_level(scene)
-            && old.river == new.river
+            && old.river.iter().map(course).eq(new.river.iter().map(course))
             && old.lake.iter().map(shape).eq(new.lake.iter().map(shape))
     }
 
     fn take_ground_and_water(&mut self, old: &World) {
         self.lakes = old.lakes.clone();
+        self.rivers = old.rivers.clone();
         self.land = old.land.clone();
         self.ground = old.ground.clone();
         self.sea = old.sea.clone();
@@ -219,4 +225,8 @@ fn sea_level(scene: &Scene) -> Option<f32> {
 /// A lake's keys without those that only colour it.
 fn shape(lake: &scene::Lake) -> scene::Lake {
     scene::Lake { look: WaterLook::default(), ..lake.clone() }
+}
+
+fn course(river: &scene::River) -> (&[[f64; 2]], f32) {
+    (&river.path, river.width)
 }

@@ -164,14 +164,18 @@ impl Lake {
 
     /// Gives it the mesh that is drawn.
     pub(super) fn lay(&mut self, survey: &Heightmap, ground: &Ground, bay: Option<&Bay>) {
-        let flood = self.spread(survey, ground, bay);
-        if flood.bounds != Window::EMPTY {
-            let sheet = Sheet { grid: &Grid::of_ground(ground), flood: &flood, basin: &self.basin };
-            self.drawn = Shared::new(sheet.drawn());
-        } else {
-            self.drawn = self.mesh.clone();
-        }
-        self.drawn_flood = Some(Arc::new(flood));
+        self.drawn_flood = Some(Arc::new(self.spread(survey, ground, bay)));
+        self.mesh_over(ground);
+    }
+
+    /// Makes the drawn mesh for the water as it was laid.
+    pub(super) fn mesh_over(&mut self, ground: &Ground) {
+        self.drawn = match self.drawn_flood.as_deref() {
+            Some(flood) if flood.bounds != Window::EMPTY => {
+                Shared::new(Sheet { grid: &Grid::of_ground(ground), flood, basin: &self.basin }.drawn())
+            }
+            _ => self.mesh.clone(),
+        };
     }
 }
 

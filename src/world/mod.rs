@@ -21,6 +21,7 @@ mod prop;
 mod query;
 mod relief;
 mod repair;
+mod river;
 mod shores;
 mod surround;
 #[cfg(test)]
@@ -33,7 +34,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use rayon::iter::ParallelIterator;
 
 pub use lake::Lake;
-pub(crate) use {ground::*, mesh::*, prop::*, shores::Shores};
+pub(crate) use {ground::*, mesh::*, prop::*, river::*, shores::Shores};
 
 use crate::diagnostic::Result;
 use crate::import::{Heightmap, Model};
@@ -78,6 +79,8 @@ pub struct World {
     pub(crate) shores: Option<Shared<Shores>>,
     /// In the order of the scene's.
     pub(crate) lakes: Shared<Vec<Lake>>,
+    /// In the order of the scene's.
+    pub(crate) rivers: Shared<Vec<River>>,
     pub(crate) models: Shared<Vec<Shared<Model>>>,
     /// In the order of the scene's.
     pub(crate) props: Shared<Vec<Prop>>,

@@ -19,12 +19,13 @@ const DRY: u16 = u16::MAX;
 
 /// How each place on the ground stands to the nearest water. Texel (i, j) describes the ground's
 /// sample (i, j) * `stride`.
+#[derive(Clone)]
 pub(crate) struct Shores {
     /// At most 2048 a side.
     pub size: UVec2,
     pub stride: u32,
     /// Row by row: the nearest water's level less the ground's elevation; metres to its shore,
-    /// positive in the water; its `Body::number`; and 1 where the ocean may be drawn, but 0 on land
+    /// positive in the water; its `Body::number` or `RIVER_NUMBER`; and 1 where the ocean may be drawn, but 0 on land
     /// below sea level that it does not reach. All finite.
     pub texels: Vec<[f16; 4]>,
 }
@@ -64,16 +65,22 @@ struct Map<'a> {
 }
 
 impl Shores {
-    /// `waters` holds at least one.
-    pub(super) fn new(ground: &Ground, waters: &[Water]) -> Self {
+    /// With no water anywhere.
+    pub(super) fn dry(ground: &Ground) -> Self {
         let cells = ground.layout.size - 1;
         let stride = cells.max_element().div_ceil(MAX_SIDE - 1);
         let size = cells.map(|cells| cells.div_ceil(stride)) + 1;
+        let texel = [-FAR, -FAR, 0.0, 1.0].map(f16::from_f32);
+        Self { size, stride, texels: vec![texel; size.element_product() as usize] }
+    }
+
+    /// `waters` holds at least one.
+    pub(super) fn new(ground: &Ground, waters: &[Water]) -> Self {
+        let Self { size, stride, mut texels } = Self::dry(ground);
         let map = Map::new(ground, waters, size.as_ivec2(), stride as i32);
         let (mut nearest, middles, pieces) = map.shoreline();
         spread_nearest(&mut nearest, &map.xs, &map.zs, &middles);
 
-        let mut texels = vec![[f16::ZERO; 4]; nearest.len()];
         let sea = waters.iter().find(|water| water.body == Body::Ocean);
         texels.par_chunks_mut(size.x as usize).enumerate().for_each(|(row, texels)| {
             for (column, texel) in texels.iter_mut().enumerate() {
