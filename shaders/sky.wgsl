@@ -2,6 +2,7 @@
 
 #import lib/fullscreen
 #import lib/clouds
+#import toon/lib/sky
 
 // Alpha is 0 where nothing was drawn.
 var lit: texture_2d<f32>;
@@ -11,6 +12,9 @@ const RAIN_CLOUD_HEIGHT = 350.0;
 fn open_sky(ray: vec3f, clear: vec3f) -> vec3f {
     if sky.photographed == 1u {
         return clear;
+    }
+    if TOON_WORLD {
+        return toon_open_sky(ray, clear);
     }
     var light = clear;
     if dot(ray, frame.toward_sun) > 0.999 {
@@ -30,7 +34,10 @@ fn open_sky(ray: vec3f, clear: vec3f) -> vec3f {
 fn main(pixel: Pixel) -> @location(0) vec4f {
     let ray = ray_at(pixel.uv);
     let surface = textureLoad(lit, min(vec2u(pixel.position.xy), textureDimensions(lit) - 1u), 0);
-    let clear = clear_sky(ray);
+    var clear = clear_sky(ray);
+    if TOON_WORLD && sky.photographed == 0u {
+        clear = toon_clear_sky(ray, clear);
+    }
     if surface.a == 0.0 {
         return vec4f(open_sky(ray, clear), SKY_KM);
     }

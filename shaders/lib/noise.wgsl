@@ -12,6 +12,10 @@ const SOIL_NOISE = 2;
 const CANOPY_NOISE = 3;
 // Foam lace, bubbles, caustics, and a broad field.
 const WATER_NOISE = 4;
+// Distance from the web's lines, their cover, and the fields of splashes and of streaks.
+const TOON_PATTERNS = 5;
+// Slope along u and v about 0.5, its square, and height.
+const RIVER_RIPPLES = 6;
 
 var patterns: texture_2d_array<f32>;
 

@@ -24,22 +24,21 @@ pub(super) fn water(world: &World, survey: &Heightmap) -> Vec<Sheet> {
     });
     let rivers = world.rivers.iter().zip(&keys.river).enumerate().map(|(index, (river, keys))| {
         let name = keys.name.clone().unwrap_or_else(|| format!("river {index}"));
-        ribbon(&name, &keys.look, river, keys.width)
+        ribbon(&name, &keys.look, river)
     });
     lakes.chain(ocean).chain(rivers).collect()
 }
 
 /// A river's u runs from bank to bank and its v downstream, in widths, for patterns that flow.
-fn ribbon(name: &str, look: &WaterLook, river: &River, width: f32) -> Sheet {
+fn ribbon(name: &str, look: &WaterLook, river: &River) -> Sheet {
     const ACROSS: [f32; 4] = [-1.0, -0.5, 0.5, 1.0];
-    let (mut vertices, mut metres, mut last) = (Vec::new(), 0.0, river.sections[0].centre);
+    let mut vertices = Vec::new();
     for section in &river.sections {
-        (metres, last) = (metres + last.distance(section.centre), section.centre);
         let tilt = section.downstream() * section.descent;
         vertices.extend(ACROSS.map(|across| Vertex {
             position: section.centre + section.to_bank.extend(0.0).xzy() * across,
             normal: Vec3::new(tilt.x, (1.0 - tilt.length_squared()).max(0.0).sqrt(), tilt.y),
-            uv: Vec2::new(0.5 + across / 2.0, metres / width),
+            uv: Vec2::new(0.5 + across / 2.0, section.metres / section.width),
             alpha: if across.abs() < 1.0 { section.presence } else { 0.0 },
         }));
     }

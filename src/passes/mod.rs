@@ -8,6 +8,7 @@ mod grid;
 pub(crate) mod noise;
 pub(crate) mod post;
 pub(crate) mod props;
+pub(crate) mod rivers;
 pub(crate) mod shadows;
 pub(crate) mod sky;
 mod stage;

@@ -6,7 +6,7 @@ use crate::passes::post::Exposure;
 use crate::passes::props::Props;
 use crate::passes::surfaces::{self, Canvas, Surfaces};
 use crate::passes::water::{Mirror, MirrorImages, Water};
-use crate::passes::{Stage, noise, shadows, sky, storm, terrain};
+use crate::passes::{Stage, noise, rivers, shadows, sky, storm, terrain};
 use crate::shot::Shot;
 use crate::world::World;
 
@@ -35,12 +35,12 @@ pub(super) fn declare(graph: &mut Graph, world: &World, shot: &Shot) -> Exposure
 
     let mut land = draw_land(graph, stage, &props, main);
     let sheets = water.draw_sheets(graph, stage, &mut land);
-    let mut lit = surfaces::shade(graph, stage, main, "lit land", &land, sheets.as_ref());
-    if let Some(sheets) = &sheets {
-        lit = Some(water.shade(graph, stage, sheets, lit.as_ref(), &images));
-    }
+    let bed = surfaces::shade(graph, stage, main, "lit land", &land, sheets.as_ref());
+    let still = sheets.as_ref().map(|it| water.shade(graph, stage, it, bed.as_ref(), &images));
+    let lit = rivers::draw(graph, stage, main, &mut land, bed, still);
 
     let mut light = draw_air(graph, stage, main, "light", lit.as_ref());
+    rivers::draw_spray(graph, stage, &land.depth, lit.as_ref(), &mut light);
     light = water.submerge(graph, stage, sheets.as_ref(), lit.as_ref(), light);
     water.draw_wireframe(graph, stage, &land.depth, &mut light);
     Exposure { light, gain: stage.exposure() }
@@ -74,8 +74,9 @@ fn draw_mirror(
     [reflection, refraction]: [&'static str; 2],
 ) -> MirrorImages {
     let lit = |graph: &mut Graph, view: &View, name| {
-        let land = draw_land(graph, stage, props, view);
-        surfaces::shade(graph, stage, view, name, &land, None)
+        let mut land = draw_land(graph, stage, props, view);
+        let bed = surfaces::shade(graph, stage, view, name, &land, None);
+        rivers::draw(graph, stage, view, &mut land, bed, None)
     };
     MirrorImages {
         reflection: mirror.reflection.and_then(|view| {

@@ -25,8 +25,8 @@ pub(crate) struct Shores {
     pub size: UVec2,
     pub stride: u32,
     /// Row by row: the nearest water's level less the ground's elevation; metres to its shore,
-    /// positive in the water; its `Body::number` or `RIVER_NUMBER`; and 1 where the ocean may be drawn, but 0 on land
-    /// below sea level that it does not reach. All finite.
+    /// positive in the water; its `Body::number`, or a river's from `FIRST_RIVER` on; and 1 where
+    /// the ocean may be drawn, but 0 on land below sea level that it does not reach. All finite.
     pub texels: Vec<[f16; 4]>,
 }
 

@@ -3,9 +3,10 @@
 #import terrain/lib/ground
 
 const OCEAN = 0u;
+const FIRST_RIVER = 257u;
 const WATER_INDEX = 1.333;
 
-// The ocean or a lake.
+// The ocean, a lake or a river.
 struct Body {
     // The share of the light falling on it that deep water sends back.
     scatter: vec3f,
@@ -21,9 +22,10 @@ struct Body {
 }
 
 override HAS_WATER: bool = false;
+override HAS_RIVERS: bool = false;
 
-// The ocean, then the lakes. An ocean that is not there lies far below everything.
-var<uniform> bodies: array<Body, 257>;
+// The ocean, then the lakes and rivers. An ocean that is not there lies far below everything.
+var<uniform> bodies: array<Body, 513>;
 // Depth, distance to the shore, the body's number, and whether the ocean reaches here.
 var shores: texture_2d<f32>;
 
@@ -61,7 +63,10 @@ fn shore_at(site: Site, elevation: f32) -> Shore {
     // Numbers do not blend, so the body is that of the nearest texel.
     let nearest = min(vec2u(max(site.index / ground.shores_stride + 0.5, vec2f(0.0))), textureDimensions(shores) - 1u);
     let body = u32(textureLoad(shores, nearest, 0).z);
-    let level_below = elevation - bodies[body].level;
+    var level_below = elevation - bodies[body].level;
+    if HAS_RIVERS && body >= FIRST_RIVER {
+        level_below = elevation - ground_height(site) - texel.x;
+    }
     let behind_a_dam = level_below < 0.0 && texel.y < -1.5 * cell;
     return Shore(texel.x, texel.y, body, select(level_below, FAR_FROM_SHORE, behind_a_dam), cell);
 }

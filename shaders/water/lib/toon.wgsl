@@ -1,8 +1,82 @@
-// Cartoon water.
+// Cartoon water: one flat colour under a web of white lines, with crisp bands along its shores.
 
+#import toon/lib/paint
 #import water/lib/optics
 #import water/lib/spot
 
+// Metres across the web's tile.
+const SEA_WEB_TILE = 52.0;
+const POND_WEB_TILE = 26.0;
+
+// Each coordinate is bent by three sines of the other.
+fn warped(uv: vec2f, strength: f32) -> vec2f {
+    let rates = vec3f(2.3, 9.1, 21.7);
+    let weights = vec3f(0.05, 0.012, 0.005) * strength;
+    let u = sin(uv.y * rates + TAU * vec3f(cycle(0.02), cycle(0.11), cycle(-0.19)));
+    let v = sin(uv.x * rates * 0.87 + TAU * vec3f(cycle(-0.017), cycle(0.13), cycle(0.23)));
+    return uv + vec2f(dot(weights, u), dot(weights, v));
+}
+
+// The share of a pixel under the web's lines. `along` is the pixel's long side in the tile, and
+// `across` the length of its short one. Lines that are `thinned` by enough cells break up.
+fn web(uv: vec2f, along: vec2f, across: f32, thinned: f32) -> f32 {
+    let footprint = max(across, length(along) / 3.0);
+    let lod = log2(footprint * NOISE_SIDE);
+    let near = pattern(TOON_PATTERNS, uv - along / 3.0, lod);
+    let middle = pattern(TOON_PATTERNS, uv, lod);
+    let far = pattern(TOON_PATTERNS, uv + along / 3.0, lod);
+    let inside = WEB_LINE - thinned - (vec3f(near.r, middle.r, far.r) - 0.5) * WEB_RANGE;
+    let change = across * WEB_CELLS + (abs(inside.x - inside.y) + abs(inside.z - inside.y)) * 0.5;
+    let cut = dot(saturate(0.5 + inside / change), vec3f(1.0 / 3.0));
+    // Once lines are thinner than a pixel, their mip-mapped cover takes over from their outline.
+    let averaged = (near.g + middle.g + far.g) / 3.0 * saturate(1.0 - thinned / (WEB_LINE * 3.0));
+    return mix(cut, averaged, ramp(0.03, 0.09, footprint * WEB_CELLS)) * ramp(0.6, 0.15, footprint * WEB_CELLS);
+}
+
+// A white hem on the shore, and bands that roll in toward it and thicken as they come.
+fn shore_bands(spot: Spot, size: f32, drops: f32, pixel: f32) -> f32 {
+    let wander = sin(spot.place.x / size * 0.5 + sin(spot.place.y / size * 0.31) * 2.0) + sin(spot.place.y / size * 0.43);
+    let offshore = spot.shallows.y / size + (0.45 - drops) * 0.55;
+    let change = pixel / size;
+    let hem = inked(0.75 + 0.3 * sin(TAU * cycle(0.2) + wander) - offshore, change);
+    let phase = fract((offshore + wander * 0.25) / 2.6 + cycle(0.2));
+    let thickness = 0.42 * (1.0 - offshore / (5.0 + wander * 1.2));
+    return max(hem, inked(thickness - abs(phase - 0.5) * 2.6, change) * saturate(thickness * 2.0 / change));
+}
+
+// Churned water is solid white, and opens into round holes as it settles.
+fn toon_wake(spot: Spot, drops: f32, pixel: f32) -> f32 {
+    let foam = inked(spot.wake.z * spot.body.foam * 1.5 - 0.25 - drops, 0.03 + pixel * 0.8) * ramp(0.1, 0.2, spot.wake.z * spot.body.foam);
+    let crests = ramp(0.11, 0.13, length(spot.wake.xy)) * ramp(0.0, 0.004, spot.wake.w);
+    return max(max(foam, crests), ramp(0.1, 0.16, length(spot.rain.xy)));
+}
+
 fn toon_water(spot: Spot) -> vec3f {
-    return spot.body.scatter * downwelling(spot.sunlight);
+    let body = spot.body;
+    let is_sea = spot.sheet.body == OCEAN;
+    let tile = select(POND_WEB_TILE, SEA_WEB_TILE, is_sea);
+    let calm = select(0.5, 1.0, is_sea);
+    let pixel = sqrt(spot.sharp * spot.blurred);
+    let uv = warped(spot.place / tile, calm) + scroll(vec2f(0.004, 0.003));
+    let along = normalize(spot.ray.xz + 1e-6) * spot.blurred / tile;
+    let drops = pattern(TOON_PATTERNS, uv * 4.0, log2(pixel * 4.0 * NOISE_SIDE / tile)).b;
+
+    let size = select(0.55, 1.5, is_sea);
+    let shelf = spot.shallows.x + max(spot.shallows.y, 0.0) * 0.12 + (drops - 0.5) * 0.15;
+    let shallow = inked(size * 2.4 - shelf, pixel * 0.3) * 0.55 + inked(size * 4.6 - shelf, pixel * 0.3) * 0.45;
+    var color = mix(body.scatter, toon_shallows(body.scatter), shallow * calm);
+    // The faces of the swell that turn away from the eye catch the sky.
+    let swell = toon_swell(body, spot.place);
+    color *= 1.0 + 0.22 * swell.x / (body.swell_strength + 0.3) * ramp(0.2, 0.02, spot.blurred / body.swell_scale);
+
+    // Lines come and go in broad patches, and leave the surf to its bands.
+    let patches = pattern_at(SMOOTH_NOISE, spot.place, tile * 9.0, max(pixel, tile * 0.1)).r;
+    let thinned = ramp(0.42, 0.75, patches) * 0.06 + ramp(size * 9.0, size * 3.0, spot.shallows.y) * 0.1 + (1.0 - calm) * 0.02;
+    color *= mix(vec3f(1.0), vec3f(0.6, 0.7, 0.82), web(uv + vec2f(0.043, 0.037), along, spot.sharp / tile, thinned * 0.5 - 0.02));
+    var white = max(web(uv, along, spot.sharp / tile, thinned), toon_wake(spot, drops, pixel));
+    if body.foam > 0.0 {
+        white = max(white, shore_bands(spot, size * sqrt(body.foam), drops, pixel));
+        white = max(white, inked(0.12 * size - spot.sheet.thickness * abs(spot.ray.y), spot.sharp) * step(spot.sheet.thickness, 4.0 * size));
+    }
+    return whitened(color, white) * flat_light(spot.sunlight);
 }

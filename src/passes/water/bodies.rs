@@ -5,14 +5,15 @@ use glam::{Vec3, Vec4};
 use super::spectrum::Spectrum;
 use crate::passes::Stage;
 use crate::scene::{Style, WaterLook};
+use crate::world::FIRST_RIVER;
 
 /// Of pure water, at 650, 550 and 450 nm.
 const ABSORPTION_PER_M: Vec3 = Vec3::new(0.340, 0.0565, 0.0092);
 const SEA_COLOR: Vec3 = Vec3::new(0.003, 0.03, 0.075);
 const INLAND_COLOR: Vec3 = Vec3::new(0.008, 0.036, 0.036);
 const TOON_COLOR: Vec3 = Vec3::new(0.0, 0.2, 0.72);
-/// The ocean and the most lakes that a scene can have.
-pub(super) const MOST_BODIES: usize = 257;
+/// The ocean, and the most lakes and rivers that a scene can have.
+pub(super) const MOST_BODIES: usize = 513;
 /// The level of an ocean that is not there.
 pub(super) const NO_LEVEL: f32 = -1e9;
 
@@ -66,7 +67,7 @@ impl BodyLook {
         }
     }
 
-    /// The ocean, then each lake.
+    /// The ocean, then each lake, and from `FIRST_RIVER` on each river.
     pub(super) fn all(stage: &Stage) -> Vec<Self> {
         let ocean =
             stage.keys.ocean.as_ref().map(|ocean| Self::new(stage, &ocean.look, ocean.level, None));
@@ -74,9 +75,14 @@ impl BodyLook {
         let lakes = lakes.map(|(lake, keys)| {
             Self::new(stage, &keys.look, lake.level, Some(lake.area.sqrt().max(1.0) as f32))
         });
-        std::iter::once(ocean.unwrap_or(Self { level: NO_LEVEL, ..Self::default() }))
-            .chain(lakes)
-            .collect()
+        let absent = Self { level: NO_LEVEL, ..Self::default() };
+        let mut all = Vec::from_iter(std::iter::once(ocean.unwrap_or(absent)).chain(lakes));
+        for (river, number) in stage.keys.river.iter().zip(FIRST_RIVER as usize..) {
+            let look = Self::new(stage, &river.look, NO_LEVEL.into(), Some(river.width));
+            all.resize(number, absent);
+            all.push(Self { cascades: [0.0; 4], ..look });
+        }
+        all
     }
 
     /// How far its surface can stray from its level, if it is the ocean.

@@ -71,11 +71,12 @@ impl Water {
             graph.upload_buffer("bodies", &table)
         });
         let spectrum = Spectrum::new(stage.keys.wind.speed);
-        let has_water = stage.keys.ocean.is_some() || !stage.world.lakes.is_empty();
+        let has_water = stage.keys.ocean.is_some() || bodies.len() > 1;
         stage
             .shared
             .uniform(graph, "sea", &waves::SeaUniform::from(&spectrum))
             .read("bodies", &table)
+            .constant("HAS_RIVERS", !stage.world.rivers.is_empty())
             .constant("HAS_WATER", has_water);
 
         let is_rough =

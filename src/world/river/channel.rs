@@ -6,7 +6,7 @@ use half::f16;
 use rayon::prelude::*;
 
 use super::profile::freeboard;
-use super::{RIVER_NUMBER, River, Section, Setting};
+use super::{FIRST_RIVER, River, Section, Setting};
 use crate::world::field::{mix, smooth_max, smoothstep};
 use crate::world::{Ground, GroundLayout, Shores};
 
@@ -14,6 +14,8 @@ use crate::world::{Ground, GroundLayout, Shores};
 const EDGE_DEPTH_M: f32 = 0.1;
 /// Ground within this height of a lake or the sea stays its beach, even beside a river.
 const BEACH_M: f32 = 3.0;
+/// On the map, ground beside a river rises at least this steeply, so that none counts as sunken.
+const SHELVING: f32 = 0.15;
 
 /// The ground with every river's channel in it.
 pub(super) fn cut(setting: &Setting, rivers: &[River]) -> Ground {
@@ -44,17 +46,19 @@ pub(super) fn marked(
     let mut shores = shores.cloned().unwrap_or_else(|| Shores::dry(ground));
     let axes = Axes::new(&ground.layout, shores.stride, shores.size);
     let cell = ground.layout.cell_size.max_element() * shores.stride as f32;
-    for river in rivers {
+    for (river, own_number) in rivers.iter().zip(FIRST_RIVER..) {
         axes.visit(river, &mut shores.texels, cell, |texel, beside| {
             let [depth, distance, number, _] = texel.map(f32::from);
             let height = ground.height_at(beside.place);
             let inside = beside.section.half_width() - beside.distance;
-            let is_beach = number != RIVER_NUMBER as f32 && depth.abs() < BEACH_M;
+            let is_still = number < FIRST_RIVER as f32;
+ let is_beach = is_still && depth.abs() < BEACH_M;
             let is_kept = is_beach && inside < 0.0 && distance > -8.0 * beside.section.half_width();
             if inside > distance && distance < 0.0 && !is_kept {
-                let ours = [beside.section.centre.y - height, inside, RIVER_NUMBER as f32];
+                let depth = (beside.bed_level - height).min(beside.section.depth).min(inside * SHELVING);
+                let ours = [depth, inside, own_number as f32];
                 texel[..3].copy_from_slice(&ours.map(|value| f16::from_f32(value.clamp(-6e4, 6e4))));
-            } else if number != RIVER_NUMBER as f32 {
+            } else if is_still {
                 let dug = uncut.height_at(beside.place) - height;
                 texel[0] = f16::from_f32((depth + dug).clamp(-6e4, 6e4));
             }
@@ -106,9 +110,8 @@ impl Beside {
 
     fn dug(&self, height: f32) -> f32 {
         let half_width = self.section.half_width();
-        let deepest = (0.15 + 0.14 * half_width).min(4.0) * (1.0 + self.section.churn);
         let across = (self.distance / half_width).min(1.0);
-        let bed = self.bed_level - EDGE_DEPTH_M - deepest * (1.0 - across * across);
+        let bed = self.bed_level - EDGE_DEPTH_M - self.section.depth * (1.0 - across * across);
         // The deeper the cut, the more it is a gorge.
         let steepness = 0.3 + 2.5 * smoothstep(0.0, 6.0 * self.cell, height - bed);
         let bank = bed + steepness * self.up_bank().max(0.0);

@@ -15,6 +15,8 @@ const SPEEDS: [f32; 3] = [0.9, 3.6, 11.0];
 const WIDEST: f32 = 1.55;
 /// The most stations from one section to the next.
 const LONGEST_SPAN: usize = 64;
+/// From the foot of a fall, on a river that has none.
+const FAR_M: f32 = 1e6;
 
 pub(super) fn sections(course: &Course, profile: &Profile, cell: f32) -> Vec<Section> {
     let mut sections = vec![Section::default(); course.stations.len()];
@@ -26,7 +28,13 @@ pub(super) fn sections(course: &Course, profile: &Profile, cell: f32) -> Vec<Sec
         section.descent = fall / fall.hypot((after - before) as f32 * course.step);
     }
     for fall in &profile.falls {
-        sections[fall.end].drop = profile.levels[fall.start] - profile.levels[fall.end];
+        for section in &mut sections[fall.start + 1..=fall.end] {
+            section.fallen = profile.levels[fall.start] - section.centre.y;
+        }
+    }
+    let is_foot = |station| profile.falls.binary_search_by_key(&station, |fall| fall.end).is_ok();
+    for (section, metres) in sections.iter_mut().zip(metres_to(course, is_foot)) {
+        section.from_foot = metres.min(FAR_M);
     }
     run(&mut sections, course);
     spread(&mut sections, course, profile, cell);
@@ -38,7 +46,7 @@ fn run(sections: &mut [Section], course: &Course) {
     let lasting = |widths: f32| (-course.step / (widths * course.width.clamp(3.0, 40.0))).exp();
     let mut last = Section { metres_per_second: SPEEDS[0], ..sections[0] };
     // Summed apart, since an f32 of hours would round each step.
-    let mut seconds = 0.0;
+    let (mut seconds, mut metres) = (0.0, 0.0);
     for section in sections {
         let steady = (SPEEDS[0] + 5.0 * section.descent.sqrt()).min(SPEEDS[1]);
         let fallen = last.centre.y - section.centre.y;
@@ -47,12 +55,14 @@ fn run(sections: &mut [Section], course: &Course) {
         } else {
             mix(steady, last.metres_per_second.min(SPEEDS[1]), lasting(0.8))
         };
-        seconds += f64::from(section.centre.distance(last.centre) / section.metres_per_second);
-        section.seconds = seconds as f32;
+        let run = section.centre.distance(last.centre);
+        seconds += f64::from(run / section.metres_per_second);
+        metres += f64::from(run);
+        (section.seconds, section.metres) = (seconds as f32, metres as f32);
         let beaten = smoothstep(0.0, 0.3, section.descent).powf(0.7);
         section.whiteness =
             mix(beaten, last.whiteness, lasting(if beaten > last.whiteness { 0.2 } else { 1.3 }));
-        section.churn = if section.drop > 0.0 { 1.0 } else { last.churn * lasting(1.1) };
+        section.churn = if section.is_foot() { 1.0 } else { last.churn * lasting(1.1) };
         last = *section;
     }
 }
@@ -62,7 +72,6 @@ fn spread(sections: &mut [Section], course: &Course, profile: &Profile, cell: f3
     let (width, last, swells) = (course.width, sections.len() - 1, Relief::new(1));
     let offshore = metres_to(course, |station| profile.waters[station].is_none());
     let inland = metres_to(course, |station| profile.waters[station].is_some());
-    let from_foot = metres_to(course, |station| sections[station].drop > 0.0);
     let room = (last as f32 * course.step / 8.0).min(width);
     for (station, section) in sections.iter_mut().enumerate() {
         let [from_source, to_end] = [station, last - station].map(|n| n as f32 * course.step / room);
@@ -74,8 +83,10 @@ fn spread(sections: &mut [Section], course: &Course, profile: &Profile, cell: f3
         let swell = 1.0
             + 0.1 * swells.rough(along, 0).clamp(-2.0, 2.0)
             + 0.3 * smoothstep(2.0 * width, 0.0, inland[station])
-            + 0.3 * smoothstep(2.5 * width, 0.5 * width, from_foot[station]);
+            + 0.3 * smoothstep(2.5 * width, 0.5 * width, section.from_foot);
         section.to_bank = course.rightward(station) * width / 2.0 * spring * swell.min(WIDEST);
+        section.depth = (0.15 + 0.14 * section.half_width()).min(4.0) * (1.0 + section.churn);
+        section.width = width;
         let ends = smoothstep(0.0, 1.0, from_source.min(to_end));
         section.presence = ends * smoothstep(cell + 1.5 * width, cell, offshore[station]);
         section.whiteness *= ends;
@@ -101,7 +112,7 @@ fn thinned(sections: &[Section], width: f32) -> Vec<Section> {
             let share = (station - from) as f32 / (to - from) as f32;
             let (real, drawn) = (&sections[station], sections[from].lerp(&sections[to], share));
             let shades = |it: &Section| glam::vec4(it.descent, it.whiteness, it.churn, it.presence);
-            real.drop == 0.0
+            !real.is_foot()
                 && real.centre.distance(drawn.centre) < 0.02 * width
                 && (real.centre.y - drawn.centre.y).abs() < 0.05 + 0.004 * width
                 && real.to_bank.distance(drawn.to_bank) < 0.015 * width

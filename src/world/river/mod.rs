@@ -16,8 +16,8 @@ use crate::scene::{self, Scene};
 use course::Course;
 use profile::{Climb, Profile};
 
-/// What `Shores` and shaders call any river: the number after the last lake's.
-pub(crate) const RIVER_NUMBER: u32 = 257;
+/// What `Shores` and shaders call the first river: the number after the last possible lake's.
+pub(crate) const FIRST_RIVER: u32 = 257;
 
 /// A ribbon of water, from its source down.
 #[derive(Clone, Debug, Default)]
@@ -46,8 +46,16 @@ pub(crate) struct Section {
     pub churn: f32,
     /// Falls to 0 where it gives way to the water that it joins.
     pub presence: f32,
-    /// Metres that the fall which lands here has dropped; 0 anywhere else.
-    pub drop: f32,
+    /// Metres down from the lip, in a fall and at its foot; 0 anywhere else.
+    pub fallen: f32,
+    /// Along the water from the source.
+    pub metres: f32,
+    /// Metres to the foot of the nearest fall.
+    pub from_foot: f32,
+    /// In the middle.
+    pub depth: f32,
+    /// The whole river's, as the scene gives it.
+    pub width: f32,
 }
 
 impl Section {
@@ -60,9 +68,14 @@ impl Section {
         self.to_bank.length()
     }
 
+    /// Whether a fall lands here.
+    pub(crate) fn is_foot(&self) -> bool {
+        self.from_foot == 0.0
+    }
+
     fn lerp(&self, next: &Self, share: f32) -> Self {
-        let [from, to]: [[f32; 12]; 2] = bytemuck::cast([*self, *next]);
-        bytemuck::cast(std::array::from_fn::<f32, 12, _>(|i| from[i] + (to[i] - from[i]) * share))
+        let [from, to]: [[f32; 16]; 2] = bytemuck::cast([*self, *next]);
+        bytemuck::cast(std::array::from_fn::<f32, 16, _>(|i| from[i] + (to[i] - from[i]) * share))
     }
 }
 

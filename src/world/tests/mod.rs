@@ -4,6 +4,7 @@ mod flood;
 mod land;
 mod loading;
 mod props;
+mod rivers;
 mod water;
 
 use std::fmt::Write;

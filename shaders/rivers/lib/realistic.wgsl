@@ -1,0 +1,144 @@
+// A real river: ripples that ride the current, the bed seen through them, and white water.
+
+#import lib/noise
+#import rain/lib/ripples
+#import rivers/lib/ribbon
+
+// The lit land alone, and with its still water.
+var bed: texture_2d<f32>;
+var behind: texture_2d<f32>;
+
+// Metres a second. Patterns slide along the ribbon at these two speeds, and the current's own
+// speed chooses between them, so that nothing is stretched and nothing has to restart.
+const SLOW = 0.9;
+const FAST = 3.2;
+const GRAVEL = vec3f(0.13, 0.115, 0.085);
+
+// A pattern with tiles of this size across and along, carried downstream.
+fn carried(reach: Reach, layer: i32, tile: vec2f, speed: f32, shift: vec2f) -> vec4f {
+    let place = vec2f(reach.across * length(reach.section.to_bank), reach.section.metres) + shift;
+    let footprint = reach.pixel / tile;
+    let lod = log2(mix(sqrt(footprint.x * footprint.y), max(footprint.x, footprint.y), 0.25) * NOISE_SIDE);
+    return pattern(layer, place / tile - vec2f(0.0, cycle(speed / tile.y)), lod);
+}
+
+// Patterns are larger on a larger river.
+fn grain(section: Section) -> f32 {
+    return pow(clamp(section.width, 1.0, 200.0) / 8.0, 0.6);
+}
+
+struct Current {
+    // Across and along.
+    slope: vec2f,
+    variance: f32,
+    // Fixed to the bed, from 0 to 1: where it heaps up over boulders and shoals.
+    shoals: f32,
+    // From 0 where it is slow to 1 where it is fast.
+    haste: f32,
+}
+
+fn current_at(reach: Reach) -> Current {
+    let section = reach.section;
+    let size = grain(section);
+    let haste = saturate((section.metres_per_second - SLOW) / (FAST - SLOW)) * (1.0 - 0.5 * square(reach.across));
+    let standing = carried(reach, RIVER_RIPPLES, vec2f(17.0, 23.0) * size, 0.0, vec2f(0.0));
+    let bend = (standing.xy - 0.5) * 0.35 * size;
+    let slow = carried(reach, RIVER_RIPPLES, vec2f(5.3) * size, SLOW, bend);
+    let fast = carried(reach, RIVER_RIPPLES, vec2f(7.9) * size, FAST, bend);
+    let weights = vec3f(0.16 * sqrt(1.0 - haste), 0.03 + 0.3 * haste, 0.03 + 0.2 * haste) * (1.0 + section.churn);
+    let slopes = mat3x2f(slow.xy * 2.0 - 1.0, fast.xy * 2.0 - 1.0, standing.xy * 2.0 - 1.0);
+    let unseen = vec3f(slow.z, fast.z, standing.z) - vec3f(dot(slopes[0], slopes[0]), dot(slopes[1], slopes[1]), dot(slopes[2], slopes[2]));
+    return Current(slopes * weights, dot(max(unseen, vec3f(0.0)), weights * weights) + 3e-4, standing.w, haste);
+}
+
+// The share of the pixel under foam, and its brightness.
+fn white_water(reach: Reach, current: Current, depth: f32) -> vec2f {
+    let section = reach.section;
+    let size = grain(section);
+    let bend = current.slope * 0.5 * size;
+    let slow = carried(reach, WATER_NOISE, vec2f(4.0, 7.0) * size, SLOW, bend);
+    let fast = carried(reach, WATER_NOISE, vec2f(5.0, 11.0) * size, FAST, bend);
+    let lace = mix(slow, fast, ramp(0.15, 0.6, current.haste));
+    let rapids = section.whiteness * (0.1 + 0.95 * ramp(0.25, 0.8, current.shoals));
+    let margin = ramp(0.2, 0.0, depth) * (0.12 + 0.4 * current.haste);
+    let amount = saturate((max(rapids, square(section.churn) * 1.15) + margin + 0.08) * reach.body.foam);
+    let blur = 0.08 + 0.25 * ramp(0.0, 0.4 * size, reach.pixel.x);
+    let thickness = lace.r + (lace.a - 0.5) * 0.4 - mix(0.95, 0.15, amount);
+    return vec2f(max(ramp(-blur, 2.5 * blur, thickness) * ramp(0.0, 0.2, amount), amount * amount * 0.45), 0.7 + 0.2 * lace.g + 0.3 * saturate(thickness));
+}
+
+// The same for a falling sheet, whose pattern keeps pace with the water as it gathers speed.
+fn falling_foam(reach: Reach) -> vec2f {
+    let section = reach.section;
+    let size = grain(section);
+    let x = reach.across * length(section.to_bank) / size;
+    let lod = log2(reach.pixel.x / size * NOISE_SIDE);
+    let ropes = pattern(SMOOTH_NOISE, vec2f(x / 22.0, section.seconds * 0.012), lod - 4.4);
+    let clots = pattern(SMOOTH_NOISE, vec2f(x / 13.0, section.seconds * 0.22 - cycle(0.22) + ropes.b * 0.25), lod - 3.7);
+    let threads = pattern(SMOOTH_NOISE, vec2f(x / 5.0, section.seconds * 0.2 - cycle(0.26)), lod - 2.3);
+    let body = (ropes.g - 0.5) * 1.1 + (clots.g - 0.5) * 1.1 + (threads.b - 0.5) * 0.9;
+    let aerated = ramp(-0.5, 2.5, section.fallen + step(section.fallen, 0.0) * 2.0 * section.whiteness);
+    let cover = ramp(-0.25, 0.4, body + aerated * 0.55 - 0.15 - 1.0 * ramp(0.55, 1.2, abs(reach.across)));
+    return vec2f(cover * min(reach.body.foam + 0.4, 1.0), clamp(0.8 + body * 0.7, 0.45, 1.15));
+}
+
+fn on_screen(relative: vec3f) -> vec2f {
+    let clip = view.clip_from_relative * vec4f(relative, 1.0);
+    return uv_of_clip(vec4f(clip.xyz, max(clip.w, 1e-3)));
+}
+
+// The environment map holds only sky, so banks and hills are looked for in the picture itself.
+fn river_reflection(reach: Reach, normal: vec3f, variance: f32) -> vec3f {
+    var bounce = reflect(reach.ray, normal);
+    bounce.y = sqrt(square(bounce.y) + variance);
+    bounce = normalize(bounce);
+    let here = reach.ray * reach.distance;
+    let first = textureSampleLevel(behind, clamped, on_screen(here + bounce * (reach.distance + reach.section.width)), 0.0);
+    let beyond = select(max(first.a * 1000.0 - reach.distance, reach.section.width * 0.3), 1e5, first.a == 0.0);
+    let uv = on_screen(here + bounce * beyond);
+    let seen = textureSampleLevel(behind, clamped, uv, 0.0);
+    let trust = ramp(0.62, 0.45, max(abs(uv.x - 0.5), abs(uv.y - 0.5))) * step(reach.distance, seen.a * 1000.0) * ramp(0.5, 0.1, sqrt(variance));
+    return mix(environment_light(bounce, sqrt(variance)), seen.rgb, trust * 0.85);
+}
+
+fn river_bed(reach: Reach, current: Current, depth: f32, light: vec3f) -> vec3f {
+    let shift = (reach.rightward * current.slope.x + reach.downstream * current.slope.y) * min(depth, 1.0) * 0.9;
+    let here = reach.ray * reach.distance;
+    let bent = textureSampleLevel(bed, clamped, on_screen(here + shift), 0.0);
+    let straight = textureSampleLevel(bed, clamped, on_screen(here), 0.0);
+    let seen = select(straight.rgb, bent.rgb, bent.a * 1000.0 > reach.distance);
+    // Land that a lake hides has not been lit.
+    return select(seen, GRAVEL * light * exp(-reach.body.extinction_per_m * depth), seen.g == 0.0);
+}
+
+// Colour, and the share of the pixel that it covers.
+fn realistic_river(reach: Reach) -> vec4f {
+    let section = reach.section;
+    let current = current_at(reach);
+    let steep = falling(section);
+    let rain = rain_ripples(section.centre, sqrt(reach.pixel.x * reach.pixel.y));
+    let normal = normalize(reach.normal - reach.rightward * current.slope.x - reach.downstream * current.slope.y - vec3f(rain.x, 0.0, rain.y));
+    let variance = current.variance + rain.z;
+
+    // The channel's own shape stands in for the ground where that is too coarse or too far to trust.
+    let channel = section.depth * (1.0 - square(reach.across / (1.0 + 0.3 * current.shoals)));
+    let coarse = ramp(25.0, 60.0, reach.distance / ground.cell_size.x);
+    let depth = mix(min(channel, reach.thickness * max(abs(dot(reach.ray, reach.normal)), 0.05)), channel, coarse);
+    let dip = sqrt(1.0 - (1.0 - square(dot(reach.ray, reach.normal))) / square(WATER_INDEX));
+    var light = downwelling(reach.sunlight);
+    var glints = glint(normal, -reach.ray, variance, Lamp(frame.toward_sun, reach.sunlight, 0.006));
+    for (var index = 0u; index < lamp_count(); index++) {
+        let lamp = lamp_at(index, section.centre);
+        light += lamp.irradiance * max(lamp.toward.y, 0.0) / PI;
+    }
+    let bubbles = exp(-reach.body.extinction_per_m * 3.0) * light * max(section.whiteness * 0.5, section.churn) * 0.2 * min(reach.body.foam, 1.0);
+    let under = through_water(reach.body, river_bed(reach, current, depth, light), max(depth, 0.0) * 1.6 / dip, dip, light) + bubbles * saturate(depth * 2.0);
+    let clear = mix(under, river_reflection(reach, normal, variance), rough_fresnel(abs(dot(reach.ray, normal)), variance)) + min(glints, vec3f(20.0 / frame.exposure));
+
+    let foam = mix(white_water(reach, current, depth), falling_foam(reach), steep);
+    // Light wraps round foam and passes through it.
+    let white = light + reach.sunlight * (saturate(dot(normal, frame.toward_sun) * 0.6 + 0.4) - max(frame.toward_sun.y, 0.0)) / PI;
+    let edge = ramp(0.0, 0.04 + section.depth * 2.0 * reach.pixel.x / section.width, depth);
+    let cover = mix(edge, max(foam.x, edge * ramp(2.0, 0.0, section.fallen)), steep) * max(section.presence, foam.x * section.churn);
+    return vec4f(mix(clear, white * foam.y * 0.92, max(foam.x, steep * ramp(0.0, 2.0, section.fallen))), cover);
+}

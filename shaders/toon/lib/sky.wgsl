@@ -1,0 +1,86 @@
+// The cartoon sky: a clean gradient, a bank of cloud on the horizon, and flat-bottomed clouds made
+// of a few circles each. They are drawn on a cylinder, by bearing and height.
+
+#import lib/clouds
+#import toon/lib/paint
+
+const TOON_ZENITH = vec3f(0.02, 0.27, 1.25);
+const TOON_MID_SKY = vec3f(0.1, 0.62, 1.7);
+const TOON_HORIZON = vec3f(0.62, 1.4, 1.9);
+const CLOUD_SHADE = vec3f(0.85, 1.3, 2.1);
+const CLOUD_PUFFS = 7u;
+
+// The real sky, `computed`, takes over at dusk and under heavy cloud.
+fn toon_clear_sky(ray: vec3f, computed: vec3f) -> vec3f {
+    let height = max(ray.y, 0.0);
+    let painted = mix(mix(TOON_HORIZON, TOON_MID_SKY, 1.0 - exp(-height * 9.0)), TOON_ZENITH, ramp(0.05, 0.75, height));
+    let fair = ramp(0.02, 0.3, frame.toward_sun.y) * (1.0 - frame.night) * ramp(1.0, 0.65, sky.cloud_cover);
+    return mix(computed, painted * luminance(flat_daylight()) * 0.72, fair);
+}
+
+// How far inside a cloud a point is. Its base runs from -1 to 1 along x.
+fn inside_cloud(point: vec2f, seed: vec2u) -> vec2f {
+    var inside = vec2f(-9.0);
+    for (var index = 0u; index < CLOUD_PUFFS; index++) {
+        let random = hash3(vec3u(seed, index));
+        let x = (f32(index) + random.x * 0.7 - 0.35) / f32(CLOUD_PUFFS - 1u) * 1.5 - 0.75;
+        let radius = (0.07 + 0.26 * square(1.0 - x * x)) * (0.6 + 0.5 * random.y);
+        let offset = (point - vec2f(x, radius * (0.25 + 0.6 * random.z))) * vec2f(0.8, 1.0);
+        // The second is its sunlit part: the same circles, moved up.
+        inside = max(inside, radius - vec2f(length(offset), length(offset - vec2f(0.02, 0.035 + radius * 0.35)) - radius * 0.12));
+    }
+    let tail = 0.045 * (1.0 - point.x * point.x) - abs(point.y - 0.03);
+    return vec2f(min(max(inside.x, tail), point.y + 0.02 * (1.0 - point.x * point.x)), min(inside.y, point.y - 0.045));
+}
+
+// Cover, and the sunlit share of it. Rows of clouds grow with their height in the sky.
+fn drifting_cloud(turns: f32, height: f32, pixel: f32) -> vec2f {
+    const LOWEST = 0.075;
+    const GROWTH = 1.62;
+    let row = clamp(floor(log(max(height, 1e-3) / LOWEST) / log(GROWTH)), 0.0, 5.0);
+    let floor_height = LOWEST * pow(GROWTH, row);
+    let room = floor_height * (GROWTH - 1.0);
+    let count = max(floor(TAU / (room * 3.6)), 3.0);
+    let along = fract(turns + row * 0.37 + sky.cloud_shift.x + sky.cloud_shift.y) * count;
+    let seed = vec2u(u32(along), u32(row) + 11u);
+    let random = hash3(vec3u(seed, 99u));
+    let scale = mix(0.55, 1.0, random.x);
+    let size = min(room * 1.6, PI / count) * scale;
+    let point = vec2f((fract(along) - 0.5 - (random.y - 0.5) * (1.0 - scale)) * TAU / count, height - floor_height - room * (0.04 + (1.0 - scale) * fract(random.y * 7.0))) / size;
+    let inside = inside_cloud(point, seed);
+    return vec2f(inked(inside.x, pixel / size) * step(random.z, sky.cloud_cover * 1.25), inked(inside.y, pixel / size));
+}
+
+// How far inside a row of `count` scallops round the horizon, and inside their sunlit tops.
+fn inside_bank(turns: f32, height: f32, count: f32, tallest: f32) -> vec2f {
+    let size = TAU / count;
+    var inside = vec2f(-9.0);
+    for (var step = -1.0; step < 1.5; step += 1.0) {
+        let cell = floor(turns * count) + step;
+        let random = hash3(vec3u(u32(cell + count) % u32(count), u32(count), 5u));
+        let bearing = cell * size;
+        let rise = tallest * (0.3 + 0.45 * sin(bearing * 5.0 + count) + 0.3 * sin(bearing * 13.0) + 0.15 * random.z) * saturate(sky.cloud_cover * 3.0) - size * 0.6;
+        let offset = vec2f((turns * count - cell - 0.25 - 0.5 * random.x) * size, height - rise);
+        let radius = size * (0.62 + 0.4 * random.y);
+        inside = max(inside, radius - vec2f(length(vec2f(offset.x, max(offset.y, 0.0))), length(offset - vec2f(0.1, 0.25) * size)));
+    }
+    return inside;
+}
+
+fn toon_open_sky(ray: vec3f, clear: vec3f) -> vec3f {
+    let turns = atan2(ray.x, 1e-9 - ray.z) / TAU + 0.5;
+    // Mercator's height keeps circles round.
+    let height = atanh(clamp(ray.y, 0.0, 0.999));
+    let pixel = view.pixel_angle / sqrt(1.001 - ray.y * ray.y);
+    let daylight = flat_daylight() * mix(0.8, 0.3, ramp(0.65, 1.0, sky.cloud_cover));
+
+    let from_sun = distance(ray, frame.toward_sun);
+    let halo = inked(0.035 - from_sun, pixel) * 2.0 + inked(0.055 - from_sun, pixel) * 0.12 + inked(0.085 - from_sun, pixel) * 0.06;
+    var light = clear + frame.sunlight * halo + stars(ray) * frame.night;
+
+    let cloud = drifting_cloud(turns, height, pixel);
+    light = mix(light, mix(CLOUD_SHADE, TOON_WHITE, cloud.y) * daylight, square(cloud.x));
+    let bank = inside_bank(turns, height, 150.0, 0.075);
+    let banked = mix(CLOUD_SHADE * 1.15, TOON_WHITE, inked(bank.y, pixel)) * daylight;
+    return mix(light, banked, square(inked(bank.x, pixel)) * ramp(-0.01, 0.05, height) * ramp(0.0, 0.002, height));
+}

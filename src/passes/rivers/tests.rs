@@ -1,0 +1,91 @@
+//! Rivers and toon water, as rendered from straight above.
+
+use glam::{DVec3, IVec2};
+use image::RgbaImage;
+
+use crate::scene::Scene;
+use crate::shot::{Quality, Shot};
+use crate::testing::renderer;
+use crate::world::World;
+
+const SIDE: u32 = 96;
+const PIXELS_PER_M: f64 = 4.0;
+
+/// The camera hangs over `[0, 0]` with north up, so that water at level 0 is at `PIXELS_PER_M`.
+/// `plane.asc` falls toward the south by `slope`, through level 0.
+fn world(keys: &str, slope: f32) -> World {
+    let folder = tempfile::tempdir().unwrap();
+    let rows = (0..81).map(|row| format!("{} ", 0.5 + (40 - row) as f32 * slope).repeat(81));
+    let header = "ncols 81\nnrows 81\nxllcorner 500000\nyllcorner 4000000\ncellsize 1\n";
+    std::fs::write(folder.path().join("plane.asc"), format!("{header}{}", String::from_iter(rows)))
+        .unwrap();
+    let height = f64::from(SIDE) / PIXELS_PER_M / 2.0 / 15_f64.to_radians().tan();
+    let camera = format!("[camera]\nposition = [0, {height}, 0.01]\nlook_at = [0, 0, 0]\nfov = 30\n");
+    std::fs::write(folder.path().join("scene.toml"), camera + keys).unwrap();
+    World::load(&Scene::open(folder.path().join("scene.toml")).unwrap()).unwrap()
+}
+
+fn shot(world: &World) -> Shot {
+    Shot::new(world, None).unwrap().with_size(SIDE, SIDE).with_quality(Quality::Medium)
+}
+
+/// The mean difference between the middle of `first` and the part of `second` that is `shift` from it.
+fn difference(first: &RgbaImage, second: &RgbaImage, shift: IVec2) -> f32 {
+    let middle = (32..64).flat_map(|y| (32..64).map(move |x| IVec2::new(x, y)));
+    let red = |image: &RgbaImage, at: IVec2| f32::from(image[(at.x as u32, at.y as u32)][0]);
+    middle.map(|at| (red(first, at) - red(second, at + shift)).abs()).sum::<f32>() / 1024.0
+}
+
+/// How many pixels southward the pattern moves in half a second.
+fn advance(path: &str, slope: f32, is_toon: bool) -> i32 {
+    let terrain = "[terrain]\nheightmap = 'plane.asc'\nsurround = false\nscatter = false";
+    // Muddy water hides the bed, which stands still.
+    let river = format!("[[river]]\npath = {path}\nwidth = 16\nclarity = 0.1\nfoam = 4");
+    let world = world(&format!("{terrain}\n{river}"), slope);
+    let mut shot = shot(&world);
+    shot.effects.toon = is_toon;
+    let [first, second] =
+        [10.0, 10.5].map(|time| renderer().render(&world, &shot.clone().at_time(time)).unwrap());
+    let misfit = |shift: &i32| difference(&first, &second, IVec2::Y * *shift);
+    (-16..=16).min_by(|a, b| misfit(a).total_cmp(&misfit(b))).unwrap()
+}
+
+#[test]
+fn patterns_run_downstream_and_faster_on_a_slope() {
+    for is_toon in [false, true] {
+        let gentle = advance("[[0, -40], [0, 40]]", 0.002, is_toon);
+        let steep = advance("[[0, -40], [0, 40]]", 0.15, is_toon);
+        let northward = advance("[[0, 40], [0, -40]]", -0.15, is_toon);
+        assert!(0 < gentle && gentle < steep && northward < 0, "{gentle} {steep} {northward}");
+    }
+}
+
+#[test]
+fn the_toon_web_stays_put_as_the_camera_crosses_the_borders_of_tiles() {
+    let world = world("[ocean]\nstyle = 'toon'\nswell_strength = 0", 0.0);
+    let from = |place: DVec3| {
+        let mut shot = shot(&world);
+        shot.camera.position += place;
+        renderer().render(&world, &shot).unwrap()
+    };
+    // Tiles of every size meet at the origin. The finest meet at the other place too, far out.
+    for border in [DVec3::ZERO, DVec3::new(24_576.0, 0.0, -6144.0)] {
+        let step = DVec3::new(3.0, 0.0, 2.0);
+        let (before, after) = (from(border - step), from(border + step));
+        let in_the_world = difference(&before, &after, IVec2::new(-24, -16));
+        let on_the_screen = difference(&before, &after, IVec2::ZERO);
+        assert!(in_the_world * 10.0 < on_the_screen, "{in_the_world} {on_the_screen}");
+    }
+}
+
+#[test]
+fn toon_water_runs_no_fft_and_no_mirror() {
+    let world = World::load(&Scene::open("toon").unwrap()).unwrap();
+    let realistic = self::world("[ocean]", 0.0);
+    for (world, is_run) in [(&world, false), (&realistic, true)] {
+        let diagram = renderer().diagram(world, &shot(world)).unwrap();
+        for texture in ["wave transform", "reflection"] {
+            assert_eq!(diagram.contains(texture), is_run, "{texture} in {diagram}");
+        }
+    }
+}
