@@ -7,8 +7,15 @@ use crate::graph::{Graph, TextureShape};
 
 const SIZE: UVec2 = UVec2::splat(512);
 /// In the order of the layers that `lib/noise.wgsl` names.
-const LAYERS: [&str; 7] =
-    ["noise::smooth_fields", "noise::rock", "noise::soil", "noise::canopy", "noise::water", "toon/patterns", "rivers/ripples"];
+const LAYERS: [&str; 7] = [
+    "noise::smooth_fields",
+    "noise::rock",
+    "noise::soil",
+    "noise::canopy",
+    "noise::water",
+    "toon/patterns",
+    "rivers/ripples",
+];
 
 pub(crate) fn share(graph: &mut Graph, stage: &mut Stage) {
     let patterns = graph.baked("patterns", (), |graph| {

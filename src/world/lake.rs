@@ -171,9 +171,9 @@ impl Lake {
     /// Makes the drawn mesh for the water as it was laid.
     pub(super) fn mesh_over(&mut self, ground: &Ground) {
         self.drawn = match self.drawn_flood.as_deref() {
-            Some(flood) if flood.bounds != Window::EMPTY => {
-                Shared::new(Sheet { grid: &Grid::of_ground(ground), flood, basin: &self.basin }.drawn())
-            }
+            Some(flood) if flood.bounds != Window::EMPTY => Shared::new(
+                Sheet { grid: &Grid::of_ground(ground), flood, basin: &self.basin }.drawn(),
+            ),
             _ => self.mesh.clone(),
         };
     }

@@ -88,7 +88,8 @@ pub(crate) fn draw_spray(
     if stage.world.rivers.is_empty() || !stage.shot.effects.foam {
         return;
     }
-    let (view, sections, stretches) = (&stage.main, sections(graph, stage), stretches(graph, stage));
+    let (view, sections, stretches) =
+        (&stage.main, sections(graph, stage), stretches(graph, stage));
     stage
         .pass(graph, view, "river spray", "rivers/spray::banks")
         .read("sections", &sections)
@@ -161,7 +162,9 @@ fn strips_in_view(stretches: &[Stretch], view: &View, count: u32) -> Vec<Draw> {
 fn puffs_in_view(stretches: &[Stretch], view: &View) -> Vec<Puff> {
     let mut feet = Vec::new();
     for stretch in stretches.iter().filter(|it| view.sees(it.bounds)) {
-        feet.extend(stretch.feet.iter().map(|&(at, foot)| (view.eye.distance(foot), at, stretch.body)));
+        feet.extend(
+            stretch.feet.iter().map(|&(at, foot)| (view.eye.distance(foot), at, stretch.body)),
+        );
     }
     feet.sort_by(|a, b| a.0.total_cmp(&b.0));
     let nearest = feet.into_iter().take(MOST_MISTS).rev();

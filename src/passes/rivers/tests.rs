@@ -20,7 +20,8 @@ fn world(keys: &str, slope: f32) -> World {
     std::fs::write(folder.path().join("plane.asc"), format!("{header}{}", String::from_iter(rows)))
         .unwrap();
     let height = f64::from(SIDE) / PIXELS_PER_M / 2.0 / 15_f64.to_radians().tan();
-    let camera = format!("[camera]\nposition = [0, {height}, 0.01]\nlook_at = [0, 0, 0]\nfov = 30\n");
+    let camera =
+        format!("[camera]\nposition = [0, {height}, 0.01]\nlook_at = [0, 0, 0]\nfov = 30\n");
     std::fs::write(folder.path().join("scene.toml"), camera + keys).unwrap();
     World::load(&Scene::open(folder.path().join("scene.toml")).unwrap()).unwrap()
 }

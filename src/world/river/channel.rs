@@ -31,7 +31,9 @@ pub(super) fn cut(setting: &Setting, rivers: &[River]) -> Ground {
         });
     }
     for river in rivers {
-        axes.visit(river, &mut ground.heights, cell, |height, beside| *height = beside.dug(*height));
+        axes.visit(river, &mut ground.heights, cell, |height, beside| {
+            *height = beside.dug(*height)
+        });
     }
     ground
 }
@@ -52,12 +54,14 @@ pub(super) fn marked(
             let height = ground.height_at(beside.place);
             let inside = beside.section.half_width() - beside.distance;
             let is_still = number < FIRST_RIVER as f32;
- let is_beach = is_still && depth.abs() < BEACH_M;
+            let is_beach = is_still && depth.abs() < BEACH_M;
             let is_kept = is_beach && inside < 0.0 && distance > -8.0 * beside.section.half_width();
             if inside > distance && distance < 0.0 && !is_kept {
-                let depth = (beside.bed_level - height).min(beside.section.depth).min(inside * SHELVING);
+                let depth =
+                    (beside.bed_level - height).min(beside.section.depth).min(inside * SHELVING);
                 let ours = [depth, inside, own_number as f32];
-                texel[..3].copy_from_slice(&ours.map(|value| f16::from_f32(value.clamp(-6e4, 6e4))));
+                texel[..3]
+                    .copy_from_slice(&ours.map(|value| f16::from_f32(value.clamp(-6e4, 6e4))));
             } else if is_still {
                 let dug = uncut.height_at(beside.place) - height;
                 texel[0] = f16::from_f32((depth + dug).clamp(-6e4, 6e4));
@@ -133,7 +137,8 @@ struct Axes {
 
 impl Axes {
     fn new(layout: &GroundLayout, stride: u32, size: glam::UVec2) -> Self {
-        let place = |index: u32| layout.place((layout.size - 1).min([index * stride; 2].into()).as_vec2());
+        let place =
+            |index: u32| layout.place((layout.size - 1).min([index * stride; 2].into()).as_vec2());
         Self {
             xs: (0..size.x).map(|column| place(column).x).collect(),
             zs: (0..size.y).map(|row| place(row).y).collect(),
@@ -152,12 +157,16 @@ impl Axes {
         values.par_chunks_mut(self.xs.len()).zip(&self.zs).for_each(|(values, &z)| {
             for (column, span) in self.nearest_spans(sections, z, cell) {
                 let place = Vec2::new(self.xs[column], z);
-                let (distance, share) = nearest_between(&sections[span], &sections[span + 1], place);
+                let (distance, share) =
+                    nearest_between(&sections[span], &sections[span + 1], place);
                 let section = sections[span].lerp(&sections[span + 1], share);
                 let setback = cell * smoothstep(0.2, 0.7, section.descent);
                 let bed_level = level_after(&section, &sections[span + 1..], setback);
                 if distance < reach(&section, cell) {
-                    change(&mut values[column], &Beside { place, section, distance, bed_level, cell });
+                    change(
+                        &mut values[column],
+                        &Beside { place, section, distance, bed_level, cell },
+                    );
                 }
             }
         });
@@ -182,7 +191,8 @@ impl Axes {
                 }
             }
         }
-        let found = nearest.into_iter().enumerate().filter(|(_, (distance, _))| *distance < f32::MAX);
+        let found =
+            nearest.into_iter().enumerate().filter(|(_, (distance, _))| *distance < f32::MAX);
         found.map(|(column, (_, span))| (column, span)).collect()
     }
 }

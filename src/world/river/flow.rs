@@ -74,7 +74,8 @@ fn spread(sections: &mut [Section], course: &Course, profile: &Profile, cell: f3
     let inland = metres_to(course, |station| profile.waters[station].is_some());
     let room = (last as f32 * course.step / 8.0).min(width);
     for (station, section) in sections.iter_mut().enumerate() {
-        let [from_source, to_end] = [station, last - station].map(|n| n as f32 * course.step / room);
+        let [from_source, to_end] =
+            [station, last - station].map(|n| n as f32 * course.step / room);
         let spring = match profile.waters[0] {
             Some(_) => 1.0,
             None => mix(0.3, 1.0, smoothstep(0.0, 4.0, from_source)),

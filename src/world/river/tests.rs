@@ -18,7 +18,8 @@ fn ground(cell: f32) -> impl Strategy<Value = Ground> {
     (any::<u32>(), 0.0..0.4_f32, 0.0..2.5_f32, 0.0..40.0_f32).prop_map(
         move |(seed, slope, roughness, cliff)| {
             let (size, relief) = (UVec2::splat(SIDE), Relief::new(seed));
-            let layout = GroundLayout { size, margin: 0, cell_size: Vec2::splat(cell), growth: 0.01 };
+            let layout =
+                GroundLayout { size, margin: 0, cell_size: Vec2::splat(cell), growth: 0.01 };
             let height = |index: u32| {
                 let at = UVec2::new(index % SIDE, index / SIDE).as_vec2();
                 (80.0 - at.y) * slope * cell
