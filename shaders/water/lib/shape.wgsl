@@ -62,7 +62,8 @@ fn displacement_at(place: vec2f, spacing: f32) -> vec3f {
     let bent = untiled(place);
     var moved = UP * surf_at(body, place, shallows).height * ramp(4.0, 1.5, spacing);
     for (var cascade = 0; cascade < 3; cascade++) {
-        if shares[cascade] > 0.0 {
+        // Lavapipe 22 crashes on a loop that branches on a uniform vector alone.
+        if shares[cascade] > spacing * 1e-9 {
             let lod = log2(spacing * side / sea.tiles[cascade]);
             moved += textureSampleLevel(wave_displacement, tiled, bent / sea.tiles[cascade], cascade, lod).xyz * shares[cascade];
         }
