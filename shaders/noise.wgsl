@@ -5,6 +5,7 @@
 override LAYER: u32 = 0;
 
 var pattern: texture_storage_2d_array<rgba8unorm, write>;
+var land_fields: texture_2d<f32>;
 
 const TEXEL = 1.0 / 512.0;
 
@@ -95,6 +96,11 @@ fn smooth_fields(@builtin(global_invocation_id) id: vec3u) {
     textureStore(pattern, id.xy, LAYER, 0.5 + 0.3 * fields);
 }
 
+@compute @workgroup_size(8, 8)
+fn land(@builtin(global_invocation_id) id: vec3u) {
+    textureStore(pattern, id.xy, LAYER, textureLoad(land_fields, id.xy, 0));
+}
+
 // Tilted facets at three sizes, parted by cracks, under a rough skin.
 @compute @workgroup_size(8, 8)
 fn rock(@builtin(global_invocation_id) id: vec3u) {
@@ -114,23 +120,38 @@ fn rock(@builtin(global_invocation_id) id: vec3u) {
     store_relief(id, slope, height, tint);
 }
 
-// Lumpy earth; its height stands out where there are pebbles.
+// Lumpy turf. It serves for tussocks from afar as well as for blades from near.
 @compute @workgroup_size(8, 8)
 fn soil(@builtin(global_invocation_id) id: vec3u) {
+    let lumps = fbm_with_slope(uv_of(id), 8.0, 0.72, 11u);
+    store_relief(id, lumps.yz * 1.3, 0.5 + 0.2 * lumps.x, 0.5 + 0.2 * fbm(uv_of(id), 16.0, 0.92, 12u));
+}
+
+// Pebbles at three sizes, the largest on top.
+@compute @workgroup_size(8, 8)
+fn gravel(@builtin(global_invocation_id) id: vec3u) {
     let uv = uv_of(id);
-    let lumps = fbm_with_slope(uv, 8.0, 0.72, 11u);
-    var slope = lumps.yz * 1.3;
-    var height = 0.25 + 0.1 * lumps.x;
-    var tint = 0.5 + 0.22 * fbm(uv, 16.0, 0.9, 12u);
-    for (var cells = 48.0; cells > 10.0; cells /= 2.0) {
+    var texel = vec4f(0.0, 0.0, 0.1, 0.4);
+    for (var cells = 80.0; cells > 10.0; cells /= 2.0) {
         let pebble = worley(warp(uv, cells, 0.2 / cells, 13u), cells, u32(cells));
-        let radius = 0.14 + 0.26 * pebble.random.x;
-        let inside = ramp(radius, radius * 0.75, pebble.nearest) * ramp(0.0, 0.1, pebble.border) * step(pebble.random.y, cells / 80.0);
-        slope = mix(slope, -pebble.offset / radius * 0.9, inside);
-        height = mix(height, 1.0 - 0.3 * square(pebble.nearest / radius), inside);
-        tint = mix(tint, 0.2 + 0.75 * pebble.random.z, inside);
+        let radius = 0.3 + 0.3 * pebble.random.x;
+        let inside = ramp(radius, radius * 0.85, pebble.nearest) * ramp(0.02, 0.14, pebble.border) * step(pebble.random.y, cells / 55.0);
+        texel.z *= 1.0 - 0.7 * ramp(radius * 1.35, radius, pebble.nearest) * step(pebble.random.y, cells / 55.0);
+        texel = mix(texel, vec4f(-pebble.offset / radius * 0.9, 0.85 - 0.35 * square(pebble.nearest / radius), 0.2 + 0.65 * pebble.random.z), inside);
     }
-    store_relief(id, slope, height, tint);
+    store_relief(id, texel.xy, texel.z, texel.w);
+}
+
+// Ripples that wander and fork, under fine grains.
+@compute @workgroup_size(8, 8)
+fn sand(@builtin(global_invocation_id) id: vec3u) {
+    const RIPPLES = vec2f(7.0, 13.0);
+    let uv = uv_of(id);
+    let phase = TAU * (dot(uv, RIPPLES) + 1.1 * gradient_noise(uv, 4.0, 15u) + 0.4 * gradient_noise(uv, 9.0, 16u));
+    let strength = 0.5 + 0.4 * gradient_noise(uv, 5.0, 17u);
+    let grains = fbm_with_slope(uv, 32.0, 0.8, 18u);
+    let slope = normalize(RIPPLES) * (cos(phase) + 0.3 * cos(2.0 * phase)) * strength * 0.7 + grains.yz * 0.5;
+    store_relief(id, slope, 0.5 + 0.3 * sin(phase) * strength, 0.5 + 0.1 * sin(phase) * strength + 0.12 * grains.x);
 }
 
 // Tree crowns from above, 32 across the tile.

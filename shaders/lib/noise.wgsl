@@ -16,6 +16,11 @@ const WATER_NOISE = 4;
 const TOON_PATTERNS = 5;
 // Slope along u and v about 0.5, its square, and height.
 const RIVER_RIPPLES = 6;
+// Four fields about 0.5, of which the CPU has a copy: smooth, patchy, fine and ragged.
+const LAND_NOISE = 7;
+// Like rock, soil and canopy.
+const GRAVEL_NOISE = 8;
+const SAND_NOISE = 9;
 
 var patterns: texture_2d_array<f32>;
 

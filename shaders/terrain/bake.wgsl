@@ -4,7 +4,7 @@
 
 var coarse: texture_storage_2d<rgba16float, write>;
 var fine: texture_storage_2d<rgba8unorm, write>;
-var openness: texture_2d<f32>;
+var hollows: texture_2d<f32>;
 
 fn coarse_cell(place: vec2f) -> f32 {
     let cell = site_at(place).cell;
@@ -43,32 +43,6 @@ fn toward_sun(@builtin(global_invocation_id) id: vec3u) {
 }
 
 @compute @workgroup_size(8, 8)
-fn all_around(@builtin(global_invocation_id) id: vec3u) {
-    const DIRECTIONS = 6;
-    if any(id.xy >= textureDimensions(coarse)) {
-        return;
-    }
-    let index = vec2f(id.xy) * ground.horizon_stride;
-    let place = place_of(index);
-    let height = height_of(index);
-    let cell = site_at(place).cell;
-    var open = 0.0;
-    var hollow = 0.0;
-    for (var i = 0; i < DIRECTIONS; i++) {
-        let direction = cos_sin(f32(i) * TAU / f32(DIRECTIONS)) * max(cell.x, cell.y) * ground.horizon_stride;
-        var steepest = 0.0;
-        for (var reach = 2.0; reach < 60.0; reach *= 3.0) {
-            let step = round(direction * reach / cell);
-            let rise = (height_of(index + step) - height) / length(step * cell);
-            steepest = max(steepest, rise);
-            hollow += rise * f32(reach < 7.0);
-        }
-        open += 1.0 - steepest * inverseSqrt(1.0 + steepest * steepest);
-    }
-    textureStore(coarse, id.xy, vec4f(open / f32(DIRECTIONS), 0.5 + hollow * 2.0 / f32(DIRECTIONS), 0.0, 0.0));
-}
-
-@compute @workgroup_size(8, 8)
 fn normals(@builtin(global_invocation_id) id: vec3u) {
     if any(id.xy >= textureDimensions(fine)) {
         return;
@@ -79,6 +53,6 @@ fn normals(@builtin(global_invocation_id) id: vec3u) {
         height_of(index + vec2f(0.0, 1.0)) - height_of(index - vec2f(0.0, 1.0)),
     );
     let normal = normal_of(rise / (place_of(index + 1.0) - place_of(index - 1.0)));
-    let around = coarse_map(openness, Site(index, vec2f(0.0)), ground.horizon_stride);
+    let around = coarse_map(hollows, Site(index, vec2f(0.0)), ground.hollows_stride);
     textureStore(fine, id.xy, vec4f((normal.xz * 127.0 + 128.0) / 255.0, around.xy));
 }

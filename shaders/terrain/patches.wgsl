@@ -11,6 +11,7 @@ struct Patch {
     @location(0) origin: vec2u,
     @location(1) stride: vec2u,
     @location(2) skirt: f32,
+    @location(3) coarseness: vec2f,
 }
 
 struct Point {
@@ -23,7 +24,10 @@ fn position_of(number: u32, instance: Patch) -> vec3f {
     let inside = clamp(corner, vec2f(0.0), vec2f(QUADS));
     let index = min(vec2f(instance.origin) + inside * vec2f(instance.stride), ground.size - 1.0);
     let place = place_of(index);
-    return vec3f(place.x, height_of(index) - instance.skirt * f32(any(corner != inside)), place.y);
+    let lacking = inside % 2.0 * instance.coarseness;
+    let step = ceil(lacking) * vec2f(instance.stride);
+    let height = mix(height_of(index), 0.5 * (height_of(index - step) + height_of(index + step)), lacking.x + lacking.y);
+    return vec3f(place.x, height - instance.skirt * f32(any(corner != inside)), place.y);
 }
 
 @vertex

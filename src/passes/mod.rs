@@ -9,6 +9,7 @@ pub(crate) mod noise;
 pub(crate) mod post;
 pub(crate) mod props;
 pub(crate) mod rivers;
+pub(crate) mod scatter;
 pub(crate) mod shadows;
 pub(crate) mod sky;
 mod stage;

@@ -3,11 +3,12 @@
 use glam::UVec2;
 
 use super::Stage;
+use super::terrain::fields;
 use crate::graph::{Graph, TextureShape};
 
-const SIZE: UVec2 = UVec2::splat(512);
+const SIZE: UVec2 = UVec2::splat(fields::SIDE as u32);
 /// In the order of the layers that `lib/noise.wgsl` names.
-const LAYERS: [&str; 7] = [
+const LAYERS: [&str; 10] = [
     "noise::smooth_fields",
     "noise::rock",
     "noise::soil",
@@ -15,17 +16,22 @@ const LAYERS: [&str; 7] = [
     "noise::water",
     "toon/patterns",
     "rivers/ripples",
+    "noise::land",
+    "noise::gravel",
+    "noise::sand",
 ];
 
 pub(crate) fn share(graph: &mut Graph, stage: &mut Stage) {
     let patterns = graph.baked("patterns", (), |graph| {
         let shape = TextureShape::flat(SIZE, wgpu::TextureFormat::Rgba8Unorm);
+        let land = graph.upload_texture("land fields", shape, &fields::TEXELS);
         let mut patterns =
             graph.texture("patterns", shape.with_layers(LAYERS.len() as u32).with_mips(u32::MAX));
         for (layer, shader) in (0_u32..).zip(LAYERS) {
             graph
                 .pass("noise", shader)
                 .constant("LAYER", layer)
+                .read("land_fields", &land)
                 .write("pattern", &mut patterns)
                 .dispatch_2d(SIZE);
         }

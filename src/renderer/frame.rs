@@ -4,6 +4,7 @@ use crate::camera::View;
 use crate::graph::{Graph, Texture};
 use crate::passes::post::Exposure;
 use crate::passes::props::Props;
+use crate::passes::scatter::Scatter;
 use crate::passes::surfaces::{self, Canvas, Surfaces};
 use crate::passes::water::{Mirror, MirrorImages, Water};
 use crate::passes::{Stage, noise, rivers, shadows, sky, storm, terrain};
@@ -21,7 +22,9 @@ pub(super) fn declare(graph: &mut Graph, world: &World, shot: &Shot) -> Exposure
     terrain::share(graph, &mut stage);
     let water = Water::share(graph, &mut stage);
     let props = Props::place(graph, &stage);
+    let scatter = Scatter::sow(graph, &stage);
     shadows::share(graph, &mut stage, |graph, stage, view, canvas| {
+        scatter.draw(graph, stage, view, canvas);
         props.draw(graph, stage, view, canvas)
     });
 
@@ -30,10 +33,11 @@ pub(super) fn declare(graph: &mut Graph, world: &World, shot: &Shot) -> Exposure
     let (stage, main) = (&stage, &stage.main);
 
     let mirrors = water.mirrors.iter().zip(MIRROR_NAMES);
-    let images: Vec<_> =
-        mirrors.map(|(mirror, names)| draw_mirror(graph, stage, &props, mirror, names)).collect();
+    let images: Vec<_> = mirrors
+        .map(|(mirror, names)| draw_mirror(graph, stage, &props, &scatter, mirror, names))
+        .collect();
 
-    let mut land = draw_land(graph, stage, &props, main);
+    let mut land = draw_land(graph, stage, &props, &scatter, main);
     let sheets = water.draw_sheets(graph, stage, &mut land);
     let bed = surfaces::shade(graph, stage, main, "lit land", &land, sheets.as_ref());
     let still = sheets.as_ref().map(|it| water.shade(graph, stage, it, bed.as_ref(), &images));
@@ -47,10 +51,17 @@ pub(super) fn declare(graph: &mut Graph, world: &World, shot: &Shot) -> Exposure
 }
 
 /// All that is solid, for any view.
-fn draw_land(graph: &mut Graph, stage: &Stage, props: &Props, view: &View) -> Surfaces {
+fn draw_land(
+    graph: &mut Graph,
+    stage: &Stage,
+    props: &Props,
+    scatter: &Scatter,
+    view: &View,
+) -> Surfaces {
     let mut land = Surfaces::new(graph, view);
     terrain::draw(graph, stage, view, &mut Canvas::Surfaces(&mut land));
     props.draw(graph, stage, view, &mut Canvas::Surfaces(&mut land));
+    scatter.draw(graph, stage, view, &mut Canvas::Surfaces(&mut land));
     land
 }
 
@@ -70,11 +81,12 @@ fn draw_mirror(
     graph: &mut Graph,
     stage: &Stage,
     props: &Props,
+    scatter: &Scatter,
     mirror: &Mirror,
     [reflection, refraction]: [&'static str; 2],
 ) -> MirrorImages {
     let lit = |graph: &mut Graph, view: &View, name| {
-        let mut land = draw_land(graph, stage, props, view);
+        let mut land = draw_land(graph, stage, props, scatter, view);
         let bed = surfaces::shade(graph, stage, view, name, &land, None);
         rivers::draw(graph, stage, view, &mut land, bed, None)
     };

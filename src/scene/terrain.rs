@@ -28,6 +28,9 @@ pub(crate) struct Terrain {
     pub surround: bool,
     /// Whether rocks, grass and trees are scattered on the ground.
     pub scatter: bool,
+    /// How wooded the land is, from open meadow to unbroken forest.
+    #[schemars(range(min = 0, max = 1))]
+    pub forest: f32,
     /// The elevation at which forest ends. Absent: set from the terrain's heights.
     #[schemars(range(min = -1e5, max = 1e5))]
     pub tree_line: Option<f32>,
@@ -49,6 +52,7 @@ impl Default for Terrain {
             drape: None,
             surround: true,
             scatter: true,
+            forest: 0.5,
             tree_line: None,
             snow_line: None,
         }

@@ -96,7 +96,7 @@ impl GroundLayout {
     }
 
     /// Metres across the cells at an x and z.
-    pub(super) fn cell_size_at(&self, place: Vec2) -> Vec2 {
+    pub(crate) fn cell_size_at(&self, place: Vec2) -> Vec2 {
         self.cell_size + (place.abs() - self.core_size() / 2.0).max(Vec2::ZERO) * self.growth
     }
 

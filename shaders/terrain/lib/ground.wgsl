@@ -12,8 +12,13 @@ struct Ground {
     // Samples between the texels of the coarser maps.
     shores_stride: f32,
     horizon_stride: f32,
+    hollows_stride: f32,
     tree_line: f32,
     snow_line: f32,
+    // The scene's `forest`.
+    forest: f32,
+    // Metres from the eye at which scattered trees begin to thin; 0 if there are none.
+    tree_reach: f32,
     casts_shadows: u32,
 }
 

@@ -12,6 +12,9 @@ pub(super) const QUADS: u32 = 8;
 /// Blocks of more samples than this are built on two threads.
 const PARALLEL_SAMPLES: u32 = 1 << 16;
 
+/// A patch takes on its own shape in this share of the way to where it is halved in its turn.
+const MORPH_SHARE: f32 = 0.35;
+
 /// One instance of the patch mesh.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
@@ -22,6 +25,8 @@ pub(super) struct Patch {
     pub stride: [u32; 2],
     /// How far its rim hangs down, to close the gap to a coarser neighbour.
     pub skirt: f32,
+    /// Along x and z, how far every other vertex lies back toward the coarser patch that it halves.
+    pub coarseness: [f32; 2],
 }
 
 pub(super) struct Node {
@@ -84,27 +89,39 @@ impl Node {
         }
     }
 
-    /// The patches in view, nearest first, none of which strays by more than `tolerance` pixels.
-    pub(super) fn select(&self, view: &View, tolerance: f32, patches: &mut Vec<Patch>) {
+    /// The patches in view, nearest first, none of which strays by much more than `tolerance` pixels.
+    pub(super) fn select(&self, view: &View, tolerance: f32) -> Vec<Patch> {
+        let mut patches = Vec::new();
+        self.descend(view, tolerance, (self.stride, 2.0), &mut patches);
+        patches
+    }
+
+    /// `parent` is that node's stride, and its error beside what is allowed.
+    fn descend(&self, view: &View, tolerance: f32, parent: (UVec2, f32), patches: &mut Vec<Patch>) {
         if !view.sees(self.bounds) {
             return;
         }
         let allowed = |distance: f32| tolerance * view.pixel_size(distance);
         let distance = view.distance_to(self.bounds);
-        if self.error <= allowed(distance) {
-            let skirt =
-                self.error + 2.0 * allowed(distance + self.bounds[0].distance(self.bounds[1]));
+        let excess = self.error / allowed(distance).max(1e-6);
+        if excess <= 1.0 {
+            let (parent_stride, parent_excess) = parent;
+            let grown = (parent_excess - 1.0) / (parent_excess - excess) / MORPH_SHARE;
+            let halved = (parent_stride / self.stride - 1).as_vec2();
+            let diagonal = self.bounds[0].distance(self.bounds[1]);
             return patches.push(Patch {
                 origin: self.origin.into(),
                 stride: self.stride.into(),
-                skirt,
+                skirt: self.error + 3.0 * allowed(distance + diagonal),
+                coarseness: (halved * (1.0 - grown).max(0.0)).into(),
             });
         }
+        let descend = |child: &Node| child.descend(view, tolerance, (self.stride, excess), patches);
         match &*self.children {
             [first, second] if view.distance_to(second.bounds) < view.distance_to(first.bounds) => {
-                [second, first].iter().for_each(|child| child.select(view, tolerance, patches));
+                [second, first].into_iter().for_each(descend);
             }
-            children => children.iter().for_each(|child| child.select(view, tolerance, patches)),
+            children => children.iter().for_each(descend),
         }
     }
 }

@@ -1,16 +1,24 @@
 //! The ground: patches that read their heights from a texture, and the maps baked from it.
 
+mod cover;
+pub(super) mod fields;
+mod hollows;
 mod lod;
+#[cfg(test)]
+mod tests;
 
+pub(super) use cover::{Land, Spot, ramp};
+pub(super) use fields::random;
 use glam::{UVec2, Vec2};
-use wgpu::TextureFormat::{R32Float, Rgba8Unorm};
+use hollows::Hollows;
+use wgpu::TextureFormat::{R32Float, Rg8Unorm, Rgba8Unorm};
 
 use super::surfaces::Canvas;
-use super::{HALF, Stage, grid};
+use super::{HALF, Stage, grid, scatter};
 use crate::camera::{View, ViewKind};
 use crate::gpu::uniform::uniform;
 use crate::graph::{Graph, Texture, TextureShape, bits};
-use crate::world::{Ground, Shared};
+use crate::world::Shared;
 
 uniform! {
     #[derive(Default)]
@@ -21,8 +29,11 @@ uniform! {
         growth: f32,
         shores_stride: f32,
         horizon_stride: f32,
+        hollows_stride: f32,
         tree_line: f32,
         snow_line: f32,
+        forest: f32,
+        tree_reach: f32,
         casts_shadows: bool,
     }
 }
@@ -44,7 +55,7 @@ pub(crate) fn share(graph: &mut Graph, stage: &mut Stage) {
         .as_ref()
         .map(|image| graph.baked("drape", image.id, |graph| upload_drape(graph, image)));
     stage.shared.read_or_blank("shores", shores.as_ref()).read_or_blank("drape", drape.as_ref());
-    let Some(ground) = &world.ground else {
+    let Some(land) = Land::of(graph, stage) else {
         stage.shared.uniform(graph, "ground", &GroundUniform::default());
         for name in ["heights", "relief", "sun_horizon"] {
             stage.shared.read_or_blank(name, None);
@@ -52,10 +63,9 @@ pub(crate) fn share(graph: &mut Graph, stage: &mut Stage) {
         return;
     };
 
-    let layout = ground.layout;
+    let (ground, layout) = (land.ground, land.ground.layout);
     let horizon_stride =
         layout.size.max_element().div_ceil(stage.shot.quality.pick([800, 800, 1600, 1600]));
-    let [tree_line, snow_line] = climate(stage, ground);
     let settings = GroundUniform {
         size: layout.size.as_vec2(),
         cell_size: layout.cell_size,
@@ -63,8 +73,11 @@ pub(crate) fn share(graph: &mut Graph, stage: &mut Stage) {
         growth: layout.growth,
         shores_stride: world.shores.as_ref().map_or(1.0, |shores| shores.stride as f32),
         horizon_stride: horizon_stride as f32,
-        tree_line,
-        snow_line,
+        hollows_stride: land.hollows.stride as f32,
+        tree_line: land.tree_line,
+        snow_line: land.snow_line,
+        forest: land.forest,
+        tree_reach: scatter::tree_reach(stage),
         casts_shadows: stage.shot.effects.shadows,
     };
     let heights = graph.baked("heights", ground.id, |graph| {
@@ -73,9 +86,8 @@ pub(crate) fn share(graph: &mut Graph, stage: &mut Stage) {
     stage.shared.uniform(graph, "ground", &settings).read("heights", &heights);
 
     let coarse = TextureShape::flat((layout.size - 1) / horizon_stride + 1, HALF);
-    let relief = graph.baked("relief", (ground.id, horizon_stride), |graph| {
-        bake_relief(graph, stage, layout.size, coarse)
-    });
+    let relief = graph
+        .baked("relief", ground.id, |graph| bake_relief(graph, stage, layout.size, &land.hollows));
     let sun = stage.daylight.toward_sun.extend(stage.floor());
     let sun_horizon = stage.shot.effects.shadows.then(|| {
         graph.baked("sun horizon", (ground.id, horizon_stride, bits(sun.to_array())), |graph| {
@@ -96,8 +108,7 @@ pub(crate) fn draw(graph: &mut Graph, stage: &Stage, view: &View, canvas: &mut C
     let tree = graph.memo("terrain tree", ground.id, || lod::Node::root(ground));
     let tolerance = stage.shot.quality.pick([3.6, 2.2, 1.5, 0.7])
         * if view.kind == ViewKind::Refraction { 1.5 } else { 1.0 };
-    let mut patches = Vec::new();
-    tree.select(view, tolerance, &mut patches);
+    let patches = tree.select(view, tolerance);
 
     // The outermost ring of vertices is the skirt.
     let quads = lod::QUADS + 2;
@@ -112,30 +123,18 @@ pub(crate) fn draw(graph: &mut Graph, stage: &Stage, view: &View, canvas: &mut C
         .draw(0..quads * quads * 6, 0..patches.len() as u32);
 }
 
-/// The elevations at which forest ends and snow begins. Low hills reach neither.
-fn climate(stage: &Stage, ground: &Ground) -> [f32; 2] {
-    let (foot, top) = (ground.range[0].max(stage.floor()), ground.range[1]);
-    let keys = stage.keys.terrain.as_ref();
-    let tree_line =
-        keys.and_then(|keys| keys.tree_line).unwrap_or(foot + (0.55 * (top - foot)).max(500.0));
-    let snow_line =
-        keys.and_then(|keys| keys.snow_line).unwrap_or(foot + (0.76 * (top - foot)).max(1100.0));
-    [tree_line, snow_line]
-}
-
 /// Normals at full resolution, with how open and how hollow the ground is at a coarser one.
-fn bake_relief(graph: &mut Graph, stage: &Stage, size: UVec2, coarse: TextureShape) -> Texture {
-    let mut openness = graph.texture("openness", coarse);
-    graph
-        .pass("terrain relief", "terrain/bake::all_around")
-        .with(&stage.shared)
-        .write("coarse", &mut openness)
-        .dispatch(coarse.size);
+fn bake_relief(graph: &mut Graph, stage: &Stage, size: UVec2, hollows: &Hollows) -> Texture {
+    let hollows = graph.upload_texture(
+        "hollows",
+        TextureShape::flat(hollows.size, Rg8Unorm),
+        &hollows.texels,
+    );
     let mut relief = graph.texture("relief", TextureShape::flat(size, Rgba8Unorm).with_mips(8));
     graph
         .pass("terrain relief", "terrain/bake::normals")
         .with(&stage.shared)
-        .read("openness", &openness)
+        .read("hollows", &hollows)
         .write("fine", &mut relief)
         .dispatch_2d(size);
     graph.mipmaps("terrain relief", &mut relief);

@@ -1,0 +1,153 @@
+//! Chooses what a view draws, and how finely.
+
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+
+use super::shapes::{STONE_SIDES, Shape};
+use super::sow::{Kind, LARGEST, LAYERS, Layer};
+use super::tiles::{Item, Sower, Tiles};
+use crate::camera::{View, ViewKind};
+use crate::passes::Stage;
+use crate::passes::terrain::ramp;
+
+/// The pixel angle at which layers have the reach that they name.
+const NOMINAL_PIXEL: f32 = 0.0032;
+/// A thing grows from nothing over this share of its reach, so that it never pops up.
+const GROWTH: f32 = 0.2;
+/// Billboards fewer pixels tall than this are one triangle.
+const SPECK_PIXELS: f32 = 14.0;
+/// Pixels along an edge of a stone.
+const STONE_EDGE_PIXELS: f32 = 9.0;
+
+#[derive(Default)]
+pub(super) struct Selection {
+    /// Each with its level of detail, and nearest first.
+    pub models: Vec<(usize, Item)>,
+    pub billboards: Vec<Item>,
+    pub specks: Vec<Item>,
+}
+
+/// How finely one view is drawn.
+struct Detail<'a> {
+    view: &'a View,
+    /// Things thin with distance from here, which for a shadow map is still the camera.
+    eye: Vec3,
+    reach_scale: f32,
+    pixel_angle: f32,
+    /// Plants more pixels across than this are models.
+    model_pixels: f32,
+}
+
+/// How much farther than they name the layers reach in the main view.
+pub(super) fn reach_scale(stage: &Stage) -> f32 {
+    let sharpness = (NOMINAL_PIXEL / stage.main.pixel_angle()).clamp(0.25, 4.0);
+    stage.shot.quality.pick([0.65, 1.0, 1.5, 1.6]) * sharpness.sqrt()
+}
+
+impl Selection {
+    pub(super) fn of(stage: &Stage, view: &View, sower: &Sower, tiles: &mut Tiles) -> Self {
+        let casts = view.kind == ViewKind::Parallel;
+        let seen_from = if casts { &stage.main } else { view };
+        let coarseness = (stage.main.pixel_angle() / seen_from.pixel_angle()).sqrt();
+        let model_pixels = stage.shot.quality.pick([260.0, 170.0, 190.0, 190.0]);
+        let detail = Detail {
+            view,
+            eye: seen_from.eye,
+            reach_scale: reach_scale(stage) * coarseness.min(1.0),
+            pixel_angle: seen_from.pixel_angle(),
+            model_pixels: match casts {
+                true => stage.shot.quality.pick([f32::MAX, f32::MAX, model_pixels, model_pixels]),
+                false => model_pixels,
+            },
+        };
+        let mut selection = Self::default();
+        for (number, layer) in LAYERS.iter().enumerate().filter(|(_, layer)| shows(view, layer)) {
+            let reach = layer.reach * detail.reach_scale;
+            let wanted = |bounds| seen_from.distance_to(bounds) < reach && view.sees(bounds);
+            for at in detail.tiles_around(layer, reach) {
+                let nearest = detail.distance_to_tile(layer, at) / detail.reach_scale;
+                let items = tiles.items(sower, number, at, wanted);
+                for (item, reach) in items.iter().take_while(|(_, reach)| *reach > nearest) {
+                    selection.add(&detail, *item, reach * detail.reach_scale);
+                }
+            }
+        }
+        // What is nearest hides most, and what is hidden is not shaded.
+        let depth = |item: &Item| (item.position - view.eye).dot(view.forward);
+        selection.billboards.sort_unstable_by(|a, b| depth(a).total_cmp(&depth(b)));
+        selection.models.sort_unstable_by(|a, b| depth(&a.1).total_cmp(&depth(&b.1)));
+        selection
+    }
+
+    #[inline]
+    fn add(&mut self, detail: &Detail, mut item: Item, reach: f32) {
+        let distance = item.position.distance(detail.eye);
+        if distance >= reach || !detail.may_see(&item) {
+            return;
+        }
+        item.size *= ((1.0 - distance / reach) / GROWTH).min(1.0);
+        let pixels = item.size.max_element() / detail.view.pixel_size(distance);
+        if usize::from(item.shape) >= Shape::PLANTS {
+            let finer = |sides: &&u32| (**sides as f32) < pixels * 2.0 / STONE_EDGE_PIXELS;
+            let level = STONE_SIDES[..STONE_SIDES.len() - 1].iter().take_while(finer).count();
+            return self.models.push((level, item));
+        }
+        if pixels < SPECK_PIXELS {
+            return self.specks.push(item);
+        }
+        let seen_pixels = item.size.max_element() / (detail.pixel_angle * distance);
+        item.modelled = (ramp(0.9, 1.0, seen_pixels / detail.model_pixels) * 255.0) as u8;
+        if item.modelled > 0 {
+            self.models.push((0, item));
+        }
+        if item.modelled < u8::MAX {
+            self.billboards.push(item);
+        }
+    }
+}
+
+/// Only stones lie under water, and grass is too slight to cast a shadow.
+fn shows(view: &View, layer: &Layer) -> bool {
+    match view.kind {
+        ViewKind::Refraction => layer.kind == Kind::Stone,
+        ViewKind::Parallel => layer.kind != Kind::Grass && layer.height > 1.5 * view.pixel_angle(),
+        _ => true,
+    }
+}
+
+impl Detail<'_> {
+    /// The tiles within `reach` that the view's outline on the map touches, nearest first.
+    fn tiles_around(&self, layer: &Layer, reach: f32) -> Vec<IVec2> {
+        let View { eye, forward, right, up, kind, .. } = *self.view;
+        let spread = right.xz().abs() + up.xz().abs();
+        let [least, greatest] = if kind == ViewKind::Parallel {
+            let spread = spread + forward.xz().abs() * (2.0 * right.length() + 150.0);
+            [eye.xz() - spread, eye.xz() + spread]
+        } else {
+            let [least, greatest] = [forward.xz() - spread, forward.xz() + spread];
+            [least.min(Vec2::ZERO), greatest.max(Vec2::ZERO)].map(|side| eye.xz() + side * reach)
+        };
+        let margin = layer.height * LARGEST / 2.0;
+        let [first, last] = [
+            (least - margin).max(self.eye.xz() - reach),
+            (greatest + margin).min(self.eye.xz() + reach),
+        ]
+        .map(|corner| (corner / layer.tile_side()).floor().as_ivec2());
+        let all =
+            (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| IVec2::new(x, y)));
+        let near = all.map(|at| (self.distance_to_tile(layer, at), at));
+        let mut near = Vec::from_iter(near.filter(|(distance, _)| *distance < reach));
+        near.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        near.into_iter().map(|(_, at)| at).collect()
+    }
+
+    fn distance_to_tile(&self, layer: &Layer, at: IVec2) -> f32 {
+        let (corner, eye) = (at.as_vec2() * layer.tile_side(), self.eye.xz());
+        eye.distance(eye.max(corner).min(corner + layer.tile_side()))
+    }
+
+    #[inline]
+    fn may_see(&self, item: &Item) -> bool {
+        let half = Vec3::new(item.size.x, 0.0, item.size.x) / 2.0;
+        self.view.sees([item.position - half, item.position + half.with_y(item.size.y)])
+    }
+}

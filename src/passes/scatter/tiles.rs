@@ -1,0 +1,175 @@
+//! The things of each layer, sown a tile at a time when first seen and kept while they are near.
+
+use std::collections::HashMap;
+
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+
+use super::shapes::Shapes;
+use super::sow::{Choice, Kind, LARGEST, LAYERS, Layer};
+use crate::passes::terrain::{Land, Spot, random};
+use crate::world::World;
+
+/// A layer's points along the side of a tile.
+const POINTS: i32 = 16;
+/// When more tiles than this are held, those that no recent frame has used are dropped.
+const MOST_TILES: usize = 8000;
+
+/// One plant or stone, as `scatter/lib/item.wgsl` reads it.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]
+pub(super) struct Item {
+    pub position: Vec3,
+    /// Width and height.
+    pub size: Vec2,
+    pub shape: u8,
+    pub turn: u8,
+    pub variety: u8,
+    /// The share of it that is drawn as a model; the rest is a billboard.
+    pub modelled: u8,
+    /// The x and z of the ground's normal about 128, its dryness, and its mottle about 128.
+    pub ground: [u8; 4],
+}
+
+/// An item, and the distance from which it is seen.
+pub(super) type Sown = (Item, f32);
+
+struct Tile {
+    bounds: [Vec3; 2],
+    /// Those seen from farthest first.
+    items: Option<Box<[Sown]>>,
+    last_frame: u64,
+}
+
+#[derive(Default)]
+pub(super) struct Tiles {
+    tiles: HashMap<(u8, IVec2), Tile>,
+    frame: u64,
+}
+
+/// All that sowing depends on.
+pub(super) struct Sower<'a> {
+    pub world: &'a World,
+    pub land: &'a Land<'a>,
+    pub shapes: &'a Shapes,
+    /// The least and greatest x and z of each prop that stays put.
+    pub footprints: &'a [[Vec2; 2]],
+}
+
+impl Layer {
+    pub(super) fn tile_side(&self) -> f32 {
+        self.spacing * POINTS as f32
+    }
+}
+
+impl Tiles {
+    pub(super) fn begin_frame(&mut self) {
+        if self.tiles.len() > MOST_TILES {
+            self.tiles.retain(|_, tile| tile.last_frame + 2 >= self.frame);
+        }
+        self.frame += 1;
+    }
+
+    /// A tile's items, if its bounds are `wanted`.
+    pub(super) fn items(
+        &mut self,
+        sower: &Sower,
+        layer: usize,
+        at: IVec2,
+        wanted: impl Fn([Vec3; 2]) -> bool,
+    ) -> &[Sown] {
+        let tile = self.tiles.entry((layer as u8, at)).or_insert_with(|| Tile {
+            bounds: sower.bounds(&LAYERS[layer], at),
+            items: None,
+            last_frame: 0,
+        });
+        tile.last_frame = self.frame;
+        if !wanted(tile.bounds) {
+            return &[];
+        }
+        tile.items.get_or_insert_with(|| sower.sow(layer, at))
+    }
+}
+
+impl Sower<'_> {
+    /// A box around all that a tile may hold, from a few heights and their spread.
+    fn bounds(&self, layer: &Layer, at: IVec2) -> [Vec3; 2] {
+        let (side, largest) = (layer.tile_side(), layer.height * LARGEST);
+        let corner = at.as_vec2() * side;
+        let probes =
+            (0..25).map(|index| corner + IVec2::new(index % 5, index / 5).as_vec2() * side / 4.0);
+        let (low, high) = probes
+            .map(|place| self.land.ground.height_at(place))
+            .fold((f32::MAX, f32::MIN), |(low, high), height| (low.min(height), high.max(height)));
+        let slack = 0.25 * (high - low) + 0.05 * side;
+        let (least, greatest) = (corner - largest / 2.0, corner + side + largest / 2.0);
+        [
+            Vec3::new(least.x, low - slack, least.y),
+            Vec3::new(greatest.x, high + slack + largest, greatest.y),
+        ]
+    }
+
+    pub(super) fn sow(&self, number: usize, at: IVec2) -> Box<[Sown]> {
+        let layer = &LAYERS[number];
+        let [least, greatest] = self.bounds(layer, at).map(|corner| corner.xz());
+        let props = self.footprints.iter().filter(|prop| overlap(**prop, [least, greatest]));
+        let props = Vec::from_iter(props.copied());
+        let edge = -self.land.ground.layout.place(Vec2::ZERO);
+
+        let sown = (0..POINTS * POINTS).filter_map(|index| {
+            let point = at * POINTS + IVec2::new(index % POINTS, index / POINTS);
+            let roll = |which: u32| random(point.as_uvec2().extend(number as u32 * 2 + which));
+            let jitter = roll(0);
+            let place = (point.as_vec2() + Vec2::new(jitter.x, jitter.y)) * layer.spacing;
+            if place.abs().cmpgt(edge).any() || self.is_draped(place) {
+                return None;
+            }
+            let spot = self.land.spot(place);
+            let item = self.item(layer, &spot, layer.choose(&spot, roll(1))?, jitter.z);
+            let room = item.size.x * if layer.kind == Kind::Grass { 0.3 } else { 0.5 };
+            let is_clear = !props.iter().any(|prop| overlap(*prop, [place - room, place + room]));
+            is_clear.then_some((item, layer.reach * (1.0 - 0.45 * jitter.w)))
+        });
+        let mut sown: Box<[Sown]> = sown.collect();
+        sown.sort_by(|a, b| b.1.total_cmp(&a.1));
+        sown
+    }
+
+    fn item(&self, layer: &Layer, spot: &Spot, choice: Choice, roll: f32) -> Item {
+        let height = layer.height * choice.scale.y;
+        let width = height * choice.scale.x * self.shapes.widths[choice.shape as usize];
+        let [turn, variety] = ((roll * 65536.0) as u16).to_le_bytes();
+        let ground = [spot.normal.x, spot.normal.z, spot.dryness * 2.0 - 1.0, spot.mottle];
+        Item {
+            position: spot.position,
+            size: Vec2::new(width, height),
+            shape: choice.shape as u8,
+            turn,
+            variety,
+            modelled: 0,
+            ground: ground.map(|value| (value * 127.0 + 128.0) as u8),
+        }
+    }
+
+    /// A drape shows its own plants.
+    fn is_draped(&self, place: Vec2) -> bool {
+        self.world.drape.as_ref().is_some_and(|drape| {
+            let uv = place / self.land.ground.layout.core_size() + 0.5;
+            let pixel = uv * Vec2::new(drape.width() as f32, drape.height() as f32);
+            let pixel = drape.get_pixel_checked(pixel.x as u32, pixel.y as u32);
+            uv.min_element() >= 0.0 && pixel.is_some_and(|pixel| pixel[3] > 127)
+        })
+    }
+}
+
+pub(super) fn footprints(world: &World) -> Vec<[Vec2; 2]> {
+    let footprint = |(index, prop): (usize, &crate::world::Prop)| {
+        let origin = world.pose(index, 0.0).position.as_vec3();
+        let stays = world.scene.keys.prop[index].path.is_empty();
+        stays.then(|| prop.bounds.map(|corner| (origin + corner).xz()))
+    };
+    world.props.iter().enumerate().filter_map(footprint).collect()
+}
+
+fn overlap(a: [Vec2; 2], b: [Vec2; 2]) -> bool {
+    a[0].cmple(b[1]).all() && b[0].cmple(a[1]).all()
+}

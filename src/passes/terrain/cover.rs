@@ -1,0 +1,194 @@
+//! What covers the ground at a place: the CPU twin of `terrain/lib/cover.wgsl`.
+
+use std::sync::Arc;
+
+use glam::{IVec2, UVec2, Vec2, Vec3, Vec4};
+
+use super::fields;
+use super::hollows::{Hollows, height_of};
+use crate::graph::{Graph, bits};
+use crate::passes::Stage;
+use crate::world::{Body, Ground, Shared, Shores};
+
+const FAR_FROM_SHORE: f32 = 5000.0;
+
+/// The ground, with all that decides its cover.
+pub(crate) struct Land<'a> {
+    pub ground: &'a Shared<Ground>,
+    shores: Option<&'a Shared<Shores>>,
+    pub(super) hollows: Arc<Hollows>,
+    pub(super) tree_line: f32,
+    pub(super) snow_line: f32,
+    pub(super) forest: f32,
+}
+
+/// A place on the ground.
+pub(crate) struct Spot {
+    pub position: Vec3,
+    pub normal: Vec3,
+    pub shore: Shore,
+    /// Each share lies over those before it, and meadow under them all.
+    pub forest: f32,
+    pub sand: f32,
+    pub rock: f32,
+    pub snow: f32,
+    /// From lush to parched.
+    pub dryness: f32,
+    /// About 0, for breaking up flat colour.
+    pub mottle: f32,
+    /// 0 at the tree line, and 1 some 200 m above it.
+    pub above_trees: f32,
+    /// About 0, in patches tens of metres across.
+    pub patches: Vec4,
+}
+
+/// How a place stands to the nearest water.
+pub(crate) struct Shore {
+    /// Metres; negative under water, and large where that water cannot reach.
+    pub above_water: f32,
+    /// Positive in the water.
+    pub distance: f32,
+    pub is_sea: bool,
+    /// Metres across a texel of the map.
+    cell: f32,
+}
+
+impl<'a> Land<'a> {
+    pub(crate) fn of(graph: &mut Graph, stage: &Stage<'a>) -> Option<Self> {
+        let (ground, keys) = (stage.world.ground.as_ref()?, stage.keys.terrain.as_ref()?);
+        let (foot, top) = (ground.range[0].max(stage.floor()), ground.range[1]);
+        // Low hills reach neither line.
+        let line = |share: f32, least: f32| foot + (share * (top - foot)).max(least);
+        Some(Self {
+            ground,
+            shores: stage.world.shores.as_ref(),
+            hollows: graph.memo("hollows", ground.id, || Hollows::new(ground)),
+            tree_line: keys.tree_line.unwrap_or(line(0.55, 500.0)),
+            snow_line: keys.snow_line.unwrap_or(line(0.76, 1100.0)),
+            forest: keys.forest,
+        })
+    }
+
+    /// Differs whenever the cover does.
+    pub(crate) fn key(&self) -> (u64, Option<u64>, [u32; 3]) {
+        let climate = bits([self.tree_line, self.snow_line, self.forest]);
+        (self.ground.id, self.shores.map(|shores| shores.id), climate)
+    }
+
+    pub(crate) fn spot(&self, place: Vec2) -> Spot {
+        let layout = &self.ground.layout;
+        let sample = layout.sample(place);
+        let cell = layout.cell_size_at(place);
+        let position = Vec3::new(place.x, self.drawn_height(sample), place.y);
+        let normal = self.normal(sample, cell);
+        let shore = self.shore(sample, cell, position.y);
+        let Hollows { size, stride, texels } = &*self.hollows;
+        let hollow = |at| Vec2::splat(texels[index_of(at, *size)][1].into());
+        let hollowness = bilinear(sample / *stride as f32, hollow).x / 127.5 - 1.0;
+
+        let broad = fields::at(Vec2::new(0.8, 0.6).rotate(place), 7300.0);
+        let close = fields::at(place, 470.0);
+        let ragged = broad.z * 0.7 + close.y * 0.45 + close.z * 0.3;
+        let steepness = 1.0 - normal.y;
+        let above_trees =
+            (position.y - self.tree_line) / 220.0 + ragged + broad.x * 1.5 - hollowness * 0.6;
+        let (top, width) = if shore.is_sea { (2.2, 80.0) } else { (0.25, 4.0) };
+        let beach_top = top * (1.0 + close.x * 1.6 + close.z * 0.8).max(0.3);
+        let beach_width = width + shore.cell;
+        let inland = ramp(-beach_width * 0.6, -beach_width, shore.distance);
+        let spray = f32::from(shore.is_sea) * ramp(12.0, 3.0, shore.above_water) * (1.0 - inland);
+
+        let bare = steepness * (1.0 + 1.6 * spray) + ragged * 0.2 - hollowness * 0.06
+            + 0.2 * ramp(-0.2, 1.6, above_trees);
+        let suits_trees = broad.w * 0.9
+            + close.y * 0.5
+            + close.z * 0.12
+            + hollowness * 0.2
+            + steepness.min(0.04) * 4.0
+            - normal.z * 0.15
+            + (self.forest - 0.55) * 1.2;
+        let clear_of_water = ramp(beach_top * 1.5, beach_top * 3.0, shore.above_water).max(ramp(
+            -beach_width,
+            -2.0 * beach_width,
+            shore.distance,
+        ));
+        let cold = (position.y - self.snow_line) / 330.0 + ragged + hollowness * 0.9
+            - normal.z * 0.6
+            - ramp(0.18, 0.5, steepness) * 2.0;
+        let parched = 0.35 + broad.x * 0.8 + broad.z * 0.5 + close.w * 0.6 - hollowness * 0.6;
+        Spot {
+            position,
+            normal,
+            forest: ramp(0.0, 0.08, suits_trees - 0.8 * ramp(-0.8, 0.4, above_trees))
+                * clear_of_water,
+            sand: ramp(beach_top * 1.25, beach_top * 0.8, shore.above_water) * (1.0 - inland),
+            rock: ramp(0.2, 0.29, bare),
+            snow: ramp(-0.3, -0.14, cold),
+            dryness: (parched + 0.5 * ramp(-0.5, 1.0, above_trees)).clamp(0.0, 1.0),
+            mottle: close.z + broad.z * 0.5,
+            above_trees,
+            patches: close,
+            shore,
+        }
+    }
+
+    /// The elevation of the finest triangles.
+    fn drawn_height(&self, sample: Vec2) -> f32 {
+        let (corner, share) = (sample.as_ivec2(), sample - sample.as_ivec2().as_vec2());
+        let side = if share.x > share.y { IVec2::X } else { IVec2::Y };
+        let [first, between, last] =
+            [IVec2::ZERO, side, IVec2::ONE].map(|step| height_of(self.ground, corner + step));
+        first + (between - first) * share.max_element() + (last - between) * share.min_element()
+    }
+
+    fn normal(&self, sample: Vec2, cell: Vec2) -> Vec3 {
+        let rise = |at: IVec2, step: IVec2| {
+            height_of(self.ground, at + step) - height_of(self.ground, at - step)
+        };
+        let slope = bilinear(sample, |at| Vec2::new(rise(at, IVec2::X), rise(at, IVec2::Y)));
+        let slope = slope / (2.0 * cell);
+        Vec3::new(-slope.x, 1.0, -slope.y).normalize()
+    }
+
+    fn shore(&self, sample: Vec2, cell: Vec2, elevation: f32) -> Shore {
+        let Some(shores) = self.shores else {
+            let far = FAR_FROM_SHORE;
+            return Shore { above_water: far, distance: -far, is_sea: false, cell: 1.0 };
+        };
+        let stride = shores.stride as f32;
+        let texel = |at: IVec2| shores.texels[index_of(at, shores.size)];
+        let Vec2 { x: level, y: distance } = bilinear(sample / stride, |at| {
+            let bed = height_of(self.ground, at * shores.stride as i32);
+            Vec2::new(bed + texel(at)[0].to_f32(), texel(at)[1].to_f32())
+        });
+        let cell = cell.max_element() * stride;
+        let behind_a_dam = elevation < level && distance < -1.5 * cell;
+        let body = texel((sample / stride + 0.5).as_ivec2())[2].to_f32();
+        Shore {
+            above_water: if behind_a_dam { FAR_FROM_SHORE } else { elevation - level },
+            distance,
+            is_sea: body == Body::Ocean.number() as f32,
+            cell,
+        }
+    }
+}
+
+/// 0 at `start` and 1 at `end`, smoothly. It may run downward.
+#[inline]
+pub(crate) fn ramp(start: f32, end: f32, value: f32) -> f32 {
+    let share = ((value - start) / (end - start)).clamp(0.0, 1.0);
+    share * share * (3.0 - 2.0 * share)
+}
+
+#[inline]
+fn index_of(at: IVec2, size: UVec2) -> usize {
+    let at = at.max(IVec2::ZERO).as_uvec2().min(size - 1);
+    (at.y * size.x + at.x) as usize
+}
+
+#[inline]
+fn bilinear(at: Vec2, value: impl Fn(IVec2) -> Vec2) -> Vec2 {
+    let (corner, share) = (at.as_ivec2(), at - at.as_ivec2().as_vec2());
+    let along = |first: IVec2| value(first).lerp(value(first + IVec2::X), share.x);
+    along(corner).lerp(along(corner + IVec2::Y), share.y)
+}

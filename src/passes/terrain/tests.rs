@@ -1,0 +1,120 @@
+//! The ground's seams, cover and shadows.
+
+use glam::{DVec3, Vec2, Vec3, Vec3Swizzles};
+use image::Rgb32FImage;
+
+use super::Land;
+use crate::camera::Camera;
+use crate::passes::Stage;
+use crate::passes::surfaces::{Canvas, Surfaces};
+use crate::scene::Scene;
+use crate::shot::{Quality, Shot};
+use crate::testing;
+use crate::world::World;
+
+const SIDE: u32 = 96;
+
+/// `keys` begin within `[terrain]`.
+fn world(keys: &str) -> World {
+    World::load(&Scene::parse(&format!("[terrain]\nscatter = false\n{keys}")).unwrap()).unwrap()
+}
+
+/// Straight down on the origin through a narrow lens, so that the picture is a map `width` across.
+fn map_shot(world: &World, width: f64) -> Shot {
+    let (position, fov) = (DVec3::Y * width * 4.0, 2.0 * 0.125_f32.atan().to_degrees());
+    let shot = Shot::new(world, None).unwrap().with_size(SIDE, SIDE).with_quality(Quality::Medium);
+    Shot { camera: Camera::looking_at(position, DVec3::ZERO, fov), ..shot }
+}
+
+fn color_at(picture: &Rgb32FImage, shot: &Shot, position: Vec3) -> Vec3 {
+    let spread = (shot.camera.fov.to_radians() / 2.0).tan();
+    let from_middle = position.xz() / ((shot.camera.position.y as f32 - position.y) * spread);
+    let pixel = ((from_middle + 1.0) / 2.0 * SIDE as f32).as_uvec2();
+    picture.get_pixel(pixel.x, pixel.y).0.into()
+}
+
+#[test]
+fn no_background_shows_between_patches_near_the_origin_or_80_km_out() {
+    let mut runtime = testing::runtime();
+    for (cell_size, east) in [(4.0, 0.0), (30.0, 80_000.0), (700.0, 80_000.0)] {
+        let keys = format!("cell_size = {cell_size}\nheight_range = [0, {}]", cell_size * 60.0);
+        let world = world(&format!("{keys}\n[terrain.noise]\nsamples = 257"));
+        let ground = world.ground.as_ref().unwrap();
+        for step in 0..12_u8 {
+            let place = Vec2::new(east, 0.0) + Vec2::new(2.3, 1.7) * cell_size * f32::from(step);
+            let height = ground.height_at(place) + cell_size * 1.4_f32.powi(step.into());
+            let position = Vec3::new(place.x, height, place.y).as_dvec3();
+            let camera = Camera { position, yaw: step.into(), pitch: -0.9, fov: 50.0 };
+            let shot = Shot { camera, ..Shot::new(&world, None).unwrap() };
+            let mut shot = shot.with_size(320, 180).with_quality(Quality::Low);
+            shot.effects.shadows = false;
+
+            let mut graph = runtime.graph();
+            let mut stage = Stage::new(&mut graph, &world, &shot);
+            super::share(&mut graph, &mut stage);
+            let mut seen = Surfaces::new(&mut graph, &stage.main);
+            super::draw(&mut graph, &stage, &stage.main, &mut Canvas::Surfaces(&mut seen));
+            graph.keep(&seen.packed);
+            let texels: Vec<[u32; 4]> = graph.run().unwrap().read(&seen.packed).unwrap();
+            let holes = texels.iter().filter(|texel| texel[0] == 0).count();
+            assert_eq!(holes, 0, "from {position}, with cells of {cell_size} m");
+        }
+    }
+}
+
+#[test]
+fn the_ground_is_green_just_where_plants_find_soil() {
+    let world = world(
+        "cell_size = 3\nheight_range = [0, 110]\ntree_line = 300\nsnow_line = 190\n\
+         [terrain.noise]\nsamples = 129\n[sun]\nelevation = 80",
+    );
+    let shot = map_shot(&world, 360.0);
+    let picture = testing::renderer().render_linear(&world, &shot).unwrap();
+    let mut runtime = testing::runtime();
+    let mut graph = runtime.graph();
+    let stage = Stage::new(&mut graph, &world, &shot);
+    let land = Land::of(&mut graph, &stage).unwrap();
+
+    // Of bare ground and of soil: how many places there are, and how many of them look it.
+    let mut counts = [[0; 2]; 2];
+    for index in 0..3600_u16 {
+        let spot = land.spot(Vec2::new((index % 60).into(), (index / 60).into()) * 5.0 - 150.0);
+        let color = color_at(&picture, &shot, spot.position);
+        let bareness = spot.rock.max(spot.snow);
+        if bareness == 0.0 || bareness == 1.0 {
+            let is_green = color.y > 1.04 * color.x.midpoint(color.z) + 0.01;
+            let count = &mut counts[usize::from(bareness == 0.0)];
+            *count = [count[0] + 1, count[1] + u32::from(is_green == (bareness == 0.0))];
+        }
+    }
+    assert!(counts.iter().all(|[all, right]| *all > 200 && right * 10 > all * 9), "{counts:?}");
+}
+
+#[test]
+fn hills_and_props_cast_shadows_away_from_the_sun_unless_shadows_are_off() {
+    let folder = tempfile::tempdir().unwrap();
+    let roof = folder.path().join("roof.obj");
+    std::fs::write(&roof, "v -8 0 -8\nv -8 0 8\nv 8 0 8\nv 8 0 -8\nf 1 2 3 4\n").unwrap();
+    let world = world(&format!(
+        "cell_size = 2\n[terrain.noise]\nsamples = 129\nlandform = [\
+         {{ at = [0, 0], radius = 1000, elevation = 0 }},\
+         {{ at = [0, -40], radius = 12, blend = 4, elevation = 30 }}]\n\
+         [sun]\nazimuth = 90\nelevation = 35\n\
+         [[prop]]\nmodel = '{}'\nposition = [0, 21, 40]",
+        roof.display()
+    ));
+    let with = map_shot(&world, 160.0);
+    let mut without = with.clone();
+    without.effects.shadows = false;
+    let mut renderer = testing::renderer();
+    let pictures = [&with, &without].map(|shot| renderer.render_linear(&world, shot).unwrap());
+    for z in [-40.0, 40.0] {
+        let [west, east] = [-30.0, 30.0].map(|x| {
+            let color = |picture| color_at(picture, &with, Vec3::new(x, 0.0, z));
+            color(&pictures[0]).y / color(&pictures[1]).y
+        });
+        assert!(west < 0.7 && east > 0.97, "at z = {z}: {west} to the west, {east} to the east");
+    }
+    assert!(renderer.diagram(&world, &with).unwrap().contains("shadows"));
+    assert!(!renderer.diagram(&world, &without).unwrap().contains("shadows"));
+}
