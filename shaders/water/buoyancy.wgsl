@@ -12,9 +12,11 @@ struct Floater {
     @location(3) body: u32,
 }
 
-struct Lie {
+struct Texel {
     @builtin(position) clip: vec4f,
-    @location(0) @interpolate(flat) lift_and_slope: vec3f,
+    @location(0) @interpolate(flat) place: vec2f,
+    @location(1) @interpolate(flat) hull: vec4f,
+    @location(2) @interpolate(flat) body: u32,
 }
 
 fn lie_on_ocean(floater: Floater) -> vec3f {
@@ -39,16 +41,17 @@ fn lie_on_lake(floater: Floater) -> vec3f {
 }
 
 @vertex
-fn vertex(instance: Floater, @builtin(instance_index) number: u32) -> Lie {
-    let uv = (vec2f(vec2u(number % SIDE, number / SIDE)) + 0.5) / f32(SIDE);
+fn vertex(instance: Floater, @builtin(instance_index) number: u32, @builtin(vertex_index) corner: u32) -> Texel {
+    let uv = vec2f(vec2u(number % SIDE + (corner & 1u), number / SIDE + (corner >> 1u))) / f32(SIDE);
     let clip = vec4f(uv.x * 2.0 - 1.0, 1.0 - uv.y * 2.0, 0.0, 1.0);
-    if instance.body == OCEAN {
-        return Lie(clip, lie_on_ocean(instance));
-    }
-    return Lie(clip, lie_on_lake(instance));
+    return Texel(clip, instance.place, vec4f(instance.to_end, instance.to_side), instance.body);
 }
 
 @fragment
-fn main(lie: Lie) -> @location(0) vec4f {
-    return vec4f(lie.lift_and_slope, 0.0);
+fn main(texel: Texel) -> @location(0) vec4f {
+    let floater = Floater(texel.place, texel.hull.xy, texel.hull.zw, texel.body);
+    if floater.body == OCEAN {
+        return vec4f(lie_on_ocean(floater), 0.0);
+    }
+    return vec4f(lie_on_lake(floater), 0.0);
 }

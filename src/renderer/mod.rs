@@ -122,6 +122,21 @@ impl Renderer {
         Ok(())
     }
 
+    /// The texels of one of the frame's textures.
+    #[cfg(test)]
+    pub(crate) fn texels<T: bytemuck::Pod>(
+        &mut self,
+        world: &World,
+        shot: &Shot,
+        name: &str,
+    ) -> Vec<T> {
+        let mut graph = self.runtime.graph();
+        frame::declare(&mut graph, world, shot);
+        let texture = graph.find_texture(name).expect(name);
+        graph.keep(&texture);
+        graph.run().unwrap().read(&texture).unwrap()
+    }
+
     fn capture<T: bytemuck::Pod>(
         &mut self,
         world: &World,

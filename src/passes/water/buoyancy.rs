@@ -40,12 +40,8 @@ pub(super) fn half_hull(prop: &Prop) -> Vec2 {
 pub(crate) fn float(graph: &mut Graph, stage: &Stage, floaters: &[Floater]) -> Option<Texture> {
     (!floaters.is_empty()).then(|| {
         let mut lies = graph.texture("buoyancy", TextureShape::flat(SIZE, HALF));
-        let points = wgpu::PrimitiveState {
-            topology: wgpu::PrimitiveTopology::PointList,
-            ..Default::default()
-        };
-        let pass = graph.pass("buoyancy", "water/buoyancy").with(&stage.shared).primitive(points);
-        pass.instances(floaters).target(&mut lies).draw(0..1, 0..floaters.len() as u32);
+        let pass = graph.pass("buoyancy", "water/buoyancy").with(&stage.shared);
+        pass.instances(floaters).target(&mut lies).draw_quads(floaters.len() as u32);
         lies
     })
 }

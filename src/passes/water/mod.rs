@@ -7,6 +7,8 @@ mod mirrors;
 mod ocean;
 mod sheets;
 mod spectrum;
+#[cfg(test)]
+mod tests;
 mod wakes;
 mod waves;
 

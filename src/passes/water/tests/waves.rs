@@ -1,0 +1,162 @@
+//! The FFT, the sea that it raises, and the mesh that carries it.
+
+use std::f64::consts::TAU;
+
+use glam::DVec2;
+use half::f16;
+
+use super::*;
+use crate::graph::TextureShape;
+use crate::passes::water::waves::inverse_fft;
+
+fn sea(wind_speed: f32) -> Setting {
+    Setting::new(&format!("[ocean]\n[sky]\nclouds = 0\n[wind]\nspeed = {wind_speed}\n"))
+}
+
+#[test]
+fn the_fft_agrees_with_a_plain_sum() {
+    for side in [64_u32, 128, 256] {
+        let value =
+            |index: u32| (index.wrapping_mul(2_654_435_761) >> 8) as f32 / (1 << 23) as f32 - 1.0;
+        let input: Vec<f32> = (0..side * side * 4).map(value).collect();
+        let mut runtime = crate::testing::runtime();
+        let mut graph = runtime.graph();
+        let field = graph.upload_texture(
+            "input",
+            TextureShape::flat(UVec2::splat(side), wgpu::TextureFormat::Rgba32Float),
+            &input,
+        );
+        let field = inverse_fft(&mut graph, field);
+        graph.keep(&field);
+        let output: Vec<[Vec2; 2]> = graph.run().unwrap().read(&field).unwrap();
+
+        for (x, y, pair) in
+            [(0, 0, 0), (1, 0, 1), (5, 33, 0), (side - 1, 17, 1), (side / 2, side - 3, 0)]
+        {
+            let term = |(index, texel): (u32, &[Vec2; 2])| {
+                let turns = f64::from(index % side * x + index / side * y) / f64::from(side);
+                DVec2::from_angle(TAU * turns).rotate(texel[pair].as_dvec2())
+            };
+            let expected: DVec2 = (0..).zip(bytemuck::cast_slice(&input)).map(term).sum();
+            let found = output[(y * side + x) as usize][pair].as_dvec2();
+            assert!(
+                found.distance(expected) < 2e-4 * f64::from(side) + 1e-4 * expected.length(),
+                "{side}: {found}, not {expected}"
+            );
+        }
+    }
+}
+
+/// The drawn surface's height at each pixel.
+fn heights(world: &World, shot: &Shot) -> Vec<f32> {
+    let texels: Vec<[u32; 4]> = renderer().texels(world, shot, "water surfaces");
+    let height = |(index, texel): (u32, &[u32; 4])| {
+        let point = (UVec2::new(index % shot.size.x, index / shot.size.x).as_vec2() + 0.5)
+            / shot.size.as_vec2()
+            * 2.0
+            - 1.0;
+        shot.camera.position.y as f32
+            + f32::from_bits(texel[0]) * shot.camera.ray(point * Vec2::new(1.0, -1.0), 1.0).y
+    };
+    (0..).zip(&texels).map(height).collect()
+}
+
+#[test]
+fn the_sea_is_as_high_as_a_fully_developed_one() {
+    for wind_speed in [5.0, 10.0, 15.0] {
+        let world = sea(wind_speed).world();
+        for time in [0.0, 300.0] {
+            let shot = map_shot(&world, [0.0; 2], 50.0, 8).at_time(time);
+            let texels: Vec<[f16; 4]> = renderer().texels(&world, &shot, "wave displacement");
+            let variance = texels.iter().map(|texel| f32::from(texel[1]).powi(2)).sum::<f32>()
+                / (128.0 * 128.0);
+            let share = 4.0 * variance.sqrt() / (0.209 * wind_speed * wind_speed / 9.81);
+            assert!((share - 1.0).abs() < 0.1, "{wind_speed} m/s at {time} s: {share}");
+        }
+    }
+}
+
+#[test]
+fn waves_run_downwind() {
+    let world = sea(8.0).world();
+    let [before, after] = [0.0, 0.5].map(|time| {
+        let shot = map_shot(&world, [0.0; 2], 50.0, 8).at_time(time);
+        renderer().texels::<[f16; 4]>(&world, &shot, "wave displacement")
+    });
+    let likeness = |shift: usize| {
+        (0..128 * 127)
+            .map(|index| f32::from(before[index + 2][1]) * f32::from(after[index + shift][1]))
+            .sum::<f32>()
+    };
+    assert!(likeness(4) > 1.3 * likeness(0), "a west wind sends them east");
+}
+
+#[test]
+fn a_floating_thing_is_within_five_centimetres_of_the_drawn_surface() {
+    let world = sea(10.0).with_box("at = [3, -2]", [0.2; 3], [0.0; 3]).world();
+    let open_sea = sea(10.0).world();
+    for time in [0.0, 1.7, 4.1, 604_800.0] {
+        let shot = shot(&world, [3.0, 3.5, -2.0], [3.0, 0.0, -2.0], [33, 33]).at_time(time);
+        let lift = f32::from(renderer().texels::<[f16; 4]>(&world, &shot, "buoyancy")[0][0]);
+        let drawn = heights(&open_sea, &shot)[33 * 33 / 2];
+        assert!((lift - drawn).abs() < 0.05, "{time} s: {lift} against {drawn}");
+    }
+}
+
+#[test]
+fn no_sky_shows_through_the_sea() {
+    let world = sea(12.0).world();
+    for (x, height) in [
+        (0.0, 6.0),
+        (47.99, 6.0),
+        (48.01, 6.0),
+        (80_000.0, 6.0),
+        (80_063.9, 24.1),
+        (-3071.9, 900.0),
+    ] {
+        let shot = shot(&world, [x, height, x], [x + 300.0, 0.0, x - 200.0], [320, 180]);
+        let horizon = pixel_of(&shot, [x + 3e8, 0.0, x - 2e8]).y.max(0.0) as usize;
+        let texels: Vec<[u32; 4]> = renderer().texels(&world, &shot, "water surfaces");
+        assert!(
+            texels[(horizon + 1) * 320..].iter().all(|texel| texel[0] != 0),
+            "at {x}, {height}"
+        );
+    }
+}
+
+#[test]
+fn the_sea_moves_as_smoothly_after_a_week() {
+    let world = sea(9.0).world();
+    let change = |time: f64| {
+        let [a, b] = [time, time + 1.0 / 60.0].map(|time| {
+            light(&world, &shot(&world, [0.0, 9.0, 0.0], [0.0, 0.0, -20.0], [96, 54]).at_time(time))
+        });
+        mean_difference(&a, &b)
+    };
+    let early = change(10.0);
+    // The second of these steps over the moment at which shaders' time wraps.
+    for late in [604_800.0, 1024.0 * 590.0 - 0.01].map(change) {
+        assert!(late > early * 0.6 && late < early * 1.6, "{late} against {early}");
+    }
+}
+
+#[test]
+fn no_tile_shows_from_above() {
+    let world = sea(5.0).world();
+    for span in [60.0, 600.0] {
+        let picture = light(&world, &map_shot(&world, [0.0; 2], span, 128));
+        // Differences between neighbours, since the sky's gradient would correlate with itself.
+        let detail =
+            |x: u32, y: u32| (picture.get_pixel(x, y)[2] / picture.get_pixel(x + 1, y)[2]).ln();
+        let likeness = |[dx, dy]: [u32; 2]| {
+            (0..64 * 64)
+                .map(|i| detail(i % 64, i / 64) * detail(i % 64 + dx, i / 64 + dy))
+                .sum::<f32>()
+        };
+        let peak = (4..60)
+            .flat_map(|lag| [[lag, 0], [0, lag], [lag, lag]])
+            .map(likeness)
+            .fold(0.0, f32::max);
+        assert!(peak < 0.4 * likeness([0, 0]), "over {span} m: {}", peak / likeness([0, 0]));
+    }
+}
