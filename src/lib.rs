@@ -1,4 +1,11 @@
 //! A real-time water and weather renderer.
+//!
+//! A [`Scene`] is a file that has been read. A [`World`] is its terrain, loaded and flooded, and a
+//! [`Renderer`] draws a [`Shot`] of that.
+//!
+//! ```no_run
+#![doc = include_str!("../examples/still.rs")]
+//! ```
 
 mod camera;
 mod diagnostic;

@@ -81,14 +81,21 @@ impl Library {
         Self::of(files)
     }
 
-    /// The same files as are embedded, read from a folder and checked.
+    /// The embedded files' namesakes in a folder, and all that they import, read and checked.
     pub(crate) fn from_folder(folder: &Path) -> Result<Self> {
-        let mut files = Self::embedded().files;
-        for (name, text) in &mut files {
+        let mut wanted = Vec::from_iter(Self::embedded().files.into_keys());
+        let mut files = BTreeMap::new();
+        while let Some(name) = wanted.pop() {
+            if files.contains_key(&name) {
+                continue;
+            }
             let path = folder.join(format!("{name}.wgsl"));
             let bytes = std::fs::read(&path)
                 .map_err(|cause| Error::new(format!("{}: {cause}", path.display())))?;
-            *text = encoding_rs::UTF_8.decode(&bytes).0.into_owned();
+            let text = encoding_rs::UTF_8.decode(&bytes).0.into_owned();
+            let imports = text.lines().filter_map(|line| line.strip_prefix("#import "));
+            wanted.extend(imports.map(|name| name.trim().to_owned()));
+            files.insert(name, text);
         }
         let mut library = Self::of(files);
         library.all_modules()?;
