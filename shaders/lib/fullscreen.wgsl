@@ -5,8 +5,12 @@ struct Pixel {
     @location(0) @interpolate(linear) uv: vec2f,
 }
 
+fn covering(index: u32, depth: f32) -> Pixel {
+    let uv = vec2f(f32(index & 1u), f32(index >> 1u)) * 2.0;
+    return Pixel(vec4f(uv.x * 2.0 - 1.0, 1.0 - uv.y * 2.0, depth, 1.0), uv);
+}
+
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> Pixel {
-    let uv = vec2f(f32(index & 1u), f32(index >> 1u)) * 2.0;
-    return Pixel(vec4f(uv.x * 2.0 - 1.0, 1.0 - uv.y * 2.0, 0.0, 1.0), uv);
+    return covering(index, 0.0);
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{UVec2, UVec3};
+use wgpu::CompareFunction::{self, Equal, Greater};
 
 use super::bindings::Value;
 use super::plan::Access;
@@ -177,20 +178,26 @@ impl<'graph, 'runtime> PassBuilder<'graph, 'runtime> {
 
     /// Tests and writes reversed depth: greater is nearer, and it starts at zero.
     pub(crate) fn depth(self, texture: &mut Texture) -> Self {
-        self.attach_depth(texture, true)
+        self.attach_depth(texture, true, Greater)
     }
 
     /// Draws only what is nearer than `texture`, and leaves that as it is.
     pub(crate) fn depth_test(self, texture: &Texture) -> Self {
-        self.attach_depth(texture, false)
+        self.attach_depth(texture, false, Greater)
     }
 
-    fn attach_depth(mut self, texture: &Texture, written: bool) -> Self {
+    /// Draws only where `texture` holds the very depth that is drawn. Unlike a branch in the
+    /// shader, this spares the other pixels on every driver.
+    pub(crate) fn depth_equal(self, texture: &Texture) -> Self {
+        self.attach_depth(texture, false, Equal)
+    }
+
+    fn attach_depth(mut self, texture: &Texture, written: bool, test: CompareFunction) -> Self {
         self.attachments.depth = Some(texture.index);
         self.raster.depth = Some(wgpu::DepthStencilState {
             format: texture.shape.format,
             depth_write_enabled: Some(written),
-            depth_compare: Some(wgpu::CompareFunction::Greater),
+            depth_compare: Some(test),
             stencil: Default::default(),
             bias: Default::default(),
         });

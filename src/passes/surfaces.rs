@@ -1,4 +1,4 @@
-//! The G-buffer that solid things are drawn into, and the one pass that lights it.
+//! The G-buffer that solid things are drawn into, and the passes that light it.
 
 use super::{DEPTH, HALF, PACKED, Stage};
 use crate::camera::View;
@@ -59,11 +59,22 @@ pub(crate) fn shade(
         return None;
     }
     let mut lit = graph.texture(name, TextureShape::flat(view.size, HALF));
+    let mut kinds = graph.texture("surface kinds", TextureShape::flat(view.size, DEPTH));
     stage
-        .pass(graph, view, "shading", "shade")
+        .pass(graph, view, "shading", "shade::sort")
         .read("surfaces", &surfaces.packed)
         .read_or_blank("water_surfaces", water)
         .target(&mut lit)
+        .depth(&mut kinds)
         .draw_fullscreen();
+    for on_ground in [false].into_iter().chain(stage.world.ground.is_some().then_some(true)) {
+        stage
+            .pass(graph, view, "shading", "shade")
+            .constant("ON_GROUND", on_ground)
+            .read("surfaces", &surfaces.packed)
+            .target(&mut lit)
+            .depth_equal(&kinds)
+            .draw_fullscreen();
+    }
     Some(lit)
 }
