@@ -57,6 +57,8 @@ fn main(pixel: Pixel) -> @location(0) vec4f {
     if shore.level_below < 0.0 {
         reaching = daylight_at_depth(shore.body, -shore.level_below);
         sun.irradiance *= caustics(position, shore, pixel_size);
+        // The water and the bed scatter sunlight into every shadow.
+        surface.emission += surface.albedo * reaching * frame.skylight * ramp(0.0, -0.5, shore.level_below) * (1.1 - surface.normal.y);
     }
     let light = lit_by(surface, -ray, sun) + lit_by_sky(surface, -ray) + lit_by_lamps(surface, -ray);
     // The least distance is what marks a pixel as drawn.

@@ -19,6 +19,8 @@ var refraction: texture_2d<f32>;
 // One pixel's waves.
 struct Facet {
     normal: vec3f,
+    // The slope that shifts the bed. All of the ripples' would scramble it.
+    lens: vec2f,
     variance: f32,
     foam: f32,
 }
@@ -37,7 +39,7 @@ fn facet_of(spot: Spot) -> Facet {
         foam = max(foam, surf_foam(body, surf_at(body, spot.place, spot.shallows), depth));
     }
     let slope = waves.slope + spot.wake.xy + spot.rain.xy;
-    return Facet(normal_of(slope), waves.variance + spot.rain.z, max(foam, spot.wake.z) * body.foam);
+    return Facet(normal_of(slope), mix(waves.broad_slope, slope, 0.3) + spot.wake.xy * 0.7, waves.variance + spot.rain.z, max(foam, spot.wake.z) * body.foam);
 }
 
 fn has_mirror(spot: Spot) -> bool {
@@ -87,7 +89,7 @@ fn transmitted(spot: Spot, facet: Facet, behind: vec4f, light: vec3f) -> vec3f {
     }
     var bed = vec4f(behind.rgb, thickness);
     if has_mirror(spot) {
-        let shift = facet.normal.xz * min(thickness * abs(spot.ray.y), 2.5) * 0.45;
+        let shift = facet.lens * min(thickness * abs(spot.ray.y), 2.5) * -0.4;
         let uv = uv_of_clip(view.clip_from_relative * vec4f(spot.ray * spot.sheet.distance - vec3f(shift.x, 0.0, shift.y), 1.0));
         let seen = textureSampleLevel(refraction, clamped, uv, 0.0);
         let seen_thickness = seen.a * 1000.0 - spot.sheet.distance;
@@ -106,9 +108,10 @@ fn crest_light(spot: Spot, facet: Facet) -> vec3f {
     let rise = saturate((spot.position.y - body.level) / (body.wave_height * 0.8 + 0.05) + 0.3);
     let face = saturate(0.2 - 3.0 * dot(facet.normal.xz, spot.ray.xz));
     let backlit = square(square(0.5 + 0.5 * dot(spot.ray, frame.toward_sun)));
-    let tint = exp(-body.extinction_per_m * 5.0) * mix(vec3f(0.25, 1.0, 0.62), normalize(body.scatter + 1e-4), 0.3);
+    let tint = exp(-body.extinction_per_m * 5.0) * mix(vec3f(0.25, 1.0, 0.5), normalize(body.scatter + 1e-4), 0.18);
     let light = spot.sunlight * (0.02 + 0.26 * backlit) + ambient_light(UP) * 0.22;
-    return tint * light * rise * rise * face * saturate(body.wave_height);
+    // Far off, only the tops of waves are seen, and all of them would glow.
+    return tint * light * rise * rise * face * saturate(body.wave_height) / (1.0 + square(spot.sheet.distance / (body.wave_height * 18.0 + 1.0)));
 }
 
 fn with_foam(spot: Spot, facet: Facet, clear: vec3f, light: vec3f) -> vec3f {
@@ -119,7 +122,7 @@ fn with_foam(spot: Spot, facet: Facet, clear: vec3f, light: vec3f) -> vec3f {
         lace = foam_lace(spot.place, facet.foam, select(3.5, 11.0, spot.sheet.body == OCEAN), sqrt(spot.sharp * spot.blurred) * 0.7);
     }
     let white = light + spot.sunlight * (saturate(dot(facet.normal, frame.toward_sun) * 0.7 + 0.3) - max(frame.toward_sun.y, 0.0)) / PI;
-    return mix(clear, white * lace.y * 0.9, saturate(max(lace.x, distant)));
+    return mix(clear, white * lace.y * vec3f(0.8, 0.9, 0.92), saturate(max(lace.x, distant)));
 }
 
 fn from_above(spot: Spot, facet: Facet, behind: vec4f) -> vec3f {

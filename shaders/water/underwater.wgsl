@@ -10,8 +10,28 @@
 var lit: texture_2d<f32>;
 var in_air: texture_2d<f32>;
 
+struct Lens {
+    @builtin(position) position: vec4f,
+    @location(0) @interpolate(linear) uv: vec2f,
+    // Metres from the surface up to the eye.
+    @location(1) @interpolate(flat) clearance: f32,
+}
+
+@vertex
+fn main_vertex(@builtin(vertex_index) corner: u32) -> Lens {
+    var surface = bodies[water.nearby_body].level;
+    if u32(water.nearby_body) == OCEAN {
+        surface += ocean_height(view.eye.xz, 0.1);
+    }
+    let pixel = covering(corner, 0.0);
+    return Lens(pixel.position, pixel.uv, view.eye.y - surface);
+}
+
 // A ray that meets no surface is in one medium all along, so its far end can tell which.
-fn is_submerged(sheet: Sheet, ray: vec3f, distance: f32) -> bool {
+fn is_submerged(clearance: f32, sheet: Sheet, ray: vec3f, distance: f32) -> bool {
+    if abs(clearance) > DOME_RADIUS * 1.3 {
+        return clearance < 0.0;
+    }
     if sheet.distance > 0.0 {
         return sheet.from_below;
     }
@@ -35,18 +55,18 @@ fn shafts(ray: vec3f, length: f32, depth: f32, jitter: f32) -> f32 {
         let entry = view.eye.xz + ray.xz * along + sun.xz * (depth - ray.y * along) / sun.y;
         sum += pattern(WATER_NOISE, entry / 23.0 + scroll(frame.wind_toward * -0.012), 4.0).b;
     }
-    return mix(1.0, 0.3 + 2.2 * sum / f32(STEPS), f32(water.caustics));
+    return mix(1.0, 0.1 + 11.0 * square(sum / f32(STEPS)), f32(water.caustics));
 }
 
 @fragment
-fn main(pixel: Pixel) -> @location(0) vec4f {
+fn main(pixel: Lens) -> @location(0) vec4f {
     let ray = ray_at(pixel.uv);
     let sheet = sheet_at(pixel.position.xy);
     let seen = textureLoad(lit, min(vec2u(pixel.position.xy), textureDimensions(lit) - 1u), 0);
     let distance = select(seen.a * 1000.0, 1e6, seen.a == 0.0);
     // Water climbs the lens where it touches it, and darkens a thin line.
     let meniscus = mix(1.0, 0.45, ramp(1.12 * DOME_RADIUS, DOME_RADIUS, sheet.distance) * f32(sheet.distance > 0.0));
-    if !is_submerged(sheet, ray, distance) {
+    if !is_submerged(pixel.clearance, sheet, ray, distance) {
         let above = textureLoad(in_air, vec2u(pixel.position.xy), 0);
         return vec4f(above.rgb * meniscus, above.a);
     }

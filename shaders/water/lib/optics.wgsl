@@ -20,8 +20,10 @@ fn rough_fresnel(cosine: f32, variance: f32) -> f32 {
 
 // A light's glint. Its own size widens the lobe as roughness does.
 fn glint(normal: vec3f, toward_eye: vec3f, variance: f32, light: Lamp) -> vec3f {
-    let alpha = sqrt(variance * 0.6 + square(light.angular_radius * 0.6) + 1e-6);
-    return light.irradiance * ggx(normal, toward_eye, light.toward, alpha) * schlick(0.0204, dot(toward_eye, halfway(toward_eye, light.toward)));
+    let alpha = sqrt(variance * 0.3 + square(light.angular_radius * 0.6) + 1e-6);
+    // A path of glitter is sparks with dark between them. Their true mean would fill it with white.
+    let between = 1.0 / (1.0 + 1.6 * ramp(0.0, 0.004, variance) + variance * 50.0);
+    return light.irradiance * between * ggx(normal, toward_eye, light.toward, alpha) * schlick(0.0204, dot(toward_eye, halfway(toward_eye, light.toward)));
 }
 
 // The radiance of level white under this sunlight and the sky.
@@ -33,5 +35,7 @@ fn downwelling(sunlight: vec3f) -> vec3f {
 // glow comes from near the top of a ray that sinks by `dip` for each metre.
 fn through_water(body: Body, seen: vec3f, length: f32, dip: f32, light: vec3f) -> vec3f {
     let through = exp(-body.extinction_per_m * length);
-    return seen * through + body.scatter * light * (1.0 - exp(-body.extinction_per_m * length * (1.0 + dip)));
+    // Blue gathers as fast as green, or a short path would have the wrong hue.
+    let gathering = max(body.extinction_per_m, body.extinction_per_m.ggg);
+    return seen * through + body.scatter * light * (1.0 - exp(-gathering * length * (1.0 + dip)));
 }

@@ -33,9 +33,9 @@ fn surf_at(body: Body, place: vec2f, shallows: vec2f) -> Surf {
     let offshore = max(shallows.y, 0.0) * 0.75 + max(shallows.x, 0.0) * 4.0;
     let along = place / spacing;
     let uneven = sin(along.x * 0.31 + sin(along.y * 0.23) * 2.0) + sin(along.y * 0.37 + sin(along.x * 0.19) * 2.0);
-    let phase = 1.6 * sqrt(offshore / spacing + 0.1) + uneven * 0.22 + cycle(0.14);
+    let phase = 2.0 * sqrt(offshore / spacing + 0.1) + uneven * 0.22 + cycle(0.14);
     let since_crest = fract(phase);
-    let presence = ramp(spacing * 5.0, spacing * 0.6, offshore) * (0.72 + 0.28 * sin(TAU * phase + uneven * 4.0) * sin(uneven * 2.0 + 1.0));
+    let presence = ramp(spacing * 5.6, spacing * 1.2, offshore) * (0.72 + 0.28 * sin(TAU * phase + uneven * 4.0) * sin(uneven * 2.0 + 1.0));
     // A steep face, and a long back.
     let profile = ramp(0.8, 1.0, since_crest) + ramp(0.75, 0.0, since_crest) - 0.4;
     return Surf(since_crest, presence, profile * presence * size * mix(0.09, 0.2, ramp(0.0, size + 0.01, shallows.x)));
@@ -61,12 +61,10 @@ fn displacement_at(place: vec2f, spacing: f32) -> vec3f {
     let side = f32(textureDimensions(wave_displacement).x);
     let bent = untiled(place);
     var moved = UP * surf_at(body, place, shallows).height * ramp(4.0, 1.5, spacing);
+    // No cascade is skipped: lavapipe 22 crashes on a loop that branches on a uniform vector alone.
     for (var cascade = 0; cascade < 3; cascade++) {
-        // Lavapipe 22 crashes on a loop that branches on a uniform vector alone.
-        if shares[cascade] > spacing * 1e-9 {
-            let lod = log2(spacing * side / sea.tiles[cascade]);
-            moved += textureSampleLevel(wave_displacement, tiled, bent / sea.tiles[cascade], cascade, lod).xyz * shares[cascade];
-        }
+        let lod = log2(spacing * side / sea.tiles[cascade]);
+        moved += textureSampleLevel(wave_displacement, tiled, bent / sea.tiles[cascade], cascade, lod).xyz * shares[cascade];
     }
     return moved;
 }
@@ -83,18 +81,20 @@ fn ocean_height(place: vec2f, spacing: f32) -> f32 {
 
 struct Ripple {
     slope: vec2f,
+    // Without the shortest waves.
+    broad_slope: vec2f,
     // Of the waves too small for the pixel.
     variance: f32,
-    // Of crests, now or lately.
-    squeeze: f32,
+    // Of crests, now or lately: of all that can break, and of the long waves alone.
+    squeeze: vec2f,
 }
 
 // `sharp` and `blurred` are the metres across a pixel's short and long sides.
 fn waves_at(place: vec2f, shares: vec4f, sharp: f32, blurred: f32) -> Ripple {
     let side = f32(textureDimensions(wave_slopes).x);
-    let footprint = sharp * pow(blurred / sharp, 0.55);
+    let footprint = sharp * pow(blurred / sharp, 0.45);
     let bent = untiled(place);
-    var sum = Ripple(vec2f(0.0), sea.unresolved_variance * square(shares.w), 0.0);
+    var sum = Ripple(vec2f(0.0), vec2f(0.0), sea.unresolved_variance * square(shares.w), vec2f(0.0));
     for (var cascade = 0; cascade < 4; cascade++) {
         let share = shares[cascade];
         let tile = sea.tiles[cascade];
@@ -104,9 +104,18 @@ fn waves_at(place: vec2f, shares: vec4f, sharp: f32, blurred: f32) -> Ripple {
         }
         // Between magnified texels the square blends linearly, which is not roughness.
         let minified = ramp(0.1, 1.0, footprint * 64.0 / tile);
+        sum.broad_slope = sum.slope;
         sum.slope += texel.xy * share;
         sum.variance += max(texel.z - dot(texel.xy, texel.xy), 0.0) * share * share * minified;
-        sum.squeeze += texel.w * share * f32(cascade < 3);
+        sum.squeeze += texel.w * share * vec2f(f32(cascade < 3), f32(cascade < 2));
+    }
+    // Close by, a small copy of the shortest waves stands for those shorter still.
+    let tile = sea.tiles.w / 3.7;
+    let resolved = ramp(1.0, 0.3, footprint * 48.0 / tile);
+    if resolved * shares.w > 0.01 {
+        let texel = textureSampleLevel(wave_slopes, tiled, rotate(bent, vec2f(0.8, 0.6)) / tile, 3, log2(footprint * side / tile));
+        sum.slope += texel.xy * shares.w * resolved * 0.55;
+        sum.variance -= sea.unresolved_variance * square(shares.w) * resolved * 0.9;
     }
     return sum;
 }
