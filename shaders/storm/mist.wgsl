@@ -13,7 +13,7 @@ var<uniform> sampling: Sampling;
 var result: texture_storage_3d<rgba16float, write>;
 
 // Per model unit.
-const EYE_MIST = 5.5e-5;
+const EYE_MIST = 4.5e-5;
 const RAIN_MIST = 2.2e-4;
 const MIST_HEIGHT = 3000.0;
 const MIST_TINT = vec3f(0.72, 0.95, 1.25);
@@ -46,7 +46,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let heading = model_direction(ray);
     let direction = normalize(heading);
     let sunlight = frame.sunlight * mix(henyey_greenstein(dot(ray, frame.toward_sun), 0.6), 0.25 / PI, 0.6);
-    let horizon_light = frame.skylight * 0.9 + frame.sunlight * 0.075;
+    let horizon_light = frame.skylight * 0.6 + frame.sunlight * vec3f(0.12, 0.13, 0.11);
 
     var sum = vec4f(0.0, 0.0, 0.0, 1.0);
     var near = 0.0;

@@ -42,9 +42,9 @@ fn main(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     let edge = max(view.pixel_angle * along, 0.03);
 
     let veins = plasma(model_direction(miss - ray * depth) / storm.scale / max(off_centre, 1.0), 0.13);
-    let ball = ramp(1.0 + edge, 1.0 - edge, off_centre) * (0.7 + 1.5 * veins + 9.0 * pow(depth, 7.0) + 1.6 * square(square(1.0 - depth)));
+    let ball = ramp(1.0 + edge, 1.0 - edge, off_centre) * (0.32 + 1.1 * veins + 7.0 * pow(depth, 12.0) + 1.0 * square(square(1.0 - depth)));
     let height = max(off_centre - 1.0, 0.0);
-    let corona = (0.55 * exp(-height * mix(5.0, 2.6, veins)) + 0.3 / square(1.0 + height)) * square(ramp(CORONA_REACH, 1.0, off_centre));
+    let corona = (0.3 * exp(-height * mix(5.0, 2.6, veins)) + 0.2 / square(1.0 + height)) * square(ramp(CORONA_REACH, 1.0, off_centre));
 
     let color = storm_light.intensities[0].rgb;
     let hue = color / max(max(color.r, max(color.g, color.b)), 1e-9);

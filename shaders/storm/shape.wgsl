@@ -12,7 +12,7 @@ var storm_detail: texture_3d<f32>;
 var storm_eddies: texture_3d<f32>;
 var result: texture_storage_3d<rgba8unorm, write>;
 
-const BANKS = 4u;
+const BANKS = 4.0;
 const TOWERS = 19.0;
 const MEAN_BILLOW = 0.36;
 
@@ -64,20 +64,31 @@ fn rim_height(around: vec2f, radius: f32) -> f32 {
     return mix(HEIGHT - 150.0 + 330.0 * around.x, DECK, ramp(rim_radius() + 500.0, half_width(HEIGHT) - 200.0, radius));
 }
 
-fn banks(around: vec2f, radius: f32, height: f32) -> f32 {
-    let flare = min(storm.lean, 1.5);
-    var distance = FAR_RANGE;
-    for (var bank = 0u; bank < BANKS; bank++) {
-        let share = f32(bank) / f32(BANKS - 1u);
-        let uneven = eddy(vec3f(around.x * 0.16, share * 0.77, around.y * 0.16));
-        let is_rim = bank == BANKS - 1u;
-        let top = select(mix(950.0, HEIGHT, share * (0.8 + 0.2 * share)) + uneven.y * 750.0, rim_height(around, radius), is_rim);
-        let lip = mix(RADIUS * (1.0 + 0.06 * flare), rim_radius(), share * (0.75 + 0.25 * share)) * (1.0 + uneven.x * 0.11);
-        let face = lip - radius + max(height - top, -1500.0) * 0.14 * flare;
-        let tread = height - top - select(clamp(radius - lip, 0.0, 1200.0) * 0.2, 0.0, is_rim);
-        distance = smooth_min(distance, rounded_corner(vec2f(face, tread), 380.0), 160.0);
+struct Wall {
+    distance: f32,
+    // 1 along the top of a bank, where the cloud boils up.
+    crest: f32,
+}
+
+fn banks(p: vec3f, angle: f32, radius: f32) -> Wall {
+    let flare = min(storm.lean, 1.0);
+    let around = p.xz / radius;
+    let wound = fract(angle / TAU * sign(storm.curl));
+    var wall = Wall(FAR_RANGE, 0.0);
+    for (var bank = -1.0; bank < BANKS; bank += 1.0) {
+        let share = saturate((bank + wound) / (BANKS - 1.0));
+        let uneven = eddy(vec3f(around.x * 0.16, share * 0.5, around.y * 0.16));
+        let as_rim = ramp(0.65, 1.0, share);
+        let top = mix(600.0, rim_height(around, radius), share * (0.85 + 0.15 * share)) + uneven.y * 520.0 * (1.0 - as_rim);
+        let lip = mix(RADIUS, rim_radius(), share * (0.55 + 0.45 * share)) * (1.0 + uneven.x * 0.11);
+        // Each bank overhangs a little, and the gloom beneath sets off the crest of the next one down.
+        let face = lip - radius + ramp(top - 150.0, top - 1150.0, p.y) * 170.0 * (1.0 - as_rim) * flare;
+        let distance = rounded_corner(vec2f(face, p.y - top), 340.0);
+        if distance < wall.distance {
+            wall = Wall(distance, ramp(top - 450.0, top - 100.0, p.y) * flare * ramp(0.0, 150.0, wall.distance - distance));
+        }
     }
-    return distance;
+    return wall;
 }
 
 // Round-headed columns that stand along the rim.
@@ -99,9 +110,9 @@ fn towers(p: vec3f, angle: f32) -> f32 {
 // Upright columns, which the twist drags out into helices.
 fn ribs(twisted_angle: f32, radius: f32, height: f32) -> f32 {
     let turns = twisted_angle / TAU;
-    let rolls = billow(vec3f(turns * 2.0, height / 4200.0, radius / 16000.0));
+    let rolls = billow(vec3f(turns * 2.0, height / 3400.0, radius / 16000.0));
     let strands = billow(vec3f(turns * 6.0, height / 2100.0 + 0.4, radius / 7000.0));
-    return rolls * 430.0 + strands * 130.0;
+    return rolls * 640.0 + strands * 220.0;
 }
 
 // Broken arms that spiral in from the foot of the wall, and scud that hangs beneath it.
@@ -109,24 +120,25 @@ fn low_cloud(p: vec3f, angle: f32, radius: f32) -> f32 {
     const ARM_SPACING = 1100.0;
     let patches = eddy(p * vec3f(1.0, 0.3, 1.0) / 5200.0 + 0.25);
     let to_arm = (fract(angle / TAU * 2.0 + radius / ARM_SPACING) - 0.5) * ARM_SPACING;
-    let near_wall = ramp(RADIUS * 0.6, RADIUS, radius);
+    let near_wall = ramp(RADIUS * 0.75, RADIUS * 1.05, radius);
     let level = mix(130.0, -110.0, near_wall) + patches.y * 120.0;
-    let thickness = mix(-25.0, 45.0, near_wall) + patches.x * 210.0;
-    let outside = max(max(RADIUS * 0.3 - radius, radius - RADIUS * 1.3), 0.0);
-    return length(vec2f(to_arm * 0.45, p.y - level)) - thickness + outside * 0.6;
+    let thickness = mix(5.0, 45.0, near_wall) + patches.x * 210.0;
+    let outside = max(max(RADIUS * 0.62 - radius, radius - RADIUS * 1.3), 0.0);
+    return length(vec2f(to_arm * 0.45, p.y - level)) - thickness + outside * 0.8;
 }
 
 fn storm_distance(position: vec3f) -> f32 {
     let p = warped(position);
     let radius = max(length(p.xz), 1.0);
     let angle = atan2(p.z, p.x + 1e-3);
-    let heaped = ramp(500.0, 3300.0, p.y);
+    let heaped = ramp(2000.0, 3700.0, p.y);
     let roughness = min(storm.warp, 1.0);
 
-    var distance = smooth_min(banks(p.xz / radius, radius, p.y), towers(p, angle), 150.0);
-    distance += ribs(angle + twist(p.y), radius, p.y) * ramp(3500.0, 1500.0, p.y) * roughness;
-    let billows = billow(p / fitted(5200.0)) * 560.0 + billow(p.zyx / fitted(2500.0) + 0.3) * 290.0;
-    distance += billows * mix(0.18, 1.0, heaped) * roughness;
+    let wall = banks(p, angle, radius);
+    let billows = vec3f(billow(p / fitted(6000.0)), billow(p.zyx / fitted(2900.0) + 0.3), billow(p / fitted(1400.0) + 0.6));
+    let depths = mix(mix(vec3f(90.0, 50.0, 20.0), vec3f(170.0, 270.0, 150.0), wall.crest), vec3f(620.0, 340.0, 0.0), heaped);
+    let ribbed = ribs(angle + twist(p.y), radius, p.y) * ramp(3400.0, 2200.0, p.y) * ramp(0.0, 700.0, p.y) * (1.0 - 0.5 * wall.crest);
+    var distance = smooth_min(wall.distance, towers(p, angle), 150.0) + (dot(billows, depths) + ribbed) * roughness;
 
     // The underside is level where the volume ends, to meet the deck's.
     let underside = mix(p.y, position.y, ramp(RADIUS * 1.2, half_width(0.0) - 200.0, length(position.xz)));

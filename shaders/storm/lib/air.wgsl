@@ -17,7 +17,7 @@ fn mist_over(uv: vec2f, metres: f32) -> vec4f {
 
 // The light that fills the shaded eye: the sky, and the sunlit wall.
 fn eye_light() -> vec3f {
-    return frame.skylight * 0.42 + frame.sunlight * vec3f(0.006, 0.0075, 0.008);
+    return frame.skylight * 0.3 + frame.sunlight * vec3f(0.003, 0.0055, 0.0055);
 }
 
 // Irradiance from a point light that gives `light` at a kilometre and is `size` across.

@@ -23,12 +23,12 @@ fn shape_distance(p: vec3f) -> f32 {
 
 // 1 in the scud under the wall, and 0 above it.
 fn raggedness(height: f32) -> f32 {
-    return saturate((620.0 - height) / 420.0);
+    return saturate((520.0 - height) / 350.0);
 }
 
 // 0 on the smooth lower wall, and 1 in the towers.
 fn crispness(height: f32) -> f32 {
-    return saturate((height - 700.0) / 2300.0);
+    return saturate((height - 1500.0) / 1500.0);
 }
 
 // Where a point is in the detail volume, which turns faster than the shape and rises through it.
@@ -37,25 +37,38 @@ fn detail_place(p: vec3f) -> vec3f {
     return vec3f(level.x, p.y, level.y) / DETAIL_TILE - vec3f(0.0, storm.rise, 0.0);
 }
 
-fn carving(place: vec3f, height: f32) -> f32 {
-    let depths = vec2f(mix(85.0, 215.0, crispness(height)), mix(35.0, 300.0, raggedness(height)));
+fn carving(place: vec3f, depths: vec2f) -> f32 {
     return dot(textureSampleLevel(storm_detail, tiled, place, 0.0).rg - DETAIL_MEANS, depths) * min(storm.warp, 1.0);
 }
 
+// On the lower wall this detail is twisted like the ribs, which combs it into streaks.
+fn coarse_carving(p: vec3f) -> f32 {
+    // The tangent of half an angle gives its cosine and sine without trigonometry.
+    let tangent = storm.curl * (0.36 - 0.72 * ramp(200.0, 2700.0, p.y));
+    let twist = vec2f(1.0 - tangent * tangent, 2.0 * tangent) / (1.0 + tangent * tangent);
+    let place = detail_place(p);
+    let level = rotate(place.xz, twist);
+    return carving(vec3f(level.x, place.y, level.y), vec2f(mix(85.0, 215.0, crispness(p.y)), mix(25.0, 270.0, raggedness(p.y))));
+}
+
+fn fine_carving(p: vec3f) -> f32 {
+    if !FINE_DETAIL {
+        return 0.0;
+    }
+    return carving(detail_place(p).zxy * 4.0, vec2f(mix(20.0, 50.0, crispness(p.y)), mix(16.0, 105.0, raggedness(p.y))));
+}
+
 fn coarse_distance(p: vec3f) -> f32 {
-    return shape_distance(p) + carving(detail_place(p), p.y);
+    return shape_distance(p) + coarse_carving(p);
 }
 
 fn cloud_distance(p: vec3f) -> f32 {
-    if FINE_DETAIL {
-        return coarse_distance(p) + carving(detail_place(p).zxy * 4.0, p.y) * 0.27;
-    }
-    return coarse_distance(p);
+    return coarse_distance(p) + fine_carving(p);
 }
 
 // How far beneath its surface the cloud reaches full density.
 fn softness(height: f32) -> f32 {
-    return mix(75.0, 16.0, crispness(height)) + 170.0 * raggedness(height);
+    return mix(45.0, 16.0, crispness(height)) + 70.0 * raggedness(height);
 }
 
 // The mean density along a step whose ends are at these distances. Integrating the ramp in closed

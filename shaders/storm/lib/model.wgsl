@@ -53,8 +53,8 @@ const LAYER_HEIGHT = 62.5;
 const DECK_BOTTOM = 3600.0;
 
 // The shape volume has fine distances in red, and in green what lies beyond red's range.
-const DEEPEST = 256.0;
-const NEAR_RANGE = 640.0;
+const DEEPEST = 210.0;
+const NEAR_RANGE = 420.0;
 const FAR_RANGE = 4000.0;
 
 fn model_direction(world: vec3f) -> vec3f {

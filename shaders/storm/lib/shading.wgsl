@@ -13,9 +13,11 @@ var storm_openness: texture_3d<f32>;
 
 const SUN_REACH = 900.0;
 // Each octave stands for light that has scattered more often: it is fainter, and goes deeper.
-const OCTAVE_SHARES = vec4f(1.0, 0.95, 0.62, 0.26);
+const OCTAVE_SHARES = vec4f(1.25, 1.25, 0.65, 0.22);
 const OCTAVE_DEPTHS = vec4f(0.7, 0.24, 0.08, 0.025);
-const SLOPE_REACH = 55.0;
+// The deeper octaves lean to blue, as water takes the red from light that wanders far in it.
+const OCTAVE_TINTS = mat4x3f(1.08, 0.98, 0.88, 1.04, 1.0, 0.95, 0.92, 1.0, 1.12, 0.68, 0.95, 1.45);
+const SLOPE_REACH = 36.0;
 
 // The four octaves' weights for one ray.
 fn octave_phases(ray: vec3f) -> vec4f {
@@ -48,17 +50,17 @@ fn depth_toward_sun(p: vec3f, distance: f32) -> f32 {
     return sum * storm.extinction * length(storm.toward_sun / storm.scale);
 }
 
-fn sunlight_at(p: vec3f, world: vec3f, distance: f32, phases: vec4f) -> vec3f {
+fn sunlight_at(p: vec3f, world: vec3f, distance: f32, form: f32, phases: vec4f) -> vec3f {
     let beyond = storm_sunlight(world + frame.toward_sun * (SUN_REACH / length(model_direction(frame.toward_sun))));
-    let arriving = vec4f(beyond.xx, mix(beyond.x, beyond.y, 0.3), beyond.y);
-    let color = mix(frame.sunlight, sky.high_sunlight, saturate(p.y / HEIGHT));
-    return color * dot(exp(-depth_toward_sun(p, distance) * OCTAVE_DEPTHS) * arriving, phases);
+    let arriving = vec4f(beyond.xx, mix(beyond.x, beyond.y, 0.3), beyond.y) * mix(vec4f(1.0), vec4f(form), vec4f(0.6, 1.0, 1.0, 0.8));
+    let color = exp(-depth_toward_sun(p, distance) * OCTAVE_DEPTHS) * arriving * phases;
+    return frame.sunlight * (OCTAVE_TINTS * color);
 }
 
 // Points out of the cloud. It is short where the cloud has no clear surface.
 fn slope_at(p: vec3f, distance: f32) -> vec3f {
     let step = vec2f(SLOPE_REACH, 0.0);
-    let slope = (vec3f(coarse_distance(p + step.xyy), coarse_distance(p + step.yxy), coarse_distance(p + step.yyx)) - distance) / SLOPE_REACH;
+    let slope = (vec3f(cloud_distance(p + step.xyy), cloud_distance(p + step.yxy), cloud_distance(p + step.yyx)) - distance) / SLOPE_REACH;
     return slope * inverseSqrt(dot(slope, slope) + 0.25);
 }
 
@@ -69,11 +71,12 @@ fn wrapped(slope: vec3f, toward: vec3f) -> f32 {
 
 // From the sky, and from the sunlit wall across the eye.
 fn ambient_at(p: vec3f, slope: vec3f, seen: vec3f) -> vec3f {
-    let from_sky = frame.skylight * seen.r * (0.85 + 0.55 * slope.y);
-    let sunlit_wall = vec3f(0.0, HEIGHT * 0.8, 0.0) - storm.toward_sun * vec3f(RADIUS * 1.3, 0.0, RADIUS * 1.3);
     let height = saturate(p.y / HEIGHT);
-    let from_wall = frame.sunlight * mix(0.018, 0.07, height) * wrapped(slope, sunlit_wall - p) * (0.3 * seen.g + seen.r);
-    return from_sky + from_wall + eye_light() * (0.1 + 0.22 * seen.g);
+    let sky_share = (seen.r * (0.45 + 0.75 * seen.r) + 0.06 * seen.g + 0.02) * mix(0.7, 1.0, height);
+    let from_sky = frame.skylight * vec3f(0.88, 1.0, 0.98) * (sky_share * square(0.85 + 0.5 * slope.y) + 0.35 * height * height * height);
+    let sunlit_wall = vec3f(0.0, HEIGHT, 0.0) - storm.toward_sun * vec3f(RADIUS * 1.3, 0.0, RADIUS * 1.3);
+    let from_wall = frame.sunlight * vec3f(0.72, 1.0, 1.3) * 0.018 * wrapped(slope, sunlit_wall - p) * (0.2 * seen.g + seen.r);
+    return from_sky + from_wall;
 }
 
 fn lamplight_at(p: vec3f, slope: vec3f, seen: vec3f) -> vec3f {
@@ -87,16 +90,12 @@ fn lamplight_at(p: vec3f, slope: vec3f, seen: vec3f) -> vec3f {
 
 // `p` and `world` are one point, in model and world space.
 fn cloud_light(p: vec3f, world: vec3f, phases: vec4f) -> vec3f {
-    let shape = shape_distance(p);
-    let place = detail_place(p);
-    let coarse = shape + carving(place, p.y);
-    var distance = coarse;
-    if FINE_DETAIL {
-        distance += carving(place.zxy * 4.0, p.y) * 0.27;
-    }
-    let slope = slope_at(p, coarse);
+    let carved = coarse_carving(p) + fine_carving(p);
+    let distance = shape_distance(p) + carved;
+    let slope = slope_at(p, distance);
     let seen = textureSampleLevel(storm_openness, tiled, volume_place(p).xyz, 0.0).rgb;
     // The detail's creases see less than the shape that they are cut into.
-    let exposed = clamp(1.0 - (distance - shape) / 170.0, 0.45, 1.25);
-    return sunlight_at(p, world, distance, phases) + (ambient_at(p, slope, seen) + lamplight_at(p, slope, seen)) * exposed;
+    let exposed = clamp(1.0 - carved / 190.0, 0.5, 1.25);
+    let form = mix(0.12, 1.5, wrapped(slope, storm.toward_sun * 100.0)) * mix(0.6, 1.0, seen.g) * mix(0.5, 1.0, exposed);
+    return sunlight_at(p, world, distance, form, phases) + (ambient_at(p, slope, seen) + lamplight_at(p, slope, seen)) * exposed;
 }
