@@ -50,15 +50,18 @@ fn errors(renderer: &mut Renderer, world: &World, view: &str) -> [f32; 2] {
 }
 
 fn compare_presets(scenes: &[&str]) {
-    println!("| View | Low, ms | Medium, ms | Reference, ms | CPU, ms | FLIP, low | FLIP, medium |");
+    println!(
+        "| View | Low, ms | Medium, ms | Reference, ms | CPU, ms | FLIP, low | FLIP, medium |"
+    );
     println!("| --- | --- | --- | --- | --- | --- | --- |");
     let mut renderer = Renderer::new().unwrap();
     for scene in scenes {
         let world = World::load(&Scene::open(scene).unwrap()).unwrap();
         for view in views(scene) {
-            let reports = [("low", 20), ("medium", 20), ("reference", 1)].map(|(quality, frames)| {
-                bench(&format!("{scene} --view {view} --quality {quality} --frames {frames}"))
-            });
+            let reports =
+                [("low", 20), ("medium", 20), ("reference", 1)].map(|(quality, frames)| {
+                    bench(&format!("{scene} --view {view} --quality {quality} --frames {frames}"))
+                });
             let cpu = figure(&reports[1], "/cpu_ms/median");
             let [low, medium, reference] = reports.map(|each| figure(&each, "/frame_ms/median"));
             let [low_error, medium_error] = errors(&mut renderer, &world, &view);

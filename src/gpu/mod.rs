@@ -1,5 +1,6 @@
 //! The device, and what it takes to run a shader on it.
 
+pub(crate) mod layout;
 pub(crate) mod pipelines;
 pub(crate) mod readback;
 pub(crate) mod shaders;

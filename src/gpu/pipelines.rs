@@ -95,11 +95,12 @@ fn compile(
         constants: &constants,
         zero_initialize_workgroup_memory: false,
     };
+    let layout = super::layout::create(device, program);
     let Some(raster) = &key.raster else {
         return Pipeline::Compute(device.create_compute_pipeline(
             &wgpu::ComputePipelineDescriptor {
                 label: Some(program.name),
-                layout: None,
+                layout: Some(&layout),
                 module,
                 entry_point: program.entry.as_deref(),
                 compilation_options: options,
@@ -120,7 +121,7 @@ fn compile(
         .collect();
     Pipeline::Render(device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: Some(program.name),
-        layout: None,
+        layout: Some(&layout),
         vertex: wgpu::VertexState {
             module,
             entry_point: program.vertex_entry.as_deref(),

@@ -45,6 +45,7 @@ pub(crate) struct Program {
 pub(crate) struct Slot {
     pub name: String,
     pub binding: u32,
+    pub global: naga::Handle<naga::GlobalVariable>,
     pub kind: SlotKind,
 }
 
@@ -170,7 +171,7 @@ impl<'a> Expansion<'a> {
                 continue;
             }
             if ["var ", "var<uniform", "var<storage"].iter().any(|start| line.starts_with(start)) {
-                let _ = write!(self.source, "@group(0) @binding({}) ", self.bindings);
+                let _ = write!(self.source, "@group(0) @binding({}) ", 2 * self.bindings + 1);
                 self.bindings += 1;
             }
             let _ = writeln!(self.source, "{line}");
@@ -208,9 +209,14 @@ fn reflect(name: &'static str, module: Arc<Module>, entry: &str) -> Result<Progr
         .global_variables
         .iter()
         .filter(|(handle, _)| used(*handle))
-        .filter_map(|(_, global)| {
+        .filter_map(|(handle, global)| {
             let kind = slot_kind(&ir.types[global.ty].inner);
-            Some(Slot { name: global.name.clone()?, binding: global.binding?.binding, kind })
+            Some(Slot {
+                name: global.name.clone()?,
+                binding: global.binding?.binding,
+                global: handle,
+                kind,
+            })
         })
         .collect();
     let parameters = vertex.iter().flat_map(|&index| &ir.entry_points[index].function.arguments);

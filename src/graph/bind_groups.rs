@@ -11,6 +11,7 @@ use super::pass::Pass;
 use super::resource::{Memory, Shape};
 use super::{Resource, TextureShape};
 use crate::diagnostic::{Error, Result};
+use crate::gpu::layout;
 use crate::gpu::pipelines::Pipeline;
 use crate::gpu::shaders::{Slot, SlotKind};
 
@@ -114,10 +115,16 @@ impl BindGroups {
                 Bound::View(view) => wgpu::BindingResource::TextureView(view),
             },
         });
+        let spacer =
+            layout::spacer(&pass.program).zip(uniforms.buffer()).map(|(binding, buffer)| {
+                let range =
+                    wgpu::BufferBinding { buffer, offset: 0, size: wgpu::BufferSize::new(16) };
+                wgpu::BindGroupEntry { binding, resource: wgpu::BindingResource::Buffer(range) }
+            });
         Ok(device.create_bind_group(&wgpu::BindGroupDescriptor {
             label: Some(pass.name),
             layout: &pipeline.layout(),
-            entries: &entries.collect::<Vec<_>>(),
+            entries: &entries.chain(spacer).collect::<Vec<_>>(),
         }))
     }
 
