@@ -13,11 +13,6 @@ override ON_GROUND: bool = false;
 
 var surfaces: texture_2d<u32>;
 
-struct Sorted {
-    @location(0) unlit: vec4f,
-    @builtin(frag_depth) depth: f32,
-}
-
 fn depth_of_kind(is_ground: bool) -> f32 {
     return select(0.25, 0.5, is_ground);
 }

@@ -4,7 +4,6 @@
 #import lib/clouds
 #import toon/lib/sky
 
-// Alpha is 0 where nothing was drawn.
 var lit: texture_2d<f32>;
 
 const RAIN_CLOUD_HEIGHT = 350.0;
@@ -30,23 +29,31 @@ fn open_sky(ray: vec3f, clear: vec3f) -> vec3f {
     return mix(clear, light, exp(-sky.rain_per_m * RAIN_CLOUD_HEIGHT / (abs(ray.y) + 0.25)));
 }
 
+fn styled_sky(ray: vec3f) -> vec3f {
+    let clear = clear_sky(ray);
+    if TOON_WORLD && sky.photographed == 0u {
+        return toon_clear_sky(ray, clear);
+    }
+    return clear;
+}
+
 @fragment
 fn main(pixel: Pixel) -> @location(0) vec4f {
     let ray = ray_at(pixel.uv);
-    let surface = textureLoad(lit, min(vec2u(pixel.position.xy), textureDimensions(lit) - 1u), 0);
-    var clear = clear_sky(ray);
-    if TOON_WORLD && sky.photographed == 0u {
-        clear = toon_clear_sky(ray, clear);
-    }
-    if surface.a == 0.0 {
-        return vec4f(open_sky(ray, clear), SKY_KM);
-    }
+    return vec4f(open_sky(ray, styled_sky(ray)), SKY_KM);
+}
+
+@fragment
+fn haze(pixel: Pixel) -> @location(0) vec4f {
+    let ray = ray_at(pixel.uv);
+    let surface = textureLoad(lit, vec2u(pixel.position.xy), 0);
+    let clear = styled_sky(ray);
     let start = ray_start(ray);
     let through = air_transmittance(view.eye + ray * start, ray, max(surface.a * 1000.0 - start, 0.0));
     // Thin haze is lit by the whole sky; only a great depth of it has the horizon's own colour.
     // A photograph has land at its horizon, which must not show through the hills.
     let depth = select(square(1.0 - through.g), pow(1.0 - through.g, 24.0), sky.photographed == 1u);
     let overhead = frame.skylight * 1.25 + frame.sunlight * 0.03;
-    let haze = mix(overhead, clear, mix(select(0.5, 0.0, sky.photographed == 1u), 1.0, depth));
-    return vec4f(mix(haze, surface.rgb, through), surface.a);
+    let air = mix(overhead, clear, mix(select(0.5, 0.0, sky.photographed == 1u), 1.0, depth));
+    return vec4f(mix(air, surface.rgb, through), surface.a);
 }

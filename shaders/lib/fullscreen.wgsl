@@ -5,6 +5,12 @@ struct Pixel {
     @location(0) @interpolate(linear) uv: vec2f,
 }
 
+// From a pass that sorts pixels by a depth, for later passes to test against.
+struct Sorted {
+    @location(0) light: vec4f,
+    @builtin(frag_depth) depth: f32,
+}
+
 fn covering(index: u32, depth: f32) -> Pixel {
     let uv = vec2f(f32(index & 1u), f32(index >> 1u)) * 2.0;
     return Pixel(vec4f(uv.x * 2.0 - 1.0, 1.0 - uv.y * 2.0, depth, 1.0), uv);

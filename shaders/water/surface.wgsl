@@ -6,12 +6,15 @@
 #import water/lib/submerged
 #import water/lib/toon
 
-struct Level {
-    // The first pass fills every pixel but those of the second mirrored level.
-    is_second: u32,
-}
+// The kinds of pixel. The first level's pass also takes water that has no mirror.
+const FIRST_LEVEL = 0u;
+const SECOND_LEVEL = 1u;
+const FROM_BELOW = 2u;
+const TOON = 3u;
 
-var<uniform> level: Level;
+// The kind that this pass shades. Both levels look alike.
+override LOOK: u32 = FIRST_LEVEL;
+
 var land: texture_2d<f32>;
 var reflection: texture_2d<f32>;
 var refraction: texture_2d<f32>;
@@ -163,28 +166,38 @@ fn from_below(spot: Spot, facet: Facet, behind: vec4f) -> vec3f {
     return with_foam(spot, facet, mix(sky, deep, mirrors), light * 0.3);
 }
 
+fn land_at(pixel: vec2f) -> vec4f {
+    return textureLoad(land, min(vec2u(pixel), textureDimensions(land) - 1u), 0);
+}
+
+fn depth_of_kind(kind: u32) -> f32 {
+    return f32(kind + 1u) / 8.0;
+}
+
+// Copies the land, and gives each kind of water a depth, so that its shader runs on no other pixel.
+@fragment
+fn sort(pixel: Pixel) -> Sorted {
+    let sheet = sheet_at(pixel.position.xy);
+    var kind = select(FIRST_LEVEL, SECOND_LEVEL, bodies[sheet.body].level == water.mirrored_levels.y);
+    kind = select(select(kind, FROM_BELOW, sheet.from_below), TOON, bodies[sheet.body].toon == 1u);
+    return Sorted(land_at(pixel.position.xy), select(depth_of_kind(kind), 1.0, sheet.distance == 0.0));
+}
+
+@vertex
+fn main_vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) kind: u32) -> Pixel {
+    return covering(index, depth_of_kind(kind));
+}
+
 @fragment
 fn main(pixel: Pixel) -> @location(0) vec4f {
-    let sheet = sheet_at(pixel.position.xy);
-    let is_second = sheet.distance > 0.0 && bodies[sheet.body].level == water.mirrored_levels.y;
-    if is_second != (level.is_second == 1u) {
-        discard;
-    }
-    let behind = textureLoad(land, min(vec2u(pixel.position.xy), textureDimensions(land) - 1u), 0);
-    if sheet.distance == 0.0 {
-        return behind;
-    }
-    let spot = spot_of(sheet, pixel.uv);
+    let spot = spot_of(sheet_at(pixel.position.xy), pixel.uv);
     var light: vec3f;
-    if spot.body.toon == 1u {
+    if LOOK == TOON {
         light = toon_water(spot);
+    } else if LOOK == FROM_BELOW {
+        light = from_below(spot, facet_of(spot), land_at(pixel.position.xy));
     } else {
-        let facet = facet_of(spot);
-        if sheet.from_below {
-            light = from_below(spot, facet, behind);
-        } else {
-            light = from_above(spot, facet, behind);
-        }
+        light = from_above(spot, facet_of(spot), land_at(pixel.position.xy));
     }
-    return vec4f(min(light, vec3f(BRIGHTEST)), sheet.distance / 1000.0);
+    return vec4f(min(light, vec3f(BRIGHTEST)), spot.sheet.distance / 1000.0);
 }

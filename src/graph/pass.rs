@@ -192,6 +192,11 @@ impl<'graph, 'runtime> PassBuilder<'graph, 'runtime> {
         self.attach_depth(texture, false, Equal)
     }
 
+    /// Draws a full-screen triangle only where something has been drawn into `texture`.
+    pub(crate) fn depth_drawn(self, texture: &Texture) -> Self {
+        self.attach_depth(texture, false, CompareFunction::Less)
+    }
+
     fn attach_depth(mut self, texture: &Texture, written: bool, test: CompareFunction) -> Self {
         self.attachments.depth = Some(texture.index);
         self.raster.depth = Some(wgpu::DepthStencilState {

@@ -43,7 +43,7 @@ pub(super) fn declare(graph: &mut Graph, world: &World, shot: &Shot) -> Exposure
     let still = sheets.as_ref().map(|it| water.shade(graph, stage, it, bed.as_ref(), &images));
     let lit = rivers::draw(graph, stage, main, &mut land, bed, still);
 
-    let mut light = draw_air(graph, stage, main, "light", lit.as_ref());
+    let mut light = draw_air(graph, stage, main, "light", lit.as_ref().zip(Some(&land.depth)));
     rivers::draw_spray(graph, stage, &land.depth, lit.as_ref(), &mut light);
     light = water.submerge(graph, stage, sheets.as_ref(), lit.as_ref(), light);
     water.draw_wireframe(graph, stage, &land.depth, &mut light);
@@ -71,7 +71,7 @@ fn draw_air(
     stage: &Stage,
     view: &View,
     name: &'static str,
-    lit: Option<&Texture>,
+    lit: Option<(&Texture, &Texture)>,
 ) -> Texture {
     let light = sky::draw(graph, stage, view, name, lit);
     storm::draw(graph, stage, view, light)
@@ -88,17 +88,17 @@ fn draw_mirror(
     let lit = |graph: &mut Graph, view: &View, name| {
         let mut land = draw_land(graph, stage, props, scatter, view);
         let bed = surfaces::shade(graph, stage, view, name, &land, None);
-        rivers::draw(graph, stage, view, &mut land, bed, None)
+        (rivers::draw(graph, stage, view, &mut land, bed, None), land.depth)
     };
     MirrorImages {
         reflection: mirror.reflection.and_then(|view| {
-            let lit = lit(graph, &view, reflection);
+            let (lit, depth) = lit(graph, &view, reflection);
             if mirror.from_below {
                 lit
             } else {
-                Some(draw_air(graph, stage, &view, reflection, lit.as_ref()))
+                Some(draw_air(graph, stage, &view, reflection, lit.as_ref().zip(Some(&depth))))
             }
         }),
-        refraction: mirror.refraction.and_then(|view| lit(graph, &view, refraction)),
+        refraction: mirror.refraction.and_then(|view| lit(graph, &view, refraction).0),
     }
 }

@@ -9,9 +9,9 @@ const EARTH_RADIUS_M: f32 = 6.36e6;
 const AIR_HEIGHT_M: f32 = 8000.0;
 const AEROSOL_HEIGHT_M: f32 = 1200.0;
 const AIR_PER_M: Vec3 = Vec3::new(5.8e-6, 13.5e-6, 33.1e-6);
-const AEROSOL_PER_M: f32 = 7e-6;
+const AEROSOL_PER_M: f32 = 4.5e-6;
 /// The ozone layer's absorption, spread as if it thinned out with the air.
-const OZONE_PER_M: Vec3 = Vec3::new(1.6e-6, 3.3e-6, 0.16e-6);
+const OZONE_PER_M: Vec3 = Vec3::new(2.4e-6, 2.8e-6, 0.16e-6);
 const EYE_HEIGHT_M: f32 = 200.0;
 
 /// Metres of sea-level gas along a ray to space, by an asymptotic form of Chapman's function.
@@ -37,14 +37,14 @@ pub(super) fn transmittance(height: f32, cos_zenith: f32) -> Vec3 {
 pub(super) fn radiance(ray: Vec3, toward_sun: Vec3) -> Vec3 {
     const STEPS: u32 = 16;
     const TOP_M: f32 = 60e3;
-    const FORWARD: f32 = 0.76;
+    const FORWARD: f32 = 0.8;
     let cos_angle = ray.dot(toward_sun);
     let air_phase = 3.0 / (16.0 * PI) * (1.0 + cos_angle * cos_angle);
     let aerosol_phase = (1.0 - FORWARD * FORWARD)
         / (4.0 * PI * (1.0 + FORWARD * FORWARD - 2.0 * FORWARD * cos_angle).powf(1.5));
     // Light that has scattered before arrives from the bright, blue air overhead.
     let glow = transmittance(16e3, toward_sun.y + 0.035)
-        * Vec3::new(0.024, 0.034, 0.05)
+        * Vec3::new(0.02, 0.036, 0.062)
         * (0.3 + toward_sun.y).clamp(0.0, 0.9);
 
     let along = EARTH_RADIUS_M * ray.y;

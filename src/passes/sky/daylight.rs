@@ -64,7 +64,7 @@ impl Daylight {
             direction((sun.azimuth + 180.0).to_radians(), moon_elevation.to_radians());
         let night = ramp(-1.0, -7.0, sun.elevation);
         let clear = |ray: Vec3| {
-            let ray = ray.with_y(ray.y.max(0.012)).normalize();
+            let ray = ray.with_y(ray.y.max(0.0) * 0.98 + 0.028).normalize();
             let moonlit = if night > 0.0 {
                 atmosphere::radiance(ray, toward_moon) * MOON_IRRADIANCE * night
             } else {

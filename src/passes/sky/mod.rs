@@ -55,20 +55,28 @@ pub(crate) fn rain_extinction_per_m(rate_mm_per_hour: f32) -> f32 {
     0.312e-3 * rate_mm_per_hour.powf(0.67)
 }
 
-/// Puts the sky behind a view's lit surfaces, if it has any, and haze in front of them.
+/// Puts the sky behind a view's lit surfaces, if it has any, and haze in front of them. `lit` is
+/// their light and their depth.
 pub(crate) fn draw(
     graph: &mut Graph,
     stage: &Stage,
     view: &View,
     name: &'static str,
-    lit: Option<&Texture>,
+    lit: Option<(&Texture, &Texture)>,
 ) -> Texture {
     let mips = if view.kind == ViewKind::Environment { 5 } else { 1 };
     let mut light = graph.texture(name, TextureShape::flat(view.size, HALF).with_mips(mips));
+    let sky = stage.pass(graph, view, "sky and haze", "sky").target(&mut light);
+    let Some((lit, depth)) = lit else {
+        sky.draw_fullscreen();
+        return light;
+    };
+    sky.depth_equal(depth).draw_fullscreen();
     stage
-        .pass(graph, view, "sky and haze", "sky")
-        .read_or_blank("lit", lit)
+        .pass(graph, view, "sky and haze", "sky::haze")
+        .read("lit", lit)
         .target(&mut light)
+        .depth_drawn(depth)
         .draw_fullscreen();
     light
 }

@@ -19,7 +19,7 @@ use glam::{Mat4, Vec2, Vec3, Vec3Swizzles};
 pub(crate) use mirrors::Mirror;
 use spectrum::Spectrum;
 
-use super::{HALF, Stage};
+use super::{DEPTH, HALF, Stage};
 use crate::gpu::uniform::uniform;
 use crate::graph::{Graph, Texture, TextureShape};
 use crate::world::Body;
@@ -57,10 +57,13 @@ uniform! {
     }
 }
 
-uniform! {
-    struct LevelUniform {
-        is_second: bool,
-    }
+/// The kinds of pixel in `water/surface.wgsl`.
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    FirstLevel,
+    SecondLevel,
+    FromBelow,
+    Toon,
 }
 
 impl Water {
@@ -130,21 +133,43 @@ impl Water {
         images: &[MirrorImages],
     ) -> Texture {
         let mut lit = graph.texture("lit water", TextureShape::flat(stage.main.size, HALF));
-        let no_images = MirrorImages::default();
-        for (index, images) in
-            images.iter().chain(images.is_empty().then_some(&no_images)).enumerate()
-        {
+        let mut kinds = graph.texture("water kinds", TextureShape::flat(stage.main.size, DEPTH));
+        stage
+            .pass(graph, &stage.main, "water", "water/surface::sort")
+            .read("water_surfaces", sheets)
+            .read_or_blank("land", land)
+            .target(&mut lit)
+            .depth(&mut kinds)
+            .draw_fullscreen();
+
+        let has = |toon: bool| {
+            self.bodies.iter().any(|body| body.level != NO_LEVEL && body.toon == u32::from(toon))
+        };
+        let passes = [
+            (Kind::FirstLevel, Kind::FirstLevel, has(false), images.first()),
+            (Kind::SecondLevel, Kind::FirstLevel, images.len() > 1, images.get(1)),
+            (Kind::FromBelow, Kind::FromBelow, has(false), images.first()),
+            (Kind::Toon, Kind::Toon, has(true), None),
+        ];
+        for (kind, look, _, images) in passes.into_iter().filter(|pass| pass.2) {
+            // Above the waves there is nothing to see from below, but its pipeline is kept ready.
+            let count = u32::from(kind != Kind::FromBelow || self.is_below_any(stage));
             stage
                 .pass(graph, &stage.main, "water", "water/surface")
-                .uniform("level", &LevelUniform { is_second: index == 1 })
+                .constant("LOOK", look as u32)
                 .read("water_surfaces", sheets)
                 .read_or_blank("land", land)
-                .read_or_blank("reflection", images.reflection.as_ref())
-                .read_or_blank("refraction", images.refraction.as_ref())
+                .read_or_blank("reflection", images.and_then(|it| it.reflection.as_ref()))
+                .read_or_blank("refraction", images.and_then(|it| it.refraction.as_ref()))
                 .target(&mut lit)
-                .draw_fullscreen();
+                .depth_equal(&kinds)
+                .draw(0..3, kind as u32..kind as u32 + count);
         }
         lit
+    }
+
+    fn is_below_any(&self, stage: &Stage) -> bool {
+        self.bodies.iter().any(|body| stage.main.eye.y < body.level + body.reach())
     }
 
     /// Fills the part of the picture that is under water with it. `lit` is `light` without its air.
