@@ -154,6 +154,22 @@ fn sand(@builtin(global_invocation_id) id: vec3u) {
     store_relief(id, slope, 0.5 + 0.3 * sin(phase) * strength, 0.5 + 0.1 * sin(phase) * strength + 0.12 * grains.x);
 }
 
+// Spurs and gullies, finer than a terrain's samples can hold.
+@compute @workgroup_size(8, 8)
+fn ridges(@builtin(global_invocation_id) id: vec3u) {
+    var heights = vec3f(0.0);
+    for (var i = 0u; i < 3u; i++) {
+        let uv = warp(uv_of(id) + TEXEL * vec2f(f32(i & 1u), f32(i >> 1u)), 16.0, 0.012, 24u);
+        var weight = 1.0;
+        for (var cells = 10.0; cells < 170.0; cells *= 2.0) {
+            let crest = 1.0 - abs(gradient_noise(uv + fract(sqrt(cells)), cells, 26u));
+            heights[i] += (crest * crest - 0.55) * weight;
+            weight *= 0.35 + 0.3 * crest;
+        }
+    }
+    store_relief(id, (heights.yz - heights.x) * 4.0, 0.5 + 0.5 * heights.x, 0.5 + 0.2 * fbm(uv_of(id), 16.0, 0.8, 27u));
+}
+
 // Tree crowns from above, 32 across the tile.
 @compute @workgroup_size(8, 8)
 fn canopy(@builtin(global_invocation_id) id: vec3u) {

@@ -49,7 +49,7 @@ fn lit_by(surface: Surface, toward_eye: vec3f, light: Lamp) -> vec3f {
 }
 
 fn lit_by_sky(surface: Surface, toward_eye: vec3f) -> vec3f {
-    let diffuse = ambient_light(surface.normal);
+    let diffuse = ambient_light(surface.normal) + surface.translucency * ambient.mean.rgb;
     let smoothness = 1.0 - surface.roughness;
     let fresnel = 0.04 * smoothness + schlick(0.0, dot(surface.normal, toward_eye)) * smoothness * smoothness;
     var mirrored = diffuse;

@@ -21,6 +21,7 @@ const LAND_NOISE = 7;
 // Like rock, soil and canopy.
 const GRAVEL_NOISE = 8;
 const SAND_NOISE = 9;
+const RIDGE_NOISE = 10;
 
 var patterns: texture_2d_array<f32>;
 

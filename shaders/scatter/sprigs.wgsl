@@ -30,19 +30,20 @@ fn bough(twig: f32, along: f32, side: f32, own: vec3f, of_twig: vec3f) -> Stroke
     let outward = vec2f(select(-0.74, 0.74, twig % 2.0 == 0.0), 0.67);
     let span = min(0.08 + up * 2.0, (1.0 - up) * 0.72) * (0.7 + 0.35 * of_twig.x);
     let root = vec2f(0.5, up * 0.9) + outward * span * along;
-    let reach = rotate(outward, cos_sin(side * (0.65 - 0.4 * along) + (own.x - 0.5) * 0.4)) * (0.05 + 0.045 * own.y);
-    return Stroke(root, reach, 0.011, 0.2 + 0.45 * along + 0.2 * own.z + 0.1 * up);
+    let reach = rotate(outward, cos_sin(side * (0.65 - 0.4 * along) + (own.x - 0.5) * 0.4)) * (0.035 + 0.04 * own.y);
+    return Stroke(root, reach, 0.008, 0.05 + 0.5 * along + 0.3 * own.z + 0.2 * of_twig.y);
 }
 
 fn twig_tip(twig: f32, of_twig: vec3f) -> vec2f {
-    return cos_sin(twig * GOLDEN_ANGLE) * sqrt(1.0 - twig / TWIGS) * (0.3 + 0.1 * of_twig.x);
+    return cos_sin(twig * GOLDEN_ANGLE) * sqrt(1.0 - twig / TWIGS) * (0.32 + 0.1 * of_twig.x);
 }
 
 fn leaf(twig: f32, along: f32, side: f32, own: vec3f, of_twig: vec3f) -> Stroke {
     let tip = twig_tip(twig, of_twig);
     let heading = rotate(normalize(tip), cos_sin((of_twig.y - 0.5) * 1.6));
-    let reach = rotate(heading, cos_sin(side * (1.3 - along) + own.x - 0.5)) * (0.05 + 0.03 * own.y);
-    return Stroke(0.5 + tip + heading * (along - 0.85) * 0.2, reach, 0.017, 0.15 + 0.25 * along + 0.25 * own.z + 0.3 * of_twig.z);
+    let reach = rotate(heading, cos_sin(side * (1.3 - along) + own.x - 0.5)) * (0.04 + 0.022 * own.y);
+    let astray = (fract(own.zx * 37.0) - 0.5) * 0.05;
+    return Stroke(0.5 + tip + astray + heading * (along - 0.75) * 0.19, reach, 0.0145, 0.05 + 0.25 * along + 0.45 * own.z + 0.25 * of_twig.z);
 }
 
 fn needle(twig: f32, along: f32, own: vec3f, of_twig: vec3f) -> Stroke {

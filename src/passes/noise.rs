@@ -8,7 +8,7 @@ use crate::graph::{Graph, TextureShape};
 
 const SIZE: UVec2 = UVec2::splat(fields::SIDE as u32);
 /// In the order of the layers that `lib/noise.wgsl` names.
-const LAYERS: [&str; 10] = [
+const LAYERS: [&str; 11] = [
     "noise::smooth_fields",
     "noise::rock",
     "noise::soil",
@@ -19,6 +19,7 @@ const LAYERS: [&str; 10] = [
     "noise::land",
     "noise::gravel",
     "noise::sand",
+    "noise::ridges",
 ];
 
 pub(crate) fn share(graph: &mut Graph, stage: &mut Stage) {

@@ -52,10 +52,10 @@ fn lie_of(item: Item) -> vec3f {
 }
 
 fn plant_texel(relative: vec3f, normal: vec3f, foliage: vec3f, bark: vec3f, exposure: f32, woodiness: f32) -> vec4u {
-    let shade = select(0.12 + exposure * 1.1, 0.6 + 0.4 * exposure, TOON_WORLD);
+    let shade = select(0.2 + exposure, 0.6 + 0.4 * exposure, TOON_WORLD);
     let albedo = mix(foliage * shade, bark, woodiness);
     let translucency = select(0.45, 0.1, TOON_WORLD) * (1.0 - woodiness);
-    return pack_surface(Surface(view.eye + relative, normal, albedo, 1.0, 0.55 + 0.45 * exposure, vec3f(0.0), translucency, PLANT));
+    return pack_surface(Surface(view.eye + relative, normal, albedo, 1.0, 1.0, vec3f(0.0), translucency, PLANT));
 }
 
 // The alpha below which a texel is cut away. Mips thin foliage, so they are cut more gently.

@@ -17,6 +17,8 @@ struct Ground {
     snow_line: f32,
     // The scene's `forest`.
     forest: f32,
+    // Metres at which the broad patches of cover repeat.
+    broad_tile: f32,
     // Metres from the eye at which scattered trees begin to thin; 0 if there are none.
     tree_reach: f32,
     casts_shadows: u32,

@@ -74,7 +74,7 @@ fn model(shape: Shape, stone_sides: u32, toon: bool) -> Mesh {
     let dice = &mut Dice::new(shape as u32);
     let oak = Crown {
         skin: Skin::Leaves,
-        trunk_radius: 0.024,
+        trunk_radius: 0.019,
         middle: 0.56,
         radii: Vec2::new(0.3, 0.3),
         lobes: 15,
@@ -106,7 +106,7 @@ fn model(shape: Shape, stone_sides: u32, toon: bool) -> Mesh {
         }
         Shape::Grass if toon => tuft(7, 0.25, 0.11, dice),
         Shape::TallGrass if toon => tuft(5, 0.12, 0.08, dice),
-        Shape::Grass => tuft(110, 0.95, 0.016, dice),
+        Shape::Grass => tuft(120, 0.8, 0.014, dice),
         Shape::TallGrass => tuft(60, 0.28, 0.009, dice),
         Shape::Flowers => flowers(if toon { 0.11 } else { 0.04 }, dice),
         Shape::Cobble => stone(stone_sides, 9, 7.0, dice),
@@ -121,13 +121,13 @@ fn tuft(blades: u32, spread: f32, half_width: f32, dice: &mut Dice) -> Mesh {
     for _ in 0..blades {
         let roll = dice.roll();
         let root = on_sphere(roll.x * TAU, 0.0) * roll.y.sqrt() * spread;
-        let height = (0.45 + 0.55 * roll.z) * (1.0 - 0.35 * roll.y);
-        let lean = (root / spread * 0.3 + dice.direction().with_y(0.0) * 0.45) * height;
+        let height = (0.3 + 0.7 * roll.z) * (1.0 - 0.55 * roll.y);
+        let lean = (root / spread * 0.3 + dice.direction().with_y(0.0) * 0.7) * height;
         let across = on_sphere(dice.roll().x * TAU, 0.0) * half_width;
         let corners = [(-1.0, 0.0), (1.0, 0.0), (-0.9, 0.6), (0.9, 0.6), (0.0, 1.0)];
         let vertices = corners.map(|(side, up): (f32, f32)| {
             let position = root + Vec3::Y * height * up + lean * up * up + across * side;
-            let exposure = (0.35 + 0.65 * up) * (0.7 + 0.45 * roll.w);
+            let exposure = (0.2 + 0.8 * up) * (0.4 + 0.6 * roll.w);
             Vertex::new(position, Vec3::Y + lean * 1.2, Vec2::ZERO, exposure, Skin::Plain)
         });
         mesh.add(vertices, &[0, 1, 2, 2, 1, 3, 2, 3, 4]);

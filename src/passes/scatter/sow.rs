@@ -94,7 +94,7 @@ fn bush(spot: &Spot, soil: f32, roll: Vec4) -> (f32, Shape, Vec2) {
     (soil * chance * clear_of_water * ramp(0.8, 0.0, spot.above_trees), Shape::Bush, scale)
 }
 
-/// Rank beside fresh water, and sparse under trees.
+/// Rank beside fresh water, and patchy under trees.
 fn grass(spot: &Spot, soil: f32, roll: Vec4) -> (f32, Shape, Vec2) {
     let bank = f32::from(!spot.shore.is_sea) * ramp(1.0, 0.3, spot.shore.above_water);
     let tall = 0.04 + 0.3 * ramp(0.05, 0.25, spot.patches.z) + 0.4 * bank;
@@ -103,9 +103,13 @@ fn grass(spot: &Spot, soil: f32, roll: Vec4) -> (f32, Shape, Vec2) {
     let (shape, scale) = match roll.y {
         share if share < flowering => (Shape::Flowers, Vec2::new(1.0, 1.15)),
         share if share > 1.0 - tall => (Shape::TallGrass, Vec2::new(1.0, 1.7 + 0.5 * bank)),
-        _ => (Shape::Grass, Vec2::new(1.05, 0.9)),
+        _ => (Shape::Grass, Vec2::new(1.05, 1.05)),
     };
-    (soil * (1.0 - 0.75 * spot.forest), shape, scale * Vec2::new(1.0, vigour))
+    (
+        soil * (1.0 - spot.forest * ramp(0.1, -0.1, spot.patches.z)),
+        shape,
+        scale * Vec2::new(1.0, vigour),
+    )
 }
 
 /// Below outcrops, above the trees, and along the shores and shallows of fresh water.

@@ -138,7 +138,10 @@ impl Sower<'_> {
         let height = layer.height * choice.scale.y;
         let width = height * choice.scale.x * self.shapes.widths[choice.shape as usize];
         let [turn, variety] = ((roll * 65536.0) as u16).to_le_bytes();
-        let ground = [spot.normal.x, spot.normal.z, spot.dryness * 2.0 - 1.0, spot.mottle];
+        // Grass stays lush in the shade of trees.
+        let shaded = if layer.kind == Kind::Grass { spot.forest } else { 0.0 };
+        let dryness = spot.dryness * (1.0 - shaded);
+        let ground = [spot.normal.x, spot.normal.z, dryness * 2.0 - 1.0, spot.mottle];
         Item {
             position: spot.position,
             size: Vec2::new(width, height),

@@ -11,6 +11,8 @@ use crate::passes::Stage;
 use crate::world::{Body, Ground, Shared, Shores};
 
 const FAR_FROM_SHORE: f32 = 5000.0;
+/// Broad patches of cover grow with the terrain, so that they do not repeat within it.
+const LEAST_BROAD_TILE: f32 = 7300.0;
 
 /// The ground, with all that decides its cover.
 pub(crate) struct Land<'a> {
@@ -20,6 +22,7 @@ pub(crate) struct Land<'a> {
     pub(super) tree_line: f32,
     pub(super) snow_line: f32,
     pub(super) forest: f32,
+    pub(super) broad_tile: f32,
 }
 
 /// A place on the ground.
@@ -66,6 +69,7 @@ impl<'a> Land<'a> {
             tree_line: keys.tree_line.unwrap_or(line(0.55, 500.0)),
             snow_line: keys.snow_line.unwrap_or(line(0.76, 1100.0)),
             forest: keys.forest,
+            broad_tile: (ground.layout.core_size().max_element() * 1.3).max(LEAST_BROAD_TILE),
         })
     }
 
@@ -86,7 +90,7 @@ impl<'a> Land<'a> {
         let hollow = |at| Vec2::splat(texels[index_of(at, *size)][1].into());
         let hollowness = bilinear(sample / *stride as f32, hollow).x / 127.5 - 1.0;
 
-        let broad = fields::at(Vec2::new(0.8, 0.6).rotate(place), 7300.0);
+        let broad = fields::at(Vec2::new(0.8, 0.6).rotate(place), self.broad_tile);
         let close = fields::at(place, 470.0);
         let ragged = broad.z * 0.7 + close.y * 0.45 + close.z * 0.3;
         let steepness = 1.0 - normal.y;
@@ -98,14 +102,15 @@ impl<'a> Land<'a> {
         let inland = ramp(-beach_width * 0.6, -beach_width, shore.distance);
         let spray = f32::from(shore.is_sea) * ramp(12.0, 3.0, shore.above_water) * (1.0 - inland);
 
-        let bare = steepness * (1.0 + 1.6 * spray) + ragged * 0.2 - hollowness * 0.06
-            + 0.2 * ramp(-0.2, 1.6, above_trees);
-        let suits_trees = broad.w * 0.9
+        let bare = steepness * (1.0 + 2.2 * spray) + ragged * 0.2 - hollowness * 0.06
+            + 0.24 * ramp(-0.2, 1.6, above_trees);
+        let suits_trees = (broad.w + broad.x) * 0.5
+            + broad.z * 0.3
             + close.y * 0.5
             + close.z * 0.12
             + hollowness * 0.2
-            + steepness.min(0.04) * 4.0
-            - normal.z * 0.15
+            + steepness.min(0.04) * 6.0
+            - normal.z * 0.25
             + (self.forest - 0.55) * 1.2;
         let clear_of_water = ramp(beach_top * 1.5, beach_top * 3.0, shore.above_water).max(ramp(
             -beach_width,
@@ -119,11 +124,11 @@ impl<'a> Land<'a> {
         Spot {
             position,
             normal,
-            forest: ramp(0.0, 0.08, suits_trees - 0.8 * ramp(-0.8, 0.4, above_trees))
+            forest: ramp(-0.02, 0.12, suits_trees - 0.8 * ramp(-0.8, 0.4, above_trees))
                 * clear_of_water,
             sand: ramp(beach_top * 1.25, beach_top * 0.8, shore.above_water) * (1.0 - inland),
-            rock: ramp(0.2, 0.29, bare),
-            snow: ramp(-0.3, -0.14, cold),
+            rock: ramp(0.2, 0.36, bare),
+            snow: ramp(-0.55, 0.05, cold),
             dryness: (parched + 0.5 * ramp(-0.5, 1.0, above_trees)).clamp(0.0, 1.0),
             mottle: close.z + broad.z * 0.5,
             above_trees,

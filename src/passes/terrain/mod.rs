@@ -33,6 +33,7 @@ uniform! {
         tree_line: f32,
         snow_line: f32,
         forest: f32,
+        broad_tile: f32,
         tree_reach: f32,
         casts_shadows: bool,
     }
@@ -77,6 +78,7 @@ pub(crate) fn share(graph: &mut Graph, stage: &mut Stage) {
         tree_line: land.tree_line,
         snow_line: land.snow_line,
         forest: land.forest,
+        broad_tile: land.broad_tile,
         tree_reach: scatter::tree_reach(stage),
         casts_shadows: stage.shot.effects.shadows,
     };
