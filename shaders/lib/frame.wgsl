@@ -3,6 +3,8 @@
 #import lib/common
 
 struct Frame {
+    // See src/gpu/layout.rs.
+    unread: u32,
     // The moon takes the sun's place at night.
     toward_sun: vec3f,
     // Seconds, modulo TIME_WRAP. Animate with `cycle`, so that nothing jumps when it wraps.
@@ -20,6 +22,8 @@ struct Frame {
 }
 
 struct View {
+    // See src/gpu/layout.rs.
+    unread: u32,
     clip_from_relative: mat4x4f,
     eye: vec3f,
     kind: u32,

@@ -3,6 +3,8 @@
 #import lib/frame
 
 struct Shadows {
+    // See src/gpu/layout.rs.
+    unread: u32,
     near_from_relative: mat4x4f,
     far_from_relative: mat4x4f,
     // What the matrices are relative to.

@@ -3,6 +3,8 @@
 #import lib/frame
 
 struct Sky {
+    // See src/gpu/layout.rs.
+    unread: u32,
     haze_per_m: vec3f,
     rain_per_m: f32,
     high_sunlight: vec3f,

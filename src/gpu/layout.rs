@@ -4,6 +4,10 @@
 //! and later crashes, when a branch depends on a shader's fourth uniform buffer, or on one after
 //! its tenth (its seventh, in compute). So the fourth is a spacer that no shader reads. A shader
 //! with too many uniforms for that must itself put ones that decide no branch in those places.
+//!
+//! The same driver folds the first word of a uniform that decides a branch into the shader. If the
+//! shader reads that word, it is compiled afresh at every draw, and never freed. So each uniform
+//! that decides a branch begins with a field `unread`.
 
 use naga::{AddressSpace, ImageClass, ScalarKind, StorageAccess, StorageFormat};
 use wgpu::{BindingType, ShaderStages};

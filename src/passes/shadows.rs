@@ -15,6 +15,7 @@ const FAR_TO_NEAR: f32 = 8.0;
 uniform! {
     #[derive(Default)]
     struct ShadowsUniform {
+        unread: u32,
         near_from_relative: Mat4,
         far_from_relative: Mat4,
         origin: Vec3,
@@ -39,6 +40,7 @@ pub(crate) fn share(
     });
     let [near, far] = views;
     let settings = ShadowsUniform {
+        unread: 0,
         near_from_relative: near.clip_from_relative,
         far_from_relative: far.clip_from_relative * Mat4::from_translation(near.eye - far.eye),
         origin: near.eye,

@@ -28,6 +28,7 @@ pub(crate) struct Stage<'a> {
 
 uniform! {
     struct FrameUniform {
+        unread: u32,
         toward_sun: Vec3,
         time: f32,
         sunlight: Vec3,
@@ -42,6 +43,7 @@ uniform! {
 
 uniform! {
     pub(super) struct ViewUniform {
+        unread: u32,
         clip_from_relative: Mat4,
         eye: Vec3,
         kind: u32,
@@ -77,6 +79,7 @@ impl<'a> Stage<'a> {
             shared: Bindings::default(),
         };
         let frame = FrameUniform {
+            unread: 0,
             toward_sun: stage.daylight.toward_sun,
             time: wrapped_time(shot.time),
             sunlight: stage.daylight.sunlight,
@@ -131,6 +134,7 @@ impl From<&View> for ViewUniform {
     fn from(view: &View) -> Self {
         let View { clip_from_relative, eye, kind, forward, level, right, up, size, .. } = *view;
         Self {
+            unread: 0,
             clip_from_relative,
             eye,
             kind: kind as u32,

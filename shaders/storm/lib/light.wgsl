@@ -6,6 +6,8 @@
 override STORM_LAMPS: u32 = 0;
 
 struct StormLight {
+    // See src/gpu/layout.rs.
+    unread: u32,
     // To texture coordinates in the shadow volume, whose z runs away from the sun.
     shadow_from_world: mat4x4f,
     // Position and radius.

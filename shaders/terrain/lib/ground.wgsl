@@ -3,6 +3,8 @@
 #import lib/frame
 
 struct Ground {
+    // See src/gpu/layout.rs.
+    unread: u32,
     // Columns and rows, margins included.
     size: vec2f,
     cell_size: vec2f,

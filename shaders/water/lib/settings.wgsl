@@ -1,6 +1,8 @@
 // Which of the water's effects are on, and what this frame has drawn for them.
 
 struct Water {
+    // See src/gpu/layout.rs.
+    unread: u32,
     // Takes a position relative to `wake_eye` into the disturbance texture.
     wake_clip_from_relative: mat4x4f,
     wake_eye: vec3f,

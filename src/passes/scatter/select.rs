@@ -1,6 +1,6 @@
 //! Chooses what a view draws, and how finely.
 
-use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles, Vec4Swizzles};
 
 use super::shapes::{STONE_SIDES, Shape};
 use super::sow::{Kind, LARGEST, LAYERS, Layer};
@@ -15,6 +15,8 @@ const NOMINAL_PIXEL: f32 = 0.0032;
 const GROWTH: f32 = 0.2;
 /// Billboards fewer pixels tall than this are one triangle.
 const SPECK_PIXELS: f32 = 14.0;
+/// Things shorter than this in a shadow map cast no shadow there.
+const LEAST_SHADOW_TEXELS: f32 = 2.5;
 /// Pixels along an edge of a stone.
 const STONE_EDGE_PIXELS: f32 = 9.0;
 
@@ -35,6 +37,8 @@ struct Detail<'a> {
     pixel_angle: f32,
     /// Plants more pixels across than this are models.
     model_pixels: f32,
+    /// The most that a metre's move takes a point past the side, and past the top, in clip space.
+    clip_per_metre: Vec2,
 }
 
 /// How much farther than they name the layers reach in the main view.
@@ -49,7 +53,9 @@ impl Selection {
         let seen_from = if casts { &stage.main } else { view };
         let coarseness = (stage.main.pixel_angle() / seen_from.pixel_angle()).sqrt();
         let model_pixels = stage.shot.quality.pick([260.0, 170.0, 190.0, 190.0]);
+        let row = |index: usize| view.clip_from_relative.row(index).xyz();
         let detail = Detail {
+            clip_per_metre: [0, 1].map(|axis| (row(axis) + row(3)).length()).into(),
             view,
             eye: seen_from.eye,
             reach_scale: reach_scale(stage) * coarseness.min(1.0),
@@ -72,9 +78,9 @@ impl Selection {
             }
         }
         // What is nearest hides most, and what is hidden is not shaded.
-        let depth = |item: &Item| (item.position - view.eye).dot(view.forward);
-        selection.billboards.sort_unstable_by(|a, b| depth(a).total_cmp(&depth(b)));
-        selection.models.sort_unstable_by(|a, b| depth(&a.1).total_cmp(&depth(&b.1)));
+        let depth = |item: &Item| ((item.position - view.eye).dot(view.forward) * 16.0) as i32;
+        selection.billboards.sort_by_cached_key(depth);
+        selection.models.sort_by_cached_key(|(_, item)| depth(item));
         selection
     }
 
@@ -109,7 +115,9 @@ impl Selection {
 fn shows(view: &View, layer: &Layer) -> bool {
     match view.kind {
         ViewKind::Refraction => layer.kind == Kind::Stone,
-        ViewKind::Parallel => layer.kind != Kind::Grass && layer.height > 1.5 * view.pixel_angle(),
+        ViewKind::Parallel => {
+            layer.kind != Kind::Grass && layer.height > LEAST_SHADOW_TEXELS * view.pixel_angle()
+        }
         _ => true,
     }
 }
@@ -145,9 +153,12 @@ impl Detail<'_> {
         eye.distance(eye.max(corner).min(corner + layer.tile_side()))
     }
 
+    /// Whether a ball around the item reaches within the view's four sides.
     #[inline]
     fn may_see(&self, item: &Item) -> bool {
-        let half = Vec3::new(item.size.x, 0.0, item.size.x) / 2.0;
-        self.view.sees([item.position - half, item.position + half.with_y(item.size.y)])
+        let middle = item.position + Vec3::Y * item.size.y / 2.0 - self.view.eye;
+        let clip = self.view.clip_from_relative * middle.extend(1.0);
+        let radius = item.size.max_element() * 0.6;
+        (clip.xy().abs() - self.clip_per_metre * radius).max_element() < clip.w
     }
 }

@@ -17,6 +17,7 @@ const CLOUD_TILE_M: f64 = 24_000.0;
 
 uniform! {
     struct SkyUniform {
+        unread: u32,
         haze_per_m: Vec3,
         rain_per_m: f32,
         high_sunlight: Vec3,
@@ -40,6 +41,7 @@ pub(crate) fn share(graph: &mut Graph, stage: &mut Stage) {
         * 2.0
         * stage.shot.time;
     let sky = SkyUniform {
+        unread: 0,
         haze_per_m: HAZE_PER_M * stage.keys.sky.haze,
         rain_per_m: rain.map_or(0.0, |rain| rain_extinction_per_m(rain.rate)),
         high_sunlight: stage.daylight.high_sunlight,

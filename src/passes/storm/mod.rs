@@ -34,6 +34,7 @@ const CHANNEL_LIGHT: [f32; 2] = [60.0, 70.0];
 
 uniform! {
     struct StormUniform {
+        unread: u32,
         origin: Vec3,
         extinction: f32,
         scale: Vec3,
@@ -59,6 +60,7 @@ uniform! {
 uniform! {
     #[derive(Default)]
     struct LightUniform {
+        unread: u32,
         shadow_from_world: Mat4,
         lamps: [Vec4; 2],
         intensities: [Vec4; 2],
@@ -165,6 +167,7 @@ fn lamps(stage: &Stage, model: &Model) -> [Lamp; 3] {
 
 fn storm_uniform(stage: &Stage, model: &Model, [orb, flash, glow]: [Lamp; 3]) -> StormUniform {
     StormUniform {
+        unread: 0,
         origin: model.origin,
         extinction: model.keys.density,
         scale: model.scale,
@@ -193,6 +196,7 @@ fn light_uniform(stage: &Stage, model: &Model, [orb, flash, _]: [Lamp; 3]) -> Li
         model.world_from_upright(lamp.position).extend(radius * metres_per_unit)
     };
     LightUniform {
+        unread: 0,
         shadow_from_world: model.shadow_from_world(stage.daylight.toward_sun),
         lamps: [ball(orb, ORB_RADIUS), ball(flash, FLASH_RADIUS)],
         intensities: [orb, flash]

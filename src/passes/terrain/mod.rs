@@ -23,6 +23,7 @@ use crate::world::Shared;
 uniform! {
     #[derive(Default)]
     struct GroundUniform {
+        unread: u32,
         size: Vec2,
         cell_size: Vec2,
         core_half: Vec2,
@@ -68,6 +69,7 @@ pub(crate) fn share(graph: &mut Graph, stage: &mut Stage) {
     let horizon_stride =
         layout.size.max_element().div_ceil(stage.shot.quality.pick([800, 800, 1600, 1600]));
     let settings = GroundUniform {
+        unread: 0,
         size: layout.size.as_vec2(),
         cell_size: layout.cell_size,
         core_half: (layout.size - 1).as_vec2() / 2.0 - layout.margin as f32,

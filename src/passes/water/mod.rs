@@ -44,6 +44,7 @@ pub(crate) struct MirrorImages {
 
 uniform! {
     struct WaterUniform {
+        unread: u32,
         wake_clip_from_relative: Mat4,
         wake_eye: Vec3,
         wakes: bool,
@@ -105,6 +106,7 @@ impl Water {
         let disturbance = wakes::draw(graph, stage, &projector, &bodies);
         let level = |index: usize| mirrors.get(index).map_or(NO_LEVEL, |mirror| mirror.level);
         let settings = WaterUniform {
+            unread: 0,
             wake_clip_from_relative: projector.clip_from_relative,
             wake_eye: projector.eye,
             wakes: disturbance.is_some(),
