@@ -39,7 +39,9 @@ fn spectrum(@builtin(global_invocation_id) id: vec3u) {
     let count = length(cycles);
     var fields = vec4f(0.0);
     if count >= select(sea.fewest_cycles, 0.5, id.z == 0u) && count < sea.most_cycles {
-        let height = wave(cycles, id.z) + wave(-cycles, id.z) * vec2f(1.0, -1.0);
+        // Filtering between texels will flatten the shortest waves by about this much.
+        let flattening = 1.0 + min(4.5 * square(count / side), 0.45);
+        let height = (wave(cycles, id.z) + wave(-cycles, id.z) * vec2f(1.0, -1.0)) * flattening;
         let squeeze = sea.chop * count * TAU / sea.tiles[id.z];
         let toward_crest = sea.chop * vec2f(-cycles.y, cycles.x) / count;
         fields = vec4f(rotate(height, vec2f(1.0, squeeze)), rotate(height, toward_crest));

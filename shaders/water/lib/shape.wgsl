@@ -61,10 +61,9 @@ fn displacement_at(place: vec2f, spacing: f32) -> vec3f {
     let side = f32(textureDimensions(wave_displacement).x);
     let bent = untiled(place);
     var moved = UP * surf_at(body, place, shallows).height * ramp(4.0, 1.5, spacing);
-    // No cascade is skipped: lavapipe 22 crashes on a loop that branches on a uniform vector alone.
     for (var cascade = 0; cascade < 3; cascade++) {
-        let lod = log2(spacing * side / sea.tiles[cascade]);
-        moved += textureSampleLevel(wave_displacement, tiled, bent / sea.tiles[cascade], cascade, lod).xyz * shares[cascade];
+        let lod = log2(spacing * side / sea.tiles[cascade]) - 1.0;
+        moved += textureSampleLevel(wave_displacement, tiled, bent / sea.tiles[cascade] + 0.5 / side, cascade, lod).xyz * shares[cascade];
     }
     return moved;
 }
@@ -100,7 +99,7 @@ fn waves_at(place: vec2f, shares: vec4f, sharp: f32, blurred: f32) -> Ripple {
         let tile = sea.tiles[cascade];
         var texel = vec4f(0.0, 0.0, sea.slope_variances[cascade], 0.0);
         if share > 0.01 && footprint * 3.0 < tile {
-            texel = textureSampleLevel(wave_slopes, tiled, bent / tile - 0.5 / side, cascade, log2(footprint * side / tile));
+            texel = textureSampleLevel(wave_slopes, tiled, bent / tile, cascade, log2(footprint * side / tile));
         }
         // Between magnified texels the square blends linearly, which is not roughness.
         let minified = ramp(0.1, 1.0, footprint * 64.0 / tile);
