@@ -1,16 +1,19 @@
-// One Stockham step of an inverse FFT down each column. A texel holds two complex numbers.
-// The last step writes its result transposed, so the same steps again transform the rows.
+// An inverse FFT down each column, in two steps of radix 8. A texel holds two complex numbers.
+// A column has 64 frequencies, and may be asked for 64, 128 or 256 samples: the first step then
+// runs once for each offset between the 64, which saves transforming a padding of zeros.
+// The second step writes its result transposed, so the same two again transform the rows.
 
 #import lib/common
 
-struct Progress {
-    // The length of the transforms that earlier steps have finished.
-    done: u32,
-}
-
-var<uniform> progress: Progress;
 var source: texture_2d_array<f32>;
 var result: texture_storage_2d_array<rgba32float, write>;
+var halves: texture_storage_2d_array<rgba16float, write>;
+
+// Eight sums: the first four, and the last four.
+struct Eight {
+    low: mat4x4f,
+    high: mat4x4f,
+}
 
 fn turned(pair: vec4f, turn: vec2f) -> vec4f {
     return vec4f(rotate(pair.xy, turn), rotate(pair.zw, turn));
@@ -20,37 +23,66 @@ fn times_i(pair: vec4f) -> vec4f {
     return vec4f(-pair.y, pair.x, -pair.w, pair.z);
 }
 
-fn butterfly(a: vec4f, b: vec4f, c: vec4f, d: vec4f) -> mat4x4f {
+fn radix_4(a: vec4f, b: vec4f, c: vec4f, d: vec4f) -> mat4x4f {
     return mat4x4f(a + c + (b + d), a - c + times_i(b - d), a + c - (b + d), a - c - times_i(b - d));
 }
 
-fn input(id: vec3u, radix: u32, index: u32) -> vec4f {
-    let row = id.y + index * (textureDimensions(source).y / radix);
-    let angle = TAU * f32(index * (id.y & (progress.done - 1u))) / f32(progress.done * radix);
-    return turned(textureLoad(source, vec2u(id.x, row), id.z, 0), cos_sin(angle));
-}
-
-fn output(id: vec3u, radix: u32, index: u32, value: vec4f) {
-    let within = id.y & (progress.done - 1u);
-    let texel = vec2u(id.x, (id.y - within) * radix + within + index * progress.done);
-    textureStore(result, select(texel, texel.yx, progress.done * radix == textureDimensions(source).y), id.z, value);
+// Transforms eight texels `stride` rows apart. The first four are turned by 0 to 3 times `angle`,
+// and the last four by the same and `fifth_angle` more.
+fn radix_8(first: vec3u, stride: u32, angle: f32, fifth_angle: f32) -> Eight {
+    let step = cos_sin(angle);
+    let fifth = cos_sin(fifth_angle);
+    var turn = vec2f(1.0, 0.0);
+    var terms: Eight;
+    for (var i = 0u; i < 4u; i++) {
+        terms.low[i] = turned(textureLoad(source, first.xy + vec2u(0u, i * stride), first.z, 0), turn);
+        terms.high[i] = turned(textureLoad(source, first.xy + vec2u(0u, (i + 4u) * stride), first.z, 0), rotate(turn, fifth));
+        turn = rotate(turn, step);
+    }
+    let even = radix_4(terms.low[0], terms.low[2], terms.high[0], terms.high[2]);
+    let odd = radix_4(terms.low[1], terms.low[3], terms.high[1], terms.high[3]);
+    let eighth = vec2f(sqrt(0.5));
+    let twiddled = mat4x4f(odd[0], turned(odd[1], eighth), times_i(odd[2]), times_i(turned(odd[3], eighth)));
+    return Eight(even + twiddled, even - twiddled);
 }
 
 @compute @workgroup_size(8, 8)
-fn radix_4(@builtin(global_invocation_id) id: vec3u) {
-    let sums = butterfly(input(id, 4u, 0u), input(id, 4u, 1u), input(id, 4u, 2u), input(id, 4u, 3u));
-    for (var index = 0u; index < 4u; index++) {
-        output(id, 4u, index, sums[index]);
+fn first_step(@builtin(global_invocation_id) id: vec3u) {
+    let offsets = textureDimensions(result).y / 64u;
+    let residue = id.y % 8u;
+    let offset = id.y / 8u;
+    let angle = TAU * f32(offset) / f32(8u * offsets);
+    // The column's second half holds the negative frequencies.
+    let sums = radix_8(vec3u(id.x, residue, id.z), 8u, angle, -4.0 * angle);
+    let row = residue * 8u * offsets + offset;
+    for (var i = 0u; i < 4u; i++) {
+        textureStore(result, vec2u(id.x, row + i * offsets), id.z, sums.low[i]);
+        textureStore(result, vec2u(id.x, row + (i + 4u) * offsets), id.z, sums.high[i]);
     }
 }
 
+fn finished(id: vec3u, stride: u32) -> Eight {
+    let angle = TAU * f32(id.y) / f32(8u * stride);
+    return radix_8(id, stride, angle, 4.0 * angle);
+}
+
 @compute @workgroup_size(8, 8)
-fn radix_8(@builtin(global_invocation_id) id: vec3u) {
-    let even = butterfly(input(id, 8u, 0u), input(id, 8u, 2u), input(id, 8u, 4u), input(id, 8u, 6u));
-    let odd = butterfly(input(id, 8u, 1u), input(id, 8u, 3u), input(id, 8u, 5u), input(id, 8u, 7u));
-    for (var index = 0u; index < 4u; index++) {
-        let twiddled = turned(odd[index], cos_sin(TAU * f32(index) / 8.0));
-        output(id, 8u, index, even[index] + twiddled);
-        output(id, 8u, index + 4u, even[index] - twiddled);
+fn second_step(@builtin(global_invocation_id) id: vec3u) {
+    let stride = textureDimensions(source).y / 8u;
+    let sums = finished(id, stride);
+    for (var i = 0u; i < 4u; i++) {
+        textureStore(result, vec2u(id.y + i * stride, id.x), id.z, sums.low[i]);
+        textureStore(result, vec2u(id.y + (i + 4u) * stride, id.x), id.z, sums.high[i]);
+    }
+}
+
+// The second step, into a texture that can be filtered.
+@compute @workgroup_size(8, 8)
+fn last_step(@builtin(global_invocation_id) id: vec3u) {
+    let stride = textureDimensions(source).y / 8u;
+    let sums = finished(id, stride);
+    for (var i = 0u; i < 4u; i++) {
+        textureStore(halves, vec2u(id.y + i * stride, id.x), id.z, sums.low[i]);
+        textureStore(halves, vec2u(id.y + (i + 4u) * stride, id.x), id.z, sums.high[i]);
     }
 }

@@ -2,8 +2,10 @@
 
 #import water/lib/sea
 
+// Texels across a finished map.
+override MAP_SIDE: u32 = 128;
+
 var result: texture_storage_2d_array<rgba32float, write>;
-var field: texture_2d_array<f32>;
 var displaced: texture_2d_array<f32>;
 var map: texture_storage_2d_array<rgba16float, write>;
 
@@ -31,7 +33,7 @@ fn wave(cycles: vec2f, cascade: u32) -> vec2f {
     return cos_sin(TAU * phase) * sqrt(variance * 0.5);
 }
 
-// Two complex fields: height + i * squeeze, and displacement along x + i * along z.
+// Two complex fields: displacement along x + i * height, and along z + i * squeeze.
 @compute @workgroup_size(8, 8)
 fn spectrum(@builtin(global_invocation_id) id: vec3u) {
     let side = f32(textureDimensions(result).x);
@@ -40,18 +42,13 @@ fn spectrum(@builtin(global_invocation_id) id: vec3u) {
     var fields = vec4f(0.0);
     if count >= select(sea.fewest_cycles, 0.5, id.z == 0u) && count < sea.most_cycles {
         // Filtering between texels will flatten the shortest waves by about this much.
-        let flattening = 1.0 + min(4.5 * square(count / side), 0.45);
+        let flattening = 1.0 + min(4.5 * square(count / f32(MAP_SIDE)), 0.45);
         let height = (wave(cycles, id.z) + wave(-cycles, id.z) * vec2f(1.0, -1.0)) * flattening;
         let squeeze = sea.chop * count * TAU / sea.tiles[id.z];
-        let toward_crest = sea.chop * vec2f(-cycles.y, cycles.x) / count;
-        fields = vec4f(rotate(height, vec2f(1.0, squeeze)), rotate(height, toward_crest));
+        let toward_crest = sea.chop * cycles / count;
+        fields = vec4f(rotate(height, vec2f(0.0, toward_crest.x + 1.0)), rotate(height, vec2f(0.0, toward_crest.y + squeeze)));
     }
     textureStore(result, id.xy, id.z, fields);
-}
-
-@compute @workgroup_size(8, 8)
-fn displacement(@builtin(global_invocation_id) id: vec3u) {
-    textureStore(map, id.xy, id.z, textureLoad(field, id.xy, id.z, 0).zxwy);
 }
 
 // A texel of slopes lies at the corner between four of displacement.

@@ -1,6 +1,8 @@
 //! Turns a world and a shot into a picture. It sees no clock, window or input.
 
 mod frame;
+#[cfg(test)]
+mod tests;
 
 use std::path::Path;
 

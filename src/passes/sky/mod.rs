@@ -12,7 +12,7 @@ use crate::gpu::uniform::uniform;
 use crate::graph::{Graph, Texture, TextureShape};
 
 /// On a fine day, at the floor of the scene.
-const HAZE_PER_M: Vec3 = Vec3::new(1.5e-5, 2.1e-5, 3.2e-5);
+const HAZE_PER_M: Vec3 = Vec3::new(2.6e-5, 3.6e-5, 5.4e-5);
 const CLOUD_TILE_M: f64 = 24_000.0;
 
 uniform! {

@@ -12,6 +12,8 @@ use crate::passes::HALF;
 
 /// How far crests draw together; 1 is a Gerstner wave.
 const CHOP: f32 = 1.25;
+/// Along each side of the spectrum: 0 to 31 cycles, then -32 to -1.
+pub(super) const FREQUENCIES: u32 = 64;
 
 uniform! {
     pub(super) struct SeaUniform {
@@ -72,59 +74,50 @@ pub(super) struct Waves {
 
 /// `side` is 64, 128 or 256. Every size holds the same waves; larger ones interpolate them better.
 pub(super) fn simulate(graph: &mut Graph, shared: &Bindings, side: u32) -> Waves {
-    let shape =
-        |format| TextureShape::flat(UVec2::splat(side), format).with_layers(CASCADES as u32);
-    let complex = shape(wgpu::TextureFormat::Rgba32Float);
-    let mut field = graph.texture("wave spectrum", complex);
+    let mut spectrum = graph.texture("wave spectrum", complex(FREQUENCIES, FREQUENCIES));
+    let size = spectrum.shape.size;
     graph
         .pass("waves", "water/waves::spectrum")
         .with(shared)
-        .write("result", &mut field)
-        .dispatch(complex.size);
-    let field = inverse_fft(graph, field);
-
-    let mut displacement = graph.texture("wave displacement", shape(HALF).with_mips(6));
-    graph
-        .pass("waves", "water/waves::displacement")
-        .with(shared)
-        .read("field", &field)
-        .write("map", &mut displacement)
-        .dispatch(complex.size);
+        .constant("MAP_SIDE", side)
+        .write("result", &mut spectrum)
+        .dispatch(size);
+    let mut displacement = inverse_fft(graph, &spectrum, side);
     graph.mipmaps("waves", &mut displacement);
-    let mut slopes = graph.texture("wave slopes", shape(HALF).with_mips(u32::MAX));
+
+    let shape = displacement.shape.with_mips(u32::MAX);
+    let mut slopes = graph.texture("wave slopes", shape);
     graph
         .pass("waves", "water/waves::slopes")
         .with(shared)
         .read("displaced", &displacement)
         .write("map", &mut slopes)
-        .dispatch(complex.size);
+        .dispatch(shape.size);
     graph.mipmaps("waves", &mut slopes);
     Waves { displacement, slopes }
 }
 
-uniform! {
-    struct ProgressUniform {
-        done: u32,
-    }
+/// Two complex numbers a texel, and a layer for each cascade.
+pub(super) fn complex(width: u32, height: u32) -> TextureShape {
+    TextureShape::flat(UVec2::new(width, height), wgpu::TextureFormat::Rgba32Float)
+        .with_layers(CASCADES as u32)
 }
 
-/// Transforms two complex fields at once, in Stockham passes of radix 8 and 4 along each axis.
-pub(super) fn inverse_fft(graph: &mut Graph, mut field: Texture) -> Texture {
-    let UVec3 { x: side, z: layers, .. } = field.shape.size;
-    for _axis in 0..2 {
-        let mut done = 1;
-        while done < side {
-            let left = side / done;
-            let radix = if left == 4 || left == 16 { 4 } else { 8 };
-            let mut next = graph.texture("wave transform", field.shape);
-            graph
-                .pass("waves", if radix == 4 { "water/fft::radix_4" } else { "water/fft::radix_8" })
-                .uniform("progress", &ProgressUniform { done })
-                .read("source", &field)
-                .write("result", &mut next)
-                .dispatch(UVec3::new(side, side / radix, layers));
-            (field, done) = (next, done * radix);
-        }
-    }
-    field
+/// Samples a square of `FREQUENCIES` at `side` places each way.
+pub(super) fn inverse_fft(graph: &mut Graph, spectrum: &Texture, side: u32) -> Texture {
+    let mut step = |shader, source: &Texture, (binding, name), shape| {
+        let mut result = graph.texture(name, shape);
+        graph
+            .pass("waves", shader)
+            .read("source", source)
+            .write(binding, &mut result)
+            .dispatch(UVec3::new(source.size().x, side / 8, CASCADES as u32));
+        result
+    };
+    let between = ("result", "wave transform");
+    let field = step("water/fft::first_step", spectrum, between, complex(FREQUENCIES, side));
+    let field = step("water/fft::second_step", &field, between, complex(side, FREQUENCIES));
+    let field = step("water/fft::first_step", &field, between, complex(side, side));
+    let map = TextureShape { format: HALF, ..complex(side, side) }.with_mips(6);
+    step("water/fft::last_step", &field, ("halves", "wave displacement"), map)
 }

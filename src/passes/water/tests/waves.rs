@@ -6,8 +6,7 @@ use glam::DVec2;
 use half::f16;
 
 use super::*;
-use crate::graph::TextureShape;
-use crate::passes::water::waves::inverse_fft;
+use crate::passes::water::waves::{FREQUENCIES, complex, inverse_fft};
 
 fn sea(wind_speed: f32) -> Setting {
     Setting::new(&format!("[ocean]\n[sky]\nclouds = 0\n[wind]\nspeed = {wind_speed}\n"))
@@ -15,32 +14,32 @@ fn sea(wind_speed: f32) -> Setting {
 
 #[test]
 fn the_fft_agrees_with_a_plain_sum() {
-    for side in [64_u32, 128, 256] {
-        let value =
-            |index: u32| (index.wrapping_mul(2_654_435_761) >> 8) as f32 / (1 << 23) as f32 - 1.0;
-        let input: Vec<f32> = (0..side * side * 4).map(value).collect();
-        let mut runtime = crate::testing::runtime();
+    let value =
+        |index: u32| (index.wrapping_mul(2_654_435_761) >> 8) as f32 / (1 << 23) as f32 - 1.0;
+    let shape = complex(FREQUENCIES, FREQUENCIES);
+    let input: Vec<f32> = (0..shape.size.element_product() * 4).map(value).collect();
+    let cycles = |index: u32| f64::from((index + 32) % FREQUENCIES) - 32.0;
+    let mut runtime = crate::testing::runtime();
+    for side in [64, 128, 256] {
         let mut graph = runtime.graph();
-        let field = graph.upload_texture(
-            "input",
-            TextureShape::flat(UVec2::splat(side), wgpu::TextureFormat::Rgba32Float),
-            &input,
-        );
-        let field = inverse_fft(&mut graph, field);
+        let spectrum = graph.upload_texture("input", shape, &input);
+        let field = inverse_fft(&mut graph, &spectrum, side);
         graph.keep(&field);
-        let output: Vec<[Vec2; 2]> = graph.run().unwrap().read(&field).unwrap();
+        let output: Vec<[[f16; 2]; 2]> = graph.run().unwrap().read(&field).unwrap();
 
         for (x, y, pair) in
             [(0, 0, 0), (1, 0, 1), (5, 33, 0), (side - 1, 17, 1), (side / 2, side - 3, 0)]
         {
             let term = |(index, texel): (u32, &[Vec2; 2])| {
-                let turns = f64::from(index % side * x + index / side * y) / f64::from(side);
-                DVec2::from_angle(TAU * turns).rotate(texel[pair].as_dvec2())
+                let turns =
+                    cycles(index) * f64::from(x) + cycles(index / FREQUENCIES) * f64::from(y);
+                DVec2::from_angle(TAU * turns / f64::from(side)).rotate(texel[pair].as_dvec2())
             };
-            let expected: DVec2 = (0..).zip(bytemuck::cast_slice(&input)).map(term).sum();
-            let found = output[(y * side + x) as usize][pair].as_dvec2();
+            let first_layer = (0..FREQUENCIES.pow(2)).zip(bytemuck::cast_slice(&input));
+            let expected: DVec2 = first_layer.map(term).sum();
+            let found = DVec2::from(output[(y * side + x) as usize][pair].map(f64::from));
             assert!(
-                found.distance(expected) < 2e-4 * f64::from(side) + 1e-4 * expected.length(),
+                found.distance(expected) < 0.02 + 1e-3 * expected.length(),
                 "{side}: {found}, not {expected}"
             );
         }

@@ -1,0 +1,91 @@
+//! What holds for the frame as a whole.
+
+use image::{DynamicImage, RgbaImage};
+use nv_flip::{DEFAULT_PIXELS_PER_DEGREE, FlipImageRgb8, FlipPool};
+
+use super::*;
+use crate::testing::renderer;
+use crate::{Quality, Scene};
+
+fn built_in(name: &str) -> (World, Shot) {
+    let world = World::load(&Scene::open(name).unwrap()).unwrap();
+    let shot = Shot::new(&world, None).unwrap().with_size(256, 144).with_quality(Quality::Medium);
+    (world, shot)
+}
+
+/// The mean FLIP error, and that of the worst hundredth: a mean alone would hide lost rain.
+fn flip_errors(a: &RgbaImage, b: &RgbaImage) -> [f32; 2] {
+    let [a, b] = [a, b].map(|image| {
+        let rgb = DynamicImage::from(image.clone()).into_rgb8();
+        FlipImageRgb8::with_data(rgb.width(), rgb.height(), &rgb)
+    });
+    let mut pool = FlipPool::from_image(&nv_flip::flip(a, b, DEFAULT_PIXELS_PER_DEGREE));
+    [pool.mean(), pool.get_percentile(0.99, false)]
+}
+
+/// `EYEWALL_BLESS=1` renews the pictures. Look at them before committing.
+#[test]
+fn each_built_in_scene_matches_its_golden_picture() {
+    let matches = |[mean, worst]: [f32; 2]| mean < 0.025 && worst < 0.15;
+    let scenes = [
+        ("storm", "storm"),
+        ("lake", "reflection"),
+        ("ocean", "foam"),
+        ("rain", "ripples"),
+        ("toon", "waves"),
+    ];
+    for (name, telling_effect) in scenes {
+        let (world, mut shot) = built_in(name);
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/golden/{name}.png"));
+        let picture = renderer().render(&world, &shot).unwrap();
+        if std::env::var_os("EYEWALL_BLESS").is_some() {
+            picture.save(&path).unwrap();
+        }
+        let golden = image::open(&path).unwrap().into_rgba8();
+        let errors = flip_errors(&golden, &picture);
+        assert!(matches(errors), "{name}: {errors:?}");
+
+        shot.effects.set(telling_effect, false);
+        let errors = flip_errors(&golden, &renderer().render(&world, &shot).unwrap());
+        assert!(!matches(errors), "{name} without {telling_effect}: {errors:?}");
+    }
+}
+
+#[test]
+fn an_effect_that_is_off_runs_no_pass() {
+    let (world, shot) = built_in("storm");
+    let signs = [
+        ("reflection", "|reflection|"),
+        ("refraction", "|refraction|"),
+        ("waves", "\"waves\""),
+        ("bloom", "\"bloom\""),
+    ];
+    for (effect, sign) in signs {
+        let mut without = shot.clone();
+        without.effects.set(effect, false);
+        let [on, off] = [&shot, &without].map(|shot| renderer().diagram(&world, shot).unwrap());
+        assert!(on.contains(sign) && !off.contains(sign), "{effect}");
+    }
+}
+
+#[test]
+fn nothing_compiles_after_the_warm_up() {
+    let (world, start) = built_in("storm");
+    let start = start.with_size(48, 27);
+    let mut renderer = Renderer::on(renderer().gpu().clone());
+    for step in 0..Renderer::WARM_UP_STEPS {
+        renderer.warm_up(&world, &start, wgpu::TextureFormat::Rgba8Unorm, step).unwrap();
+    }
+    let warm = renderer.runtime.pipelines.count();
+    let heights = [-30.0, 0.0, 2.0, 300.0, 9000.0].into_iter().cycle();
+    for ((index, effect), height) in Effects::NAMES.iter().enumerate().zip(heights) {
+        let mut shot = start.clone().at_time(index as f64 * 1.7);
+        shot.camera.position.y = height;
+        shot.camera.yaw += index as f32;
+        for flipped in [effect, &Effects::NAMES[(index + 5) % Effects::NAMES.len()]] {
+            shot.effects.set(flipped, !shot.effects.is_on(flipped));
+            renderer.render(&world, &shot).unwrap();
+            assert_eq!(renderer.runtime.pipelines.count(), warm, "{flipped}, {height} m up");
+        }
+    }
+}
