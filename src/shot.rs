@@ -53,6 +53,8 @@ pub struct Shot {
     /// Times, in rising order, at which the user called for lightning.
     pub(crate) called_strikes: Vec<f64>,
     pub(crate) splashes: Vec<Splash>,
+    /// Asks also for the passes that only another place would need, so that they are compiled.
+    pub(crate) warming_up: bool,
 }
 
 /// Something that touched the water and makes rings for `Splash::LIFE` seconds.
@@ -85,6 +87,7 @@ impl Shot {
             show: None,
             called_strikes: Vec::new(),
             splashes: Vec::new(),
+            warming_up: false,
         })
     }
 

@@ -77,7 +77,7 @@ impl Renderer {
         format: wgpu::TextureFormat,
         step: usize,
     ) -> Result<()> {
-        let mut small = Shot { show: None, ..shot.clone() }.with_size(64, 36);
+        let mut small = Shot { show: None, warming_up: true, ..shot.clone() }.with_size(64, 36);
         small.splashes.push(crate::shot::Splash {
             position: shot.camera.position,
             time: shot.time,

@@ -101,6 +101,7 @@ impl Water {
                 let look = &bodies[body.number() as usize];
                 eye.y < look.level + look.reach() + LENS_REACH_M
             });
+        let nearby = nearby.or((stage.shot.warming_up && has_water).then_some(Body::Ocean));
         let mirrors = mirrors::choose(stage, &bodies, nearby);
         let projector = wakes::projector(stage, &bodies[nearby.map_or(0, Body::number) as usize]);
         let disturbance = wakes::draw(graph, stage, &projector, &bodies);

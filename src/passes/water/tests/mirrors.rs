@@ -64,7 +64,7 @@ fn recolouring_a_dry_prop_leaves_the_refraction_unchanged() {
 
 #[test]
 fn a_camera_on_the_plane_gives_finite_pixels() {
-    for scene in [STILL_SEA, "[ocean]"] {
+    for scene in [STILL_SEA, "[ocean]\n"] {
         let world = Setting::new(scene).with_box("position = [0, 0, 0]", [2.0; 3], RED).world();
         for height in [1.0, 1e-4, 0.0, -1e-4, -1.0] {
             for aim in [-1e3, 0.0, 1e3] {

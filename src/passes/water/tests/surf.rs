@@ -90,7 +90,7 @@ fn a_boat_leaves_kelvins_v_at_any_time() {
         let picture = shown(&world, &shot, "wakes");
         // The projector sees 144 m, and the boat heads up the picture.
         let half_width = |behind: f32| {
-            let row = 200 + (behind * 400.0 / 144.0) as u32;
+            let row = (200.0 + behind * 400.0 / 144.0) as u32;
             (0..400)
                 .filter(|&x| steepness(picture.get_pixel(x, row)) > 0.004)
                 .map(|x| x.abs_diff(200))

@@ -128,7 +128,10 @@ fn the_sea_moves_as_smoothly_after_a_week() {
     let world = sea(9.0).world();
     let change = |time: f64| {
         let [a, b] = [time, time + 1.0 / 60.0].map(|time| {
-            light(&world, &shot(&world, [0.0, 9.0, 0.0], [0.0, 0.0, -20.0], [96, 54]).at_time(time))
+            light(
+                &world,
+                &shot(&world, [0.0, 60.0, 0.0], [0.0, 0.0, -90.0], [192, 108]).at_time(time),
+            )
         });
         mean_difference(&a, &b)
     };
