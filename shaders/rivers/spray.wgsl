@@ -49,7 +49,7 @@ fn banks(splash: Splash) -> @location(0) vec4f {
     let drops = pattern(WATER_NOISE, vec2f(splash.place.x * 0.5 - cycle(0.55), splash.place.y * 0.2), log2(change * 0.2 * NOISE_SIDE));
     let is_toon = splash.toon == 1u;
     let cover = select(ramp(0.0, 0.5, field + (drops.r + drops.g - 1.1) * 0.6) * 0.6, inked(field, change * 1.5), is_toon) * ramp(0.0, 0.3, splash.vigour);
-    let color = select(vec3f(1.0), mix(TOON_WHITE, TOON_WHITE * vec3f(0.3, 0.48, 0.7), inked(field - 0.3, change * 1.5)), is_toon);
+    let color = select(vec3f(1.0), mix(TOON_WHITE, TOON_WHITE * vec3f(0.16, 0.36, 0.62), inked(field - 0.25, change * 1.5)), is_toon);
     return vec4f(color * splash.light.rgb, 1.0) * cover * splash.light.a * ramp(1.0, 0.4, change);
 }
 
@@ -83,13 +83,13 @@ fn mist_vertex(@builtin(vertex_index) corner: u32, instance: Puff) -> Billow {
     // The last to be drawn are the farthest out.
     let thrown = f32(instance.number) / PUFFS_PER_FALL;
 
-    var radius = size * (0.1 + 0.3 * age) * (0.6 + 0.8 * random.z);
+    var radius = size * (0.16 + 0.36 * age) * (0.6 + 0.8 * random.z);
     var travel = (outward * (0.1 + thrown) * 0.7 + UP * (0.1 + 0.75 * random.z * random.z)) * age * size;
     if is_toon {
-        radius = size * (0.06 + 0.07 * random.z) * sqrt(sin(PI * sqrt(age)) + 1e-3);
-        travel = (outward * (0.04 + thrown * 0.2) * (0.4 + age) + UP * (1.0 - thrown) * 0.24 * age) * size;
+        radius = size * (0.06 + 0.09 * random.z) * (1.2 - 0.6 * thrown) * sqrt(sin(PI * sqrt(age)) + 1e-3);
+        travel = (outward * (0.04 + thrown * 0.2) * (0.4 + age) + UP * (1.0 - thrown) * 0.36 * age) * size;
     }
-    let centre = point_across(foot, across * (0.9 + 0.4 * age)) + travel + UP * radius * 0.3;
+    let centre = point_across(foot, across * (0.9 + 0.4 * age)) + travel + (UP * 0.3 + outward * select(0.5, 0.0, is_toon)) * radius;
     let offset = vec2f(f32(corner & 1u), f32(corner >> 1u)) * 2.0 - 1.0;
     let position = centre + (normalize(view.right) * offset.x + normalize(view.up) * offset.y) * radius;
     // It is a ball, so its near side decides what hides it.
@@ -104,13 +104,13 @@ fn mist(billow: Billow) -> @location(0) vec4f {
     let out = length(billow.offset);
     let age = billow.form.z;
     if billow.toon == 1u {
-        let shaded = inked(length(billow.offset - vec2f(0.12, 0.3)) - 0.98, change);
-        let color = mix(TOON_WHITE, TOON_WHITE * vec3f(0.25, 0.42, 0.68), shaded);
+        let shaded = inked(length(billow.offset - vec2f(0.12, 0.32)) - 0.98, change);
+        let color = mix(TOON_WHITE, TOON_WHITE * vec3f(0.14, 0.3, 0.6), shaded);
         return vec4f(color * billow.light.rgb, 1.0) * square(inked(0.97 - out, change)) * billow.light.a;
     }
     let lumps = pattern(SMOOTH_NOISE, billow.offset * 0.09 + billow.form.w * vec2f(7.0, 13.0) - vec2f(0.0, age * 0.1), log2(change * 0.09 * NOISE_SIDE));
     let solid = textureLoad(lit, vec2u(billow.clip.xy), 0).a * 1000.0;
     let clear = select(ramp(-1.0, 0.6, (solid - billow.form.x) / billow.form.y), 1.0, solid == 0.0) * ramp(1.0, 2.5, billow.form.x / billow.form.y);
-    let density = square(saturate(1.0 - out * out)) * saturate(lumps.g * 2.4 - 0.5) * ramp(0.0, 0.12, age) * square(1.0 - age);
-    return vec4f(billow.light.rgb * (0.85 + 0.15 * billow.offset.y), 1.0) * density * clear * 0.7 * billow.light.a;
+    let density = square(saturate(1.0 - out * out)) * saturate(lumps.g * 2.0 + lumps.b - 0.8) * ramp(0.0, 0.12, age) * pow(1.0 - age, 1.5);
+    return vec4f(billow.light.rgb * (0.85 + 0.15 * billow.offset.y), 1.0) * density * clear * 0.85 * billow.light.a;
 }

@@ -17,14 +17,14 @@ fn neighbour(point: vec2f, index: u32) -> vec2f {
 }
 
 fn web_seed(cell: vec2f) -> vec2f {
-    return cell + 0.5 + (cell_random(cell, vec2f(WEB_CELLS), 3u).xy - 0.5) * 0.95;
+    return cell + cell_random(cell, vec2f(WEB_CELLS), 3u).xy;
 }
 
 // Cells from the middle of the web's lines. It is a Voronoi diagram, in which a smooth minimum
 // rounds every corner.
 fn web_distance(uv: vec2f) -> f32 {
-    const ROUNDNESS = 0.085;
-    let wobble = sin(TAU * (uv.yx * vec2f(13.0, 11.0) + uv * vec2f(4.0, -5.0))) * 0.075 + sin(TAU * (uv.yx * vec2f(23.0, 27.0) - uv * 9.0)) * 0.022;
+    const ROUNDNESS = 0.1;
+    let wobble = sin(TAU * (uv.yx * vec2f(13.0, 11.0) + uv * vec2f(4.0, -5.0))) * 0.045 + sin(TAU * (uv.yx * vec2f(23.0, 27.0) - uv * 9.0)) * 0.016;
     let point = uv * WEB_CELLS + wobble;
     var nearest = point + 9.0;
     for (var index = 0u; index < 25u; index++) {
@@ -58,6 +58,6 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let uv = (vec2f(id.xy) + 0.5) * TEXEL;
     let web = web_distance(uv);
     let cover = inked(WEB_LINE - web, WEB_CELLS * TEXEL);
-    let sway = vec2f(sin(TAU * (uv.y * 3.0 + uv.x * 2.0)) * 0.012, 0.0);
-    textureStore(pattern, id.xy, LAYER, vec4f(0.5 + web / WEB_RANGE, cover, drops(uv, vec2f(8.0), 5u), drops(uv + sway, vec2f(14.0, 5.0), 7u)));
+    let sway = vec2f(sin(TAU * (uv.y * 6.0 + uv.x * 2.0)) * 0.009 + sin(TAU * (uv.y * 11.0 - uv.x * 5.0)) * 0.003, 0.0);
+    textureStore(pattern, id.xy, LAYER, vec4f(0.5 + web / WEB_RANGE, cover, drops(uv, vec2f(8.0), 5u), drops(uv + sway, vec2f(20.0, 3.0), 7u)));
 }

@@ -74,12 +74,14 @@ fn falling_foam(reach: Reach) -> vec2f {
     let x = reach.across * length(section.to_bank) / size;
     let lod = log2(reach.pixel.x / size * NOISE_SIDE);
     let ropes = pattern(SMOOTH_NOISE, vec2f(x / 22.0, section.seconds * 0.012), lod - 4.4);
-    let clots = pattern(SMOOTH_NOISE, vec2f(x / 13.0, section.seconds * 0.22 - cycle(0.22) + ropes.b * 0.25), lod - 3.7);
-    let threads = pattern(SMOOTH_NOISE, vec2f(x / 5.0, section.seconds * 0.2 - cycle(0.26)), lod - 2.3);
-    let body = (ropes.g - 0.5) * 1.1 + (clots.g - 0.5) * 1.1 + (threads.b - 0.5) * 0.9;
+    let clots = pattern(SMOOTH_NOISE, vec2f(x / 16.0, section.seconds * 0.5 - cycle(0.5) + ropes.b * 0.4), lod - 4.0);
+    let threads = pattern(SMOOTH_NOISE, vec2f(x / 5.0, section.seconds * 0.5 - cycle(0.6)), lod - 2.3);
+    // Ropes of water at the lip break into clots as they fall.
+    let broken = ramp(0.0, 1.5 * section.width, section.fallen);
+    let body = (ropes.g - 0.5) * (1.7 - 0.8 * broken) + (clots.g - 0.5) * (0.6 + 0.8 * broken) + (threads.b - 0.5) * 1.1;
     let aerated = ramp(-0.5, 2.5, section.fallen + step(section.fallen, 0.0) * 2.0 * section.whiteness);
-    let cover = ramp(-0.25, 0.4, body + aerated * 0.55 - 0.15 - 1.0 * ramp(0.55, 1.2, abs(reach.across)));
-    return vec2f(cover * min(reach.body.foam + 0.4, 1.0), clamp(0.8 + body * 0.7, 0.45, 1.15));
+    let cover = ramp(-0.25, 0.4, body + aerated * 0.5 - 0.15 - 1.0 * ramp(0.55, 1.2, abs(reach.across)));
+    return vec2f(cover * min(reach.body.foam + 0.4, 1.0), clamp(0.72 + body * 0.85, 0.32, 1.2));
 }
 
 fn on_screen(relative: vec3f) -> vec2f {
@@ -131,8 +133,8 @@ fn realistic_river(reach: Reach) -> vec4f {
         let lamp = lamp_at(index, section.centre);
         light += lamp.irradiance * max(lamp.toward.y, 0.0) / PI;
     }
-    let bubbles = exp(-reach.body.extinction_per_m * 3.0) * light * max(section.whiteness * 0.5, section.churn) * 0.2 * min(reach.body.foam, 1.0);
-    let under = through_water(reach.body, river_bed(reach, current, depth, light), max(depth, 0.0) * 1.6 / dip, dip, light) + bubbles * saturate(depth * 2.0);
+    let bubbles = exp(-reach.body.extinction_per_m * 3.0) * light * max(square(section.whiteness) * 0.3, section.churn) * 0.2 * min(reach.body.foam, 1.0);
+    let under = through_water(reach.body, river_bed(reach, current, depth, light), max(depth, 0.0) * 2.4 / dip, dip, light) + bubbles * saturate(depth * 2.0);
     let clear = mix(under, river_reflection(reach, normal, variance), rough_fresnel(abs(dot(reach.ray, normal)), variance)) + min(glints, vec3f(20.0 / frame.exposure));
 
     let foam = mix(white_water(reach, current, depth), falling_foam(reach), steep);
@@ -140,5 +142,5 @@ fn realistic_river(reach: Reach) -> vec4f {
     let white = light + reach.sunlight * (saturate(dot(normal, frame.toward_sun) * 0.6 + 0.4) - max(frame.toward_sun.y, 0.0)) / PI;
     let edge = ramp(0.0, 0.04 + section.depth * 2.0 * reach.pixel.x / section.width, depth);
     let cover = mix(edge, max(foam.x, edge * ramp(2.0, 0.0, section.fallen)), steep) * max(section.presence, foam.x * section.churn);
-    return vec4f(mix(clear, white * foam.y * 0.92, max(foam.x, steep * ramp(0.0, 2.0, section.fallen))), cover);
+    return vec4f(mix(clear, white * foam.y * mix(vec3f(0.72, 0.88, 1.0), vec3f(0.93), saturate(foam.y)), max(foam.x, steep * ramp(0.0, 2.0, section.fallen))), cover);
 }

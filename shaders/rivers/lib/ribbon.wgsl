@@ -68,7 +68,8 @@ fn point_across(section: Section, across: f32) -> vec3f {
 // Distant ground is drawn too coarsely to have a channel, so distant water is drawn a little nearer
 // than it is. Even close by it has to win over the lake that it joins.
 fn clip_over_ground(position: vec3f) -> vec4f {
-    let cells = distance(position, view.eye) / ground.cell_size.x;
-    let nearer = select(0.998 - 0.02 * ramp(40.0, 300.0, cells), 1.0, view.kind == REFLECTION_VIEW);
+    let away = distance(position, view.eye);
+    let lift = min(away * 0.004, ground.cell_size.x) * ramp(15.0, 90.0, away / ground.cell_size.x);
+    let nearer = select(0.998 - min(lift / max(view.eye.y - position.y, 1e-3), 0.04), 1.0, view.kind == REFLECTION_VIEW);
     return view.clip_from_relative * vec4f((position - view.eye) * nearer, 1.0);
 }

@@ -4,10 +4,10 @@
 #import lib/clouds
 #import toon/lib/paint
 
-const TOON_ZENITH = vec3f(0.02, 0.27, 1.25);
-const TOON_MID_SKY = vec3f(0.1, 0.62, 1.7);
-const TOON_HORIZON = vec3f(0.62, 1.4, 1.9);
-const CLOUD_SHADE = vec3f(0.85, 1.3, 2.1);
+const TOON_ZENITH = vec3f(0.0, 0.17, 1.2);
+const TOON_MID_SKY = vec3f(0.03, 0.44, 1.7);
+const TOON_HORIZON = vec3f(0.5, 1.35, 2.0);
+const CLOUD_SHADE = vec3f(0.55, 0.9, 1.7);
 const CLOUD_PUFFS = 7u;
 
 // The real sky, `computed`, takes over at dusk and under heavy cloud.
@@ -27,28 +27,28 @@ fn inside_cloud(point: vec2f, seed: vec2u) -> vec2f {
         let radius = (0.07 + 0.26 * square(1.0 - x * x)) * (0.6 + 0.5 * random.y);
         let offset = (point - vec2f(x, radius * (0.25 + 0.6 * random.z))) * vec2f(0.8, 1.0);
         // The second is its sunlit part: the same circles, moved up.
-        inside = max(inside, radius - vec2f(length(offset), length(offset - vec2f(0.02, 0.035 + radius * 0.35)) - radius * 0.12));
+        inside = max(inside, radius - vec2f(length(offset), length(offset - vec2f(0.02, 0.05 + radius * 0.5))));
     }
-    let tail = 0.045 * (1.0 - point.x * point.x) - abs(point.y - 0.03);
-    return vec2f(min(max(inside.x, tail), point.y + 0.02 * (1.0 - point.x * point.x)), min(inside.y, point.y - 0.045));
+    let wisp = 0.1 * (1.0 - length((point - vec2f(0.0, 0.04)) / vec2f(0.99, 0.085)));
+    return vec2f(max(min(inside.x, point.y - 0.02), wisp), max(inside.y, min(wisp + 0.02, point.y - 0.07 + 0.05 * point.x * point.x)));
 }
 
 // Cover, and the sunlit share of it. Rows of clouds grow with their height in the sky.
 fn drifting_cloud(turns: f32, height: f32, pixel: f32) -> vec2f {
     const LOWEST = 0.075;
-    const GROWTH = 1.62;
-    let row = clamp(floor(log(max(height, 1e-3) / LOWEST) / log(GROWTH)), 0.0, 5.0);
+    const GROWTH = 1.5;
+    let row = clamp(floor(log(max(height, 1e-3) / LOWEST) / log(GROWTH)), 0.0, 6.0);
     let floor_height = LOWEST * pow(GROWTH, row);
     let room = floor_height * (GROWTH - 1.0);
-    let count = max(floor(TAU / (room * 3.6)), 3.0);
+    let count = max(floor(TAU / (room * 3.9)), 3.0);
     let along = fract(turns + row * 0.37 + sky.cloud_shift.x + sky.cloud_shift.y) * count;
     let seed = vec2u(u32(along), u32(row) + 11u);
     let random = hash3(vec3u(seed, 99u));
     let scale = mix(0.55, 1.0, random.x);
-    let size = min(room * 1.6, PI / count) * scale;
-    let point = vec2f((fract(along) - 0.5 - (random.y - 0.5) * (1.0 - scale)) * TAU / count, height - floor_height - room * (0.04 + (1.0 - scale) * fract(random.y * 7.0))) / size;
+    let size = min(room * 1.55, PI / count) * scale;
+    let point = vec2f((fract(along) - 0.5 - (random.y - 0.5) * (1.0 - scale)) * TAU / count, height - floor_height - room * (0.09 + (1.0 - scale) * fract(random.y * 7.0))) / size;
     let inside = inside_cloud(point, seed);
-    return vec2f(inked(inside.x, pixel / size) * step(random.z, sky.cloud_cover * 1.25), inked(inside.y, pixel / size));
+    return vec2f(inked(inside.x, pixel / size) * step(random.z, sky.cloud_cover * 1.35), inked(inside.y, pixel / size));
 }
 
 // How far inside a row of `count` scallops round the horizon, and inside their sunlit tops.
@@ -81,6 +81,6 @@ fn toon_open_sky(ray: vec3f, clear: vec3f) -> vec3f {
     let cloud = drifting_cloud(turns, height, pixel);
     light = mix(light, mix(CLOUD_SHADE, TOON_WHITE, cloud.y) * daylight, square(cloud.x));
     let bank = inside_bank(turns, height, 150.0, 0.075);
-    let banked = mix(CLOUD_SHADE * 1.15, TOON_WHITE, inked(bank.y, pixel)) * daylight;
+    let banked = mix(CLOUD_SHADE * 1.4, TOON_WHITE, inked(bank.y, pixel)) * daylight;
     return mix(light, banked, square(inked(bank.x, pixel)) * ramp(-0.01, 0.05, height) * ramp(0.0, 0.002, height));
 }

@@ -11,7 +11,7 @@ use crate::world::FIRST_RIVER;
 const ABSORPTION_PER_M: Vec3 = Vec3::new(0.340, 0.0565, 0.0092);
 const SEA_COLOR: Vec3 = Vec3::new(0.003, 0.03, 0.075);
 const INLAND_COLOR: Vec3 = Vec3::new(0.008, 0.036, 0.036);
-const TOON_COLOR: Vec3 = Vec3::new(0.0, 0.2, 0.72);
+const TOON_COLOR: Vec3 = Vec3::new(0.0, 0.155, 0.8);
 /// The ocean, and the most lakes and rivers that a scene can have.
 pub(super) const MOST_BODIES: usize = 513;
 /// The level of an ocean that is not there.
