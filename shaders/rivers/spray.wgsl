@@ -84,12 +84,12 @@ fn mist_vertex(@builtin(vertex_index) corner: u32, instance: Puff) -> Billow {
     let thrown = f32(instance.number) / PUFFS_PER_FALL;
 
     var radius = size * (0.16 + 0.36 * age) * (0.6 + 0.8 * random.z);
-    var travel = (outward * (0.1 + thrown) * 0.7 + UP * (0.1 + 0.75 * random.z * random.z)) * age * size;
+    var travel = (outward * (0.1 + thrown) * 0.9 + UP * (0.1 + 0.75 * random.z * random.z)) * age * size;
     if is_toon {
         radius = size * (0.06 + 0.09 * random.z) * (1.2 - 0.6 * thrown) * sqrt(sin(PI * sqrt(age)) + 1e-3);
         travel = (outward * (0.04 + thrown * 0.2) * (0.4 + age) + UP * (1.0 - thrown) * 0.36 * age) * size;
     }
-    let centre = point_across(foot, across * (0.9 + 0.4 * age)) + travel + (UP * 0.3 + outward * select(0.5, 0.0, is_toon)) * radius;
+    let centre = point_across(foot, across * (0.9 + select(1.1, 0.4, is_toon) * age)) + travel + (UP * 0.3 + outward * select(0.5, 0.0, is_toon)) * radius;
     let offset = vec2f(f32(corner & 1u), f32(corner >> 1u)) * 2.0 - 1.0;
     let position = centre + (normalize(view.right) * offset.x + normalize(view.up) * offset.y) * radius;
     // It is a ball, so its near side decides what hides it.
@@ -112,5 +112,5 @@ fn mist(billow: Billow) -> @location(0) vec4f {
     let solid = textureLoad(lit, vec2u(billow.clip.xy), 0).a * 1000.0;
     let clear = select(ramp(-1.0, 0.6, (solid - billow.form.x) / billow.form.y), 1.0, solid == 0.0) * ramp(1.0, 2.5, billow.form.x / billow.form.y);
     let density = square(saturate(1.0 - out * out)) * saturate(lumps.g * 2.0 + lumps.b - 0.8) * ramp(0.0, 0.12, age) * pow(1.0 - age, 1.5);
-    return vec4f(billow.light.rgb * (0.85 + 0.15 * billow.offset.y), 1.0) * density * clear * 0.85 * billow.light.a;
+    return vec4f(billow.light.rgb * (0.85 + 0.15 * billow.offset.y), 1.0) * density * clear * billow.light.a;
 }

@@ -68,6 +68,8 @@ fn ribbon(point: Point) -> @location(0) vec4f {
 
     let land = textureLoad(bed, vec2u(point.clip.xy), 0).a * 1000.0;
     reach.thickness = select(max(land - reach.distance, 0.0), 1e3, land == 0.0);
+    let under = textureLoad(behind, vec2u(point.clip.xy), 0);
+    reach.is_over_still = under.a * 1000.0 != land;
     let position = reach.section.centre;
     reach.sunlight = sunlight_at(position + reach.normal * 0.5, reach.normal, site_at(position.xz), false);
 
@@ -77,7 +79,6 @@ fn ribbon(point: Point) -> @location(0) vec4f {
     } else {
         color = realistic_river(reach);
     }
-    let under = textureLoad(behind, vec2u(point.clip.xy), 0);
     // The sky is not drawn yet, so there is nothing to blend with.
     let is_against_sky = under.a == 0.0;
     if color.a < select(0.01, 0.5, is_against_sky) {

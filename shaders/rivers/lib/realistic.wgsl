@@ -12,6 +12,7 @@ var behind: texture_2d<f32>;
 // speed chooses between them, so that nothing is stretched and nothing has to restart.
 const SLOW = 0.9;
 const FAST = 3.2;
+const WET_DARKENING = 0.62;
 const GRAVEL = vec3f(0.13, 0.115, 0.085);
 
 // A pattern with tiles of this size across and along, carried downstream.
@@ -45,7 +46,7 @@ fn current_at(reach: Reach) -> Current {
     let bend = (standing.xy - 0.5) * 0.35 * size;
     let slow = carried(reach, RIVER_RIPPLES, vec2f(5.3) * size, SLOW, bend);
     let fast = carried(reach, RIVER_RIPPLES, vec2f(7.9) * size, FAST, bend);
-    let weights = vec3f(0.16 * sqrt(1.0 - haste), 0.03 + 0.3 * haste, 0.03 + 0.2 * haste) * (1.0 + section.churn);
+    let weights = vec3f(0.23 * sqrt(1.0 - haste), 0.03 + 0.3 * haste, 0.03 + 0.2 * haste) * (1.0 + section.churn);
     let slopes = mat3x2f(slow.xy * 2.0 - 1.0, fast.xy * 2.0 - 1.0, standing.xy * 2.0 - 1.0);
     let unseen = vec3f(slow.z, fast.z, standing.z) - vec3f(dot(slopes[0], slopes[0]), dot(slopes[1], slopes[1]), dot(slopes[2], slopes[2]));
     return Current(slopes * weights, dot(max(unseen, vec3f(0.0)), weights * weights) + 3e-4, standing.w, haste);
@@ -55,33 +56,34 @@ fn current_at(reach: Reach) -> Current {
 fn white_water(reach: Reach, current: Current, depth: f32) -> vec2f {
     let section = reach.section;
     let size = grain(section);
-    let bend = current.slope * 0.5 * size;
-    let slow = carried(reach, WATER_NOISE, vec2f(4.0, 7.0) * size, SLOW, bend);
-    let fast = carried(reach, WATER_NOISE, vec2f(5.0, 11.0) * size, FAST, bend);
+    let bend = current.slope * 0.9 * size;
+    let slow = carried(reach, WATER_NOISE, vec2f(2.9, 4.6) * size, SLOW, bend);
+    let fast = carried(reach, WATER_NOISE, vec2f(3.6, 8.0) * size, FAST, bend);
     let lace = mix(slow, fast, ramp(0.15, 0.6, current.haste));
-    let rapids = section.whiteness * (0.1 + 0.95 * ramp(0.25, 0.8, current.shoals));
-    let margin = ramp(0.2, 0.0, depth) * (0.12 + 0.4 * current.haste);
-    let amount = saturate((max(rapids, square(section.churn) * 1.15) + margin + 0.08) * reach.body.foam);
-    let blur = 0.08 + 0.25 * ramp(0.0, 0.4 * size, reach.pixel.x);
-    let thickness = lace.r + (lace.a - 0.5) * 0.4 - mix(0.95, 0.15, amount);
-    return vec2f(max(ramp(-blur, 2.5 * blur, thickness) * ramp(0.0, 0.2, amount), amount * amount * 0.45), 0.7 + 0.2 * lace.g + 0.3 * saturate(thickness));
+    let rapids = section.whiteness * (0.3 + 0.8 * ramp(0.3, 0.8, current.shoals));
+    let margin = ramp(0.2, 0.0, depth) * 0.3 * current.haste;
+    let amount = saturate((max(rapids, sqrt(section.churn) * (0.85 + 0.5 * current.shoals)) + margin + 0.04) * reach.body.foam);
+    let blur = 0.1 + 0.25 * ramp(0.0, 0.4 * size, reach.pixel.x);
+    let thickness = lace.r + (lace.a - 0.5) * 0.35 + (lace.g - 0.5) * 0.2 - mix(0.95, 0.15, amount);
+    let cover = max(ramp(-blur, 3.0 * blur, thickness) * ramp(0.0, 0.2, amount), amount * amount * 0.55);
+    return vec2f(cover, 0.55 + 0.3 * lace.g + 0.5 * saturate(thickness) - current.slope.y * 0.7);
 }
 
 // The same for a falling sheet, whose pattern keeps pace with the water as it gathers speed.
 fn falling_foam(reach: Reach) -> vec2f {
     let section = reach.section;
     let size = grain(section);
+    // It is torn wider, and from ropes into clots, as it falls.
+    let broken = ramp(0.0, 3.0 * section.width, section.fallen);
     let x = reach.across * length(section.to_bank) / size;
     let lod = log2(reach.pixel.x / size * NOISE_SIDE);
-    let ropes = pattern(SMOOTH_NOISE, vec2f(x / 22.0, section.seconds * 0.012), lod - 4.4);
-    let clots = pattern(SMOOTH_NOISE, vec2f(x / 16.0, section.seconds * 0.5 - cycle(0.5) + ropes.b * 0.4), lod - 4.0);
-    let threads = pattern(SMOOTH_NOISE, vec2f(x / 5.0, section.seconds * 0.5 - cycle(0.6)), lod - 2.3);
-    // Ropes of water at the lip break into clots as they fall.
-    let broken = ramp(0.0, 1.5 * section.width, section.fallen);
-    let body = (ropes.g - 0.5) * (1.7 - 0.8 * broken) + (clots.g - 0.5) * (0.6 + 0.8 * broken) + (threads.b - 0.5) * 1.1;
+    let ropes = pattern(SMOOTH_NOISE, vec2f(x / 24.0, section.seconds * 0.01), lod - 4.6);
+    let clots = pattern(SMOOTH_NOISE, vec2f(x / 26.0, section.seconds * 0.27 - cycle(0.27) + ropes.g * 0.12), lod - 4.7);
+    let threads = pattern(SMOOTH_NOISE, vec2f(x / 7.0, section.seconds * 0.16 - cycle(0.2)), lod - 2.8);
+    let body = (ropes.g - 0.5) * (2.0 - 1.2 * broken) + (clots.g - 0.5) * (0.7 + 0.8 * broken) + (threads.b - 0.5) * 0.9;
     let aerated = ramp(-0.5, 2.5, section.fallen + step(section.fallen, 0.0) * 2.0 * section.whiteness);
-    let cover = ramp(-0.25, 0.4, body + aerated * 0.5 - 0.15 - 1.0 * ramp(0.55, 1.2, abs(reach.across)));
-    return vec2f(cover * min(reach.body.foam + 0.4, 1.0), clamp(0.72 + body * 0.85, 0.32, 1.2));
+    let cover = ramp(-0.35, 0.45, body + aerated * 0.45 - 0.15 - 1.3 * ramp(0.45 + 0.25 * broken, 1.3, abs(reach.across)));
+    return vec2f(cover * min(reach.body.foam + 0.4, 1.0), clamp(0.7 + body * 0.7, 0.35, 1.2));
 }
 
 fn on_screen(relative: vec3f) -> vec2f {
@@ -103,11 +105,16 @@ fn river_reflection(reach: Reach, normal: vec3f, variance: f32) -> vec3f {
     return mix(environment_light(bounce, sqrt(variance)), seen.rgb, trust * 0.85);
 }
 
+// Unfiltered, since lit and unlit pixels lie side by side in it.
+fn bed_at(relative: vec3f) -> vec4f {
+    return textureLoad(bed, min(vec2u(saturate(on_screen(relative)) * view.size), vec2u(view.size) - 1u), 0);
+}
+
 fn river_bed(reach: Reach, current: Current, depth: f32, light: vec3f) -> vec3f {
     let shift = (reach.rightward * current.slope.x + reach.downstream * current.slope.y) * min(depth, 1.0) * 0.9;
     let here = reach.ray * reach.distance;
-    let bent = textureSampleLevel(bed, clamped, on_screen(here + shift), 0.0);
-    let straight = textureSampleLevel(bed, clamped, on_screen(here), 0.0);
+    let bent = bed_at(here + shift);
+    let straight = bed_at(here);
     let seen = select(straight.rgb, bent.rgb, bent.a * 1000.0 > reach.distance);
     // Land that a lake hides has not been lit.
     return select(seen, GRAVEL * light * exp(-reach.body.extinction_per_m * depth), seen.g == 0.0);
@@ -125,7 +132,8 @@ fn realistic_river(reach: Reach) -> vec4f {
     // The channel's own shape stands in for the ground where that is too coarse or too far to trust.
     let channel = section.depth * (1.0 - square(reach.across / (1.0 + 0.3 * current.shoals)));
     let coarse = ramp(25.0, 60.0, reach.distance / ground.cell_size.x);
-    let depth = mix(min(channel, reach.thickness * max(abs(dot(reach.ray, reach.normal)), 0.05)), channel, coarse);
+    let sounded = mix(reach.thickness * max(abs(dot(reach.ray, reach.normal)), 0.05), channel, coarse);
+    let depth = min(channel, sounded);
     let dip = sqrt(1.0 - (1.0 - square(dot(reach.ray, reach.normal))) / square(WATER_INDEX));
     var light = downwelling(reach.sunlight);
     var glints = glint(normal, -reach.ray, variance, Lamp(frame.toward_sun, reach.sunlight, 0.006));
@@ -134,13 +142,23 @@ fn realistic_river(reach: Reach) -> vec4f {
         light += lamp.irradiance * max(lamp.toward.y, 0.0) / PI;
     }
     let bubbles = exp(-reach.body.extinction_per_m * 3.0) * light * max(square(section.whiteness) * 0.3, section.churn) * 0.2 * min(reach.body.foam, 1.0);
-    let under = through_water(reach.body, river_bed(reach, current, depth, light), max(depth, 0.0) * 2.4 / dip, dip, light) + bubbles * saturate(depth * 2.0);
+    let under = through_water(reach.body, river_bed(reach, current, depth, light), max(select(depth, sounded, reach.is_over_still), 0.0) * 2.4 / dip, dip, light) + bubbles * saturate(depth * 2.0);
     let clear = mix(under, river_reflection(reach, normal, variance), rough_fresnel(abs(dot(reach.ray, normal)), variance)) + min(glints, vec3f(20.0 / frame.exposure));
 
     let foam = mix(white_water(reach, current, depth), falling_foam(reach), steep);
     // Light wraps round foam and passes through it.
     let white = light + reach.sunlight * (saturate(dot(normal, frame.toward_sun) * 0.6 + 0.4) - max(frame.toward_sun.y, 0.0)) / PI;
-    let edge = ramp(0.0, 0.04 + section.depth * 2.0 * reach.pixel.x / section.width, depth);
-    let cover = mix(edge, max(foam.x, edge * ramp(2.0, 0.0, section.fallen)), steep) * max(section.presence, foam.x * section.churn);
-    return vec4f(mix(clear, white * foam.y * mix(vec3f(0.72, 0.88, 1.0), vec3f(0.93), saturate(foam.y)), max(foam.x, steep * ramp(0.0, 2.0, section.fallen))), cover);
+    let froth = white * foam.y * mix(vec3f(0.72, 0.88, 1.0), vec3f(0.93), saturate(foam.y));
+
+    var edge = ramp(0.0, 0.04 + section.depth * 2.0 * reach.pixel.x / section.width, depth);
+    if reach.is_over_still {
+        // Where there is no bank, it thins out into the water around it.
+        edge *= ramp(0.0, 0.8, channel / max(sounded, section.depth * 0.5));
+    }
+    // What a sheet leaves bare is wet, dark rock: black that covers it in part.
+    let wet = WET_DARKENING * ramp(1.3, 0.9, abs(reach.across));
+    let airborne = steep * ramp(0.0, 2.0, section.fallen);
+    let sheet = vec4f(froth * foam.x, mix(wet, 1.0, foam.x));
+    let layers = mix(vec4f(mix(clear, froth, foam.x), 1.0) * edge, sheet, airborne);
+    return vec4f(layers.rgb / max(layers.a, 1e-3), layers.a * max(section.presence, foam.x * section.churn));
 }

@@ -45,6 +45,8 @@ struct Reach {
     pixel: vec2f,
     // From here to the land behind.
     thickness: f32,
+    // Whether a lake or the sea lies under it.
+    is_over_still: bool,
     sunlight: vec3f,
 }
 

@@ -62,7 +62,7 @@ fn run(sections: &mut [Section], course: &Course) {
         let beaten = smoothstep(0.0, 0.3, section.descent).powf(0.7);
         section.whiteness =
             mix(beaten, last.whiteness, lasting(if beaten > last.whiteness { 0.2 } else { 1.3 }));
-        section.churn = if section.is_foot() { 1.0 } else { last.churn * lasting(1.1) };
+        section.churn = if section.is_foot() { 1.0 } else { last.churn * lasting(1.8) };
         last = *section;
     }
 }
