@@ -62,7 +62,7 @@ fn shore_bands(spot: Spot, size: f32, drops: f32, pixel: f32) -> f32 {
 // Churned water is solid white, and opens into round holes as it settles.
 fn toon_wake(spot: Spot, drops: f32, pixel: f32) -> f32 {
     let foam = inked(spot.wake.z * spot.body.foam * 1.25 - 0.22 - drops, 0.03 + pixel * 0.8) * ramp(0.1, 0.2, spot.wake.z * spot.body.foam);
-    let crests = inked((spot.wake.w - 0.012) * (0.3 + drops) - length(spot.wake.xy), 0.004 + pixel * 0.1) * ramp(0.01, 0.016, spot.wake.w);
+    let crests = inked((spot.wake.w - 0.02) * (0.3 + drops) - length(spot.wake.xy) - 0.004, 0.005);
     return max(max(foam, crests), ramp(0.1, 0.16, length(spot.rain.xy)));
 }
 
