@@ -5,7 +5,7 @@
 // Across the web's tile.
 const WEB_CELLS = 9.0;
 // In cells: half a line's width, and the distances that its channel spans.
-const WEB_LINE = 0.018;
+const WEB_LINE = 0.015;
 const WEB_RANGE = 0.6;
 
 // The share of a pixel where a field is above 0, if it changes by `change` across the pixel.

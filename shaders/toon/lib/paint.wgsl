@@ -23,7 +23,7 @@ fn toon_shallows(deep: vec3f) -> vec3f {
     return deep + (vec3f(0.0, 0.5, 0.3) + deep * 0.1) * max(deep.g, deep.b);
 }
 
-// Lays white over a colour as the eye would mix them, so that thin lines do not glare.
+// Lays white over water as the eye would mix them, so that thin lines neither glare nor turn grey.
 fn whitened(color: vec3f, cover: f32) -> vec3f {
-    return mix(color, TOON_WHITE, cover * 0.25 / (1.0 - 0.75 * cover));
+    return mix(color, TOON_WHITE * vec3f(0.35 + 0.65 * cover, 1.0, 1.0), cover * 0.25 / (1.0 - 0.75 * cover));
 }

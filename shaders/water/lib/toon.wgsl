@@ -59,11 +59,16 @@ fn shore_bands(spot: Spot, size: f32, drops: f32, pixel: f32) -> f32 {
     return max(hem, inked(thickness - abs(phase - 0.5) * 2.6, change) * saturate(thickness * 2.0 / change));
 }
 
-// Churned water is solid white, and opens into round holes as it settles.
-fn toon_wake(spot: Spot, drops: f32, pixel: f32) -> f32 {
-    let foam = inked(spot.wake.z * spot.body.foam * 1.25 - 0.22 - drops, 0.03 + pixel * 0.8) * ramp(0.1, 0.2, spot.wake.z * spot.body.foam);
-    let crests = inked((spot.wake.w - 0.02) * (0.3 + drops) - length(spot.wake.xy) - 0.004, 0.005);
-    return max(max(foam, crests), ramp(0.1, 0.16, length(spot.rain.xy)));
+// The share of the pixel under a wake's pale trail, and under white. Churned water is solid white,
+// and opens into round holes as it settles.
+fn toon_wake(spot: Spot, drops: f32, pixel: f32) -> vec2f {
+    let churned = spot.wake.z * spot.body.foam;
+    let change = 0.006 + pixel * 0.15;
+    let inside = churned * (0.75 + 0.5 * drops) - 0.12;
+    let trail = inked(inside, change) * ramp(0.02, 0.08, churned);
+    let foam = max(inked(0.04 - inside, change), inked(churned * 1.3 - drops, change * 4.0)) * trail;
+    let crests = inked((spot.wake.w - 0.02) * (0.3 + drops) - length(spot.wake.xy) - 0.004, 0.003);
+    return vec2f(trail, max(max(foam, crests), ramp(0.1, 0.16, length(spot.rain.xy))));
 }
 
 fn toon_water(spot: Spot) -> vec3f {
@@ -79,7 +84,8 @@ fn toon_water(spot: Spot) -> vec3f {
     let size = select(0.55, 1.5, is_sea);
     let shelf = spot.shallows.x + max(spot.shallows.y, 0.0) * 0.12 + (drops - 0.5) * 0.15;
     let shallow = inked(size * 2.4 - shelf, pixel * 0.3) * 0.55 + inked(size * 4.6 - shelf, pixel * 0.3) * 0.45;
-    var color = mix(body.scatter, toon_shallows(body.scatter), shallow * calm);
+    let wake = toon_wake(spot, drops, pixel);
+    var color = mix(body.scatter, toon_shallows(body.scatter), max(shallow * calm, wake.x * 0.6));
     // Crests are a little paler than troughs, and the sea deepens toward the horizon.
     color *= mix(vec3f(0.7, 0.8, 0.88), vec3f(1.0), ramp(0.0, 0.08, abs(spot.ray.y) + shallow));
     let swell = toon_swell(body, spot.place);
@@ -87,9 +93,9 @@ fn toon_water(spot: Spot) -> vec3f {
 
     // Lines come and go in broad patches, and leave the surf to its bands.
     let patches = pattern_at(SMOOTH_NOISE, spot.place, tile * 9.0, max(pixel, tile * 0.1)).r;
-    let thinned = ramp(0.45, 0.8, patches) * 0.035 + ramp(size * 9.0, size * 3.0, spot.shallows.y) * 0.1 + (1.0 - calm) * 0.01 + spot.wake.z * 0.4;
+    let thinned = ramp(0.45, 0.8, patches) * 0.035 + ramp(size * 9.0, size * 3.0, spot.shallows.y) * 0.1 + (1.0 - calm) * 0.01 + min(spot.wake.z * 2.0, 0.1);
     color *= mix(vec3f(1.0), vec3f(0.55, 0.68, 0.78), web(uv + vec2f(0.043, 0.037), along, spot.sharp / tile, thinned * 0.5 - 0.02));
-    var white = max(web(uv, along, spot.sharp / tile, thinned), toon_wake(spot, drops, pixel));
+    var white = max(web(uv, along, spot.sharp / tile, thinned) * (1.0 - wake.x), wake.y);
     white = max(white, far_crests(spot, tile) * f32(is_sea));
     if body.foam > 0.0 {
         white = max(white, shore_bands(spot, size * sqrt(body.foam), drops, pixel));
