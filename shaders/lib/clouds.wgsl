@@ -19,16 +19,17 @@ fn clouds(ray: vec3f, behind: vec3f) -> vec4f {
     let uv = (view.eye.xz + ray.xz * distance) / sky.cloud_tile + sky.cloud_shift;
     let lod = log2(view.pixel_angle * distance * sqrt(distance / CLOUD_HEIGHT) * NOISE_SIDE / sky.cloud_tile);
     let fine = pattern(SMOOTH_NOISE, uv * 5.0, lod + 2.3);
-    let depth = cloud_depth(uv, lod) + (fine.g - 0.5) * 0.1 + (fine.b - 0.5) * 0.05;
+    let billows = (fine.g - 0.5) * 0.13 + (fine.b - 0.5) * 0.05;
+    let depth = cloud_depth(uv, lod) + billows;
     // A cloud is shaded where more of it lies toward the sun, or overhead.
     let sunward = cloud_depth(uv + (frame.toward_sun.xz * 0.007 - ray.xz * 0.006), lod + 1.0);
-    let shade = saturate(0.25 + (sunward - depth) * 5.5 + depth * 3.6);
+    let shade = ramp(-0.35, 1.15, 0.12 + (sunward - depth) * 6.0 + depth * 3.8 - billows * 5.0);
 
     let overcast = ramp(0.65, 1.0, sky.cloud_cover);
     let silver = 1.0 + 2.2 * pow(saturate(dot(ray, frame.toward_sun)), 14.0) * ramp(0.14, 0.0, depth);
-    let fair = sky.high_sunlight * mix(0.27, 0.05, shade) * silver + frame.skylight * 0.95 + behind * 0.2;
+    let fair = sky.high_sunlight * mix(0.2 + 0.22 * saturate(frame.toward_sun.y * 3.0), 0.025, shade) * silver + frame.skylight * 1.05 + behind * 0.25;
     let leaden = behind * clamp(1.55 - depth * 3.0 + (depth - sunward) * 2.2, 0.45, 1.6);
-    let cover = ramp(0.0, 0.075, depth) * ramp(0.0, 0.14, ray.y) * ramp(0.0, 0.05, sky.cloud_cover);
+    let cover = ramp(0.0, 0.06 + max(sunward - depth, 0.0) * 0.9, depth) * ramp(0.0, 0.14, ray.y) * ramp(0.0, 0.05, sky.cloud_cover);
     return vec4f(mix(fair, leaden, overcast), 1.0) * cover;
 }
 

@@ -122,7 +122,7 @@ fn with_foam(spot: Spot, facet: Facet, clear: vec3f, light: vec3f) -> vec3f {
     let distant = sea.whitecap_cover * spot.body.cascades.x * spot.body.foam * ramp(0.003, 0.03, spot.sharp / sea.tiles.x);
     var lace = vec2f(0.0, 0.8);
     if facet.foam > 0.0 {
-        lace = foam_lace(spot.place, facet.foam, select(3.5, 11.0, spot.sheet.body == OCEAN), sqrt(spot.sharp * spot.blurred) * 0.7);
+        lace = foam_lace(spot.place, facet.foam, min(3.5 + 4.0 * spot.body.wave_height, 11.0), sqrt(spot.sharp * spot.blurred) * 0.7);
     }
     let white = light + spot.sunlight * (saturate(dot(facet.normal, frame.toward_sun) * 0.7 + 0.3) - max(frame.toward_sun.y, 0.0)) / PI;
     return mix(clear, white * lace.y * vec3f(0.8, 0.9, 0.92), saturate(max(lace.x, distant)));

@@ -60,12 +60,12 @@ fn wake(offset: vec2f, form: vec4f, pixel: mat2x2f) -> vec4f {
     for (var i = 0; i < 2; i++) {
         let slant = (1.0 + root * f32(2 * i - 1)) / (4.0 * min(bearing, WEDGE));
         let wavevector = wavenumber * sqrt(1.0 + slant * slant) * vec2f(-slant * sign(offset.x), 1.0);
-        let steepness = select(0.035 + 0.05 * arm, 0.27 * arm + 0.07 * ramp(0.1, 0.3, bearing), i == 1);
+        let steepness = select(0.035 + 0.05 * arm, 0.34 * arm + 0.09 * ramp(0.1, 0.3, bearing), i == 1);
         waves += train(wavevector, dot(wavevector, vec2f(offset.x, behind)), steepness * strength, pixel);
     }
     let churned = exp(-square(offset.x / (half_beam * 0.75 + offset.y * 0.035))) * ramp(half_length, 2.0 * half_length, offset.y);
-    let thrown = arm * exp(-offset.y / (half_length * 3.5)) * 0.8;
-    return vec4f(waves.xy, (churned * (0.42 + 0.6 * exp(-age * 6.0)) + thrown) * sqrt(strength), waves.z);
+    let thrown = arm * exp(-offset.y / (half_length * 5.0)) * 1.1;
+    return vec4f(waves.xy, (churned * (0.6 + 0.6 * exp(-age * 5.0)) + thrown) * sqrt(strength), waves.z);
 }
 
 // The rings from a stone: long waves lead and short ones follow, about calm water in the middle.

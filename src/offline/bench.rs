@@ -11,7 +11,8 @@ use crate::scene::Effects;
 use crate::shot::Shot;
 use crate::world::World;
 
-const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;
+/// As the viewer chooses for its window.
+const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 const FRAME_SECONDS: f64 = 1.0 / 60.0;
 const WARM_UP_FRAMES: u32 = 3;
 

@@ -49,7 +49,11 @@ fn spot_of(sheet: Sheet, uv: vec2f) -> Spot {
     spot.position = view.eye + spot.ray * sheet.distance;
     spot.place = spot.position.xz - sheet.drift;
     spot.sharp = sheet.distance * view.pixel_angle;
-    spot.blurred = spot.sharp / max(abs(spot.ray.y), 0.004 + 0.05 * min(spot.body.wave_height, 1.0));
+    // A wave's face is seen less aslant than level water, and its back more. At an outline the
+    // neighbouring pixel says nothing, hence the bounds.
+    let on_level = spot.sharp / max(abs(spot.ray.y), 0.004 + 0.05 * min(spot.body.wave_height, 1.0));
+    let leeway = 1.0 + 2.0 * saturate(spot.body.wave_height);
+    spot.blurred = max(clamp(length(dpdy(spot.place)), on_level / leeway, on_level * leeway), spot.sharp);
     let site = site_at(spot.position.xz);
     spot.shallows = shallows_at(site);
     spot.sunlight = sunlight_at(spot.position, UP, site, false);

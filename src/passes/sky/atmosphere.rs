@@ -10,6 +10,8 @@ const AIR_HEIGHT_M: f32 = 8000.0;
 const AEROSOL_HEIGHT_M: f32 = 1200.0;
 const AIR_PER_M: Vec3 = Vec3::new(5.8e-6, 13.5e-6, 33.1e-6);
 const AEROSOL_PER_M: f32 = 4.5e-6;
+/// What dust takes from a beam without sending it on. It tells only on a low sun, which it reddens.
+const DUST_PER_M: Vec3 = Vec3::new(2e-6, 12e-6, 24e-6);
 /// The ozone layer's absorption, spread as if it thinned out with the air.
 const OZONE_PER_M: Vec3 = Vec3::new(2.4e-6, 2.8e-6, 0.16e-6);
 const EYE_HEIGHT_M: f32 = 200.0;
@@ -30,7 +32,7 @@ fn column(scale_height: f32, height: f32, cos_zenith: f32) -> f32 {
 /// The share of sunlight that reaches a height.
 pub(super) fn transmittance(height: f32, cos_zenith: f32) -> Vec3 {
     let air = (AIR_PER_M + OZONE_PER_M) * column(AIR_HEIGHT_M, height, cos_zenith);
-    (-air - AEROSOL_PER_M * column(AEROSOL_HEIGHT_M, height, cos_zenith)).exp()
+    (-air - (AEROSOL_PER_M + DUST_PER_M) * column(AEROSOL_HEIGHT_M, height, cos_zenith)).exp()
 }
 
 /// The sky's radiance along a ray that does not point down, for a sun of irradiance 1.

@@ -89,6 +89,8 @@ impl Daylight {
             clear(ray).lerp(glow, overcast * (0.9 + 0.1 * ramp(0.0, 0.2, ray.y)))
         });
         let sunlight = sunlight * (1.0 - overcast * 0.985);
+        // About sunset the sky is far brighter than the ground that it lights.
+        let glare = ramp(14.0, 3.0, sun.elevation) * (1.0 - night) * (1.0 - overcast);
         Self {
             toward_sun: toward_light,
             sunlight,
@@ -96,7 +98,7 @@ impl Daylight {
             skylight,
             night,
             cloud_cover,
-            exposure: exposure(sunlight, toward_light, skylight),
+            exposure: exposure(sunlight, toward_light, skylight) * (1.0 - 0.4 * glare),
             panorama: Shared::new(panorama),
         }
     }
