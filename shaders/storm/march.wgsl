@@ -105,11 +105,12 @@ fn gather(ray: Ray, progress: ptr<function, Progress>) -> Portion {
     var now = *progress;
     var portion = Portion(vec3f(0.0), 0.0);
     let full = now.through - effort.portion;
-    loop {
+    // Mesa 22.3's lavapipe garbles what leaves a loop whose only way out is at its end.
+    while now.steps < effort.most_steps {
         let footprint = now.along * ray.spread;
         let hurry = 1.0 + effort.haste * (f32(now.steps) * 0.04 + 1.5 * (1.0 - now.through));
         let shortest = max(effort.step, footprint * effort.step * 0.035) * hurry;
-        let step = min(max(now.distance * effort.daring, 0.0) + shortest, ray.limits.x - now.along + 1e-2);
+        let step = min(max(now.distance, -0.7 * now.distance * effort.haste) * effort.daring + shortest, max(ray.limits.x - now.along, 0.0) + 1e-2);
         let p = ray.origin + ray.direction * (now.along + step);
         let next = cloud_distance(p);
         // An edge is never sharper than a texel, or it would show as stairs.
@@ -153,7 +154,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let limits = vec3f(select(min(span.y, surfaces.y), 0.0, start > 1e5), surfaces.x, distance(origin, storm.orb));
     let ray = Ray(origin, direction, metres_per_unit, view.pixel_angle * view.size.y / f32(size.y), limits);
 
-    let phases = octave_phases(world_ray);
+    let phases = octave_phases(dot(world_ray, frame.toward_sun));
     let horizon = clear_sky(world_ray);
     let curtain = curtain_along(origin, direction, surfaces.y);
     var far = vec3f(0.0);
@@ -163,13 +164,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     var between = vec2f(surfaces.y, surfaces.x);
 
     var progress = approach(ray, span.x);
-    for (var i = 0u; i < MOST_PORTIONS && !is_finished(ray, progress); i++) {
+    for (var i = 0u; i < MOST_PORTIONS && span.x < limits.x; i++) {
         var portion = gather(ray, &progress);
-        if portion.opacities.x <= 1e-4 {
-            continue;
-        }
         // What little is left of a ray is given to its last portion, so the sun never shows through.
-        portion.opacities *= 1.0 + select(0.0, progress.through / portion.opacities.x, progress.through < OPAQUE);
+        portion.opacities *= 1.0 + select(0.0, progress.through / max(portion.opacities.x, 1e-6), progress.through < OPAQUE);
         portion.opacities *= select(1.0, 1.0 - curtain.opacity, portion.along > curtain.along);
         before_curtain += select(portion.opacities.x, 0.0, portion.along > curtain.along);
 
@@ -183,6 +181,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         opacities += min(portion.opacities, portion.opacities.xxx);
         if portion.opacities.y < portion.opacities.x {
             between = vec2f(min(between.x, portion.along - 60.0), max(between.y, portion.along + 60.0));
+        }
+        if is_finished(ray, progress) {
+            break;
         }
     }
 

@@ -15,8 +15,9 @@ var result: texture_storage_3d<rgba16float, write>;
 // Per model unit.
 const EYE_MIST = 4.5e-5;
 const RAIN_MIST = 2.2e-4;
+const SHAFT_STRENGTH = 9.0;
 const MIST_HEIGHT = 3000.0;
-const MIST_TINT = vec3f(0.72, 0.95, 1.25);
+const MIST_TINT = vec3f(0.8, 0.97, 1.2);
 
 // The mean of `lamp_falloff` along a stretch of a ray, in closed form, so that halos have no bands.
 fn mean_falloff(to_lamp: vec3f, direction: vec3f, stretch: f32, size: f32) -> f32 {
@@ -32,6 +33,11 @@ fn mist_at(p: vec3f) -> vec2f {
     let under_wall = ramp(RADIUS * 0.85, RADIUS * 1.4, radius) * ramp(250.0, 0.0, p.y);
     let open_air = EYE_MIST * exp(-max(p.y, 0.0) / MIST_HEIGHT) * ramp(CEILING, DECK_BOTTOM, p.y);
     return vec2f(open_air + RAIN_MIST * under_wall, under_wall * ramp(RADIUS * 1.5, RADIUS * 4.0, radius));
+}
+
+fn sunlight_in_air(position: vec3f) -> f32 {
+    let light = storm_shadows(position);
+    return light.r * 0.8 + light.b * SHAFT_STRENGTH;
 }
 
 @compute @workgroup_size(8, 8)
@@ -55,7 +61,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         let far = square(f32(slice) / f32(size.z - 1u)) * MIST_RANGE / storm.scale.x;
         var sunlit = 0.0;
         for (var i = 0u; i < sampling.steps_per_slice; i++) {
-            sunlit += storm_sunlight(start + ray * mix(near, far, (f32(i) + 0.5) / f32(sampling.steps_per_slice))).x;
+            sunlit += sunlight_in_air(start + ray * mix(near, far, (f32(i) + 0.5) / f32(sampling.steps_per_slice)));
         }
         let p = origin + heading * near;
         let stretch = (far - near) * length(heading);

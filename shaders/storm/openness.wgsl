@@ -2,24 +2,11 @@
 // Red: how much sky a point sees. Green: how open it is to all sides. Blue: how much of the orb.
 
 #import storm/lib/cloud
-
-struct Slab {
-    first_layer: u32,
-}
-
-var<uniform> slab: Slab;
-var result: texture_storage_3d<rgba8unorm, write>;
+#import storm/lib/slab
 
 const CONES = 7u;
 const CONE_STEPS = 4u;
 const GOLDEN_ANGLE = 2.39996323;
-
-fn outward(p: vec3f) -> vec3f {
-    const REACH = vec2f(90.0, -90.0);
-    let slope = REACH.xyy * shape_distance(p + REACH.xyy) + REACH.yyx * shape_distance(p + REACH.yyx)
-        + REACH.yxy * shape_distance(p + REACH.yxy) + REACH.xxx * shape_distance(p + REACH.xxx);
-    return normalize(slope + vec3f(0.0, 1.0, 0.0));
-}
 
 // The share of a cone that is clear, out to `reach`.
 fn clearance(start: vec3f, direction: vec3f, reach: f32, spread: f32, steps: u32) -> f32 {
@@ -27,7 +14,7 @@ fn clearance(start: vec3f, direction: vec3f, reach: f32, spread: f32, steps: u32
     var along = 110.0;
     var clear = 1.0;
     for (var i = 0u; i < steps; i++) {
-        clear = min(clear, 0.5 + shape_distance(start + direction * along) / min(along * spread * 2.0, 2.0 * DEEPEST));
+        clear = min(clear, 0.5 + baked_distance(start + direction * along) / min(along * spread * 2.0, 2.0 * NEAR_REACH));
         along *= growth;
     }
     return saturate(clear);
@@ -46,20 +33,21 @@ fn sky_seen(p: vec3f) -> f32 {
 fn room(p: vec3f, normal: vec3f) -> f32 {
     var sum = 0.0;
     for (var along = 110.0; along < 1000.0; along *= 2.0) {
-        sum += saturate(shape_distance(p + normal * along) / along);
+        sum += saturate(baked_distance(p + normal * along) / along);
     }
     return sum / 4.0;
 }
 
 @compute @workgroup_size(4, 4, 4)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    let voxel = id + vec3u(0u, slab.first_layer, 0u);
-    let centre = voxel_position(voxel, textureDimensions(result));
-    let distance = shape_distance(centre);
+    let voxel = voxel_of(id);
+    let centre = voxel_position(voxel);
+    let form = baked_shape(centre);
+    let distance = form.w;
     var seen = vec3f(f32(distance > 0.0));
-    if abs(distance - 90.0) < DEEPEST + 85.0 {
+    if distance > 5.0 - NEAR_REACH && distance < 2.0 * NEAR_REACH {
         // Voxels near the surface take its light, so that filtering across it darkens nothing.
-        let normal = outward(centre);
+        let normal = normalize(form.xyz + UP * 0.02);
         let p = centre + normal * (25.0 - min(distance, 25.0));
         let to_orb = storm.orb - p;
         let orb_range = max(length(to_orb), 120.0);

@@ -23,10 +23,11 @@ fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
 }
 
 // From 0 to 1, with thin bright veins.
-fn plasma(direction: vec3f, scale: f32) -> f32 {
-    let place = direction * scale + vec3f(0.0, -cycle(0.02), 0.0);
-    let bend = textureSampleLevel(storm_detail, tiled, place.zxy * 0.7 + cycle(0.013), 0.0).a;
-    return square(saturate(1.0 - abs(textureSampleLevel(storm_detail, tiled, place + bend * 0.25, 0.0).g - 0.5) * 5.0));
+fn plasma(place: vec3f) -> f32 {
+    let rising = place - UP * cycle(0.02);
+    let bend = textureSampleLevel(storm_detail, tiled, rising.zxy + cycle(0.013), 0.0).a;
+    let off_vein = abs(textureSampleLevel(storm_detail, tiled, rising + bend * 0.2, 0.0).g - 0.5);
+    return 1.0 / (1.0 + square(off_vein * 22.0));
 }
 
 @fragment
@@ -41,14 +42,16 @@ fn main(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     let depth = sqrt(max(1.0 - off_centre * off_centre, 0.0));
     let edge = max(view.pixel_angle * along, 0.03);
 
-    let veins = plasma(model_direction(miss - ray * depth) / storm.scale / max(off_centre, 1.0), 0.13);
-    let ball = ramp(1.0 + edge, 1.0 - edge, off_centre) * (0.32 + 1.1 * veins + 7.0 * pow(depth, 12.0) + 1.0 * square(square(1.0 - depth)));
+    let outward = model_direction(miss - ray * depth) / storm.scale / max(off_centre, 1.0);
     let height = max(off_centre - 1.0, 0.0);
-    let corona = (0.3 * exp(-height * mix(5.0, 2.6, veins)) + 0.2 / square(1.0 + height)) * square(ramp(CORONA_REACH, 1.0, off_centre));
+    // Beyond the ball its veins are drawn out into streamers.
+    let veins = plasma(outward * (0.11 + 0.018 * height));
+    let ball = ramp(1.0 + edge, 1.0 - edge, off_centre) * (0.22 + 0.9 * veins + 9.0 * pow(depth, 16.0) + 0.5 * square(1.0 - depth));
+    let corona = (0.5 * exp(-height * mix(4.5, 1.5, veins)) + 0.3 / square(1.0 + 0.7 * height)) * square(ramp(CORONA_REACH, 1.0, off_centre));
 
     let color = storm_light.intensities[0].rgb;
     let hue = color / max(max(color.r, max(color.g, color.b)), 1e-9);
     let clear = textureSampleLevel(between, clamped, uv, 0.0).a * f32(is_in_sight(pixel.xy, (along - depth) * orb.w));
     // It thins out as the eye enters it, so that flying through is no white-out.
-    return vec4f(hue * (ball + corona) * clear * ramp(0.5, 2.5, length(offset)) * 2.2 / frame.exposure, 0.0);
+    return vec4f((hue * ball + hue * hue * corona) * clear * ramp(0.5, 2.5, length(offset)) * 1.9 / frame.exposure, 0.0);
 }

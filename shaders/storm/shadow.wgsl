@@ -1,5 +1,6 @@
 // The storm's shadow: each thread follows one sunbeam down through the cloud, and stores what is
-// left of it in a volume aligned with the sun.
+// left of it in a volume aligned with the sun. Red is direct light, green what seeps through the
+// cloud, and blue the shafts that pierce it.
 
 #import storm/lib/cloud
 
@@ -17,6 +18,12 @@ const SHADOW_EXTINCTION = 0.25;
 // Wider than a texel, so that the shadow's edge does not crawl as the storm turns.
 const PENUMBRA = 260.0;
 
+// How strong a shaft runs along this beam. Shafts are cut by noise that turns with the cloud.
+fn shaft(start: vec3f, toward: vec3f) -> f32 {
+    let in_wall = start + toward * (-dot(start - UP * DECK, toward) - RADIUS);
+    return ramp(0.56, 0.72, textureSampleLevel(storm_detail, tiled, in_wall / 3400.0, 0.0).a);
+}
+
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let size = textureDimensions(result);
@@ -29,8 +36,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     var distance = shape_distance(p) - PENUMBRA * 0.2;
     // A beam that starts under the deck has already come through it.
     var depth = select(0.0, storm.extinction * 3000.0, p.y < DECK_BOTTOM);
+    let piercing = shaft(p, -storm.toward_sun);
     for (var slice = 0u; slice < size.z; slice++) {
-        textureStore(result, vec3u(id.xy, slice), vec4f(exp(-depth), exp(-depth * 0.12), 0.0, 0.0));
+        textureStore(result, vec3u(id.xy, slice), vec4f(exp(-depth), exp(-depth * 0.12), piercing * (exp(-depth * 0.05) - exp(-depth * 0.5)), 0.0));
         for (var i = 0u; i < beams.steps_per_slice; i++) {
             p += stride;
             let next = shape_distance(p) - PENUMBRA * 0.2;

@@ -1,19 +1,13 @@
 // Bakes the distance to the storm's cloud: banks stacked like a stadium's tiers, wound with ribs,
 // crowned with towers and heaped with billows, all in space that has been twisted and warped.
 
-#import storm/lib/model
+#import storm/lib/slab
 
-struct Slab {
-    first_layer: u32,
-}
-
-var<uniform> slab: Slab;
 var storm_detail: texture_3d<f32>;
 var storm_eddies: texture_3d<f32>;
-var result: texture_storage_3d<rgba8unorm, write>;
 
 const BANKS = 4.0;
-const TOWERS = 19.0;
+const TOWERS = 15.0;
 const MEAN_BILLOW = 0.36;
 
 fn seed_shift() -> vec3f {
@@ -55,13 +49,9 @@ fn twist(height: f32) -> f32 {
     return storm.curl * 3.3 * square(max(1.0 - height / HEIGHT, 0.0));
 }
 
-fn rim_radius() -> f32 {
-    return RADIUS * (1.0 + storm.lean * 0.9);
-}
-
 // One side of the rim stands higher than the other, and both settle to the deck.
 fn rim_height(around: vec2f, radius: f32) -> f32 {
-    return mix(HEIGHT - 150.0 + 330.0 * around.x, DECK, ramp(rim_radius() + 500.0, half_width(HEIGHT) - 200.0, radius));
+    return mix(DECK + 330.0 * around.x, DECK, ramp(rim_radius() + 500.0, half_width(HEIGHT) - 200.0, radius));
 }
 
 struct Wall {
@@ -74,7 +64,7 @@ fn banks(p: vec3f, angle: f32, radius: f32) -> Wall {
     let flare = min(storm.lean, 1.0);
     let around = p.xz / radius;
     let wound = fract(angle / TAU * sign(storm.curl));
-    var wall = Wall(FAR_RANGE, 0.0);
+    var wall = Wall(FAR_REACH, 0.0);
     for (var bank = -1.0; bank < BANKS; bank += 1.0) {
         let share = saturate((bank + wound) / (BANKS - 1.0));
         let uneven = eddy(vec3f(around.x * 0.16, share * 0.5, around.y * 0.16));
@@ -93,16 +83,16 @@ fn banks(p: vec3f, angle: f32, radius: f32) -> Wall {
 
 // Round-headed columns that stand along the rim.
 fn towers(p: vec3f, angle: f32) -> f32 {
-    var distance = FAR_RANGE;
+    var distance = FAR_REACH;
     for (var i = -1.0; i <= 1.0; i += 1.0) {
         let sector = floor(angle / TAU * TOWERS) + i;
         let random = hash3(vec3u(u32(sector + 2.0 * TOWERS) % u32(TOWERS), storm.seed, 3u));
         let around = cos_sin((sector + 0.15 + 0.7 * random.x) / TOWERS * TAU);
-        let girth = mix(330.0, 600.0, random.y);
-        let head = 4050.0 + 220.0 * around.x + 620.0 * random.z * random.z;
+        let girth = mix(480.0, 820.0, random.y);
+        let head = 4350.0 - girth + 220.0 * around.x + 800.0 * random.z;
         let drop = clamp(head - p.y, 0.0, 1500.0);
-        let centre = around * (rim_radius() + girth * 0.35 - drop * 0.12 * min(storm.lean, 1.5));
-        distance = min(distance, length(p - vec3f(centre.x, head - drop, centre.y)) - girth);
+        let centre = around * (rim_radius() + girth * 0.3 - drop * 0.12 * min(storm.lean, 1.5));
+        distance = min(distance, length(p - vec3f(centre.x, head - drop, centre.y)) - girth - drop * 0.08);
     }
     return distance;
 }
@@ -138,7 +128,7 @@ fn storm_distance(position: vec3f) -> f32 {
     let billows = vec3f(billow(p / fitted(6000.0)), billow(p.zyx / fitted(2900.0) + 0.3), billow(p / fitted(1400.0) + 0.6));
     let depths = mix(mix(vec3f(90.0, 50.0, 20.0), vec3f(170.0, 270.0, 150.0), wall.crest), vec3f(620.0, 340.0, 0.0), heaped);
     let ribbed = ribs(angle + twist(p.y), radius, p.y) * ramp(3400.0, 2200.0, p.y) * ramp(0.0, 700.0, p.y) * (1.0 - 0.5 * wall.crest);
-    var distance = smooth_min(wall.distance, towers(p, angle), 150.0) + (dot(billows, depths) + ribbed) * roughness;
+    var distance = smooth_min(wall.distance, towers(p, angle), 260.0) + (dot(billows, depths) + ribbed) * roughness;
 
     // The underside is level where the volume ends, to meet the deck's.
     let underside = mix(p.y, position.y, ramp(RADIUS * 1.2, half_width(0.0) - 200.0, length(position.xz)));
@@ -149,8 +139,6 @@ fn storm_distance(position: vec3f) -> f32 {
 
 @compute @workgroup_size(8, 1, 8)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    let voxel = id + vec3u(0u, slab.first_layer, 0u);
-    let above_deepest = storm_distance(voxel_position(voxel, textureDimensions(result))) + DEEPEST;
-    // The field is no true distance, so far values are cut down to be safe to jump by.
-    textureStore(result, voxel, vec4f(above_deepest / NEAR_RANGE, (above_deepest - NEAR_RANGE) * 0.8 / FAR_RANGE, 0.0, 0.0));
+    let voxel = voxel_of(id);
+    textureStore(result, voxel, vec4f(code_of_distance(storm_distance(voxel_position(voxel)))));
 }

@@ -103,6 +103,13 @@ impl Library {
         Ok(library)
     }
 
+    /// With one more file, for a test to call a library's functions from.
+    #[cfg(test)]
+    pub(crate) fn with(mut self, name: &str, text: &str) -> Self {
+        self.files.insert(name.to_owned(), text.to_owned());
+        self
+    }
+
     fn of(files: BTreeMap<String, String>) -> Self {
         Self { files, modules: HashMap::new(), programs: HashMap::new() }
     }

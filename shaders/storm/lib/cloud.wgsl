@@ -9,16 +9,42 @@ var storm_shape: texture_3d<f32>;
 var storm_detail: texture_3d<f32>;
 
 const DETAIL_TILE = 1400.0;
+const FINE_SCALE = 4.0;
 // The most that detail moves the surface outward.
 const DETAIL_REACH = 110.0;
 // Of the detail's billows and wisps.
 const DETAIL_MEANS = vec2f(0.36, 0.5);
+// Per tile: the range of the slopes that are baked from the detail.
+const STEEPEST_DETAIL = 12.0;
+const SWELL_HEIGHT = 760.0;
+const SWELL_SPACING = 5200.0;
+
+// The outward normal, and the distance.
+fn baked_shape(p: vec3f) -> vec4f {
+    let place = volume_place(p);
+    let texel = textureSampleLevel(storm_shape, tiled, place.xyz, 0.0);
+    let past_deck = select(-FAR_REACH, max(-p.y, p.y - (DECK_BOTTOM + DECK_LAYERS * LAYER_HEIGHT)), place.w > 0.0);
+    return vec4f(texel.xyz * 2.0 - 1.0, max(distance_of_code(texel.a), past_deck));
+}
+
+fn baked_distance(p: vec3f) -> f32 {
+    return baked_shape(p).w;
+}
+
+// Where a point is in the baked shape. Around the eye the deck heaves in spiral bands, which hide
+// the repeat of its tile.
+fn unswelled(p: vec3f) -> vec3f {
+    let radius = length(p.xz);
+    // A measure of angle that needs no trigonometry. It gains 1 in a quarter turn, and wraps at 4.
+    let slant = p.z / (abs(p.x) + abs(p.z) + 1.0);
+    let quarters = select(slant, 2.0 - slant, p.x < 0.0);
+    let band = abs(fract(radius / SWELL_SPACING + quarters * 1.25 * sign(storm.curl)) * 2.0 - 1.0);
+    let share = saturate((radius - rim_radius() - 700.0) / 2200.0) * saturate(p.y / DECK_BOTTOM);
+    return p - UP * (band * band * (3.0 - 2.0 * band) * share * SWELL_HEIGHT);
+}
 
 fn shape_distance(p: vec3f) -> f32 {
-    let place = volume_place(p);
-    let distance = dot(textureSampleLevel(storm_shape, tiled, place.xyz, 0.0).rg, vec2f(NEAR_RANGE, FAR_RANGE)) - DEEPEST;
-    let past_deck = max(-p.y, p.y - (DECK_BOTTOM + DECK_LAYERS * LAYER_HEIGHT));
-    return select(distance, max(distance, past_deck), place.w > 0.0);
+    return baked_distance(unswelled(p));
 }
 
 // 1 in the scud under the wall, and 0 above it.
@@ -33,29 +59,46 @@ fn crispness(height: f32) -> f32 {
 
 // Where a point is in the detail volume, which turns faster than the shape and rises through it.
 fn detail_place(p: vec3f) -> vec3f {
-    let level = rotate(p.xz, storm.detail_turn);
-    return vec3f(level.x, p.y, level.y) / DETAIL_TILE - vec3f(0.0, storm.rise, 0.0);
+    return turned(p, storm.detail_turn) / DETAIL_TILE - UP * storm.rise;
 }
 
-fn carving(place: vec3f, depths: vec2f) -> f32 {
-    return dot(textureSampleLevel(storm_detail, tiled, place, 0.0).rg - DETAIL_MEANS, depths) * min(storm.warp, 1.0);
+fn detail_at(place: vec3f) -> vec2f {
+    return textureSampleLevel(storm_detail, tiled, place, 0.0).rg - DETAIL_MEANS;
 }
 
-// On the lower wall this detail is twisted like the ribs, which combs it into streaks.
-fn coarse_carving(p: vec3f) -> f32 {
+// On the lower wall the coarse detail is twisted like the ribs, which combs it into streaks.
+fn combing(height: f32) -> vec2f {
     // The tangent of half an angle gives its cosine and sine without trigonometry.
-    let tangent = storm.curl * (0.36 - 0.72 * ramp(200.0, 2700.0, p.y));
-    let twist = vec2f(1.0 - tangent * tangent, 2.0 * tangent) / (1.0 + tangent * tangent);
-    let place = detail_place(p);
-    let level = rotate(place.xz, twist);
-    return carving(vec3f(level.x, place.y, level.y), vec2f(mix(85.0, 215.0, crispness(p.y)), mix(25.0, 270.0, raggedness(p.y))));
+    let tangent = storm.curl * (0.36 - 0.72 * ramp(200.0, 2700.0, height));
+    return vec2f(1.0 - tangent * tangent, 2.0 * tangent) / (1.0 + tangent * tangent);
+}
+
+fn coarse_place(p: vec3f) -> vec3f {
+    return turned(detail_place(p), combing(p.y));
+}
+
+fn fine_place(p: vec3f) -> vec3f {
+    return detail_place(p).zxy * FINE_SCALE;
+}
+
+// How deeply billows and wisps are carved.
+fn coarse_depths(height: f32) -> vec2f {
+    return vec2f(mix(85.0, 215.0, crispness(height)), mix(25.0, 270.0, raggedness(height))) * min(storm.warp, 1.0);
+}
+
+fn fine_depths(height: f32) -> vec2f {
+    return vec2f(mix(20.0, 50.0, crispness(height)), mix(16.0, 105.0, raggedness(height))) * min(storm.warp, 1.0);
+}
+
+fn coarse_carving(p: vec3f) -> f32 {
+    return dot(detail_at(coarse_place(p)), coarse_depths(p.y));
 }
 
 fn fine_carving(p: vec3f) -> f32 {
     if !FINE_DETAIL {
         return 0.0;
     }
-    return carving(detail_place(p).zxy * 4.0, vec2f(mix(20.0, 50.0, crispness(p.y)), mix(16.0, 105.0, raggedness(p.y))));
+    return dot(detail_at(fine_place(p)), fine_depths(p.y));
 }
 
 fn coarse_distance(p: vec3f) -> f32 {

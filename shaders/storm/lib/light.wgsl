@@ -24,20 +24,20 @@ struct StormLight {
 var<uniform> storm_light: StormLight;
 var storm_shadow: texture_3d<f32>;
 
-// The share of sunlight that arrives directly, and the share that has seeped through cloud.
-fn storm_sunlight(position: vec3f) -> vec2f {
+// The share of sunlight that arrives directly, that has seeped through cloud, and that comes in shafts.
+fn storm_shadows(position: vec3f) -> vec3f {
     let place = (storm_light.shadow_from_world * vec4f(position, 1.0)).xyz;
     let off_centre = abs(place - 0.5);
     let inside = saturate((0.5 - max(off_centre.x, max(off_centre.y, off_centre.z))) * 40.0);
     let above_deck = saturate((position.y - storm_light.deck) / storm_light.deck_thickness);
-    return mix(vec2f(above_deck), textureSampleLevel(storm_shadow, clamped, place, 0.0).rg, inside);
+    return mix(vec3f(above_deck, above_deck, 0.0), textureSampleLevel(storm_shadow, clamped, place, 0.0).rgb, inside);
 }
 
 fn storm_sun_visibility(position: vec3f) -> f32 {
     if STORM_LAMPS == 0u {
         return 1.0;
     }
-    return mix(1.0, storm_sunlight(position).x, storm_light.shade);
+    return mix(1.0, storm_shadows(position).x, storm_light.shade);
 }
 
 fn storm_lamp(index: u32, position: vec3f) -> Lamp {

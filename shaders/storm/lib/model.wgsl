@@ -46,26 +46,46 @@ const HEIGHT = 4600.0;
 const BOTTOM = -400.0;
 const CEILING = 5600.0;
 // The mean height of the cloud deck around the eye.
-const DECK = 4350.0;
+const DECK = 4100.0;
 
 // A volume is a stack of two parts: the eye, and above it a tile of the deck that repeats beyond.
-const EYE_LAYERS = 96.0;
-const DECK_LAYERS = 24.0;
-const LAYER_HEIGHT = 62.5;
-const DECK_BOTTOM = 3600.0;
+const EYE_LAYERS = 100.0;
+const DECK_LAYERS = 28.0;
+const LAYER_HEIGHT = 60.0;
+const DECK_BOTTOM = 3300.0;
 
-// The shape volume has fine distances in red, and in green what lies beyond red's range.
-const DEEPEST = 210.0;
-const NEAR_RANGE = 420.0;
-const FAR_RANGE = 4000.0;
+// The shape volume's alpha holds distance: finely within this of the surface, and coarsely beyond.
+const NEAR_REACH = 190.0;
+const FAR_REACH = 2600.0;
+const NEAR_CODES = 0.8;
+const NEAR_RATE = 2.0 * NEAR_REACH / NEAR_CODES;
+const FAR_RATE = (FAR_REACH - NEAR_REACH) / (1.0 - NEAR_CODES);
+
+fn distance_of_code(code: f32) -> f32 {
+    return NEAR_REACH + max((code - NEAR_CODES) * NEAR_RATE, (code - NEAR_CODES) * FAR_RATE);
+}
+
+// The field is no true distance, so far values are cut down to be safe to jump by.
+fn code_of_distance(distance: f32) -> f32 {
+    return NEAR_CODES + min((distance - NEAR_REACH) / NEAR_RATE, (distance - NEAR_REACH) * 0.85 / FAR_RATE);
+}
+
+// About the axis, by the angle whose cosine and sine are `turn`.
+fn turned(v: vec3f, turn: vec2f) -> vec3f {
+    let level = rotate(v.xz, turn);
+    return vec3f(level.x, v.y, level.y);
+}
 
 fn model_direction(world: vec3f) -> vec3f {
-    let level = rotate(world.xz, storm.turn);
-    return vec3f(level.x, world.y, level.y) * storm.scale;
+    return turned(world, storm.turn) * storm.scale;
 }
 
 fn model_position(world: vec3f) -> vec3f {
     return model_direction(world - storm.origin);
+}
+
+fn rim_radius() -> f32 {
+    return RADIUS * (1.0 + storm.lean * 0.9);
 }
 
 // The volume narrows with the wall, so that its voxels are finest low down, near the camera.
@@ -80,14 +100,4 @@ fn volume_place(p: vec3f) -> vec4f {
     let in_eye = clamp((p.y - BOTTOM) / LAYER_HEIGHT, 1.0, EYE_LAYERS - 1.0);
     let in_deck = EYE_LAYERS + clamp((p.y - DECK_BOTTOM) / LAYER_HEIGHT, 1.0, DECK_LAYERS - 1.0);
     return vec4f(level.x + 0.5, select(in_eye, in_deck, beyond) / (EYE_LAYERS + DECK_LAYERS), level.y + 0.5, f32(beyond));
-}
-
-// The inverse of `volume_place`. The deck's tile is taken from well away from the eye.
-fn voxel_position(voxel: vec3u, size: vec3u) -> vec3f {
-    let place = (vec3f(voxel) + 0.5) / vec3f(size);
-    let layer = place.y * (EYE_LAYERS + DECK_LAYERS);
-    let beyond = layer > EYE_LAYERS;
-    let height = select(BOTTOM + layer * LAYER_HEIGHT, DECK_BOTTOM + (layer - EYE_LAYERS) * LAYER_HEIGHT, beyond);
-    let level = (place.xz + select(-0.5, 1.5, beyond)) * 2.0 * half_width(height);
-    return vec3f(level.x, height, level.y);
 }

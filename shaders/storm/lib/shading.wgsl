@@ -10,21 +10,15 @@
 override SUN_STEPS: u32 = 4;
 
 var storm_openness: texture_3d<f32>;
+var storm_detail_slopes: texture_3d<f32>;
 
 const SUN_REACH = 900.0;
 // Each octave stands for light that has scattered more often: it is fainter, and goes deeper.
-const OCTAVE_SHARES = vec4f(1.25, 1.25, 0.65, 0.22);
+const OCTAVE_SHARES = vec4f(1.25, 0.75, 0.28, 0.08);
 const OCTAVE_DEPTHS = vec4f(0.7, 0.24, 0.08, 0.025);
 // The deeper octaves lean to blue, as water takes the red from light that wanders far in it.
-const OCTAVE_TINTS = mat4x3f(1.08, 0.98, 0.88, 1.04, 1.0, 0.95, 0.92, 1.0, 1.12, 0.68, 0.95, 1.45);
-const SLOPE_REACH = 36.0;
-
-// The four octaves' weights for one ray.
-fn octave_phases(ray: vec3f) -> vec4f {
-    let cos_angle = dot(ray, frame.toward_sun);
-    let phases = vec4f(cloud_phase(cos_angle, 1.0), cloud_phase(cos_angle, 0.6), cloud_phase(cos_angle, 0.3), 0.25 / PI);
-    return phases * OCTAVE_SHARES;
-}
+const OCTAVE_TINTS = mat4x3f(1.14, 0.96, 0.8, 1.1, 0.97, 0.86, 0.95, 0.98, 1.08, 0.68, 0.95, 1.45);
+const GRAZING_TINT = vec3f(1.25, 0.92, 0.62);
 
 // The optical depth toward the sun, in steps that grow. The first half of them see the detail.
 fn depth_toward_sun(p: vec3f, distance: f32) -> f32 {
@@ -51,16 +45,28 @@ fn depth_toward_sun(p: vec3f, distance: f32) -> f32 {
 }
 
 fn sunlight_at(p: vec3f, world: vec3f, distance: f32, form: f32, phases: vec4f) -> vec3f {
-    let beyond = storm_sunlight(world + frame.toward_sun * (SUN_REACH / length(model_direction(frame.toward_sun))));
+    let beyond = storm_shadows(world + frame.toward_sun * (SUN_REACH / length(model_direction(frame.toward_sun))));
     let arriving = vec4f(beyond.xx, mix(beyond.x, beyond.y, 0.3), beyond.y) * mix(vec4f(1.0), vec4f(form), vec4f(0.6, 1.0, 1.0, 0.8));
-    let color = exp(-depth_toward_sun(p, distance) * OCTAVE_DEPTHS) * arriving * phases;
-    return frame.sunlight * (OCTAVE_TINTS * color);
+    let color = exp(-depth_toward_sun(p, distance) * OCTAVE_DEPTHS) * arriving * phases * OCTAVE_SHARES;
+    // Light that has grazed the rim is redder, and moonlight is held back so that night stays dark.
+    let tint = mix(GRAZING_TINT, vec3f(1.0), max(beyond.x, 1.0 - beyond.y)) * (1.0 - 0.55 * frame.night);
+    return frame.sunlight * tint * (OCTAVE_TINTS * color);
+}
+
+// Per tile of the detail.
+fn detail_slope(place: vec3f, depths: vec2f) -> vec3f {
+    let slopes = (textureSampleLevel(storm_detail_slopes, tiled, place, 0.0) - 0.5) * (2.0 * STEEPEST_DETAIL);
+    return slopes.xyz * depths.x + UP * slopes.w * depths.y;
 }
 
 // Points out of the cloud. It is short where the cloud has no clear surface.
-fn slope_at(p: vec3f, distance: f32) -> vec3f {
-    let step = vec2f(SLOPE_REACH, 0.0);
-    let slope = (vec3f(cloud_distance(p + step.xyy), cloud_distance(p + step.yxy), cloud_distance(p + step.yyx)) - distance) / SLOPE_REACH;
+fn slope_at(p: vec3f, shape_normal: vec3f) -> vec3f {
+    const BACK = vec2f(1.0, -1.0);
+    var carved = turned(detail_slope(coarse_place(p), coarse_depths(p.y)), combing(p.y) * BACK);
+    if FINE_DETAIL {
+        carved += detail_slope(fine_place(p), fine_depths(p.y)).yzx * FINE_SCALE * 0.4 * crispness(p.y);
+    }
+    let slope = shape_normal + turned(carved, storm.detail_turn * BACK) * (0.8 / DETAIL_TILE);
     return slope * inverseSqrt(dot(slope, slope) + 0.25);
 }
 
@@ -72,10 +78,10 @@ fn wrapped(slope: vec3f, toward: vec3f) -> f32 {
 // From the sky, and from the sunlit wall across the eye.
 fn ambient_at(p: vec3f, slope: vec3f, seen: vec3f) -> vec3f {
     let height = saturate(p.y / HEIGHT);
-    let sky_share = (seen.r * (0.45 + 0.75 * seen.r) + 0.06 * seen.g + 0.02) * mix(0.7, 1.0, height);
-    let from_sky = frame.skylight * vec3f(0.88, 1.0, 0.98) * (sky_share * square(0.85 + 0.5 * slope.y) + 0.35 * height * height * height);
+    let sky_share = (seen.r * (0.45 + 0.75 * seen.r) + 0.06 * seen.g + 0.02) * mix(0.8, 0.55, height) * (1.0 - 0.5 * frame.night);
+    let from_sky = frame.skylight * vec3f(0.88, 1.0, 0.98) * (sky_share * square(0.85 + 0.5 * slope.y) + 0.16 * height * height * height);
     let sunlit_wall = vec3f(0.0, HEIGHT, 0.0) - storm.toward_sun * vec3f(RADIUS * 1.3, 0.0, RADIUS * 1.3);
-    let from_wall = frame.sunlight * vec3f(0.72, 1.0, 1.3) * 0.018 * wrapped(slope, sunlit_wall - p) * (0.2 * seen.g + seen.r);
+    let from_wall = frame.sunlight * vec3f(0.6, 0.98, 1.4) * 0.017 * wrapped(slope, sunlit_wall - p) * (0.2 * seen.g + seen.r);
     return from_sky + from_wall;
 }
 
@@ -91,11 +97,12 @@ fn lamplight_at(p: vec3f, slope: vec3f, seen: vec3f) -> vec3f {
 // `p` and `world` are one point, in model and world space.
 fn cloud_light(p: vec3f, world: vec3f, phases: vec4f) -> vec3f {
     let carved = coarse_carving(p) + fine_carving(p);
-    let distance = shape_distance(p) + carved;
-    let slope = slope_at(p, distance);
-    let seen = textureSampleLevel(storm_openness, tiled, volume_place(p).xyz, 0.0).rgb;
+    let shape = baked_shape(unswelled(p));
+    let distance = shape.w + carved;
+    let slope = slope_at(p, shape.xyz);
+    let seen = textureSampleLevel(storm_openness, tiled, volume_place(unswelled(p)).xyz, 0.0).rgb;
     // The detail's creases see less than the shape that they are cut into.
     let exposed = clamp(1.0 - carved / 190.0, 0.5, 1.25);
-    let form = mix(0.12, 1.5, wrapped(slope, storm.toward_sun * 100.0)) * mix(0.6, 1.0, seen.g) * mix(0.5, 1.0, exposed);
+    let form = mix(0.12, 1.5, wrapped(slope, storm.toward_sun * 100.0)) * mix(0.42, 1.0, seen.g) * mix(0.3, 1.0, exposed);
     return sunlight_at(p, world, distance, form, phases) + (ambient_at(p, slope, seen) + lamplight_at(p, slope, seen)) * exposed;
 }

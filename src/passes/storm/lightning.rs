@@ -11,12 +11,12 @@ use super::strikes::Schedule;
 use crate::passes::Stage;
 
 /// In model units, as is the next.
-const SEGMENT_LENGTH: f32 = 28.0;
-const CHANNEL_WIDTH: f32 = 4.5;
+const SEGMENT_LENGTH: f32 = 22.0;
+const CHANNEL_WIDTH: f32 = 3.4;
 /// How far a midpoint strays, as a share of the length that it divides.
-const JAGGEDNESS: f32 = 0.17;
+const JAGGEDNESS: f32 = 0.2;
 /// For the channel, its branches and theirs: the chance of a fork at each segment.
-const FORK_CHANCES: [f32; 3] = [0.11, 0.08, 0.0];
+const FORK_CHANCES: [f32; 3] = [0.1, 0.07, 0.0];
 
 /// The lightning in one frame. Positions are in upright space.
 pub(super) struct Flash {
@@ -59,7 +59,7 @@ impl Flash {
             Vec3::new(level.x, height, level.y)
         };
         let height = HEIGHT
-            * if strike.has_bolt { random.between(0.3, 0.42) } else { random.between(0.15, 0.7) };
+            * if strike.has_bolt { random.between(0.22, 0.34) } else { random.between(0.15, 0.7) };
         let heart = at(angle, model.wall_radius(height) + 350.0, height);
         let foot = strike.has_bolt.then(|| {
             let foot = at(
@@ -111,14 +111,15 @@ impl Bolt<'_> {
             let [start, end] = [pair[0], pair[1]].map(|point| self.model.world_from_upright(point));
             self.segments.push(Segment { start, width, end, brightness });
 
-            if self.random.unit() < FORK_CHANCES[generation] {
-                let heading = (course.normalize_or_zero() + self.random.offset() - Vec3::Y * 0.35)
+            // Few forks leave the start of a limb, or they would crowd there like a spider's legs.
+            if self.random.unit() < FORK_CHANCES[generation] * (along * 3.0).min(1.0) {
+                let heading = (course.normalize_or_zero() + self.random.offset() - Vec3::Y * 0.8)
                     .normalize_or_zero();
                 let reach = course.length().min(HEIGHT)
-                    * self.random.between(0.12, 0.5)
+                    * self.random.between(0.15, 0.6)
                     * (1.0 - 0.7 * along);
                 let tip = pair[1] + heading * reach;
-                let strength = brightness * self.random.between(0.12, 0.4);
+                let strength = brightness * self.random.between(0.08, 0.3);
                 self.grow(
                     &[pair[1], tip.with_y(tip.y.max(self.lowest))],
                     generation + 1,

@@ -35,6 +35,12 @@ impl Effort {
             Self { step: 7.0, haste: 0.0, daring: 0.5, portion: 0.125, most_steps: 2000 },
         ])
     }
+
+    /// Waves and blur hide much of what a lesser march loses in the mirror and the environment map.
+    pub(super) fn in_view(quality: Quality, view: &View) -> Self {
+        let lesser = quality.pick([Quality::Low, Quality::Low, Quality::Medium, quality]);
+        Self::of(if view.kind == ViewKind::Main { quality } else { lesser })
+    }
 }
 
 /// The cloud in front of each texel's farthest and nearest surface, and what lies between the two.
@@ -49,8 +55,8 @@ fn size(stage: &Stage, view: &View) -> UVec2 {
     let quality = stage.shot.quality;
     let most = match view.kind {
         ViewKind::Main => view.size.as_vec2() * quality.pick([1.0 / 3.0, 0.5, 1.0, 1.0]),
-        ViewKind::Environment => Vec2::splat(quality.pick([24.0, 48.0, 192.0, 256.0])),
-        _ => stage.main.size.as_vec2() * quality.pick([1.0 / 6.0, 0.25, 1.0 / 3.0, 1.0]),
+        ViewKind::Environment => Vec2::splat(quality.pick([24.0, 40.0, 192.0, 256.0])),
+        _ => stage.main.size.as_vec2() * quality.pick([0.125, 0.2, 1.0 / 3.0, 1.0]),
     };
     (most - 1e-3).ceil().as_uvec2().clamp(UVec2::ONE, view.size)
 }
@@ -88,7 +94,7 @@ pub(super) fn cloud(
         .pass(graph, view, pass_name, "storm/march")
         .uniform("effort", &effort)
         .constant("FINE_DETAIL", quality >= Quality::High)
-        .constant("SUN_STEPS", quality.pick([3_u32, 4, 6, 12]))
+        .constant("SUN_STEPS", quality.pick([2_u32, 3, 6, 12]))
         .read("light", light)
         .read("storm_mist", mist)
         .write("far_result", &mut far)

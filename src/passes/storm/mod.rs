@@ -6,6 +6,8 @@ mod march;
 mod model;
 mod random;
 mod strikes;
+#[cfg(test)]
+mod tests;
 mod volumes;
 
 use glam::{Mat4, Vec2, Vec3, Vec4};
@@ -19,16 +21,16 @@ use crate::gpu::uniform::uniform;
 use crate::graph::{Graph, Texture};
 
 /// In model units, as is the next.
-const ORB_RADIUS: f32 = 52.0;
+const ORB_RADIUS: f32 = 60.0;
 const FLASH_RADIUS: f32 = 300.0;
 const FLASH_COLOR: Vec3 = Vec3::new(0.74, 0.72, 1.0);
 
 // Lights are given as they appear after exposure, by day and by night, so that they show in both.
 // These are irradiances at a kilometre.
-const ORB_LIGHT: [f32; 2] = [0.9, 4.5];
-const BOLT_LIGHT: [f32; 2] = [2.0, 4.0];
-const SHEET_LIGHT: [f32; 2] = [0.3, 0.5];
-const GLOW_LIGHT: [f32; 2] = [5.0, 7.0];
+const ORB_LIGHT: [f32; 2] = [0.9, 2.4];
+const BOLT_LIGHT: [f32; 2] = [0.5, 1.1];
+const SHEET_LIGHT: [f32; 2] = [0.15, 0.3];
+const GLOW_LIGHT: [f32; 2] = [5.0, 6.0];
 /// The radiance of a bolt's channel.
 const CHANNEL_LIGHT: [f32; 2] = [60.0, 70.0];
 
@@ -98,7 +100,8 @@ pub(crate) fn share(graph: &mut Graph, stage: &mut Stage) {
 pub(crate) fn draw(graph: &mut Graph, stage: &Stage, view: &View, light: Texture) -> Texture {
     let Some(model) = shown(stage) else { return light };
     let mist = march::mist(graph, stage, view);
-    let cloud = march::cloud(graph, stage, view, Effort::of(stage.shot.quality), &light, &mist);
+    let cloud =
+        march::cloud(graph, stage, view, Effort::in_view(stage.shot.quality, view), &light, &mist);
 
     let mut result = graph.texture_like(&light);
     stage
@@ -201,7 +204,7 @@ fn light_uniform(stage: &Stage, model: &Model, [orb, flash, _]: [Lamp; 3]) -> Li
         lamps: [ball(orb, ORB_RADIUS), ball(flash, FLASH_RADIUS)],
         intensities: [orb, flash]
             .map(|lamp| (lamp.light * (1000.0 * metres_per_unit).powi(2)).extend(0.0)),
-        deck: model.world_from_upright(Vec3::Y * (DECK - 100.0)).y,
+        deck: model.world_from_upright(Vec3::Y * (DECK + 250.0)).y,
         deck_thickness: 400.0 / model.scale.y,
         shade: 1.0,
     }

@@ -12,7 +12,7 @@ pub(super) const RADIUS: f32 = 2500.0;
 pub(super) const HEIGHT: f32 = 4600.0;
 pub(super) const BOTTOM: f32 = -400.0;
 pub(super) const CEILING: f32 = 5600.0;
-pub(super) const DECK: f32 = 4350.0;
+pub(super) const DECK: f32 = 4100.0;
 const MARGIN: f32 = 1700.0;
 /// Metres from the ground to the base, where the scene gives none.
 const CLEARANCE: f32 = 400.0;
@@ -86,7 +86,7 @@ impl<'a> Model<'a> {
     pub(super) fn upright_from_shadow(&self, toward_sun: Vec3) -> Mat4 {
         let sun = (toward_sun * self.scale).normalize();
         let across = sun.cross(Vec3::Y).normalize_or(Vec3::X);
-        let radius = RADIUS * (1.0 + self.keys.lean) + MARGIN;
+        let radius = half_width(self.keys.lean);
         let low = self.ground.clamp(-HEIGHT, BOTTOM) - 200.0;
         let side = |axis: Vec3| {
             axis * (2.0 * radius * axis.xz().length() + (CEILING - low) * axis.y.abs())
@@ -105,4 +105,9 @@ impl<'a> Model<'a> {
             Mat4::from_scale(self.scale) * Mat4::from_translation(-self.origin);
         self.upright_from_shadow(toward_sun).inverse() * upright_from_world
     }
+}
+
+/// Of the baked volume, at the rim.
+pub(super) fn half_width(lean: f32) -> f32 {
+    RADIUS * (1.0 + lean) + MARGIN
 }

@@ -10,11 +10,11 @@ use crate::passes::Stage;
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 const NOISE_SIZE: UVec3 = UVec3::splat(64);
-/// The eye's 96 layers and the deck's 24.
-const SHAPE_SIZE: UVec3 = UVec3::new(256, 120, 256);
-const OPENNESS_SIZE: UVec3 = UVec3::new(128, 60, 128);
+/// The eye's 100 layers and the deck's 28.
+const SHAPE_SIZE: UVec3 = UVec3::new(256, 128, 256);
+const OPENNESS_SIZE: UVec3 = UVec3::new(128, 64, 128);
 /// Bakes go a few layers at a time, so that no dispatch wakes a driver's watchdog.
-const SLAB_LAYERS: u32 = 12;
+const SLAB_LAYERS: u32 = 16;
 
 uniform! {
     struct SlabUniform {
@@ -29,17 +29,22 @@ uniform! {
     }
 }
 
-/// Shares `storm_detail`, `storm_shape` and `storm_openness`. Their shaders read the `storm` uniform.
+/// Shares the baked volumes. Their shaders read the `storm` uniform, and each other.
 pub(super) fn share_baked(graph: &mut Graph, stage: &mut Stage, model: &Model) {
     let detail = noise(graph, "storm detail", "storm/noise::detail");
     let eddies = noise(graph, "storm eddies", "storm/noise::eddies");
     stage.shared.read("storm_detail", &detail).read("storm_eddies", &eddies);
+    let slopes = graph.baked("storm slopes", (), |graph| {
+        bake(graph, stage, "storm slopes", "storm/slopes::detail", NOISE_SIZE)
+    });
 
     let form = (bits([model.keys.lean, model.keys.curl, model.keys.warp]), model.keys.seed);
     let shape = graph.baked("storm shape", form, |graph| {
-        bake(graph, stage, "storm shape", "storm/shape", SHAPE_SIZE)
+        let distances = bake(graph, stage, "storm distances", "storm/shape", SHAPE_SIZE);
+        stage.shared.read("storm_shape", &distances);
+        bake(graph, stage, "storm shape", "storm/slopes::shape", SHAPE_SIZE)
     });
-    stage.shared.read("storm_shape", &shape);
+    stage.shared.read("storm_shape", &shape).read("storm_detail_slopes", &slopes);
 
     let openness = graph.baked("storm openness", (form, model.orb().y.to_bits()), |graph| {
         bake(graph, stage, "storm openness", "storm/openness", OPENNESS_SIZE)

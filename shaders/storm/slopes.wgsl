@@ -1,0 +1,31 @@
+// Bakes which way the shape and its detail face, so that lighting a point takes one fetch of each.
+
+#import storm/lib/cloud
+#import storm/lib/slab
+
+// Copies the shape's distance, and puts its normal beside it.
+@compute @workgroup_size(8, 1, 8)
+fn shape(@builtin(global_invocation_id) id: vec3u) {
+    const REACH = vec2f(36.0, -36.0);
+    let voxel = voxel_of(id);
+    let p = voxel_position(voxel);
+    let slope = REACH.xyy * baked_distance(p + REACH.xyy) + REACH.yyx * baked_distance(p + REACH.yyx)
+        + REACH.yxy * baked_distance(p + REACH.yxy) + REACH.xxx * baked_distance(p + REACH.xxx);
+    let rate = slope / (4.0 * REACH.x * REACH.x);
+    let normal = rate * inverseSqrt(dot(rate, rate) + 0.1);
+    textureStore(result, voxel, vec4f(normal * 0.5 + 0.5, textureLoad(storm_shape, voxel, 0).a));
+}
+
+// The billows' slope along each axis and, in alpha, the wisps' upward.
+@compute @workgroup_size(4, 4, 4)
+fn detail(@builtin(global_invocation_id) id: vec3u) {
+    let voxel = voxel_of(id);
+    let size = f32(textureDimensions(result).x);
+    let place = (vec3f(voxel) + 0.5) / size;
+    var slopes = mat3x2f();
+    for (var axis = 0; axis < 3; axis++) {
+        let step = vec3f(vec3i(axis) == vec3i(0, 1, 2)) * 0.75 / size;
+        slopes[axis] = (detail_at(place + step) - detail_at(place - step)) * size / 1.5;
+    }
+    textureStore(result, voxel, vec4f(slopes[0].x, slopes[1].x, slopes[2].x, slopes[1].y) / (2.0 * STEEPEST_DETAIL) + 0.5);
+}
