@@ -9,6 +9,8 @@
 #import storm/lib/shading
 
 struct Effort {
+    // See src/gpu/layout.rs.
+    unread: u32,
     // The shortest step, in model units.
     step: f32,
     // How fast steps lengthen with their number, and as less of the ray is left.
@@ -86,12 +88,16 @@ fn cloud_span(origin: vec3f, direction: vec3f) -> vec2f {
 // Crosses the open air on the shape alone, which is half the work.
 fn approach(ray: Ray, start: f32) -> Progress {
     var along = start;
+    var jump = 0.0;
     for (var i = 0u; i < 24u; i++) {
         let room = shape_distance(ray.origin + ray.direction * along) - DETAIL_REACH;
         if room < 90.0 || along >= ray.limits.x {
+            // Where the field promised too much room, the ray takes back some of its last jump.
+            along -= min(-1.6 * min(room, 0.0), jump);
             break;
         }
-        along += room * effort.daring;
+        jump = room * effort.daring;
+        along += jump;
     }
     return Progress(along, cloud_distance(ray.origin + ray.direction * along), 1.0, 0u);
 }
@@ -110,9 +116,15 @@ fn gather(ray: Ray, progress: ptr<function, Progress>) -> Portion {
         let footprint = now.along * ray.spread;
         let hurry = 1.0 + effort.haste * (f32(now.steps) * 0.04 + 1.5 * (1.0 - now.through));
         let shortest = max(effort.step, footprint * effort.step * 0.035) * hurry;
-        let step = min(max(now.distance, -0.7 * now.distance * effort.haste) * effort.daring + shortest, max(ray.limits.x - now.along, 0.0) + 1e-2);
+        let room = max(now.distance, -0.7 * now.distance * effort.haste);
+        let step = min(room * effort.daring + shortest, max(ray.limits.x - now.along, 0.0) + 1e-2);
         let p = ray.origin + ray.direction * (now.along + step);
         let next = cloud_distance(p);
+        // Only a short step finds the surface truly, so a long one that ends in cloud is tried again.
+        if next < -15.0 && now.distance > shortest * 1.5 {
+            now.distance *= 0.5;
+            continue;
+        }
         // An edge is never sharper than a texel, or it would show as stairs.
         let blur = max(footprint - softness(p.y), 0.0);
         let density = mean_density(now.distance - blur * 0.25, next - blur * 0.25, softness(p.y) + blur);
@@ -120,11 +132,12 @@ fn gather(ray: Ray, progress: ptr<function, Progress>) -> Portion {
         let offered = now.through * (1.0 - exp(-depth));
         // The step is cut short where the portion fills, so that portions shift smoothly from ray to ray.
         let opacity = min(offered, now.through - full);
-        let share = select(1.0, log(now.through / (now.through - opacity)) / depth, opacity < offered);
+        let used = select(1.0, log(now.through / (now.through - opacity)) / depth, opacity < offered);
+        let entering = saturate((now.distance - blur * 0.25) / max(now.distance - next, 1e-3));
+        let share = mix(entering, 1.0, used);
         let taken = step * share;
-        let entering = saturate(now.distance / max(now.distance - next, 1e-3)) * share;
         portion.opacities += opacity * saturate((ray.limits - now.along) / taken);
-        portion.along += opacity * (now.along + taken * mix(entering, 1.0, 0.5 / (1.0 + 0.18 * depth * share)));
+        portion.along += opacity * (now.along + step * mix(entering, share, 0.5 / (1.0 + 0.18 * depth * used)));
         now = Progress(now.along + taken, mix(now.distance, next, share), now.through - opacity, now.steps + 1u);
         if opacity < offered || (portion.opacities.x > 0.01 && next > blur + 30.0) || is_finished(ray, now) {
             break;

@@ -5,11 +5,8 @@
 #import storm/lib/light
 #import storm/lib/phase
 
-struct Sampling {
-    steps_per_slice: u32,
-}
+override STEPS_PER_SLICE: u32 = 2;
 
-var<uniform> sampling: Sampling;
 var result: texture_storage_3d<rgba16float, write>;
 
 // Per model unit.
@@ -60,15 +57,15 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     for (var slice = 1u; slice < size.z; slice++) {
         let far = square(f32(slice) / f32(size.z - 1u)) * MIST_RANGE / storm.scale.x;
         var sunlit = 0.0;
-        for (var i = 0u; i < sampling.steps_per_slice; i++) {
-            sunlit += sunlight_in_air(start + ray * mix(near, far, (f32(i) + 0.5) / f32(sampling.steps_per_slice)));
+        for (var i = 0u; i < STEPS_PER_SLICE; i++) {
+            sunlit += sunlight_in_air(start + ray * mix(near, far, (f32(i) + 0.5) / f32(STEPS_PER_SLICE)));
         }
         let p = origin + heading * near;
         let stretch = (far - near) * length(heading);
         let mist = mist_at(p + direction * stretch * 0.5);
         let lamps = storm.orb_light * mean_falloff(storm.orb - p, direction, stretch, 90.0)
             + storm.flash_light * mean_falloff(storm.flash - p, direction, stretch, 500.0);
-        let lit = (sunlight * sunlit / f32(sampling.steps_per_slice) + lamps * 0.25 / PI) * MIST_TINT + eye_light();
+        let lit = (sunlight * sunlit / f32(STEPS_PER_SLICE) + lamps * 0.25 / PI) * MIST_TINT + eye_light();
         let through = exp(-mist.x * storm.mist * stretch);
         sum = vec4f(sum.rgb + mix(lit, horizon_light, mist.y) * sum.a * (1.0 - through), sum.a * through);
         textureStore(result, vec3u(id.xy, slice), sum);

@@ -4,9 +4,10 @@
 
 #import storm/lib/cloud
 
+override STEPS_PER_SLICE: u32 = 2;
+
 struct Beams {
     model_from_shadow: mat4x4f,
-    steps_per_slice: u32,
 }
 
 var<uniform> beams: Beams;
@@ -30,7 +31,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if any(id.xy >= size.xy) {
         return;
     }
-    let stride = beams.model_from_shadow[2].xyz / f32(size.z * beams.steps_per_slice);
+    let stride = beams.model_from_shadow[2].xyz / f32(size.z * STEPS_PER_SLICE);
     let depth_per_step = storm.extinction * SHADOW_EXTINCTION * length(stride / storm.scale);
     var p = (beams.model_from_shadow * vec4f((vec3f(vec2f(id.xy), 0.0) + 0.5) / vec3f(size), 1.0)).xyz;
     var distance = shape_distance(p) - PENUMBRA * 0.2;
@@ -39,7 +40,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let piercing = shaft(p, -storm.toward_sun);
     for (var slice = 0u; slice < size.z; slice++) {
         textureStore(result, vec3u(id.xy, slice), vec4f(exp(-depth), exp(-depth * 0.12), piercing * (exp(-depth * 0.05) - exp(-depth * 0.5)), 0.0));
-        for (var i = 0u; i < beams.steps_per_slice; i++) {
+        for (var i = 0u; i < STEPS_PER_SLICE; i++) {
             p += stride;
             let next = shape_distance(p) - PENUMBRA * 0.2;
             depth += depth_per_step * mean_density(distance, next, PENUMBRA);

@@ -3,7 +3,7 @@
 #import storm/lib/cloud
 #import storm/lib/slab
 
-// Copies the shape's distance, and puts its normal beside it.
+// The shape's normal, beside its distance.
 @compute @workgroup_size(8, 1, 8)
 fn shape(@builtin(global_invocation_id) id: vec3u) {
     const REACH = vec2f(36.0, -36.0);
@@ -13,7 +13,12 @@ fn shape(@builtin(global_invocation_id) id: vec3u) {
         + REACH.yxy * baked_distance(p + REACH.yxy) + REACH.xxx * baked_distance(p + REACH.xxx);
     let rate = slope / (4.0 * REACH.x * REACH.x);
     let normal = rate * inverseSqrt(dot(rate, rate) + 0.1);
-    textureStore(result, voxel, vec4f(normal * 0.5 + 0.5, textureLoad(storm_shape, voxel, 0).a));
+    // Where the field is much steeper than a true distance it is eased, or rays would overshoot.
+    let raw = textureLoad(storm_shape, voxel, 0).a;
+    let distance = distance_of_code(raw);
+    let eased = code_of_distance(distance / clamp(length(rate) * 0.75, 1.0, 2.5));
+    let code = mix(eased, raw, ramp(NEAR_REACH * 2.0, NEAR_REACH * 4.0, distance));
+    textureStore(result, voxel, vec4f(normal * 0.5 + 0.5, code));
 }
 
 // The billows' slope along each axis and, in alpha, the wisps' upward.

@@ -14,16 +14,18 @@ var storm_detail_slopes: texture_3d<f32>;
 
 const SUN_REACH = 900.0;
 // Each octave stands for light that has scattered more often: it is fainter, and goes deeper.
-const OCTAVE_SHARES = vec4f(1.25, 0.75, 0.28, 0.08);
+const OCTAVE_SHARES = vec4f(2.1, 0.95, 0.3, 0.08);
 const OCTAVE_DEPTHS = vec4f(0.7, 0.24, 0.08, 0.025);
 // The deeper octaves lean to blue, as water takes the red from light that wanders far in it.
-const OCTAVE_TINTS = mat4x3f(1.14, 0.96, 0.8, 1.1, 0.97, 0.86, 0.95, 0.98, 1.08, 0.68, 0.95, 1.45);
+const OCTAVE_TINTS = mat4x3f(1.12, 0.97, 0.86, 1.08, 0.97, 0.9, 0.95, 0.98, 1.08, 0.68, 0.95, 1.45);
 const GRAZING_TINT = vec3f(1.25, 0.92, 0.62);
 
 // The optical depth toward the sun, in steps that grow. The first half of them see the detail.
 fn depth_toward_sun(p: vec3f, distance: f32) -> f32 {
     let soft = softness(p.y);
-    var previous = vec2f(0.0, distance);
+    // A point that a coarse march has put too deep is lit as if it were not, which leaves no speckle.
+    let lift = max(-distance - soft - 12.0, 0.0);
+    var previous = vec2f(0.0, distance + lift);
     var sum = 0.0;
     for (var i = 1u; i <= SUN_STEPS; i++) {
         let along = SUN_REACH * (exp2(4.6 * f32(i) / f32(SUN_STEPS)) - 1.0) / (exp2(4.6) - 1.0);
@@ -36,6 +38,7 @@ fn depth_toward_sun(p: vec3f, distance: f32) -> f32 {
         } else {
             next = shape_distance(point);
         }
+        next += lift * saturate(1.0 - along / 400.0);
         // The beam widens as it goes, which softens the shadows of far billows.
         let spread = (along + previous.x) * 0.1;
         sum += (along - previous.x) * mean_density(previous.y - spread * 0.3, next - spread * 0.3, soft + spread);

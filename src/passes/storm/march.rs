@@ -12,28 +12,25 @@ uniform! {
     /// `storm/march.wgsl` says what each means.
     #[derive(Clone, Copy)]
     pub(super) struct Effort {
-        pub step: f32,
-        pub haste: f32,
-        pub daring: f32,
-        pub portion: f32,
-        pub most_steps: u32,
-    }
-}
-
-uniform! {
-    struct SamplingUniform {
-        steps_per_slice: u32,
+        unread: u32,
+        step: f32,
+        haste: f32,
+        daring: f32,
+        portion: f32,
+        most_steps: u32,
     }
 }
 
 impl Effort {
     pub(super) fn of(quality: Quality) -> Self {
-        quality.pick([
-            Self { step: 42.0, haste: 1.0, daring: 1.0, portion: 1.0, most_steps: 48 },
-            Self { step: 28.0, haste: 1.0, daring: 0.9, portion: 0.6, most_steps: 80 },
-            Self { step: 13.0, haste: 0.6, daring: 0.7, portion: 0.34, most_steps: 220 },
-            Self { step: 7.0, haste: 0.0, daring: 0.5, portion: 0.125, most_steps: 2000 },
-        ])
+        Self {
+            unread: 0,
+            step: quality.pick([42.0, 28.0, 13.0, 7.0]),
+            haste: quality.pick([1.0, 1.0, 0.6, 0.0]),
+            daring: quality.pick([1.0, 0.9, 0.7, 0.5]),
+            portion: quality.pick([1.0, 1.0, 0.34, 0.125]),
+            most_steps: quality.pick([48, 80, 220, 2000]),
+        }
     }
 
     /// Waves and blur hide much of what a lesser march loses in the mirror and the environment map.
@@ -63,13 +60,12 @@ fn size(stage: &Stage, view: &View) -> UVec2 {
 
 /// The mist's light and transmittance, from the eye to each of a series of distances.
 pub(super) fn mist(graph: &mut Graph, stage: &Stage, view: &View) -> Texture {
-    let (slices, steps_per_slice) = stage.shot.quality.pick([(14, 1), (16, 2), (32, 2), (32, 4)]);
+    let (slices, steps_per_slice) =
+        stage.shot.quality.pick([(14, 1_u32), (16, 2), (32, 2), (32, 4)]);
     let size = (size(stage, view) / 6).clamp(UVec2::splat(12), UVec2::splat(256));
     let mut mist = graph.texture("storm mist", TextureShape::volume(size.extend(slices), HALF));
     let pass = stage.pass(graph, view, "storm mist", "storm/mist");
-    pass.uniform("sampling", &SamplingUniform { steps_per_slice })
-        .write("result", &mut mist)
-        .dispatch_2d(size);
+    pass.constant("STEPS_PER_SLICE", steps_per_slice).write("result", &mut mist).dispatch_2d(size);
     mist
 }
 

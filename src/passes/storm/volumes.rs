@@ -25,7 +25,6 @@ uniform! {
 uniform! {
     struct BeamsUniform {
         model_from_shadow: Mat4,
-        steps_per_slice: u32,
     }
 }
 
@@ -81,19 +80,19 @@ fn bake(
 /// How much of the sun reaches each place in and around the eye.
 pub(super) fn shadow(graph: &mut Graph, stage: &Stage, model: &Model) -> Texture {
     let (size, steps_per_slice) = stage.shot.quality.pick([
-        ([56, 40, 20], 2),
+        ([56, 40, 20], 2_u32),
         ([80, 56, 24], 2),
         ([160, 112, 32], 3),
         ([160, 112, 32], 6),
     ]);
     let mut shadow = graph.texture("storm shadow", TextureShape::volume(size.into(), FORMAT));
-    let beams = BeamsUniform {
-        model_from_shadow: model.model_from_shadow(stage.daylight.toward_sun),
-        steps_per_slice,
-    };
+    let beams =
+        BeamsUniform { model_from_shadow: model.model_from_shadow(stage.daylight.toward_sun) };
     let size = shadow.size();
     let pass =
         graph.pass("storm shadow", "storm/shadow").with(&stage.shared).uniform("beams", &beams);
-    pass.write("result", &mut shadow).dispatch_2d(size);
+    pass.constant("STEPS_PER_SLICE", steps_per_slice)
+        .write("result", &mut shadow)
+        .dispatch_2d(size);
     shadow
 }
