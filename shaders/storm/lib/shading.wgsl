@@ -14,7 +14,7 @@ var storm_detail_slopes: texture_3d<f32>;
 
 const SUN_REACH = 900.0;
 // Each octave stands for light that has scattered more often: it is fainter, and goes deeper.
-const OCTAVE_SHARES = vec4f(2.1, 0.95, 0.3, 0.08);
+const OCTAVE_SHARES = vec4f(2.0, 0.75, 0.24, 0.07);
 const OCTAVE_DEPTHS = vec4f(0.7, 0.24, 0.08, 0.025);
 // The deeper octaves lean to blue, as water takes the red from light that wanders far in it.
 const OCTAVE_TINTS = mat4x3f(1.12, 0.97, 0.86, 1.08, 0.97, 0.9, 0.95, 0.98, 1.08, 0.68, 0.95, 1.45);
@@ -49,7 +49,7 @@ fn depth_toward_sun(p: vec3f, distance: f32) -> f32 {
 
 fn sunlight_at(p: vec3f, world: vec3f, distance: f32, form: f32, phases: vec4f) -> vec3f {
     let beyond = storm_shadows(world + frame.toward_sun * (SUN_REACH / length(model_direction(frame.toward_sun))));
-    let arriving = vec4f(beyond.xx, mix(beyond.x, beyond.y, 0.3), beyond.y) * mix(vec4f(1.0), vec4f(form), vec4f(0.6, 1.0, 1.0, 0.8));
+    let arriving = vec4f(beyond.xx, mix(beyond.x, beyond.y, 0.3), beyond.y) * mix(vec4f(1.0), vec4f(form), vec4f(0.9, 1.0, 1.0, 0.8));
     let color = exp(-depth_toward_sun(p, distance) * OCTAVE_DEPTHS) * arriving * phases * OCTAVE_SHARES;
     // Light that has grazed the rim is redder, and moonlight is held back so that night stays dark.
     let tint = mix(GRAZING_TINT, vec3f(1.0), max(beyond.x, 1.0 - beyond.y)) * (1.0 - 0.55 * frame.night);
@@ -106,6 +106,6 @@ fn cloud_light(p: vec3f, world: vec3f, phases: vec4f) -> vec3f {
     let seen = textureSampleLevel(storm_openness, tiled, volume_place(unswelled(p)).xyz, 0.0).rgb;
     // The detail's creases see less than the shape that they are cut into.
     let exposed = clamp(1.0 - carved / 190.0, 0.5, 1.25);
-    let form = mix(0.12, 1.5, wrapped(slope, storm.toward_sun * 100.0)) * mix(0.42, 1.0, seen.g) * mix(0.3, 1.0, exposed);
+    let form = mix(0.1, 1.6, pow(wrapped(slope, storm.toward_sun * 100.0), 1.5)) * mix(0.3, 1.0, seen.g) * mix(0.3, 1.0, exposed);
     return sunlight_at(p, world, distance, form, phases) + (ambient_at(p, slope, seen) + lamplight_at(p, slope, seen)) * exposed;
 }
