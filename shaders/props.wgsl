@@ -1,14 +1,18 @@
 // Draws props into the G-buffer or a depth map. Both sides of every face are drawn.
 
+#import lib/lamps
 #import lib/surface
 
 override HAS_CUTOUTS: bool = false;
 
 const NO_MAP = 0xffffu;
+// Below 1, so that what stands proud can be more open than the flat.
+const FLAT_OPENNESS = 0.88;
 
 var maps: texture_2d_array<f32>;
 // For each floating prop: how far the water lifts it, and the slope that it lies on.
 var buoyancy: texture_2d<f32>;
+var<storage, read_write> lamps_afloat: Lamps;
 
 struct Vertex {
     @location(0) position: vec3f,
@@ -32,6 +36,7 @@ struct Point {
     @location(1) normal: vec3f,
     @location(2) uv: vec2f,
     @location(3) @interpolate(flat) material: vec4u,
+    @location(4) @interpolate(flat) floater: i32,
 }
 
 // Turns `v` as level ground turns when it takes this slope.
@@ -39,6 +44,24 @@ fn tilted(v: vec3f, slope: vec2f) -> vec3f {
     let up = normal_of(slope);
     let axis = cross(UP, up);
     return v * up.y + cross(axis, v) + axis * dot(axis, v) / (1.0 + up.y);
+}
+
+fn water_under(floater: i32) -> vec4f {
+    let width = i32(textureDimensions(buoyancy).x);
+    return textureLoad(buoyancy, vec2i(floater % width, floater / width), 0);
+}
+
+// Moves each lamp with the prop that carries it.
+@compute @workgroup_size(1)
+fn float_lamps() {
+    lamps_afloat = lamps;
+    for (var index = 0u; index < lamps.count; index++) {
+        let mount = lamps.mounts[index];
+        if mount.w >= 0.0 {
+            let water = water_under(i32(mount.w));
+            lamps_afloat.places[index] += vec4f(tilted(mount.xyz, water.yz) - mount.xyz + UP * water.x, 0.0);
+        }
+    }
 }
 
 fn placed(vertex: Vertex, instance: Instance) -> Point {
@@ -49,13 +72,12 @@ fn placed(vertex: Vertex, instance: Instance) -> Point {
     // Cofactors keep normals upright under an uneven scale.
     var normal = normalize(vertex.normal * mat3x3f(cross(y, z), cross(z, x), cross(x, y)) / length(cross(x, y)));
     if instance.floater >= 0 {
-        let width = i32(textureDimensions(buoyancy).x);
-        let water = textureLoad(buoyancy, vec2i(instance.floater % width, instance.floater / width), 0);
+        let water = water_under(instance.floater);
         offset = tilted(offset, water.yz) + UP * water.x;
         normal = tilted(normal, water.yz);
     }
     let relative = instance.origin - view.eye + offset;
-    return Point(view.clip_from_relative * vec4f(relative, 1.0), relative, normal, vec2f(vertex.uv.x, 1.0 - vertex.uv.y), vertex.material);
+    return Point(view.clip_from_relative * vec4f(relative, 1.0), relative, normal, vec2f(vertex.uv.x, 1.0 - vertex.uv.y), vertex.material, instance.floater);
 }
 
 @vertex
@@ -96,14 +118,17 @@ fn main(point: Point) -> @location(0) vec4u {
     let handedness = sign(uv_per_x.x * uv_per_y.y - uv_per_x.y * uv_per_y.x);
     let along_u = (per_x * uv_per_y.y - per_y * uv_per_x.y) * handedness;
     let along_v = (per_y * uv_per_x.x - per_x * uv_per_y.x) * handedness;
-    let bump = map_texel(point.material.w >> 16u, point.uv, uv_per_x, uv_per_y, vec4f(0.5, 0.5, 1.0, 1.0)).xyz * 2.0 - 1.0;
+    // Its fourth part is the height above its surroundings.
+    let bump = map_texel(point.material.w >> 16u, point.uv, uv_per_x, uv_per_y, vec4f(0.5, 0.5, 1.0, 0.5)) * 2.0 - 1.0;
     let tilt = along_u * bump.x / max(length(along_u), 1e-18) - along_v * bump.y / max(length(along_v), 1e-18);
     let normal = normalize(smooth_normal * max(bump.z, 0.1) + tilt);
 
     let color = unpack4x8unorm(point.material.x);
     let emission = vec3f(unpack2x16float(point.material.y), unpack2x16float(point.material.z).x);
     let albedo = linear_from_srgb(color.rgb) * linear_from_srgb(texel.rgb);
-    return pack_surface(Surface(view.eye + point.relative, normal, albedo, color.a, 1.0 - 0.6 * length(bump.xy), emission, 0.0, PROP));
+    let openness = max(FLAT_OPENNESS + bump.w * 0.6, 0.3);
+    let kind = select(PROP, PAVING, smooth_normal.y > 0.998 && point.floater < 0);
+    return pack_surface(Surface(view.eye + point.relative, normal, albedo, color.a, openness, emission, 0.0, kind));
 }
 
 @fragment

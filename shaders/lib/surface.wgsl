@@ -5,6 +5,8 @@
 const GROUND = 0u;
 const PROP = 1u;
 const PLANT = 2u;
+// A level face of a standing prop, where puddles can gather.
+const PAVING = 3u;
 
 struct Surface {
     position: vec3f,

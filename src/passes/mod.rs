@@ -8,6 +8,7 @@ mod grid;
 pub(crate) mod noise;
 pub(crate) mod post;
 pub(crate) mod props;
+pub(crate) mod rain;
 pub(crate) mod rivers;
 pub(crate) mod scatter;
 pub(crate) mod shadows;

@@ -4,6 +4,7 @@ use crate::camera::View;
 use crate::graph::{Graph, Texture};
 use crate::passes::post::Exposure;
 use crate::passes::props::Props;
+use crate::passes::rain::Rain;
 use crate::passes::scatter::Scatter;
 use crate::passes::surfaces::{self, Canvas, Surfaces};
 use crate::passes::water::{Mirror, MirrorImages, Water};
@@ -27,9 +28,16 @@ pub(super) fn declare(graph: &mut Graph, world: &World, shot: &Shot) -> Exposure
         scatter.draw(graph, stage, view, canvas);
         props.draw(graph, stage, view, canvas)
     });
+    let lamps = props.share_lamps(graph, &mut stage);
+    let rain = Rain::share(graph, &mut stage, |graph, stage, view, canvas| {
+        terrain::draw(graph, stage, view, canvas);
+        props.draw(graph, stage, view, canvas);
+    });
 
     let environment = draw_air(graph, &stage, &sky::environment_view(&stage), "environment", None);
     sky::share_environment(graph, &mut stage, environment);
+    let mut land = draw_land(graph, &stage, &props, &scatter, &stage.main);
+    rain.share_mirror(graph, &mut stage, &land);
     let (stage, main) = (&stage, &stage.main);
 
     let mirrors = water.mirrors.iter().zip(MIRROR_NAMES);
@@ -37,7 +45,6 @@ pub(super) fn declare(graph: &mut Graph, world: &World, shot: &Shot) -> Exposure
         .map(|(mirror, names)| draw_mirror(graph, stage, &props, &scatter, mirror, names))
         .collect();
 
-    let mut land = draw_land(graph, stage, &props, &scatter, main);
     let sheets = water.draw_sheets(graph, stage, &mut land);
     let bed = surfaces::shade(graph, stage, main, "lit land", &land, sheets.as_ref());
     let still = sheets.as_ref().map(|it| water.shade(graph, stage, it, bed.as_ref(), &images));
@@ -45,6 +52,7 @@ pub(super) fn declare(graph: &mut Graph, world: &World, shot: &Shot) -> Exposure
 
     let mut light = draw_air(graph, stage, main, "light", lit.as_ref().zip(Some(&land.depth)));
     rivers::draw_spray(graph, stage, &land.depth, lit.as_ref(), &mut light);
+    rain.draw(graph, stage, lamps, lit.as_ref(), &land.depth, &mut light);
     light = water.submerge(graph, stage, sheets.as_ref(), lit.as_ref(), light);
     water.draw_wireframe(graph, stage, &land.depth, &mut light);
     Exposure { light, gain: stage.exposure() }

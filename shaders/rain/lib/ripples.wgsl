@@ -1,6 +1,26 @@
-// Rain rings, as water reads them.
+// Rain rings, as water and puddles read them.
+
+#import rain/lib/settings
+
+const RIPPLE_TILE = 3.0;
+
+// Slope along x and z, and the square of the slope.
+var ripples: texture_2d<f32>;
 
 // Their slope along x and z, and the slope variance of those too small for the pixel.
+fn open_ripples(place: vec2f, footprint: f32) -> vec3f {
+    // A slow bend keeps the tiles from lining up.
+    let bend = abs(fract(place.yx * vec2f(0.043, 0.037)) - 0.5);
+    let uv = place / RIPPLE_TILE + bend * bend * (3.0 - 4.0 * bend) * 1.6;
+    let lod = log2(footprint * f32(textureDimensions(ripples).x) / RIPPLE_TILE);
+    let texel = textureSampleLevel(ripples, tiled, uv, lod).xyz;
+    return vec3f(texel.xy, max(texel.z - dot(texel.xy, texel.xy), 0.0));
+}
+
+// The same, but for none in shelter.
 fn rain_ripples(position: vec3f, footprint: f32) -> vec3f {
-    return vec3f(0.0);
+    if !HAS_RAIN || rain.ripple_rate == 0.0 {
+        return vec3f(0.0);
+    }
+    return open_ripples(position.xz, footprint) * rain_reaching(position, UP);
 }

@@ -88,7 +88,15 @@ impl Meshes {
                 image::imageops::resize(*image, side, side, image::imageops::Triangle).into_raw()
             }
         };
-        (side, images.len() as u32, images.par_iter().map(fitted).collect::<Vec<_>>().concat())
+        let layers = images.par_iter().zip(&self.layers).map(|(picture, &(model, image))| {
+            let mut texels = fitted(picture);
+            let parts = &models[model].parts;
+            if parts.iter().all(|part| part.color_map != Some(image)) {
+                super::hollows::store_in_alpha(texels.as_chunks_mut().0, side as usize);
+            }
+            texels
+        });
+        (side, images.len() as u32, layers.collect::<Vec<_>>().concat())
     }
 
     /// Models often share their maps, so an image that is already there is used again.

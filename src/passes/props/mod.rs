@@ -1,18 +1,25 @@
 //! Props: models that stand, travel or float.
 
+mod hollows;
+mod lamps;
 mod meshes;
 
 use std::sync::Arc;
 
-use glam::{Affine3A, Mat4, UVec2, Vec3, Vec3Swizzles};
+use glam::{Affine3A, Mat4, UVec2, UVec3, Vec3, Vec3Swizzles, Vec4};
+use lamps::{Lamp, LampsUniform, Mounted};
 use meshes::Meshes;
 
 use super::Stage;
 use super::surfaces::Canvas;
 use super::water::{Floater, float};
 use crate::camera::{View, ViewKind};
+use crate::gpu::uniform::Field;
 use crate::graph::{Bindings, Buffer, Draw, Graph, TextureShape};
 use crate::world::{Pose, Prop};
+
+/// Lamps are chosen for the place this far in front of the camera.
+const LAMP_FOCUS_M: f32 = 8.0;
 
 /// Every prop, where it is in this frame.
 pub(crate) struct Props {
@@ -80,6 +87,33 @@ impl Props {
         Self { placed, meshes, buffers, bindings }
     }
 
+    /// Shares what `lib/lamps.wgsl` reads, and says how many lamps there are.
+    pub(crate) fn share_lamps(&self, graph: &mut Graph, stage: &mut Stage) -> u32 {
+        let models = &stage.world.models;
+        let of_models = graph.memo("lamps", models.id, || {
+            Vec::from_iter(models.iter().map(|model| lamps::of_model(model)))
+        });
+        let all = self
+            .placed
+            .iter()
+            .flat_map(|prop| of_models[prop.model].iter().map(|lamp| prop.mount(lamp)));
+        let chosen = lamps::choose(all.clone(), stage.main.eye + stage.main.forward * LAMP_FOCUS_M);
+        stage.shared.uniform(graph, "lamps", &chosen).constant("HAS_LAMPS", chosen.count > 0);
+
+        // Only the GPU knows how a boat lies on the waves.
+        if all.into_iter().any(|mounted| mounted.floater >= 0) {
+            let mut afloat = graph.buffer("lamps", LampsUniform::SIZE);
+            graph
+                .pass("buoyancy", "props::float_lamps")
+                .with(&stage.shared)
+                .with(&self.bindings)
+                .write("lamps_afloat", &mut afloat)
+                .dispatch(UVec3::ONE);
+            stage.shared.read("lamps", &afloat);
+        }
+        chosen.count
+    }
+
     pub(crate) fn draw(&self, graph: &mut Graph, stage: &Stage, view: &View, canvas: &mut Canvas) {
         if self.placed.is_empty() {
             return;
@@ -118,6 +152,14 @@ impl Props {
 }
 
 impl Placed {
+    fn mount(&self, lamp: &Lamp) -> Mounted {
+        let Instance { rows, origin, floater } = self.instance;
+        let position = rows.map(|row| Vec4::from(row).dot(lamp.position.extend(1.0))).into();
+        let intensity = lamp.intensity * self.scale * self.scale;
+        let lamp = Lamp { position, radius: lamp.radius * self.scale, intensity };
+        Mounted { lamp, origin: origin.into(), floater }
+    }
+
     fn new(prop: &Prop, pose: &Pose, floater: i32, mirrored: bool, wind_speed: f32) -> Self {
         let turned = Affine3A::from_rotation_y(-pose.bearing) * prop.local_from_model;
         let [x, y, z, _] = Mat4::from(turned).transpose().to_cols_array_2d();

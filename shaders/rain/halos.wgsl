@@ -1,0 +1,45 @@
+// The glow of each lamp in the rain: its light scattered once along the ray, in closed form.
+
+#import lib/lamps
+#import rain/lib/settings
+
+const HALO_RADIUS = 3.5;
+// Drops scatter forward, so a halo is no wider than this many radians.
+const WIDEST = 0.28;
+const SCATTERED = 0.6;
+
+// Alpha is the distance to what the camera sees, in kilometres.
+var lit: texture_2d<f32>;
+
+struct Halo {
+    @builtin(position) clip: vec4f,
+    // From the lamp, in halo radii.
+    @location(0) offset: vec2f,
+    @location(1) @interpolate(flat) intensity: vec3f,
+    // Metres from the eye, the halo's radius and the lamp's own.
+    @location(2) @interpolate(flat) sizes: vec3f,
+}
+
+@vertex
+fn vertex(@builtin(vertex_index) corner: u32, @builtin(instance_index) lamp: u32) -> Halo {
+    let place = lamps.places[lamp];
+    let distance = distance(place.xyz, view.eye) + 1e-3;
+    let toward = (place.xyz - view.eye) / distance;
+    let radius = min(max(HALO_RADIUS, place.w * 20.0), distance * WIDEST);
+    let right = normalize(cross(toward, UP) + vec3f(1e-4, 0.0, 0.0));
+    let offset = vec2f(f32(corner & 1u), f32(corner >> 1u)) * 2.0 - 1.0;
+    let position = place.xyz + (right * offset.x + cross(right, toward) * offset.y) * radius;
+    let intensity = prop_lamp_intensity(lamp) * rain.extinction_per_m * SCATTERED * exp(-rain.extinction_per_m * distance);
+    return Halo(clip_of(position), offset, intensity, vec3f(distance, radius, place.w));
+}
+
+@fragment
+fn main(halo: Halo) -> @location(0) vec4f {
+    let seen = textureLoad(lit, min(vec2u(halo.clip.xy), textureDimensions(lit) - 1u), 0).a * 1000.0;
+    let miss = length(vec2f(length(halo.offset) * halo.sizes.y, halo.sizes.z)) + 1e-4;
+    // The inverse square, summed along a ray that passes the lamp, is an angle over the miss.
+    let past_lamp = select(seen, 1e5, seen == 0.0) - halo.sizes.x;
+    let angle = PI * 0.5 * (1.0 + past_lamp / (abs(past_lamp) + miss));
+    let light = halo.intensity * angle / miss * square(saturate(1.0 - dot(halo.offset, halo.offset)));
+    return vec4f(min(light, vec3f(BRIGHTEST)), 0.0);
+}

@@ -1,0 +1,153 @@
+//! Rain's passes, run on the GPU and read back.
+
+use glam::{Vec3, Vec4, Vec4Swizzles};
+use tempfile::TempDir;
+
+use super::drops::{self, Streak};
+use super::ripples::{self, RIPPLE_COUNT};
+use super::*;
+use crate::graph::Runtime;
+use crate::passes::props::Props;
+use crate::testing::{renderer, runtime};
+use crate::{Quality, Scene, Shot, World};
+
+const WEEK: f64 = 7.0 * 86_400.0;
+const ROOF_HEIGHT: f32 = 3.0;
+const ROOF_HALF_WIDTH: f32 = 4.0;
+
+/// A floor, and a roof of no thickness above it.
+fn yard(keys: &str) -> (World, TempDir) {
+    let folder = TempDir::new().unwrap();
+    let model = folder.path().join("square.obj");
+    std::fs::write(&model, "v -1 0 -1\nv -1 0 1\nv 1 0 1\nv 1 0 -1\nf 1 2 3 4\n").unwrap();
+    let square = |height: f32, scale: f32| {
+        format!("[[prop]]\nmodel = {model:?}\nposition = [0, {height}, 0]\nscale = {scale}\n")
+    };
+    let text = format!("{keys}\n{}{}", square(0.0, 60.0), square(ROOF_HEIGHT, ROOF_HALF_WIDTH));
+    (World::load(&Scene::parse(&text).unwrap()).unwrap(), folder)
+}
+
+fn shot(world: &World, time: f64) -> Shot {
+    Shot::new(world, None).unwrap().with_size(48, 32).with_quality(Quality::Medium).at_time(time)
+}
+
+fn timers(runtime: &mut Runtime, world: &World, shot: &Shot) -> Vec<Vec4> {
+    let mut graph = runtime.graph();
+    let mut stage = Stage::new(&mut graph, world, shot);
+    Rain::share(&mut graph, &mut stage, |_, _, _, _| ());
+    let timers = ripples::advance_timers(&mut graph, &stage);
+    graph.keep(&timers);
+    graph.run().unwrap().read(&timers).unwrap()
+}
+
+/// The drops that show, and the direction that they fall in.
+fn falling(runtime: &mut Runtime, world: &World, shot: &Shot) -> (Vec<Streak>, Vec3) {
+    let mut graph = runtime.graph();
+    let mut stage = Stage::new(&mut graph, world, shot);
+    let props = Props::place(&mut graph, &stage);
+    let rain = Rain::share(&mut graph, &mut stage, |graph, stage, view, canvas| {
+        props.draw(graph, stage, view, canvas)
+    });
+    let buffer = drops::fall(&mut graph, &stage, rain.settings.falling);
+    graph.keep(&buffer);
+    let mut streaks: Vec<Streak> = graph.run().unwrap().read(&buffer).unwrap();
+    streaks.truncate(rain.settings.falling as usize);
+    streaks.retain(|streak| streak.opacity > 0.0);
+    (streaks, rain.settings.fall)
+}
+
+const GALE: &str = "rain.rate = 40\nwind = { speed = 14, from = 270 }\n\
+                    camera = { position = [3, 1.5, 5], look_at = [3, 1.5, 0] }";
+
+#[test]
+fn each_ripple_timer_runs_at_its_own_speed_and_starts_again_elsewhere() {
+    const STEP: f64 = 0.125;
+    let world = World::load(&Scene::parse("[rain]").unwrap()).unwrap();
+    let mut runtime = runtime();
+    let mut first_speeds: Option<Vec<f32>> = None;
+    // The second step crosses the wrapping of the shaders' time.
+    for start in [10.0, 1024.0 - STEP / 2.0, WEEK] {
+        let [before, after] =
+            [start, start + STEP].map(|time| timers(&mut runtime, &world, &shot(&world, time)));
+        assert_eq!(before.len(), RIPPLE_COUNT as usize);
+        let mut speeds = Vec::new();
+        let mut restarted = 0;
+        for (before, after) in before.iter().zip(&after) {
+            assert!(after.xyz().min_element() >= 0.0 && after.xyz().max_element() < 1.0);
+            assert_eq!(after.z < before.z, after.xy() != before.xy(), "{before} {after}");
+            restarted += usize::from(after.z < before.z);
+            speeds.push((after.z - before.z).rem_euclid(1.0) / STEP as f32);
+        }
+        assert!((110..220).contains(&restarted), "{restarted}");
+        assert!(speeds.iter().all(|speed| (0.8..1.8).contains(speed)));
+        assert!(
+            speeds.iter().any(|&speed| speed < 1.05) && speeds.iter().any(|&speed| speed > 1.45)
+        );
+        let first = first_speeds.get_or_insert_with(|| speeds.clone());
+        assert!(first.iter().zip(&speeds).all(|(first, now)| (first - now).abs() < 0.01));
+    }
+}
+
+#[test]
+fn a_thin_roof_in_strong_wind_keeps_its_lee_dry_at_any_frame_rate() {
+    let (world, _folder) = yard(GALE);
+    let mut runtime = runtime();
+    for (time, interval) in [(0.0, 0.1), (10.1, 1.0 / 60.0), (WEEK + 0.3, 1.0 / 240.0)] {
+        let shot = Shot { interval, ..shot(&world, time) };
+        let (streaks, fall) = falling(&mut runtime, &world, &shot);
+        assert!(fall.x > -fall.y, "the wind should slant the rain by over 45 degrees");
+        let mut blown_under = 0;
+        for point in streaks.iter().flat_map(|streak| [streak.head, streak.tail]) {
+            assert!(point.y > -0.2, "{point} is under the floor");
+            let at_roof = point + fall * (ROOF_HEIGHT - point.y) / fall.y;
+            let has_passed = at_roof.xz().abs().max_element() < ROOF_HALF_WIDTH - 0.3;
+            assert!(!has_passed || point.y > ROOF_HEIGHT - 0.2, "{point} came through the roof");
+            blown_under +=
+                usize::from(point.xz().abs().max_element() < ROOF_HALF_WIDTH && point.y < 2.0);
+        }
+        assert!(blown_under > 20, "rain should blow in under the windward edge");
+    }
+}
+
+#[test]
+fn rain_after_ten_seconds_is_the_same_at_any_frame_rate() {
+    let (world, _folder) = yard(GALE);
+    let mut runtime = runtime();
+    let [slow, usual, fast] = [10, 60, 240].map(|rate| {
+        let last_frames = (10 * rate - rate / 10..=10 * rate).map(|frame| {
+            let interval = 1.0 / f64::from(rate);
+            let shot = Shot { interval, ..shot(&world, f64::from(frame) / f64::from(rate)) };
+            (falling(&mut runtime, &world, &shot).0, timers(&mut runtime, &world, &shot))
+        });
+        Vec::from_iter(last_frames)
+    });
+    assert!(slow[0] != slow[1] && slow[1].0.len() > 1000);
+    assert!(slow.last() == usual.last() && usual.last() == fast.last());
+}
+
+#[test]
+fn rain_grows_toward_a_storms_wall_and_stops_high_in_its_eye() {
+    let world = World::load(&Scene::parse("[rain]\n[storm]\nradius = 2000").unwrap()).unwrap();
+    let (shot, mut runtime) = (shot(&world, 0.0), runtime());
+    let stage = Stage::new(&mut runtime.graph(), &world, &shot);
+    let [axis, between, wall] =
+        [0.0, 1000.0, 2000.0].map(|x| share_at(&stage, Vec3::new(x, 5.0, 0.0)));
+    assert!(0.0 < axis && axis < between && between < wall && wall == 1.0);
+    assert_eq!(share_at(&stage, Vec3::new(1000.0, 4000.0, 0.0)), 0.0);
+}
+
+#[test]
+fn open_ground_darkens_and_sheltered_ground_stays_dry() {
+    let (world, _folder) = yard(
+        "rain.rate = 25\nwind.speed = 0\neffects = { rain = false, bloom = false }\n\
+         camera = { position = [4, 2.5, 0], look_at = [4, 0, 0], fov = 80 }",
+    );
+    let [wet, dry] = [true, false].map(|wetness| {
+        let mut shot = shot(&world, 1.0);
+        shot.effects.wetness = wetness;
+        renderer().render_linear(&world, &shot).unwrap()
+    });
+    let kept = |x| wet.get_pixel(x, 16)[1] / dry.get_pixel(x, 16)[1];
+    assert!((kept(8) - 1.0).abs() < 0.01, "under the roof: {}", kept(8));
+    assert!((0.2..0.8).contains(&kept(40)), "in the open: {}", kept(40));
+}
