@@ -1,5 +1,7 @@
 //! Turns a world and a shot into a picture. It sees no clock, window or input.
 
+#[cfg(test)]
+mod extremes;
 mod frame;
 #[cfg(test)]
 mod tests;

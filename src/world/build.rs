@@ -183,7 +183,7 @@ impl World {
         if (drawn.x as usize, drawn.y as usize) != (survey.columns, survey.rows) {
             self.notices.push(format!(
                 "the terrain's {} x {} samples are drawn downsampled to {} x {}; figures and \
-                 exported meshes use them all",
+                 exported water meshes use them all",
                 survey.columns, survey.rows, drawn.x, drawn.y
             ));
         }

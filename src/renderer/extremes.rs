@@ -1,0 +1,103 @@
+//! Pushes every scene key to the ends of its range. The scene is either refused, or drawn in
+//! finite pixels. Keys come from the schema, so a new one is tried with no more code.
+
+use proptest::prelude::*;
+use serde_json::{Value, json};
+
+use crate::scene::schema::{SCHEMA, forms, words};
+use crate::scene::{Scene, Source};
+use crate::testing::{renderer, seeded};
+use crate::{Quality, Shot, World};
+
+const SCENE: &str = "
+    camera = { position = [0, 14, 40], look_at = [0, 12, 0] }
+    terrain = { height_range = [0, 12], scatter = false, noise = { samples = 17, landform = [
+        { at = [0, 0], radius = 6, elevation = 4 },
+    ] } }
+    lake = [{ level = 6, at = [0, 0] }]
+    river = [{ path = [[-25, -25], [-5, -5]], width = 3 }]
+    prop = [{ model = 'builtin:boat.obj', at = [0, 0] }]
+    ocean.level = 1
+    rain = {}
+";
+
+/// Views and effects repeat other keys, and the most samples take minutes to generate.
+const LEFT_OUT: [&str; 3] = ["view", "effects", "terrain.noise.samples"];
+
+type Setting = (String, Value);
+
+/// The least and greatest value, and 0 between them. A list is all of one, or swings between two.
+fn extremes(schema: &Value) -> Vec<Value> {
+    match schema["type"].as_str() {
+        Some("number" | "integer") => {
+            let ends = ["minimum", "maximum"].map(|end| schema[end].clone());
+            assert!(ends.iter().all(Value::is_number), "{schema} has no range");
+            let zero = (ends[0].as_f64() < Some(0.0)).then(|| json!(0));
+            ends.into_iter().chain(zero).collect()
+        }
+        Some("array") => {
+            let count = schema["maxItems"].as_u64().unwrap_or(2) as usize;
+            let items = extremes(&schema["items"]);
+            let swing = Value::from_iter(items.iter().take(2).cycle().take(count).cloned());
+            items.iter().map(|item| json!(vec![item; count])).chain([swing]).collect()
+        }
+        Some("string") if schema.get("pattern").is_some() => {
+            vec![json!("#000000"), json!("#ffffff")]
+        }
+        _ => words(schema).into_iter().map(Value::from).collect(),
+    }
+}
+
+fn settings(key: &str, schema: &Value) -> Vec<Setting> {
+    if LEFT_OUT.contains(&key) {
+        Vec::new()
+    } else if schema["items"]["type"] == "object" {
+        settings(&format!("{key}.0"), &schema["items"])
+    } else if let Some(table) = schema["properties"].as_object() {
+        let inner = |name| format!("{key}.{name}").trim_start_matches('.').to_owned();
+        table.iter().flat_map(|(name, schema)| settings(&inner(name), schema)).collect()
+    } else {
+        forms(schema).into_iter().flat_map(extremes).map(|value| (key.to_owned(), value)).collect()
+    }
+}
+
+fn load(settings: &[Setting], previous: Option<&World>) -> Option<World> {
+    let mut source = Source { text: SCENE.to_owned(), ..Source::default() };
+    settings.iter().for_each(|(key, value)| source.set(key, &value.to_string()));
+    World::reload(&Scene::from_source(source).ok()?, previous, &|_| ()).ok()
+}
+
+fn is_finite(world: &World) -> bool {
+    let shot = Shot::new(world, None).unwrap().with_size(24, 16).with_quality(Quality::Low);
+    let picture = renderer().render_linear(world, &shot.at_time(3.0)).unwrap();
+    picture.iter().all(|light| light.is_finite())
+}
+
+#[test]
+fn each_key_at_its_extremes_gives_finite_pixels() {
+    let plain = load(&[], None).unwrap();
+    let (mut drawn, mut faults) = (0, Vec::new());
+    for setting in settings("", &SCHEMA) {
+        let began = std::time::Instant::now();
+        let Some(world) = load(std::slice::from_ref(&setting), Some(&plain)) else { continue };
+        let loaded = began.elapsed();
+        drawn += 1;
+        if !is_finite(&world) {
+            faults.push(format!("{}={}", setting.0, setting.1));
+        }
+        eprintln!("{}={} {loaded:?} {:?}", setting.0, setting.1, began.elapsed());
+    }
+    assert!(drawn > 150, "only {drawn} scenes were accepted");
+    assert!(faults.is_empty(), "{faults:#?}");
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { max_shrink_iters: 20, ..seeded(12) })]
+
+    #[test]
+    fn several_keys_at_their_extremes_give_finite_pixels(
+        chosen in prop::sample::subsequence(settings("", &SCHEMA), 6),
+    ) {
+        prop_assert!(load(&chosen, None).is_none_or(|world| is_finite(&world)));
+    }
+}
