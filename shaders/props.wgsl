@@ -52,15 +52,15 @@ fn water_under(floater: i32) -> vec4f {
 }
 
 // Moves each lamp with the prop that carries it.
-@compute @workgroup_size(1)
-fn float_lamps() {
-    lamps_afloat = lamps;
-    for (var index = 0u; index < lamps.count; index++) {
-        let mount = lamps.mounts[index];
-        if mount.w >= 0.0 {
-            let water = water_under(i32(mount.w));
-            lamps_afloat.places[index] += vec4f(tilted(mount.xyz, water.yz) - mount.xyz + UP * water.x, 0.0);
-        }
+@compute @workgroup_size(8)
+fn float_lamps(@builtin(local_invocation_index) index: u32) {
+    let mount = lamps.mounts[index];
+    let water = water_under(max(i32(mount.w), 0));
+    let moved = (tilted(mount.xyz, water.yz) - mount.xyz + UP * water.x) * f32(mount.w >= 0.0);
+    lamps_afloat.places[index] = lamps.places[index] + vec4f(moved, 0.0);
+    lamps_afloat.intensities[index] = lamps.intensities[index];
+    if index == 0u {
+        lamps_afloat.count = lamps.count;
     }
 }
 
