@@ -1,6 +1,5 @@
 // Draws props into the G-buffer or a depth map. Both sides of every face are drawn.
 
-#import lib/lamps
 #import lib/surface
 
 override HAS_CUTOUTS: bool = false;
@@ -12,7 +11,7 @@ const FLAT_OPENNESS = 0.88;
 var maps: texture_2d_array<f32>;
 // For each floating prop: how far the water lifts it, and the slope that it lies on.
 var buoyancy: texture_2d<f32>;
-var<storage, read_write> lamps_afloat: Lamps;
+var<storage, read_write> frame_afloat: Frame;
 
 struct Vertex {
     @location(0) position: vec3f,
@@ -52,15 +51,14 @@ fn water_under(floater: i32) -> vec4f {
 }
 
 // Moves each lamp with the prop that carries it.
-@compute @workgroup_size(8)
-fn float_lamps(@builtin(local_invocation_index) index: u32) {
-    let mount = lamps.mounts[index];
-    let water = water_under(max(i32(mount.w), 0));
-    let moved = (tilted(mount.xyz, water.yz) - mount.xyz + UP * water.x) * f32(mount.w >= 0.0);
-    lamps_afloat.places[index] = lamps.places[index] + vec4f(moved, 0.0);
-    lamps_afloat.intensities[index] = lamps.intensities[index];
-    if index == 0u {
-        lamps_afloat.count = lamps.count;
+@compute @workgroup_size(1)
+fn float_lamps() {
+    frame_afloat = frame;
+    for (var index = 0u; index < frame.lamps.count; index++) {
+        let mount = frame.lamps.mounts[index];
+        let water = water_under(max(i32(mount.w), 0));
+        let moved = tilted(mount.xyz, water.yz) - mount.xyz + UP * water.x;
+        frame_afloat.lamps.places[index] += vec4f(moved * f32(mount.w >= 0.0), 0.0);
     }
 }
 

@@ -1,6 +1,7 @@
 // What holds for the whole frame, and for the view being drawn. Positions are in world metres.
 
 #import lib/common
+#import lib/nearby
 
 struct Frame {
     // See src/gpu/layout.rs.
@@ -19,6 +20,8 @@ struct Frame {
     wind_toward: vec2f,
     wind_speed: f32,
     exposure: f32,
+    rain: Rain,
+    lamps: Lamps,
 }
 
 struct View {

@@ -15,7 +15,7 @@ var<storage, read_write> streaks: array<Streak>;
 
 @compute @workgroup_size(64)
 fn fall(@builtin(global_invocation_id) id: vec3u) {
-    if id.x >= rain.falling {
+    if id.x >= frame.rain.falling {
         return;
     }
     let own = hash3(vec3u(id.x, 3u, 5u));
@@ -24,13 +24,13 @@ fn fall(@builtin(global_invocation_id) id: vec3u) {
     let growth = pow(BOX_GROWTH, f32(id.x % BOXES));
     let side = SMALLEST_BOX * growth;
     let centre = view.eye + view.forward * side * 0.45;
-    let speed = rain.speeds[size_class] * mix(0.93, 1.07, own.y);
+    let speed = frame.rain.speeds[size_class] * mix(0.93, 1.07, own.y);
 
     // Each time that it leaves the box's floor it comes back through the top, at a new place.
-    let falls = round(-rain.fall.y * speed / side * TIME_WRAP) * (frame.time / TIME_WRAP) + own.z + centre.y / side;
+    let falls = round(-frame.rain.fall.y * speed / side * TIME_WRAP) * (frame.time / TIME_WRAP) + own.z + centre.y / side;
     let rise = (0.5 - fract(falls)) * side;
     let column = hash3(vec3u(id.x, bitcast<u32>(i32(floor(falls))), 11u));
-    let slant = rain.fall.xz / rain.fall.y;
+    let slant = frame.rain.fall.xz / frame.rain.fall.y;
     let offset = in_box(column.xy, centre.xz - slant * (centre.y + rise), side);
     let head = centre + vec3f(offset.x * side, rise, offset.y * side);
 
@@ -39,8 +39,8 @@ fn fall(@builtin(global_invocation_id) id: vec3u) {
     let toward_side = max(abs(rise) / side, max(abs(offset.x), abs(offset.y)));
     let fade = ramp(0.5, 0.4, toward_side) * ramp(0.1, 0.22, distance(head, view.eye) / side);
     let opacity = OPACITY * mix(0.4, 1.0, column.z) * fade * f32(stopped > -path);
-    let width = rain.diameters[size_class] * pow(growth, 0.62);
-    streaks[id.x] = Streak(head + rain.fall * stopped, width, head - rain.fall * path, opacity, vec4f(0.0));
+    let width = frame.rain.diameters[size_class] * pow(growth, 0.62);
+    streaks[id.x] = Streak(head + frame.rain.fall * stopped, width, head - frame.rain.fall * path, opacity, vec4f(0.0));
 }
 
 // A drop is a lens: it bends most light by less than 60 degrees, and so shines against the light.
@@ -56,7 +56,7 @@ fn in_picture(position: vec3f) -> bool {
 
 @compute @workgroup_size(64)
 fn light(@builtin(global_invocation_id) id: vec3u) {
-    if id.x >= rain.falling + rain.splashed {
+    if id.x >= frame.rain.falling + frame.rain.splashed {
         return;
     }
     let streak = streaks[id.x];

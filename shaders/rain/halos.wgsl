@@ -22,14 +22,14 @@ struct Halo {
 
 @vertex
 fn vertex(@builtin(vertex_index) corner: u32, @builtin(instance_index) lamp: u32) -> Halo {
-    let place = lamps.places[lamp];
+    let place = frame.lamps.places[lamp];
     let distance = distance(place.xyz, view.eye) + 1e-3;
     let toward = (place.xyz - view.eye) / distance;
     let radius = min(max(HALO_RADIUS, place.w * 20.0), distance * WIDEST);
     let right = normalize(cross(toward, UP) + vec3f(1e-4, 0.0, 0.0));
     let offset = vec2f(f32(corner & 1u), f32(corner >> 1u)) * 2.0 - 1.0;
     let position = place.xyz + (right * offset.x + cross(right, toward) * offset.y) * radius;
-    let intensity = prop_lamp_intensity(lamp) * rain.extinction_per_m * SCATTERED * exp(-rain.extinction_per_m * distance);
+    let intensity = prop_lamp_intensity(lamp) * frame.rain.extinction_per_m * SCATTERED * exp(-frame.rain.extinction_per_m * distance);
     return Halo(clip_of(position), offset, intensity, vec3f(distance, radius, place.w));
 }
 

@@ -34,7 +34,7 @@ fn advance(@builtin(global_invocation_id) id: vec3u) {
     let lives_per_wrap = round(mix(LIVES_PER_SECOND.x, LIVES_PER_SECOND.y, own.x) * TIME_WRAP);
     let lives = lives_per_wrap * (frame.time / TIME_WRAP) + own.y;
     let drop = hash3(vec3u(id.x, u32(lives) % u32(lives_per_wrap), 2u));
-    let shown = rain.ripple_rate / (rain.ripple_rate + HALF_SHOWN_RATE);
+    let shown = frame.rain.ripple_rate / (frame.rain.ripple_rate + HALF_SHOWN_RATE);
     let strength = mix(0.45, 1.0, drop.z) * mix(0.75, 1.0, shown) * saturate((shown - own.z) * 50.0);
     timers[id.x] = Timer(drop.xy, fract(lives), strength);
 }

@@ -18,10 +18,10 @@ var lit: texture_2d<f32>;
 // Where the drop that passes through `point` lands, and by how much its height may be wrong.
 fn landing(point: vec3f) -> vec4f {
     let shore = shore_at(site_at(point.xz), point.y);
-    let to_water = shore.level_below / -rain.fall.y;
+    let to_water = shore.level_below / -frame.rain.fall.y;
     let to_cover = fall_left(point);
     let waves = select(0.0, bodies[shore.body].wave_height, to_water < to_cover);
-    return vec4f(point + rain.fall * min(to_water, to_cover), rain.cover_texel * 2.0 + waves);
+    return vec4f(point + frame.rain.fall * min(to_water, to_cover), frame.rain.cover_texel * 2.0 + waves);
 }
 
 // The surface that the camera sees where `about` would be, and in w whether that is the same one.
@@ -40,7 +40,7 @@ fn seen_at(about: vec4f) -> vec4f {
 
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    if id.x >= rain.splashed {
+    if id.x >= frame.rain.splashed {
         return;
     }
     let splash = id.x / DROPLETS;
@@ -49,11 +49,11 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 
     let side = BOX_SIDES[splash % 2u];
     let centre = view.eye + vec3f(view.forward.x, 0.0, view.forward.z) * side * 0.55 - UP;
-    let offset = in_box(drop.xy, centre.xz - rain.fall.xz / rain.fall.y * centre.y, side);
+    let offset = in_box(drop.xy, centre.xz - frame.rain.fall.xz / frame.rain.fall.y * centre.y, side);
     let seen = seen_at(landing(centre + vec3f(offset.x, 0.0, offset.y) * side));
 
     let own = hash3(vec3u(id.x, u32(lives), 23u));
-    let outward = cos_sin(TAU * (f32(id.x % DROPLETS) + own.x) / f32(DROPLETS)) * mix(0.15, 0.5, own.y) + rain.fall.xz * 0.25;
+    let outward = cos_sin(TAU * (f32(id.x % DROPLETS) + own.x) / f32(DROPLETS)) * mix(0.15, 0.5, own.y) + frame.rain.fall.xz * 0.25;
     let velocity = vec3f(outward.x, mix(0.6, 1.25, own.z), outward.y) * mix(0.7, 1.15, drop.z);
     let age = fract(lives);
     let now = age * LIFE_SECONDS;
@@ -63,5 +63,5 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 
     let fade = ramp(0.5, 0.4, max(abs(offset.x), abs(offset.y))) * (1.0 - age * age);
     let opacity = seen.w * fade * f32(head.y >= seen.y && rain_reaching(seen.xyz, UP) > 0.5);
-    streaks[rain.falling + id.x] = Streak(head, rain.diameters.z * sqrt(side) * 0.8, tail, opacity * 0.9, vec4f(0.0));
+    streaks[frame.rain.falling + id.x] = Streak(head, frame.rain.diameters.z * sqrt(side) * 0.8, tail, opacity * 0.9, vec4f(0.0));
 }

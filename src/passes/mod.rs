@@ -19,7 +19,7 @@ pub(crate) mod surfaces;
 pub(crate) mod terrain;
 pub(crate) mod water;
 
-pub(crate) use stage::{Stage, wrapped_time};
+pub(crate) use stage::Stage;
 
 /// For light textures, and for most else that needs more than 8 bits.
 pub(crate) const HALF: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;

@@ -33,7 +33,7 @@ pub(crate) fn share(
     let views = cascades(stage);
     let maps = [("near shadows", &views[0]), ("far shadows", &views[1])].map(|(name, view)| {
         let mut map = graph.texture(name, TextureShape::flat(view.size, DEPTH));
-        if stage.shot.effects.shadows {
+        if stage.shot.effects.shadows && stage.daylight.sunlight != Vec3::ZERO {
             draw_casters(graph, stage, view, &mut Canvas::Depth(&mut map));
         }
         graph.is_written(&map).then_some(map)

@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use glam::{Mat4, Vec2, Vec3};
 
+use super::props::LampsUniform;
+use super::rain::RainUniform;
 use super::sky::Daylight;
 use crate::camera::View;
 use crate::gpu::uniform::uniform;
@@ -24,10 +26,12 @@ pub(crate) struct Stage<'a> {
     pub daylight: Arc<Daylight>,
     /// Bound in every pass that uses them. Effects add what others may read.
     pub shared: Bindings,
+    frame: FrameUniform,
 }
 
 uniform! {
-    struct FrameUniform {
+    #[derive(Default)]
+    pub(super) struct FrameUniform {
         unread: u32,
         toward_sun: Vec3,
         time: f32,
@@ -38,6 +42,8 @@ uniform! {
         wind_toward: Vec2,
         wind_speed: f32,
         exposure: f32,
+        pub rain: RainUniform,
+        pub lamps: LampsUniform,
     }
 }
 
@@ -77,9 +83,9 @@ impl<'a> Stage<'a> {
             ),
             daylight: Daylight::of(graph, world, shot),
             shared: Bindings::default(),
+            frame: FrameUniform::default(),
         };
         let frame = FrameUniform {
-            unread: 0,
             toward_sun: stage.daylight.toward_sun,
             time: wrapped_time(shot.time),
             sunlight: stage.daylight.sunlight,
@@ -89,12 +95,17 @@ impl<'a> Stage<'a> {
             wind_toward: keys.wind.toward(),
             wind_speed: keys.wind.speed,
             exposure: stage.exposure(),
+            ..Default::default()
         };
+        stage.amend_frame(graph, |blank| *blank = frame);
+        stage.shared.constant("TOON_WORLD", keys.picture.style == Style::Toon);
         stage
-            .shared
-            .uniform(graph, "frame", &frame)
-            .constant("TOON_WORLD", keys.picture.style == Style::Toon);
-        stage
+    }
+
+    /// Changes the `frame` that later passes see.
+    pub(super) fn amend_frame(&mut self, graph: &mut Graph, amend: impl FnOnce(&mut FrameUniform)) {
+        amend(&mut self.frame);
+        self.shared.uniform(graph, "frame", &self.frame);
     }
 
     /// Declares a pass with the shared bindings and a `view`.
@@ -126,7 +137,7 @@ impl<'a> Stage<'a> {
 }
 
 /// Scene time as shaders see it.
-pub(crate) fn wrapped_time(seconds: f64) -> f32 {
+fn wrapped_time(seconds: f64) -> f32 {
     seconds.rem_euclid(TIME_WRAP_SECONDS) as f32
 }
 

@@ -28,11 +28,11 @@ pub(super) fn declare(graph: &mut Graph, world: &World, shot: &Shot) -> Exposure
         scatter.draw(graph, stage, view, canvas);
         props.draw(graph, stage, view, canvas)
     });
-    let lamps = props.share_lamps(graph, &mut stage);
     let rain = Rain::share(graph, &mut stage, |graph, stage, view, canvas| {
         terrain::draw(graph, stage, view, canvas);
         props.draw(graph, stage, view, canvas);
     });
+    let lamps = props.share_lamps(graph, &mut stage);
 
     let environment = draw_air(graph, &stage, &sky::environment_view(&stage), "environment", None);
     sky::share_environment(graph, &mut stage, environment);

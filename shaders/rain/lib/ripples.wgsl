@@ -19,7 +19,7 @@ fn open_ripples(place: vec2f, footprint: f32) -> vec3f {
 
 // The same, but for none in shelter.
 fn rain_ripples(position: vec3f, footprint: f32) -> vec3f {
-    if !HAS_RAIN || rain.ripple_rate == 0.0 {
+    if !HAS_RAIN || frame.rain.ripple_rate == 0.0 {
         return vec3f(0.0);
     }
     return open_ripples(position.xz, footprint) * rain_reaching(position, UP);

@@ -44,7 +44,7 @@ fn with_mirror(wet: Surface, toward_eye: vec3f, level: f32, jitter: f32) -> Surf
 
 // `pixel_size` is the metres that a pixel spans there.
 fn wetted(dry: Surface, pixel_size: f32) -> Surface {
-    if !HAS_RAIN || rain.soaking_rate == 0.0 {
+    if !HAS_RAIN || frame.rain.soaking_rate == 0.0 {
         return dry;
     }
     let distance = pixel_size / view.pixel_angle;
@@ -58,9 +58,9 @@ fn wetted(dry: Surface, pixel_size: f32) -> Surface {
 
     // Spray and runoff fray the edge of a dry patch, and creep along its joints.
     let hollow = 0.9 - dry.openness;
-    let frayed = vec3f(noise.b, 0.0, noise.g) * 0.9 + rain.fall * vec3f(-1.0, 0.0, -1.0) * hollow;
+    let frayed = vec3f(noise.b, 0.0, noise.g) * 0.9 + frame.rain.fall * vec3f(-1.0, 0.0, -1.0) * hollow;
     let reaching = rain_reaching(dry.position + frayed, mix(dry.normal, UP, level));
-    let wetness = reaching * (1.0 - exp(-rain.soaking_rate * 0.7)) * ramp(-0.6, 0.1, dry.normal.y);
+    let wetness = reaching * (1.0 - exp(-frame.rain.soaking_rate * 0.7)) * ramp(-0.6, 0.1, dry.normal.y);
 
     // Soil and leaves drink the film that stone and paint keep.
     let is_prop = dry.kind == PROP || dry.kind == PAVING;
@@ -76,14 +76,14 @@ fn wetted(dry: Surface, pixel_size: f32) -> Surface {
     }
 
     // The water stands higher in broad dips and in heavier rain; joints fill first.
-    let flood = rain.soaking_rate / (rain.soaking_rate + 8.0);
+    let flood = frame.rain.soaking_rate / (frame.rain.soaking_rate + 8.0);
     let dip = noise.r * 0.9 + noise.a * 0.5 + noise.b * 0.2;
     let depth = dip + hollow * select(0.1, 0.6, is_prop) + flood * 0.25 - select(0.36, 0.2, is_prop) - (2.0 - level - wetness) * 0.5;
     let edge = 0.012 + footprint * 0.4;
     let puddle = ramp(-edge, edge, depth) * ramp(2.0, 0.5, footprint);
 
     var rings = vec3f(0.0);
-    if rain.ripple_rate > 0.0 {
+    if frame.rain.ripple_rate > 0.0 {
         rings = open_ripples(dry.position.xz, footprint) * wetness * level * mix(0.3, 0.7, puddle);
     }
     let flattened = mix(wetness * level * 0.45, 1.0, puddle);

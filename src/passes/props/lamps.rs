@@ -35,7 +35,7 @@ pub(super) struct Mounted {
 
 uniform! {
     #[derive(Default)]
-    pub(super) struct LampsUniform {
+    pub(crate) struct LampsUniform {
         places: [Vec4; MOST_LAMPS],
         intensities: [Vec4; MOST_LAMPS],
         mounts: [Vec4; MOST_LAMPS],

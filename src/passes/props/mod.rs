@@ -7,10 +7,12 @@ mod meshes;
 use std::sync::Arc;
 
 use glam::{Affine3A, Mat4, UVec2, UVec3, Vec3, Vec3Swizzles, Vec4};
-use lamps::{Lamp, LampsUniform, Mounted};
+pub(super) use lamps::LampsUniform;
+use lamps::{Lamp, Mounted};
 use meshes::Meshes;
 
 use super::Stage;
+use super::stage::FrameUniform;
 use super::surfaces::Canvas;
 use super::water::{Floater, float};
 use crate::camera::{View, ViewKind};
@@ -87,7 +89,8 @@ impl Props {
         Self { placed, meshes, buffers, bindings }
     }
 
-    /// Shares what `lib/lamps.wgsl` reads, and says how many lamps there are.
+    /// Shares what `lib/lamps.wgsl` reads, and says how many lamps there are. Nothing may amend
+    /// the frame after this.
     pub(crate) fn share_lamps(&self, graph: &mut Graph, stage: &mut Stage) -> u32 {
         let models = &stage.world.models;
         let of_models = graph.memo("lamps", models.id, || {
@@ -98,20 +101,22 @@ impl Props {
             .iter()
             .flat_map(|prop| of_models[prop.model].iter().map(|lamp| prop.mount(lamp)));
         let chosen = lamps::choose(all.clone(), stage.main.eye + stage.main.forward * LAMP_FOCUS_M);
-        stage.shared.uniform(graph, "lamps", &chosen).constant("HAS_LAMPS", chosen.count > 0);
+        let count = chosen.count;
+        stage.amend_frame(graph, |frame| frame.lamps = chosen);
+        stage.shared.constant("HAS_LAMPS", count > 0);
 
         // Only the GPU knows how a boat lies on the waves.
         if all.into_iter().any(|mounted| mounted.floater >= 0) {
-            let mut afloat = graph.buffer("lamps", LampsUniform::SIZE);
+            let mut afloat = graph.buffer("lamps", FrameUniform::SIZE);
             graph
                 .pass("buoyancy", "props::float_lamps")
                 .with(&stage.shared)
                 .with(&self.bindings)
-                .write("lamps_afloat", &mut afloat)
+                .write("frame_afloat", &mut afloat)
                 .dispatch(UVec3::ONE);
-            stage.shared.read("lamps", &afloat);
+            stage.shared.read("frame", &afloat);
         }
-        chosen.count
+        count
     }
 
     pub(crate) fn draw(&self, graph: &mut Graph, stage: &Stage, view: &View, canvas: &mut Canvas) {

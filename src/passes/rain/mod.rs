@@ -29,7 +29,8 @@ const COVER_RADIUS_M: f32 = 28.0;
 const SHARE_IN_EYE: f32 = 0.15;
 
 uniform! {
-    struct RainUniform {
+    #[derive(Clone, Copy, Default)]
+    pub(super) struct RainUniform {
         cover_from_relative: Mat4,
         cover_origin: Vec3,
         cover_texel: f32,
@@ -92,10 +93,8 @@ impl Rain {
             soaking_rate: if_on(effects.wetness, rate),
             extinction_per_m: super::sky::rain_extinction_per_m(rate_here),
         };
-        stage
-            .shared
-            .uniform(graph, "rain", &settings)
-            .constant("HAS_RAIN", stage.keys.rain.is_some());
+        stage.amend_frame(graph, |frame| frame.rain = settings);
+        stage.shared.constant("HAS_RAIN", stage.keys.rain.is_some());
         let ripples = (settings.ripple_rate > 0.0).then(|| ripples::draw(graph, stage));
         stage
             .shared
@@ -134,7 +133,7 @@ impl Rain {
         light: &mut Texture,
     ) {
         let RainUniform { falling, splashed, .. } = self.settings;
-        if !stage.shot.effects.rain || stage.keys.rain.is_none() {
+        if falling == 0 {
             return;
         }
         if lamps > 0 {

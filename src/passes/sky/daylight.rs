@@ -186,7 +186,7 @@ impl Panorama {
     }
 }
 
-fn cloud_cover(keys: &Keys) -> f32 {
+pub(crate) fn cloud_cover(keys: &Keys) -> f32 {
     let rain = keys.rain.map_or(0.0, |rain| rain.rate);
     // The sky over a storm's eye is open, even when it rains below.
     keys.sky.clouds.unwrap_or(if keys.storm.is_some() {

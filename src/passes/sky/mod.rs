@@ -3,7 +3,7 @@
 mod atmosphere;
 mod daylight;
 
-pub(crate) use daylight::Daylight;
+pub(crate) use daylight::{Daylight, cloud_cover};
 use glam::{UVec3, Vec2, Vec3, Vec3Swizzles};
 
 use super::{HALF, Stage};

@@ -5,6 +5,7 @@ use serde_json::Value;
 
 use super::form::{Form, dial, explain};
 use super::theme::section;
+use crate::passes::sky::cloud_cover;
 use crate::scene::Storm;
 use crate::viewer::keys::EFFECTS;
 use crate::viewer::session::Session;
@@ -15,7 +16,7 @@ pub(super) fn sky(ui: &mut Ui, form: &mut Form, session: &Session) {
     form.slider(ui, &format!("{sun}.azimuth"), dial("Bearing", 0.0..=360.0, "°", 0));
     form.slider(ui, &format!("{sun}.elevation"), dial("Elevation", -90.0..=90.0, "°", 1));
     section(ui, "Air");
-    let clouds = if session.keys().rain.is_some() { 1.0 } else { 0.35 };
+    let clouds = cloud_cover(session.keys()).into();
     form.slider(ui, "sky.clouds", dial("Clouds", 0.0..=1.0, "", 2).or(clouds));
     form.slider(ui, "sky.haze", dial("Haze", 0.0..=10.0, "", 1));
     section(ui, "Wind and rain");
