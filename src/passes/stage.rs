@@ -127,8 +127,7 @@ impl<'a> Stage<'a> {
 
     /// The top of the ground or water at a place.
     pub(crate) fn surface_at(&self, place: Vec2) -> f32 {
-        let water = self.world.water_at(place.as_dvec2()).map(|(_, level)| level as f32);
-        water.or(self.world.ground.as_ref().map(|ground| ground.height_at(place))).unwrap_or(0.0)
+        self.world.surface_at(place)
     }
 
     pub(crate) fn exposure(&self) -> f32 {

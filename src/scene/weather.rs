@@ -92,6 +92,19 @@ pub(crate) struct Storm {
     pub seed: u32,
 }
 
+impl Storm {
+    /// Of the base, the top and the orb, where the ground or water on the axis is at `ground`.
+    pub(crate) fn elevations(&self, ground: f32) -> [f32; 3] {
+        const CLEARANCE: f32 = 400.0;
+        const HEIGHT: f32 = 4600.0;
+        // A low rim with no base given draws the base down with it.
+        let clearance = self.top.map_or(CLEARANCE, |top| CLEARANCE.min((top - ground) * 0.25));
+        let base = self.base.unwrap_or(ground + clearance);
+        let height = self.top.map_or(HEIGHT, |top| top - base).max(1.0);
+        [base, base + height, self.orb_height.unwrap_or(base + height / 4.0)]
+    }
+}
+
 impl Default for Storm {
     fn default() -> Self {
         Self {

@@ -46,8 +46,7 @@ impl Pilot {
 
     /// The higher the camera, the faster it has to go to seem to move.
     pub(super) fn suit_speed(&mut self, camera: &Camera, world: &World) {
-        let water = world.water_at(camera.position.xz()).map(|(_, level)| level);
-        let below = water.or(ground_under(camera.position, world)).unwrap_or(0.0);
+        let below = f64::from(world.surface_at(camera.position.xz().as_vec2()));
         self.metres_a_second = ((camera.position.y - below) as f32 / 2.0).clamp(15.0, 5000.0);
     }
 

@@ -10,6 +10,12 @@ use super::{Body, Ground, World};
 const FARTHEST: f64 = 1e8;
 
 impl World {
+    /// The top of the ground or water at a place.
+    pub(crate) fn surface_at(&self, place: glam::Vec2) -> f32 {
+        let water = self.water_at(place.as_dvec2()).map(|(_, level)| level as f32);
+        water.or(self.ground.as_ref().map(|ground| ground.height_at(place))).unwrap_or(0.0)
+    }
+
     pub(super) fn has_water(&self) -> bool {
         self.scene.keys.ocean.is_some() || !self.lakes.is_empty()
     }

@@ -152,7 +152,7 @@ impl Rain {
 fn share_at(stage: &Stage, point: Vec3) -> f32 {
     let Some(storm) = &stage.keys.storm else { return 1.0 };
     let centre = glam::DVec2::from(storm.center).as_vec2();
-    let base = storm.base.unwrap_or_else(|| stage.surface_at(centre) + 400.0);
+    let [base, ..] = storm.elevations(stage.surface_at(centre));
     let outward = (point.xz().distance(centre) / storm.radius).min(1.0);
     let below_cloud = (1.0 - (point.y - base) / (0.3 * storm.radius)).clamp(0.0, 1.0);
     (SHARE_IN_EYE + (1.0 - SHARE_IN_EYE) * outward * outward) * below_cloud

@@ -14,8 +14,6 @@ pub(super) const BOTTOM: f32 = -400.0;
 pub(super) const CEILING: f32 = 5600.0;
 pub(super) const DECK: f32 = 4100.0;
 const MARGIN: f32 = 1700.0;
-/// Metres from the ground to the base, where the scene gives none.
-const CLEARANCE: f32 = 400.0;
 /// The detail turns this much faster than the shape.
 const DETAIL_GAIN: f64 = 0.25;
 /// The detail rises 10 units a second, and its tile is 1400 high.
@@ -39,10 +37,8 @@ impl<'a> Model<'a> {
     pub(super) fn new(stage: &Stage, keys: &'a Storm) -> Self {
         let centre = DVec2::from(keys.center).as_vec2();
         let ground = stage.surface_at(centre);
-        // A low rim with no base given draws the base down with it.
-        let clearance = keys.top.map_or(CLEARANCE, |top| CLEARANCE.min((top - ground) * 0.25));
-        let base = keys.base.unwrap_or(ground + clearance);
-        let height = keys.top.map_or(HEIGHT, |top| top - base).max(1.0);
+        let [base, top, _] = keys.elevations(ground);
+        let height = top - base;
         let scale = Vec3::new(RADIUS / keys.radius, HEIGHT / height, RADIUS / keys.radius);
 
         let degrees = keys.phase + keys.spin * stage.shot.time;

@@ -1,6 +1,7 @@
 //! The panel's tabs for the sky, the storm and the effects.
 
 use egui::{Button, Ui, vec2};
+use glam::DVec2;
 use serde_json::Value;
 
 use super::form::{Form, dial, explain};
@@ -35,7 +36,8 @@ pub(super) fn storm(ui: &mut Ui, form: &mut Form, session: &Session) {
         }
         return;
     };
-    let [base, top, orb] = heights(storm, session);
+    let ground = session.world.surface_at(DVec2::from(storm.center).as_vec2());
+    let [base, top, orb] = storm.elevations(ground).map(f64::from);
     section(ui, "Eye");
     form.slider(ui, "storm.radius", dial("Radius", 200.0..=30_000.0, " m", 0).logarithmic());
     form.slider(ui, "storm.base", dial("Base", 0.0..=(top - 100.0).max(1.0), " m", 0).or(base));
@@ -56,10 +58,6 @@ pub(super) fn storm(ui: &mut Ui, form: &mut Form, session: &Session) {
     if ui.button("Remove the storm").clicked() {
         form.set("storm", Value::Null);
     }
-}
-
-fn heights(storm: &Storm, _: &Session) -> [f64; 3] {
-    [storm.base, storm.top, storm.orb_height].map(|height| height.unwrap_or(0.0).into())
 }
 
 /// Unlike a hotkey, a button here edits the scene.
