@@ -5,7 +5,7 @@
 override HAS_LAMPS: bool = false;
 
 // A model's glow is set for the eye, and the flame behind real glass is far brighter than that.
-const LAMP_GAIN = 5.0;
+const LAMP_GAIN = 3.5;
 // Exposed irradiance that is not worth shading.
 const FAINTEST_LAMPLIGHT = 0.01;
 

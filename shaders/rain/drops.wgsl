@@ -9,7 +9,7 @@ const BOXES = 4u;
 const SMALLEST_BOX = 4.0;
 const BOX_GROWTH = 2.2;
 const SHUTTER_SECONDS = 0.03;
-const OPACITY = 0.5;
+const OPACITY = 0.42;
 
 var<storage, read_write> streaks: array<Streak>;
 
@@ -39,14 +39,14 @@ fn fall(@builtin(global_invocation_id) id: vec3u) {
     let toward_side = max(abs(rise) / side, max(abs(offset.x), abs(offset.y)));
     let fade = ramp(0.5, 0.4, toward_side) * ramp(0.1, 0.22, distance(head, view.eye) / side);
     let opacity = OPACITY * mix(0.4, 1.0, column.z) * fade * f32(stopped > -path);
-    let width = frame.rain.diameters[size_class] * pow(growth, 0.62);
+    let width = frame.rain.diameters[size_class] * pow(growth, 0.62) * 0.7;
     streaks[id.x] = Streak(head + frame.rain.fall * stopped, width, head - frame.rain.fall * path, opacity, vec4f(0.0));
 }
 
 // A drop is a lens: it bends most light by less than 60 degrees, and so shines against the light.
 fn bent_toward_eye(ray: vec3f, toward_light: vec3f) -> f32 {
     let ahead = 0.5 + 0.5 * dot(ray, toward_light);
-    return 0.12 + 1.5 * square(square(ahead * ahead));
+    return 0.05 + 1.8 * square(square(ahead * ahead)) * ahead;
 }
 
 fn in_picture(position: vec3f) -> bool {
@@ -67,7 +67,7 @@ fn light(@builtin(global_invocation_id) id: vec3u) {
     }
     let ray = normalize(streak.head - view.eye);
     let sunlight = sunlight_at(streak.head, UP, site_at(streak.head.xz), false);
-    var radiance = ambient_light(UP) * 1.35 + sunlight * bent_toward_eye(ray, frame.toward_sun) * 0.5;
+    var radiance = ambient_light(UP) * 1.7 + sunlight * bent_toward_eye(ray, frame.toward_sun) * 0.5;
     for (var index = 0u; index < lamp_count(); index++) {
         let lamp = lamp_at(index, streak.head);
         radiance += lamp.irradiance * bent_toward_eye(ray, lamp.toward);

@@ -25,7 +25,7 @@ fn vertex(@builtin(vertex_index) corner: u32, @builtin(instance_index) lamp: u32
     let place = frame.lamps.places[lamp];
     let distance = distance(place.xyz, view.eye) + 1e-3;
     let toward = (place.xyz - view.eye) / distance;
-    let radius = min(max(HALO_RADIUS, place.w * 20.0), distance * WIDEST);
+    let radius = min(max(HALO_RADIUS, place.w * 12.0), distance * WIDEST);
     let right = normalize(cross(toward, UP) + vec3f(1e-4, 0.0, 0.0));
     let offset = vec2f(f32(corner & 1u), f32(corner >> 1u)) * 2.0 - 1.0;
     let position = place.xyz + (right * offset.x + cross(right, toward) * offset.y) * radius;

@@ -8,7 +8,7 @@
 const DROPLETS = 5u;
 const BOX_SIDES = vec2f(6.0, 15.0);
 const LIFE_SECONDS = 0.2;
-const SHUTTER_SECONDS = 0.035;
+const SHUTTER_SECONDS = 0.02;
 const GRAVITY = 9.81;
 
 var<storage, read_write> streaks: array<Streak>;
@@ -53,7 +53,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let seen = seen_at(landing(centre + vec3f(offset.x, 0.0, offset.y) * side));
 
     let own = hash3(vec3u(id.x, u32(lives), 23u));
-    let outward = cos_sin(TAU * (f32(id.x % DROPLETS) + own.x) / f32(DROPLETS)) * mix(0.15, 0.5, own.y) + frame.rain.fall.xz * 0.25;
+    let outward = cos_sin(TAU * (f32(id.x % DROPLETS) + own.x) / f32(DROPLETS)) * mix(0.2, 0.7, own.y) + frame.rain.fall.xz * 0.25;
     let velocity = vec3f(outward.x, mix(0.6, 1.25, own.z), outward.y) * mix(0.7, 1.15, drop.z);
     let age = fract(lives);
     let now = age * LIFE_SECONDS;
@@ -63,5 +63,5 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 
     let fade = ramp(0.5, 0.4, max(abs(offset.x), abs(offset.y))) * (1.0 - age * age);
     let opacity = seen.w * fade * f32(head.y >= seen.y && rain_reaching(seen.xyz, UP) > 0.5);
-    streaks[frame.rain.falling + id.x] = Streak(head, frame.rain.diameters.z * sqrt(side) * 0.8, tail, opacity * 0.9, vec4f(0.0));
+    streaks[frame.rain.falling + id.x] = Streak(head, frame.rain.diameters.z * sqrt(side) * 0.45, tail, opacity * 0.8, vec4f(0.0));
 }

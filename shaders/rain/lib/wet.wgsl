@@ -78,18 +78,18 @@ fn wetted(dry: Surface, pixel_size: f32) -> Surface {
     // The water stands higher in broad dips and in heavier rain; joints fill first.
     let flood = frame.rain.soaking_rate / (frame.rain.soaking_rate + 8.0);
     let dip = noise.r * 0.9 + noise.a * 0.5 + noise.b * 0.2;
-    let depth = dip + hollow * select(0.1, 0.6, is_prop) + flood * 0.25 - select(0.36, 0.2, is_prop) - (2.0 - level - wetness) * 0.5;
+    let depth = dip + hollow * select(0.1, 0.6, is_prop) + flood * 0.25 - select(0.36, 0.22, is_prop) - (2.0 - level - wetness) * 0.5;
     let edge = 0.012 + footprint * 0.4;
     let puddle = ramp(-edge, edge, depth) * ramp(2.0, 0.5, footprint);
 
     var rings = vec3f(0.0);
     if frame.rain.ripple_rate > 0.0 {
-        rings = open_ripples(dry.position.xz, footprint) * wetness * level * mix(0.3, 0.7, puddle);
+        rings = open_ripples(dry.position.xz, footprint) * wetness * level * mix(0.3, 1.2, puddle);
     }
     let flattened = mix(wetness * level * 0.45, 1.0, puddle);
     surface.normal = normalize(mix(dry.normal, UP, flattened) - vec3f(rings.x, 0.0, rings.y));
     surface.roughness = mix(surface.roughness, sqrt(square(PUDDLE_ROUGHNESS) + sqrt(rings.z) * 0.3), puddle);
-    surface.albedo *= 1.0 - puddle * 0.35;
+    surface.albedo *= 1.0 - puddle * 0.55;
     surface.openness = mix(surface.openness, 1.0, puddle);
     if view.kind != MAIN_VIEW || distance > MIRROR_REACH || TOON_WORLD {
         return surface;
