@@ -6,7 +6,7 @@
 const HALO_RADIUS = 3.5;
 // Drops scatter forward, so a halo is no wider than this many radians.
 const WIDEST = 0.28;
-const SCATTERED = 0.6;
+const SCATTERED = 0.7;
 
 // Alpha is the distance to what the camera sees, in kilometres.
 var lit: texture_2d<f32>;
@@ -25,7 +25,7 @@ fn vertex(@builtin(vertex_index) corner: u32, @builtin(instance_index) lamp: u32
     let place = frame.lamps.places[lamp];
     let distance = distance(place.xyz, view.eye) + 1e-3;
     let toward = (place.xyz - view.eye) / distance;
-    let radius = min(max(HALO_RADIUS, place.w * 12.0), distance * WIDEST);
+    let radius = min(max(HALO_RADIUS, place.w * 16.0), distance * WIDEST);
     let right = normalize(cross(toward, UP) + vec3f(1e-4, 0.0, 0.0));
     let offset = vec2f(f32(corner & 1u), f32(corner >> 1u)) * 2.0 - 1.0;
     let position = place.xyz + (right * offset.x + cross(right, toward) * offset.y) * radius;
@@ -40,6 +40,6 @@ fn main(halo: Halo) -> @location(0) vec4f {
     // The inverse square, summed along a ray that passes the lamp, is an angle over the miss.
     let past_lamp = select(seen, 1e5, seen == 0.0) - halo.sizes.x;
     let angle = PI * 0.5 * (1.0 + past_lamp / (abs(past_lamp) + miss));
-    let light = halo.intensity * angle / miss * square(saturate(1.0 - dot(halo.offset, halo.offset)));
+    let light = halo.intensity * angle / miss * square(saturate(1.0 - length(halo.offset)));
     return vec4f(min(light, vec3f(BRIGHTEST)), 0.0);
 }

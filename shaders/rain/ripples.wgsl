@@ -10,7 +10,7 @@ const RING_RADIUS = 0.17;
 const WAVELENGTH = 0.05;
 const STEEPNESS = 0.5;
 // At this many millimetres an hour, half of the rings show.
-const HALF_SHOWN_RATE = 35.0;
+const HALF_SHOWN_RATE = 20.0;
 
 struct Timer {
     // In the tile, from 0 to 1.

@@ -66,7 +66,7 @@ fn wetted(dry: Surface, pixel_size: f32) -> Surface {
     let is_prop = dry.kind == PROP || dry.kind == PAVING;
     let porosity = saturate(dry.roughness * 2.0 - 0.4) * select(0.6, 1.0, is_prop);
     let upward = saturate(dry.normal.y + level);
-    let film = select(0.55, mix(0.42, 0.24, upward), is_prop);
+    let film = select(select(0.55, 0.8, dry.kind == PLANT), mix(0.42, 0.24, upward), is_prop);
     var surface = dry;
     surface.albedo *= mix(1.0, mix(WET_WALL_ALBEDO, mix(SOAKED_ALBEDO.x, SOAKED_ALBEDO.y, porosity), upward), wetness);
     surface.roughness = mix(dry.roughness, min(dry.roughness, film), wetness);

@@ -19,36 +19,40 @@ pub(super) struct Streak {
     pub radiance: [f32; 4],
 }
 
-/// A buffer that begins with `count` falling drops.
-pub(super) fn fall(graph: &mut Graph, stage: &Stage, count: u32) -> Buffer {
-    let mut streaks = graph.buffer("rain streaks", MOST_STREAKS as usize * size_of::<Streak>());
-    stage
-        .pass(graph, &stage.main, "rain drops", "rain/drops::fall")
-        .write("streaks", &mut streaks)
-        .dispatch(UVec3::new(count, 1, 1));
-    streaks
-}
-
-/// Draws `falling` drops and `splashed` droplets over `light`. Splashes land on what `lit` shows.
-pub(super) fn draw(
+/// The falling drops, and after them the droplets of splashes, which land on what `lit` shows.
+pub(super) fn place(
     graph: &mut Graph,
     stage: &Stage,
     [falling, splashed]: [u32; 2],
     lit: Option<&Texture>,
+) -> Buffer {
+    let mut streaks = graph.buffer("rain streaks", MOST_STREAKS as usize * size_of::<Streak>());
+    stage
+        .pass(graph, &stage.main, "rain drops", "rain/drops::fall")
+        .write("streaks", &mut streaks)
+        .dispatch(UVec3::new(falling, 1, 1));
+    stage
+        .pass(graph, &stage.main, "rain drops", "rain/splashes")
+        .read_or_blank("lit", lit)
+        .write("streaks", &mut streaks)
+        .dispatch(UVec3::new(splashed, 1, 1));
+    streaks
+}
+
+/// Lights the first `count` streaks and draws them over `light`.
+pub(super) fn draw(
+    graph: &mut Graph,
+    stage: &Stage,
+    mut streaks: Buffer,
+    count: u32,
     depth: &Texture,
     light: &mut Texture,
 ) {
     let view = &stage.main;
-    let mut streaks = fall(graph, stage, falling);
-    stage
-        .pass(graph, view, "rain drops", "rain/splashes")
-        .read_or_blank("lit", lit)
-        .write("streaks", &mut streaks)
-        .dispatch(UVec3::new(splashed, 1, 1));
     stage
         .pass(graph, view, "rain drops", "rain/drops::light")
         .write("streaks", &mut streaks)
-        .dispatch(UVec3::new(falling + splashed, 1, 1));
+        .dispatch(UVec3::new(count, 1, 1));
 
     let can_be_hidden = graph.is_written(depth);
     let pass = stage
@@ -56,5 +60,5 @@ pub(super) fn draw(
         .read("streaks", &streaks)
         .over(light);
     let pass = if can_be_hidden { pass.depth_test(depth) } else { pass };
-    pass.draw(0..3 * (falling + splashed), 0..1);
+    pass.draw(0..3 * count, 0..1);
 }

@@ -26,7 +26,7 @@ const SIZE_CLASSES: Vec4 = Vec4::new(0.2, 0.5, 0.75, 0.95);
 const DRAWN_M3: f32 = 18.0;
 const COVER_RADIUS_M: f32 = 28.0;
 /// The share of the scene's rain that falls on a storm's axis.
-const SHARE_IN_EYE: f32 = 0.15;
+const SHARE_IN_EYE: f32 = 0.5;
 
 uniform! {
     #[derive(Clone, Copy, Default)]
@@ -143,7 +143,8 @@ impl Rain {
                 .over(light)
                 .draw_quads(lamps);
         }
-        drops::draw(graph, stage, [falling, splashed], lit, depth, light);
+        let streaks = drops::place(graph, stage, [falling, splashed], lit);
+        drops::draw(graph, stage, streaks, falling + splashed, depth, light);
     }
 }
 

@@ -1,6 +1,6 @@
 //! Rain's passes, run on the GPU and read back.
 
-use glam::{Vec3, Vec4, Vec4Swizzles};
+use glam::{Vec3, Vec4, Vec4Swizzles, uvec2, vec2};
 use tempfile::TempDir;
 
 use super::drops::{self, Streak};
@@ -28,7 +28,7 @@ fn yard(keys: &str) -> (World, TempDir) {
 }
 
 fn shot(world: &World, time: f64) -> Shot {
-    Shot::new(world, None).unwrap().with_size(48, 32).with_quality(Quality::Medium).at_time(time)
+    Shot::new(world, None).unwrap().with_size(96, 64).with_quality(Quality::Medium).at_time(time)
 }
 
 fn timers(runtime: &mut Runtime, world: &World, shot: &Shot) -> Vec<Vec4> {
@@ -40,20 +40,32 @@ fn timers(runtime: &mut Runtime, world: &World, shot: &Shot) -> Vec<Vec4> {
     graph.run().unwrap().read(&timers).unwrap()
 }
 
-/// The drops that show, and the direction that they fall in.
-fn falling(runtime: &mut Runtime, world: &World, shot: &Shot) -> (Vec<Streak>, Vec3) {
+/// A light texture in which the camera sees only the floor.
+fn floor_seen(graph: &mut Graph, view: &View) -> Texture {
+    let texels = Vec::from_iter((0..view.size.element_product()).map(|index| {
+        let uv =
+            (uvec2(index % view.size.x, index / view.size.x).as_vec2() + 0.5) / view.size.as_vec2();
+        let ray = view.ray((uv - 0.5) * vec2(2.0, -2.0));
+        [half::f16::from_f32((view.eye.y / -ray.y / 1000.0).max(0.0)); 4]
+    }));
+    graph.upload_texture("floor", TextureShape::flat(view.size, HALF), &texels)
+}
+
+/// The drops and the splashes' droplets that show, and the direction that rain falls in.
+fn streaks(runtime: &mut Runtime, world: &World, shot: &Shot) -> ([Vec<Streak>; 2], Vec3) {
     let mut graph = runtime.graph();
     let mut stage = Stage::new(&mut graph, world, shot);
     let props = Props::place(&mut graph, &stage);
     let rain = Rain::share(&mut graph, &mut stage, |graph, stage, view, canvas| {
         props.draw(graph, stage, view, canvas)
     });
-    let buffer = drops::fall(&mut graph, &stage, rain.settings.falling);
+    let RainUniform { falling, splashed, fall, .. } = rain.settings;
+    let floor = floor_seen(&mut graph, &stage.main);
+    let buffer = drops::place(&mut graph, &stage, [falling, splashed], Some(&floor));
     graph.keep(&buffer);
-    let mut streaks: Vec<Streak> = graph.run().unwrap().read(&buffer).unwrap();
-    streaks.truncate(rain.settings.falling as usize);
-    streaks.retain(|streak| streak.opacity > 0.0);
-    (streaks, rain.settings.fall)
+    let streaks: Vec<Streak> = graph.run().unwrap().read(&buffer).unwrap();
+    let kinds = <[_; 2]>::from(streaks[..(falling + splashed) as usize].split_at(falling as usize));
+    (kinds.map(|kind| kind.iter().copied().filter(|streak| streak.opacity > 0.0).collect()), fall)
 }
 
 const GALE: &str = "rain.rate = 40\nwind = { speed = 14, from = 270 }\n\
@@ -94,10 +106,10 @@ fn a_thin_roof_in_strong_wind_keeps_its_lee_dry_at_any_frame_rate() {
     let mut runtime = runtime();
     for (time, interval) in [(0.0, 0.1), (10.1, 1.0 / 60.0), (WEEK + 0.3, 1.0 / 240.0)] {
         let shot = Shot { interval, ..shot(&world, time) };
-        let (streaks, fall) = falling(&mut runtime, &world, &shot);
+        let ([drops, droplets], fall) = streaks(&mut runtime, &world, &shot);
         assert!(fall.x > -fall.y, "the wind should slant the rain by over 45 degrees");
         let mut blown_under = 0;
-        for point in streaks.iter().flat_map(|streak| [streak.head, streak.tail]) {
+        for point in drops.iter().flat_map(|streak| [streak.head, streak.tail]) {
             assert!(point.y > -0.2, "{point} is under the floor");
             let at_roof = point + fall * (ROOF_HEIGHT - point.y) / fall.y;
             let has_passed = at_roof.xz().abs().max_element() < ROOF_HALF_WIDTH - 0.3;
@@ -106,6 +118,16 @@ fn a_thin_roof_in_strong_wind_keeps_its_lee_dry_at_any_frame_rate() {
                 usize::from(point.xz().abs().max_element() < ROOF_HALF_WIDTH && point.y < 2.0);
         }
         assert!(blown_under > 20, "rain should blow in under the windward edge");
+
+        assert!(droplets.len() > 50, "{} droplets", droplets.len());
+        for Streak { tail: point, .. } in droplets {
+            assert!((-0.01..0.2).contains(&point.y), "{point} is not on the floor");
+            let at_roof = point + fall * ROOF_HEIGHT / fall.y;
+            assert!(
+                at_roof.xz().abs().max_element() > ROOF_HALF_WIDTH - 0.7,
+                "{point} is in the lee"
+            );
+        }
     }
 }
 
@@ -117,11 +139,11 @@ fn rain_after_ten_seconds_is_the_same_at_any_frame_rate() {
         let last_frames = (10 * rate - rate / 10..=10 * rate).map(|frame| {
             let interval = 1.0 / f64::from(rate);
             let shot = Shot { interval, ..shot(&world, f64::from(frame) / f64::from(rate)) };
-            (falling(&mut runtime, &world, &shot).0, timers(&mut runtime, &world, &shot))
+            (streaks(&mut runtime, &world, &shot).0, timers(&mut runtime, &world, &shot))
         });
         Vec::from_iter(last_frames)
     });
-    assert!(slow[0] != slow[1] && slow[1].0.len() > 1000);
+    assert!(slow[0] != slow[1] && slow[1].0[0].len() > 1000);
     assert!(slow.last() == usual.last() && usual.last() == fast.last());
 }
 
@@ -147,7 +169,32 @@ fn open_ground_darkens_and_sheltered_ground_stays_dry() {
         shot.effects.wetness = wetness;
         renderer().render_linear(&world, &shot).unwrap()
     });
-    let kept = |x| wet.get_pixel(x, 16)[1] / dry.get_pixel(x, 16)[1];
-    assert!((kept(8) - 1.0).abs() < 0.01, "under the roof: {}", kept(8));
-    assert!((0.2..0.8).contains(&kept(40)), "in the open: {}", kept(40));
+    let kept = |x| wet.get_pixel(x, 32)[1] / dry.get_pixel(x, 32)[1];
+    assert!((kept(16) - 1.0).abs() < 0.01, "under the roof: {}", kept(16));
+    assert!((0.2..0.8).contains(&kept(80)), "in the open: {}", kept(80));
+}
+
+#[test]
+fn what_is_switched_off_runs_no_pass() {
+    let (world, _folder) = yard(GALE);
+    let passes = [
+        ("rain", ["rain drops", "rain streaks"].as_slice()),
+        ("ripples", &["ripple timers", "ripple rings", "ripple blur"]),
+        ("wetness", &["wet mirror"]),
+    ];
+    let frame_without = |effects: &[&str]| {
+        let mut shot = shot(&world, 0.0);
+        for effect in effects {
+            shot.effects.set(effect, false);
+        }
+        renderer().diagram(&world, &shot).unwrap()
+    };
+    for (off, _) in passes {
+        let frame = frame_without(&[off]);
+        for (effect, names) in passes {
+            assert!(names.iter().all(|name| frame.contains(name) == (effect != off)), "{frame}");
+        }
+    }
+    assert!(frame_without(&["rain"]).contains("rain cover"));
+    assert!(!frame_without(&["rain", "ripples", "wetness"]).contains("rain cover"));
 }
