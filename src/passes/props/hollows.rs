@@ -36,8 +36,8 @@ mod tests {
     fn a_groove_either_way_is_lower_than_the_flat_beside_it() {
         const SIDE: usize = 256;
         let lean = |at: usize| match at {
-            97..100 => 80,
-            101..104 => -80,
+            97..=99 => 80,
+            101..=103 => -80,
             _ => 0,
         };
         let texel =
