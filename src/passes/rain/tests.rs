@@ -8,6 +8,8 @@ use super::ripples::{self, RIPPLE_COUNT};
 use super::*;
 use crate::graph::Runtime;
 use crate::passes::props::Props;
+use crate::passes::water::Water;
+use crate::passes::{noise, terrain};
 use crate::testing::{renderer, runtime};
 use crate::{Quality, Scene, Shot, World};
 
@@ -55,6 +57,9 @@ fn floor_seen(graph: &mut Graph, view: &View) -> Texture {
 fn streaks(runtime: &mut Runtime, world: &World, shot: &Shot) -> ([Vec<Streak>; 2], Vec3) {
     let mut graph = runtime.graph();
     let mut stage = Stage::new(&mut graph, world, shot);
+    noise::share(&mut graph, &mut stage);
+    terrain::share(&mut graph, &mut stage);
+    Water::share(&mut graph, &mut stage);
     let props = Props::place(&mut graph, &stage);
     let rain = Rain::share(&mut graph, &mut stage, |graph, stage, view, canvas| {
         props.draw(graph, stage, view, canvas)
