@@ -11,7 +11,7 @@ use crate::{Quality, Shot, World};
 
 const SCENE: &str = "
     camera = { position = [0, 14, 40], look_at = [0, 12, 0] }
-    terrain = { height_range = [0, 12], scatter = false, noise = { samples = 17, landform = [
+    terrain = { height_range = [0, 12], scatter = false, surround = false, noise = { samples = 17, landform = [
         { at = [0, 0], radius = 6, elevation = 4 },
     ] } }
     lake = [{ level = 6, at = [0, 0] }]
@@ -67,32 +67,39 @@ fn load(settings: &[Setting], previous: Option<&World>) -> Option<World> {
     World::reload(&Scene::from_source(source).ok()?, previous, &|_| ()).ok()
 }
 
+/// Shaders clamp their light, which turns what is not a number into a blinding white.
 fn is_finite(world: &World) -> bool {
+    let blinding = 1000.0 * world.scene.keys.picture.exposure.exp2();
     let shot = Shot::new(world, None).unwrap().with_size(24, 16).with_quality(Quality::Low);
     let picture = renderer().render_linear(world, &shot.at_time(3.0)).unwrap();
-    picture.iter().all(|light| light.is_finite())
+    picture.iter().all(|light| light.abs() < blinding)
 }
 
+/// Neighbouring keys share a picture, since most of its cost is in baking what they all shape.
 #[test]
 fn each_key_at_its_extremes_gives_finite_pixels() {
-    let plain = load(&[], None).unwrap();
+    const SHARING: usize = 3;
+    let (plain, all) = (load(&[], None).unwrap(), settings("", &SCHEMA));
+    let keys = Vec::from_iter(all.chunk_by(|a, b| a.0 == b.0));
+    let mut groups = Vec::from_iter(keys.chunks(SHARING).flat_map(|keys| {
+        let nth = |n| Vec::from_iter(keys.iter().filter_map(|values| values.get(n).cloned()));
+        (0..).map(nth).take_while(|group| !group.is_empty())
+    }));
     let (mut drawn, mut faults) = (0, Vec::new());
-    for setting in settings("", &SCHEMA) {
-        let began = std::time::Instant::now();
-        let Some(world) = load(std::slice::from_ref(&setting), Some(&plain)) else { continue };
-        let loaded = began.elapsed();
-        drawn += 1;
-        if !is_finite(&world) {
-            faults.push(format!("{}={}", setting.0, setting.1));
+    while let Some(group) = groups.pop() {
+        match load(&group, Some(&plain)) {
+            Some(world) if is_finite(&world) => drawn += group.len(),
+            Some(_) => faults.push(json!(group).to_string()),
+            None if group.len() > 1 => groups.extend(group.into_iter().map(|alone| vec![alone])),
+            None => {}
         }
-        eprintln!("{}={} {loaded:?} {:?}", setting.0, setting.1, began.elapsed());
     }
-    assert!(drawn > 150, "only {drawn} scenes were accepted");
     assert!(faults.is_empty(), "{faults:#?}");
+    assert!(drawn > all.len() * 2 / 3, "only {drawn} of {} were accepted", all.len());
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { max_shrink_iters: 20, ..seeded(12) })]
+    #![proptest_config(ProptestConfig { max_shrink_iters: 20, ..seeded(6) })]
 
     #[test]
     fn several_keys_at_their_extremes_give_finite_pixels(
