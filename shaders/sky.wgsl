@@ -2,14 +2,18 @@
 
 #import lib/fullscreen
 #import lib/clouds
+#import lib/environment_map
 #import toon/lib/sky
 
 var lit: texture_2d<f32>;
 
+// Whether an image takes the place of the computed sky.
+override PHOTOGRAPHED: bool = false;
+
 const RAIN_CLOUD_HEIGHT = 350.0;
 
 fn open_sky(ray: vec3f, clear: vec3f) -> vec3f {
-    if sky.photographed == 1u {
+    if PHOTOGRAPHED {
         return clear;
     }
     if TOON_WORLD {
@@ -31,7 +35,7 @@ fn open_sky(ray: vec3f, clear: vec3f) -> vec3f {
 
 fn styled_sky(ray: vec3f) -> vec3f {
     let clear = clear_sky(ray);
-    if TOON_WORLD && sky.photographed == 0u {
+    if TOON_WORLD && !PHOTOGRAPHED {
         return toon_clear_sky(ray, clear);
     }
     return clear;
@@ -47,13 +51,15 @@ fn main(pixel: Pixel) -> @location(0) vec4f {
 fn haze(pixel: Pixel) -> @location(0) vec4f {
     let ray = ray_at(pixel.uv);
     let surface = textureLoad(lit, vec2u(pixel.position.xy), 0);
-    let clear = styled_sky(ray);
+    // A photograph has land at its horizon, which must not show through the hills.
+    var horizon = styled_sky(ray);
+    if PHOTOGRAPHED {
+        horizon = environment_light(normalize(vec3f(ray.x, 0.02, ray.z)), 0.08);
+    }
     let start = ray_start(ray);
     let through = air_transmittance(view.eye + ray * start, ray, max(surface.a * 1000.0 - start, 0.0));
     // Thin haze is lit by the whole sky; only a great depth of it has the horizon's own colour.
-    // A photograph has land at its horizon, which must not show through the hills.
-    let depth = select(square(1.0 - through.g), pow(1.0 - through.g, 24.0), sky.photographed == 1u);
     let overhead = frame.skylight * 1.25 + frame.sunlight * 0.03;
-    let air = mix(overhead, clear, mix(select(0.5, 0.0, sky.photographed == 1u), 1.0, depth));
+    let air = mix(overhead, horizon, 0.5 + 0.5 * square(1.0 - through.g));
     return vec4f(mix(air, surface.rgb, through), surface.a);
 }

@@ -11,10 +11,9 @@ struct Sky {
     cloud_cover: f32,
     cloud_shift: vec2f,
     cloud_tile: f32,
-    photographed: u32,
 }
 
-const HAZE_HEIGHT = 2200.0;
+const HAZE_HEIGHT = 1500.0;
 
 var<uniform> sky: Sky;
 var panorama: texture_2d<f32>;

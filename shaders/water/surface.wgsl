@@ -28,18 +28,24 @@ struct Facet {
     foam: f32,
 }
 
+// Gusts roughen the water in drifting patches, most of all on lakes. From afar, where their tile
+// would show, they hand over to calms and breezes kilometres wide.
+fn gusts_at(spot: Spot) -> f32 {
+    let near = pattern(SMOOTH_NOISE, spot.place / 610.0 + scroll(frame.wind_toward * -0.002), round(log2(spot.blurred * 0.4)));
+    let far = pattern(SMOOTH_NOISE, spot.place / 47e3, 1.0);
+    return mix(near.a + near.b * 0.4 - 0.7, (far.a - 0.5) * 0.7, ramp(1200.0, 4000.0, spot.sheet.distance));
+}
+
 fn facet_of(spot: Spot) -> Facet {
     let body = spot.body;
-    // Gusts roughen the water in drifting patches, most of all on lakes.
-    let gusts = pattern_at(SMOOTH_NOISE, spot.place + scroll(frame.wind_toward * -0.002) * 610.0, 610.0, spot.blurred * 0.5);
-    let gust = 1.0 + (gusts.a + gusts.b * 0.4 - 0.7) * select(3.2, 1.5, spot.sheet.body == OCEAN);
+    let gust = 1.0 + gusts_at(spot) * select(3.2, 1.5, spot.sheet.body == OCEAN);
     let shares = cascade_shares(body, spot.shallows.x) * mix(vec4f(1.0), vec4f(clamp(gust, 0.15, 1.7)), vec4f(0.0, 0.2, 0.8, 1.0));
     let waves = waves_at(spot.place, shares, spot.sharp, spot.blurred);
 
     var foam = whitecap_foam(waves.squeeze, shares);
     if spot.shallows.y < 150.0 {
         let depth = min(spot.sheet.thickness * abs(spot.ray.y) + 0.02, max(spot.shallows.x, 0.0) + 0.3);
-        foam = max(foam, surf_foam(body, surf_at(body, spot.place, spot.shallows), depth));
+        foam = max(foam, surf_foam(body, surf_at(body, spot.place, spot.shallows), depth) * ramp(30.0, 4.0, spot.sharp));
     }
     let slope = waves.slope + spot.wake.xy + spot.rain.xy;
     return Facet(normal_of(slope), mix(waves.broad_slope, slope, 0.3) + spot.wake.xy * 0.7, waves.variance + spot.rain.z, max(foam, spot.wake.z) * body.foam);

@@ -13,9 +13,11 @@ fn surf_foam(body: Body, surf: Surf, depth: f32) -> f32 {
 
 // A cap where a crest breaks, in a veil of older foam that the long waves carry.
 fn whitecap_foam(squeeze: vec2f, shares: vec4f) -> f32 {
-    let strain = squeeze / (sea.breaking * sqrt(max(shares.y, 1.0)));
-    let cap = saturate((mix(strain.x, strain.y * 1.3, 0.5) - 0.55) * 1.5);
-    let veil = ramp(0.05, 0.7, strain.y) * 0.45 * saturate(sea.whitecap_cover * 120.0);
+    let strain = squeeze / (sea.squeeze_deviation * sqrt(max(shares.y, 1.0)));
+    // Foam fades in over a range, of which about half shows white.
+    let onset = max(sea.breaking - 1.05, 0.35 * sea.breaking + 0.47);
+    let cap = saturate((mix(strain.x, strain.y * 1.3, 0.5) - onset) / 1.55);
+    let veil = ramp(0.1, 1.6, strain.y) * 0.45 * saturate(sea.whitecap_cover * 120.0);
     return max(cap, veil) * saturate(shares.y + shares.z * 0.3);
 }
 

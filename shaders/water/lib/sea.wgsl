@@ -19,7 +19,8 @@ struct Sea {
     chop: f32,
     // The slope variance of waves shorter than any cascade's.
     unresolved_variance: f32,
-    // The squeeze past which a crest breaks.
+    // A crest breaks where its squeeze passes `breaking` times this.
+    squeeze_deviation: f32,
     breaking: f32,
     whitecap_cover: f32,
 }

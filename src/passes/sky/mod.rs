@@ -24,7 +24,6 @@ uniform! {
         cloud_cover: f32,
         cloud_shift: Vec2,
         cloud_tile: f32,
-        photographed: bool,
     }
 }
 
@@ -48,9 +47,12 @@ pub(crate) fn share(graph: &mut Graph, stage: &mut Stage) {
         cloud_cover: stage.daylight.cloud_cover,
         cloud_shift: (-drift / CLOUD_TILE_M).fract_gl().as_vec2(),
         cloud_tile: CLOUD_TILE_M as f32,
-        photographed: stage.world.panorama.is_some(),
     };
-    stage.shared.uniform(graph, "sky", &sky).read("panorama", &panorama);
+    stage
+        .shared
+        .uniform(graph, "sky", &sky)
+        .read("panorama", &panorama)
+        .constant("PHOTOGRAPHED", stage.world.panorama.is_some());
 }
 
 pub(crate) fn rain_extinction_per_m(rate_mm_per_hour: f32) -> f32 {

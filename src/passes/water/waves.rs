@@ -27,6 +27,7 @@ uniform! {
         fewest_cycles: f32,
         chop: f32,
         unresolved_variance: f32,
+        squeeze_deviation: f32,
         breaking: f32,
         whitecap_cover: f32,
     }
@@ -57,8 +58,8 @@ impl From<&Spectrum> for SeaUniform {
             chop: CHOP,
             unresolved_variance: (spectrum.slope_variance() - slope_variances.element_sum())
                 .max(0.0),
-            breaking: (deviations * CHOP * slope_variances.truncate().element_sum().sqrt())
-                .max(1e-4),
+            squeeze_deviation: (CHOP * slope_variances.truncate().element_sum().sqrt()).max(1e-4),
+            breaking: deviations,
             whitecap_cover: spectrum.whitecap_cover(),
         }
     }
