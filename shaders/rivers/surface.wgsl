@@ -1,8 +1,12 @@
-// Draws the rivers' ribbons over a copy of the lit view.
+// Shades the rivers' ribbons, and pastes them into the lit view.
 
-#import lib/fullscreen
 #import rivers/lib/realistic
 #import rivers/lib/toon
+
+override IS_TOON: bool = false;
+
+// What `ribbon` drew; alpha is 0 elsewhere.
+var ribbons: texture_2d<f32>;
 
 // The ribbon runs on under the banks, so that the ground or a ragged edge ends the water.
 const OVERHANG = 1.3;
@@ -19,13 +23,8 @@ struct Point {
     @location(5) @interpolate(flat) body: u32,
 }
 
-@fragment
-fn backdrop(pixel: Pixel) -> @location(0) vec4f {
-    return textureLoad(behind, vec2u(pixel.position.xy), 0);
-}
-
 @vertex
-fn ribbon_vertex(@builtin(vertex_index) number: u32, @builtin(instance_index) strip: u32) -> Point {
+fn vertex(@builtin(vertex_index) number: u32, @builtin(instance_index) strip: u32) -> Point {
     let it = sections[number / 2u];
     let across = (f32(strip % LANES + number % 2u) / f32(LANES) * 2.0 - 1.0) * OVERHANG;
     let position = point_across(it, across);
@@ -74,7 +73,7 @@ fn ribbon(point: Point) -> @location(0) vec4f {
     reach.sunlight = sunlight_at(position + reach.normal * 0.5, reach.normal, site_at(position.xz), false);
 
     var color: vec4f;
-    if reach.body.toon == 1u {
+    if IS_TOON {
         color = toon_river(reach);
     } else {
         color = realistic_river(reach);
@@ -85,4 +84,13 @@ fn ribbon(point: Point) -> @location(0) vec4f {
         discard;
     }
     return vec4f(min(mix(under.rgb, color.rgb, select(color.a, 1.0, is_against_sky)), vec3f(BRIGHTEST)), reach.distance / 1000.0);
+}
+
+@fragment
+fn pasted(point: Point) -> @location(0) vec4f {
+    let texel = textureLoad(ribbons, vec2u(point.clip.xy), 0);
+    if texel.a == 0.0 {
+        discard;
+    }
+    return texel;
 }

@@ -12,6 +12,7 @@ use super::Stage;
 use super::surfaces::Surfaces;
 use crate::camera::{View, ViewKind};
 use crate::graph::{Buffer, Draw, Graph, Texture};
+use crate::scene::{self, Style};
 use crate::world::{FIRST_RIVER, River, bounds_of};
 
 /// Spans between sections that are culled together.
@@ -54,26 +55,39 @@ pub(crate) fn draw(
     still: Option<Texture>,
 ) -> Option<Texture> {
     let has_rivers = !stage.world.rivers.is_empty() && view.kind != ViewKind::Refraction;
-    let Some(bed_to_run_over) = bed.as_ref().filter(|_| has_rivers) else {
-        return still.or(bed);
-    };
-    let behind = still.as_ref().unwrap_or(bed_to_run_over);
+    let Some(lit_land) = bed.as_ref().filter(|_| has_rivers) else { return still.or(bed) };
+    let behind = still.as_ref().unwrap_or(lit_land);
     let (sections, stretches) = (sections(graph, stage), stretches(graph, stage));
-    let mut lit = graph.texture_like(behind);
+    let in_view = strips_in_view(&stretches, view, LANES);
+
+    // They read what lies behind them, so they are drawn apart and then pasted over it.
+    let mut ribbons = graph.texture("rivers", behind.shape);
+    let is_toon = |river: &scene::River| stage.shot.effects.toon || river.look.style == Style::Toon;
+    let river_of =
+        |draw: &Draw| &stage.keys.river[(draw.instances.start / LANES - FIRST_RIVER) as usize];
+    for toon in [false, true] {
+        if stage.keys.river.iter().any(|river| is_toon(river) == toon) {
+            let draws = in_view.iter().filter(|draw| is_toon(river_of(draw)) == toon);
+            stage
+                .pass(graph, view, "rivers", "rivers/surface::ribbon")
+                .constant("IS_TOON", toon)
+                .read("sections", &sections)
+                .read("behind", behind)
+                .read("bed", lit_land)
+                .primitive(strips())
+                .target(&mut ribbons)
+                .depth(&mut land.depth)
+                .draw_all(draws.cloned().collect());
+        }
+    }
+    let mut lit = still.or(bed)?;
     stage
-        .pass(graph, view, "rivers", "rivers/surface::backdrop")
-        .read("behind", behind)
-        .target(&mut lit)
-        .draw_fullscreen();
-    stage
-        .pass(graph, view, "rivers", "rivers/surface::ribbon")
+        .pass(graph, view, "rivers", "rivers/surface::pasted")
         .read("sections", &sections)
-        .read("behind", behind)
-        .read("bed", bed_to_run_over)
+        .read("ribbons", &ribbons)
         .primitive(strips())
         .target(&mut lit)
-        .depth(&mut land.depth)
-        .draw_all(strips_in_view(&stretches, view, LANES));
+        .draw_all(in_view);
     Some(lit)
 }
 

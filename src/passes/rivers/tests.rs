@@ -85,7 +85,7 @@ fn toon_water_runs_no_fft_and_no_mirror() {
     let realistic = self::world("[ocean]", 0.0);
     for (world, is_run) in [(&world, false), (&realistic, true)] {
         let diagram = renderer().diagram(world, &shot(world)).unwrap();
-        for texture in ["wave transform", "reflection"] {
+        for texture in ["wave slopes", "reflection"] {
             assert_eq!(diagram.contains(texture), is_run, "{texture} in {diagram}");
         }
     }

@@ -188,8 +188,9 @@ fn lay_or_explain(scene: &Scene, index: usize, setting: &Setting) -> Result<Rive
             Err(_) => "lead the path around the high ground, or end it sooner",
         };
         let problem = format!(
-            "is nearest to where it would have to cut {metres:.0} m deep, at [{:.0}, {:.0}]; {remedy}",
-            place.x, place.y
+            "is nearest to where it would have to cut {metres:.0} m deep, at [{}, {}]; {remedy}",
+            place.x.round() as i64,
+            place.y.round() as i64
         );
         at_point(point, problem)
     })

@@ -85,10 +85,12 @@ proptest! {
         let is_over_ground = |place: Vec2| place.abs().cmplt(ground.layout.core_size() / 2.0).all();
         let calm = river.sections.iter().filter(|it| it.descent < 0.02 && is_over_ground(it.centre.xz()));
         for section in calm {
-            // A sample's own section may lie a cell upstream.
-            let is_near = |it: &&super::Section| it.centre.xz().distance(section.centre.xz()) < 2.0 * setting.cell();
-            let highest = river.sections.iter().filter(is_near).fold(f32::MIN, |top, it| top.max(it.centre.y));
-            prop_assert!(cut.height_at(section.centre.xz()) < highest);
+            // The samples around it go by the spans nearest to them, which may lie upstream.
+            let place = section.centre.xz();
+            let mut spans = river.sections.array_windows();
+            let near = spans.find(|[from, to]| channel::nearest_between(from, to, place).0 < 3.0 * setting.cell());
+            let (bed, level) = (cut.height_at(place), near.unwrap()[0].centre.y);
+            prop_assert!(bed < level, "the bed at {bed} is over the water at {level}, at {section:?}");
         }
     }
 }

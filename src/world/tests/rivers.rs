@@ -55,6 +55,6 @@ fn a_deep_cut_names_its_point_and_suggests_reversing_only_if_that_would_work() {
 
     let ridge = Site::new(101, |place| (30.0 - place.y.abs()).max(0.0));
     let across = error(&ridge, "[[0, 40], [0, 2], [0, -40]]");
-    assert!(across.contains("point 2") && across.contains("30 m deep"), "{across}");
+    assert!(across.contains("point 2") && across.contains("29 m deep, at [0, 0]"), "{across}");
     assert!(!across.contains("reverse"), "{across}");
 }
