@@ -101,21 +101,29 @@ fn land(@builtin(global_invocation_id) id: vec3u) {
     textureStore(pattern, id.xy, LAYER, textureLoad(land_fields, id.xy, 0));
 }
 
-// Tilted facets at three sizes, parted by cracks, under a rough skin.
+// Blocks within blocks, each tilted and set in or out, under a rough skin. On a cliff, v is up.
 @compute @workgroup_size(8, 8)
 fn rock(@builtin(global_invocation_id) id: vec3u) {
-    let uv = warp(warp(uv_of(id), 6.0, 0.03, 4u), 32.0, 0.005, 6u);
-    let skin = fbm_with_slope(uv_of(id), 8.0, 0.6, 8u);
-    var slope = skin.yz * 3.2;
-    var height = 0.62 + 0.12 * skin.x;
-    var tint = 0.5 + 0.16 * skin.x;
-    for (var cells = 5.0; cells < 50.0; cells *= 3.0) {
-        let facet = worley(uv, cells, u32(cells));
-        let weight = pow(5.0 / cells, 0.3);
-        let crack = ramp(0.1, 0.0, facet.border) * ramp(-0.2, 0.5, gradient_noise(uv, cells, 9u));
-        slope += ((facet.random.xy - 0.5) * 0.7 - facet.offset * crack * 0.5) * weight;
-        height += (dot(facet.random.xy - 0.5, facet.offset) * 0.4 - crack * 0.35) * weight;
-        tint += (facet.random.z - 0.5) * 0.22 * weight;
+    let skin = fbm_with_slope(uv_of(id), 8.0, 0.68, 8u);
+    let stains = fbm(uv_of(id) * vec2f(6.0, 1.0), 4.0, 0.6, 10u);
+    var uv = warp(warp(uv_of(id), 6.0, 0.015, 4u), 40.0, 0.003, 6u);
+    var slope = skin.yz * 1.8;
+    var height = 0.6 + 0.06 * skin.x;
+    var tint = 0.5 + 0.1 * skin.x + 0.1 * stains;
+    for (var cells = 6.0; cells < 60.0; cells *= 3.0) {
+        // Joints slant, and blocks are long one way or the other.
+        let is_bedded = cells == 18.0;
+        let skewed = select(vec2f(uv.x * 2.0 + uv.y, uv.y), vec2f(uv.x, uv.y * 2.0 + uv.x), is_bedded);
+        let block = worley(skewed, round(cells * 0.7), u32(cells));
+        let weight = pow(6.0 / cells, 0.25);
+        let openness = ramp(-0.35, 0.45, gradient_noise(uv, cells, 9u));
+        let crack = ramp(0.05 + 0.1 * openness, 0.0, block.border) * openness;
+        let underside = ramp(0.45, 0.0, block.border) * ramp(0.1, -0.35, block.offset.y) * block.random.x;
+        slope += ((block.random.xy - 0.5) * 0.85 - block.offset * crack * 0.6 + vec2f(0.0, underside * 0.5)) * weight;
+        height += ((block.random.z - 0.4) * 0.16 - crack * 0.4 - underside * 0.35) * weight;
+        tint += (block.random.z - 0.5) * 0.16 * weight;
+        // Smaller joints end at the edge of the block that they are in.
+        uv += block.random.yz;
     }
     store_relief(id, slope, height, tint);
 }

@@ -1,5 +1,5 @@
-// Lights the G-buffer. Pixels are first sorted by a depth, so that the ground's dear materials run
-// only on the ground, and nothing runs on the sky or under deep water.
+// Lights the G-buffer. Pixels are first sorted by a depth, so that each kind runs only what it
+// needs, and nothing runs on the sky or under deep water.
 
 #import lib/fullscreen
 #import lib/lighting
@@ -8,25 +8,34 @@
 #import water/lib/sheet
 #import water/lib/submerged
 
-// Whether this pass lights the ground, or all else.
-override ON_GROUND: bool = false;
+// The kinds of pixel. Low ground is below some water's level, and so may be under it.
+const THINGS = 0u;
+const PLANTS = 1u;
+const HIGH_GROUND = 2u;
+const LOW_GROUND = 3u;
+
+// The kind that this pass lights.
+override SHADED: u32 = THINGS;
 
 var surfaces: texture_2d<u32>;
 
-fn depth_of_kind(is_ground: bool) -> f32 {
-    return select(0.25, 0.5, is_ground);
+fn depth_of_kind(kind: u32) -> f32 {
+    return f32(kind + 1u) / 8.0;
 }
 
 @fragment
 fn sort(pixel: Pixel) -> Sorted {
     let texel = textureLoad(surfaces, vec2u(pixel.position.xy), 0);
     let shows = texel.x != 0u && sheet_at(pixel.position.xy).shows_land;
-    return Sorted(vec4f(0.0, 0.0, 0.0, bitcast<f32>(texel.x) / 1000.0), select(1.0, depth_of_kind(texel.w >> 30u == GROUND), shows));
+    let surface = unpack_surface(texel, ray_at(pixel.uv));
+    let of_ground = select(HIGH_GROUND, LOW_GROUND, surface.position.y < ground.highest_water);
+    let kind = select(select(THINGS, PLANTS, surface.kind == PLANT), of_ground, surface.kind == GROUND);
+    return Sorted(vec4f(0.0, 0.0, 0.0, bitcast<f32>(texel.x) / 1000.0), select(1.0, depth_of_kind(kind), shows));
 }
 
 @vertex
 fn main_vertex(@builtin(vertex_index) index: u32) -> Pixel {
-    return covering(index, depth_of_kind(ON_GROUND));
+    return covering(index, depth_of_kind(SHADED));
 }
 
 @fragment
@@ -37,19 +46,28 @@ fn main(pixel: Pixel) -> @location(0) vec4f {
     var surface = unpack_surface(texel, ray);
     let position = surface.position;
     let site = site_at(position.xz);
-    let shore = shore_at(site, position.y);
+    var shore = NO_SHORE;
+    if SHADED == PLANTS {
+        // They are all matt, and saying so spares them the gloss.
+        surface.roughness = 1.0;
+    } else {
+        shore = shore_at(site, position.y);
+    }
     let pixel_size = distance * view.pixel_angle;
-    if ON_GROUND {
+    let on_ground = SHADED >= HIGH_GROUND;
+    if on_ground {
         surface = ground_surface(position, site, shore, pixel_size, ray);
     }
     if shore.level_below > 0.0 {
         surface = wetted(surface, pixel_size);
     }
-    surface = washed(surface, shore);
+    if SHADED != PLANTS {
+        surface = washed(surface, shore);
+    }
 
-    var sun = Lamp(frame.toward_sun, sunlight_at(position, surface.normal, site, ON_GROUND), 0.005);
+    var sun = Lamp(frame.toward_sun, sunlight_at(position, surface.normal, site, on_ground), 0.005);
     var reaching = vec3f(1.0);
-    if shore.level_below < 0.0 {
+    if SHADED != HIGH_GROUND && shore.level_below < 0.0 {
         reaching = daylight_at_depth(shore.body, -shore.level_below);
         sun.irradiance *= caustics(position, shore, pixel_size);
         // The water and the bed scatter sunlight into every shadow.

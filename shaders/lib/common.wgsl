@@ -17,6 +17,11 @@ fn ramp(start: f32, end: f32, x: f32) -> f32 {
     return t * t * (3.0 - 2.0 * t);
 }
 
+// A mip level that is whole most of the time, since blending two costs twice the fetches.
+fn mostly_whole(lod: f32) -> f32 {
+    return floor(lod) + saturate(fract(lod) * 3.0 - 1.0);
+}
+
 fn luminance(color: vec3f) -> f32 {
     return dot(color, vec3f(0.2126, 0.7152, 0.0722));
 }

@@ -31,5 +31,5 @@ fn pattern(layer: i32, uv: vec2f, lod: f32) -> vec4f {
 
 // A pattern that repeats every `tile` metres, filtered for a pixel `footprint` metres across.
 fn pattern_at(layer: i32, place: vec2f, tile: f32, footprint: f32) -> vec4f {
-    return pattern(layer, place / tile, log2(footprint * NOISE_SIDE / tile));
+    return pattern(layer, place / tile, mostly_whole(log2(footprint * NOISE_SIDE / tile)));
 }

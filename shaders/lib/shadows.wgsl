@@ -24,10 +24,10 @@ fn toward_edge(clip: vec4f) -> f32 {
     return max(max(abs(clip.x), abs(clip.y)), abs(clip.z * 2.0 - 1.0));
 }
 
-fn unshadowed(map: texture_depth_2d, clip: vec4f) -> f32 {
+fn near_visibility(clip: vec4f) -> f32 {
     let uv = uv_of_clip(clip);
-    let reach = vec2f(0.55, 0.3) / vec2f(textureDimensions(map));
-    return 0.5 * (textureSampleCompareLevel(map, nearer, uv + reach, clip.z) + textureSampleCompareLevel(map, nearer, uv - reach, clip.z));
+    let reach = vec2f(0.55, 0.3) / vec2f(textureDimensions(near_shadows));
+    return 0.5 * (textureSampleCompareLevel(near_shadows, nearer, uv + reach, clip.z) + textureSampleCompareLevel(near_shadows, nearer, uv - reach, clip.z));
 }
 
 fn caster_sun_visibility(position: vec3f, normal: vec3f) -> f32 {
@@ -41,10 +41,10 @@ fn caster_sun_visibility(position: vec3f, normal: vec3f) -> f32 {
     let near_share = ramp(0.98, 0.85, toward_edge(near));
     var visible = 1.0;
     if near_share < 1.0 && toward_edge(far) < 1.0 {
-        visible = mix(1.0, unshadowed(far_shadows, far), ramp(0.98, 0.8, toward_edge(far)));
+        visible = mix(1.0, textureSampleCompareLevel(far_shadows, nearer, uv_of_clip(far), far.z), ramp(0.98, 0.8, toward_edge(far)));
     }
     if near_share > 0.0 {
-        visible = mix(visible, unshadowed(near_shadows, near), near_share);
+        visible = mix(visible, near_visibility(near), near_share);
     }
     return visible;
 }

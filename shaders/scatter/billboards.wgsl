@@ -47,7 +47,7 @@ fn placed(number: u32, item: Item, toward_viewer: vec3f, pixel_size: f32, setbac
 
     let row = asin(min(elevation.y, 1.0)) / row_elevation(1.0) + (item.variety - 0.5) * 0.3;
     let lod = log2(PORTRAIT_SIDE * pixel_size * inverseSqrt(item.scale.x * item.scale.y + 1e-9)) - 0.3;
-    let portrait = vec4f(f32(item.shape), clamp(row, 0.0, PORTRAITS.y - 1.0), lod, item.modelled);
+    let portrait = vec4f(f32(item.shape), clamp(row, 0.0, PORTRAITS.y - 1.0), mostly_whole(lod), item.modelled);
     let flip = select(1.0, -1.0, item.turn > 0.5);
     let bark = pack4x8unorm(vec4f(bark_color(item), 0.0));
     return Point(clip_of_relative(relative), relative, corner * vec2f(flip, 1.0), portrait, facing, vec4f(lie_of(item), flip), vec4f(foliage_color(item), item.scale.x * 0.5), bark);
@@ -63,7 +63,9 @@ fn vertex(@builtin(vertex_index) number: u32, instance: PackedItem) -> Point {
 // It stands back from the sun, or it would cut a line of shadow down the billboard that the eye sees.
 @vertex
 fn depth_vertex(@builtin(vertex_index) number: u32, instance: PackedItem) -> Point {
-    return placed(number, unpack_item(instance), -view.forward, view.pixel_angle, 0.6);
+    var point = placed(number, unpack_item(instance), -view.forward, view.pixel_angle, 0.6);
+    point.portrait.z = round(point.portrait.z);
+    return point;
 }
 
 // The normal across and up, the exposure, and 0 where it is cut away.

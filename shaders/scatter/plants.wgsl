@@ -41,7 +41,7 @@ struct Sprig {
 fn sprig_at(point: Point) -> Sprig {
     let lod = log2(min(length(dpdx(point.uv)), length(dpdy(point.uv))) * SPRIG_SIDE * 1.3 + 1e-6);
     let uv = fract(point.uv);
-    let texel = textureSampleLevel(sprigs, clamped, vec2f((uv.x + f32(point.skin)) / f32(PLAIN), uv.y), lod);
+    let texel = textureSampleLevel(sprigs, clamped, vec2f((uv.x + f32(point.skin)) / f32(PLAIN), uv.y), mostly_whole(lod));
     if point.skin == PLAIN || TOON_WORLD {
         return Sprig(vec3f(0.0), 1.0, true);
     }

@@ -67,10 +67,13 @@ pub(crate) fn shade(
         .target(&mut lit)
         .depth(&mut kinds)
         .draw_fullscreen();
-    for on_ground in [false].into_iter().chain(stage.world.ground.is_some().then_some(true)) {
+    let world = stage.world;
+    // Of the kinds that `shade.wgsl` numbers.
+    let is_present = [true, world.ground.is_some(), world.ground.is_some(), world.shores.is_some()];
+    for (kind, _) in (0_u32..).zip(is_present).filter(|(_, is_present)| *is_present) {
         stage
             .pass(graph, view, "shading", "shade")
-            .constant("ON_GROUND", on_ground)
+            .constant("SHADED", kind)
             .read("surfaces", &surfaces.packed)
             .target(&mut lit)
             .depth_equal(&kinds)

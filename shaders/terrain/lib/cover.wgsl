@@ -38,7 +38,7 @@ fn cover_at(position: vec3f, land: Relief, shore: Shore, footprint: f32) -> Cove
     let bare = steepness * (1.0 + 2.2 * spray) + ragged * 0.2 - land.hollowness * 0.06 + 0.24 * ramp(-0.2, 1.6, above_trees);
     let suits_trees = (broad.w + broad.x) * 0.5 + broad.z * 0.3 + close.y * 0.5 + close.z * 0.12 + land.hollowness * 0.2 + min(steepness, 0.04) * 6.0 - land.normal.z * 0.25 + (ground.forest - 0.55) * 1.2;
     let clear_of_water = max(ramp(beach_top * 1.5, beach_top * 3.0, above_water), ramp(-beach_width, -2.0 * beach_width, shore.distance));
-    let cold = (position.y - ground.snow_line) / 330.0 + ragged + land.hollowness * 0.9 - land.normal.z * 0.6 - ramp(0.18, 0.5, steepness) * 2.0;
+    let cold = (position.y - ground.snow_line) / 330.0 + ragged + land.hollowness * 0.55 - land.normal.z * 0.6 - ramp(0.18, 0.5, steepness) * 2.0;
     let parched = 0.35 + broad.x * 0.8 + broad.z * 0.5 + close.w * 0.6 - land.hollowness * 0.6;
 
     var cover: Cover;

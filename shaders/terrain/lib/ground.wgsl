@@ -23,6 +23,7 @@ struct Ground {
     broad_tile: f32,
     // Metres from the eye at which scattered trees begin to thin; 0 if there are none.
     tree_reach: f32,
+    highest_water: f32,
     casts_shadows: u32,
 }
 
@@ -85,7 +86,7 @@ struct Relief {
 
 fn relief_at(site: Site, footprint: f32) -> Relief {
     let lod = log2(footprint * inverseSqrt(site.cell.x * site.cell.y));
-    let texel = textureSampleLevel(relief, clamped, (site.index + 0.5) / ground.size, lod);
+    let texel = textureSampleLevel(relief, clamped, (site.index + 0.5) / ground.size, mostly_whole(lod));
     let tilt = (texel.xy * 255.0 - 128.0) / 127.0;
     return Relief(vec3f(tilt.x, sqrt(max(1.0 - dot(tilt, tilt), 1e-3)), tilt.y), texel.z, texel.w * 2.0 - 1.0);
 }

@@ -15,7 +15,7 @@ const SEA_WEED = vec3f(0.09, 0.11, 0.06);
 const GRAVEL = vec3f(0.21, 0.19, 0.15);
 const SILT = vec3f(0.13, 0.125, 0.075);
 const SNOW = vec3f(0.8, 0.82, 0.85);
-const TOON_SAND = vec3f(0.8, 0.66, 0.33);
+const TOON_SAND = vec3f(0.72, 0.55, 0.22);
 // The axes of a pattern that is laid on from above.
 const LEVEL = mat2x3f(vec3f(1.0, 0.0, 0.0), vec3f(0.0, 0.0, 1.0));
 
@@ -50,7 +50,7 @@ fn spurs_at(position: vec3f, site: Site, land: Relief, footprint: f32) -> Grain 
     let growth = log2(max(max(site.cell.x, site.cell.y) / finest, 1.0)) / log2(6.0);
     let spurs = grain_at(RIDGE_NOISE, position, LEVEL, finest * 48.0 * pow(6.0, round(growth)), footprint);
     let strength = ramp(0.5, 0.4, abs(growth - round(growth)));
-    let slope = length(land.normal.xz) * (1.0 + 0.7 * min(growth, 2.0));
+    let slope = length(land.normal.xz) * (1.2 + min(growth, 2.0) + ramp(10.0, 100.0, finest));
     return Grain(spurs.tilt * strength * min(slope, 0.75), spurs.height * strength, spurs.tint * strength);
 }
 
@@ -73,8 +73,8 @@ fn forest_layer(cover: Cover, crowns: Grain, fine: Grain, afar: f32, ray: vec3f)
     let foliage = mix(leaf_color(variety), needle_color(variety), conifers) * stand_tint(cover.dryness, cover.mottle);
     // What shows of each crown is the side that faces the eye.
     let canopy = Layer(foliage * (0.55 + crowns.height * 0.85), crowns.tilt * 0.8 - ray * vec3f(0.3, 0.0, 0.3), 0.8, 1.0);
-    let litter = mix(LEAF_LITTER, grass_color(0.1, cover.mottle) * 0.85, ramp(-0.25, 0.1, cover.patches.z + fine.height * 0.5));
-    return layered(Layer(litter * (1.0 + fine.tint * 1.4), fine.tilt * 0.6, 0.9, 1.0), canopy, afar);
+    let litter = mix(LEAF_LITTER, grass_color(0.1, cover.mottle) * 0.85, ramp(-0.25, 0.05, cover.patches.z + fine.height * 0.4 + crowns.tint * 0.9));
+    return layered(Layer(litter * (1.0 + fine.tint * 1.4 + crowns.height), fine.tilt * 0.5 + crowns.tilt * 0.4, 0.9, 1.0), canopy, afar);
 }
 
 // Sand by the sea, with weed on its bed. By fresh water, gravel that gives way to silt.
@@ -93,13 +93,13 @@ fn strand_layer(cover: Cover, shore: Shore, lumps: Grain, fine: Grain) -> Layer 
 
 // Dark on its crags, and pale with scree in its gullies.
 fn rock_layer(position: vec3f, land: Relief, cover: Cover, spurs: Grain, crags: Grain, blocks: Grain) -> Layer {
-    let scree = ramp(0.05, 0.5, land.hollowness * 0.6 - spurs.height) * ramp(0.55, 0.75, land.normal.y);
+    let scree = ramp(0.05, 0.5, land.hollowness * 0.6 - spurs.height) * ramp(0.66, 0.8, land.normal.y);
     let bedding = position.y + cover.regions.x * 150.0 + cover.patches.x * 14.0 + spurs.height * 8.0;
     let strata = sin(bedding * 0.11 + 2.0 * sin(bedding * 0.043)) * ramp(0.85, 0.6, land.normal.y);
     let tone = 0.45 + crags.tint * 0.9 + blocks.tint * 0.8 + spurs.tint * 0.6 + cover.regions.z * 0.7 + strata * 0.1;
-    let openness = saturate(0.8 + crags.height * 0.9 + blocks.height * 0.9);
+    let openness = saturate(0.85 + crags.height * 1.2 + blocks.height * 0.8);
     let rust = mix(vec3f(0.94, 1.0, 1.06), vec3f(1.12, 1.0, 0.84), saturate(0.5 + cover.regions.y * 1.5 + cover.patches.w));
-    let face = Layer(rock_color(tone) * rust * (0.35 + 0.65 * openness), (crags.tilt + blocks.tilt) * 0.9, openness, 0.85);
+    let face = Layer(rock_color(tone) * rust * (0.2 + 0.8 * openness), (crags.tilt + blocks.tilt) * 0.9, openness, 0.85);
     return layered(face, Layer(rock_color(0.7 + blocks.tint + cover.mottle * 0.5), blocks.tilt * 0.7, 1.0, 0.95), scree * 0.7);
 }
 
@@ -120,12 +120,12 @@ fn natural_layer(position: vec3f, site: Site, land: Relief, shore: Shore, cover:
     if is_rock {
         axes = rock_face(land.normal, cover.mottle * 0.5);
         layers = vec2i(ROCK_NOISE);
-        tiles = vec2f(131.0, 11.0);
+        tiles = vec2f(113.0, 13.0);
     } else if cover.sand > 0.5 {
         layers.y = select(GRAVEL_NOISE, SAND_NOISE, shore.body == OCEAN);
     }
     let coarse = grain_at(layers.x, shifted, axes, tiles.x, footprint);
-    let fine = grain_at(layers.y, shifted, axes, tiles.y, footprint);
+    let fine = grain_at(layers.y, shifted + coarse.height * f32(!is_rock) * vec3f(0.5, 0.0, 0.3), axes, tiles.y, footprint);
 
     var top = meadow_layer(cover, coarse, fine);
     top = layered(top, forest_layer(cover, coarse, fine, afar, ray), mix(frayed(cover.forest, coarse.height), cover.forest, ramp(3.0, 25.0, footprint)));
@@ -135,7 +135,9 @@ fn natural_layer(position: vec3f, site: Site, land: Relief, shore: Shore, cover:
     let ledge = normalize(land.normal + spurs.tilt + coarse.tilt * 0.7).y - land.normal.y;
     let turf = ramp(0.1, 0.2, ledge + fine.height * 0.1 + cover.patches.y * 0.3) * ramp(1.0, 0.0, cover.above_trees) * ramp(2.0, 8.0, shore.level_below);
     top = layered(top, rock, ramp(0.42, 0.58, rockiness + fine.height * 0.25) * (1.0 - turf * 0.85));
-    top = layered(top, Layer(SNOW, top.tilt * 0.2, 1.0, 0.65), frayed(cover.snow, ledge * 1.5 - spurs.height * 0.8));
+    // Far beyond the data, slopes are too gentle to shed any snow of themselves.
+    let coarseness = length(site.cell) / length(ground.cell_size);
+    top = layered(top, Layer(SNOW, top.tilt * 0.2, 1.0, 0.65), frayed(cover.snow * (1.0 - 0.5 * ramp(4.0, 12.0, coarseness)), ledge * 1.5 - spurs.height * 0.8));
     top.tilt += spurs.tilt;
     return top;
 }

@@ -4,29 +4,29 @@
 
 fn grass_color(dryness: f32, mottle: f32) -> vec3f {
     if TOON_WORLD {
-        return mix(vec3f(0.15, 0.42, 0.045), vec3f(0.25, 0.5, 0.06), ramp(0.42, 0.44, dryness));
+        return mix(vec3f(0.1, 0.33, 0.03), vec3f(0.17, 0.39, 0.035), ramp(0.42, 0.44, dryness));
     }
-    return mix(vec3f(0.07, 0.125, 0.028), vec3f(0.18, 0.175, 0.072), dryness) * (1.0 + mottle * 0.6);
+    return mix(vec3f(0.078, 0.12, 0.034), vec3f(0.18, 0.175, 0.072), dryness) * (1.0 + mottle * 0.6);
 }
 
 // `variety` is from 0 to 1, and differs from tree to tree.
 fn needle_color(variety: f32) -> vec3f {
     if TOON_WORLD {
-        return mix(vec3f(0.03, 0.24, 0.08), vec3f(0.06, 0.32, 0.08), variety);
+        return mix(vec3f(0.018, 0.17, 0.05), vec3f(0.04, 0.24, 0.05), variety);
     }
-    return mix(vec3f(0.038, 0.072, 0.038), vec3f(0.072, 0.105, 0.038), variety);
+    return mix(vec3f(0.042, 0.072, 0.034), vec3f(0.072, 0.105, 0.038), variety);
 }
 
 fn leaf_color(variety: f32) -> vec3f {
     if TOON_WORLD {
-        return mix(vec3f(0.06, 0.33, 0.04), vec3f(0.17, 0.45, 0.04), variety);
+        return mix(vec3f(0.035, 0.24, 0.03), vec3f(0.12, 0.35, 0.025), variety);
     }
     return mix(vec3f(0.058, 0.105, 0.03), vec3f(0.12, 0.155, 0.038), variety * variety);
 }
 
 fn rock_color(tone: f32) -> vec3f {
     if TOON_WORLD {
-        return mix(vec3f(0.33, 0.26, 0.2), vec3f(0.47, 0.39, 0.28), ramp(0.48, 0.52, tone));
+        return mix(vec3f(0.24, 0.145, 0.08), vec3f(0.36, 0.24, 0.125), ramp(0.48, 0.52, tone));
     }
     return mix(vec3f(0.07, 0.07, 0.07), vec3f(0.28, 0.27, 0.25), saturate(tone));
 }

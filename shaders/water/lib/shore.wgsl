@@ -42,6 +42,7 @@ struct Shore {
 }
 
 const FAR_FROM_SHORE = 5000.0;
+const NO_SHORE = Shore(-FAR_FROM_SHORE, -FAR_FROM_SHORE, OCEAN, FAR_FROM_SHORE, 1.0);
 
 // Depth and distance alone.
 fn shallows_at(site: Site) -> vec2f {
@@ -53,7 +54,7 @@ fn shallows_at(site: Site) -> vec2f {
 
 fn shore_at(site: Site, elevation: f32) -> Shore {
     if !HAS_WATER {
-        return Shore(-FAR_FROM_SHORE, -FAR_FROM_SHORE, OCEAN, FAR_FROM_SHORE, 1.0);
+        return NO_SHORE;
     }
     if !HAS_GROUND {
         return Shore(FAR_FROM_SHORE, FAR_FROM_SHORE, OCEAN, elevation - bodies[OCEAN].level, 1.0);

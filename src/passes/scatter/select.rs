@@ -101,7 +101,7 @@ impl Selection {
             return self.specks.push(item);
         }
         let seen_pixels = item.size.max_element() / (detail.pixel_angle * distance);
-        item.modelled = (ramp(0.9, 1.0, seen_pixels / detail.model_pixels) * 255.0) as u8;
+        item.modelled = (ramp(0.96, 1.0, seen_pixels / detail.model_pixels) * 255.0) as u8;
         if item.modelled > 0 {
             self.models.push((0, item));
         }

@@ -46,11 +46,16 @@ pub(super) struct Shapes {
     pub levels: Vec<Vec<Range<u32>>>,
     /// Each shape's natural width for its height. The models themselves are 1 by 1.
     pub widths: Vec<f32>,
+    /// Each shape's height beside a real one's. A cartoon's trees are squat.
+    pub statures: [f32; Shape::ALL.len()],
 }
 
 impl Shapes {
     pub(super) fn new(toon: bool) -> Self {
-        let mut all = Self { mesh: Mesh::default(), levels: Vec::new(), widths: Vec::new() };
+        let is_squat = |shape| toon && (shape as usize) < Shape::Bush as usize;
+        let statures = Shape::ALL.map(|shape| if is_squat(shape) { 0.5 } else { 1.0 });
+        let mut all =
+            Self { mesh: Mesh::default(), levels: Vec::new(), widths: Vec::new(), statures };
         for shape in Shape::ALL {
             let is_plant = (shape as usize) < Shape::PLANTS;
             let (mut levels, mut width) = (Vec::new(), 1.0);

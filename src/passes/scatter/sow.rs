@@ -76,7 +76,12 @@ fn tree(spot: &Spot, soil: f32, roll: Vec4) -> (f32, Shape, Vec2) {
     let is_conifer = (shape as usize) < Shape::Oak as usize;
     let vigour = (0.7 + 0.3 * spot.forest) * (1.0 - 0.5 * ramp(-0.7, 0.3, spot.above_trees));
     let height = vigour * (0.65 + 0.6 * roll.w) * if is_conifer { 1.15 } else { 0.9 };
-    (soil * in_the_open.lerp(0.92, spot.forest), shape, Vec2::new(1.2 - 0.25 * roll.w, height))
+    let clear_of_water = ramp(-2.5, -6.0, spot.shore.distance);
+    (
+        soil * clear_of_water * in_the_open.lerp(0.92, spot.forest),
+        shape,
+        Vec2::new(1.2 - 0.25 * roll.w, height),
+    )
 }
 
 /// As `canopy_layer` in `terrain/lib/material.wgsl` has it.
@@ -88,7 +93,7 @@ fn conifer_share(spot: &Spot) -> f32 {
 fn bush(spot: &Spot, soil: f32, roll: Vec4) -> (f32, Shape, Vec2) {
     let edge = 4.0 * spot.forest * (1.0 - spot.forest);
     let thicket = ramp(0.12, 0.3, spot.patches.w);
-    let chance = (0.01 + 0.5 * edge + 0.12 * spot.forest + 0.3 * thicket).min(0.7);
+    let chance = (0.01 + 0.5 * edge + 0.25 * spot.forest + 0.3 * thicket).min(0.7);
     let scale = Vec2::new(0.85 + 0.4 * roll.z, 0.45 + roll.w * roll.w);
     let clear_of_water = ramp(-1.0, -2.5, spot.shore.distance);
     (soil * chance * clear_of_water * ramp(0.8, 0.0, spot.above_trees), Shape::Bush, scale)
@@ -117,9 +122,11 @@ fn stone(spot: &Spot, height: f32, roll: Vec4) -> (f32, Shape, Vec2) {
     let shallows = ramp(-3.5, -1.0, spot.shore.above_water);
     let strand = if spot.shore.is_sea { 0.0 } else { spot.sand * (0.12 / height).min(0.75) };
     let outcrop = (spot.rock * 3.0).min(1.0) * 0.45 + 0.2 * ramp(-0.3, 0.8, spot.above_trees);
-    let strewn = (0.015 + 0.1 * ramp(0.1, 0.3, spot.patches.z)) * (1.0 - spot.sand);
+    let strewn =
+        (0.02 + 0.04 * spot.forest + 0.12 * ramp(0.1, 0.3, spot.patches.z)) * (1.0 - spot.sand);
     let holds = ramp(0.55, 0.72, spot.normal.y) * (1.0 - spot.snow);
-    let shape = match (roll.y < spot.sand * (1.0 - spot.rock) * 0.7, roll.y < 0.55) {
+    let shape = match (roll.y < spot.sand * (1.0 - spot.rock) * 0.7 && height < 1.0, roll.y < 0.55)
+    {
         (true, _) => Shape::Cobble,
         (false, true) => Shape::Boulder,
         (false, false) => Shape::Crag,

@@ -135,7 +135,7 @@ impl Sower<'_> {
     }
 
     fn item(&self, layer: &Layer, spot: &Spot, choice: Choice, roll: f32) -> Item {
-        let height = layer.height * choice.scale.y;
+        let height = layer.height * choice.scale.y * self.shapes.statures[choice.shape as usize];
         let width = height * choice.scale.x * self.shapes.widths[choice.shape as usize];
         let [turn, variety] = ((roll * 65536.0) as u16).to_le_bytes();
         // Grass stays lush in the shade of trees.

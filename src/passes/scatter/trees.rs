@@ -117,7 +117,7 @@ impl Crown {
         for number in 0..BALLS {
             let centre = middle.lerp(self.lobe(number, BALLS, dice), 0.7);
             let radius = self.radii.element_sum() * (0.36 + 0.1 * dice.roll().x);
-            mesh.ball(12, |out| {
+            mesh.ball(14, |out| {
                 let position = centre + out * radius * Vec3::new(1.0, 0.85, 1.0);
                 let normal = out + (position - middle).normalize();
                 Vertex::new(position, normal, Vec2::ZERO, 0.8 + 0.4 * out.y, Skin::Plain)

@@ -117,7 +117,7 @@ impl<'a> Land<'a> {
             -2.0 * beach_width,
             shore.distance,
         ));
-        let cold = (position.y - self.snow_line) / 330.0 + ragged + hollowness * 0.9
+        let cold = (position.y - self.snow_line) / 330.0 + ragged + hollowness * 0.55
             - normal.z * 0.6
             - ramp(0.18, 0.5, steepness) * 2.0;
         let parched = 0.35 + broad.x * 0.8 + broad.z * 0.5 + close.w * 0.6 - hollowness * 0.6;

@@ -4,6 +4,7 @@
 
 use glam::{UVec2, Vec3};
 
+use super::skyline::Skyline;
 use crate::camera::View;
 use crate::world::Ground;
 
@@ -89,39 +90,57 @@ impl Node {
         }
     }
 
-    /// The patches in view, nearest first, none of which strays by much more than `tolerance` pixels.
+    /// The patches in sight, nearest first, none of which strays by much more than `tolerance` pixels.
     pub(super) fn select(&self, view: &View, tolerance: f32) -> Vec<Patch> {
-        let mut patches = Vec::new();
-        self.descend(view, tolerance, (self.stride, 2.0), &mut patches);
-        patches
+        let mut search = Search { view, tolerance, skyline: Skyline::new(view), found: Vec::new() };
+        search.descend(self, self.stride, 2.0);
+        search.found
     }
+}
 
-    /// `parent` is that node's stride, and its error beside what is allowed.
-    fn descend(&self, view: &View, tolerance: f32, parent: (UVec2, f32), patches: &mut Vec<Patch>) {
-        if !view.sees(self.bounds) {
+struct Search<'a> {
+    view: &'a View,
+    tolerance: f32,
+    skyline: Skyline,
+    found: Vec<Patch>,
+}
+
+impl Search<'_> {
+    /// An excess is a node's error beside what is allowed.
+    fn descend(&mut self, node: &Node, parent_stride: UVec2, parent_excess: f32) {
+        if !self.view.sees(node.bounds) {
             return;
         }
-        let allowed = |distance: f32| tolerance * view.pixel_size(distance);
-        let distance = view.distance_to(self.bounds);
-        let excess = self.error / allowed(distance).max(1e-6);
+        let outline = self.skyline.outline(node.bounds);
+        if outline.as_ref().is_some_and(|outline| self.skyline.hides(outline)) {
+            return;
+        }
+        let distance = self.view.distance_to(node.bounds);
+        let excess = node.error / self.allowed(distance).max(1e-6);
         if excess <= 1.0 {
-            let (parent_stride, parent_excess) = parent;
+            if let Some(outline) = &outline {
+                self.skyline.raise(outline);
+            }
             let grown = (parent_excess - 1.0) / (parent_excess - excess) / MORPH_SHARE;
-            let halved = (parent_stride / self.stride - 1).as_vec2();
-            let diagonal = self.bounds[0].distance(self.bounds[1]);
-            return patches.push(Patch {
-                origin: self.origin.into(),
-                stride: self.stride.into(),
-                skirt: self.error + 3.0 * allowed(distance + diagonal),
+            let halved = (parent_stride / node.stride - 1).as_vec2();
+            let diagonal = node.bounds[0].distance(node.bounds[1]);
+            return self.found.push(Patch {
+                origin: node.origin.into(),
+                stride: node.stride.into(),
+                skirt: node.error + 3.0 * self.allowed(distance + diagonal),
                 coarseness: (halved * (1.0 - grown).max(0.0)).into(),
             });
         }
-        let descend = |child: &Node| child.descend(view, tolerance, (self.stride, excess), patches);
-        match &*self.children {
-            [first, second] if view.distance_to(second.bounds) < view.distance_to(first.bounds) => {
-                [second, first].into_iter().for_each(descend);
-            }
-            children => children.iter().for_each(descend),
+        let is_second_nearer = matches!(&*node.children, [first, second] if {
+            let axis = if first.origin.x == second.origin.x { 2 } else { 0 };
+            self.view.eye[axis] > second.bounds[0][axis]
+        });
+        for turn in 0..node.children.len() {
+            self.descend(&node.children[turn ^ usize::from(is_second_nearer)], node.stride, excess);
         }
+    }
+
+    fn allowed(&self, distance: f32) -> f32 {
+        self.tolerance * self.view.pixel_size(distance)
     }
 }

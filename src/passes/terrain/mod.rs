@@ -4,6 +4,7 @@ mod cover;
 pub(super) mod fields;
 mod hollows;
 mod lod;
+mod skyline;
 #[cfg(test)]
 mod tests;
 
@@ -18,7 +19,7 @@ use super::{HALF, Stage, grid, scatter};
 use crate::camera::{View, ViewKind};
 use crate::gpu::uniform::uniform;
 use crate::graph::{Graph, Texture, TextureShape, bits};
-use crate::world::Shared;
+use crate::world::{Shared, World};
 
 uniform! {
     #[derive(Default)]
@@ -36,6 +37,7 @@ uniform! {
         forest: f32,
         broad_tile: f32,
         tree_reach: f32,
+        highest_water: f32,
         casts_shadows: bool,
     }
 }
@@ -82,6 +84,7 @@ pub(crate) fn share(graph: &mut Graph, stage: &mut Stage) {
         forest: land.forest,
         broad_tile: land.broad_tile,
         tree_reach: scatter::tree_reach(stage),
+        highest_water: highest_water(world),
         casts_shadows: stage.shot.effects.shadows,
     };
     let heights = graph.baked("heights", ground.id, |graph| {
@@ -110,8 +113,8 @@ pub(crate) fn share(graph: &mut Graph, stage: &mut Stage) {
 pub(crate) fn draw(graph: &mut Graph, stage: &Stage, view: &View, canvas: &mut Canvas) {
     let Some(ground) = &stage.world.ground else { return };
     let tree = graph.memo("terrain tree", ground.id, || lod::Node::root(ground));
-    let tolerance = stage.shot.quality.pick([3.6, 2.2, 1.5, 0.7])
-        * if view.kind == ViewKind::Refraction { 1.5 } else { 1.0 };
+    let tolerance = stage.shot.quality.pick([4.5, 2.8, 2.0, 0.9])
+        * if view.kind == ViewKind::Main { 1.0 } else { 1.3 };
     let patches = tree.select(view, tolerance);
 
     // The outermost ring of vertices is the skirt.
@@ -125,6 +128,13 @@ pub(crate) fn draw(graph: &mut Graph, stage: &Stage, view: &View, canvas: &mut C
         .indices(&indices)
         .instances(&patches)
         .draw(0..quads * quads * 6, 0..patches.len() as u32);
+}
+
+fn highest_water(world: &World) -> f32 {
+    let sea = world.scene.keys.ocean.iter().map(|ocean| ocean.level as f32);
+    let lakes = world.lakes.iter().map(|lake| lake.level as f32);
+    let rivers = world.rivers.iter().map(|river| river.bounds[1].y);
+    sea.chain(lakes).chain(rivers).fold(f32::MIN, f32::max)
 }
 
 /// Normals at full resolution, with how open and how hollow the ground is at a coarser one.

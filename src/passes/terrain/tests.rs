@@ -1,10 +1,11 @@
 //! The ground's seams, cover and shadows.
 
-use glam::{DVec3, Vec2, Vec3, Vec3Swizzles};
+use glam::{DVec3, UVec2, Vec2, Vec3, Vec3Swizzles};
 use image::Rgb32FImage;
 
 use super::Land;
-use crate::camera::Camera;
+use super::lod::{Node, Patch, QUADS};
+use crate::camera::{Camera, View, ViewKind};
 use crate::passes::Stage;
 use crate::passes::surfaces::{Canvas, Surfaces};
 use crate::scene::Scene;
@@ -60,6 +61,38 @@ fn no_background_shows_between_patches_near_the_origin_or_80_km_out() {
             assert_eq!(holes, 0, "from {position}, with cells of {cell_size} m");
         }
     }
+}
+
+#[test]
+fn ridges_hide_patches_but_none_that_a_ray_can_reach() {
+    let world = world("height_range = [0, 250]\n[terrain.noise]\nsamples = 257");
+    let ground = world.ground.as_ref().unwrap();
+    let tree = Node::root(ground);
+    let (mut drawn, mut in_view) = (0, 0);
+    for turn in 0..12_u8 {
+        let place = Vec2::from_angle(f32::from(turn) * 2.4) * 300.0;
+        let position = Vec3::new(place.x, ground.height_at(place) + 15.0, place.y).as_dvec3();
+        let camera = Camera { position, yaw: turn.into(), pitch: 0.0, fov: 60.0 };
+        let view = View::main(&camera, UVec2::new(640, 360), 16.0 / 9.0);
+        let patches = tree.select(&view, 1.0);
+        drawn += patches.len();
+        // Ridges hide nothing from a refraction.
+        let mut unhindered = view;
+        unhindered.kind = ViewKind::Refraction;
+        in_view += tree.select(&unhindered, 1.0).len();
+
+        for index in 0..900_u16 {
+            let point = Vec2::new((index % 30).into(), (index / 30).into()) / 15.0 - 0.97;
+            let Some((hit, _)) = world.pick(position, view.ray(point)) else { continue };
+            let sample = ground.layout.sample(hit.xz().as_vec2()).as_uvec2();
+            let holds = |patch: &Patch| {
+                let [origin, stride] = [patch.origin, patch.stride].map(UVec2::from);
+                sample.cmpge(origin).all() && sample.cmple(origin + stride * QUADS).all()
+            };
+            assert!(patches.iter().any(holds), "{hit} is missing from {position}");
+        }
+    }
+    assert!(drawn * 2 < in_view, "{drawn} of {in_view}");
 }
 
 #[test]
