@@ -4,23 +4,20 @@ mod flood;
 mod land;
 mod loading;
 mod props;
+mod released;
 mod rivers;
 mod water;
 
 use std::fmt::Write;
 
 use glam::{IVec2, Vec2};
-use proptest::test_runner::{Config, RngSeed};
 use tempfile::TempDir;
 
 use super::mask::Window;
 use super::{WaterMesh, World};
 use crate::diagnostic::Result;
 use crate::scene::Scene;
-
-fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
-}
+use crate::testing::seeded;
 
 /// A folder with a terrain in it.
 struct Site(TempDir);
