@@ -38,7 +38,9 @@ fn fall(@builtin(global_invocation_id) id: vec3u) {
     let stopped = min(fall_left(head), 0.0);
     let toward_side = max(abs(rise) / side, max(abs(offset.x), abs(offset.y)));
     let fade = ramp(0.5, 0.4, toward_side) * ramp(0.1, 0.22, distance(head, view.eye) / side);
-    let opacity = OPACITY * mix(0.4, 1.0, column.z) * fade * f32(stopped > -path);
+    // Beyond the cover, nothing could tell a drop that it is under a roof.
+    let known = ramp(1.0, 0.95, toward_edge(cover_clip(head)));
+    let opacity = OPACITY * mix(0.4, 1.0, column.z) * fade * known * f32(stopped > -path);
     let width = frame.rain.diameters[size_class] * pow(growth, 0.62) * 0.7;
     streaks[id.x] = Streak(head + frame.rain.fall * stopped, width, head - frame.rain.fall * path, opacity, vec4f(0.0));
 }

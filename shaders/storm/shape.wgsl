@@ -70,7 +70,7 @@ fn banks(p: vec3f, angle: f32, radius: f32) -> Wall {
         let uneven = eddy(vec3f(around.x * 0.16, share * 0.5, around.y * 0.16));
         let as_rim = ramp(0.65, 1.0, share);
         let top = mix(600.0, rim_height(around, radius), share * (0.85 + 0.15 * share)) + uneven.y * 520.0 * (1.0 - as_rim);
-        let lip = mix(RADIUS, rim_radius(), share * (0.55 + 0.45 * share)) * (1.0 + uneven.x * 0.11);
+        let lip = mix(RADIUS, rim_radius(), share * (0.55 + 0.45 * share)) * (1.0 + uneven.x * 0.11 * min(storm.warp, 1.0));
         // Each bank overhangs a little, and the gloom beneath sets off the crest of the next one down.
         let face = lip - radius + ramp(top - 150.0, top - 1150.0, p.y) * 170.0 * (1.0 - as_rim) * flare;
         let distance = rounded_corner(vec2f(face, p.y - top), 340.0);
@@ -91,8 +91,11 @@ fn towers(p: vec3f, angle: f32) -> f32 {
         let girth = mix(480.0, 820.0, random.y);
         let head = 4350.0 - girth + 220.0 * around.x + 800.0 * random.z;
         let drop = clamp(head - p.y, 0.0, 1500.0);
-        let centre = around * (rim_radius() + girth * 0.3 - drop * 0.12 * min(storm.lean, 1.5));
-        distance = min(distance, length(p - vec3f(centre.x, head - drop, centre.y)) - girth - drop * 0.08);
+        let thickness = girth + drop * 0.08;
+        // The less the wall leans, the less they jut from it.
+        let set_back = mix(thickness, girth * 0.3, min(storm.lean, 1.0));
+        let centre = around * (rim_radius() + set_back - drop * 0.12 * min(storm.lean, 1.5));
+        distance = min(distance, length(p - vec3f(centre.x, head - drop, centre.y)) - thickness);
     }
     return distance;
 }
