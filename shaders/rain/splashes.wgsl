@@ -31,9 +31,10 @@ fn seen_at(about: vec4f) -> vec4f {
     if clip.w < 0.1 || any(uv != saturate(uv)) {
         return vec4f(0.0);
     }
-    let seen = textureLoad(lit, min(vec2u(uv * view.size), textureDimensions(lit) - 1u), 0).a * 1000.0;
+    let pixel = min(vec2u(uv * view.size), textureDimensions(lit) - 1u);
+    let seen = textureLoad(lit, pixel, 0).a * 1000.0;
     let expected = distance(about.xyz, view.eye);
-    let position = mix(view.eye, about.xyz, seen / expected);
+    let position = view.eye + ray_at((vec2f(pixel) + 0.5) / view.size) * seen;
     let agrees = abs(position.y - about.y) < about.w && abs(seen - expected) < expected * 0.15 + about.w;
     return vec4f(position, f32(agrees && expected < BOX_SIDES.y * 1.5));
 }

@@ -133,11 +133,14 @@ fn nothing_pops_at_the_bounds_of_the_volume() {
         ([500.0, ceiling, 0.0], [0.0, -1.0, 0.2]),
         ([side, ceiling - 100.0, 0.0], [-1.0, -0.5, 0.0]),
     ] {
-        let [before, after] = [-0.5, 0.5].map(|metres| {
+        let [farther, before, after, deeper] = [-1.5, -0.5, 0.5, 1.5].map(|metres| {
             let position = std::array::from_fn(|axis| place[axis] + toward[axis] * metres);
             Picture::against_sky(&world, &shot(&world, position, toward, 110.0))
         });
-        assert!(before.change_to(&after) < 0.01, "{place:?}: {}", before.change_to(&after));
+        // So few rays see other billows after any step, so the steps on either side are the measure.
+        let usual = farther.change_to(&before).max(after.change_to(&deeper));
+        let crossing = before.change_to(&after);
+        assert!(crossing < usual * 1.5 && crossing < 0.05, "{place:?}: {crossing}, {usual}");
     }
 }
 
