@@ -64,7 +64,7 @@ fn corners_without_normals_or_uvs_do_not_disturb_the_rest() {
 
 #[test]
 fn a_concave_polygon_is_filled_from_any_corner_and_either_side() {
-    let mut ring = vec!["0 0", "3 0", "3 2", "2 2", "2 1", "1 1", "1 2", "0 2"];
+    let mut ring = ["0 0", "3 0", "3 2", "2 2", "2 1", "1 1", "1 2", "0 2"];
     for turn in 0..16 {
         let facing = if turn % 2 == 0 { -1.0 } else { 1.0 };
         ring.reverse();
