@@ -109,3 +109,15 @@ fn cloud_light(p: vec3f, world: vec3f, phases: vec4f) -> vec3f {
     let form = mix(0.1, 1.6, pow(wrapped(slope, storm.toward_sun * 100.0), 1.5)) * mix(0.3, 1.0, seen.g) * mix(0.3, 1.0, exposed);
     return sunlight_at(p, world, distance, form, phases) + (ambient_at(p, slope, seen) + lamplight_at(p, slope, seen)) * exposed;
 }
+
+// Far off, a texel covers whole billows of the deck's top, and one point's light would sparkle.
+// This is the share of it that gives way to their mean.
+fn deck_blur(p: vec3f, direction: vec3f, footprint: f32) -> f32 {
+    let on_top = ramp(1.2, 1.6, length(p.xz) / rim_radius()) * f32(direction.y < 0.0 && p.y > DECK_BOTTOM);
+    return ramp(50.0, 230.0, footprint) * on_top * 0.85;
+}
+
+fn mean_deck_light(phases: vec4f) -> vec3f {
+    let reached = vec4f(0.26, 0.5, 0.7, 0.9);
+    return (frame.sunlight * (OCTAVE_TINTS * (reached * phases * OCTAVE_SHARES))) * (1.0 - 0.55 * frame.night) + frame.skylight * vec3f(0.72, 1.08, 1.0);
+}

@@ -133,15 +133,23 @@ fn nothing_pops_at_the_bounds_of_the_volume() {
         ([500.0, ceiling, 0.0], [0.0, -1.0, 0.2]),
         ([side, ceiling - 100.0, 0.0], [-1.0, -0.5, 0.0]),
     ] {
-        let [farther, before, after, deeper] = [-1.5, -0.5, 0.5, 1.5].map(|metres| {
+        let [before, after] = [-0.5, 0.5].map(|metres| {
             let position = std::array::from_fn(|axis| place[axis] + toward[axis] * metres);
-            Picture::against_sky(&world, &shot(&world, position, toward, 110.0))
+            // With fewer rays than this, any step at all shows other billows.
+            Picture::against_sky(&world, &shot(&world, position, toward, 110.0).with_size(256, 192))
         });
-        // So few rays see other billows after any step, so the steps on either side are the measure.
-        let usual = farther.change_to(&before).max(after.change_to(&deeper));
         let crossing = before.change_to(&after);
-        assert!(crossing < usual * 1.5 && crossing < 0.05, "{place:?}: {crossing}, {usual}");
+        assert!(crossing < 0.04, "{place:?}: {crossing}");
     }
+}
+
+#[test]
+fn the_far_deck_does_not_sparkle_as_the_camera_moves() {
+    let world = world(NO_LIGHTS);
+    let [before, after] = [[9000.0, 9000.0, 0.0], [9005.0, 8998.75, 0.0]]
+        .map(|place| Picture::against_sky(&world, &shot(&world, place, [1.0, -0.25, 0.0], 20.0)));
+    let change = before.change_to(&after);
+    assert!(change < 0.02, "{change}");
 }
 
 #[test]
