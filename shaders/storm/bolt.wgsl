@@ -17,8 +17,8 @@ struct Stroke {
     @location(0) @interpolate(linear) place: vec2f,
     @location(1) @interpolate(linear) brightness: f32,
     @location(2) @interpolate(linear) metres: f32,
-    // The segment's length and the core's radius, in pixels.
-    @location(3) @interpolate(flat) size: vec2f,
+    // The segment's length, the core's radius and the glow's reach, in pixels.
+    @location(3) @interpolate(flat) size: vec3f,
 }
 
 const COLOR = vec3f(0.72, 0.76, 1.0);
@@ -26,7 +26,7 @@ const LEAST_RADIUS_PIXELS = 0.75;
 // In the core's radii.
 const GLOW_REACH = 9.0;
 
-// The share of a point's light that gets through the cloud toward the eye.
+// The share of a point's light that gets through the cloud's shape toward the eye.
 fn clarity(point: vec3f) -> f32 {
     let to_eye = view.eye - point;
     let in_air = 1.0 - ray_start(normalize(-to_eye)) / length(to_eye);
@@ -34,14 +34,14 @@ fn clarity(point: vec3f) -> f32 {
     let path = model_direction(to_eye * saturate(in_air));
     let reach = max(length(path), 1e-3);
     var along = 0.0;
-    var distance = coarse_distance(start);
+    var distance = shape_distance(start);
     var depth = 0.0;
-    for (var i = 0u; i < 24u && along < reach; i++) {
-        let step = min(max(distance, 50.0), reach - along);
+    for (var i = 0u; i < 14u && along < reach; i++) {
+        let step = min(max(distance, 90.0), reach - along);
         along += step;
         let p = start + path * (along / reach);
-        let next = coarse_distance(p);
-        depth += step * mean_density(distance, next, softness(p.y));
+        let next = shape_distance(p);
+        depth += step * mean_density(distance, next, 90.0);
         distance = next;
     }
     // Scattered light still shows where the bolt is, so the cloud dims it less than its extinction.
@@ -62,12 +62,13 @@ fn vertex(@builtin(vertex_index) index: u32, instance: Segment) -> Stroke {
     let point = select(instance.start, instance.end, is_end);
     let true_radius = 0.5 * instance.width / (max(distance(instance.start, view.eye), 1.0) * view.pixel_angle);
     let radius = clamp(true_radius, LEAST_RADIUS_PIXELS, view.size.y * 0.01);
-    let margin = radius * GLOW_REACH;
+    // A bolt that had to be widened is dimmed to match.
+    let brightness = instance.brightness * min(true_radius / radius, 1.0);
+    // The glow of a faint segment cannot be seen, so its quad need not hold it.
+    let margin = radius * mix(2.5, GLOW_REACH, ramp(0.3, 4.0, brightness * frame.exposure));
     let place = vec2f(select(-margin, span + margin, is_end), select(-margin, margin, index >= 2u));
     let position = (first + rotate(place, along)) / view.size * 2.0;
-    // A bolt that had to be widened is dimmed to match.
-    let brightness = instance.brightness * min(true_radius / radius, 1.0) * clarity(point);
-    return Stroke(vec4f(position, 0.5, 1.0) * f32(in_front), place, brightness, distance(point, view.eye), vec2f(span, radius));
+    return Stroke(vec4f(position, 0.5, 1.0) * f32(in_front), place, brightness * clarity(point), distance(point, view.eye), vec3f(span, radius, margin));
 }
 
 // A bell curve about the segment, which sums evenly with its neighbours' where they join.
@@ -79,7 +80,7 @@ fn bell(stroke: Stroke, radius: f32) -> f32 {
 @fragment
 fn main(stroke: Stroke) -> @location(0) vec4f {
     let core = bell(stroke, stroke.size.y * 0.8);
-    let glow = bell(stroke, stroke.size.y * GLOW_REACH * 0.4) * 0.018;
+    let glow = bell(stroke, stroke.size.z * 0.4) * 0.018;
     let visible = f32(is_in_sight(stroke.position.xy, stroke.metres));
     return vec4f(min((COLOR * core + COLOR * COLOR * glow) * stroke.brightness * visible, vec3f(1000.0)), 0.0);
 }
