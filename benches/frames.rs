@@ -3,6 +3,7 @@
 
 use std::path::Path;
 use std::process::Command;
+use std::time::Instant;
 
 use eyewall::{Quality, Renderer, Scene, Shot, World};
 use nv_flip::{DEFAULT_PIXELS_PER_DEGREE, FlipImageRgb8, FlipPool};
@@ -35,18 +36,24 @@ fn views(scene: &str) -> Vec<String> {
     views.map(|view| view["name"].as_str().unwrap().to_owned()).collect()
 }
 
-/// The mean FLIP error of low and of medium.
-fn errors(renderer: &mut Renderer, world: &World, view: &str) -> [f32; 2] {
-    let mut picture = |quality| {
-        let shot = Shot::new(world, Some(view)).unwrap().with_size(WIDTH, HEIGHT);
+/// The milliseconds that a reference frame takes, and the mean FLIP error of low and of medium.
+fn against_reference(renderer: &mut Renderer, world: &World, view: &str) -> (f64, [f32; 2]) {
+    let mut picture = |quality, width, height| {
+        let shot = Shot::new(world, Some(view)).unwrap().with_size(width, height);
         let image = renderer.render(world, &shot.with_quality(quality)).unwrap();
-        FlipImageRgb8::with_data(WIDTH, HEIGHT, &image::DynamicImage::from(image).into_rgb8())
+        FlipImageRgb8::with_data(width, height, &image::DynamicImage::from(image).into_rgb8())
     };
-    let reference = picture(Quality::Reference);
-    [Quality::Low, Quality::Medium].map(|quality| {
-        let map = nv_flip::flip(reference.clone(), picture(quality), DEFAULT_PIXELS_PER_DEGREE);
+    // A reference frame takes seconds, so a small one does the compiling and baking.
+    picture(Quality::Reference, WIDTH / 10, HEIGHT / 10);
+    let began = Instant::now();
+    let reference = picture(Quality::Reference, WIDTH, HEIGHT);
+    let milliseconds = began.elapsed().as_secs_f64() * 1e3;
+    let errors = [Quality::Low, Quality::Medium].map(|quality| {
+        let lesser = picture(quality, WIDTH, HEIGHT);
+        let map = nv_flip::flip(reference.clone(), lesser, DEFAULT_PIXELS_PER_DEGREE);
         FlipPool::from_image(&map).mean()
-    })
+    });
+    (milliseconds, errors)
 }
 
 fn compare_presets(scenes: &[&str]) {
@@ -58,13 +65,13 @@ fn compare_presets(scenes: &[&str]) {
     for scene in scenes {
         let world = World::load(&Scene::open(scene).unwrap()).unwrap();
         for view in views(scene) {
-            let reports =
-                [("low", 20), ("medium", 20), ("reference", 1)].map(|(quality, frames)| {
-                    bench(&format!("{scene} --view {view} --quality {quality} --frames {frames}"))
-                });
+            let reports = ["low", "medium"].map(|quality| {
+                bench(&format!("{scene} --view {view} --quality {quality} --frames 20"))
+            });
             let cpu = figure(&reports[1], "/cpu_ms/median");
-            let [low, medium, reference] = reports.map(|each| figure(&each, "/frame_ms/median"));
-            let [low_error, medium_error] = errors(&mut renderer, &world, &view);
+            let [low, medium] = reports.map(|each| figure(&each, "/frame_ms/median"));
+            let (reference, [low_error, medium_error]) =
+                against_reference(&mut renderer, &world, &view);
             println!(
                 "| `{scene}` `{view}` | {low:.0} | {medium:.0} | {reference:.0} | {cpu:.2} | {low_error:.3} | {medium_error:.3} |"
             );

@@ -188,7 +188,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         let mist = mist_over(uv, metres);
         let p = origin + direction * portion.along;
         let blur = deck_blur(p, direction, portion.along * ray.spread);
-        let lit = mix(cloud_light(p, world_origin + world_ray * metres, phases), mean_deck_light(phases), blur);
+        let lit = mix(cloud_light(p, world_origin + world_ray * metres, phases), mean_deck_light(direction, phases), blur);
         let faded = mix(horizon, lit, exp(-square(portion.along * length(direction.xz) / FADE_DISTANCE)));
         let seen = faded * mist.a + mist.rgb;
         far += seen * portion.opacities.x;

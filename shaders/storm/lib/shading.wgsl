@@ -114,10 +114,11 @@ fn cloud_light(p: vec3f, world: vec3f, phases: vec4f) -> vec3f {
 // This is the share of it that gives way to their mean.
 fn deck_blur(p: vec3f, direction: vec3f, footprint: f32) -> f32 {
     let on_top = ramp(1.2, 1.6, length(p.xz) / rim_radius()) * f32(direction.y < 0.0 && p.y > DECK_BOTTOM);
-    return ramp(50.0, 230.0, footprint) * on_top * 0.85;
+    return ramp(70.0, 260.0, footprint) * on_top * 0.85;
 }
 
-fn mean_deck_light(phases: vec4f) -> vec3f {
-    let reached = vec4f(0.26, 0.5, 0.7, 0.9);
+// Looking toward the sun, one sees the billows' shaded sides.
+fn mean_deck_light(direction: vec3f, phases: vec4f) -> vec3f {
+    let reached = vec4f(0.26, 0.5, 0.7, 0.9) * square(0.95 - 0.4 * dot(direction, storm.toward_sun));
     return (frame.sunlight * (OCTAVE_TINTS * (reached * phases * OCTAVE_SHARES))) * (1.0 - 0.55 * frame.night) + frame.skylight * vec3f(0.72, 1.08, 1.0);
 }
