@@ -1,6 +1,8 @@
 //! Times filling and meshing a lake on a terrain of 4097 x 4097 samples.
 
 use std::error::Error;
+use std::path::Path;
+use std::process::Command;
 use std::time::Instant;
 
 use eyewall::{Scene, World};
@@ -18,17 +20,24 @@ fn height(x: f32, z: f32) -> f32 {
     (0..7).map(octave).sum()
 }
 
-/// The quickest of a few loads, in seconds.
-fn time_load(scene: &Scene) -> Result<(f64, World), eyewall::Error> {
-    let mut quickest = f64::INFINITY;
-    for _ in 1..RUNS {
+/// The quickest of a few runs, in seconds.
+fn quickest<T>(work: impl Fn() -> T) -> f64 {
+    let time = |_| {
         let start = Instant::now();
-        World::load(scene)?;
-        quickest = quickest.min(start.elapsed().as_secs_f64());
-    }
-    let start = Instant::now();
-    let world = World::load(scene)?;
-    Ok((quickest.min(start.elapsed().as_secs_f64()), world))
+        let _result = work();
+        start.elapsed().as_secs_f64()
+    };
+    (0..RUNS).map(time).fold(f64::INFINITY, f64::min)
+}
+
+/// `info` reads, fills and meshes, and makes nothing for drawing.
+fn info(scene: &Path) {
+    let output = Command::new(env!("CARGO_BIN_EXE_eyewall")).arg("info").arg(scene).output();
+    assert!(output.unwrap().status.success());
+}
+
+fn load(scene: &Path) -> World {
+    World::load(&Scene::open(scene).unwrap()).unwrap()
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -37,17 +46,16 @@ fn main() -> Result<(), Box<dyn Error>> {
         (0..SIDE * SIDE).map(|index| height((index % SIDE) as f32, (index / SIDE) as f32));
     let bytes: Vec<u8> = heights.flat_map(f32::to_le_bytes).collect();
     std::fs::write(folder.path().join("land.r32"), bytes)?;
-    let open = |lake: &str| -> Result<Scene, Box<dyn Error>> {
-        let path = folder.path().join("scene.toml");
-        let terrain = "[terrain]\nheightmap = 'land.r32'\ncell_size = 2\nsurround = false";
-        std::fs::write(&path, format!("{terrain}\n{lake}"))?;
-        Ok(Scene::open(path)?)
-    };
-    let (dry, _) = time_load(&open("")?)?;
-    let (flooded, world) = time_load(&open("[[lake]]\nlevel = 25")?)?;
-    let share = world.lakes()[0].area() / (2.0 * SIDE as f64).powi(2);
+    let terrain = "[terrain]\nheightmap = 'land.r32'\ncell_size = 2\nsurround = false";
+    let [dry, flooded] = ["dry.toml", "flooded.toml"].map(|name| folder.path().join(name));
+    std::fs::write(&dry, terrain)?;
+    std::fs::write(&flooded, format!("{terrain}\n[[lake]]\nlevel = 25"))?;
+
+    let share = load(&flooded).lakes()[0].area() / (2.0 * SIDE as f64).powi(2);
     println!("{SIDE} x {SIDE} samples, {:.0}% of them flooded", 100.0 * share);
-    println!("reading the terrain                    {dry:.2} s");
-    println!("filling, meshing and mapping the shore {:.2} s", flooded - dry);
+    let reading = quickest(|| info(&dry));
+    println!("reading the terrain        {reading:.2} s");
+    println!("filling and meshing a lake {:.2} s", quickest(|| info(&flooded)) - reading);
+    println!("loading it all for drawing {:.2} s", quickest(|| load(&flooded)));
     Ok(())
 }
