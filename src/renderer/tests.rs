@@ -26,7 +26,17 @@ fn flip_errors(a: &RgbaImage, b: &RgbaImage) -> [f32; 2] {
 /// `EYEWALL_BLESS=1` renews the pictures. Look at them before committing.
 #[test]
 fn each_built_in_scene_matches_its_golden_picture() {
-    let matches = |[mean, worst]: [f32; 2]| mean < 0.025 && worst < 0.15;
+    const ALIKE: [f32; 2] = [0.025, 0.15];
+    const ALIKE_ACROSS_DRIVERS: [f32; 2] = [0.08, 0.35];
+    let within = |errors: [f32; 2], most: [f32; 2]| errors[0] < most[0] && errors[1] < most[1];
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/golden");
+    let blesses = std::env::var_os("EYEWALL_BLESS").is_some();
+    let adapter = renderer().gpu().name();
+    if blesses {
+        std::fs::write(folder.join("adapter.txt"), format!("{adapter}\n")).unwrap();
+    }
+    let made_by = std::fs::read_to_string(folder.join("adapter.txt")).unwrap();
+    let most = if made_by.trim() == adapter { ALIKE } else { ALIKE_ACROSS_DRIVERS };
     let scenes = [
         ("storm", "storm"),
         ("lake", "reflection"),
@@ -36,18 +46,18 @@ fn each_built_in_scene_matches_its_golden_picture() {
     ];
     for (name, telling_effect) in scenes {
         let (world, mut shot) = built_in(name);
-        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/golden/{name}.png"));
+        let path = folder.join(format!("{name}.png"));
         let picture = renderer().render(&world, &shot).unwrap();
-        if std::env::var_os("EYEWALL_BLESS").is_some() {
+        if blesses {
             picture.save(&path).unwrap();
         }
         let golden = image::open(&path).unwrap().into_rgba8();
         let errors = flip_errors(&golden, &picture);
-        assert!(matches(errors), "{name}: {errors:?}");
+        assert!(within(errors, most), "{name}: {errors:?}");
 
         shot.effects.set(telling_effect, false);
-        let errors = flip_errors(&golden, &renderer().render(&world, &shot).unwrap());
-        assert!(!matches(errors), "{name} without {telling_effect}: {errors:?}");
+        let errors = flip_errors(&picture, &renderer().render(&world, &shot).unwrap());
+        assert!(!within(errors, ALIKE), "{name} without {telling_effect}: {errors:?}");
     }
 }
 
