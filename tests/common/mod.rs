@@ -36,6 +36,8 @@ impl Folder {
         let mut command = Command::new(env!("CARGO_BIN_EXE_eyewall"));
         command.args(arguments.split_whitespace()).current_dir(self.0.path());
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
+        // Every login has one. Without it, Mesa prints an error as it looks for a compositor.
+        command.env("XDG_RUNTIME_DIR", self.0.path());
         command
     }
 }
