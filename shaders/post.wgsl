@@ -29,9 +29,14 @@ fn linear(pixel: Pixel) -> @location(0) vec4f {
 // Alpha is brightness, for finding edges.
 @fragment
 fn tone_map(pixel: Pixel) -> @location(0) vec4f {
-    let light = textureLoad(source, vec2u(pixel.position.xy), 0).rgb;
+    let light = textureLoad(source, whole2(pixel.position.xy), 0).rgb;
     let color = srgb_from_linear(toned(exposed(light, pixel.uv))) + (dither(pixel.position.xy) - 0.5) / 255.0;
     return vec4f(color, luminance(color));
+}
+
+// The mean of the four texels around a corner. Gathering one channel is half the cost of filtering all.
+fn brightness_at(corner: vec2f) -> f32 {
+    return dot(textureGather(3, source, clamped, corner), vec4f(0.25));
 }
 
 // Blurs along an edge and never across it, in the manner of FXAA.
@@ -39,7 +44,7 @@ fn along_edges(uv: vec2f, plain: vec3f) -> vec3f {
     const LEAST_CONTRAST = 0.07;
     let texel = 1.0 / vec2f(textureDimensions(source));
     let across = vec2f(texel.x, -texel.y) * 0.5;
-    let corners = vec4f(fetch(uv - texel * 0.5).a, fetch(uv + across).a, fetch(uv - across).a, fetch(uv + texel * 0.5).a);
+    let corners = vec4f(brightness_at(uv - texel * 0.5), brightness_at(uv + across), brightness_at(uv - across), brightness_at(uv + texel * 0.5));
     let darkest = min(min(corners.x, corners.y), min(corners.z, corners.w));
     let brightest = max(max(corners.x, corners.y), max(corners.z, corners.w));
     if brightest - darkest < LEAST_CONTRAST {

@@ -95,7 +95,7 @@ fn map_texel(layer: u32, uv: vec2f, uv_per_x: vec2f, uv_per_y: vec2f, absent: ve
     // Between the pixel's two sides, which keeps paving sharp at a slant.
     let sides = vec2f(length(uv_per_x), length(uv_per_y)) * f32(textureDimensions(maps).x);
     let lod = mix(log2(min(sides.x, sides.y) + 1e-6), log2(max(sides.x, sides.y) + 1e-6), 0.66);
-    return textureSampleLevel(maps, tiled, uv, layer, lod);
+    return textureSampleLevel(maps, tiled, uv, layer, mostly_whole(lod));
 }
 
 @fragment

@@ -25,8 +25,12 @@ fn depth_of_kind(kind: u32) -> f32 {
 
 @fragment
 fn sort(pixel: Pixel) -> Sorted {
-    let texel = textureLoad(surfaces, vec2u(pixel.position.xy), 0);
-    let shows = texel.x != 0u && sheet_at(pixel.position.xy).shows_land;
+    const UNLIT = Sorted(vec4f(0.0), 1.0);
+    let texel = textureLoad(surfaces, whole2(pixel.position.xy), 0);
+    if texel.x == 0u {
+        return UNLIT;
+    }
+    let shows = view.kind != MAIN_VIEW || sheet_at(pixel.position.xy).shows_land;
     let surface = unpack_surface(texel, ray_at(pixel.uv));
     let of_ground = select(HIGH_GROUND, LOW_GROUND, surface.position.y < ground.highest_water);
     let kind = select(select(THINGS, PLANTS, surface.kind == PLANT), of_ground, surface.kind == GROUND);
@@ -40,7 +44,7 @@ fn main_vertex(@builtin(vertex_index) index: u32) -> Pixel {
 
 @fragment
 fn main(pixel: Pixel) -> @location(0) vec4f {
-    let texel = textureLoad(surfaces, vec2u(pixel.position.xy), 0);
+    let texel = textureLoad(surfaces, whole2(pixel.position.xy), 0);
     let distance = bitcast<f32>(texel.x);
     let ray = ray_at(pixel.uv);
     var surface = unpack_surface(texel, ray);

@@ -50,7 +50,7 @@ fn main(pixel: Pixel) -> @location(0) vec4f {
 @fragment
 fn haze(pixel: Pixel) -> @location(0) vec4f {
     let ray = ray_at(pixel.uv);
-    let surface = textureLoad(lit, vec2u(pixel.position.xy), 0);
+    let surface = textureLoad(lit, whole2(pixel.position.xy), 0);
     // A photograph has land at its horizon, which must not show through the hills.
     var horizon = styled_sky(ray);
     if PHOTOGRAPHED {

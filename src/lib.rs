@@ -13,6 +13,7 @@ mod output;
 
 mod scene;
 
+mod hashing;
 mod import;
 
 mod world;

@@ -4,6 +4,7 @@
 #import lib/noise
 
 const CLOUD_HEIGHT = 2600.0;
+const TALLEST_BILLOW = 0.05;
 const DISC_RADIUS = 0.0075;
 
 // Above zero inside a cloud.
@@ -18,11 +19,15 @@ fn clouds(ray: vec3f, behind: vec3f) -> vec4f {
     let distance = CLOUD_HEIGHT / (max(ray.y, 0.0) + 0.09);
     let uv = (view.eye.xz + ray.xz * distance) / sky.cloud_tile + sky.cloud_shift;
     let lod = log2(view.pixel_angle * distance * sqrt(distance / CLOUD_HEIGHT) * NOISE_SIDE / sky.cloud_tile);
-    let fine = pattern(SMOOTH_NOISE, uv * 5.0, lod + 2.3);
+    let bulk = cloud_depth(uv, mostly_whole(lod));
+    if bulk < -TALLEST_BILLOW {
+        return vec4f(0.0);
+    }
+    let fine = pattern(SMOOTH_NOISE, uv * 5.0, mostly_whole(lod + 2.3));
     let billows = (fine.g - 0.5) * 0.13 + (fine.b - 0.5) * 0.05;
-    let depth = cloud_depth(uv, lod) + billows;
+    let depth = bulk + billows;
     // A cloud is shaded where more of it lies toward the sun, or overhead.
-    let sunward = cloud_depth(uv + (frame.toward_sun.xz * 0.007 - ray.xz * 0.006), lod + 1.0);
+    let sunward = cloud_depth(uv + (frame.toward_sun.xz * 0.007 - ray.xz * 0.006), mostly_whole(lod) + 1.0);
     let shade = ramp(-0.35, 1.15, 0.12 + (sunward - depth) * 6.0 + depth * 3.8 - billows * 5.0);
 
     let overcast = ramp(0.65, 1.0, sky.cloud_cover);

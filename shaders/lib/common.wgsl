@@ -17,6 +17,29 @@ fn ramp(start: f32, end: f32, x: f32) -> f32 {
     return t * t * (3.0 - 2.0 * t);
 }
 
+// From this up, a float's last bit is worth 1.
+const WHOLE_FLOATS = 8388608.0;
+
+// `u32(x)`, for x from 0 up to WHOLE_FLOATS. Lavapipe casts one lane at a time, which costs a
+// quarter of a texture fetch.
+fn whole(x: f32) -> u32 {
+    return bitcast<u32>(floor(x) + WHOLE_FLOATS) & 0x7fffffu;
+}
+
+fn whole2(v: vec2f) -> vec2u {
+    return vec2u(whole(v.x), whole(v.y));
+}
+
+fn whole3(v: vec3f) -> vec3u {
+    return vec3u(whole2(v.xy), whole(v.z));
+}
+
+// `pack4x8unorm`, without its casts.
+fn pack_bytes(shares: vec4f) -> u32 {
+    let bytes = saturate(shares) * 255.0 + 0.5;
+    return whole(bytes.x) | (whole(bytes.y) << 8u) | (whole(bytes.z) << 16u) | (whole(bytes.w) << 24u);
+}
+
 // A mip level that is whole most of the time, since blending two costs twice the fetches.
 fn mostly_whole(lod: f32) -> f32 {
     return floor(lod) + saturate(fract(lod) * 3.0 - 1.0);

@@ -35,7 +35,7 @@ fn vertex(@builtin(vertex_index) corner: u32, @builtin(instance_index) lamp: u32
 
 @fragment
 fn main(halo: Halo) -> @location(0) vec4f {
-    let seen = textureLoad(lit, min(vec2u(halo.clip.xy), textureDimensions(lit) - 1u), 0).a * 1000.0;
+    let seen = textureLoad(lit, min(whole2(halo.clip.xy), textureDimensions(lit) - 1u), 0).a * 1000.0;
     let miss = length(vec2f(length(halo.offset) * halo.sizes.y, halo.sizes.z)) + 1e-4;
     // The inverse square, summed along a ray that passes the lamp, is an angle over the miss.
     let past_lamp = select(seen, 1e5, seen == 0.0) - halo.sizes.x;

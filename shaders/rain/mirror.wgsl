@@ -20,7 +20,7 @@ struct Bounce {
 
 fn texel_at(uv: vec2f) -> vec4u {
     let size = vec2f(textureDimensions(surfaces));
-    return textureLoad(surfaces, vec2u(clamp(uv * size, vec2f(0.0), size - 1.0)), 0);
+    return textureLoad(surfaces, whole2(clamp(uv * size, vec2f(0.0), size - 1.0)), 0);
 }
 
 fn uv_along(bounce: Bounce, length: f32) -> vec2f {

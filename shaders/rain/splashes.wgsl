@@ -31,7 +31,7 @@ fn seen_at(about: vec4f) -> vec4f {
     if clip.w < 0.1 || any(uv != saturate(uv)) {
         return vec4f(0.0);
     }
-    let pixel = min(vec2u(uv * view.size), textureDimensions(lit) - 1u);
+    let pixel = min(whole2(uv * view.size), textureDimensions(lit) - 1u);
     let seen = textureLoad(lit, pixel, 0).a * 1000.0;
     let expected = distance(about.xyz, view.eye);
     let position = view.eye + ray_at((vec2f(pixel) + 0.5) / view.size) * seen;

@@ -109,7 +109,7 @@ fn mist(billow: Billow) -> @location(0) vec4f {
         return vec4f(color * billow.light.rgb, 1.0) * square(inked(0.97 - out, change)) * billow.light.a;
     }
     let lumps = pattern(SMOOTH_NOISE, billow.offset * 0.09 + billow.form.w * vec2f(7.0, 13.0) - vec2f(0.0, age * 0.1), log2(change * 0.09 * NOISE_SIDE));
-    let solid = textureLoad(lit, vec2u(billow.clip.xy), 0).a * 1000.0;
+    let solid = textureLoad(lit, whole2(billow.clip.xy), 0).a * 1000.0;
     let clear = select(ramp(-1.0, 0.6, (solid - billow.form.x) / billow.form.y), 1.0, solid == 0.0) * ramp(1.0, 2.5, billow.form.x / billow.form.y);
     let density = square(saturate(1.0 - out * out)) * saturate(lumps.g * 2.0 + lumps.b - 0.8) * ramp(0.0, 0.12, age) * pow(1.0 - age, 1.5);
     return vec4f(billow.light.rgb * (0.85 + 0.15 * billow.offset.y), 1.0) * density * clear * billow.light.a;

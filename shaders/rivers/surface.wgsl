@@ -65,9 +65,9 @@ fn ribbon(point: Point) -> @location(0) vec4f {
     let place = vec2f(reach.across * length(reach.section.to_bank), reach.section.metres);
     reach.pixel = max(sqrt(dpdx(place) * dpdx(place) + dpdy(place) * dpdy(place)), vec2f(1e-4));
 
-    let land = textureLoad(bed, vec2u(point.clip.xy), 0).a * 1000.0;
+    let land = textureLoad(bed, whole2(point.clip.xy), 0).a * 1000.0;
     reach.thickness = select(max(land - reach.distance, 0.0), 1e3, land == 0.0);
-    let under = textureLoad(behind, vec2u(point.clip.xy), 0);
+    let under = textureLoad(behind, whole2(point.clip.xy), 0);
     reach.is_over_still = under.a * 1000.0 != land;
     let position = reach.section.centre;
     reach.sunlight = sunlight_at(position + reach.normal * 0.5, reach.normal, site_at(position.xz), false);
@@ -88,7 +88,7 @@ fn ribbon(point: Point) -> @location(0) vec4f {
 
 @fragment
 fn pasted(point: Point) -> @location(0) vec4f {
-    let texel = textureLoad(ribbons, vec2u(point.clip.xy), 0);
+    let texel = textureLoad(ribbons, whole2(point.clip.xy), 0);
     if texel.a == 0.0 {
         discard;
     }

@@ -16,6 +16,9 @@ fn cloud_before(uv: vec2f, kilometres: f32) -> vec4f {
         return far;
     }
     let weighted = textureSampleLevel(between, clamped, uv, 0.0);
+    if weighted.z == 0.0 {
+        return far;
+    }
     let span = weighted.xy / max(weighted.z, 1e-6);
     let share = saturate((kilometres - span.x * 1.002) / max(span.y - span.x, 1e-3));
     return mix(textureSampleLevel(near_cloud, clamped, uv, 0.0), far, share);
@@ -23,8 +26,11 @@ fn cloud_before(uv: vec2f, kilometres: f32) -> vec4f {
 
 @fragment
 fn main(pixel: Pixel) -> @location(0) vec4f {
-    let surface = textureLoad(light, vec2u(pixel.position.xy), 0);
-    let mist = mist_over(pixel.uv, surface.a * 1000.0 - ray_start(ray_at(pixel.uv)));
+    let surface = textureLoad(light, whole2(pixel.position.xy), 0);
     let cloud = cloud_before(pixel.uv, surface.a);
+    if cloud.a == 0.0 {
+        return vec4f(cloud.rgb, surface.a);
+    }
+    let mist = mist_over(pixel.uv, surface.a * 1000.0 - ray_start(ray_at(pixel.uv)));
     return vec4f(cloud.rgb + cloud.a * (mist.rgb + mist.a * surface.rgb), surface.a);
 }

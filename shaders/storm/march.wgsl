@@ -32,9 +32,13 @@ var near_result: texture_storage_2d<rgba16float, write>;
 var between_result: texture_storage_2d<rgba16float, write>;
 
 const OPAQUE = 0.012;
+// An opacity that is not worth lighting.
+const UNSEEN = 1e-4;
 const FARTHEST = 160000.0;
 // Over this distance the deck fades into the horizon.
 const FADE_DISTANCE = 55000.0;
+// The field understates the open air, so a hasty ray jumps this much farther across it.
+const OVERSTEP = 0.45;
 const MOST_PORTIONS = 64u;
 
 struct Ray {
@@ -64,7 +68,7 @@ struct Portion {
 fn depth_range(texel: vec2u, size: vec2u) -> vec2f {
     let ratio = view.size / vec2f(size);
     let first = floor((vec2f(texel) - 0.5) * ratio + 0.5);
-    let quads = vec2u(ceil(ratio - 1e-3));
+    let quads = whole2(ceil(ratio - 1e-3));
     var least = vec4f(SKY_KM);
     var most = vec4f(0.0);
     for (var y = 0u; y < quads.y; y++) {
@@ -96,7 +100,7 @@ fn approach(ray: Ray, start: f32) -> Progress {
             along -= min(-1.6 * min(room, 0.0), jump);
             break;
         }
-        jump = room * effort.daring;
+        jump = room * effort.daring * (1.0 + effort.haste * OVERSTEP);
         along += jump;
     }
     return Progress(along, cloud_distance(ray.origin + ray.direction * along), 1.0, 0u);
@@ -114,7 +118,9 @@ fn gather(ray: Ray, progress: ptr<function, Progress>) -> Portion {
     // Mesa 22.3's lavapipe garbles what leaves a loop whose only way out is at its end.
     while now.steps < effort.most_steps {
         let footprint = now.along * ray.spread;
-        let hurry = 1.0 + effort.haste * (f32(now.steps) * 0.04 + 1.5 * (1.0 - now.through));
+        // Rays that skim the underside would take most steps, and rain hides what they find.
+        let murk = ramp(4000.0, 9000.0, now.along) * ramp(400.0, 100.0, ray.origin.y + ray.direction.y * now.along);
+        let hurry = 1.0 + effort.haste * (f32(now.steps) * 0.04 + 1.5 * (1.0 - now.through) + 8.0 * murk);
         let shortest = max(effort.step, footprint * effort.step * 0.035) * hurry;
         let room = max(now.distance, -0.7 * now.distance * effort.haste);
         let step = min(room * effort.daring + shortest, max(ray.limits.x - now.along, 0.0) + 1e-2);
@@ -184,18 +190,20 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         portion.opacities *= select(1.0, 1.0 - curtain.opacity, portion.along > curtain.along);
         before_curtain += select(portion.opacities.x, 0.0, portion.along > curtain.along);
 
-        let metres = portion.along * metres_per_unit;
-        let mist = mist_over(uv, metres);
-        let p = origin + direction * portion.along;
-        let blur = deck_blur(p, direction, portion.along * ray.spread);
-        let lit = mix(cloud_light(p, world_origin + world_ray * metres, phases), mean_deck_light(direction, phases), blur);
-        let faded = mix(horizon, lit, exp(-square(portion.along * length(direction.xz) / FADE_DISTANCE)));
-        let seen = faded * mist.a + mist.rgb;
-        far += seen * portion.opacities.x;
-        near += seen * min(portion.opacities.x, portion.opacities.y);
-        opacities += min(portion.opacities, portion.opacities.xxx);
-        if portion.opacities.y < portion.opacities.x {
-            between = vec2f(min(between.x, portion.along - 60.0), max(between.y, portion.along + 60.0));
+        if portion.opacities.x > UNSEEN {
+            let metres = portion.along * metres_per_unit;
+            let mist = mist_over(uv, metres);
+            let p = origin + direction * portion.along;
+            let blur = deck_blur(p, direction, portion.along * ray.spread);
+            let lit = mix(cloud_light(p, world_origin + world_ray * metres, phases), mean_deck_light(direction, phases), blur);
+            let faded = mix(horizon, lit, exp(-square(portion.along * length(direction.xz) / FADE_DISTANCE)));
+            let seen = faded * mist.a + mist.rgb;
+            far += seen * portion.opacities.x;
+            near += seen * min(portion.opacities.x, portion.opacities.y);
+            opacities += min(portion.opacities, portion.opacities.xxx);
+            if portion.opacities.y < portion.opacities.x {
+                between = vec2f(min(between.x, portion.along - 60.0), max(between.y, portion.along + 60.0));
+            }
         }
         if is_finished(ray, progress) {
             break;

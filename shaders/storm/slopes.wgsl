@@ -8,14 +8,19 @@
 fn shape(@builtin(global_invocation_id) id: vec3u) {
     const REACH = vec2f(36.0, -36.0);
     let voxel = voxel_of(id);
+    let raw = textureLoad(storm_shape, voxel, 0).a;
+    let distance = distance_of_code(raw);
+    // Nothing is lit this deep in the cloud, or this far from it.
+    if raw == 0.0 || distance > NEAR_REACH * 4.0 {
+        textureStore(result, voxel, vec4f(vec3f(0.5), raw));
+        return;
+    }
     let p = voxel_position(voxel);
     let slope = REACH.xyy * baked_distance(p + REACH.xyy) + REACH.yyx * baked_distance(p + REACH.yyx)
         + REACH.yxy * baked_distance(p + REACH.yxy) + REACH.xxx * baked_distance(p + REACH.xxx);
     let rate = slope / (4.0 * REACH.x * REACH.x);
     let normal = rate * inverseSqrt(dot(rate, rate) + 0.1);
     // Where the field is much steeper than a true distance it is eased, or rays would overshoot.
-    let raw = textureLoad(storm_shape, voxel, 0).a;
-    let distance = distance_of_code(raw);
     let eased = code_of_distance(distance / clamp(length(rate) * 0.75, 1.0, 2.5));
     let code = mix(eased, raw, ramp(NEAR_REACH * 2.0, NEAR_REACH * 4.0, distance));
     textureStore(result, voxel, vec4f(normal * 0.5 + 0.5, code));

@@ -63,17 +63,17 @@ fn lake_point(vertex: LakeVertex, body: u32) -> Point {
     return point_of(vec3f(vertex.place.x, bodies[body].level, vertex.place.y) - view.eye, vec3f(0.0, 0.0, vertex.alpha), body);
 }
 
-fn sheet_of(point: Point, front: bool) -> vec4u {
+fn sheet_of(point: Point, number: u32, front: bool) -> vec4u {
     let distance = length(point.relative);
-    let land = bitcast<f32>(textureLoad(surfaces, min(vec2u(point.clip.xy), textureDimensions(surfaces) - 1u), 0).x);
+    let land = bitcast<f32>(textureLoad(surfaces, min(whole2(point.clip.xy), textureDimensions(surfaces) - 1u), 0).x);
     let thickness = select(max(land - distance, 0.0), HORIZON, land == 0.0);
-    let body = bodies[point.body];
+    let body = bodies[number];
     // A crest that folds over shows its back, which only counts when the camera could be under it.
     let from_below = !front && view.eye.y < body.level + body.wave_height + body.swell_strength;
     let refracted = water.refraction == 1u && water.mirrored_from_below == 0u && any(water.mirrored_levels == vec2f(body.level));
     let in_sight = thickness * min(body.extinction_per_m.g, body.extinction_per_m.b) < 6.0;
     let shows_land = select(in_sight, thickness < THIN_WATER, refracted && body.toon == 0u) || point.carried.z < 1.0 && water.refraction == 0u;
-    return pack_sheet(Sheet(distance, point.body, point.carried.z, from_below, shows_land, point.carried.xy, thickness));
+    return pack_sheet(Sheet(distance, number, point.carried.z, from_below, shows_land, point.carried.xy, thickness));
 }
 
 @vertex
@@ -87,7 +87,7 @@ fn ocean(point: Point, @builtin(front_facing) front: bool) -> @location(0) vec4u
     if length(point.relative) < DOME_RADIUS || (HAS_POLDERS && coarse_map(shores, site_at(place), ground.shores_stride).w < 0.5) {
         discard;
     }
-    return sheet_of(point, front);
+    return sheet_of(point, OCEAN, front);
 }
 
 @vertex
@@ -100,7 +100,7 @@ fn lake(point: Point, @builtin(front_facing) front: bool) -> @location(0) vec4u 
     if length(point.relative) < DOME_RADIUS {
         discard;
     }
-    return sheet_of(point, front);
+    return sheet_of(point, point.body, front);
 }
 
 // Lines are drawn a little nearer than the faces that they edge.

@@ -32,8 +32,12 @@ struct Facet {
 // would show, they hand over to calms and breezes kilometres wide.
 fn gusts_at(spot: Spot) -> f32 {
     let near = pattern(SMOOTH_NOISE, spot.place / 610.0 + scroll(frame.wind_toward * -0.002), round(log2(spot.blurred * 0.4)));
-    let far = pattern(SMOOTH_NOISE, spot.place / 47e3, 1.0);
-    return mix(near.a + near.b * 0.4 - 0.7, (far.a - 0.5) * 0.7, ramp(1200.0, 4000.0, spot.sheet.distance));
+    let gust = near.a + near.b * 0.4 - 0.7;
+    let afar = ramp(1200.0, 4000.0, spot.sheet.distance);
+    if afar == 0.0 {
+        return gust;
+    }
+    return mix(gust, (pattern(SMOOTH_NOISE, spot.place / 47e3, 1.0).a - 0.5) * 0.7, afar);
 }
 
 fn facet_of(spot: Spot) -> Facet {
@@ -61,6 +65,10 @@ fn mirror_at(uv: vec2f) -> vec4f {
 
 // What the mirror shows along a reflected ray, and how far that can be trusted.
 fn mirrored(spot: Spot, bounce: vec3f, spread: f32) -> vec4f {
+    let aligned = ramp(0.55, 0.15, abs(bounce.y + spot.ray.y));
+    if aligned == 0.0 {
+        return vec4f(0.0);
+    }
     // Near things move less in the mirror than far ones, so a post stays on its own reflection.
     let behind = clamp(mirror_at(spot.uv).a * 1000.0 - spot.sheet.distance, 0.0, spot.sheet.distance * 1.5 + 10.0);
     let image = spot.ray * spot.sheet.distance + bounce * vec3f(1.0, -1.0, 1.0) * behind;
@@ -73,7 +81,7 @@ fn mirrored(spot: Spot, bounce: vec3f, spread: f32) -> vec4f {
     // The sky's light comes truer from the environment map, once waves throw rays far about.
     let scattered = ramp(0.05, 0.2, spread + distance(bounce, spot.ray * vec3f(1.0, -1.0, 1.0)) * 0.5 + spot.body.wave_height * 0.2);
     let distant = saturate(seen.a / SKY_KM);
-    return vec4f(seen.rgb, on_screen * (1.0 - distant * scattered) * ramp(0.55, 0.15, abs(bounce.y + spot.ray.y)));
+    return vec4f(seen.rgb, on_screen * (1.0 - distant * scattered) * aligned);
 }
 
 fn reflected(spot: Spot, facet: Facet) -> vec3f {
@@ -85,6 +93,9 @@ fn reflected(spot: Spot, facet: Facet) -> vec3f {
     var mirror = vec4f(0.0);
     if water.reflection == 1u && has_mirror(spot) {
         mirror = mirrored(spot, normalize(mix(bounce, reflect(spot.ray, facet.normal), 0.6 * ramp(0.0, 0.05, reflect(spot.ray, facet.normal).y))), spread);
+    }
+    if mirror.a == 1.0 {
+        return mirror.rgb;
     }
     return mix(environment_light(bounce, spread), mirror.rgb, mirror.a);
 }
@@ -172,8 +183,11 @@ fn from_below(spot: Spot, facet: Facet, behind: vec4f) -> vec3f {
     return with_foam(spot, facet, mix(sky, deep, mirrors), light * 0.3);
 }
 
-fn land_at(pixel: vec2f) -> vec4f {
-    return textureLoad(land, min(vec2u(pixel), textureDimensions(land) - 1u), 0);
+fn land_at(pixel: vec2f, sheet: Sheet) -> vec4f {
+    if !sheet.shows_land {
+        return vec4f(0.0);
+    }
+    return textureLoad(land, min(whole2(pixel), textureDimensions(land) - 1u), 0);
 }
 
 fn depth_of_kind(kind: u32) -> f32 {
@@ -186,7 +200,7 @@ fn sort(pixel: Pixel) -> Sorted {
     let sheet = sheet_at(pixel.position.xy);
     var kind = select(FIRST_LEVEL, SECOND_LEVEL, bodies[sheet.body].level == water.mirrored_levels.y);
     kind = select(select(kind, FROM_BELOW, sheet.from_below), TOON, bodies[sheet.body].toon == 1u);
-    return Sorted(land_at(pixel.position.xy), select(depth_of_kind(kind), 1.0, sheet.distance == 0.0));
+    return Sorted(land_at(pixel.position.xy, sheet), select(depth_of_kind(kind), 1.0, sheet.distance == 0.0));
 }
 
 @vertex
@@ -201,9 +215,9 @@ fn main(pixel: Pixel) -> @location(0) vec4f {
     if LOOK == TOON {
         light = toon_water(spot);
     } else if LOOK == FROM_BELOW {
-        light = from_below(spot, facet_of(spot), land_at(pixel.position.xy));
+        light = from_below(spot, facet_of(spot), land_at(pixel.position.xy, spot.sheet));
     } else {
-        light = from_above(spot, facet_of(spot), land_at(pixel.position.xy));
+        light = from_above(spot, facet_of(spot), land_at(pixel.position.xy, spot.sheet));
     }
     return vec4f(min(light, vec3f(BRIGHTEST)), spot.sheet.distance / 1000.0);
 }

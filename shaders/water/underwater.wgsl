@@ -62,12 +62,12 @@ fn shafts(ray: vec3f, length: f32, depth: f32, jitter: f32) -> f32 {
 fn main(pixel: Lens) -> @location(0) vec4f {
     let ray = ray_at(pixel.uv);
     let sheet = sheet_at(pixel.position.xy);
-    let seen = textureLoad(lit, min(vec2u(pixel.position.xy), textureDimensions(lit) - 1u), 0);
+    let seen = textureLoad(lit, min(whole2(pixel.position.xy), textureDimensions(lit) - 1u), 0);
     let distance = select(seen.a * 1000.0, 1e6, seen.a == 0.0);
     // Water climbs the lens where it touches it, and darkens a thin line.
     let meniscus = mix(1.0, 0.45, ramp(1.12 * DOME_RADIUS, DOME_RADIUS, sheet.distance) * f32(sheet.distance > 0.0));
     if !is_submerged(pixel.clearance, sheet, ray, distance) {
-        let above = textureLoad(in_air, vec2u(pixel.position.xy), 0);
+        let above = textureLoad(in_air, whole2(pixel.position.xy), 0);
         return vec4f(above.rgb * meniscus, above.a);
     }
     let body = bodies[water.nearby_body];

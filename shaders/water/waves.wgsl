@@ -29,7 +29,7 @@ fn wave(cycles: vec2f, cascade: u32) -> vec2f {
     let step = TAU / sea.tiles[cascade];
     let wavenumber = length(cycles) * step;
     let variance = density(wavenumber) * spreading(dot(normalize(cycles), frame.wind_toward), wavenumber) * step * step / wavenumber;
-    let phase = hash3(vec3u(vec2u(cycles + 512.0), cascade + 7u)).x - cycle(sqrt(GRAVITY * wavenumber) / TAU);
+    let phase = hash3(vec3u(whole2(cycles + 512.0), cascade + 7u)).x - cycle(sqrt(GRAVITY * wavenumber) / TAU);
     return cos_sin(TAU * phase) * sqrt(variance * 0.5);
 }
 

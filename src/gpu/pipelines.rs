@@ -1,8 +1,7 @@
 //! Pipelines, compiled on first use and kept.
 
-use std::collections::HashMap;
-
 use super::shaders::{Module, Program};
+use crate::hashing::HashMap;
 
 /// The fixed-function state of a draw.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

@@ -3,7 +3,7 @@
 //! Two things are added to WGSL. `#import lib/sky` pastes a file in, once. A `var` at the start of
 //! a line is given a binding number, since resources are bound by name.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::path::Path;
 use std::sync::Arc;
@@ -12,6 +12,7 @@ use include_dir::{Dir, include_dir};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 
 use crate::diagnostic::{Error, Result};
+use crate::hashing::HashMap;
 
 static EMBEDDED: Dir = include_dir!("$CARGO_MANIFEST_DIR/shaders");
 
@@ -111,7 +112,7 @@ impl Library {
     }
 
     fn of(files: BTreeMap<String, String>) -> Self {
-        Self { files, modules: HashMap::new(), programs: HashMap::new() }
+        Self { files, modules: HashMap::default(), programs: HashMap::default() }
     }
 
     /// Every file that is not only there to be imported, parsed and validated.

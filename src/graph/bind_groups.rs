@@ -1,7 +1,6 @@
 //! Bind groups, kept for as long as each frame asks for the same ones.
 
-use std::collections::HashMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use glam::UVec2;
@@ -14,6 +13,7 @@ use crate::diagnostic::{Error, Result};
 use crate::gpu::layout;
 use crate::gpu::pipelines::Pipeline;
 use crate::gpu::shaders::{Slot, SlotKind};
+use crate::hashing::{self, HashMap};
 
 pub(super) struct BindGroups {
     /// A shader gets one of these by declaring a sampler with its name.
@@ -53,7 +53,7 @@ impl BindGroups {
                 Some(wgpu::CompareFunction::GreaterEqual),
             ),
         ];
-        Self { samplers, previous: HashMap::new(), current: HashMap::new() }
+        Self { samplers, previous: HashMap::default(), current: HashMap::default() }
     }
 
     /// Lets go of those that the frame did not use, and so of their textures.
@@ -69,7 +69,7 @@ impl BindGroups {
         resources: &[Resource],
         uniforms: &Memory,
     ) -> Result<wgpu::BindGroup> {
-        let mut hasher = DefaultHasher::new();
+        let mut hasher = hashing::hasher();
         (pipeline_number, uniforms.id).hash(&mut hasher);
         for value in pass.values.iter().flatten() {
             match *value {

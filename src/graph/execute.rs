@@ -96,7 +96,7 @@ impl Graph<'_> {
         Ok(Submitted { gpu, resources: self.resources })
     }
 
-    /// The plan, and how each texture is used.
+    /// The plan, and how each texture is used, by all that share its memory.
     pub(super) fn plan(&mut self) -> Result<(Plan, Vec<Use>)> {
         if let Some(error) = self.error.take() {
             return Err(error);
@@ -115,8 +115,8 @@ impl Graph<'_> {
                 }
             }
         }
-        let entries = self.resources.iter().zip(&usages).map(|(resource, &usage)| Entry {
-            shape: (resource.shape, usage),
+        let entries = self.resources.iter().map(|resource| Entry {
+            shape: resource.shape,
             imported: resource.memory.is_some(),
             kept: resource.kept,
         });
@@ -128,6 +128,10 @@ impl Graph<'_> {
                 "the pass `{pass}` reads `{resource}` before anything has written it"
             ))
         })?;
+        for (index, &owner) in plan.owners.iter().enumerate() {
+            let usage = usages[index];
+            usages[owner.unwrap_or(index)] |= usage;
+        }
         Ok((plan, usages))
     }
 

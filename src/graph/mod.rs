@@ -14,8 +14,7 @@ mod resource;
 mod timings;
 
 use std::any::Any;
-use std::collections::HashMap;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 pub(crate) use bindings::Bindings;
@@ -28,6 +27,7 @@ use crate::gpu::Gpu;
 use crate::gpu::pipelines::Pipelines;
 use crate::gpu::shaders::Library;
 use crate::gpu::uniform::Uniform;
+use crate::hashing::{self, HashMap};
 
 /// The coarsest offset that any adapter demands of a uniform.
 const UNIFORM_ALIGNMENT: usize = 256;
@@ -61,8 +61,8 @@ impl Runtime {
             bind_groups: bind_groups::BindGroups::new(&gpu.device),
             pool: Vec::new(),
             arenas: Default::default(),
-            baked: HashMap::new(),
-            memos: HashMap::new(),
+            baked: HashMap::default(),
+            memos: HashMap::default(),
             gpu,
         }
     }
@@ -75,7 +75,7 @@ impl Runtime {
             passes: Vec::new(),
             uniforms: Vec::new(),
             geometry: Vec::new(),
-            baked: HashMap::new(),
+            baked: HashMap::default(),
             error: None,
         }
     }
@@ -328,5 +328,7 @@ pub(crate) fn bits<const N: usize>(values: [f32; N]) -> [u32; N] {
 }
 
 fn hash(value: impl Hash) -> u64 {
-    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
+    let mut hasher = hashing::hasher();
+    value.hash(&mut hasher);
+    hasher.finish()
 }

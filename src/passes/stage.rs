@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{Mat4, Vec2, Vec3};
+use glam::{Mat4, UVec2, Vec2, Vec3};
 
 use super::props::LampsUniform;
 use super::rain::RainUniform;
@@ -65,20 +65,13 @@ uniform! {
 impl<'a> Stage<'a> {
     pub(crate) fn new(graph: &mut Graph, world: &'a World, shot: &'a Shot) -> Self {
         let keys = &world.scene.keys;
-        let supersampling = shot.quality.pick([1.0, 1.0, 1.5, 2.0]);
-        // Past this, a picture's own pixels are fine enough, and its targets would not fit in memory.
-        let most = (8192.0 / shot.size.max_element() as f32)
-            .min((36e6 / shot.size.element_product() as f32).sqrt())
-            .max(1.0);
-        let size =
-            (shot.size.as_vec2() * (supersampling * shot.resolution).min(most)).round().as_uvec2();
         let mut stage = Self {
             world,
             keys,
             shot,
             main: View::main(
                 &shot.camera,
-                size.max(glam::UVec2::ONE),
+                drawn_size(shot),
                 shot.size.x as f32 / shot.size.y as f32,
             ),
             daylight: Daylight::of(graph, world, shot),
@@ -133,6 +126,15 @@ impl<'a> Stage<'a> {
     pub(crate) fn exposure(&self) -> f32 {
         self.daylight.exposure * self.keys.picture.exposure.exp2()
     }
+}
+
+/// The finer presets draw more pixels than the picture has, as far as their memory allows.
+fn drawn_size(shot: &Shot) -> UVec2 {
+    let (wanted, most_pixels) =
+        shot.quality.pick([(1.0, 0.0), (1.0, 0.0), (1.5, 1920.0 * 1080.0), (2.0, 36e6)]);
+    let size = shot.size.as_vec2();
+    let room = (8192.0 / size.max_element()).min((most_pixels / size.element_product()).sqrt());
+    (size * room.clamp(1.0, wanted) * shot.resolution).round().as_uvec2().max(UVec2::ONE)
 }
 
 /// Scene time as shaders see it.

@@ -13,7 +13,7 @@ fn open_ripples(place: vec2f, footprint: f32) -> vec3f {
     let bend = abs(fract(place.yx * vec2f(0.043, 0.037)) - 0.5);
     let uv = place / RIPPLE_TILE + bend * bend * (3.0 - 4.0 * bend) * 1.6;
     let lod = log2(footprint * f32(textureDimensions(ripples).x) / RIPPLE_TILE);
-    let texel = textureSampleLevel(ripples, tiled, uv, lod).xyz;
+    let texel = textureSampleLevel(ripples, tiled, uv, mostly_whole(lod)).xyz;
     return vec3f(texel.xy, max(texel.z - dot(texel.xy, texel.xy), 0.0));
 }
 

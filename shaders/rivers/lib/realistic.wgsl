@@ -107,7 +107,7 @@ fn river_reflection(reach: Reach, normal: vec3f, variance: f32) -> vec3f {
 
 // Unfiltered, since lit and unlit pixels lie side by side in it.
 fn bed_at(relative: vec3f) -> vec4f {
-    return textureLoad(bed, min(vec2u(saturate(on_screen(relative)) * view.size), vec2u(view.size) - 1u), 0);
+    return textureLoad(bed, min(whole2(saturate(on_screen(relative)) * view.size), vec2u(view.size) - 1u), 0);
 }
 
 fn river_bed(reach: Reach, current: Current, depth: f32, light: vec3f) -> vec3f {

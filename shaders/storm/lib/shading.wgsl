@@ -18,6 +18,8 @@ const OCTAVE_SHARES = vec4f(2.0, 0.75, 0.24, 0.07);
 const OCTAVE_DEPTHS = vec4f(0.7, 0.24, 0.08, 0.025);
 // The deeper octaves lean to blue, as water takes the red from light that wanders far in it.
 const OCTAVE_TINTS = mat4x3f(1.12, 0.97, 0.86, 1.08, 0.97, 0.9, 0.95, 0.98, 1.08, 0.68, 0.95, 1.45);
+// A share of the sun that is not worth a march toward it.
+const FAINTEST_SUN = 1e-4;
 const GRAZING_TINT = vec3f(1.25, 0.92, 0.62);
 
 // The optical depth toward the sun, in steps that grow. The first half of them see the detail.
@@ -50,7 +52,13 @@ fn depth_toward_sun(p: vec3f, distance: f32) -> f32 {
 fn sunlight_at(p: vec3f, world: vec3f, distance: f32, form: f32, phases: vec4f) -> vec3f {
     let beyond = storm_shadows(world + frame.toward_sun * (SUN_REACH / length(model_direction(frame.toward_sun))));
     let arriving = vec4f(beyond.xx, mix(beyond.x, beyond.y, 0.3), beyond.y) * mix(vec4f(1.0), vec4f(form), vec4f(0.9, 1.0, 1.0, 0.8));
-    let color = exp(-depth_toward_sun(p, distance) * OCTAVE_DEPTHS) * arriving * phases * OCTAVE_SHARES;
+    var color = arriving * phases * OCTAVE_SHARES;
+    // It fades out before it is skipped, so that no line shows.
+    let worth = ramp(FAINTEST_SUN, 2.0 * FAINTEST_SUN, dot(color, vec4f(1.0)));
+    if worth == 0.0 {
+        return vec3f(0.0);
+    }
+    color *= exp(-depth_toward_sun(p, distance) * OCTAVE_DEPTHS) * worth;
     // Light that has grazed the rim is redder, and moonlight is held back so that night stays dark.
     let tint = mix(GRAZING_TINT, vec3f(1.0), max(beyond.x, 1.0 - beyond.y)) * (1.0 - 0.55 * frame.night);
     return frame.sunlight * tint * (OCTAVE_TINTS * color);

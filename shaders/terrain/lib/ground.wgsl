@@ -60,7 +60,7 @@ fn place_of(index: vec2f) -> vec2f {
 }
 
 fn height_of(index: vec2f) -> f32 {
-    return textureLoad(heights, vec2u(clamp(index, vec2f(0.0), ground.size - 1.0)), 0).r;
+    return textureLoad(heights, whole2(clamp(index, vec2f(0.0), ground.size - 1.0)), 0).r;
 }
 
 // The elevation of the finest triangles.

@@ -99,7 +99,7 @@ fn waves_at(place: vec2f, shares: vec4f, sharp: f32, blurred: f32) -> Ripple {
         let tile = sea.tiles[cascade];
         var texel = vec4f(0.0, 0.0, sea.slope_variances[cascade], 0.0);
         if share > 0.01 && footprint * 3.0 < tile {
-            texel = textureSampleLevel(wave_slopes, tiled, bent / tile, cascade, log2(footprint * side / tile));
+            texel = textureSampleLevel(wave_slopes, tiled, bent / tile, cascade, mostly_whole(log2(footprint * side / tile)));
         }
         // Between magnified texels the square blends linearly, which is not roughness.
         let minified = ramp(0.1, 1.0, footprint * 64.0 / tile);
@@ -112,7 +112,7 @@ fn waves_at(place: vec2f, shares: vec4f, sharp: f32, blurred: f32) -> Ripple {
     let tile = sea.tiles.w / 3.7;
     let resolved = ramp(1.0, 0.3, footprint * 48.0 / tile);
     if resolved * shares.w > 0.01 {
-        let texel = textureSampleLevel(wave_slopes, tiled, rotate(bent, vec2f(0.8, 0.6)) / tile, 3, log2(footprint * side / tile));
+        let texel = textureSampleLevel(wave_slopes, tiled, rotate(bent, vec2f(0.8, 0.6)) / tile, 3, mostly_whole(log2(footprint * side / tile)));
         sum.slope += texel.xy * shares.w * resolved * 0.55;
         sum.variance -= sea.unresolved_variance * square(shares.w) * resolved * 0.9;
     }

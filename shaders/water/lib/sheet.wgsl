@@ -1,5 +1,7 @@
 // The nearest water surface at a pixel, and its packing into a G-buffer of its own.
 
+#import lib/common
+
 var water_surfaces: texture_2d<u32>;
 
 // Water nearer the eye than this is cut away, as by a housing's dome, which gives a lens that is
@@ -23,12 +25,12 @@ struct Sheet {
 
 fn pack_sheet(sheet: Sheet) -> vec4u {
     let flags = u32(sheet.from_below) | (u32(!sheet.shows_land) << 1u);
-    let fields = sheet.body | (u32(saturate(sheet.alpha) * 4095.0) << 16u) | (flags << 28u);
+    let fields = sheet.body | (whole(saturate(sheet.alpha) * 4095.0) << 16u) | (flags << 28u);
     return vec4u(bitcast<u32>(sheet.distance), fields, pack2x16float(sheet.drift), bitcast<u32>(sheet.thickness));
 }
 
 fn sheet_at(pixel: vec2f) -> Sheet {
-    let texel = textureLoad(water_surfaces, min(vec2u(pixel), textureDimensions(water_surfaces) - 1u), 0);
+    let texel = textureLoad(water_surfaces, min(whole2(pixel), textureDimensions(water_surfaces) - 1u), 0);
     return Sheet(
         bitcast<f32>(texel.x),
         texel.y & 0xffffu,

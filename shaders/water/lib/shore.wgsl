@@ -62,8 +62,8 @@ fn shore_at(site: Site, elevation: f32) -> Shore {
     let texel = coarse_map(shores, site, ground.shores_stride);
     let cell = max(site.cell.x, site.cell.y) * ground.shores_stride;
     // Numbers do not blend, so the body is that of the nearest texel.
-    let nearest = min(vec2u(max(site.index / ground.shores_stride + 0.5, vec2f(0.0))), textureDimensions(shores) - 1u);
-    let body = u32(textureLoad(shores, nearest, 0).z);
+    let nearest = min(whole2(max(site.index / ground.shores_stride + 0.5, vec2f(0.0))), textureDimensions(shores) - 1u);
+    let body = whole(textureLoad(shores, nearest, 0).z);
     var level_below = elevation - bodies[body].level;
     if HAS_RIVERS && body >= FIRST_RIVER {
         level_below = elevation - ground_height(site) - texel.x;

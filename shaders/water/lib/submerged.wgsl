@@ -25,7 +25,7 @@ fn caustics(position: vec3f, shore: Shore, footprint: f32) -> vec3f {
     let sun = sun_under_water();
     let tile = select(3.4, 8.0, shore.body == OCEAN);
     let uv = (position.xz + sun.xz * depth / sun.y) / tile;
-    let lod = log2(max(footprint * 1.5, depth * 0.004) * NOISE_SIDE / tile);
+    let lod = mostly_whole(log2(max(footprint * 1.5, depth * 0.004) * NOISE_SIDE / tile));
     // Two nets of light drift through each other, and flash where they cross.
     let first = pattern(WATER_NOISE, uv + scroll(frame.wind_toward * -0.035), lod);
     let second = pattern(WATER_NOISE, rotate(uv, vec2f(0.55, 0.62)) + scroll(vec2f(0.021, 0.017)) + first.a * 0.12, lod).b;

@@ -38,7 +38,7 @@ fn web(uv: vec2f, along: vec2f, across: f32, thinned: f32) -> f32 {
 fn far_crests(spot: Spot, tile: f32) -> f32 {
     let ring = log2(spot.blurred / (tile * 0.002));
     let cell = tile * 0.06 * exp2(floor(ring));
-    let random = hash3(vec3u(bitcast<vec2u>(vec2i(floor(spot.place / cell))), u32(max(ring, 0.0))));
+    let random = hash3(vec3u(bitcast<vec2u>(vec2i(floor(spot.place / cell))), whole(max(ring, 0.0))));
     let offset = (fract(spot.place / cell) - 0.3 - 0.4 * random.xy) * cell;
     let toward = normalize(spot.ray.xz + 1e-6);
     let reach = min(cell * 0.25, spot.sharp * 0.012 / view.pixel_angle) * sin(PI * fract(cycle(0.13) + random.z));

@@ -1,13 +1,13 @@
 //! All models in one vertex buffer, with materials in the vertices and maps in one texture array,
 //! so that a view draws every prop in a single pass. Coarser levels come from vertex clustering.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
 use glam::{IVec3, Vec3};
 use image::RgbaImage;
 use rayon::prelude::*;
 
+use crate::hashing::HashMap;
 use crate::import::{Model, ModelPart, ModelVertex};
 use crate::world::Shared;
 
@@ -156,7 +156,7 @@ fn cluster(
         .iter()
         .map(|vertex| ((Vec3::from(vertex.shape.position) - corner) / cell).as_ivec3())
         .collect();
-    let mut sums: HashMap<IVec3, glam::DVec4> = HashMap::new();
+    let mut sums: HashMap<IVec3, glam::DVec4> = HashMap::default();
     for (vertex, &cube) in vertices.iter().zip(&cubes) {
         *sums.entry(cube).or_default() += Vec3::from(vertex.shape.position).as_dvec3().extend(1.0);
     }

@@ -131,14 +131,17 @@ impl Props {
             .filter(|prop| (prop.mirrored || !in_water) && view.sees(prop.bounds));
         let mut chosen: Vec<_> = visible
             .filter_map(|prop| {
-                let allowed =
-                    tolerance * view.pixel_size(view.distance_to(prop.bounds)) / prop.scale;
+                let distance = view.distance_to(prop.bounds);
+                let allowed = tolerance * view.pixel_size(distance) / prop.scale;
                 let level =
                     self.meshes.levels[prop.model].iter().rfind(|level| level.error <= allowed)?;
-                Some((&level.indices, prop.instance))
+                Some((&level.indices, prop.instance, distance))
             })
             .collect();
-        chosen.sort_by_key(|(indices, _)| indices.start);
+        // Near ones first, so that what they hide is not textured; but alike ones still share a draw.
+        chosen.sort_by_key(|(indices, _, distance)| {
+            ((*distance as u32).max(1).ilog2(), indices.start)
+        });
 
         let mut first = 0;
         let draws = chosen.chunk_by(|a, b| a.0 == b.0).map(|alike| {
@@ -151,7 +154,7 @@ impl Props {
             .with(&self.bindings)
             .vertices(&self.buffers[0])
             .indices(&self.buffers[1])
-            .instances(&Vec::from_iter(chosen.iter().map(|(_, instance)| *instance)))
+            .instances(&Vec::from_iter(chosen.iter().map(|(_, instance, _)| *instance)))
             .draw_all(draws.collect());
     }
 }

@@ -1,11 +1,10 @@
 //! The things of each layer, sown a tile at a time when first seen and kept while they are near.
 
-use std::collections::HashMap;
-
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::shapes::Shapes;
 use super::sow::{Choice, Kind, LARGEST, LAYERS, Layer};
+use crate::hashing::HashMap;
 use crate::passes::terrain::{Land, Spot, random};
 use crate::world::World;
 

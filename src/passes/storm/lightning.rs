@@ -8,11 +8,13 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use super::model::{HEIGHT, Model, RADIUS};
 use super::random::Random;
 use super::strikes::Schedule;
+use crate::camera::View;
 use crate::passes::Stage;
 
 /// In model units, as is the next.
 const SEGMENT_LENGTH: f32 = 22.0;
 const CHANNEL_WIDTH: f32 = 3.4;
+const LEAST_SEGMENT_PIXELS: f32 = 4.0;
 /// How far a midpoint strays, as a share of the length that it divides.
 const JAGGEDNESS: f32 = 0.2;
 /// For the channel, its branches and theirs: the chance of a fork at each segment.
@@ -90,6 +92,18 @@ impl Flash {
     }
 }
 
+/// Joins segments that follow each other until they are long enough for a view to tell apart.
+pub(super) fn simplify(bolt: &mut Vec<Segment>, view: &View) {
+    bolt.dedup_by(|next, last| {
+        let shortest = LEAST_SEGMENT_PIXELS * view.pixel_size(last.start.distance(view.eye));
+        let joins = next.start == last.end && last.start.distance(next.end) < shortest;
+        if joins {
+            last.end = next.end;
+        }
+        joins
+    });
+}
+
 struct Bolt<'a> {
     model: &'a Model<'a>,
     random: Random,
@@ -103,14 +117,19 @@ impl Bolt<'_> {
         let mut points = vec![through[0]];
         through.windows(2).for_each(|pair| self.jag(pair[0], pair[1], &mut points));
         let (count, course) = (points.len() as f32, through[through.len() - 1] - through[0]);
-        for (index, pair) in points.windows(2).enumerate() {
-            let along = index as f32 / count;
-            let brightness = first + (last - first) * along;
+        let limb = || {
+            points.windows(2).enumerate().map(|(index, pair)| {
+                let along = index as f32 / count;
+                (pair, along, first + (last - first) * along)
+            })
+        };
+        for (pair, along, brightness) in limb() {
             let width = CHANNEL_WIDTH * 0.55_f32.powi(generation as i32) * (1.0 - 0.35 * along)
                 / self.model.scale.y;
             let [start, end] = [pair[0], pair[1]].map(|point| self.model.world_from_upright(point));
             self.segments.push(Segment { start, width, end, brightness });
-
+        }
+        for (pair, along, brightness) in limb() {
             // Few forks leave the start of a limb, or they would crowd there like a spider's legs.
             if self.random.unit() < FORK_CHANCES[generation] * (along * 3.0).min(1.0) {
                 let heading = (course.normalize_or_zero() + self.random.offset() - Vec3::Y * 0.8)

@@ -123,8 +123,9 @@ pub(crate) fn draw(graph: &mut Graph, stage: &Stage, view: &View, light: Texture
     // The pass is declared between strikes too, so that the first one does not wait for a compiler.
     if stage.shot.effects.lightning {
         let channel = exposed(stage, CHANNEL_LIGHT);
-        let bolt = Flash::of(stage, &model)
+        let mut bolt = Flash::of(stage, &model)
             .map_or(Vec::new(), |flash| flash.bolt(&model, channel * flash.brightness));
+        lightning::simplify(&mut bolt, view);
         let pass = stage.pass(graph, view, "storm lightning", "storm/bolt");
         pass.read("light", &light)
             .instances(&bolt)

@@ -4,6 +4,7 @@ mod cover;
 pub(super) mod fields;
 mod hollows;
 mod lod;
+mod skirts;
 mod skyline;
 #[cfg(test)]
 mod tests;
@@ -15,7 +16,7 @@ use hollows::Hollows;
 use wgpu::TextureFormat::{R32Float, Rg8Unorm, Rgba8Unorm};
 
 use super::surfaces::Canvas;
-use super::{HALF, Stage, grid, scatter};
+use super::{HALF, Stage, scatter};
 use crate::camera::{View, ViewKind};
 use crate::gpu::uniform::uniform;
 use crate::graph::{Graph, Texture, TextureShape, bits};
@@ -115,19 +116,17 @@ pub(crate) fn draw(graph: &mut Graph, stage: &Stage, view: &View, canvas: &mut C
     let tree = graph.memo("terrain tree", ground.id, || lod::Node::root(ground));
     let tolerance = stage.shot.quality.pick([4.5, 2.8, 2.0, 0.9])
         * if view.kind == ViewKind::Main { 1.0 } else { 1.3 };
-    let patches = tree.select(view, tolerance);
-
-    // The outermost ring of vertices is the skirt.
-    let quads = lod::QUADS + 2;
+    let mut patches = tree.select(view, tolerance);
+    let draws = skirts::draws(view, &ground.layout, &mut patches);
     let indices = graph.baked("terrain patch", (), |graph| {
-        graph.upload_buffer("terrain patch", &grid::triangles(quads))
+        graph.upload_buffer("terrain patch", &skirts::triangles())
     });
     canvas
         .pass(graph, stage, view, "terrain", ["terrain/patches", "terrain/patches::depth"])
         .primitive(view.front_faces())
         .indices(&indices)
         .instances(&patches)
-        .draw(0..quads * quads * 6, 0..patches.len() as u32);
+        .draw_all(draws);
 }
 
 fn highest_water(world: &World) -> f32 {

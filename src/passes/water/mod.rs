@@ -30,6 +30,8 @@ const LENS_REACH_M: f32 = 0.7;
 /// The water of one frame.
 pub(crate) struct Water {
     bodies: Vec<BodyLook>,
+    /// Metres across the longest waves' tile.
+    largest_tile: f32,
     /// What the camera is in, or close over.
     nearby: Option<Body>,
     pub mirrors: Vec<Mirror>,
@@ -123,7 +125,7 @@ impl Water {
             .shared
             .uniform(graph, "water", &settings)
             .read_or_blank("disturbance", disturbance.as_ref());
-        Self { bodies, nearby, mirrors }
+        Self { bodies, largest_tile: spectrum.tiles.x, nearby, mirrors }
     }
 
     /// Lays the water over the lit land. `images` are those of `self.mirrors`.

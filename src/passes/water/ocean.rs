@@ -6,8 +6,8 @@ use crate::camera::View;
 
 /// A tile is split when the camera is nearer than this many of its sides.
 const SPLIT_DISTANCE: f32 = 2.0;
-/// Rings, from the finest that the camera's height calls for.
-const RINGS: i32 = 10;
+/// The fewest and most rings, from the finest that the camera's height calls for.
+const RINGS: (f32, f32) = (4.0, 10.0);
 const SMALLEST_TILE_M: f32 = 1.5;
 
 /// As `water/sheets.wgsl` reads it.
@@ -35,15 +35,24 @@ struct Selection<'a> {
     tiles: Vec<Tile>,
 }
 
-/// The tiles in view. `reach` is how far waves can move a vertex.
-pub(super) fn tiles(view: &View, level: f32, reach: f32, quads: u32) -> Vec<Tile> {
+/// The tiles in view. `reach` is how far waves can move a vertex, and vertices more than
+/// `flat_spacing` apart they do not move.
+pub(super) fn tiles(
+    view: &View,
+    level: f32,
+    reach: f32,
+    flat_spacing: f32,
+    quads: u32,
+) -> Vec<Tile> {
     // Cells are powers of two, so that neighbours agree on their vertices to the last bit.
     let smallest = SMALLEST_TILE_M
         .max(reach / 2.0)
         .max((view.eye.y - level).abs() / 8.0)
         .max(view.eye.xz().length() / 1e5);
     let finest_cell = (smallest / quads as f32).log2().ceil().exp2();
-    let cell = finest_cell * 2_f32.powi(RINGS);
+    let flat_beyond = flat_spacing / mesh_spacing(quads);
+    let rings = (flat_beyond / (SPLIT_DISTANCE * finest_cell * quads as f32)).log2().ceil();
+    let cell = finest_cell * rings.clamp(RINGS.0, RINGS.1).exp2();
     let side = cell * quads as f32;
     let first = (view.eye.xz() / side).round() - 3.0;
     let extent = [first * side, (first + 6.0) * side];

@@ -105,7 +105,10 @@ impl Water {
         }
         if stage.keys.ocean.is_some() {
             let quads = quads(stage);
-            let tiles = ocean::tiles(view, self.bodies[0].level, self.bodies[0].reach(), quads);
+            let sea = &self.bodies[0];
+            // As `displacement_at` in `water/lib/shape.wgsl` has it.
+            let flat_spacing = (self.largest_tile / 10.0).max(sea.swell_scale * 0.3);
+            let tiles = ocean::tiles(view, sea.level, sea.reach(), flat_spacing, quads);
             let indices =
                 graph.baked(tile_indices, quads, |graph| upload(graph, grid::triangles(quads)));
             let has_polders = stage.world.shores.as_ref().is_some_and(|shores| {
