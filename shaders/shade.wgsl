@@ -19,10 +19,6 @@ override SHADED: u32 = THINGS;
 
 var surfaces: texture_2d<u32>;
 
-fn depth_of_kind(kind: u32) -> f32 {
-    return f32(kind + 1u) / 8.0;
-}
-
 @fragment
 fn sort(pixel: Pixel) -> Sorted {
     const UNLIT = Sorted(vec4f(0.0), 1.0);

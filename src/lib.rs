@@ -9,11 +9,12 @@
 
 mod camera;
 mod diagnostic;
+mod hashing;
+mod math;
 mod output;
 
 mod scene;
 
-mod hashing;
 mod import;
 
 mod world;

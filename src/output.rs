@@ -1,20 +1,15 @@
 //! Writes files whole or not at all: into a temporary neighbour, which is then renamed.
 
 use std::fs;
-use std::io::{self, BufWriter, Seek, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Error, Result};
 
-/// What a file's contents are written to. `&mut sink` suits encoders that want `impl Write + Seek`.
-pub(crate) trait Sink: Write + Seek {}
-
-impl<T: Write + Seek> Sink for T {}
-
 /// Makes or replaces the file at `path` with what `contents` writes, making its folder if need be.
 pub(crate) fn write_whole(
     path: &Path,
-    contents: impl FnOnce(&mut dyn Sink) -> io::Result<()>,
+    contents: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<()> {
     replace(path, contents).map_err(|cause| {
         Error::new(format!(
@@ -37,7 +32,7 @@ pub(crate) fn unused_path(path: &Path) -> PathBuf {
     candidate
 }
 
-fn replace(path: &Path, contents: impl FnOnce(&mut dyn Sink) -> io::Result<()>) -> io::Result<()> {
+fn replace(path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     // A link is written through, not replaced.
     let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
     let permissions = match fs::metadata(&target) {

@@ -11,6 +11,10 @@ struct Sorted {
     @builtin(frag_depth) depth: f32,
 }
 
+fn depth_of_kind(kind: u32) -> f32 {
+    return f32(kind + 1u) / 8.0;
+}
+
 fn covering(index: u32, depth: f32) -> Pixel {
     let uv = vec2f(f32(index & 1u), f32(index >> 1u)) * 2.0;
     return Pixel(vec4f(uv.x * 2.0 - 1.0, 1.0 - uv.y * 2.0, depth, 1.0), uv);

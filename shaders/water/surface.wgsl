@@ -190,10 +190,6 @@ fn land_at(pixel: vec2f, sheet: Sheet) -> vec4f {
     return textureLoad(land, min(whole2(pixel), textureDimensions(land) - 1u), 0);
 }
 
-fn depth_of_kind(kind: u32) -> f32 {
-    return f32(kind + 1u) / 8.0;
-}
-
 // Copies the land, and gives each kind of water a depth, so that its shader runs on no other pixel.
 @fragment
 fn sort(pixel: Pixel) -> Sorted {

@@ -8,6 +8,7 @@ use tiff::decoder::{Decoder, DecodingResult, Limits};
 use super::source::Source;
 use super::tiff_size;
 use crate::diagnostic::Result;
+use crate::math::linear_from_srgb;
 use crate::scene::Location;
 
 /// The most light that a half-float texture holds.
@@ -57,10 +58,6 @@ pub(crate) fn panorama(location: &Location) -> Result<Rgb32FImage> {
         *value = if light.is_nan() { 0.0 } else { light.clamp(0.0, BRIGHTEST) };
     }
     Ok(sky)
-}
-
-fn linear_from_srgb(value: f32) -> f32 {
-    if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
 }
 
 pub(super) fn decode(source: &Source) -> Result<DynamicImage> {

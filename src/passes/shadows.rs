@@ -57,7 +57,7 @@ pub(crate) fn share(
 fn cascades(stage: &Stage) -> [View; 2] {
     let View { eye, forward, .. } = stage.main;
     // Sizes go in doublings, so that texels stay put while the camera climbs.
-    let height = (eye.y - stage.surface_at(eye.xz())).max(0.0);
+    let height = (eye.y - stage.world.surface_at(eye.xz())).max(0.0);
     let near_radius = NEAR_RADIUS_M * (height / NEAR_RADIUS_M * 1.5).max(1.0).log2().floor().exp2();
     let side = stage.shot.quality.pick([320, 512, 2048, 2048]);
     [near_radius, near_radius * FAR_TO_NEAR].map(|radius| {

@@ -118,11 +118,6 @@ impl<'a> Stage<'a> {
         sea.or(self.world.ground.as_ref().map(|ground| ground.range[0])).unwrap_or(0.0)
     }
 
-    /// The top of the ground or water at a place.
-    pub(crate) fn surface_at(&self, place: Vec2) -> f32 {
-        self.world.surface_at(place)
-    }
-
     pub(crate) fn exposure(&self) -> f32 {
         self.daylight.exposure * self.keys.picture.exposure.exp2()
     }

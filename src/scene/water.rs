@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Style;
+use crate::math::linear_from_srgb;
 
 /// How a body of water looks.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -77,11 +78,11 @@ pub(crate) struct Lake {
     pub look: WaterLook,
 }
 
-fn fade_depth() -> f32 {
+pub(crate) fn fade_depth() -> f32 {
     4.0
 }
 
-fn tolerance() -> f32 {
+pub(crate) fn tolerance() -> f32 {
     0.05
 }
 
@@ -124,10 +125,7 @@ pub(crate) struct Color(pub [u8; 3]);
 
 impl Color {
     pub(crate) fn linear(self) -> glam::Vec3 {
-        glam::Vec3::from(self.0.map(|byte| match f32::from(byte) / 255.0 {
-            dark @ ..0.04045 => dark / 12.92,
-            light => ((light + 0.055) / 1.055).powf(2.4),
-        }))
+        glam::Vec3::from(self.0.map(|byte| linear_from_srgb(f32::from(byte) / 255.0)))
     }
 }
 

@@ -5,13 +5,13 @@
 use glam::{IVec2, Vec2};
 use rayon::prelude::*;
 
-use super::field::{mix, smooth_max, smoothstep};
 use super::fill::Flood;
 use super::grid::Grid;
 use super::mask::Window;
 use super::relief::Relief;
 use super::surround::along_border;
 use super::{Ground, GroundLayout};
+use crate::math::{mix, ramp, smooth_max};
 
 /// The rim's crest, in the measure of `Bay::outward`, and where its slopes begin and end.
 const CREST: [f32; 2] = [0.9, 1.15];
@@ -94,7 +94,7 @@ impl Bay {
 
     fn raised(&self, at: IVec2, height: f32, tallest: f32) -> f32 {
         let (outward, distance) = self.outward(at);
-        let share = smoothstep(FEET[0], CREST[0], outward) * smoothstep(FEET[1], CREST[1], outward);
+        let share = ramp(FEET[0], CREST[0], outward) * ramp(FEET[1], CREST[1], outward);
         if share == 0.0 {
             return height;
         }
@@ -102,7 +102,7 @@ impl Bay {
         let cell = self.layout.cell_size_at(place).max_element();
         let ridges = (0..5).map(|octave| {
             let wavelength = 0.5 * self.reach / 2_f32.powi(octave);
-            let strength = smoothstep(1.5 * cell, 3.5 * cell, wavelength) * wavelength / self.reach;
+            let strength = ramp(1.5 * cell, 3.5 * cell, wavelength) * wavelength / self.reach;
             self.relief.ridge(place / wavelength, octave as usize) * strength
         });
         let hills = smooth_max(1.0 + ridges.sum::<f32>(), 0.1, 0.8);

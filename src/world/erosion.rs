@@ -7,8 +7,9 @@ use std::collections::BinaryHeap;
 use glam::IVec2;
 use rayon::prelude::*;
 
-use super::field::{Field, mix};
+use super::field::Field;
 use super::mask::Window;
+use crate::math::mix;
 
 /// A river's slope falls as this power of the area that it drains.
 const CONCAVITY: f32 = 0.52;

@@ -4,6 +4,8 @@
 use glam::{IVec2, Vec2};
 use rayon::prelude::*;
 
+use crate::math::mix;
+
 #[derive(Clone, Debug)]
 pub(super) struct Field {
     /// At least 2 each way.
@@ -90,22 +92,4 @@ pub(super) fn bilinear(values: &[f32], size: IVec2, sample: Vec2) -> f32 {
         mix(values[first], values[first + 1], east)
     };
     mix(along(row), along(row + 1), south)
-}
-
-#[inline]
-pub(super) fn mix(from: f32, to: f32, share: f32) -> f32 {
-    from + (to - from) * share
-}
-
-/// Rises smoothly from 0 at `from` to 1 at `to`.
-#[inline]
-pub(super) fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
-    let share = ((value - from) / (to - from)).clamp(0.0, 1.0);
-    share * share * (3.0 - 2.0 * share)
-}
-
-/// The greater of two values, rounded off where they are within `width` of each other.
-pub(super) fn smooth_max(a: f32, b: f32, width: f32) -> f32 {
-    let overlap = (width - (a - b).abs()).max(0.0);
-    a.max(b) + overlap * overlap / (4.0 * width).max(f32::MIN_POSITIVE)
 }

@@ -99,6 +99,7 @@ impl Files {
             drape: None,
             surround: true,
             scatter: true,
+            forest: 0.0,
             tree_line: None,
             snow_line: None,
             ..keys.clone()

@@ -4,9 +4,10 @@
 use glam::{DVec2, IVec2, Vec2};
 
 use super::erosion;
-use super::field::{Field, mix, smoothstep};
+use super::field::Field;
 use super::relief::Relief;
 use crate::import::Heightmap;
+use crate::math::{mix, ramp};
 use crate::scene::{CellSize, Landform, Noise, Terrain};
 
 const DEFAULT_CELL_SIZE: f64 = 4.0;
@@ -89,7 +90,7 @@ impl Land<'_> {
             let lowest = heights.range()[0];
             heights.update(|at, height| {
                 let from_edges = at.min(cells - at).as_vec2() / cells as f32;
-                mix(lowest, height, from_edges.map(|it| smoothstep(0.0, 0.1, it)).element_product())
+                mix(lowest, height, from_edges.map(|it| ramp(0.0, 0.1, it)).element_product())
             });
         }
         normalized(heights)
@@ -168,7 +169,7 @@ impl Land<'_> {
     fn island(&self, place: Vec2) -> f32 {
         let from_centre = place / self.size * 2.0;
         let ragged = from_centre.length() * (1.0 + 0.19 * self.relief.rough(from_centre * 1.2, 34));
-        smoothstep(1.0, 0.15, ragged) * smoothstep(1.0, 0.8, from_centre.abs().max_element())
+        ramp(1.0, 0.15, ragged) * ramp(1.0, 0.8, from_centre.abs().max_element())
     }
 
     /// Adds the detail that a coarser grid could not hold, most where it is steep.
@@ -195,7 +196,7 @@ impl Land<'_> {
         // Bent most half way out, so that its contours are not circles.
         let bend = self.relief.rough(place / (form.radius + blend) * 1.3, 37).clamp(-2.0, 2.0);
         let outward = outward + 0.45 * bend * outward * (1.0 - outward);
-        mix(form.elevation, height, smoothstep(0.0, 1.0, outward))
+        mix(form.elevation, height, ramp(0.0, 1.0, outward))
     }
 }
 

@@ -63,12 +63,6 @@ pub(super) struct Mask {
     words: Vec<u64>,
 }
 
-impl Default for Mask {
-    fn default() -> Self {
-        Self::new(Window::EMPTY)
-    }
-}
-
 impl Mask {
     pub(super) fn new(mut window: Window) -> Self {
         window.min.x &= !63;

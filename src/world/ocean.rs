@@ -8,10 +8,7 @@ use super::lake::Basin;
 use super::mask::Window;
 use super::mesh::{Sheet, WaterMesh};
 use crate::import::Heightmap;
-
-/// As a lake has by default.
-const FADE_DEPTH: f32 = 4.0;
-const TOLERANCE: f32 = 0.05;
+use crate::scene;
 
 impl WaterMesh {
     /// Fills from the survey's edge. The sea crosses gaps in the data, but is not meshed over them.
@@ -23,8 +20,8 @@ impl WaterMesh {
         let flood = Fill::new(grid.window(), &dams, is_wet).flood(grid.window().samples());
         let basin = Basin {
             level,
-            fade_depth: FADE_DEPTH,
-            tolerance: TOLERANCE,
+            fade_depth: scene::fade_depth(),
+            tolerance: scene::tolerance(),
             walls: Vec::new(),
             extent: [DVec2::NEG_INFINITY, DVec2::INFINITY],
         };

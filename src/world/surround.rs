@@ -6,9 +6,10 @@
 use glam::{IVec2, Vec2};
 
 use super::GroundLayout;
-use super::field::{Field, mix, smooth_max, smoothstep};
+use super::field::Field;
 use super::mask::Window;
 use super::relief::Relief;
+use crate::math::{mix, ramp, smooth_max};
 
 /// The wavelength that a band holds, in its own cells.
 const CELLS_PER_WAVE: f32 = 4.0;
@@ -91,14 +92,14 @@ impl<'a> Land<'a> {
         // Turning the ground over about the edge keeps both its height and its slope.
         let continued = |scale: &Field| 2.0 * scale.across(at_edge) - scale.across(mirrored);
         let cell = self.layout.cell_size_at(place).max_element();
-        let afar = smoothstep(0.0, 0.3 * width, distance);
+        let afar = ramp(0.0, 0.3 * width, distance);
         let (mut height, mut bend) = (self.mean, Vec2::ZERO);
         for (index, band) in self.bands.iter().enumerate().rev() {
-            let shown = smoothstep(1.5 * cell, 3.5 * cell, band.wavelength);
+            let shown = ramp(1.5 * cell, 3.5 * cell, band.wavelength);
             if shown == 0.0 {
                 break;
             }
-            let handed_over = smoothstep(0.0, HANDOVER * band.wavelength, distance);
+            let handed_over = ramp(0.0, HANDOVER * band.wavelength, distance);
             if let Some([fine, coarse, ..]) = self.scales.get(index..).filter(|_| handed_over < 1.0)
             {
                 height += (continued(fine) - continued(coarse)) * (1.0 - handed_over);
@@ -115,7 +116,7 @@ impl<'a> Land<'a> {
         }
         // Valleys fill to about the terrain's lowest ground.
         let floor = smooth_max(height, self.lowest, self.deviation);
-        mix(height, floor, smoothstep(0.0, 0.1 * width, distance))
+        mix(height, floor, ramp(0.0, 0.1 * width, distance))
     }
 }
 
@@ -186,7 +187,7 @@ impl Coast {
         let sample = (land.edge(bent) / land.size + 0.5) * self.window.max.as_vec2();
         let reach = (1.0 + distance / cell).min(self.totals.len() as f32 / 12.0 + 1.0);
         let Vec2 { x: wet, y: depth } = self.average(along_border(self.window, sample), reach);
-        let sea = smoothstep(0.3, 1.0, wet) * smoothstep(0.0, 6.0 * cell, distance);
+        let sea = ramp(0.3, 1.0, wet) * ramp(0.0, 6.0 * cell, distance);
         let sunk = SEA_BED.1 * -(-distance * SEA_BED.0 / SEA_BED.1).exp_m1();
         let bed = self.level - depth - sunk;
         if sea < 1.0 { mix(land.height(place), bed, sea) } else { bed }

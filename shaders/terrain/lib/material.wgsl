@@ -49,7 +49,8 @@ fn spurs_at(position: vec3f, site: Site, land: Relief, footprint: f32) -> Grain 
     let finest = max(ground.cell_size.x, max(ground.cell_size.y, 4.0));
     let growth = log2(max(max(site.cell.x, site.cell.y) / finest, 1.0)) / log2(6.0);
     let spurs = grain_at(RIDGE_NOISE, position, LEVEL, finest * 48.0 * pow(6.0, round(growth)), footprint);
-    let strength = ramp(0.5, 0.4, abs(growth - round(growth)));
+    // They are laid on from above, and so would run down a cliff in smears.
+    let strength = ramp(0.5, 0.4, abs(growth - round(growth))) * ramp(0.25, 0.6, land.normal.y);
     let slope = length(land.normal.xz) * (1.2 + min(growth, 2.0) + ramp(10.0, 100.0, finest));
     return Grain(spurs.tilt * strength * min(slope, 0.75), spurs.height * strength, spurs.tint * strength);
 }
@@ -97,9 +98,9 @@ fn rock_layer(position: vec3f, land: Relief, cover: Cover, spurs: Grain, crags: 
     let bedding = position.y + cover.regions.x * 150.0 + cover.patches.x * 14.0 + spurs.height * 8.0;
     let strata = sin(bedding * 0.11 + 2.0 * sin(bedding * 0.043)) * ramp(0.85, 0.6, land.normal.y);
     let tone = 0.45 + crags.tint * 0.9 + blocks.tint * 0.8 + spurs.tint * 0.6 + cover.regions.z * 0.7 + strata * 0.1;
-    let openness = saturate(0.85 + crags.height * 1.2 + blocks.height * 0.8);
+    let openness = saturate(0.85 + crags.height * 1.2 + blocks.height * 1.3);
     let rust = mix(vec3f(0.94, 1.0, 1.06), vec3f(1.12, 1.0, 0.84), saturate(0.5 + cover.regions.y * 1.5 + cover.patches.w));
-    let face = Layer(rock_color(tone) * rust * (0.2 + 0.8 * openness), (crags.tilt + blocks.tilt) * 0.9, openness, 0.85);
+    let face = Layer(rock_color(tone) * rust * (0.2 + 0.8 * openness), crags.tilt * 0.9 + blocks.tilt * 1.2, openness, 0.85);
     return layered(face, Layer(rock_color(0.7 + blocks.tint + cover.mottle * 0.5), blocks.tilt * 0.7, 1.0, 0.95), scree * 0.7);
 }
 
@@ -120,7 +121,7 @@ fn natural_layer(position: vec3f, site: Site, land: Relief, shore: Shore, cover:
     if is_rock {
         axes = rock_face(land.normal, cover.mottle * 0.5);
         layers = vec2i(ROCK_NOISE);
-        tiles = vec2f(113.0, 13.0);
+        tiles = vec2f(113.0, 17.0);
     } else if cover.sand > 0.5 {
         layers.y = select(GRAVEL_NOISE, SAND_NOISE, shore.body == OCEAN);
     }
@@ -133,7 +134,7 @@ fn natural_layer(position: vec3f, site: Site, land: Relief, shore: Shore, cover:
     let rock = rock_layer(position, land, cover, spurs, coarse, fine);
     // Turf and snow lodge on ledges.
     let ledge = normalize(land.normal + spurs.tilt + coarse.tilt * 0.7).y - land.normal.y;
-    let turf = ramp(0.1, 0.2, ledge + fine.height * 0.1 + cover.patches.y * 0.3) * ramp(1.0, 0.0, cover.above_trees) * ramp(2.0, 8.0, shore.level_below);
+    let turf = ramp(0.1, 0.2, ledge + fine.height * 0.1 + cover.patches.y * 0.3 - 0.25 * ramp(0.65, 0.35, land.normal.y)) * ramp(1.0, 0.0, cover.above_trees) * ramp(2.0, 8.0, shore.level_below);
     top = layered(top, rock, ramp(0.42, 0.58, rockiness + fine.height * 0.25) * (1.0 - turf * 0.85));
     // Far beyond the data, slopes are too gentle to shed any snow of themselves.
     let coarseness = length(site.cell) / length(ground.cell_size);

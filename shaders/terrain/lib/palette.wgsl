@@ -45,5 +45,6 @@ fn rock_face(normal: vec3f, waver: f32) -> mat2x3f {
     let faces_x = abs(normal.x) + waver > abs(normal.z);
     let across = select(vec3f(1.0, 0.0, 0.0), vec3f(0.0, 0.0, 1.0), faces_x);
     let uphill = across.zyx * select(1.0, -1.0, dot(normal, across.zyx) > 0.0);
-    return mat2x3f(across, uphill * 0.6 + UP * 0.8);
+    // On a cliff that runs aslant, a leaning axis would shear the pattern into streaks.
+    return mat2x3f(across, select(uphill * 0.6 + UP * 0.8, UP, normal.y + waver * 0.3 < 0.55));
 }

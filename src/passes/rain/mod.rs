@@ -153,7 +153,7 @@ impl Rain {
 fn share_at(stage: &Stage, point: Vec3) -> f32 {
     let Some(storm) = &stage.keys.storm else { return 1.0 };
     let centre = glam::DVec2::from(storm.center).as_vec2();
-    let [base, ..] = storm.elevations(stage.surface_at(centre));
+    let [base, ..] = storm.elevations(stage.world.surface_at(centre));
     let outward = (point.xz().distance(centre) / storm.radius).min(1.0);
     let below_cloud = (1.0 - (point.y - base) / (0.3 * storm.radius)).clamp(0.0, 1.0);
     (SHARE_IN_EYE + (1.0 - SHARE_IN_EYE) * outward * outward) * below_cloud
@@ -171,7 +171,7 @@ fn fall_direction(stage: &Stage, diameter_mm: f32) -> Vec3 {
 fn cover_view(stage: &Stage, fall: Vec3) -> (View, f32) {
     let View { eye, forward, .. } = stage.main;
     // Sizes go in doublings, so that texels stay put while the camera climbs.
-    let height = eye.y - stage.surface_at(eye.xz());
+    let height = eye.y - stage.world.surface_at(eye.xz());
     let radius = COVER_RADIUS_M * (height / COVER_RADIUS_M).clamp(1.0, 16.0).log2().floor().exp2();
     let half_depth = radius * 2.0 + 100.0;
     let side = stage.shot.quality.pick([256, 384, 384, 384]);

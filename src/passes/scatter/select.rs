@@ -6,8 +6,8 @@ use super::shapes::{STONE_SIDES, Shape};
 use super::sow::{Kind, LARGEST, LAYERS, Layer};
 use super::tiles::{Item, Sower, Tiles};
 use crate::camera::{View, ViewKind};
+use crate::math::ramp;
 use crate::passes::Stage;
-use crate::passes::terrain::ramp;
 
 /// The pixel angle at which layers have the reach that they name.
 const NOMINAL_PIXEL: f32 = 0.0032;

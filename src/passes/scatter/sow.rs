@@ -5,7 +5,8 @@
 use glam::{FloatExt, Vec2, Vec4};
 
 use super::shapes::Shape;
-use crate::passes::terrain::{Spot, ramp};
+use crate::math::ramp;
+use crate::passes::terrain::Spot;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -84,7 +85,7 @@ fn tree(spot: &Spot, soil: f32, roll: Vec4) -> (f32, Shape, Vec2) {
     )
 }
 
-/// As `canopy_layer` in `terrain/lib/material.wgsl` has it.
+/// As `forest_layer` in `terrain/lib/material.wgsl` has it.
 fn conifer_share(spot: &Spot) -> f32 {
     ramp(-2.9, -1.2, spot.above_trees + spot.patches.x * 4.0)
 }

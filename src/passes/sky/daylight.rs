@@ -11,6 +11,7 @@ use rayon::prelude::*;
 use super::atmosphere;
 use crate::camera::direction;
 use crate::graph::{Graph, bits};
+use crate::math::ramp;
 use crate::scene::{Keys, Sun};
 use crate::shot::Shot;
 use crate::world::{Shared, World};
@@ -200,9 +201,4 @@ pub(crate) fn cloud_cover(keys: &Keys) -> f32 {
 fn exposure(sunlight: Vec3, toward_sun: Vec3, skylight: Vec3) -> f32 {
     let white = (sunlight * (0.35 + 0.65 * toward_sun.y.max(0.0)) / PI + skylight).dot(LUMINANCE);
     1.3 / white.max(0.004).powf(0.62)
-}
-
-fn ramp(from: f32, to: f32, value: f32) -> f32 {
-    let t = ((value - from) / (to - from)).clamp(0.0, 1.0);
-    t * t * (3.0 - 2.0 * t)
 }

@@ -87,7 +87,7 @@ pub(crate) fn draw(
 
 /// Where the environment map is taken from: by the ground under the camera, since that is what it lights.
 pub(crate) fn environment_view(stage: &Stage) -> View {
-    let eye = stage.main.eye.with_y(stage.surface_at(stage.main.eye.xz()) + 2.0);
+    let eye = stage.main.eye.with_y(stage.world.surface_at(stage.main.eye.xz()) + 2.0);
     stage.main.environment(eye, stage.shot.quality.pick([64, 96, 192, 256]))
 }
 

@@ -70,7 +70,7 @@ impl Flash {
                 0.0,
             );
             foot.with_y(
-                (stage.surface_at(model.world_from_upright(foot).xz()) - model.origin.y)
+                (stage.world.surface_at(model.world_from_upright(foot).xz()) - model.origin.y)
                     * model.scale.y,
             )
         });

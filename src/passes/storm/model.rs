@@ -36,7 +36,7 @@ pub(super) struct Model<'a> {
 impl<'a> Model<'a> {
     pub(super) fn new(stage: &Stage, keys: &'a Storm) -> Self {
         let centre = DVec2::from(keys.center).as_vec2();
-        let ground = stage.surface_at(centre);
+        let ground = stage.world.surface_at(centre);
         let [base, top, _] = keys.elevations(ground);
         let height = top - base;
         let scale = Vec3::new(RADIUS / keys.radius, HEIGHT / height, RADIUS / keys.radius);

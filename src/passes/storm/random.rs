@@ -2,6 +2,8 @@
 
 use glam::Vec3;
 
+use crate::math::stirred;
+
 pub(super) struct Random(u64);
 
 impl Random {
@@ -11,9 +13,7 @@ impl Random {
 
     pub(super) fn bits(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-        mixed ^ (mixed >> 31)
+        stirred(self.0)
     }
 
     /// At least 0 and below 1.

@@ -7,6 +7,7 @@ use glam::{IVec2, UVec2, Vec2, Vec3, Vec4};
 use super::fields;
 use super::hollows::{Hollows, height_of};
 use crate::graph::{Graph, bits};
+use crate::math::ramp;
 use crate::passes::Stage;
 use crate::world::{Body, Ground, Shared, Shores};
 
@@ -176,13 +177,6 @@ impl<'a> Land<'a> {
             cell,
         }
     }
-}
-
-/// 0 at `start` and 1 at `end`, smoothly. It may run downward.
-#[inline]
-pub(crate) fn ramp(start: f32, end: f32, value: f32) -> f32 {
-    let share = ((value - start) / (end - start)).clamp(0.0, 1.0);
-    share * share * (3.0 - 2.0 * share)
 }
 
 #[inline]

@@ -6,6 +6,8 @@ use std::sync::LazyLock;
 
 use glam::{IVec2, UVec3, Vec2, Vec4};
 
+use crate::math::stirred;
+
 pub(crate) const SIDE: i32 = 512;
 /// For each of the four fields: the cells across its coarsest octave, and each octave's strength
 /// beside the one before.
@@ -42,13 +44,8 @@ pub(super) fn at(place: Vec2, tile: f32) -> Vec4 {
 
 /// Four independent numbers from 0 to 1.
 pub(crate) fn random(seed: UVec3) -> Vec4 {
-    // The finaliser of SplitMix64.
-    let stir = |mut bits: u64| {
-        bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-        bits ^ (bits >> 31)
-    };
-    let bits = stir((u64::from(seed.x) << 32 | u64::from(seed.y)) ^ stir(u64::from(seed.z) + 1));
+    let bits =
+        stirred((u64::from(seed.x) << 32 | u64::from(seed.y)) ^ stirred(u64::from(seed.z) + 1));
     let share = |shift: u32| f32::from((bits >> shift) as u16);
     Vec4::new(share(0), share(16), share(32), share(48)) / 65536.0
 }

@@ -9,7 +9,7 @@ mod skyline;
 #[cfg(test)]
 mod tests;
 
-pub(super) use cover::{Land, Spot, ramp};
+pub(super) use cover::{Land, Spot};
 pub(super) use fields::random;
 use glam::{UVec2, Vec2};
 use hollows::Hollows;

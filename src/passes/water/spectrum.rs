@@ -4,7 +4,8 @@ use std::f32::consts::{PI, TAU};
 
 use glam::Vec4;
 
-const GRAVITY: f32 = 9.81;
+use crate::math::GRAVITY;
+
 pub(super) const CASCADES: usize = 4;
 /// Each cascade's tile is this many times smaller than the last: no whole number, so none line up.
 const TILE_RATIO: f32 = 5.31;

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::profile::freeboard;
 use super::{FIRST_RIVER, River, Section, Setting};
-use crate::world::field::{mix, smooth_max, smoothstep};
+use crate::math::{mix, ramp, smooth_max};
 use crate::world::{Ground, GroundLayout, Shores};
 
 /// The bed lies this far under the water's edge, so that the ground never breaks the ribbon.
@@ -100,7 +100,7 @@ impl Beside {
     /// wider than itself, or the triangles from its banks would cross it.
     fn up_bank(&self) -> f32 {
         let half_width = self.section.half_width();
-        let margin = mix(1.0, 0.1, smoothstep(0.3, 1.8, half_width / self.cell));
+        let margin = mix(1.0, 0.1, ramp(0.3, 1.8, half_width / self.cell));
         self.distance - half_width - margin * self.cell
     }
 
@@ -108,7 +108,7 @@ impl Beside {
     fn raised(&self, height: f32) -> f32 {
         let crest = self.bed_level + freeboard(2.0 * self.section.half_width());
         let bank = crest - 0.5 * (self.up_bank() - self.cell).max(0.0);
-        let is_level = smoothstep(0.7, 0.3, self.section.descent);
+        let is_level = ramp(0.7, 0.3, self.section.descent);
         mix(height, height.max(bank), self.section.presence * is_level * self.nearness())
     }
 
@@ -117,7 +117,7 @@ impl Beside {
         let across = (self.distance / half_width).min(1.0);
         let bed = self.bed_level - EDGE_DEPTH_M - self.section.depth * (1.0 - across * across);
         // The deeper the cut, the more it is a gorge.
-        let steepness = 0.3 + 2.5 * smoothstep(0.0, 6.0 * self.cell, height - bed);
+        let steepness = 0.3 + 2.5 * ramp(0.0, 6.0 * self.cell, height - bed);
         let bank = bed + steepness * self.up_bank().max(0.0);
         let rounded = -smooth_max(-height, -bank, 0.5 * self.up_bank().clamp(0.0, self.cell * 0.2));
         mix(height, rounded, self.nearness())
@@ -125,7 +125,7 @@ impl Beside {
 
     /// Falls to 0 at the end of the river's reach.
     fn nearness(&self) -> f32 {
-        smoothstep(1.0, 0.6, self.distance / reach(&self.section, self.cell))
+        ramp(1.0, 0.6, self.distance / reach(&self.section, self.cell))
     }
 }
 
@@ -160,7 +160,7 @@ impl Axes {
                 let (distance, share) =
                     nearest_between(&sections[span], &sections[span + 1], place);
                 let section = sections[span].lerp(&sections[span + 1], share);
-                let setback = cell * smoothstep(0.2, 0.7, section.descent);
+                let setback = cell * ramp(0.2, 0.7, section.descent);
                 let bed_level = level_after(&section, &sections[span + 1..], setback);
                 if distance < reach(&section, cell) {
                     change(

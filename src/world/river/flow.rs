@@ -5,8 +5,8 @@ use glam::Vec2;
 
 use super::Section;
 use super::course::Course;
-use super::profile::{GRAVITY, Profile};
-use crate::world::field::{mix, smoothstep};
+use super::profile::Profile;
+use crate::math::{GRAVITY, mix, ramp};
 use crate::world::relief::Relief;
 
 /// Metres a second on the level, and the most in rapids and in a fall.
@@ -59,7 +59,7 @@ fn run(sections: &mut [Section], course: &Course) {
         seconds += f64::from(run / section.metres_per_second);
         metres += f64::from(run);
         (section.seconds, section.metres) = (seconds as f32, metres as f32);
-        let beaten = smoothstep(0.0, 0.3, section.descent).powf(0.7);
+        let beaten = ramp(0.0, 0.3, section.descent).powf(0.7);
         section.whiteness =
             mix(beaten, last.whiteness, lasting(if beaten > last.whiteness { 0.2 } else { 1.3 }));
         section.churn = if section.is_foot() { 1.0 } else { last.churn * lasting(1.8) };
@@ -78,18 +78,18 @@ fn spread(sections: &mut [Section], course: &Course, profile: &Profile, cell: f3
             [station, last - station].map(|n| n as f32 * course.step / room);
         let spring = match profile.waters[0] {
             Some(_) => 1.0,
-            None => mix(0.3, 1.0, smoothstep(0.0, 4.0, from_source)),
+            None => mix(0.3, 1.0, ramp(0.0, 4.0, from_source)),
         };
         let along = Vec2::new(station as f32 * course.step / width / 7.0, 0.0);
         let swell = 1.0
             + 0.1 * swells.rough(along, 0).clamp(-2.0, 2.0)
-            + 0.3 * smoothstep(2.0 * width, 0.0, inland[station])
-            + 0.3 * smoothstep(2.5 * width, 0.5 * width, section.from_foot);
+            + 0.3 * ramp(2.0 * width, 0.0, inland[station])
+            + 0.3 * ramp(2.5 * width, 0.5 * width, section.from_foot);
         section.to_bank = course.rightward(station) * width / 2.0 * spring * swell.min(WIDEST);
         section.depth = (0.15 + 0.14 * section.half_width()).min(4.0) * (1.0 + section.churn);
         section.width = width;
-        let ends = smoothstep(0.0, 1.0, from_source.min(to_end));
-        section.presence = ends * smoothstep(cell + 1.5 * width, cell, offshore[station]);
+        let ends = ramp(0.0, 1.0, from_source.min(to_end));
+        section.presence = ends * ramp(cell + 1.5 * width, cell, offshore[station]);
         section.whiteness *= ends;
         section.churn *= ends;
     }

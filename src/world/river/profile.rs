@@ -8,9 +8,8 @@ use glam::Vec2;
 
 use super::Setting;
 use super::course::Course;
-use crate::world::field::{mix, smoothstep};
+use crate::math::{GRAVITY, mix, ramp};
 
-pub(super) const GRAVITY: f32 = 9.81;
 /// Slopes at which a fall begins, and at which it has ended.
 const FALL_SLOPES: [f32; 2] = [0.7, 0.35];
 /// At which water leaves a lip.
@@ -103,7 +102,7 @@ impl Profile {
                 left = Some((station, left.map_or(water, |(_, last)| water.min(last))));
             }
             if let Some((shore, water)) = left {
-                let freedom = smoothstep(1.0, 3.0, (station - shore) as f32 / hold as f32);
+                let freedom = ramp(1.0, 3.0, (station - shore) as f32 / hold as f32);
                 *level = mix(water, *level, freedom).min(water);
             }
         }

@@ -4,8 +4,8 @@ use glam::{UVec2, Vec2, Vec3Swizzles};
 use proptest::prelude::*;
 
 use super::{River, Setting, channel};
+use crate::math::ramp;
 use crate::testing::seeded;
-use crate::world::field::smoothstep;
 use crate::world::relief::Relief;
 use crate::world::{Ground, GroundLayout};
 
@@ -24,7 +24,7 @@ fn ground(cell: f32) -> impl Strategy<Value = Ground> {
                 let at = UVec2::new(index % SIDE, index / SIDE).as_vec2();
                 (80.0 - at.y) * slope * cell
                     + relief.rough(at / 20.0, 0) * roughness
-                    + smoothstep(42.0, 39.0, at.y) * cliff
+                    + ramp(42.0, 39.0, at.y) * cliff
             };
             Ground { layout, heights: (0..SIDE * SIDE).map(height).collect(), range: [0.0; 2] }
         },

@@ -36,6 +36,16 @@ fn a_reload_shares_what_has_not_changed() {
 }
 
 #[test]
+fn what_covers_the_ground_does_not_make_it_anew() {
+    let scene = |keys: &str| Scene::parse(&format!("[terrain]\nnoise.samples = 17\n{keys}"));
+    let before = World::load(&scene("").unwrap()).unwrap();
+    for keys in ["forest = 0.9", "tree_line = 5", "snow_line = 5", "scatter = false"] {
+        let after = World::reload(&scene(keys).unwrap(), Some(&before), &|_| ()).unwrap();
+        assert_eq!(after.ground.unwrap().id, before.ground.as_ref().unwrap().id, "{keys}");
+    }
+}
+
+#[test]
 fn the_framing_view_sees_the_lake_from_above_the_ground() {
     let world = Site::new(101, |place| 4.0 * bowl(place - 10.0)).load("[[lake]]\nlevel = 20");
     let (camera, _) = world.view(None).unwrap();

@@ -1,0 +1,33 @@
+//! Small sums that more than one layer needs.
+
+pub(crate) const GRAVITY: f32 = 9.81;
+
+#[inline]
+pub(crate) fn mix(from: f32, to: f32, share: f32) -> f32 {
+    from + (to - from) * share
+}
+
+/// 0 at `start` and 1 at `end`, smoothly, as in the shaders. It may run downward.
+#[inline]
+pub(crate) fn ramp(start: f32, end: f32, value: f32) -> f32 {
+    let share = ((value - start) / (end - start)).clamp(0.0, 1.0);
+    share * share * (3.0 - 2.0 * share)
+}
+
+/// The greater of two values, rounded off where they are within `width` of each other.
+pub(crate) fn smooth_max(a: f32, b: f32, width: f32) -> f32 {
+    let overlap = (width - (a - b).abs()).max(0.0);
+    a.max(b) + overlap * overlap / (4.0 * width).max(f32::MIN_POSITIVE)
+}
+
+pub(crate) fn linear_from_srgb(value: f32) -> f32 {
+    if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
+}
+
+/// Random bits from any bits: the finaliser of SplitMix64.
+#[inline]
+pub(crate) fn stirred(mut bits: u64) -> u64 {
+    bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    bits ^ (bits >> 31)
+}
