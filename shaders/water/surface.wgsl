@@ -65,7 +65,9 @@ fn mirror_at(uv: vec2f) -> vec4f {
 
 // What the mirror shows along a reflected ray, and how far that can be trusted.
 fn mirrored(spot: Spot, bounce: vec3f, spread: f32) -> vec4f {
-    let aligned = ramp(0.55, 0.15, abs(bounce.y + spot.ray.y));
+    // A wave that stands well off the mirror's plane would show things where they cannot be.
+    let off_plane = abs(spot.position.y - spot.body.level) / spot.sheet.distance;
+    let aligned = ramp(0.55, 0.15, abs(bounce.y + spot.ray.y)) * ramp(0.25, 0.1, off_plane);
     if aligned == 0.0 {
         return vec4f(0.0);
     }

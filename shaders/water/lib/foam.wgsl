@@ -31,9 +31,17 @@ fn foam_lace(place: vec2f, amount: f32, tile: f32, footprint: f32) -> vec2f {
         let fine = pattern_at(WATER_NOISE, rotate(place, vec2f(0.6, 0.8)), tile * 0.27, footprint);
         lace += ((fine.r - 0.55) * 0.5 + (fine.g - 0.5) * 0.2) * close;
     }
+    // Within arm's reach, single bubbles show.
+    let closer = ramp(tile * 0.0015, tile * 0.0005, footprint);
+    var bubbles = 0.0;
+    if closer > 0.0 {
+        let finest = pattern_at(WATER_NOISE, rotate(place, vec2f(0.28, -0.96)), tile * 0.075, footprint);
+        lace += (finest.r - 0.55) * 0.35 * closer;
+        bubbles = (finest.g - 0.5) * closer;
+    }
     let blur = 0.03 + 0.25 * ramp(0.0, tile * 0.06, footprint);
     let thickness = lace - mix(0.92, 0.2, saturate(amount));
     // Thin foam is a film that the water shows through.
     let cover = ramp(-blur, blur, thickness) * mix(0.3, 1.0, saturate(thickness * 2.2 + amount * amount * 0.3));
-    return vec2f(cover * ramp(0.0, 0.25, amount), 0.85 + 0.45 * saturate(thickness));
+    return vec2f(cover * ramp(0.0, 0.25, amount), 0.85 + 0.45 * saturate(thickness) + bubbles * 0.4);
 }

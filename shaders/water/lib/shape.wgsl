@@ -61,7 +61,7 @@ fn displacement_at(place: vec2f, spacing: f32) -> vec3f {
     let side = f32(textureDimensions(wave_displacement).x);
     let bent = untiled(place);
     var moved = UP * surf_at(body, place, shallows).height * ramp(4.0, 1.5, spacing);
-    for (var cascade = 0; cascade < 3; cascade++) {
+    for (var cascade = 0; cascade < 4 && spacing * 10.0 < sea.tiles[cascade]; cascade++) {
         let lod = log2(spacing * side / sea.tiles[cascade]) - 1.0;
         moved += textureSampleLevel(wave_displacement, tiled, bent / sea.tiles[cascade] + 0.5 / side, cascade, lod).xyz * shares[cascade];
     }
@@ -108,13 +108,21 @@ fn waves_at(place: vec2f, shares: vec4f, sharp: f32, blurred: f32) -> Ripple {
         sum.variance += max(texel.z - dot(texel.xy, texel.xy), 0.0) * share * share * minified;
         sum.squeeze += texel.w * share * vec2f(f32(cascade < 3), f32(cascade < 2));
     }
-    // Close by, a small copy of the shortest waves stands for those shorter still.
-    let tile = sea.tiles.w / 3.7;
-    let resolved = ramp(1.0, 0.3, footprint * 48.0 / tile);
-    if resolved * shares.w > 0.01 {
-        let texel = textureSampleLevel(wave_slopes, tiled, rotate(bent, vec2f(0.8, 0.6)) / tile, 3, mostly_whole(log2(footprint * side / tile)));
-        sum.slope += texel.xy * shares.w * resolved * 0.55;
-        sum.variance -= sea.unresolved_variance * square(shares.w) * resolved * 0.9;
+    // Close by, ever smaller copies of the shortest waves stand for those shorter still. A gale's
+    // cascades are all long, so it needs the most.
+    var tile = sea.tiles.w;
+    var turned = bent;
+    for (var copy = 0; copy < 3; copy++) {
+        let is_needed = select(ramp(1.0, 2.5, tile), 1.0, copy == 0);
+        tile /= 3.7;
+        turned = rotate(turned, vec2f(0.8, 0.6));
+        let resolved = ramp(1.0, 0.3, footprint * 48.0 / tile) * is_needed;
+        if resolved * shares.w <= 0.01 {
+            break;
+        }
+        let texel = textureSampleLevel(wave_slopes, tiled, turned / tile, 3, mostly_whole(log2(footprint * side / tile)));
+        sum.slope += texel.xy * shares.w * resolved * select(0.7, 0.55, copy == 0);
+        sum.variance -= sea.unresolved_variance * square(shares.w) * resolved * 0.9 * f32(copy == 0);
     }
     return sum;
 }
