@@ -17,7 +17,7 @@ struct Vertex {
     @location(0) position: vec3f,
     @location(1) normal: vec3f,
     @location(2) uv: vec2f,
-    // Colour and roughness; emission, in two; and the layers of its maps.
+    // Colour and roughness; emission and thickness, in two; and the layers of its maps.
     @location(3) material: vec4u,
 }
 
@@ -62,6 +62,12 @@ fn float_lamps() {
     }
 }
 
+// How far the skin of a wire moves out, so that it is an unbroken line a pixel wide. One
+// that is far too thin for that shrinks to nothing.
+fn widening(thickness: f32, pixel: f32) -> f32 {
+    return 0.5 * (max(thickness, pixel) * ramp(0.14, 0.2, thickness / pixel) - thickness);
+}
+
 fn placed(vertex: Vertex, instance: Instance) -> Point {
     let x = instance.row_x.xyz;
     let y = instance.row_y.xyz;
@@ -74,7 +80,10 @@ fn placed(vertex: Vertex, instance: Instance) -> Point {
         offset = tilted(offset, water.yz) + UP * water.x;
         normal = tilted(normal, water.yz);
     }
-    let relative = instance.origin - view.eye + offset;
+    var relative = instance.origin - view.eye + offset;
+    if view.kind <= REFRACTION_VIEW {
+        relative += normal * widening(unpack2x16float(vertex.material.z).y * length(x), length(relative) * view.pixel_angle);
+    }
     return Point(view.clip_from_relative * vec4f(relative, 1.0), relative, normal, vec2f(vertex.uv.x, 1.0 - vertex.uv.y), vertex.material, instance.floater);
 }
 

@@ -37,8 +37,6 @@ const UNSEEN = 1e-4;
 const FARTHEST = 160000.0;
 // Over this distance the deck fades into the horizon.
 const FADE_DISTANCE = 55000.0;
-// The field understates the open air, so a hasty ray jumps this much farther across it.
-const OVERSTEP = 0.45;
 const MOST_PORTIONS = 64u;
 
 struct Ray {
@@ -100,7 +98,7 @@ fn approach(ray: Ray, start: f32) -> Progress {
             along -= min(-1.6 * min(room, 0.0), jump);
             break;
         }
-        jump = room * effort.daring * (1.0 + effort.haste * OVERSTEP);
+        jump = room * effort.daring;
         along += jump;
     }
     return Progress(along, cloud_distance(ray.origin + ray.direction * along), 1.0, 0u);
@@ -119,7 +117,8 @@ fn gather(ray: Ray, progress: ptr<function, Progress>) -> Portion {
     while now.steps < effort.most_steps {
         let footprint = now.along * ray.spread;
         // Rays that skim the underside would take most steps, and rain hides what they find.
-        let murk = ramp(4000.0, 9000.0, now.along) * ramp(400.0, 100.0, ray.origin.y + ray.direction.y * now.along);
+        let height = ray.origin.y + ray.direction.y * now.along;
+        let murk = ramp(4000.0, 9000.0, now.along) * ramp(400.0, 100.0, max(height, ray.origin.y));
         let hurry = 1.0 + effort.haste * (f32(now.steps) * 0.04 + 1.5 * (1.0 - now.through) + 8.0 * murk);
         let shortest = max(effort.step, footprint * effort.step * 0.035) * hurry;
         let room = max(now.distance, -0.7 * now.distance * effort.haste);

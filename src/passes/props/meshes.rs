@@ -4,6 +4,7 @@
 use std::ops::Range;
 
 use glam::{IVec3, Vec3};
+use half::f16;
 use image::RgbaImage;
 use rayon::prelude::*;
 
@@ -24,7 +25,9 @@ pub(super) struct Vertex {
     shape: ModelVertex,
     /// sRGB colour and roughness.
     color: [u8; 4],
-    emission: [half::f16; 4],
+    emission: [f16; 3],
+    /// Of the wire that it is part of, in the model's units.
+    thickness: f16,
     /// The colour map's layer, and above it the normal map's.
     layers: u32,
 }
@@ -54,11 +57,13 @@ impl Meshes {
             let layers: Vec<_> =
                 (0..model.images.len()).map(|image| meshes.layer(models, number, image)).collect();
             let mut vertices = vec![bytemuck::Zeroable::zeroed(); model.vertices.len()];
+            let thicknesses = super::wires::thicknesses(model);
             for part in &model.parts {
                 for &index in &model.indices[part.indices.start as usize..part.indices.end as usize]
                 {
-                    vertices[index as usize] =
-                        Vertex::of(model.vertices[index as usize], part, &layers);
+                    let index = index as usize;
+                    vertices[index] =
+                        Vertex::of(model.vertices[index], thicknesses[index], part, &layers);
                 }
             }
             let diagonal = model.bounds[0].distance(model.bounds[1]);
@@ -125,7 +130,7 @@ impl Meshes {
 }
 
 impl Vertex {
-    fn of(shape: ModelVertex, part: &ModelPart, layers: &[u32]) -> Self {
+    fn of(shape: ModelVertex, thickness: f32, part: &ModelPart, layers: &[u32]) -> Self {
         let layer = |map: Option<usize>| map.map_or(NO_MAP, |image| layers[image]);
         Self {
             shape,
@@ -134,12 +139,8 @@ impl Vertex {
                 .extend(part.roughness)
                 .to_array()
                 .map(|share| (share * 255.0).round() as u8),
-            emission: part
-                .emission
-                .min(Vec3::splat(1e4))
-                .extend(0.0)
-                .to_array()
-                .map(half::f16::from_f32),
+            emission: part.emission.min(Vec3::splat(1e4)).to_array().map(f16::from_f32),
+            thickness: f16::from_f32(thickness.min(6e4)),
             layers: layer(part.color_map) | layer(part.normal_map) << 16,
         }
     }

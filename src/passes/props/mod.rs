@@ -3,6 +3,7 @@
 mod hollows;
 mod lamps;
 mod meshes;
+mod wires;
 
 use std::sync::Arc;
 
