@@ -154,3 +154,26 @@ impl From<&View> for ViewUniform {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scene::Scene;
+    use crate::shot::Quality::{High, Medium, Reference};
+
+    #[test]
+    fn high_draws_finer_than_the_picture_only_up_to_1080p() {
+        let world = World::load(&Scene::default()).unwrap();
+        for (quality, height, drawn) in [
+            (Medium, 360, 360),
+            (High, 360, 540),
+            (High, 900, 1080),
+            (High, 1080, 1080),
+            (High, 2160, 2160),
+            (Reference, 1080, 2160),
+        ] {
+            let shot = Shot::new(&world, None).unwrap().with_size(height * 16 / 9, height);
+            assert_eq!(drawn_size(&shot.with_quality(quality)).y, drawn, "{quality:?} {height}");
+        }
+    }
+}
