@@ -14,7 +14,7 @@ use crate::passes::Stage;
 /// In model units, as is the next.
 const SEGMENT_LENGTH: f32 = 22.0;
 const CHANNEL_WIDTH: f32 = 3.4;
-const LEAST_SEGMENT_PIXELS: f32 = 4.0;
+const LEAST_SEGMENT_PIXELS: f32 = 3.0;
 /// How far a midpoint strays, as a share of the length that it divides.
 const JAGGEDNESS: f32 = 0.2;
 /// For the channel, its branches and theirs: the chance of a fork at each segment.
@@ -92,13 +92,22 @@ impl Flash {
     }
 }
 
+impl Segment {
+    fn light(&self) -> f32 {
+        self.brightness * self.width * self.start.distance(self.end)
+    }
+}
+
 /// Joins segments that follow each other until they are long enough for a view to tell apart.
 pub(super) fn simplify(bolt: &mut Vec<Segment>, view: &View) {
     bolt.dedup_by(|next, last| {
         let shortest = LEAST_SEGMENT_PIXELS * view.pixel_size(last.start.distance(view.eye));
         let joins = next.start == last.end && last.start.distance(next.end) < shortest;
         if joins {
+            // The straighter way is shorter, and has to give as much light.
+            let light = last.light() + next.light();
             last.end = next.end;
+            last.brightness *= light / last.light().max(f32::MIN_POSITIVE);
         }
         joins
     });
@@ -159,5 +168,32 @@ impl Bolt<'_> {
         let middle = start.lerp(end, self.random.between(0.4, 0.6)) + stray;
         self.jag(start, middle, points);
         self.jag(middle, end, points);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::{DVec3, UVec2};
+
+    use super::*;
+    use crate::camera::Camera;
+
+    #[test]
+    fn a_distant_bolt_has_fewer_segments_and_the_same_ends_and_light() {
+        let point =
+            |step: u8| Vec3::new(f32::from(step % 2) * 8.0, f32::from(step) * 10.0, -3000.0);
+        let segment = |step| Segment {
+            start: point(step),
+            width: 2.0,
+            end: point(step + 1),
+            brightness: 5.0,
+        };
+        let mut bolt = Vec::from_iter((0..100).map(segment));
+        let light = |bolt: &[Segment]| bolt.iter().map(Segment::light).sum::<f32>();
+        let before = light(&bolt);
+        let camera = Camera::looking_at(DVec3::ZERO, DVec3::NEG_Z, 60.0);
+        simplify(&mut bolt, &View::main(&camera, UVec2::splat(100), 1.0));
+        assert!(bolt.len() < 15 && (light(&bolt) / before - 1.0).abs() < 1e-4);
+        assert_eq!([bolt[0].start, bolt[bolt.len() - 1].end], [point(0), point(100)]);
     }
 }

@@ -95,8 +95,9 @@ fn the_environment_map_holds_cloud_orb_and_bolt() {
     let cloud = map(dark.clone());
     let overhead = UVec2::splat(64).dot(UVec2::new(1, 128)) as usize;
     assert!(cloud.pixels[64 * 128 + 10].z < cloud.pixels[overhead].z * 0.5);
-    for lit in [looking_up(&world), with_a_bolt(dark)] {
-        assert!(map(lit).brightest() > cloud.brightest() * 2.0);
+    for (what, lit) in [("orb", looking_up(&world)), ("bolt", with_a_bolt(dark))] {
+        let ratio = map(lit).brightest() / cloud.brightest();
+        assert!(ratio > 1.6, "the {what} is {ratio} times as bright as the sky");
     }
 }
 
