@@ -8,8 +8,7 @@ const HALO_RADIUS = 3.5;
 const WIDEST = 0.28;
 const SCATTERED = 0.7;
 
-// Alpha is the distance to what the camera sees, in kilometres.
-var lit: texture_2d<f32>;
+var depth: texture_depth_2d;
 
 struct Halo {
     @builtin(position) clip: vec4f,
@@ -33,12 +32,17 @@ fn vertex(@builtin(vertex_index) corner: u32, @builtin(instance_index) lamp: u32
     return Halo(clip_of(position), offset, intensity, vec3f(distance, radius, place.w));
 }
 
+// Metres to what the camera sees. Its depth is the near plane's distance over that ahead of it.
+fn seen_at(pixel: vec2f) -> f32 {
+    let nearness = textureLoad(depth, min(whole2(pixel), textureDimensions(depth) - 1u), 0);
+    return view.clip_from_relative[3].z / (max(nearness, 1e-7) * dot(ray_at(pixel / view.size), view.forward));
+}
+
 @fragment
 fn main(halo: Halo) -> @location(0) vec4f {
-    let seen = textureLoad(lit, min(whole2(halo.clip.xy), textureDimensions(lit) - 1u), 0).a * 1000.0;
     let miss = length(vec2f(length(halo.offset) * halo.sizes.y, halo.sizes.z)) + 1e-4;
     // The inverse square, summed along a ray that passes the lamp, is an angle over the miss.
-    let past_lamp = select(seen, 1e5, seen == 0.0) - halo.sizes.x;
+    let past_lamp = seen_at(halo.clip.xy) - halo.sizes.x;
     let angle = PI * 0.5 * (1.0 + past_lamp / (abs(past_lamp) + miss));
     let light = halo.intensity * angle / miss * square(saturate(1.0 - length(halo.offset)));
     return vec4f(min(light, vec3f(BRIGHTEST)), 0.0);

@@ -13,7 +13,7 @@ const GRAVITY = 9.81;
 
 var<storage, read_write> streaks: array<Streak>;
 // Alpha is the distance to what the camera sees, in kilometres.
-var lit: texture_2d<f32>;
+var picture: texture_2d<f32>;
 
 // Where the drop that passes through `point` lands, and by how much its height may be wrong.
 fn landing(point: vec3f) -> vec4f {
@@ -31,8 +31,8 @@ fn seen_at(about: vec4f) -> vec4f {
     if clip.w < 0.1 || any(uv != saturate(uv)) {
         return vec4f(0.0);
     }
-    let pixel = min(whole2(uv * view.size), textureDimensions(lit) - 1u);
-    let seen = textureLoad(lit, pixel, 0).a * 1000.0;
+    let pixel = min(whole2(uv * view.size), textureDimensions(picture) - 1u);
+    let seen = textureLoad(picture, pixel, 0).a * 1000.0;
     let expected = distance(about.xyz, view.eye);
     let position = view.eye + ray_at((vec2f(pixel) + 0.5) / view.size) * seen;
     let agrees = abs(position.y - about.y) < about.w && abs(seen - expected) < expected * 0.15 + about.w;

@@ -3,12 +3,14 @@
 
 use glam::{Mat4, Vec3, Vec3Swizzles};
 
+use super::Stage;
 use super::surfaces::Canvas;
-use super::{DEPTH, Stage};
 use crate::camera::View;
 use crate::gpu::uniform::uniform;
 use crate::graph::{Graph, TextureShape};
 
+/// Depth is linear in these maps, so a step of it is still a fraction of a texel.
+const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth16Unorm;
 const NEAR_RADIUS_M: f32 = 24.0;
 const FAR_TO_NEAR: f32 = 8.0;
 
@@ -32,7 +34,7 @@ pub(crate) fn share(
 ) {
     let views = cascades(stage);
     let maps = [("near shadows", &views[0]), ("far shadows", &views[1])].map(|(name, view)| {
-        let mut map = graph.texture(name, TextureShape::flat(view.size, DEPTH));
+        let mut map = graph.texture(name, TextureShape::flat(view.size, FORMAT));
         if stage.shot.effects.shadows && stage.daylight.sunlight != Vec3::ZERO {
             draw_casters(graph, stage, view, &mut Canvas::Depth(&mut map));
         }

@@ -52,7 +52,7 @@ pub(super) fn declare(graph: &mut Graph, world: &World, shot: &Shot) -> Exposure
 
     let mut light = draw_air(graph, stage, main, "light", lit.as_ref().zip(Some(&land.depth)));
     rivers::draw_spray(graph, stage, &land.depth, lit.as_ref(), &mut light);
-    rain.draw(graph, stage, lamps, lit.as_ref(), &land.depth, &mut light);
+    rain.draw(graph, stage, lamps, &land.depth, &mut light);
     light = water.submerge(graph, stage, sheets.as_ref(), lit.as_ref(), light);
     water.draw_wireframe(graph, stage, &land.depth, &mut light);
     Exposure { light, gain: stage.exposure() }

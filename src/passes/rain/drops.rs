@@ -19,12 +19,12 @@ pub(super) struct Streak {
     pub radiance: [f32; 4],
 }
 
-/// The falling drops, and after them the droplets of splashes, which land on what `lit` shows.
+/// The falling drops, and after them the droplets of splashes, which land on what `light` shows.
 pub(super) fn place(
     graph: &mut Graph,
     stage: &Stage,
     [falling, splashed]: [u32; 2],
-    lit: Option<&Texture>,
+    light: &Texture,
 ) -> Buffer {
     let mut streaks = graph.buffer("rain streaks", MOST_STREAKS as usize * size_of::<Streak>());
     stage
@@ -33,7 +33,7 @@ pub(super) fn place(
         .dispatch(UVec3::new(falling, 1, 1));
     stage
         .pass(graph, &stage.main, "rain drops", "rain/splashes")
-        .read_or_blank("lit", lit)
+        .read("picture", light)
         .write("streaks", &mut streaks)
         .dispatch(UVec3::new(splashed, 1, 1));
     streaks

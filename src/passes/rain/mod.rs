@@ -122,13 +122,12 @@ impl Rain {
     }
 
     /// Lays the rain over the camera's `light`, with a halo about each of so many `lamps`.
-    /// `lit` and `depth` are of the land and water that it sees.
+    /// `depth` is of the land and water that it sees.
     pub(crate) fn draw(
         &self,
         graph: &mut Graph,
         stage: &Stage,
         lamps: u32,
-        lit: Option<&Texture>,
         depth: &Texture,
         light: &mut Texture,
     ) {
@@ -137,13 +136,14 @@ impl Rain {
             return;
         }
         if lamps > 0 {
+            let depth = graph.is_written(depth).then_some(depth);
             stage
                 .pass(graph, &stage.main, "rain halos", "rain/halos")
-                .read_or_blank("lit", lit)
+                .read_or_blank("depth", depth)
                 .over(light)
                 .draw_quads(lamps);
         }
-        let streaks = drops::place(graph, stage, [falling, splashed], lit);
+        let streaks = drops::place(graph, stage, [falling, splashed], light);
         drops::draw(graph, stage, streaks, falling + splashed, depth, light);
     }
 }

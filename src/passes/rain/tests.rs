@@ -66,7 +66,7 @@ fn streaks(runtime: &mut Runtime, world: &World, shot: &Shot) -> ([Vec<Streak>; 
     });
     let RainUniform { falling, splashed, fall, .. } = rain.settings;
     let floor = floor_seen(&mut graph, &stage.main);
-    let buffer = drops::place(&mut graph, &stage, [falling, splashed], Some(&floor));
+    let buffer = drops::place(&mut graph, &stage, [falling, splashed], &floor);
     graph.keep(&buffer);
     let streaks: Vec<Streak> = graph.run().unwrap().read(&buffer).unwrap();
     let kinds = <[_; 2]>::from(streaks[..(falling + splashed) as usize].split_at(falling as usize));

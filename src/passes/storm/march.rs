@@ -62,7 +62,7 @@ fn size(stage: &Stage, view: &View) -> UVec2 {
 pub(super) fn mist(graph: &mut Graph, stage: &Stage, view: &View) -> Texture {
     let (slices, steps_per_slice) =
         stage.shot.quality.pick([(14, 1_u32), (16, 2), (32, 2), (32, 4)]);
-    let size = (size(stage, view) / 6).clamp(UVec2::splat(12), UVec2::splat(256));
+    let size = (size(stage, view) / 6).clamp(UVec2::splat(12), UVec2::splat(192));
     let mut mist = graph.texture("storm mist", TextureShape::volume(size.extend(slices), HALF));
     let pass = stage.pass(graph, view, "storm mist", "storm/mist");
     pass.constant("STEPS_PER_SLICE", steps_per_slice).write("result", &mut mist).dispatch_2d(size);
