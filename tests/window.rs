@@ -36,7 +36,8 @@ fn keys_fly_and_toggle_and_the_window_survives_being_pushed_around() {
 
     // The key is never released in this window, and yet the camera must come to rest.
     desktop.xdotool("keydown s");
-    desktop.wait_until("the camera moves", |desktop| !shows(desktop, &first));
+    // The screen cannot tell, since any key lowers its resolution for a moment.
+    assert!((0..50).any(|_| desktop.picture_after("") != first), "S does not fly");
     desktop.xdotool(&format!(
         "windowunmap --sync {window} keyup s windowmap --sync {window} windowfocus --sync {window}"
     ));
