@@ -6,21 +6,24 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::bay::Bay;
-use super::bed::Surfaces;
 use super::files::Files;
-use super::grid::Grid;
-use super::shores::{Water, flood_sea};
-use super::{Ground, GroundLayout, Lake, Prop, Shared, Shores, World, in_order};
+use super::props::Prop;
+use super::raster::grid::Grid;
+use super::terrain::{Ground, GroundLayout};
+use super::water::bay::Bay;
+use super::water::bed::FlatWater;
+use super::water::shores::{Water, flood_sea};
+use super::water::{Lake, Shores};
+use super::{Shared, World, in_order};
 use crate::diagnostic::Result;
 use crate::import::Heightmap;
 use crate::scene::{self, Scene, WaterLook};
 
 /// The ground before lakes and rivers reshape it, and what it was made from besides the survey.
 #[derive(Clone)]
-pub(super) struct Land {
+pub(super) struct NaturalGround {
     ground: Shared<Ground>,
-    surfaces: Arc<Surfaces>,
+    flat_water: Arc<FlatWater>,
     sea_level: Option<f32>,
     has_gaps: bool,
 }
@@ -162,16 +165,23 @@ impl World {
         self.land = Some(land);
     }
 
-    fn land(&self, survey: &Heightmap, previous: Option<&Land>) -> Land {
+    fn land(&self, survey: &Heightmap, previous: Option<&NaturalGround>) -> NaturalGround {
         let layout = GroundLayout::new(survey, has_surround(&self.scene));
         let sea_level = sea_level(&self.scene);
-        let surfaces = Surfaces::find(survey, &layout, &self.lakes, sea_level);
+        let flat_water = FlatWater::find(survey, &layout, &self.lakes, sea_level);
         let is_same = |old: &&Land| {
-            old.ground.layout == layout && old.sea_level == sea_level && *old.surfaces == surfaces
+            old.ground.layout == layout
+                && old.sea_level == sea_level
+                && *old.flat_water == flat_water
         };
-        previous.filter(is_same).cloned().unwrap_or_else(|| Land {
-            ground: Shared::new(Ground::new(survey, layout, &surfaces, sea_level)),
-            surfaces: Arc::new(surfaces),
+        previous.filter(is_same).cloned().unwrap_or_else(|| NaturalGround {
+            ground: Shared::new(Ground::new(
+                survey,
+                layout,
+                |core| flat_water.dig(core, &layout, survey),
+                sea_level,
+            )),
+            flat_water: Arc::new(flat_water),
             sea_level,
             has_gaps: survey.heights.par_iter().any(|height| height.is_nan()),
         })
@@ -196,7 +206,7 @@ impl World {
     }
 }
 
-impl Land {
+impl NaturalGround {
     /// Where a lake carries on past the data's edge, unless the sea is there already.
     fn bay(&self, lake: &Lake, survey: &Heightmap) -> Option<Bay> {
         let level = lake.basin.level;

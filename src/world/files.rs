@@ -6,7 +6,8 @@ use std::time::SystemTime;
 
 use rayon::prelude::*;
 
-use super::{Shared, generate};
+use super::Shared;
+use super::terrain::generate;
 use crate::diagnostic::Result;
 use crate::import::{self, Heightmap, Model};
 use crate::scene::{Location, Scene, Terrain};

@@ -1,40 +1,26 @@
 //! A scene with its files loaded and its water generated. Nothing here needs a GPU.
 
-mod bay;
-mod bed;
-mod bintree;
 mod build;
-mod distance;
-mod erosion;
-mod field;
 mod files;
-mod fill;
-mod generate;
-mod grid;
-mod ground;
-mod lake;
-mod mask;
-mod mesh;
-mod ocean;
-mod path;
-mod prop;
+mod props;
 mod query;
-mod relief;
-mod repair;
-mod river;
-mod shores;
-mod surround;
+mod raster;
+mod terrain;
 #[cfg(test)]
 mod tests;
 mod view;
+mod water;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::iter::ParallelIterator;
 
-pub use lake::Lake;
-pub(crate) use {ground::*, mesh::*, prop::*, river::*, shores::Shores};
+pub(crate) use props::*;
+pub(crate) use terrain::{Ground, GroundLayout};
+pub use water::Lake;
+pub(crate) use water::river::*;
+pub(crate) use water::{Shores, WaterMesh};
 
 use crate::diagnostic::Result;
 use crate::import::{Heightmap, Model};
@@ -89,9 +75,9 @@ pub struct World {
     /// What the user should know about how the files were read.
     pub(crate) notices: Vec<String>,
     files: files::Files,
-    land: Option<build::Land>,
+    land: Option<build::NaturalGround>,
     /// Where the ocean lies on the drawn ground.
-    sea: Option<Arc<fill::Flood>>,
+    sea: Option<Arc<water::fill::Flood>>,
 }
 
 /// A lake or the ocean.

@@ -2,9 +2,10 @@
 
 use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
 
-use super::mask::Window;
-use super::shores::Water;
-use super::{Body, Ground, World};
+use super::raster::mask::Window;
+use super::terrain::Ground;
+use super::water::shores::Water;
+use super::{Body, World};
 
 /// Metres beyond which a ray meets nothing.
 const FARTHEST: f64 = 1e8;

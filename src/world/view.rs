@@ -2,8 +2,9 @@
 
 use glam::{DVec3, Vec2, Vec3Swizzles};
 
-use super::mask::Window;
-use super::{Ground, World};
+use super::World;
+use super::raster::mask::Window;
+use super::terrain::Ground;
 use crate::camera::{Camera, direction};
 use crate::diagnostic::{Error, Result, suggest};
 use crate::scene::{Sun, Viewpoint};

@@ -7,13 +7,13 @@ use proptest::prelude::*;
 
 use super::{alpha_at, seeded};
 use crate::import::Heightmap;
-use crate::world::WaterMesh;
-use crate::world::field::Field;
-use crate::world::fill::{Dams, Fill, Flood, meet};
-use crate::world::grid::Grid;
-use crate::world::lake::Basin;
-use crate::world::mask::Window;
-use crate::world::mesh::Sheet;
+use crate::world::raster::field::Field;
+use crate::world::raster::grid::Grid;
+use crate::world::raster::mask::Window;
+use crate::world::water::WaterMesh;
+use crate::world::water::basin::Basin;
+use crate::world::water::fill::{Dams, Fill, Flood, meet};
+use crate::world::water::mesh::Sheet;
 
 /// From smooth hills to pure noise, between 0 and 10 m, with a few gaps.
 fn any_survey() -> impl Strategy<Value = Heightmap> {

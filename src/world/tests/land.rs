@@ -5,9 +5,10 @@ use glam::{DVec2, IVec2, Vec2};
 use super::{Site, height};
 use crate::import::Heightmap;
 use crate::scene::Scene;
-use crate::world::mask::Window;
-use crate::world::relief::Relief;
-use crate::world::{GroundLayout, World, repair};
+use crate::world::World;
+use crate::world::raster::mask::Window;
+use crate::world::terrain::relief::Relief;
+use crate::world::terrain::{GroundLayout, repair};
 
 fn generated(keys: &str) -> World {
     World::survey_only(&Scene::parse(&format!("[terrain.noise]\nsamples = 65\n{keys}")).unwrap())

@@ -13,11 +13,12 @@ use std::fmt::Write;
 use glam::{IVec2, Vec2};
 use tempfile::TempDir;
 
-use super::mask::Window;
-use super::{WaterMesh, World};
 use crate::diagnostic::Result;
 use crate::scene::Scene;
 use crate::testing::seeded;
+use crate::world::World;
+use crate::world::raster::mask::Window;
+use crate::world::water::WaterMesh;
 
 /// A folder with a terrain in it.
 struct Site(TempDir);

@@ -5,7 +5,7 @@ use std::f32::consts::FRAC_PI_2;
 use glam::{DVec3, Vec3};
 
 use super::{Site, bowl};
-use crate::world::path::Path;
+use crate::world::props::path::Path;
 use crate::world::{Body, World};
 
 /// A bowl with a lake 10 m in radius, and an octahedron that reaches 1 m across and 2 m along z.

@@ -4,11 +4,16 @@
 use glam::Vec2;
 
 /// In place of a point's index.
-pub(super) const NO_POINT: u32 = u32::MAX;
+pub(in crate::world) const NO_POINT: u32 = u32::MAX;
 
 /// Fills in `nearest`, which begins with each point's index at a sample beside it.
 /// `xs` and `zs` place the columns and rows.
-pub(super) fn spread_nearest(nearest: &mut [u32], xs: &[f32], zs: &[f32], points: &[Vec2]) {
+pub(in crate::world) fn spread_nearest(
+    nearest: &mut [u32],
+    xs: &[f32],
+    zs: &[f32],
+    points: &[Vec2],
+) {
     let columns = xs.len();
     let mut distances = vec![0.0; columns];
     let down = (0..zs.len()).map(|row| (row, row.saturating_sub(1)));

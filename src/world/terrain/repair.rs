@@ -3,9 +3,9 @@
 
 use glam::IVec2;
 
-use super::field::Field;
-use super::mask::Window;
 use crate::import::Heightmap;
+use crate::world::raster::field::Field;
+use crate::world::raster::mask::Window;
 
 /// Blurs at each scale: of gaps, and of terraces.
 const PASSES: (usize, usize) = (8, 4);
@@ -13,12 +13,12 @@ const PASSES: (usize, usize) = (8, 4);
 const LEAST_STEP: f32 = 0.002;
 
 /// The survey at `size`, gaps and all.
-pub(super) fn resampled(survey: &Heightmap, size: IVec2) -> Field {
+pub(in crate::world) fn resampled(survey: &Heightmap, size: IVec2) -> Field {
     averaged(&survey.heights, IVec2::new(survey.columns as i32, survey.rows as i32), size)
 }
 
 /// Heights taken from `survey`, with no gaps or terraces.
-pub(super) fn repaired(heights: Field, survey: &Heightmap) -> Field {
+pub(in crate::world) fn repaired(heights: Field, survey: &Heightmap) -> Field {
     let heights = without_gaps(heights);
     if survey.height_step > LEAST_STEP * survey.cell_size.min_element() as f32 {
         without_terraces(&heights, survey.height_step / 2.0)

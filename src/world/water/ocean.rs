@@ -2,13 +2,13 @@
 
 use glam::DVec2;
 
+use super::basin::Basin;
 use super::fill::{Dams, Fill};
-use super::grid::Grid;
-use super::lake::Basin;
-use super::mask::Window;
 use super::mesh::{Sheet, WaterMesh};
 use crate::import::Heightmap;
 use crate::scene;
+use crate::world::raster::grid::Grid;
+use crate::world::raster::mask::Window;
 
 impl WaterMesh {
     /// Fills from the survey's edge. The sea crosses gaps in the data, but is not meshed over them.

@@ -1,12 +1,9 @@
-//! The ground as it is drawn, and where its samples stand.
+//! Where the samples of the drawn ground stand.
 
 use glam::{IVec2, UVec2, Vec2};
 
-use super::bed::Surfaces;
-use super::field::bilinear;
-use super::mask::Window;
-use super::{repair, surround};
 use crate::import::Heightmap;
+use crate::world::raster::mask::Window;
 
 /// The largest texture that every adapter holds.
 const MAX_SIDE: u32 = 8192;
@@ -15,17 +12,6 @@ const MAX_CORE_SAMPLES: u32 = 4400 * 4400;
 const MARGIN: u32 = 192;
 /// The margin reaches this many metres, or this many widths of the terrain if that is more.
 const REACH: (f32, f32) = (60_000.0, 12.0);
-
-/// The ground as it is drawn: the survey without gaps or terraces, inside a margin of generated
-/// land whose cells grow outward, so that one grid reaches the horizon.
-#[derive(Clone, PartialEq)]
-pub(crate) struct Ground {
-    pub layout: GroundLayout,
-    /// Row by row, margins included; all finite.
-    pub heights: Vec<f32>,
-    /// Lowest and highest elevation inside the margin.
-    pub range: [f32; 2],
-}
 
 /// Along each axis, sample `i` of the core stands at `(i - (size - 1) / 2) * cell_size`. The sample
 /// `m` places past the core's last stands `(exp(growth * m) - 1) / growth` cells beyond it.
@@ -42,7 +28,7 @@ pub(crate) struct GroundLayout {
 
 impl GroundLayout {
     /// Spans the survey exactly, with every sample of it if they fit.
-    pub(super) fn new(survey: &Heightmap, surround: bool) -> Self {
+    pub(in crate::world) fn new(survey: &Heightmap, surround: bool) -> Self {
         let cells = UVec2::new(survey.columns as u32, survey.rows as u32) - 1;
         let margin = if surround { MARGIN } else { 0 };
         let fits = |core: &UVec2| {
@@ -62,7 +48,7 @@ impl GroundLayout {
     }
 
     /// The samples inside the margin.
-    pub(super) fn core(&self) -> Window {
+    pub(in crate::world) fn core(&self) -> Window {
         Window::of_size(self.size.as_ivec2()).padded(-(self.margin as i32))
     }
 
@@ -100,7 +86,7 @@ impl GroundLayout {
         self.cell_size + (place.abs() - self.core_size() / 2.0).max(Vec2::ZERO) * self.growth
     }
 
-    pub(super) fn survey_samples<'a>(&self, survey: &'a Heightmap) -> SurveySamples<'a> {
+    pub(in crate::world) fn survey_samples<'a>(&self, survey: &'a Heightmap) -> SurveySamples<'a> {
         let core = self.core();
         let last = IVec2::new(survey.columns as i32, survey.rows as i32) - 1;
         SurveySamples { survey, core, scale: last.as_vec2() / (core.max - core.min).as_vec2() }
@@ -108,7 +94,7 @@ impl GroundLayout {
 }
 
 /// Finds the survey's samples from those of the drawn ground's core, which may be fewer.
-pub(super) struct SurveySamples<'a> {
+pub(in crate::world) struct SurveySamples<'a> {
     survey: &'a Heightmap,
     core: Window,
     scale: Vec2,
@@ -116,43 +102,19 @@ pub(super) struct SurveySamples<'a> {
 
 impl SurveySamples<'_> {
     #[inline]
-    pub(super) fn nearest(&self, at: IVec2) -> IVec2 {
+    pub(in crate::world) fn nearest(&self, at: IVec2) -> IVec2 {
         ((at - self.core.min).as_vec2() * self.scale + 0.5).as_ivec2()
     }
 
     #[inline]
-    pub(super) fn height(&self, at: IVec2) -> f32 {
+    pub(in crate::world) fn height(&self, at: IVec2) -> f32 {
         let at = self.nearest(at);
         self.survey.heights[at.y as usize * self.survey.columns + at.x as usize]
     }
 
     /// The samples of the core that cover a window of the survey.
-    pub(super) fn covering(&self, window: Window) -> Window {
+    pub(in crate::world) fn covering(&self, window: Window) -> Window {
         let drawn = |at: IVec2| (at.as_vec2() / self.scale).as_ivec2() + self.core.min;
         Window { min: drawn(window.min), max: drawn(window.max) + 1 }.within(self.core)
-    }
-}
-
-impl Ground {
-    pub(super) fn new(
-        survey: &Heightmap,
-        layout: GroundLayout,
-        surfaces: &Surfaces,
-        sea_level: Option<f32>,
-    ) -> Self {
-        let mut core = repair::resampled(survey, layout.core().size());
-        surfaces.dig(&mut core, &layout, survey);
-        let core = repair::repaired(core, survey);
-        let range = core.range();
-        let heights = match layout.margin {
-            0 => core.values,
-            _ => surround::surrounded(core, &layout, sea_level),
-        };
-        Self { layout, heights, range }
-    }
-
-    /// The bilinear elevation at an x and z, which is clamped to the grid.
-    pub(crate) fn height_at(&self, place: Vec2) -> f32 {
-        bilinear(&self.heights, self.layout.size.as_ivec2(), self.layout.sample(place))
     }
 }

@@ -1,20 +1,19 @@
 //! Elevations with the x of each column and the z of each row: what water is filled and meshed
 //! over, be it the evenly spaced survey or the drawn ground with its growing margin.
 
-use glam::{DVec2, IVec2, Vec2};
+use glam::{DVec2, IVec2};
 
-use super::Ground;
 use super::mask::Window;
 use crate::import::Heightmap;
 
-pub(super) struct Grid<'a> {
+pub(in crate::world) struct Grid<'a> {
     pub heights: &'a [f32],
     pub xs: Vec<f64>,
     pub zs: Vec<f64>,
 }
 
 impl<'a> Grid<'a> {
-    pub(super) fn of_survey(survey: &'a Heightmap) -> Self {
+    pub(in crate::world) fn of_survey(survey: &'a Heightmap) -> Self {
         let axis = |count: usize, cell: f64| {
             (0..count).map(|index| (index as f64 - (count - 1) as f64 / 2.0) * cell).collect()
         };
@@ -25,36 +24,27 @@ impl<'a> Grid<'a> {
         }
     }
 
-    pub(super) fn of_ground(ground: &'a Ground) -> Self {
-        let place = |index: u32| ground.layout.place(Vec2::splat(index as f32)).as_dvec2();
-        Self {
-            heights: &ground.heights,
-            xs: (0..ground.layout.size.x).map(|column| place(column).x).collect(),
-            zs: (0..ground.layout.size.y).map(|row| place(row).y).collect(),
-        }
-    }
-
-    pub(super) fn window(&self) -> Window {
+    pub(in crate::world) fn window(&self) -> Window {
         Window::of_size(IVec2::new(self.xs.len() as i32, self.zs.len() as i32))
     }
 
     #[inline]
-    pub(super) fn index(&self, at: IVec2) -> usize {
+    pub(in crate::world) fn index(&self, at: IVec2) -> usize {
         at.y as usize * self.xs.len() + at.x as usize
     }
 
     #[inline]
-    pub(super) fn height(&self, at: IVec2) -> f32 {
+    pub(in crate::world) fn height(&self, at: IVec2) -> f32 {
         self.heights[self.index(at)]
     }
 
     #[inline]
-    pub(super) fn place(&self, at: IVec2) -> DVec2 {
+    pub(in crate::world) fn place(&self, at: IVec2) -> DVec2 {
         DVec2::new(self.xs[at.x as usize], self.zs[at.y as usize])
     }
 
     /// The samples that stand within a box of x and z.
-    pub(super) fn between(&self, least: DVec2, greatest: DVec2) -> Window {
+    pub(in crate::world) fn between(&self, least: DVec2, greatest: DVec2) -> Window {
         let first = |axis: &[f64], from: f64| axis.partition_point(|&p| p < from) as i32;
         let last = |axis: &[f64], to: f64| axis.partition_point(|&p| p <= to) as i32 - 1;
         Window {

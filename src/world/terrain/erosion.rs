@@ -7,9 +7,9 @@ use std::collections::BinaryHeap;
 use glam::IVec2;
 use rayon::prelude::*;
 
-use super::field::Field;
-use super::mask::Window;
 use crate::math::mix;
+use crate::world::raster::field::Field;
+use crate::world::raster::mask::Window;
 
 /// A river's slope falls as this power of the area that it drains.
 const CONCAVITY: f32 = 0.52;
@@ -23,7 +23,12 @@ const GULLY_DEPTH: (f32, f32) = (0.2, 1.5);
 
 /// Moves the ground toward the shape in which rivers wear away just what `uplift` raises. Streams
 /// form where more than the share `hillside` of the terrain drains through a place.
-pub(super) fn carve_valleys(heights: &mut Field, uplift: &Field, hillside: f32, rounds: u32) {
+pub(in crate::world) fn carve_valleys(
+    heights: &mut Field,
+    uplift: &Field,
+    hillside: f32,
+    rounds: u32,
+) {
     let cell = 1.0 / (heights.size.x - 1) as f32;
     let hillside = hillside * heights.values.len() as f32;
     for round in 0..rounds {
@@ -48,7 +53,7 @@ pub(super) fn carve_valleys(heights: &mut Field, uplift: &Field, hillside: f32, 
 }
 
 /// Cuts each stream into the slope that it runs down.
-pub(super) fn cut_gullies(heights: &mut Field, strength: f32) {
+pub(in crate::world) fn cut_gullies(heights: &mut Field, strength: f32) {
     for round in 0..2 {
         let drainage = Drainage::new(heights, round);
         let mut cut = Field { size: heights.size, values: vec![0.0; heights.values.len()] };

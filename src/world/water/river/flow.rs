@@ -7,7 +7,7 @@ use super::Section;
 use super::course::Course;
 use super::profile::Profile;
 use crate::math::{GRAVITY, mix, ramp};
-use crate::world::relief::Relief;
+use crate::world::terrain::relief::Relief;
 
 /// Metres a second on the level, and the most in rapids and in a fall.
 const SPEEDS: [f32; 3] = [0.9, 3.6, 11.0];

@@ -10,9 +10,10 @@ mod tests;
 
 use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
 
-use super::{Ground, Shared, World};
 use crate::diagnostic::Result;
 use crate::scene::{self, Scene};
+use crate::world::terrain::Ground;
+use crate::world::{Shared, World};
 use course::Course;
 use profile::{Climb, Profile};
 
@@ -128,7 +129,7 @@ impl River {
 
 impl World {
     /// Lays the scene's rivers on the finished ground, and cuts their channels into it.
-    pub(super) fn lay_rivers(&mut self) -> Result<()> {
+    pub(in crate::world) fn lay_rivers(&mut self) -> Result<()> {
         let keys = &self.scene.keys.river;
         if keys.is_empty() {
             return Ok(());

@@ -6,8 +6,8 @@ use proptest::prelude::*;
 use super::{River, Setting, channel};
 use crate::math::ramp;
 use crate::testing::seeded;
-use crate::world::relief::Relief;
-use crate::world::{Ground, GroundLayout};
+use crate::world::terrain::relief::Relief;
+use crate::world::terrain::{Ground, GroundLayout};
 
 const SIDE: u32 = 97;
 /// How far past its banks the drawn ribbon reaches, as in `rivers/surface.wgsl`.

@@ -6,12 +6,12 @@ use glam::{IVec2, Vec2};
 use rayon::prelude::*;
 
 use super::fill::Flood;
-use super::grid::Grid;
-use super::mask::Window;
-use super::relief::Relief;
-use super::surround::along_border;
-use super::{Ground, GroundLayout};
 use crate::math::{mix, ramp, smooth_max};
+use crate::world::raster::grid::Grid;
+use crate::world::raster::mask::Window;
+use crate::world::terrain::relief::Relief;
+use crate::world::terrain::surround::along_border;
+use crate::world::terrain::{Ground, GroundLayout};
 
 /// The rim's crest, in the measure of `Bay::outward`, and where its slopes begin and end.
 const CREST: [f32; 2] = [0.9, 1.15];
@@ -19,7 +19,7 @@ const FEET: [f32; 2] = [0.15, 2.2];
 /// The rim rises at this slope from the data's edge.
 const RIM_SLOPE: f32 = 0.12;
 
-pub(super) struct Bay {
+pub(in crate::world) struct Bay {
     layout: GroundLayout,
     level: f32,
     /// For each sample of the core's border, metres along it to the lake, and to low ground
@@ -33,8 +33,8 @@ pub(super) struct Bay {
 
 impl Bay {
     /// `flood` is the lake within the core.
-    pub(super) fn new(ground: &Ground, flood: &Flood, level: f32) -> Option<Self> {
-        let (layout, grid) = (ground.layout, Grid::of_ground(ground));
+    pub(in crate::world) fn new(ground: &Ground, flood: &Flood, level: f32) -> Option<Self> {
+        let (layout, grid) = (ground.layout, ground.grid());
         let border: Vec<IVec2> = layout.core().border().collect();
         let wet = border.iter().filter(|&&at| flood.wet.has(at)).count();
         let (cell, width) = (layout.cell_size.max_element(), layout.core_size().max_element());
@@ -69,11 +69,11 @@ impl Bay {
     }
 
     /// Whether the lake may spread to a sample of the margin.
-    pub(super) fn holds(&self, at: IVec2) -> bool {
+    pub(in crate::world) fn holds(&self, at: IVec2) -> bool {
         self.outward(at).0 < CREST[1]
     }
 
-    pub(super) fn raise_rim(&self, ground: &mut Ground) {
+    pub(in crate::world) fn raise_rim(&self, ground: &mut Ground) {
         let core = self.layout.core();
         let tallest = (0.15 * (ground.range[1] - self.level)).min(0.03 * self.reach);
         let tallest = tallest.max(0.004 * self.reach);

@@ -5,47 +5,48 @@ use rayon::prelude::*;
 
 /// A box of samples, both corners included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Window {
+pub(in crate::world) struct Window {
     pub min: IVec2,
     pub max: IVec2,
 }
 
 impl Window {
-    pub(super) const EMPTY: Self = Self { min: IVec2::splat(1 << 20), max: IVec2::splat(-1 << 20) };
+    pub(in crate::world) const EMPTY: Self =
+        Self { min: IVec2::splat(1 << 20), max: IVec2::splat(-1 << 20) };
 
-    pub(super) fn of_size(size: IVec2) -> Self {
+    pub(in crate::world) fn of_size(size: IVec2) -> Self {
         Self { min: IVec2::ZERO, max: size - 1 }
     }
 
-    pub(super) fn size(self) -> IVec2 {
+    pub(in crate::world) fn size(self) -> IVec2 {
         (self.max - self.min + 1).max(IVec2::ZERO)
     }
 
     #[inline]
-    pub(super) fn contains(self, at: IVec2) -> bool {
+    pub(in crate::world) fn contains(self, at: IVec2) -> bool {
         at.x >= self.min.x && at.x <= self.max.x && at.y >= self.min.y && at.y <= self.max.y
     }
 
-    pub(super) fn including(self, at: IVec2) -> Self {
+    pub(in crate::world) fn including(self, at: IVec2) -> Self {
         Self { min: self.min.min(at), max: self.max.max(at) }
     }
 
-    pub(super) fn padded(self, samples: i32) -> Self {
+    pub(in crate::world) fn padded(self, samples: i32) -> Self {
         Self { min: self.min - samples, max: self.max + samples }
     }
 
-    pub(super) fn within(self, other: Self) -> Self {
+    pub(in crate::world) fn within(self, other: Self) -> Self {
         Self { min: self.min.max(other.min), max: self.max.min(other.max) }
     }
 
     /// Row by row.
-    pub(super) fn samples(self) -> impl Iterator<Item = IVec2> {
+    pub(in crate::world) fn samples(self) -> impl Iterator<Item = IVec2> {
         (self.min.y..=self.max.y)
             .flat_map(move |row| (self.min.x..self.max.x + 1).map(move |x| IVec2::new(x, row)))
     }
 
     /// Its outermost samples, clockwise from the north-west corner.
-    pub(super) fn border(self) -> impl Iterator<Item = IVec2> {
+    pub(in crate::world) fn border(self) -> impl Iterator<Item = IVec2> {
         let Self { min, max } = self;
         let north = (min.x..max.x).map(move |x| IVec2::new(x, min.y));
         let east = (min.y..max.y).map(move |y| IVec2::new(max.x, y));
@@ -56,7 +57,7 @@ impl Window {
 
 /// Samples outside its window are not in the set.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Mask {
+pub(in crate::world) struct Mask {
     /// Begins at a multiple of 64 columns, so that the words of any two masks line up.
     window: Window,
     words_per_row: usize,
@@ -64,13 +65,13 @@ pub(super) struct Mask {
 }
 
 impl Mask {
-    pub(super) fn new(mut window: Window) -> Self {
+    pub(in crate::world) fn new(mut window: Window) -> Self {
         window.min.x &= !63;
         let words_per_row = (window.size().x as usize).div_ceil(64).max(1);
         Self { window, words_per_row, words: vec![0; words_per_row * window.size().y as usize] }
     }
 
-    pub(super) fn from_fn(window: Window, has: impl Fn(IVec2) -> bool + Sync) -> Self {
+    pub(in crate::world) fn from_fn(window: Window, has: impl Fn(IVec2) -> bool + Sync) -> Self {
         let mut mask = Self::new(window);
         let first = mask.window.min;
         mask.words.par_chunks_mut(mask.words_per_row).enumerate().for_each(|(row, words)| {
@@ -89,22 +90,22 @@ impl Mask {
     }
 
     #[inline]
-    pub(super) fn has(&self, at: IVec2) -> bool {
+    pub(in crate::world) fn has(&self, at: IVec2) -> bool {
         self.window.contains(at) && self.words[self.word(at)] >> (at.x & 63) & 1 == 1
     }
 
     /// Adds a sample, which must be within the window.
     #[inline]
-    pub(super) fn add(&mut self, at: IVec2) {
+    pub(in crate::world) fn add(&mut self, at: IVec2) {
         let word = self.word(at);
         self.words[word] |= 1 << (at.x & 63);
     }
 
-    pub(super) fn has_any(&self, window: Window) -> bool {
+    pub(in crate::world) fn has_any(&self, window: Window) -> bool {
         self.finds(window.within(self.window), 0)
     }
 
-    pub(super) fn has_all(&self, window: Window) -> bool {
+    pub(in crate::world) fn has_all(&self, window: Window) -> bool {
         window.within(self.window) == window && !self.finds(window, u64::MAX)
     }
 
@@ -123,7 +124,7 @@ impl Mask {
     }
 
     /// The same samples in another window, which must hold them all.
-    pub(super) fn reframed(&self, window: Window) -> Self {
+    pub(in crate::world) fn reframed(&self, window: Window) -> Self {
         let mut mask = Self::new(window);
         let shared = mask.window.within(self.window);
         for row in shared.min.y..=shared.max.y {
@@ -137,7 +138,7 @@ impl Mask {
     }
 
     /// Its samples and their eight neighbours.
-    pub(super) fn grown(&self) -> Self {
+    pub(in crate::world) fn grown(&self) -> Self {
         let old = self.reframed(self.window.padded(1));
         let (width, rows) = (old.words_per_row, old.words.len() / old.words_per_row);
         let mut words = vec![0; old.words.len()];

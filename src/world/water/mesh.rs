@@ -5,11 +5,11 @@
 use glam::{IVec2, Vec2};
 use rayon::prelude::*;
 
-use super::bintree::{self, Triangle, Verdict};
+use super::basin::Basin;
 use super::fill::Flood;
-use super::grid::Grid;
-use super::lake::Basin;
-use super::mask::{Mask, Window};
+use crate::world::raster::bintree::{self, Triangle, Verdict};
+use crate::world::raster::grid::Grid;
+use crate::world::raster::mask::{Mask, Window};
 
 /// The drawn mesh is refined for the sake of its alpha up to a triangle for this many wet samples,
 /// within these limits.
@@ -36,14 +36,14 @@ pub(crate) struct WaterVertex {
 }
 
 /// Water at one level over a grid.
-pub(super) struct Sheet<'a> {
+pub(in crate::world) struct Sheet<'a> {
     pub grid: &'a Grid<'a>,
     pub flood: &'a Flood,
     pub basin: &'a Basin,
 }
 
 impl Sheet<'_> {
-    pub(super) fn fitted(&self) -> WaterMesh {
+    pub(in crate::world) fn fitted(&self) -> WaterMesh {
         let shore = self.flood.wet.grown();
         let window = self.flood.bounds.padded(1).within(self.grid.window());
         self.assemble(&bintree::refine(window, 0, |triangle| {
@@ -53,7 +53,7 @@ impl Sheet<'_> {
         }))
     }
 
-    pub(super) fn drawn(&self) -> WaterMesh {
+    pub(in crate::world) fn drawn(&self) -> WaterMesh {
         let (shore, size) = (self.flood.wet.grown(), self.flood.bounds.size());
         let window = self.flood.bounds.padded(2).within(self.grid.window());
         let reach = window.padded(size.max_element() / 8).within(self.grid.window());

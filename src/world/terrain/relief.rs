@@ -10,16 +10,16 @@ const DEVIATION: f32 = 0.383;
 /// The mean and standard deviation of the size of `wave`.
 const FOLDED: (f32, f32) = (0.84, 0.54);
 
-pub(super) struct Relief(PermutationTable);
+pub(in crate::world) struct Relief(PermutationTable);
 
 impl Relief {
-    pub(super) fn new(seed: u32) -> Self {
+    pub(in crate::world) fn new(seed: u32) -> Self {
         Self(PermutationTable::new(seed))
     }
 
     /// Smooth noise of mean 0 and deviation 1, with about a crest to each unit. Each `layer` is
     /// turned and shifted, so that no two line up.
-    pub(super) fn wave(&self, place: Vec2, layer: usize) -> f32 {
+    pub(in crate::world) fn wave(&self, place: Vec2, layer: usize) -> f32 {
         let (sin, cos) = TURNS[layer % TURNS.len()];
         let turned =
             Vec2::new(cos, sin).rotate(place).as_dvec2() * 0.7 + 17.31 * (layer + 1) as f64;
@@ -27,19 +27,19 @@ impl Relief {
     }
 
     /// Like `wave`, but folded into sharp crests.
-    pub(super) fn ridge(&self, place: Vec2, layer: usize) -> f32 {
+    pub(in crate::world) fn ridge(&self, place: Vec2, layer: usize) -> f32 {
         (FOLDED.0 - self.wave(place * 0.6, layer).abs()) / FOLDED.1
     }
 
     /// Three octaves of `wave`, which use the layers from `layer` on.
-    pub(super) fn rough(&self, place: Vec2, layer: usize) -> f32 {
+    pub(in crate::world) fn rough(&self, place: Vec2, layer: usize) -> f32 {
         self.wave(place, layer) * 0.87
             + self.wave(place * 2.1, layer + 1) * 0.44
             + self.wave(place * 4.4, layer + 2) * 0.22
     }
 
     /// A smooth offset, for bending other shapes.
-    pub(super) fn bend(&self, place: Vec2, layer: usize) -> Vec2 {
+    pub(in crate::world) fn bend(&self, place: Vec2, layer: usize) -> Vec2 {
         Vec2::new(self.wave(place, layer), self.wave(place, layer + 1))
     }
 }

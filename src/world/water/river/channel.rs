@@ -8,7 +8,8 @@ use rayon::prelude::*;
 use super::profile::freeboard;
 use super::{FIRST_RIVER, River, Section, Setting};
 use crate::math::{mix, ramp, smooth_max};
-use crate::world::{Ground, GroundLayout, Shores};
+use crate::world::terrain::{Ground, GroundLayout};
+use crate::world::water::Shores;
 
 /// The bed lies this far under the water's edge, so that the ground never breaks the ribbon.
 const EDGE_DEPTH_M: f32 = 0.1;

@@ -5,7 +5,7 @@
 use glam::Vec2;
 
 use super::Setting;
-use crate::world::relief::Relief;
+use crate::world::terrain::relief::Relief;
 
 /// Points nearer than this count as one.
 pub(super) const SAME_POINT_M: f32 = 0.01;

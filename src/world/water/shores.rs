@@ -5,11 +5,12 @@ use glam::{IVec2, UVec2, Vec2};
 use half::f16;
 use rayon::prelude::*;
 
-use super::distance::{NO_POINT, spread_nearest};
 use super::fill::{Dams, Fill, Flood};
-use super::grid::Grid;
-use super::mask::Window;
-use super::{Body, Ground};
+use crate::world::Body;
+use crate::world::raster::distance::{NO_POINT, spread_nearest};
+use crate::world::raster::grid::Grid;
+use crate::world::raster::mask::Window;
+use crate::world::terrain::Ground;
 
 const MAX_SIDE: u32 = 2048;
 /// Nearly the most that a half float holds.
@@ -32,15 +33,15 @@ pub(crate) struct Shores {
 
 /// A lake or the ocean, on the drawn ground.
 #[derive(Clone, Copy)]
-pub(super) struct Water<'a> {
+pub(in crate::world) struct Water<'a> {
     pub body: Body,
     pub level: f64,
     pub flood: &'a Flood,
 }
 
 /// The sea fills from the terrain's edge, and all the low ground of the margin.
-pub(super) fn flood_sea(ground: &Ground, level: f32) -> Flood {
-    let grid = Grid::of_ground(ground);
+pub(in crate::world) fn flood_sea(ground: &Ground, level: f32) -> Flood {
+    let grid = ground.grid();
     let rings = (0..=ground.layout.margin as i32).map(|ring| ground.layout.core().padded(ring));
     Fill::new(grid.window(), &Dams::default(), |at| grid.height(at) <= level)
         .flood(rings.flat_map(Window::border))
@@ -66,7 +67,7 @@ struct Map<'a> {
 
 impl Shores {
     /// With no water anywhere.
-    pub(super) fn dry(ground: &Ground) -> Self {
+    pub(in crate::world) fn dry(ground: &Ground) -> Self {
         let cells = ground.layout.size - 1;
         let stride = cells.max_element().div_ceil(MAX_SIDE - 1);
         let size = cells.map(|cells| cells.div_ceil(stride)) + 1;
@@ -75,7 +76,7 @@ impl Shores {
     }
 
     /// `waters` holds at least one.
-    pub(super) fn new(ground: &Ground, waters: &[Water]) -> Self {
+    pub(in crate::world) fn new(ground: &Ground, waters: &[Water]) -> Self {
         let Self { size, stride, mut texels } = Self::dry(ground);
         let map = Map::new(ground, waters, size.as_ivec2(), stride as i32);
         let (mut nearest, middles, pieces) = map.shoreline();
@@ -115,7 +116,7 @@ impl Piece {
 
 impl<'a> Map<'a> {
     fn new(ground: &'a Ground, waters: &'a [Water<'a>], size: IVec2, stride: i32) -> Self {
-        let grid = Grid::of_ground(ground);
+        let grid = ground.grid();
         let axis = |places: &[f64], count: i32| {
             let last = places.len() - 1;
             (0..count).map(|index| places[last.min((index * stride) as usize)] as f32).collect()

@@ -1,14 +1,16 @@
 //! Props: standing them upright, where they are at any time, and where they cut the water.
 
+pub(super) mod path;
+
 use std::collections::HashSet;
 use std::f32::consts::FRAC_PI_2;
 
 use glam::{Affine3A, DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
 
-use super::path::Path;
-use super::{Body, World};
 use crate::import::Model;
 use crate::scene::{self, Scale, UpAxis};
+use crate::world::{Body, World};
+use path::Path;
 
 /// A model that reaches below its origin by less than this share of its height has a footing,
 /// which stays buried when it stands on the ground.
@@ -52,7 +54,7 @@ impl World {
 
 impl Prop {
     /// `world` has its ground, water and models.
-    pub(super) fn new(keys: &scene::Prop, model: usize, world: &World) -> Self {
+    pub(in crate::world) fn new(keys: &scene::Prop, model: usize, world: &World) -> Self {
         let upright =
             Affine3A::from_rotation_x(if keys.up == UpAxis::Z { -FRAC_PI_2 } else { 0.0 });
         let scale = Affine3A::from_scale(match keys.scale {

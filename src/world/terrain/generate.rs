@@ -4,11 +4,11 @@
 use glam::{DVec2, IVec2, Vec2};
 
 use super::erosion;
-use super::field::Field;
 use super::relief::Relief;
 use crate::import::Heightmap;
 use crate::math::{mix, ramp};
 use crate::scene::{CellSize, Landform, Noise, Terrain};
+use crate::world::raster::field::Field;
 
 const DEFAULT_CELL_SIZE: f64 = 4.0;
 const DEFAULT_RANGE: [f64; 2] = [0.0, 400.0];
@@ -32,7 +32,7 @@ const CELLS_PER_WAVE: f32 = 3.0;
 /// The height of each octave, as a share of the one before.
 const PERSISTENCE: f32 = 0.46;
 
-pub(super) fn terrain(terrain: &Terrain, keys: &Noise) -> Heightmap {
+pub(in crate::world) fn terrain(terrain: &Terrain, keys: &Noise) -> Heightmap {
     let cell_size = match terrain.cell_size {
         Some(CellSize::Square(size)) => DVec2::splat(size),
         Some(CellSize::PerAxis(size)) => size.into(),

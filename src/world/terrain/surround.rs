@@ -6,10 +6,10 @@
 use glam::{IVec2, Vec2};
 
 use super::GroundLayout;
-use super::field::Field;
-use super::mask::Window;
 use super::relief::Relief;
 use crate::math::{mix, ramp, smooth_max};
+use crate::world::raster::field::Field;
+use crate::world::raster::mask::Window;
 
 /// The wavelength that a band holds, in its own cells.
 const CELLS_PER_WAVE: f32 = 4.0;
@@ -25,7 +25,11 @@ const FAR_HILLS: f32 = 30.0;
 const SEA_BED: (f32, f32) = (0.04, 120.0);
 
 /// The heights of the whole ground, with `core` in the middle.
-pub(super) fn surrounded(core: Field, layout: &GroundLayout, sea_level: Option<f32>) -> Vec<f32> {
+pub(in crate::world) fn surrounded(
+    core: Field,
+    layout: &GroundLayout,
+    sea_level: Option<f32>,
+) -> Vec<f32> {
     let coast = sea_level.and_then(|level| Coast::new(&core, level));
     let land = Land::new(core, layout);
     let inside = layout.core();
@@ -195,7 +199,7 @@ impl Coast {
 }
 
 /// How many samples along `Window::border` a point on it is.
-pub(super) fn along_border(window: Window, sample: Vec2) -> f32 {
+pub(in crate::world) fn along_border(window: Window, sample: Vec2) -> f32 {
     let (at, last) = (sample - window.min.as_vec2(), (window.max - window.min).as_vec2());
     let is_north_or_east = at.y * last.x <= at.x * last.y;
     if is_north_or_east { at.x + at.y } else { 2.0 * last.element_sum() - at.x - at.y }

@@ -6,7 +6,7 @@ use glam::DVec2;
 /// Entries of the table between one point and the next.
 const STEPS: usize = 32;
 
-pub(super) struct Path {
+pub(in crate::world) struct Path {
     points: Vec<DVec2>,
     /// Metres from the start to each step, and last the length of the loop.
     lengths: Vec<f64>,
@@ -14,7 +14,7 @@ pub(super) struct Path {
 
 impl Path {
     /// None unless two of the points differ.
-    pub(super) fn new(points: &[[f64; 2]]) -> Option<Self> {
+    pub(in crate::world) fn new(points: &[[f64; 2]]) -> Option<Self> {
         let is_same = |a: DVec2, b: DVec2| a.distance(b) < 1e-6;
         let mut points: Vec<DVec2> = points.iter().map(|&point| point.into()).collect();
         points.dedup_by(|a, b| is_same(*a, *b));
@@ -34,7 +34,7 @@ impl Path {
     }
 
     /// The place and the direction of travel after so many metres, which may be negative.
-    pub(super) fn after(&self, metres: f64) -> (DVec2, DVec2) {
+    pub(in crate::world) fn after(&self, metres: f64) -> (DVec2, DVec2) {
         let metres = metres.rem_euclid(self.lengths[self.lengths.len() - 1]);
         let next = self.lengths.partition_point(|&length| length <= metres);
         let step = next.clamp(1, self.lengths.len() - 1) - 1;

@@ -4,15 +4,18 @@ use std::sync::Arc;
 
 use glam::{DVec2, IVec2};
 
+use super::WaterMesh;
+use super::basin::Basin;
 use super::bay::Bay;
 use super::fill::{self, Dams, Fill, Flood};
-use super::grid::Grid;
-use super::mask::Window;
 use super::mesh::Sheet;
-use super::{Ground, Shared, WaterMesh};
 use crate::diagnostic::Result;
 use crate::import::Heightmap;
 use crate::scene::{self, Scene};
+use crate::world::Shared;
+use crate::world::raster::grid::Grid;
+use crate::world::raster::mask::Window;
+use crate::world::terrain::Ground;
 
 /// A filled lake and its figures, which come from the full-resolution elevations.
 #[derive(Clone)]
@@ -27,49 +30,9 @@ pub struct Lake {
     pub(crate) mesh: Shared<WaterMesh>,
     /// On the drawn ground, carrying on into its margin.
     pub(crate) drawn: Shared<WaterMesh>,
-    pub(super) basin: Basin,
-    pub(super) flood: Arc<Flood>,
-    pub(super) drawn_flood: Option<Arc<Flood>>,
-}
-
-/// What bounds a lake and shapes its mesh.
-#[derive(Clone, Debug)]
-pub(super) struct Basin {
-    /// Rounded as the elevations are, so that ground written at the level counts as wet.
-    pub level: f32,
-    pub fade_depth: f32,
-    pub tolerance: f32,
-    /// The dams' segments.
-    pub walls: Vec<[DVec2; 2]>,
-    /// Least and greatest x, z.
-    pub extent: [DVec2; 2],
-}
-
-impl Basin {
-    fn new(keys: &scene::Lake, seed: DVec2) -> Self {
-        let half = keys.extent.map_or(DVec2::INFINITY, DVec2::from) / 2.0;
-        let segments = keys.dams.iter().flat_map(|line| line.windows(2));
-        Self {
-            level: keys.level as f32,
-            fade_depth: keys.fade_depth,
-            tolerance: keys.tolerance,
-            walls: segments.map(|ends| [ends[0].into(), ends[1].into()]).collect(),
-            extent: [seed - half, seed + half],
-        }
-    }
-
-    /// Moves a dry place onto the dam or the extent that parts it from the `wet` places beside it.
-    pub(super) fn draw_back(&self, place: DVec2, wet: impl Iterator<Item = DVec2>) -> DVec2 {
-        let on_walls = wet.flat_map(|wet| {
-            let crossed = self.walls.iter().filter(move |&&wall| fill::meet(wall, [wet, place]));
-            crossed.map(|&[a, b]| {
-                let along = (place - a).dot(b - a) / a.distance_squared(b).max(f64::MIN_POSITIVE);
-                a.lerp(b, along.clamp(0.0, 1.0))
-            })
-        });
-        let nearest = on_walls.min_by(|a, b| a.distance(place).total_cmp(&b.distance(place)));
-        nearest.unwrap_or(place).clamp(self.extent[0], self.extent[1])
-    }
+    pub(in crate::world) basin: Basin,
+    pub(in crate::world) flood: Arc<Flood>,
+    pub(in crate::world) drawn_flood: Option<Arc<Flood>>,
 }
 
 impl Lake {
@@ -99,7 +62,7 @@ impl Lake {
     }
 
     /// Fills the scene's lake `index` on the survey.
-    pub(super) fn fill(scene: &Scene, index: usize, survey: &Heightmap) -> Result<Self> {
+    pub(in crate::world) fn fill(scene: &Scene, index: usize, survey: &Heightmap) -> Result<Self> {
         let keys = &scene.keys.lake[index];
         let grid = Grid::of_survey(survey);
         let (seed, seed_place) = seed(scene, index, survey, &grid)?;
@@ -142,8 +105,13 @@ impl Lake {
 
     /// Spreads the lake over the drawn ground: into gaps, up to the smoothed shore, and out into
     /// its `bay`, but never into a hollow that the survey left dry.
-    pub(super) fn spread(&self, survey: &Heightmap, ground: &Ground, bay: Option<&Bay>) -> Flood {
-        let (grid, core) = (Grid::of_ground(ground), ground.layout.core());
+    pub(in crate::world) fn spread(
+        &self,
+        survey: &Heightmap,
+        ground: &Ground,
+        bay: Option<&Bay>,
+    ) -> Flood {
+        let (grid, core) = (ground.grid(), ground.layout.core());
         let surveyed = ground.layout.survey_samples(survey);
         let is_wet = |at: IVec2| self.flood.wet.has(surveyed.nearest(at));
         let is_open = |at: IVec2| {
@@ -163,17 +131,17 @@ impl Lake {
     }
 
     /// Gives it the mesh that is drawn.
-    pub(super) fn lay(&mut self, survey: &Heightmap, ground: &Ground, bay: Option<&Bay>) {
+    pub(in crate::world) fn lay(&mut self, survey: &Heightmap, ground: &Ground, bay: Option<&Bay>) {
         self.drawn_flood = Some(Arc::new(self.spread(survey, ground, bay)));
         self.mesh_over(ground);
     }
 
     /// Makes the drawn mesh for the water as it was laid.
-    pub(super) fn mesh_over(&mut self, ground: &Ground) {
+    pub(in crate::world) fn mesh_over(&mut self, ground: &Ground) {
         self.drawn = match self.drawn_flood.as_deref() {
-            Some(flood) if flood.bounds != Window::EMPTY => Shared::new(
-                Sheet { grid: &Grid::of_ground(ground), flood, basin: &self.basin }.drawn(),
-            ),
+            Some(flood) if flood.bounds != Window::EMPTY => {
+                Shared::new(Sheet { grid: &ground.grid(), flood, basin: &self.basin }.drawn())
+            }
             _ => self.mesh.clone(),
         };
     }

@@ -3,13 +3,14 @@
 
 use glam::{IVec2, Vec2};
 
-use super::distance::{NO_POINT, spread_nearest};
-use super::field::Field;
+use super::Lake;
 use super::fill::{Dams, Fill};
-use super::ground::SurveySamples;
-use super::mask::{Mask, Window};
-use super::{GroundLayout, Lake};
 use crate::import::Heightmap;
+use crate::world::raster::distance::{NO_POINT, spread_nearest};
+use crate::world::raster::field::Field;
+use crate::world::raster::mask::{Mask, Window};
+use crate::world::terrain::GroundLayout;
+use crate::world::terrain::layout::SurveySamples;
 
 const BED_SLOPE: f32 = 0.06;
 const BED_DEPTH: f32 = 30.0;
@@ -21,15 +22,15 @@ const SIDES: [IVec2; 4] = [IVec2::X, IVec2::NEG_X, IVec2::Y, IVec2::NEG_Y];
 
 /// The samples of the drawn ground at which the survey shows a surface of water.
 #[derive(Clone, PartialEq)]
-pub(super) struct Surfaces {
+pub(in crate::world) struct FlatWater {
     flat: Mask,
     bounds: Window,
     /// The level of any that the survey left as a gap.
     sea_level: f32,
 }
 
-impl Surfaces {
-    pub(super) fn find(
+impl FlatWater {
+    pub(in crate::world) fn find(
         survey: &Heightmap,
         layout: &GroundLayout,
         lakes: &[Lake],
@@ -112,7 +113,12 @@ impl Surfaces {
     }
 
     /// Lowers the `core` of the ground beneath them. It may still have gaps.
-    pub(super) fn dig(&self, core: &mut Field, layout: &GroundLayout, survey: &Heightmap) {
+    pub(in crate::world) fn dig(
+        &self,
+        core: &mut Field,
+        layout: &GroundLayout,
+        survey: &Heightmap,
+    ) {
         if self.bounds == Window::EMPTY {
             return;
         }

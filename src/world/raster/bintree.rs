@@ -8,9 +8,9 @@ use glam::IVec2;
 use super::mask::{Mask, Window};
 
 /// The ends of the long side, then the right angle; anticlockwise from above.
-pub(super) type Triangle = [IVec2; 3];
+pub(in crate::world) type Triangle = [IVec2; 3];
 
-pub(super) enum Verdict {
+pub(in crate::world) enum Verdict {
     Drop,
     Keep,
     /// Split it if the budget allows, those with most to gain first.
@@ -20,7 +20,7 @@ pub(super) enum Verdict {
 
 /// The triangles that `judge` keeps, of a square that covers `window`. One that is half a cell
 /// cannot be split and is kept. Past about `budget` triangles, none is split just to improve it.
-pub(super) fn refine(
+pub(in crate::world) fn refine(
     window: Window,
     budget: usize,
     judge: impl Fn(Triangle) -> Verdict,

@@ -3,8 +3,8 @@
 
 use glam::{DVec2, IVec2};
 
-use super::grid::Grid;
-use super::mask::{Mask, Window};
+use crate::world::raster::grid::Grid;
+use crate::world::raster::mask::{Mask, Window};
 
 /// Step `i` is the reverse of step `7 - i`.
 const STEPS: [IVec2; 8] = [
@@ -20,7 +20,7 @@ const STEPS: [IVec2; 8] = [
 
 /// The samples that a fill reached.
 #[derive(Clone, Debug)]
-pub(super) struct Flood {
+pub(in crate::world) struct Flood {
     pub wet: Mask,
     /// The least box that holds them.
     pub bounds: Window,
@@ -28,13 +28,13 @@ pub(super) struct Flood {
 
 /// For each sample, a bit for each of `STEPS` that touches a dam; empty where there are no dams.
 #[derive(Default)]
-pub(super) struct Dams {
+pub(in crate::world) struct Dams {
     columns: usize,
     barred: Vec<u8>,
 }
 
 impl Dams {
-    pub(super) fn new(grid: &Grid, walls: &[[DVec2; 2]]) -> Self {
+    pub(in crate::world) fn new(grid: &Grid, walls: &[[DVec2; 2]]) -> Self {
         let samples = if walls.is_empty() { 0 } else { grid.heights.len() };
         let mut dams = Self { columns: grid.xs.len(), barred: vec![0; samples] };
         for &wall in walls {
@@ -53,7 +53,7 @@ impl Dams {
     }
 
     #[inline]
-    pub(super) fn barred(&self, at: IVec2) -> u8 {
+    pub(in crate::world) fn barred(&self, at: IVec2) -> u8 {
         self.barred.get(at.y as usize * self.columns + at.x as usize).copied().unwrap_or(0)
     }
 }
@@ -72,7 +72,7 @@ fn samples_beside<'a>(grid: &'a Grid, [a, b]: [DVec2; 2]) -> impl Iterator<Item 
 }
 
 /// Whether two segments cross or touch.
-pub(super) fn meet([a, b]: [DVec2; 2], [c, d]: [DVec2; 2]) -> bool {
+pub(in crate::world) fn meet([a, b]: [DVec2; 2], [c, d]: [DVec2; 2]) -> bool {
     let straddles = |from: DVec2, to: DVec2, p: DVec2, q: DVec2| {
         (to - from).perp_dot(p - from) * (to - from).perp_dot(q - from) <= 0.0
     };
@@ -82,7 +82,7 @@ pub(super) fn meet([a, b]: [DVec2; 2], [c, d]: [DVec2; 2]) -> bool {
 }
 
 /// A fill in progress over the samples of `window` that are open.
-pub(super) struct Fill<'a, F> {
+pub(in crate::world) struct Fill<'a, F> {
     window: Window,
     dams: &'a Dams,
     is_open: F,
@@ -90,7 +90,7 @@ pub(super) struct Fill<'a, F> {
 }
 
 impl<'a, F: Fn(IVec2) -> bool> Fill<'a, F> {
-    pub(super) fn new(window: Window, dams: &'a Dams, is_open: F) -> Self {
+    pub(in crate::world) fn new(window: Window, dams: &'a Dams, is_open: F) -> Self {
         Self {
             window,
             dams,
@@ -105,7 +105,7 @@ impl<'a, F: Fn(IVec2) -> bool> Fill<'a, F> {
     }
 
     /// Floods what connects to `seed`, and tells `on_run` of each run of samples within a row.
-    pub(super) fn spread(&mut self, seed: IVec2, mut on_run: impl FnMut(Window)) {
+    pub(in crate::world) fn spread(&mut self, seed: IVec2, mut on_run: impl FnMut(Window)) {
         let mut pending = Vec::new();
         let mut next = Some(seed);
         while let Some(at) = next {
@@ -156,7 +156,7 @@ impl<'a, F: Fn(IVec2) -> bool> Fill<'a, F> {
     }
 
     /// Floods from every one of `seeds` that is open.
-    pub(super) fn flood(mut self, seeds: impl IntoIterator<Item = IVec2>) -> Flood {
+    pub(in crate::world) fn flood(mut self, seeds: impl IntoIterator<Item = IVec2>) -> Flood {
         for seed in seeds {
             if self.can_enter(seed) {
                 self.spread(seed, |_| ());

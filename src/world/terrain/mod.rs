@@ -1,0 +1,12 @@
+//! From a survey or from noise to the ground as it is drawn.
+
+mod erosion;
+pub(super) mod generate;
+mod ground;
+pub(super) mod layout;
+pub(super) mod relief;
+pub(super) mod repair;
+pub(super) mod surround;
+
+pub(crate) use ground::Ground;
+pub(crate) use layout::GroundLayout;

@@ -1,0 +1,15 @@
+//! Lakes, the ocean and rivers: where they lie on the ground, and their meshes.
+
+pub(super) mod basin;
+pub(super) mod bay;
+pub(super) mod bed;
+pub(super) mod fill;
+mod lake;
+pub(super) mod mesh;
+mod ocean;
+pub(super) mod river;
+pub(super) mod shores;
+
+pub use lake::Lake;
+pub(crate) use mesh::WaterMesh;
+pub(crate) use shores::Shores;
