@@ -1,12 +1,11 @@
 //! `eyewall export`: each format is read back, and must hold the same water in the same place.
 
-pub mod common;
-
 use std::fs;
 
-use common::Folder;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde_json::Value;
+
+use crate::folder::Folder;
 
 const SIDE: i32 = 101;
 const CELL: f32 = 2.0;

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use image::RgbImage;
+use serde_json::Value;
 
 pub struct Folder(tempfile::TempDir);
 
@@ -40,4 +41,33 @@ impl Folder {
         command.env("XDG_RUNTIME_DIR", self.0.path());
         command
     }
+}
+
+/// Checks the exit status, and gives stdout on success and stderr otherwise.
+pub fn finish(command: &mut Command, status: i32) -> String {
+    let output = command.output().unwrap();
+    let [stdout, stderr] =
+        [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    assert_eq!(output.status.code(), Some(status), "{command:?}\n{stderr}");
+    if status == 0 {
+        return stdout;
+    }
+    assert_eq!(stdout, "", "{command:?}");
+    stderr
+}
+
+pub fn run(folder: &Folder, arguments: &str) -> String {
+    finish(&mut folder.eyewall(arguments), 0)
+}
+
+pub fn json(folder: &Folder, arguments: &str) -> Value {
+    serde_json::from_str(&run(folder, arguments)).unwrap()
+}
+
+pub fn names(folder: &Folder, within: &str) -> Vec<String> {
+    let entries = std::fs::read_dir(folder.path(within)).unwrap();
+    let mut names: Vec<_> =
+        entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    names.sort();
+    names
 }

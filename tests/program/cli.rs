@@ -1,47 +1,15 @@
 //! The commands, as scripts use them.
 
-mod common;
-
 use std::fs;
 use std::process::Command;
 
-use common::Folder;
-use serde_json::Value;
+use crate::folder::{Folder, finish, json, names, run};
 
 const LAND: &str =
     "[terrain]\nscatter = false\nheight_range = [0, 100]\n[terrain.noise]\nsamples = 33\n";
 const SEA: &str = "ocean = {}\nrain = {}\ncamera = { position = [0, 3, 0], look_at = [0, 0, -20] }\n\
                    view = [{ name = 'high', position = [5, 30, 0], look_at = [40, 0, 0] }]\n";
 const TINY: &str = "--size 48x27 --quality low";
-
-/// Checks the exit status, and gives stdout on success and stderr otherwise.
-fn finish(command: &mut Command, status: i32) -> String {
-    let output = command.output().unwrap();
-    let [stdout, stderr] =
-        [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    assert_eq!(output.status.code(), Some(status), "{command:?}\n{stderr}");
-    if status == 0 {
-        return stdout;
-    }
-    assert_eq!(stdout, "", "{command:?}");
-    stderr
-}
-
-fn run(folder: &Folder, arguments: &str) -> String {
-    finish(&mut folder.eyewall(arguments), 0)
-}
-
-fn json(folder: &Folder, arguments: &str) -> Value {
-    serde_json::from_str(&run(folder, arguments)).unwrap()
-}
-
-fn names(folder: &Folder, within: &str) -> Vec<String> {
-    let entries = fs::read_dir(folder.path(within)).unwrap();
-    let mut names: Vec<_> =
-        entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
-    names.sort();
-    names
-}
 
 #[test]
 fn a_wrong_command_line_exits_with_2() {

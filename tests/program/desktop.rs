@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use image::RgbImage;
 
-use crate::common::Folder;
+use crate::folder::Folder;
 
 /// Only a failing test waits this long. A loaded machine compiles shaders very slowly.
 const PATIENCE: Duration = Duration::from_secs(300);

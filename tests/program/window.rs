@@ -1,12 +1,8 @@
 //! The viewer, as a user at a keyboard meets it.
-#![cfg(target_os = "linux")]
 
-mod common;
-#[path = "common/desktop.rs"]
-mod desktop;
-
-use desktop::Desktop;
 use image::RgbImage;
+
+use crate::desktop::Desktop;
 
 const LAND: &str = "# My valley\n[terrain]\nscatter = false  # bare\nsurround = false\nheight_range = [0, 30]\n\
                     noise.samples = 65\n\n[camera]\nposition = [0, 110, 60]\nlook_at = [0, 0, 0]\n";
