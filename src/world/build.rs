@@ -169,7 +169,7 @@ impl World {
         let layout = GroundLayout::new(survey, has_surround(&self.scene));
         let sea_level = sea_level(&self.scene);
         let flat_water = FlatWater::find(survey, &layout, &self.lakes, sea_level);
-        let is_same = |old: &&Land| {
+        let is_same = |old: &&NaturalGround| {
             old.ground.layout == layout
                 && old.sea_level == sea_level
                 && *old.flat_water == flat_water

@@ -46,6 +46,12 @@ impl<T> Clone for Shared<T> {
     }
 }
 
+impl<T> PartialEq for Shared<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}
+
 impl<T> std::ops::Deref for Shared<T> {
     type Target = T;
 

@@ -7,7 +7,6 @@ use rayon::prelude::*;
 
 use super::fill::Flood;
 use crate::math::{mix, ramp, smooth_max};
-use crate::world::raster::grid::Grid;
 use crate::world::raster::mask::Window;
 use crate::world::terrain::relief::Relief;
 use crate::world::terrain::surround::along_border;
