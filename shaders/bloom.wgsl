@@ -1,4 +1,4 @@
-// The two filters of the bloom pyramid.
+// The two filters of the bloom pyramid: downsample, then upsample and blend (after Jimenez 2014).
 
 #import lib/common
 #import lib/fullscreen
@@ -8,7 +8,7 @@ var source: texture_2d<f32>;
 // Keeps one glint from flooding the picture as it comes and goes.
 const BRIGHTEST = 24.0;
 
-fn four_corners(uv: vec2f, reach: vec2f) -> vec3f {
+fn box_filter(uv: vec2f, reach: vec2f) -> vec3f {
     var sum = vec3f(0.0);
     for (var i = 0u; i < 4u; i++) {
         let corner = vec2f(f32(i & 1u), f32(i >> 1u)) * 2.0 - 1.0;
@@ -20,11 +20,14 @@ fn four_corners(uv: vec2f, reach: vec2f) -> vec3f {
 
 @fragment
 fn shrink(pixel: Pixel) -> @location(0) vec4f {
-    return vec4f(four_corners(pixel.uv, vec2f(dpdx(pixel.uv.x), dpdy(pixel.uv.y)) * 0.375), 1.0);
+    const REACH_PIXELS = 0.375;
+    return vec4f(box_filter(pixel.uv, vec2f(dpdx(pixel.uv.x), dpdy(pixel.uv.y)) * REACH_PIXELS), 1.0);
 }
 
 // Premultiplied, so that each level keeps a share of the narrower blur under it.
 @fragment
 fn spread(pixel: Pixel) -> @location(0) vec4f {
-    return vec4f(four_corners(pixel.uv, 0.7 / vec2f(textureDimensions(source))), 1.0) * 0.62;
+    const REACH_TEXELS = 0.7;
+    const WIDER_LEVEL_SHARE = 0.62;
+    return vec4f(box_filter(pixel.uv, REACH_TEXELS / vec2f(textureDimensions(source))), 1.0) * WIDER_LEVEL_SHARE;
 }

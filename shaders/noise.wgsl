@@ -1,4 +1,6 @@
-// Bakes the tiling patterns of lib/noise.wgsl from gradient noise and Worley cells.
+// Bakes the tiling patterns of lib/noise.wgsl from gradient noise (Perlin 2002) and cells (Worley 1996).
+// A pattern's recipe gives counts of cells across the tile, gains between octaves, seeds and weights,
+// none of which has a unit.
 
 #import lib/common
 
@@ -29,9 +31,10 @@ fn gradient_noise(uv: vec2f, cells: f32, seed: u32) -> f32 {
 
 // Octaves from `cells` across the tile down to the texel, each `gain` times the last.
 fn fbm(uv: vec2f, cells: f32, gain: f32, seed: u32) -> f32 {
+    const FINEST_CELLS = 260.0;
     var sum = 0.0;
     var weight = 1.0;
-    for (var octave = cells; octave < 260.0; octave *= 2.0) {
+    for (var octave = cells; octave < FINEST_CELLS; octave *= 2.0) {
         sum += weight * gradient_noise(uv + fract(sqrt(octave)), octave, seed + whole(octave));
         weight *= gain;
     }
@@ -52,8 +55,9 @@ struct Cell {
 }
 
 fn worley(uv: vec2f, cells: f32, seed: u32) -> Cell {
-    var found = Cell(vec2f(0.0), 9.0, 0.0, vec3f(0.0));
-    var second = 9.0;
+    const FAR_CELLS = 9.0;
+    var found = Cell(vec2f(0.0), FAR_CELLS, 0.0, vec3f(0.0));
+    var second = FAR_CELLS;
     for (var i = 0u; i < 9u; i++) {
         let cell = floor(uv * cells) + vec2f(f32(i % 3u), f32(i / 3u)) - 1.0;
         let random = cell_hash(cell, cells, seed);
@@ -87,13 +91,16 @@ fn fbm_with_slope(uv: vec2f, cells: f32, gain: f32, seed: u32) -> vec3f {
 
 @compute @workgroup_size(8, 8)
 fn smooth_fields(@builtin(global_invocation_id) id: vec3u) {
+    const MEAN_DISTANCE = 0.43; // to the nearest point, in cells
+    const BILLOW_FALLOFF = 0.85;
+    const CONTRAST = 0.3;
     let uv = uv_of(id);
     var billows = 0.0;
     for (var cells = 8.0; cells < 130.0; cells *= 2.0) {
-        billows += (0.43 - worley(uv, cells, whole(cells)).nearest) * pow(8.0 / cells, 0.85);
+        billows += (MEAN_DISTANCE - worley(uv, cells, whole(cells)).nearest) * pow(8.0 / cells, BILLOW_FALLOFF);
     }
     let fields = vec4f(fbm(uv, 4.0, 0.5, 1u), billows * 2.2, fbm(uv, 16.0, 0.7, 2u) * 0.85, fbm(uv, 3.0, 0.58, 3u));
-    textureStore(pattern, id.xy, LAYER, 0.5 + 0.3 * fields);
+    textureStore(pattern, id.xy, LAYER, 0.5 + CONTRAST * fields);
 }
 
 @compute @workgroup_size(8, 8)
@@ -104,8 +111,17 @@ fn land(@builtin(global_invocation_id) id: vec3u) {
 // Blocks within blocks, each tilted and set in or out, under a rough skin. On a cliff, v is up.
 @compute @workgroup_size(8, 8)
 fn rock(@builtin(global_invocation_id) id: vec3u) {
+    const STAIN_STRETCH = vec2f(6.0, 1.0);
+    const SIZE_FALLOFF = 0.25;
+    const GAPE_NOISE = vec2f(-0.35, 0.45);
+    const BLOCK_TILT = 0.85;
+    const CRACK_TILT = 0.6;
+    const BLOCK_HEIGHT = 0.16;
+    const CRACK_DEPTH = 0.4;
+    const UNDERSIDE_DEPTH = 0.35;
+    const BLOCK_TINT = 0.16;
     let skin = fbm_with_slope(uv_of(id), 8.0, 0.68, 8u);
-    let stains = fbm(uv_of(id) * vec2f(6.0, 1.0), 4.0, 0.6, 10u);
+    let stains = fbm(uv_of(id) * STAIN_STRETCH, 4.0, 0.6, 10u);
     var uv = warp(warp(uv_of(id), 6.0, 0.015, 4u), 40.0, 0.003, 6u);
     var slope = skin.yz * 1.8;
     var height = 0.6 + 0.06 * skin.x;
@@ -115,13 +131,15 @@ fn rock(@builtin(global_invocation_id) id: vec3u) {
         let is_bedded = cells == 18.0;
         let skewed = select(vec2f(uv.x * 2.0 + uv.y, uv.y), vec2f(uv.x, uv.y * 2.0 + uv.x), is_bedded);
         let block = worley(skewed, round(cells * 0.7), whole(cells));
-        let weight = pow(6.0 / cells, 0.25);
-        let openness = ramp(-0.35, 0.45, gradient_noise(uv, cells, 9u));
-        let crack = ramp(0.05 + 0.1 * openness, 0.0, block.border) * openness;
+        let weight = pow(6.0 / cells, SIZE_FALLOFF);
+        let gape = ramp_over(GAPE_NOISE, gradient_noise(uv, cells, 9u));
+        let crack = ramp(0.05 + 0.1 * gape, 0.0, block.border) * gape;
         let underside = ramp(0.45, 0.0, block.border) * ramp(0.1, -0.35, block.offset.y) * block.random.x;
-        slope += ((block.random.xy - 0.5) * 0.85 - block.offset * crack * 0.6 + vec2f(0.0, underside * 0.5)) * weight;
-        height += ((block.random.z - 0.4) * 0.16 - crack * 0.4 - underside * 0.35) * weight;
-        tint += (block.random.z - 0.5) * 0.16 * weight;
+        slope += (
+            (block.random.xy - 0.5) * BLOCK_TILT - block.offset * crack * CRACK_TILT + vec2f(0.0, underside * 0.5)
+        ) * weight;
+        height += ((block.random.z - 0.4) * BLOCK_HEIGHT - crack * CRACK_DEPTH - underside * UNDERSIDE_DEPTH) * weight;
+        tint += (block.random.z - 0.5) * BLOCK_TINT * weight;
         // Smaller joints end at the edge of the block that they are in.
         uv += block.random.yz;
     }
@@ -131,21 +149,38 @@ fn rock(@builtin(global_invocation_id) id: vec3u) {
 // Lumpy turf. It serves for tussocks from afar as well as for blades from near.
 @compute @workgroup_size(8, 8)
 fn soil(@builtin(global_invocation_id) id: vec3u) {
+    const LUMP_TILT = 1.3;
     let lumps = fbm_with_slope(uv_of(id), 8.0, 0.72, 11u);
-    store_relief(id, lumps.yz * 1.3, 0.5 + 0.2 * lumps.x, 0.5 + 0.2 * fbm(uv_of(id), 16.0, 0.92, 12u));
+    store_relief(id, lumps.yz * LUMP_TILT, 0.5 + 0.2 * lumps.x, 0.5 + 0.2 * fbm(uv_of(id), 16.0, 0.92, 12u));
 }
 
 // Pebbles at three sizes, the largest on top.
 @compute @workgroup_size(8, 8)
 fn gravel(@builtin(global_invocation_id) id: vec3u) {
+    const BARE_BED = vec4f(0.0, 0.0, 0.1, 0.4);
+    const PACKED_CELLS = 55.0; // at this many across, every cell has a pebble
+    const CONTACT_SHADOW = 0.7;
+    const CONTACT_RADII = 1.35;
+    const PEBBLE_TILT = 0.9;
     let uv = uv_of(id);
-    var texel = vec4f(0.0, 0.0, 0.1, 0.4);
+    var texel = BARE_BED;
     for (var cells = 80.0; cells > 10.0; cells /= 2.0) {
         let pebble = worley(warp(uv, cells, 0.2 / cells, 13u), cells, whole(cells));
         let radius = 0.3 + 0.3 * pebble.random.x;
-        let inside = ramp(radius, radius * 0.85, pebble.nearest) * ramp(0.02, 0.14, pebble.border) * step(pebble.random.y, cells / 55.0);
-        texel.z *= 1.0 - 0.7 * ramp(radius * 1.35, radius, pebble.nearest) * step(pebble.random.y, cells / 55.0);
-        texel = mix(texel, vec4f(-pebble.offset / radius * 0.9, 0.85 - 0.35 * square(pebble.nearest / radius), 0.2 + 0.65 * pebble.random.z), inside);
+        let inside = ramp(radius, radius * 0.85, pebble.nearest) * ramp(0.02, 0.14, pebble.border)
+            * step(pebble.random.y, cells / PACKED_CELLS);
+        texel.z *= 1.0
+            - CONTACT_SHADOW * ramp(radius * CONTACT_RADII, radius, pebble.nearest)
+                * step(pebble.random.y, cells / PACKED_CELLS);
+        texel = mix(
+            texel,
+            vec4f(
+                -pebble.offset / radius * PEBBLE_TILT,
+                0.85 - 0.35 * square(pebble.nearest / radius),
+                0.2 + 0.65 * pebble.random.z,
+            ),
+            inside,
+        );
     }
     store_relief(id, texel.xy, texel.z, texel.w);
 }
@@ -154,41 +189,56 @@ fn gravel(@builtin(global_invocation_id) id: vec3u) {
 @compute @workgroup_size(8, 8)
 fn sand(@builtin(global_invocation_id) id: vec3u) {
     const RIPPLES = vec2f(7.0, 13.0);
+    const RIPPLE_SKEW = 0.3;
+    const RIPPLE_TILT = 0.7;
     let uv = uv_of(id);
     let phase = TAU * (dot(uv, RIPPLES) + 1.1 * gradient_noise(uv, 4.0, 15u) + 0.4 * gradient_noise(uv, 9.0, 16u));
     let strength = 0.5 + 0.4 * gradient_noise(uv, 5.0, 17u);
     let grains = fbm_with_slope(uv, 32.0, 0.8, 18u);
-    let slope = normalize(RIPPLES) * (cos(phase) + 0.3 * cos(2.0 * phase)) * strength * 0.7 + grains.yz * 0.5;
+    let slope = normalize(RIPPLES) * (cos(phase) + RIPPLE_SKEW * cos(2.0 * phase)) * strength * RIPPLE_TILT
+        + grains.yz * 0.5;
     store_relief(id, slope, 0.5 + 0.3 * sin(phase) * strength, 0.5 + 0.1 * sin(phase) * strength + 0.12 * grains.x);
 }
 
 // Spurs and gullies, finer than a terrain's samples can hold.
 @compute @workgroup_size(8, 8)
 fn ridges(@builtin(global_invocation_id) id: vec3u) {
+    const MEAN_CREST = 0.55;
+    const RIDGE_TILT = 4.0;
     var heights = vec3f(0.0);
     for (var i = 0u; i < 3u; i++) {
         let uv = warp(uv_of(id) + TEXEL * vec2f(f32(i & 1u), f32(i >> 1u)), 16.0, 0.012, 24u);
         var weight = 1.0;
         for (var cells = 10.0; cells < 170.0; cells *= 2.0) {
             let crest = 1.0 - abs(gradient_noise(uv + fract(sqrt(cells)), cells, 26u));
-            heights[i] += (crest * crest - 0.55) * weight;
+            heights[i] += (crest * crest - MEAN_CREST) * weight;
             weight *= 0.35 + 0.3 * crest;
         }
     }
-    store_relief(id, (heights.yz - heights.x) * 4.0, 0.5 + 0.5 * heights.x, 0.5 + 0.2 * fbm(uv_of(id), 16.0, 0.8, 27u));
+    store_relief(
+        id, (heights.yz - heights.x) * RIDGE_TILT, 0.5 + 0.5 * heights.x, 0.5 + 0.2 * fbm(uv_of(id), 16.0, 0.8, 27u),
+    );
 }
 
 // Tree crowns from above, 32 across the tile.
 @compute @workgroup_size(8, 8)
 fn canopy(@builtin(global_invocation_id) id: vec3u) {
-    let crown = worley(warp(uv_of(id), 128.0, 0.003, 20u), 32.0, 22u);
+    const CROWNS = 32.0;
+    const CROWN_TILT = 1.6;
+    let crown = worley(warp(uv_of(id), 128.0, 0.003, 20u), CROWNS, 22u);
     let reach = crown.nearest / (0.55 + 0.35 * crown.random.x);
     let stands = gradient_noise(uv_of(id), 6.0, 23u);
-    store_relief(id, -crown.offset * 1.6, saturate(1.0 - reach * reach) * (0.7 + 0.3 * crown.random.y), 0.15 + 0.7 * crown.random.z + 0.2 * stands);
+    store_relief(
+        id,
+        -crown.offset * CROWN_TILT,
+        saturate(1.0 - reach * reach) * (0.7 + 0.3 * crown.random.y),
+        0.15 + 0.7 * crown.random.z + 0.2 * stands,
+    );
 }
 
 @compute @workgroup_size(8, 8)
 fn water(@builtin(global_invocation_id) id: vec3u) {
+    const CAUSTIC_SHARPNESS = 9.0;
     let uv = uv_of(id);
     let bent = warp(warp(uv, 5.0, 0.045, 30u), 18.0, 0.011, 32u);
     // Foam thins by opening holes, so it is thickest along the borders of cells.
@@ -199,6 +249,6 @@ fn water(@builtin(global_invocation_id) id: vec3u) {
     }
     let bubbles = 0.15 + worley(uv, 96.0, 35u).nearest * 0.8 + 0.15 * fbm(uv, 32.0, 0.8, 36u);
     let focus = worley(warp(warp(uv, 6.0, 0.04, 37u), 14.0, 0.012, 39u), 10.0, 41u);
-    let caustics = 0.75 / (1.0 + square(focus.border * 9.0)) + 0.4 * square(focus.nearest);
+    let caustics = 0.75 / (1.0 + square(focus.border * CAUSTIC_SHARPNESS)) + 0.4 * square(focus.nearest);
     textureStore(pattern, id.xy, LAYER, vec4f(lace, bubbles, caustics, 0.5 + 0.33 * fbm(uv, 4.0, 0.5, 42u)));
 }

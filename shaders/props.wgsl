@@ -6,7 +6,7 @@ override HAS_CUTOUTS: bool = false;
 
 const NO_MAP = 0xffffu;
 // Below 1, so that what stands proud can be more open than the flat.
-const FLAT_OPENNESS = 0.88;
+const FLAT_AO = 0.88;
 
 var maps: texture_2d_array<f32>;
 // For each floating prop: how far the water lifts it, and the slope that it lies on.
@@ -38,7 +38,7 @@ struct Point {
     @location(4) @interpolate(flat) floater: i32,
 }
 
-// Turns `v` as level ground turns when it takes this slope.
+// Turns `v` as level ground turns when it takes this slope: Rodrigues' rotation formula.
 fn tilted(v: vec3f, slope: vec2f) -> vec3f {
     let up = normal_of(slope);
     let axis = cross(UP, up);
@@ -65,7 +65,8 @@ fn float_lamps() {
 // How far the skin of a wire moves out, so that it is an unbroken line a pixel wide. One
 // that is far too thin for that shrinks to nothing.
 fn widening(thickness: f32, pixel: f32) -> f32 {
-    return 0.5 * (max(thickness, pixel) * ramp(0.14, 0.2, thickness / pixel) - thickness);
+    const VANISHING_PIXELS = vec2f(0.14, 0.2);
+    return 0.5 * (max(thickness, pixel) * ramp_over(VANISHING_PIXELS, thickness / pixel) - thickness);
 }
 
 fn placed(vertex: Vertex, instance: Instance) -> Point {
@@ -82,9 +83,17 @@ fn placed(vertex: Vertex, instance: Instance) -> Point {
     }
     var relative = instance.origin - view.eye + offset;
     if view.kind <= REFRACTION_VIEW {
-        relative += normal * widening(unpack2x16float(vertex.material.z).y * length(x), length(relative) * view.pixel_angle);
+        relative += normal
+            * widening(unpack2x16float(vertex.material.z).y * length(x), length(relative) * view.pixel_angle);
     }
-    return Point(view.clip_from_relative * vec4f(relative, 1.0), relative, normal, vec2f(vertex.uv.x, 1.0 - vertex.uv.y), vertex.material, instance.floater);
+    return Point(
+        view.clip_from_relative * vec4f(relative, 1.0),
+        relative,
+        normal,
+        vec2f(vertex.uv.x, 1.0 - vertex.uv.y),
+        vertex.material,
+        instance.floater,
+    );
 }
 
 @vertex
@@ -98,13 +107,14 @@ fn depth_vertex(vertex: Vertex, instance: Instance) -> @builtin(position) vec4f 
 }
 
 fn map_texel(layer: u32, uv: vec2f, uv_per_x: vec2f, uv_per_y: vec2f, absent: vec4f) -> vec4f {
+    const LONG_SIDE_WEIGHT = 0.66;
     if layer == NO_MAP {
         return absent;
     }
     // Between the pixel's two sides, which keeps paving sharp at a slant.
     let sides = vec2f(length(uv_per_x), length(uv_per_y)) * f32(textureDimensions(maps).x);
-    let lod = mix(log2(min(sides.x, sides.y) + 1e-6), log2(max(sides.x, sides.y) + 1e-6), 0.66);
-    return textureSampleLevel(maps, tiled, uv, layer, mostly_whole(lod));
+    let lod = mix(log2(min(sides.x, sides.y) + 1e-6), log2(max(sides.x, sides.y) + 1e-6), LONG_SIDE_WEIGHT);
+    return textureSampleLevel(maps, tiled, uv, layer, brilinear_lod(lod));
 }
 
 @fragment
@@ -121,21 +131,25 @@ fn main(point: Point) -> @location(0) vec4u {
     let facing = face * -sign(dot(face, point.relative));
     let smooth_normal = normalize(point.normal) * select(1.0, -1.0, dot(point.normal, facing) < 0.0);
 
-    // The directions in which u and v grow come from how they change across the screen.
+    const LEAST_NORMAL_Z = 0.1;
+    // The directions in which u and v grow come from how they change across the screen (Schüler 2006).
     let handedness = sign(uv_per_x.x * uv_per_y.y - uv_per_x.y * uv_per_y.x);
     let along_u = (per_x * uv_per_y.y - per_y * uv_per_x.y) * handedness;
     let along_v = (per_y * uv_per_x.x - per_x * uv_per_y.x) * handedness;
     // Its fourth part is the height above its surroundings.
     let bump = map_texel(point.material.w >> 16u, point.uv, uv_per_x, uv_per_y, vec4f(0.5, 0.5, 1.0, 0.5)) * 2.0 - 1.0;
     let tilt = along_u * bump.x / max(length(along_u), 1e-18) - along_v * bump.y / max(length(along_v), 1e-18);
-    let normal = normalize(smooth_normal * max(bump.z, 0.1) + tilt);
+    let normal = normalize(smooth_normal * max(bump.z, LEAST_NORMAL_Z) + tilt);
 
+    const AO_PER_HEIGHT = 0.6;
+    const LEAST_AO = 0.3;
+    const LEVEL_COSINE = 0.998;
     let color = unpack4x8unorm(point.material.x);
     let emission = vec3f(unpack2x16float(point.material.y), unpack2x16float(point.material.z).x);
     let albedo = linear_from_srgb(color.rgb) * linear_from_srgb(texel.rgb);
-    let openness = max(FLAT_OPENNESS + bump.w * 0.6, 0.3);
-    let kind = select(PROP, PAVING, smooth_normal.y > 0.998 && point.floater < 0);
-    return pack_surface(Surface(view.eye + point.relative, normal, albedo, color.a, openness, emission, 0.0, kind));
+    let ao = max(FLAT_AO + bump.w * AO_PER_HEIGHT, LEAST_AO);
+    let kind = select(PROP, PAVING, smooth_normal.y > LEVEL_COSINE && point.floater < 0);
+    return pack_gbuffer(Surface(view.eye + point.relative, normal, albedo, color.a, ao, emission, 0.0, kind));
 }
 
 @fragment

@@ -27,15 +27,15 @@ fn sort(pixel: Pixel) -> Sorted {
         return UNLIT;
     }
     let shows = view.kind != MAIN_VIEW || sheet_at(pixel.position.xy).shows_land;
-    let surface = unpack_surface(texel, ray_at(pixel.uv));
+    let surface = unpack_gbuffer(texel, ray_at(pixel.uv));
     let of_ground = select(HIGH_GROUND, LOW_GROUND, surface.position.y < ground.highest_water);
     let kind = select(select(THINGS, PLANTS, surface.kind == PLANT), of_ground, surface.kind == GROUND);
-    return Sorted(vec4f(0.0, 0.0, 0.0, bitcast<f32>(texel.x) / 1000.0), select(1.0, depth_of_kind(kind), shows));
+    return Sorted(vec4f(0.0, 0.0, 0.0, bitcast<f32>(texel.x) / M_PER_KM), select(1.0, depth_of_kind(kind), shows));
 }
 
 @vertex
 fn main_vertex(@builtin(vertex_index) index: u32) -> Pixel {
-    return covering(index, depth_of_kind(SHADED));
+    return fullscreen_triangle(index, depth_of_kind(SHADED));
 }
 
 @fragment
@@ -43,7 +43,7 @@ fn main(pixel: Pixel) -> @location(0) vec4f {
     let texel = textureLoad(surfaces, whole2(pixel.position.xy), 0);
     let distance = bitcast<f32>(texel.x);
     let ray = ray_at(pixel.uv);
-    var surface = unpack_surface(texel, ray);
+    var surface = unpack_gbuffer(texel, ray);
     let position = surface.position;
     let site = site_at(position.xz);
     var shore = NO_SHORE;
@@ -65,15 +65,21 @@ fn main(pixel: Pixel) -> @location(0) vec4f {
         surface = washed(surface, shore);
     }
 
-    var sun = Lamp(frame.toward_sun, sunlight_at(position, surface.normal, site, on_ground), 0.005);
+    const SUN_RADIUS_RAD = 0.005;
+    const SCATTER_ONSET_M = vec2f(0.0, -0.5);
+    const FACING_BIAS = 1.1;
+    const LEAST_KM = 1e-4;
+    var sun = Light(frame.toward_sun, sunlight_at(position, surface.normal, site, on_ground), SUN_RADIUS_RAD);
     var reaching = vec3f(1.0);
     if SHADED != HIGH_GROUND && shore.level_below < 0.0 {
         reaching = daylight_at_depth(shore.body, -shore.level_below);
         sun.irradiance *= caustics(position, shore, pixel_size);
         // The water and the bed scatter sunlight into every shadow.
-        surface.emission += surface.albedo * reaching * frame.skylight * ramp(0.0, -0.5, shore.level_below) * (1.1 - surface.normal.y);
+        surface.emission += surface.albedo * reaching * frame.skylight * ramp_over(SCATTER_ONSET_M, shore.level_below)
+            * (FACING_BIAS - surface.normal.y);
     }
-    let light = lit_by(surface, -ray, sun) + lit_by_sky(surface, -ray) + lit_by_lamps(surface, -ray);
+    let light = direct_lighting(surface, -ray, sun) + image_based_lighting(surface, -ray)
+        + lamp_lighting(surface, -ray);
     // The least distance is what marks a pixel as drawn.
-    return vec4f(min(light * reaching + surface.emission, vec3f(BRIGHTEST)), max(distance / 1000.0, 1e-4));
+    return vec4f(min(light * reaching + surface.emission, vec3f(BRIGHTEST)), max(distance / M_PER_KM, LEAST_KM));
 }

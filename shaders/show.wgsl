@@ -13,7 +13,7 @@ fn displayed(value: vec3f) -> vec4f {
     if LINEAR {
         return vec4f(value, 1.0);
     }
-    return for_target(srgb_from_linear(toned(abs(value) * post.gain)));
+    return for_target(srgb_from_linear(tone_curve(abs(value) * post.gain)));
 }
 
 @fragment

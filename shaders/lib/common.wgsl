@@ -5,6 +5,7 @@ var tiled: sampler;
 
 const PI = 3.14159265;
 const TAU = 6.28318531;
+const M_PER_KM = 1000.0;
 const UP = vec3f(0.0, 1.0, 0.0);
 
 fn square(x: f32) -> f32 {
@@ -15,6 +16,16 @@ fn square(x: f32) -> f32 {
 fn ramp(start: f32, end: f32, x: f32) -> f32 {
     let t = saturate((x - start) / (end - start));
     return t * t * (3.0 - 2.0 * t);
+}
+
+// `ramp`, over a named range.
+fn ramp_over(range: vec2f, x: f32) -> f32 {
+    return ramp(range.x, range.y, x);
+}
+
+// `mix`, over a named range.
+fn mix_over(range: vec2f, share: f32) -> f32 {
+    return mix(range.x, range.y, share);
 }
 
 // From this up, a float's last bit is worth 1.
@@ -40,11 +51,12 @@ fn pack_bytes(shares: vec4f) -> u32 {
     return whole(bytes.x) | (whole(bytes.y) << 8u) | (whole(bytes.z) << 16u) | (whole(bytes.w) << 24u);
 }
 
-// A mip level that is whole most of the time, since blending two costs twice the fetches.
-fn mostly_whole(lod: f32) -> f32 {
+// Brilinear filtering: a mip level that is whole most of the time, since blending two costs twice the fetches.
+fn brilinear_lod(lod: f32) -> f32 {
     return floor(lod) + saturate(fract(lod) * 3.0 - 1.0);
 }
 
+// By the weights of ITU-R BT.709.
 fn luminance(color: vec3f) -> f32 {
     return dot(color, vec3f(0.2126, 0.7152, 0.0722));
 }
@@ -68,7 +80,7 @@ fn linear_from_srgb(c: vec3f) -> vec3f {
     return c * (c * (c * 0.3053 + 0.6822) + 0.0125);
 }
 
-// Three independent numbers from 0 to 1.
+// Three independent numbers from 0 to 1, after the PCG hashes of Jarzynski and Olano 2020.
 fn hash3(seed: vec3u) -> vec3f {
     var v = seed * 747796405u + vec3u(2891336453u, 1442695041u, 3266489917u);
     v += v.yzx * v.zxy;
@@ -77,7 +89,7 @@ fn hash3(seed: vec3u) -> vec3f {
     return vec3f(v >> vec3u(8u)) / 16777216.0;
 }
 
-// From 0 to 1, unlike at neighbouring pixels and the same in every frame: the R2 sequence.
+// From 0 to 1, unlike at neighbouring pixels and the same in every frame: the R2 sequence (Roberts 2018).
 fn dither(pixel: vec2f) -> f32 {
     return fract(dot(floor(pixel), vec2f(0.7548777, 0.5698403)));
 }

@@ -12,7 +12,9 @@ struct Ambient {
 
 var<uniform> ambient: Ambient;
 
+// Irradiance from two bands of spherical harmonics (Ramamoorthi and Hanrahan 2001).
 fn ambient_light(normal: vec3f) -> vec3f {
+    const LEAST_SHARE_OF_MEAN = 0.1;
     let light = ambient.mean + normal.x * ambient.along_x + normal.y * ambient.along_y + normal.z * ambient.along_z;
-    return max(light.rgb, ambient.mean.rgb * 0.1);
+    return max(light.rgb, ambient.mean.rgb * LEAST_SHARE_OF_MEAN);
 }

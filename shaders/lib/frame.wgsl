@@ -45,7 +45,7 @@ const REFLECTION_VIEW = 1u;
 const REFRACTION_VIEW = 2u;
 const ENVIRONMENT_VIEW = 3u;
 
-const TIME_WRAP = 1024.0;
+const TIME_WRAP = 1024.0; // seconds
 // The alpha of a light texture is distance in kilometres. This is the sky's.
 const SKY_KM = 10000.0;
 // Radiance is held below this, so that it fits a half float even after blending.
@@ -60,6 +60,10 @@ var<uniform> view: View;
 // Runs from 0 to 1 at the nearest rate to `per_second` that fits the wrapping of time.
 fn cycle(per_second: f32) -> f32 {
     return fract(round(per_second * TIME_WRAP) * (frame.time / TIME_WRAP));
+}
+
+fn cycle3(per_second: vec3f) -> vec3f {
+    return vec3f(cycle(per_second.x), cycle(per_second.y), cycle(per_second.z));
 }
 
 // An offset that scrolls a tiling pattern by so many tiles a second.

@@ -15,12 +15,12 @@ fn depth_of_kind(kind: u32) -> f32 {
     return f32(kind + 1u) / 8.0;
 }
 
-fn covering(index: u32, depth: f32) -> Pixel {
+fn fullscreen_triangle(index: u32, depth: f32) -> Pixel {
     let uv = vec2f(f32(index & 1u), f32(index >> 1u)) * 2.0;
     return Pixel(vec4f(uv.x * 2.0 - 1.0, 1.0 - uv.y * 2.0, depth, 1.0), uv);
 }
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> Pixel {
-    return covering(index, 0.0);
+    return fullscreen_triangle(index, 0.0);
 }

@@ -17,18 +17,19 @@ fn prop_lamp_intensity(index: u32) -> vec3f {
     return frame.lamps.intensities[index].rgb * LAMP_GAIN;
 }
 
-fn prop_lamp(index: u32, position: vec3f) -> Lamp {
+fn prop_lamp(index: u32, position: vec3f) -> Light {
+    const SOFTENING_RADII = 3.0;
     let place = frame.lamps.places[index];
     let offset = place.xyz - position;
     let distance_squared = dot(offset, offset) + 1e-9;
     // It is a glowing ball and not a point, so it does not dazzle its own housing.
-    let irradiance = prop_lamp_intensity(index) / (distance_squared + square(place.w * 3.0));
+    let irradiance = prop_lamp_intensity(index) / (distance_squared + square(place.w * SOFTENING_RADII));
     let worth = saturate(1.0 - FAINTEST_LAMPLIGHT / (luminance(irradiance) * frame.exposure + 1e-9));
     let nearness = inverseSqrt(distance_squared);
-    return Lamp(offset * nearness, irradiance * worth, min(place.w * nearness, 1.0));
+    return Light(offset * nearness, irradiance * worth, min(place.w * nearness, 1.0));
 }
 
-fn lamp_at(index: u32, position: vec3f) -> Lamp {
+fn lamp_at(index: u32, position: vec3f) -> Light {
     if HAS_LAMPS && index >= STORM_LAMPS {
         return prop_lamp(index - STORM_LAMPS, position);
     }

@@ -2,7 +2,7 @@
 
 #import lib/common
 
-const NOISE_SIDE = 512.0;
+const NOISE_SIDE = 512.0; // texels
 
 // Four unrelated fields about 0.5: broad, billowy, fine, and broad again.
 const SMOOTH_NOISE = 0;
@@ -31,5 +31,5 @@ fn pattern(layer: i32, uv: vec2f, lod: f32) -> vec4f {
 
 // A pattern that repeats every `tile` metres, filtered for a pixel `footprint` metres across.
 fn pattern_at(layer: i32, place: vec2f, tile: f32, footprint: f32) -> vec4f {
-    return pattern(layer, place / tile, mostly_whole(log2(footprint * NOISE_SIDE / tile)));
+    return pattern(layer, place / tile, brilinear_lod(log2(footprint * NOISE_SIDE / tile)));
 }

@@ -1,4 +1,4 @@
-// The shadows of props and plants: a near and a far depth map from the sun.
+// The shadows of props and plants: cascaded shadow maps, a near and a far.
 
 #import lib/frame
 
@@ -24,27 +24,40 @@ fn toward_edge(clip: vec4f) -> f32 {
     return max(max(abs(clip.x), abs(clip.y)), abs(clip.z * 2.0 - 1.0));
 }
 
-fn near_visibility(clip: vec4f) -> f32 {
+// Percentage-closer filtering (Reeves et al. 1987), with two bilinear taps.
+fn near_cascade_pcf(clip: vec4f) -> f32 {
+    const TAP_TEXELS = vec2f(0.55, 0.3);
     let uv = uv_of_clip(clip);
-    let reach = vec2f(0.55, 0.3) / vec2f(textureDimensions(near_shadows));
-    return 0.5 * (textureSampleCompareLevel(near_shadows, nearer, uv + reach, clip.z) + textureSampleCompareLevel(near_shadows, nearer, uv - reach, clip.z));
+    let reach = TAP_TEXELS / vec2f(textureDimensions(near_shadows));
+    return 0.5
+        * (
+            textureSampleCompareLevel(near_shadows, nearer, uv + reach, clip.z)
+                + textureSampleCompareLevel(near_shadows, nearer, uv - reach, clip.z)
+        );
 }
 
-fn caster_sun_visibility(position: vec3f, normal: vec3f) -> f32 {
+fn shadow_map_visibility(position: vec3f, normal: vec3f) -> f32 {
+    const BIAS_TEXELS = 1.5;
+    const NEAR_FADE = vec2f(0.98, 0.85);
+    const FAR_FADE = vec2f(0.98, 0.8);
     if shadows.near_texel == 0.0 {
         return 1.0;
     }
-    // Stepping off the surface keeps it from shadowing itself.
-    let lift = normal * 1.5 + frame.toward_sun;
+    // Normal offset bias: stepping off the surface keeps it from shadowing itself.
+    let lift = normal * BIAS_TEXELS + frame.toward_sun;
     let near = shadows.near_from_relative * vec4f(position - shadows.origin + lift * shadows.near_texel, 1.0);
     let far = shadows.far_from_relative * vec4f(position - shadows.origin + lift * shadows.far_texel, 1.0);
-    let near_share = ramp(0.98, 0.85, toward_edge(near));
+    let near_share = ramp_over(NEAR_FADE, toward_edge(near));
     var visible = 1.0;
     if near_share < 1.0 && toward_edge(far) < 1.0 {
-        visible = mix(1.0, textureSampleCompareLevel(far_shadows, nearer, uv_of_clip(far), far.z), ramp(0.98, 0.8, toward_edge(far)));
+        visible = mix(
+            1.0,
+            textureSampleCompareLevel(far_shadows, nearer, uv_of_clip(far), far.z),
+            ramp_over(FAR_FADE, toward_edge(far)),
+        );
     }
     if near_share > 0.0 {
-        visible = mix(visible, near_visibility(near), near_share);
+        visible = mix(visible, near_cascade_pcf(near), near_share);
     }
     return visible;
 }

@@ -13,7 +13,7 @@ struct Sky {
     cloud_tile: f32,
 }
 
-const HAZE_HEIGHT = 1500.0;
+const HAZE_SCALE_HEIGHT_M = 1500.0;
 
 var<uniform> sky: Sky;
 var panorama: texture_2d<f32>;
@@ -24,10 +24,11 @@ fn clear_sky(ray: vec3f) -> vec3f {
     return textureSampleLevel(panorama, tiled, vec2f(atan2(ray.x, 1e-9 - ray.z) / TAU + 0.5, v), 0.0).rgb;
 }
 
-// The share of light that crosses the air from `start`, `length` metres along a ray.
+// The share of light that crosses the air from `start`, `length` metres along a ray: the Beer-Lambert law,
+// with haze that thins exponentially with height, integrated in closed form.
 fn air_transmittance(start: vec3f, ray: vec3f, length: f32) -> vec3f {
-    let low = max(start.y - frame.floor, 0.0) / HAZE_HEIGHT;
-    let high = max(start.y + ray.y * length - frame.floor, 0.0) / HAZE_HEIGHT;
+    let low = max(start.y - frame.floor, 0.0) / HAZE_SCALE_HEIGHT_M;
+    let high = max(start.y + ray.y * length - frame.floor, 0.0) / HAZE_SCALE_HEIGHT_M;
     let rise = max(abs(high - low), 1e-3);
     let mean_density = exp(-min(low, high)) * (1.0 - exp(-rise)) / rise;
     return exp(-(sky.haze_per_m * mean_density + sky.rain_per_m) * length);

@@ -14,16 +14,16 @@ struct Surface {
     albedo: vec3f,
     // Perceptual GGX roughness.
     roughness: f32,
-    // The share of the sky's light that reaches it.
-    openness: f32,
+    // Ambient occlusion: the share of the sky's light that reaches it.
+    ao: f32,
     emission: vec3f,
     // The share of light that passes through, as through a leaf or a sail.
     translucency: f32,
     kind: u32,
 }
 
-// A light other than the sun, as one point sees it.
-struct Lamp {
+// A light, as one point sees it.
+struct Light {
     toward: vec3f,
     // On a surface that faces it.
     irradiance: vec3f,
@@ -32,8 +32,9 @@ struct Lamp {
 
 const BRIGHTEST_EMISSION = 64.0;
 
-// The first channel is the distance from the eye, which is 0 where nothing was drawn.
-fn pack_surface(surface: Surface) -> vec4u {
+// The first channel is the distance from the eye, which is 0 where nothing was drawn. The normal is
+// octahedral (Cigolle et al. 2014), in 12 bits a side.
+fn pack_gbuffer(surface: Surface) -> vec4u {
     let n = surface.normal / dot(abs(surface.normal), vec3f(1.0));
     let folded = (1.0 - abs(n.zx)) * select(vec2f(-1.0), vec2f(1.0), n.xz >= vec2f(0.0));
     let octahedral = whole2(select(n.xz, folded, n.y < 0.0) * 2047.0 + 2047.5);
@@ -41,12 +42,12 @@ fn pack_surface(surface: Surface) -> vec4u {
     return vec4u(
         bitcast<u32>(distance(surface.position, view.eye)),
         pack_bytes(vec4f(sqrt(surface.albedo), surface.roughness)),
-        octahedral.x | (octahedral.y << 12u) | (whole(saturate(surface.openness) * 255.0) << 24u),
+        octahedral.x | (octahedral.y << 12u) | (whole(saturate(surface.ao) * 255.0) << 24u),
         pack_bytes(vec4f(glow, 0.0)) | (whole(saturate(surface.translucency) * 63.0) << 24u) | (surface.kind << 30u),
     );
 }
 
-fn unpack_surface(texel: vec4u, ray: vec3f) -> Surface {
+fn unpack_gbuffer(texel: vec4u, ray: vec3f) -> Surface {
     let color = unpack4x8unorm(texel.y);
     let octahedral = vec2f(vec2u(texel.z, texel.z >> 12u) & vec2u(4095u)) / 2047.0 - 1.0;
     let y = 1.0 - abs(octahedral.x) - abs(octahedral.y);

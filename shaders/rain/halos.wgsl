@@ -1,9 +1,9 @@
-// The glow of each lamp in the rain: its light scattered once along the ray, in closed form.
+// The glow of each lamp in the rain: its light scattered once along the ray, in closed form (Sun et al. 2005).
 
 #import lib/lamps
 #import rain/lib/settings
 
-const HALO_RADIUS = 3.5;
+const HALO_RADIUS_M = 3.5;
 // Drops scatter forward, so a halo is no wider than this many radians.
 const WIDEST = 0.28;
 const SCATTERED = 0.7;
@@ -21,14 +21,16 @@ struct Halo {
 
 @vertex
 fn vertex(@builtin(vertex_index) corner: u32, @builtin(instance_index) lamp: u32) -> Halo {
+    const LAMP_RADII = 16.0;
     let place = frame.lamps.places[lamp];
     let distance = distance(place.xyz, view.eye) + 1e-3;
     let toward = (place.xyz - view.eye) / distance;
-    let radius = min(max(HALO_RADIUS, place.w * 16.0), distance * WIDEST);
+    let radius = min(max(HALO_RADIUS_M, place.w * LAMP_RADII), distance * WIDEST);
     let right = normalize(cross(toward, UP) + vec3f(1e-4, 0.0, 0.0));
     let offset = vec2f(f32(corner & 1u), f32(corner >> 1u)) * 2.0 - 1.0;
     let position = place.xyz + (right * offset.x + cross(right, toward) * offset.y) * radius;
-    let intensity = prop_lamp_intensity(lamp) * frame.rain.extinction_per_m * SCATTERED * exp(-frame.rain.extinction_per_m * distance);
+    let intensity = prop_lamp_intensity(lamp) * frame.rain.extinction_per_m * SCATTERED
+        * exp(-frame.rain.extinction_per_m * distance);
     return Halo(clip_of(position), offset, intensity, vec3f(distance, radius, place.w));
 }
 

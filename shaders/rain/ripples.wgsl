@@ -7,7 +7,7 @@ const RIPPLE_COUNT = 1023u;
 const LIVES_PER_SECOND = vec2f(1.0, 1.5);
 // Of the strongest ring at the end of its life, in metres.
 const RING_RADIUS = 0.17;
-const WAVELENGTH = 0.05;
+const WAVELENGTH = 0.05; // metres
 const STEEPNESS = 0.5;
 // At this many millimetres an hour, half of the rings show.
 const HALF_SHOWN_RATE = 20.0;
@@ -27,6 +27,9 @@ var rings: texture_2d<f32>;
 // so any time can be reached without a replay.
 @compute @workgroup_size(64)
 fn advance(@builtin(global_invocation_id) id: vec3u) {
+    const STRENGTH_BY_DROP = vec2f(0.45, 1.0);
+    const STRENGTH_BY_RATE = vec2f(0.75, 1.0);
+    const ONSET_SHARPNESS = 50.0;
     if id.x >= RIPPLE_COUNT {
         return;
     }
@@ -35,7 +38,8 @@ fn advance(@builtin(global_invocation_id) id: vec3u) {
     let lives = lives_per_wrap * (frame.time / TIME_WRAP) + own.y;
     let drop = hash3(vec3u(id.x, u32(lives) % u32(lives_per_wrap), 2u));
     let shown = frame.rain.ripple_rate / (frame.rain.ripple_rate + HALF_SHOWN_RATE);
-    let strength = mix(0.45, 1.0, drop.z) * mix(0.75, 1.0, shown) * saturate((shown - own.z) * 50.0);
+    let strength = mix_over(STRENGTH_BY_DROP, drop.z) * mix_over(STRENGTH_BY_RATE, shown)
+        * saturate((shown - own.z) * ONSET_SHARPNESS);
     timers[id.x] = Timer(drop.xy, fract(lives), strength);
 }
 
@@ -48,30 +52,38 @@ struct Ring {
 }
 
 // The target reaches a ring's radius past the tile, and the blur wraps that margin round.
-const MARGIN = RING_RADIUS / RIPPLE_TILE;
+const MARGIN = RING_RADIUS / RIPPLE_TILE_M;
 
 @vertex
 fn ring_vertex(@builtin(vertex_index) corner: u32, instance: Timer) -> Ring {
-    let radius = RING_RADIUS * sqrt(instance.strength) * mix(0.12, 1.0, pow(instance.age, 0.75));
+    const RADIUS_BY_AGE = vec2f(0.12, 1.0);
+    const SLOWING_EXPONENT = 0.75;
+    let radius = RING_RADIUS * sqrt(instance.strength) * mix_over(RADIUS_BY_AGE, pow(instance.age, SLOWING_EXPONENT));
     let offset = (vec2f(f32(corner & 1u), f32(corner >> 1u)) * 2.0 - 1.0) * radius;
-    let uv = (instance.place + offset / RIPPLE_TILE + MARGIN) / (1.0 + 2.0 * MARGIN);
+    let uv = (instance.place + offset / RIPPLE_TILE_M + MARGIN) / (1.0 + 2.0 * MARGIN);
     let fade = (1.0 - instance.age) * (1.0 - 0.5 * instance.age);
-    return Ring(vec4f(uv.x * 2.0 - 1.0, 1.0 - uv.y * 2.0, 0.0, 1.0), offset, radius, STEEPNESS * instance.strength * fade);
+    return Ring(
+        vec4f(uv.x * 2.0 - 1.0, 1.0 - uv.y * 2.0, 0.0, 1.0), offset, radius, STEEPNESS * instance.strength * fade,
+    );
 }
 
 // A few waves follow the ring's front, each lower than the one before.
 @fragment
 fn ring(ring: Ring) -> @location(0) vec2f {
+    const FRONT_SHARPNESS = 4.0;
+    const WAVES_IN_RING = 2.2;
+    const CENTRE_M = 0.004;
     let distance = length(ring.offset);
     let waves_behind = (ring.radius - distance) / WAVELENGTH;
-    let envelope = saturate(waves_behind * 4.0) * saturate(1.0 - waves_behind / 2.2);
-    return ring.offset / (distance + 0.004) * sin(TAU * waves_behind) * envelope * ring.steepness;
+    let envelope = saturate(waves_behind * FRONT_SHARPNESS) * saturate(1.0 - waves_behind / WAVES_IN_RING);
+    return ring.offset / (distance + CENTRE_M) * sin(TAU * waves_behind) * envelope * ring.steepness;
 }
 
 // Four bilinear fetches between texels weigh the nine around a point as 1-2-1 each way.
 fn blurred(place: vec2f) -> vec2f {
+    const REACH_TEXELS = 0.4;
     let uv = (place + MARGIN) / (1.0 + 2.0 * MARGIN);
-    let reach = 0.4 / vec2f(textureDimensions(rings));
+    let reach = REACH_TEXELS / vec2f(textureDimensions(rings));
     var sum = vec2f(0.0);
     for (var i = 0u; i < 4u; i++) {
         let corner = vec2f(f32(i & 1u), f32(i >> 1u)) * 2.0 - 1.0;

@@ -30,8 +30,11 @@ fn vertex(@builtin(vertex_index) index: u32) -> Corner {
     let half_width = max(true_width, LEAST_HALF_WIDTH_PIXELS);
     let drawn_length = length(path) + 2.0 * half_width;
 
+    const TRIANGLE_BASE = 3.6;
+    const TRIANGLE_HALF_BASE = 1.8;
+    const TRIANGLE_APEX = vec2f(0.0, 1.5);
     let corner = index % 3u;
-    let place = select(vec2f(f32(corner) * 3.6 - 1.8, 0.0), vec2f(0.0, 1.5), corner == 2u);
+    let place = select(vec2f(f32(corner) * TRIANGLE_BASE - TRIANGLE_HALF_BASE, 0.0), TRIANGLE_APEX, corner == 2u);
     let pixels = vec2f(-along.y, along.x) * place.x * half_width + along * (place.y * drawn_length - half_width);
     let share = true_width / half_width * (length(path) + 2.0 * true_width) / drawn_length;
     let clip = vec4f(head.xy / head.w + pixels * 2.0 / view.size, head.z / head.w, 1.0);

@@ -65,13 +65,15 @@ fn ribbon(point: Point) -> @location(0) vec4f {
     let place = vec2f(reach.across * length(reach.section.to_bank), reach.section.metres);
     reach.pixel = max(sqrt(dpdx(place) * dpdx(place) + dpdy(place) * dpdy(place)), vec2f(1e-4));
 
-    let land = textureLoad(bed, whole2(point.clip.xy), 0).a * 1000.0;
-    reach.thickness = select(max(land - reach.distance, 0.0), 1e3, land == 0.0);
+    const NO_LAND_M = 1e3;
+    let land = textureLoad(bed, whole2(point.clip.xy), 0).a * M_PER_KM;
+    reach.thickness = select(max(land - reach.distance, 0.0), NO_LAND_M, land == 0.0);
     let under = textureLoad(behind, whole2(point.clip.xy), 0);
-    reach.is_over_still = under.a * 1000.0 != land;
+    reach.is_over_still = under.a * M_PER_KM != land;
     let position = reach.section.centre;
     reach.sunlight = sunlight_at(position + reach.normal * 0.5, reach.normal, site_at(position.xz), false);
 
+    const LEAST_COVER = 0.01;
     var color: vec4f;
     if IS_TOON {
         color = toon_river(reach);
@@ -80,10 +82,13 @@ fn ribbon(point: Point) -> @location(0) vec4f {
     }
     // The sky is not drawn yet, so there is nothing to blend with.
     let is_against_sky = under.a == 0.0;
-    if color.a < select(0.01, 0.5, is_against_sky) {
+    if color.a < select(LEAST_COVER, 0.5, is_against_sky) {
         discard;
     }
-    return vec4f(min(mix(under.rgb, color.rgb, select(color.a, 1.0, is_against_sky)), vec3f(BRIGHTEST)), reach.distance / 1000.0);
+    return vec4f(
+        min(mix(under.rgb, color.rgb, select(color.a, 1.0, is_against_sky)), vec3f(BRIGHTEST)),
+        reach.distance / M_PER_KM,
+    );
 }
 
 @fragment

@@ -1,9 +1,9 @@
-// Draws distant plants as their portraits. A billboard faces the eye in the model's own space and
+// Draws distant plants as their impostors. A billboard faces the eye in the model's own space and
 // is then stretched with it, so that it is right from any height.
 
 #import scatter/lib/plant
 
-// The share of the way from one row of portraits to the next over which they dissolve.
+// The share of the way from one row of impostors to the next over which they dissolve.
 const DISSOLVE = 0.06;
 
 var portraits: texture_2d<f32>;
@@ -11,13 +11,13 @@ var portraits: texture_2d<f32>;
 struct Point {
     @builtin(position) clip: vec4f,
     @location(0) relative: vec3f,
-    // From -1 to 1 across and up the portrait.
+    // From -1 to 1 across and up the impostor.
     @location(1) place: vec2f,
     // Its column, its row with a fraction, its mip, and the share that is modelled.
-    @location(2) @interpolate(flat) portrait: vec4f,
+    @location(2) @interpolate(flat) impostor: vec4f,
     // The level direction toward the eye, and the cosine and sine of the eye's elevation.
     @location(3) @interpolate(flat) facing: vec4f,
-    // With -1 in w if the portrait is flipped.
+    // With -1 in w if the impostor is flipped.
     @location(4) @interpolate(flat) lie: vec4f,
     // With the plant's radius in w.
     @location(5) @interpolate(flat) foliage: vec4f,
@@ -26,8 +26,14 @@ struct Point {
 
 // Corners 0 to 3 are a quad's, and 4 to 6 those of a triangle that holds most of it.
 fn corner_of(number: u32) -> vec2f {
+    const TRIANGLE_HALF_BASE = 1.7;
+    const TRIANGLE_APEX = 1.6;
     let corner = vec2f(f32(number & 1u), f32((number >> 1u) & 1u)) * 2.0 - 1.0;
-    return select(corner, select(vec2f(corner.x * 1.7, -1.0), vec2f(0.0, 1.6), number == 6u), number >= 4u);
+    return select(
+        corner,
+        select(vec2f(corner.x * TRIANGLE_HALF_BASE, -1.0), vec2f(0.0, TRIANGLE_APEX), number == 6u),
+        number >= 4u,
+    );
 }
 
 fn axes_of(facing: vec4f) -> mat3x3f {
@@ -42,15 +48,28 @@ fn placed(number: u32, item: Item, toward_viewer: vec3f, pixel_size: f32, setbac
     let facing = vec4f(normalize(level), elevation);
     let corner = corner_of(number);
     let height = corner.y * 0.5 + 0.5;
-    let offset = (UP * 0.5 + axes_of(facing) * vec3f(corner * half_outline(elevation), 0.0)) * item.scale + sway(item) * height;
-    let relative = item.relative + select(offset, on_slope(item, offset), is_herb(item)) - toward_viewer * setback * item.scale.x * height;
+    let offset = (UP * 0.5 + axes_of(facing) * vec3f(corner * half_outline(elevation), 0.0)) * item.scale
+        + sway(item) * height;
+    let relative = item.relative + select(offset, on_slope(item, offset), is_herb(item))
+        - toward_viewer * setback * item.scale.x * height;
 
-    let row = asin(min(elevation.y, 1.0)) / row_elevation(1.0) + (item.variety - 0.5) * 0.3;
-    let lod = log2(PORTRAIT_SIDE * pixel_size * inverseSqrt(item.scale.x * item.scale.y + 1e-9)) - 0.3;
-    let portrait = vec4f(f32(item.shape), clamp(row, 0.0, PORTRAITS.y - 1.0), mostly_whole(lod), item.modelled);
+    const ROW_JITTER = 0.3;
+    const MIP_BIAS = 0.3;
+    let row = asin(min(elevation.y, 1.0)) / row_elevation(1.0) + (item.variety - 0.5) * ROW_JITTER;
+    let lod = log2(IMPOSTOR_TEXELS * pixel_size * inverseSqrt(item.scale.x * item.scale.y + 1e-9)) - MIP_BIAS;
+    let impostor = vec4f(f32(item.shape), clamp(row, 0.0, IMPOSTORS.y - 1.0), brilinear_lod(lod), item.modelled);
     let flip = select(1.0, -1.0, item.turn > 0.5);
     let bark = pack_bytes(vec4f(bark_color(item), 0.0));
-    return Point(clip_of_relative(relative), relative, corner * vec2f(flip, 1.0), portrait, facing, vec4f(lie_of(item), flip), vec4f(foliage_color(item), item.scale.x * 0.5), bark);
+    return Point(
+        clip_of_relative(relative),
+        relative,
+        corner * vec2f(flip, 1.0),
+        impostor,
+        facing,
+        vec4f(lie_of(item), flip),
+        vec4f(foliage_color(item), item.scale.x * 0.5),
+        bark,
+    );
 }
 
 @vertex
@@ -63,38 +82,44 @@ fn vertex(@builtin(vertex_index) number: u32, instance: PackedItem) -> Point {
 // It stands back from the sun, or it would cut a line of shadow down the billboard that the eye sees.
 @vertex
 fn depth_vertex(@builtin(vertex_index) number: u32, instance: PackedItem) -> Point {
-    var point = placed(number, unpack_item(instance), -view.forward, view.pixel_angle, 0.6);
-    point.portrait.z = round(point.portrait.z);
+    const SETBACK_WIDTHS = 0.6;
+    var point = placed(number, unpack_item(instance), -view.forward, view.pixel_angle, SETBACK_WIDTHS);
+    point.impostor.z = round(point.impostor.z);
     return point;
 }
 
 // The normal across and up, the exposure, and 0 where it is cut away.
-fn portrait_at(point: Point) -> vec4f {
+fn impostor_at(point: Point) -> vec4f {
     let chance = dither(point.clip.xy);
-    let cell = vec2f(point.portrait.x, round(point.portrait.y + (chance - 0.5) * DISSOLVE));
-    let texel = textureSampleLevel(portraits, clamped, (cell + 0.5 + point.place * vec2f(0.5, -0.5)) / PORTRAITS, point.portrait.z);
-    let is_there = texel.a > cut_at(point.portrait.z) && all(abs(point.place) < vec2f(1.0)) && chance >= point.portrait.w;
+    let cell = vec2f(point.impostor.x, round(point.impostor.y + (chance - 0.5) * DISSOLVE));
+    let texel = textureSampleLevel(
+        portraits, clamped, (cell + 0.5 + point.place * vec2f(0.5, -0.5)) / IMPOSTORS, point.impostor.z,
+    );
+    let is_there = texel.a > alpha_cutoff(point.impostor.z) && all(abs(point.place) < vec2f(1.0))
+        && chance >= point.impostor.w;
     return vec4f(texel.rgb / max(texel.a, 0.01) * vec3f(2.0, 2.0, 1.0) - vec3f(1.0, 1.0, 0.0), f32(is_there));
 }
 
 @fragment
 fn main(point: Point) -> @location(0) vec4u {
-    let texel = portrait_at(point);
+    const NORMAL_BULGE = 0.8;
+    const DEPTH_BULGE = 0.6;
+    let texel = impostor_at(point);
     if texel.a == 0.0 {
         discard;
     }
     let axes = axes_of(point.facing);
     let bulge = sqrt(max(1.0 - dot(texel.xy, texel.xy), 0.0));
-    let normal = axes * vec3f(texel.x * point.lie.w, texel.y, bulge * 0.8) + point.lie.xyz;
+    let normal = axes * vec3f(texel.x * point.lie.w, texel.y, bulge * NORMAL_BULGE) + point.lie.xyz;
     // Foliage stands out toward the eye, which rounds the shadows that fall on it.
-    let relative = point.relative + axes[2] * point.foliage.w * bulge * texel.z * 0.6;
+    let relative = point.relative + axes[2] * point.foliage.w * bulge * texel.z * DEPTH_BULGE;
     let woodiness = ramp(LEAST_EXPOSURE * 0.8, LEAST_EXPOSURE * 0.3, texel.z);
     return plant_texel(relative, normal, point.foliage.rgb, unpack4x8unorm(point.bark).rgb, texel.z, woodiness);
 }
 
 @fragment
 fn depth(point: Point) {
-    if portrait_at(point).a == 0.0 {
+    if impostor_at(point).a == 0.0 {
         discard;
     }
 }

@@ -1,11 +1,11 @@
-// Draws the models of plants: into the G-buffer, into a depth map, or as portraits for billboards.
+// Draws the models of plants: into the G-buffer, into a depth map, or as impostors for billboards.
 
 #import scatter/lib/plant
 
 // The skins of src/passes/scatter/mesh.rs. All before PLAIN are cells of `sprigs`.
 const BARK = 3u;
 const PLAIN = 4u;
-const SPRIG_SIDE = 512.0;
+const SPRIG_SIDE = 512.0; // texels
 
 var sprigs: texture_2d<f32>;
 
@@ -24,9 +24,9 @@ struct Point {
 fn vertex(vertex: Vertex, instance: PackedItem) -> Point {
     let item = unpack_item(instance);
     let turn = cos_sin(item.turn * TAU);
-    let offset = turned(vertex.position, turn) * item.scale + sway(item) * square(vertex.position.y);
+    let offset = rotate_y(vertex.position, turn) * item.scale + sway(item) * square(vertex.position.y);
     let relative = item.relative + select(offset, on_slope(item, offset), is_herb(item));
-    let normal = vec4f(turned(vertex.normal, turn) + lie_of(item), vertex.exposure);
+    let normal = vec4f(rotate_y(vertex.normal, turn) + lie_of(item), vertex.exposure);
     let color = select(foliage_color(item), bark_color(item), vertex.skin == BARK);
     return Point(clip_of_relative(relative), relative, normal, vertex.uv, vertex.skin, vec4f(color, item.modelled));
 }
@@ -39,15 +39,22 @@ struct Sprig {
 }
 
 fn sprig_at(point: Point) -> Sprig {
-    let lod = log2(min(length(dpdx(point.uv)), length(dpdy(point.uv))) * SPRIG_SIDE * 1.3 + 1e-6);
+    const MIP_SCALE = 1.3;
+    const LEAF_TILT = 1.6;
+    const BARK_TILT = 0.3;
+    const DARKEST = 0.3;
+    const BRIGHTNESS_RANGE = 1.3;
+    let lod = log2(min(length(dpdx(point.uv)), length(dpdy(point.uv))) * SPRIG_SIDE * MIP_SCALE + 1e-6);
     let uv = fract(point.uv);
-    let texel = textureSampleLevel(sprigs, clamped, vec2f((uv.x + f32(point.skin)) / f32(PLAIN), uv.y), mostly_whole(lod));
+    let texel = textureSampleLevel(
+        sprigs, clamped, vec2f((uv.x + f32(point.skin)) / f32(PLAIN), uv.y), brilinear_lod(lod),
+    );
     if point.skin == PLAIN || TOON_WORLD {
         return Sprig(vec3f(0.0), 1.0, true);
     }
     let stroke = texel.rgb / max(texel.a, select(0.01, 0.8, point.skin == BARK));
-    let tilt = vec3f(stroke.x - 0.5, 0.0, stroke.y - 0.5) * select(1.6, 0.3, point.skin == BARK);
-    return Sprig(tilt, 0.3 + 1.3 * stroke.z, point.skin == BARK || texel.a > cut_at(lod));
+    let tilt = vec3f(stroke.x - 0.5, 0.0, stroke.y - 0.5) * select(LEAF_TILT, BARK_TILT, point.skin == BARK);
+    return Sprig(tilt, DARKEST + BRIGHTNESS_RANGE * stroke.z, point.skin == BARK || texel.a > alpha_cutoff(lod));
 }
 
 @fragment
@@ -57,7 +64,9 @@ fn main(point: Point) -> @location(0) vec4u {
         discard;
     }
     let color = point.color.rgb * sprig.brightness;
-    return plant_texel(point.relative, point.normal.xyz + sprig.tilt, color, color, point.normal.w, f32(point.skin == BARK));
+    return plant_texel(
+        point.relative, point.normal.xyz + sprig.tilt, color, color, point.normal.w, f32(point.skin == BARK),
+    );
 }
 
 @fragment
@@ -70,11 +79,14 @@ fn depth(point: Point) {
 // Seen from +z. The normal is given across, up and toward the viewer.
 @vertex
 fn portrait_vertex(vertex: Vertex, @builtin(instance_index) number: u32) -> Point {
-    let cell = vec2f(f32(number / u32(PORTRAITS.y)), f32(number % u32(PORTRAITS.y)));
+    const DEEPEST_ROOT = -0.02;
+    let cell = vec2f(f32(number / u32(IMPOSTORS.y)), f32(number % u32(IMPOSTORS.y)));
     let elevation = cos_sin(row_elevation(cell.y));
-    let axes = mat3x3f(vec3f(1.0, 0.0, 0.0), vec3f(0.0, elevation.x, -elevation.y), vec3f(0.0, elevation.y, elevation.x));
-    let seen = (vec3f(vertex.position.x, max(vertex.position.y, -0.02), vertex.position.z) - UP * 0.5) * axes;
-    let uv = (cell + 0.5 + seen.xy / half_outline(elevation) * vec2f(0.5, -0.5)) / PORTRAITS;
+    let axes = mat3x3f(
+        vec3f(1.0, 0.0, 0.0), vec3f(0.0, elevation.x, -elevation.y), vec3f(0.0, elevation.y, elevation.x),
+    );
+    let seen = (vec3f(vertex.position.x, max(vertex.position.y, DEEPEST_ROOT), vertex.position.z) - UP * 0.5) * axes;
+    let uv = (cell + 0.5 + seen.xy / half_outline(elevation) * vec2f(0.5, -0.5)) / IMPOSTORS;
     let clip = vec4f((uv - 0.5) * vec2f(2.0, -2.0), 0.5 + 0.4 * seen.z, 1.0);
     return Point(clip, seen, vec4f(vertex.normal * axes, vertex.exposure), vertex.uv, vertex.skin, vec4f(1.0));
 }

@@ -15,13 +15,28 @@ struct Point {
 }
 
 fn placed(vertex: Vertex, item: Item) -> Point {
+    const NARROWEST = 0.62;
+    const WIDTH_RANGE = 0.38;
+    const BASE_TONE = 0.55;
+    const MOTTLE_TONE = 0.4;
+    const BOULDER_VARIETY = 0.4;
+    const COBBLE_VARIETY = 0.9;
+    const WORN_SKIN = 0.3;
+    const MOSSY_DRYNESS = vec2f(0.55, 0.1);
+    const TILE_PER_WIDTH = 1.6;
     let turn = cos_sin(item.turn * TAU);
-    let stretch = vec3f(1.0, 1.0, 0.62 + 0.38 * fract(item.variety * 7.3));
-    let relative = item.relative + on_slope(item, turned(vertex.position * stretch, turn) * item.scale);
-    let normal = turned(vertex.normal, turn) + (item.ground_normal - UP) * max(vertex.normal.y, 0.0);
+    let stretch = vec3f(1.0, 1.0, NARROWEST + WIDTH_RANGE * fract(item.variety * 7.3));
+    let relative = item.relative + on_slope(item, rotate_y(vertex.position * stretch, turn) * item.scale);
+    let normal = rotate_y(vertex.normal, turn) + (item.ground_normal - UP) * max(vertex.normal.y, 0.0);
     let is_worn = item.shape == COBBLE;
-    let tone = 0.55 + item.mottle * 0.4 + (item.variety - 0.5) * select(0.4, 0.9, is_worn);
-    let look = vec4f(tone, select(1.0, 0.3, is_worn), f32(!is_worn) * ramp(0.55, 0.1, item.dryness), 1.0 + item.scale.x * 1.6);
+    let tone = BASE_TONE + item.mottle * MOTTLE_TONE
+        + (item.variety - 0.5) * select(BOULDER_VARIETY, COBBLE_VARIETY, is_worn);
+    let look = vec4f(
+        tone,
+        select(1.0, WORN_SKIN, is_worn),
+        f32(!is_worn) * ramp_over(MOSSY_DRYNESS, item.dryness),
+        1.0 + item.scale.x * TILE_PER_WIDTH,
+    );
     return Point(clip_of_relative(relative), relative, vec4f(normal, vertex.exposure), look);
 }
 
@@ -37,15 +52,26 @@ fn depth_vertex(vertex: Vertex, instance: PackedItem) -> @builtin(position) vec4
 
 @fragment
 fn main(point: Point) -> @location(0) vec4u {
+    const SKIN_TILT = 1.5;
+    const SKIN_TONE = 1.1;
+    const MOSS_EDGE = vec2f(0.0, 0.25);
+    const MOSS_REACH = 0.6;
+    const MOSS_OPACITY = 0.8;
+    const ROUGHNESS = 0.8;
+    const LEAST_AO = 0.4;
+    const AO_RANGE = 0.6;
     let position = view.eye + point.relative;
     var normal = normalize(point.normal.xyz);
     var albedo = rock_color(point.look.x);
     if !TOON_WORLD {
-        let face = rock_face(normal, 0.0);
+        let face = triplanar_axes(normal, 0.0);
         let skin = pattern_at(ROCK_NOISE, position * face, point.look.w, length(point.relative) * view.pixel_angle);
-        normal -= face * (skin.xy - 0.5) * 1.5 * point.look.y;
-        albedo = rock_color(point.look.x + (skin.w - 0.5) * 1.1) * (0.45 + 0.65 * point.normal.w) * mix(1.0, 0.4 + skin.z, point.look.y);
-        albedo = mix(albedo, MOSS, ramp(0.0, 0.25, normal.y * point.look.z * 0.6 - skin.w) * 0.8);
+        normal -= face * (skin.xy - 0.5) * SKIN_TILT * point.look.y;
+        albedo = rock_color(point.look.x + (skin.w - 0.5) * SKIN_TONE) * (0.45 + 0.65 * point.normal.w)
+            * mix(1.0, 0.4 + skin.z, point.look.y);
+        albedo = mix(albedo, MOSS, ramp_over(MOSS_EDGE, normal.y * point.look.z * MOSS_REACH - skin.w) * MOSS_OPACITY);
     }
-    return pack_surface(Surface(position, normal, albedo, 0.8, 0.4 + 0.6 * point.normal.w, vec3f(0.0), 0.0, PROP));
+    return pack_gbuffer(
+        Surface(position, normal, albedo, ROUGHNESS, LEAST_AO + AO_RANGE * point.normal.w, vec3f(0.0), 0.0, PROP),
+    );
 }

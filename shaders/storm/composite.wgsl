@@ -1,4 +1,4 @@
-// Lays the mist and the marched cloud over a view, at the view's own resolution.
+// Lays the mist and the marched cloud over a view, at the view's own resolution: depth-aware upsampling.
 
 #import lib/fullscreen
 #import storm/lib/air
@@ -10,6 +10,7 @@ var between: texture_2d<f32>;
 
 // The cloud in front of a surface this far away.
 fn cloud_before(uv: vec2f, kilometres: f32) -> vec4f {
+    const HALF_FLOAT_SLACK = 1.002;
     let far = textureSampleLevel(far_cloud, clamped, uv, 0.0);
     // The farthest surface of any texel that sees the sky is the sky.
     if kilometres >= SKY_KM {
@@ -20,7 +21,7 @@ fn cloud_before(uv: vec2f, kilometres: f32) -> vec4f {
         return far;
     }
     let span = weighted.xy / max(weighted.z, 1e-6);
-    let share = saturate((kilometres - span.x * 1.002) / max(span.y - span.x, 1e-3));
+    let share = saturate((kilometres - span.x * HALF_FLOAT_SLACK) / max(span.y - span.x, 1e-3));
     return mix(textureSampleLevel(near_cloud, clamped, uv, 0.0), far, share);
 }
 
@@ -31,6 +32,6 @@ fn main(pixel: Pixel) -> @location(0) vec4f {
     if cloud.a == 0.0 {
         return vec4f(cloud.rgb, surface.a);
     }
-    let mist = mist_over(pixel.uv, surface.a * 1000.0 - ray_start(ray_at(pixel.uv)));
+    let mist = mist_over(pixel.uv, surface.a * M_PER_KM - ray_start(ray_at(pixel.uv)));
     return vec4f(cloud.rgb + cloud.a * (mist.rgb + mist.a * surface.rgb), surface.a);
 }

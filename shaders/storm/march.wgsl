@@ -49,10 +49,10 @@ struct Ray {
     limits: vec3f,
 }
 
-struct Progress {
+struct MarchState {
     along: f32,
     distance: f32,
-    through: f32,
+    transmittance: f32,
     steps: u32,
 }
 
@@ -76,92 +76,122 @@ fn depth_range(texel: vec2u, size: vec2u) -> vec2f {
             most = max(most, depths);
         }
     }
-    return vec2f(min(min(least.x, least.y), min(least.z, least.w)), max(max(most.x, most.y), max(most.z, most.w))) * 1000.0;
+    return vec2f(min(min(least.x, least.y), min(least.z, least.w)), max(max(most.x, most.y), max(most.z, most.w)))
+        * M_PER_KM;
 }
 
 // Where a ray enters and leaves the heights that hold cloud.
 fn cloud_span(origin: vec3f, direction: vec3f) -> vec2f {
+    const LEAST_SPAN_RATIO = 1.5;
     let climb = select(direction.y, 1e-7, abs(direction.y) < 1e-7);
     let crossings = (vec2f(BOTTOM, CEILING) - origin.y) / climb;
     let entry = max(min(crossings.x, crossings.y), 0.0);
-    return vec2f(entry, min(max(crossings.x, crossings.y), max(FARTHEST, entry * 1.5)));
+    return vec2f(entry, min(max(crossings.x, crossings.y), max(FARTHEST, entry * LEAST_SPAN_RATIO)));
 }
 
-// Crosses the open air on the shape alone, which is half the work.
-fn approach(ray: Ray, start: f32) -> Progress {
+// Sphere tracing (Hart 1996): crosses the open air on the shape alone, which is half the work.
+fn sphere_trace(ray: Ray, start: f32) -> MarchState {
+    const ARRIVED_M = 90.0;
+    const BACKTRACK = 1.6;
+    const MOST_JUMPS = 24u;
     var along = start;
     var jump = 0.0;
-    for (var i = 0u; i < 24u; i++) {
+    for (var i = 0u; i < MOST_JUMPS; i++) {
         let room = shape_distance(ray.origin + ray.direction * along) - DETAIL_REACH;
-        if room < 90.0 || along >= ray.limits.x {
+        if room < ARRIVED_M || along >= ray.limits.x {
             // Where the field promised too much room, the ray takes back some of its last jump.
-            along -= min(-1.6 * min(room, 0.0), jump);
+            along -= min(-BACKTRACK * min(room, 0.0), jump);
             break;
         }
         jump = room * effort.daring;
         along += jump;
     }
-    return Progress(along, cloud_distance(ray.origin + ray.direction * along), 1.0, 0u);
+    return MarchState(along, cloud_distance(ray.origin + ray.direction * along), 1.0, 0u);
 }
 
-fn is_finished(ray: Ray, progress: Progress) -> bool {
-    return progress.along >= ray.limits.x || progress.through < OPAQUE || progress.steps >= effort.most_steps;
+fn is_finished(ray: Ray, progress: MarchState) -> bool {
+    return progress.along >= ray.limits.x || progress.transmittance < OPAQUE || progress.steps >= effort.most_steps;
 }
 
 // Steps on until the ray has gathered a portion of opacity, or has left the cloud that it was in.
-fn gather(ray: Ray, progress: ptr<function, Progress>) -> Portion {
+fn gather(ray: Ray, progress: ptr<function, MarchState>) -> Portion {
+    const MURK_DISTANCES_M = vec2f(4000.0, 9000.0);
+    const MURK_HEIGHTS_M = vec2f(400.0, 100.0);
+    const GROWTH_PER_STEP = 0.04;
+    const GROWTH_WHEN_OPAQUE = 1.5;
+    const GROWTH_IN_MURK = 8.0;
+    const STEP_PER_FOOTPRINT = 0.035;
+    const SKIP_IN_CLOUD = 0.7;
+    const OVERSHOOT_M = 15.0;
+    const LONG_STEP = 1.5;
+    const BLUR_OUTSET = 0.25;
+    const CENTROID_PER_DEPTH = 0.18;
+    const LEAST_PORTION = 0.01;
+    const LEFT_CLOUD_M = 30.0;
     var now = *progress;
     var portion = Portion(vec3f(0.0), 0.0);
-    let full = now.through - effort.portion;
+    let full = now.transmittance - effort.portion;
     // Mesa 22.3's lavapipe garbles what leaves a loop whose only way out is at its end.
     while now.steps < effort.most_steps {
         let footprint = now.along * ray.spread;
         // Rays that skim the underside would take most steps, and rain hides what they find.
         let height = ray.origin.y + ray.direction.y * now.along;
-        let murk = ramp(4000.0, 9000.0, now.along) * ramp(400.0, 100.0, max(height, ray.origin.y));
-        let hurry = 1.0 + effort.haste * (f32(now.steps) * 0.04 + 1.5 * (1.0 - now.through) + 8.0 * murk);
-        let shortest = max(effort.step, footprint * effort.step * 0.035) * hurry;
-        let room = max(now.distance, -0.7 * now.distance * effort.haste);
+        let murk = ramp_over(MURK_DISTANCES_M, now.along) * ramp_over(MURK_HEIGHTS_M, max(height, ray.origin.y));
+        let step_scale = 1.0
+            + effort.haste
+                * (
+                    f32(now.steps) * GROWTH_PER_STEP + GROWTH_WHEN_OPAQUE * (1.0 - now.transmittance)
+                        + GROWTH_IN_MURK * murk
+                );
+        let shortest = max(effort.step, footprint * effort.step * STEP_PER_FOOTPRINT) * step_scale;
+        let room = max(now.distance, -SKIP_IN_CLOUD * now.distance * effort.haste);
         let step = min(room * effort.daring + shortest, max(ray.limits.x - now.along, 0.0) + 1e-2);
         let p = ray.origin + ray.direction * (now.along + step);
         let next = cloud_distance(p);
         // Only a short step finds the surface truly, so a long one that ends in cloud is tried again.
-        if next < -15.0 && now.distance > shortest * 1.5 {
+        if next < -OVERSHOOT_M && now.distance > shortest * LONG_STEP {
             now.distance *= 0.5;
             continue;
         }
         // An edge is never sharper than a texel, or it would show as stairs.
         let blur = max(footprint - softness(p.y), 0.0);
-        let density = mean_density(now.distance - blur * 0.25, next - blur * 0.25, softness(p.y) + blur);
+        let density = mean_density(now.distance - blur * BLUR_OUTSET, next - blur * BLUR_OUTSET, softness(p.y) + blur);
         let depth = density * step * ray.metres_per_unit * storm.extinction;
-        let offered = now.through * (1.0 - exp(-depth));
+        // The Beer-Lambert law, integrated over the step (Hillaire 2016).
+        let offered = now.transmittance * (1.0 - exp(-depth));
         // The step is cut short where the portion fills, so that portions shift smoothly from ray to ray.
-        let opacity = min(offered, now.through - full);
-        let used = select(1.0, log(now.through / (now.through - opacity)) / depth, opacity < offered);
-        let entering = saturate((now.distance - blur * 0.25) / max(now.distance - next, 1e-3));
+        let opacity = min(offered, now.transmittance - full);
+        let used = select(1.0, log(now.transmittance / (now.transmittance - opacity)) / depth, opacity < offered);
+        let entering = saturate((now.distance - blur * BLUR_OUTSET) / max(now.distance - next, 1e-3));
         let share = mix(entering, 1.0, used);
         let taken = step * share;
         portion.opacities += opacity * saturate((ray.limits - now.along) / taken);
-        portion.along += opacity * (now.along + step * mix(entering, share, 0.5 / (1.0 + 0.18 * depth * used)));
-        now = Progress(now.along + taken, mix(now.distance, next, share), now.through - opacity, now.steps + 1u);
-        if opacity < offered || (portion.opacities.x > 0.01 && next > blur + 30.0) || is_finished(ray, now) {
+        portion.along += opacity
+            * (now.along + step * mix(entering, share, 0.5 / (1.0 + CENTROID_PER_DEPTH * depth * used)));
+        now = MarchState(
+            now.along + taken, mix(now.distance, next, share), now.transmittance - opacity, now.steps + 1u,
+        );
+        if opacity < offered || (portion.opacities.x > LEAST_PORTION && next > blur + LEFT_CLOUD_M)
+            || is_finished(ray, now) {
             break;
         }
     }
-    portion.along /= max((*progress).through - now.through, 1e-9);
+    portion.along /= max((*progress).transmittance - now.transmittance, 1e-9);
     *progress = now;
     return portion;
 }
 
 @compute @workgroup_size(4, 16)
 fn main(@builtin(global_invocation_id) id: vec3u) {
+    const FARTHEST_START_M = 1e7;
+    const NEVER_IN_AIR_M = 1e5;
     let size = textureDimensions(far_result);
     if any(id.xy >= size) {
         return;
     }
     let uv = (vec2f(id.xy) + 0.5) / vec2f(size);
     let world_ray = ray_at(uv);
-    let start = min(ray_start(world_ray), 1e7);
+    let start = min(ray_start(world_ray), FARTHEST_START_M);
     let world_origin = view.eye + world_ray * start;
     let origin = model_position(world_origin);
     let heading = model_direction(world_ray);
@@ -169,7 +199,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let metres_per_unit = 1.0 / length(heading);
     let surfaces = max(depth_range(id.xy, size) - start, vec2f(0.0)) / metres_per_unit;
     let span = cloud_span(origin, direction);
-    let limits = vec3f(select(min(span.y, surfaces.y), 0.0, start > 1e5), surfaces.x, distance(origin, storm.orb));
+    let limits = vec3f(
+        select(min(span.y, surfaces.y), 0.0, start > NEVER_IN_AIR_M), surfaces.x, distance(origin, storm.orb),
+    );
     let ray = Ray(origin, direction, metres_per_unit, view.pixel_angle * view.size.y / f32(size.y), limits);
 
     let phases = octave_phases(dot(world_ray, frame.toward_sun));
@@ -181,11 +213,13 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     var before_curtain = 0.0;
     var between = vec2f(surfaces.y, surfaces.x);
 
-    var progress = approach(ray, span.x);
+    const PORTION_HALF_LENGTH_M = 60.0;
+    var progress = sphere_trace(ray, span.x);
     for (var i = 0u; i < MOST_PORTIONS && span.x < limits.x; i++) {
         var portion = gather(ray, &progress);
         // What little is left of a ray is given to its last portion, so the sun never shows through.
-        portion.opacities *= 1.0 + select(0.0, progress.through / max(portion.opacities.x, 1e-6), progress.through < OPAQUE);
+        portion.opacities *= 1.0
+            + select(0.0, progress.transmittance / max(portion.opacities.x, 1e-6), progress.transmittance < OPAQUE);
         portion.opacities *= select(1.0, 1.0 - curtain.opacity, portion.along > curtain.along);
         before_curtain += select(portion.opacities.x, 0.0, portion.along > curtain.along);
 
@@ -194,14 +228,19 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
             let mist = mist_over(uv, metres);
             let p = origin + direction * portion.along;
             let blur = deck_blur(p, direction, portion.along * ray.spread);
-            let lit = mix(cloud_light(p, world_origin + world_ray * metres, phases), mean_deck_light(direction, phases), blur);
+            let lit = mix(
+                cloud_light(p, world_origin + world_ray * metres, phases), mean_deck_light(direction, phases), blur,
+            );
             let faded = mix(horizon, lit, exp(-square(portion.along * length(direction.xz) / FADE_DISTANCE)));
             let seen = faded * mist.a + mist.rgb;
             far += seen * portion.opacities.x;
             near += seen * min(portion.opacities.x, portion.opacities.y);
             opacities += min(portion.opacities, portion.opacities.xxx);
             if portion.opacities.y < portion.opacities.x {
-                between = vec2f(min(between.x, portion.along - 60.0), max(between.y, portion.along + 60.0));
+                between = vec2f(
+                    min(between.x, portion.along - PORTION_HALF_LENGTH_M),
+                    max(between.y, portion.along + PORTION_HALF_LENGTH_M),
+                );
             }
         }
         if is_finished(ray, progress) {
@@ -219,9 +258,13 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         between = select(between, vec2f(min(between.x, curtain.along), max(between.y, curtain.along)), rain.y == 0.0);
     }
 
-    let through = saturate(1.0 - opacities);
-    let between_km = (clamp(between, surfaces.xx, surfaces.yy) * metres_per_unit + start) / 1000.0;
-    textureStore(far_result, id.xy, vec4f(far, through.x));
-    textureStore(near_result, id.xy, vec4f(near, through.y));
-    textureStore(between_result, id.xy, vec4f(vec3f(between_km, 1.0) * max(through.y - through.x, 0.0), through.z));
+    let transmittance = saturate(1.0 - opacities);
+    let between_km = (clamp(between, surfaces.xx, surfaces.yy) * metres_per_unit + start) / M_PER_KM;
+    textureStore(far_result, id.xy, vec4f(far, transmittance.x));
+    textureStore(near_result, id.xy, vec4f(near, transmittance.y));
+    textureStore(
+        between_result,
+        id.xy,
+        vec4f(vec3f(between_km, 1.0) * max(transmittance.y - transmittance.x, 0.0), transmittance.z),
+    );
 }

@@ -11,6 +11,7 @@ const CORONA_REACH = 7.0;
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
+    const QUAD_MARGIN = 1.2;
     let corner = vec2f(f32(index & 1u), f32(index >> 1u)) * 2.0 - 1.0;
     let orb = storm_light.lamps[0];
     let offset = orb.xyz - view.eye;
@@ -19,19 +20,24 @@ fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
     }
     let side = normalize(cross(offset, UP) + vec3f(1e-3, 0.0, 0.0));
     let above = normalize(cross(side, offset));
-    return glow_clip(orb.xyz + (side * corner.x + above * corner.y) * orb.w * CORONA_REACH * 1.2);
+    return glow_clip(orb.xyz + (side * corner.x + above * corner.y) * orb.w * CORONA_REACH * QUAD_MARGIN);
 }
 
 // From 0 to 1, with thin bright veins.
 fn plasma(place: vec3f) -> f32 {
-    let rising = place - UP * cycle(0.02);
-    let bend = textureSampleLevel(storm_detail, tiled, rising.zxy + cycle(0.013), 0.0).a;
-    let off_vein = abs(textureSampleLevel(storm_detail, tiled, rising + bend * 0.2, 0.0).g - 0.5);
-    return 1.0 / (1.0 + square(off_vein * 22.0));
+    const RISE_TILES_PER_S = 0.02;
+    const CHURN_TILES_PER_S = 0.013;
+    const BEND_TILES = 0.2;
+    const VEIN_SHARPNESS = 22.0;
+    let rising = place - UP * cycle(RISE_TILES_PER_S);
+    let bend = textureSampleLevel(storm_detail, tiled, rising.zxy + cycle(CHURN_TILES_PER_S), 0.0).a;
+    let off_vein = abs(textureSampleLevel(storm_detail, tiled, rising + bend * BEND_TILES, 0.0).g - 0.5);
+    return 1.0 / (1.0 + square(off_vein * VEIN_SHARPNESS));
 }
 
 @fragment
 fn main(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
+    const LEAST_EDGE_RADII = 0.03;
     let uv = pixel.xy / view.size;
     let ray = ray_at(uv);
     let orb = storm_light.lamps[0];
@@ -40,18 +46,36 @@ fn main(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     let miss = ray * along - offset;
     let off_centre = length(miss);
     let depth = sqrt(max(1.0 - off_centre * off_centre, 0.0));
-    let edge = max(view.pixel_angle * along, 0.03);
+    let edge = max(view.pixel_angle * along, LEAST_EDGE_RADII);
 
+    const TILES_PER_RADIUS = 0.11;
+    const STREAMER_STRETCH = 0.018;
+    const BODY_GLOW = 0.22;
+    const VEIN_GLOW = 0.9;
+    const CORE_GLOW = 9.0;
+    const CORE_EXPONENT = 16.0;
+    const STREAMER_FALLOFF = vec2f(4.5, 1.5); // per radius, between veins and on them
+    const HALO_GLOW = 0.3;
+    const HALO_FALLOFF = 0.7;
     let outward = model_direction(miss - ray * depth) / storm.scale / max(off_centre, 1.0);
     let height = max(off_centre - 1.0, 0.0);
     // Beyond the ball its veins are drawn out into streamers.
-    let veins = plasma(outward * (0.11 + 0.018 * height));
-    let ball = ramp(1.0 + edge, 1.0 - edge, off_centre) * (0.22 + 0.9 * veins + 9.0 * pow(depth, 16.0) + 0.5 * square(1.0 - depth));
-    let corona = (0.5 * exp(-height * mix(4.5, 1.5, veins)) + 0.3 / square(1.0 + 0.7 * height)) * square(ramp(CORONA_REACH, 1.0, off_centre));
+    let veins = plasma(outward * (TILES_PER_RADIUS + STREAMER_STRETCH * height));
+    let ball = ramp(1.0 + edge, 1.0 - edge, off_centre)
+        * (BODY_GLOW + VEIN_GLOW * veins + CORE_GLOW * pow(depth, CORE_EXPONENT) + 0.5 * square(1.0 - depth));
+    let corona = (
+        0.5 * exp(-height * mix_over(STREAMER_FALLOFF, veins)) + HALO_GLOW / square(1.0 + HALO_FALLOFF * height)
+    ) * square(ramp(CORONA_REACH, 1.0, off_centre));
 
+    const ENTERING_RADII = vec2f(0.5, 2.5);
+    const EXPOSED_BRIGHTNESS = 1.9;
     let color = storm_light.intensities[0].rgb;
     let hue = color / max(max(color.r, max(color.g, color.b)), 1e-9);
     let clear = textureSampleLevel(between, clamped, uv, 0.0).a * f32(is_in_sight(pixel.xy, (along - depth) * orb.w));
     // It thins out as the eye enters it, so that flying through is no white-out.
-    return vec4f((hue * ball + hue * hue * corona) * clear * ramp(0.5, 2.5, length(offset)) * 1.9 / frame.exposure, 0.0);
+    return vec4f(
+        (hue * ball + hue * hue * corona) * clear * ramp_over(ENTERING_RADII, length(offset)) * EXPOSED_BRIGHTNESS
+            / frame.exposure,
+        0.0,
+    );
 }

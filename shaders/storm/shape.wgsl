@@ -29,6 +29,7 @@ fn billow(place: vec3f) -> f32 {
     return textureSampleLevel(storm_detail, tiled, place + seed_shift(), 0.0).b - MEAN_BILLOW;
 }
 
+// The quadratic smooth minimum (Quilez 2013).
 fn smooth_min(a: f32, b: f32, reach: f32) -> f32 {
     return min(a, b) - square(saturate(1.0 - abs(a - b) / reach)) * reach * 0.25;
 }
@@ -38,20 +39,33 @@ fn rounded_corner(to_faces: vec2f, radius: f32) -> f32 {
     return length(max(inset, vec2f(0.0))) + min(max(inset.x, inset.y), 0.0) - radius;
 }
 
-// Two rounds of FBM, the second read where the first has moved to.
-fn warped(p: vec3f) -> vec3f {
-    let first = p + eddy(p / fitted(14000.0)) * vec3f(420.0, 260.0, 420.0) * storm.warp;
-    return first + eddy(first / fitted(3600.0) + 0.5) * vec3f(120.0, 80.0, 120.0) * storm.warp;
+// Domain warping: two rounds of FBM, the second read where the first has moved to.
+fn domain_warp(p: vec3f) -> vec3f {
+    const BROAD_TILE_M = 14000.0;
+    const BROAD_WARP_M = vec3f(420.0, 260.0, 420.0);
+    const FINE_TILE_M = 3600.0;
+    const FINE_WARP_M = vec3f(120.0, 80.0, 120.0);
+    let first = p + eddy(p / fitted(BROAD_TILE_M)) * BROAD_WARP_M * storm.warp;
+    return first + eddy(first / fitted(FINE_TILE_M) + 0.5) * FINE_WARP_M * storm.warp;
 }
 
 // Radians that the cloud is dragged round at a height: most at the foot, and none at the rim.
 fn twist(height: f32) -> f32 {
-    return storm.curl * 3.3 * square(max(1.0 - height / HEIGHT, 0.0));
+    const FOOT_TWIST_RAD = 3.3;
+    return storm.curl * FOOT_TWIST_RAD * square(max(1.0 - height / HEIGHT, 0.0));
 }
+
+const VOLUME_MARGIN_M = 200.0;
 
 // One side of the rim stands higher than the other, and both settle to the deck.
 fn rim_height(around: vec2f, radius: f32) -> f32 {
-    return mix(DECK + 330.0 * around.x, DECK, ramp(rim_radius() + 500.0, half_width(HEIGHT) - 200.0, radius));
+    const RIM_TILT_M = 330.0;
+    const SETTLING_STARTS_M = 500.0;
+    return mix(
+        DECK + RIM_TILT_M * around.x,
+        DECK,
+        ramp(rim_radius() + SETTLING_STARTS_M, half_width(HEIGHT) - VOLUME_MARGIN_M, radius),
+    );
 }
 
 struct Wall {
@@ -61,21 +75,40 @@ struct Wall {
 }
 
 fn banks(p: vec3f, angle: f32, radius: f32) -> Wall {
+    const UNEVEN_TILES = 0.16;
+    const RIM_SHARES = vec2f(0.65, 1.0);
+    const LOWEST_TOP_M = 600.0;
+    const TOP_VARIETY_M = 520.0;
+    const RADIUS_VARIETY = 0.11;
+    const OVERHANG_STARTS_M = 150.0;
+    const OVERHANG_ENDS_M = 1150.0;
+    const OVERHANG_M = 170.0;
+    const CORNER_RADIUS_M = 340.0;
+    const CREST_STARTS_M = 450.0;
+    const CREST_WHOLE_M = 100.0;
+    const CREST_CLEARANCE_M = vec2f(0.0, 150.0);
     let flare = min(storm.lean, 1.0);
     let around = p.xz / radius;
     let wound = fract(angle / TAU * sign(storm.curl));
     var wall = Wall(FAR_REACH, 0.0);
     for (var bank = -1.0; bank < BANKS; bank += 1.0) {
         let share = saturate((bank + wound) / (BANKS - 1.0));
-        let uneven = eddy(vec3f(around.x * 0.16, share * 0.5, around.y * 0.16));
-        let as_rim = ramp(0.65, 1.0, share);
-        let top = mix(600.0, rim_height(around, radius), share * (0.85 + 0.15 * share)) + uneven.y * 520.0 * (1.0 - as_rim);
-        let lip = mix(RADIUS, rim_radius(), share * (0.55 + 0.45 * share)) * (1.0 + uneven.x * 0.11 * min(storm.warp, 1.0));
+        let uneven = eddy(vec3f(around.x * UNEVEN_TILES, share * 0.5, around.y * UNEVEN_TILES));
+        let as_rim = ramp_over(RIM_SHARES, share);
+        let top = mix(LOWEST_TOP_M, rim_height(around, radius), share * (0.85 + 0.15 * share))
+            + uneven.y * TOP_VARIETY_M * (1.0 - as_rim);
+        let lip = mix(RADIUS, rim_radius(), share * (0.55 + 0.45 * share))
+            * (1.0 + uneven.x * RADIUS_VARIETY * min(storm.warp, 1.0));
         // Each bank overhangs a little, and the gloom beneath sets off the crest of the next one down.
-        let face = lip - radius + ramp(top - 150.0, top - 1150.0, p.y) * 170.0 * (1.0 - as_rim) * flare;
-        let distance = rounded_corner(vec2f(face, p.y - top), 340.0);
+        let face = lip - radius
+            + ramp(top - OVERHANG_STARTS_M, top - OVERHANG_ENDS_M, p.y) * OVERHANG_M * (1.0 - as_rim) * flare;
+        let distance = rounded_corner(vec2f(face, p.y - top), CORNER_RADIUS_M);
         if distance < wall.distance {
-            wall = Wall(distance, ramp(top - 450.0, top - 100.0, p.y) * flare * ramp(0.0, 150.0, wall.distance - distance));
+            wall = Wall(
+                distance,
+                ramp(top - CREST_STARTS_M, top - CREST_WHOLE_M, p.y) * flare
+                    * ramp_over(CREST_CLEARANCE_M, wall.distance - distance),
+            );
         }
     }
     return wall;
@@ -83,18 +116,27 @@ fn banks(p: vec3f, angle: f32, radius: f32) -> Wall {
 
 // Round-headed columns that stand along the rim.
 fn towers(p: vec3f, angle: f32) -> f32 {
+    const GIRTHS_M = vec2f(480.0, 820.0);
+    const TOP_M = 4350.0;
+    const TOP_TILT_M = 220.0;
+    const TOP_RANGE_M = 800.0;
+    const COLUMN_M = 1500.0;
+    const TAPER = 0.08;
+    const LEANING_SETBACK = 0.3;
+    const SLANT_IN = 0.12;
+    const MOST_LEAN = 1.5;
     var distance = FAR_REACH;
     for (var i = -1.0; i <= 1.0; i += 1.0) {
         let sector = floor(angle / TAU * TOWERS) + i;
         let random = hash3(vec3u(whole(sector + 2.0 * TOWERS) % u32(TOWERS), storm.seed, 3u));
         let around = cos_sin((sector + 0.15 + 0.7 * random.x) / TOWERS * TAU);
-        let girth = mix(480.0, 820.0, random.y);
-        let head = 4350.0 - girth + 220.0 * around.x + 800.0 * random.z;
-        let drop = clamp(head - p.y, 0.0, 1500.0);
-        let thickness = girth + drop * 0.08;
+        let girth = mix_over(GIRTHS_M, random.y);
+        let head = TOP_M - girth + TOP_TILT_M * around.x + TOP_RANGE_M * random.z;
+        let drop = clamp(head - p.y, 0.0, COLUMN_M);
+        let thickness = girth + drop * TAPER;
         // The less the wall leans, the less they jut from it.
-        let set_back = mix(thickness, girth * 0.3, min(storm.lean, 1.0));
-        let centre = around * (rim_radius() + set_back - drop * 0.12 * min(storm.lean, 1.5));
+        let set_back = mix(thickness, girth * LEANING_SETBACK, min(storm.lean, 1.0));
+        let centre = around * (rim_radius() + set_back - drop * SLANT_IN * min(storm.lean, MOST_LEAN));
         distance = min(distance, length(p - vec3f(centre.x, head - drop, centre.y)) - thickness);
     }
     return distance;
@@ -102,42 +144,79 @@ fn towers(p: vec3f, angle: f32) -> f32 {
 
 // Upright columns, which the twist drags out into helices.
 fn ribs(twisted_angle: f32, radius: f32, height: f32) -> f32 {
+    const ROLL_HEIGHT_TILE_M = 3400.0;
+    const ROLL_RADIAL_TILE_M = 16000.0;
+    const STRAND_TILES_A_TURN = 6.0;
+    const STRAND_HEIGHT_TILE_M = 2100.0;
+    const STRAND_RADIAL_TILE_M = 7000.0;
+    const ROLL_DEPTH_M = 640.0;
+    const STRAND_DEPTH_M = 220.0;
     let turns = twisted_angle / TAU;
-    let rolls = billow(vec3f(turns * 2.0, height / 3400.0, radius / 16000.0));
-    let strands = billow(vec3f(turns * 6.0, height / 2100.0 + 0.4, radius / 7000.0));
-    return rolls * 640.0 + strands * 220.0;
+    let rolls = billow(vec3f(turns * 2.0, height / ROLL_HEIGHT_TILE_M, radius / ROLL_RADIAL_TILE_M));
+    let strands = billow(
+        vec3f(turns * STRAND_TILES_A_TURN, height / STRAND_HEIGHT_TILE_M + 0.4, radius / STRAND_RADIAL_TILE_M),
+    );
+    return rolls * ROLL_DEPTH_M + strands * STRAND_DEPTH_M;
 }
 
 // Broken arms that spiral in from the foot of the wall, and scud that hangs beneath it.
 fn low_cloud(p: vec3f, angle: f32, radius: f32) -> f32 {
     const ARM_SPACING = 1100.0;
-    let patches = eddy(p * vec3f(1.0, 0.3, 1.0) / 5200.0 + 0.25);
+    const PATCH_SQUASH = vec3f(1.0, 0.3, 1.0);
+    const PATCH_TILE_M = 5200.0;
+    const ARM_HEIGHTS_M = vec2f(130.0, -110.0); // in the eye, and under the wall
+    const HEIGHT_VARIETY_M = 120.0;
+    const ARM_THICKNESS_M = vec2f(5.0, 45.0);
+    const THICKNESS_VARIETY_M = 210.0;
+    const INNERMOST = 0.62;
+    const OUTERMOST = 1.3; // in the eye's radii
+    const FLATTENING = 0.45;
+    let patches = eddy(p * PATCH_SQUASH / PATCH_TILE_M + 0.25);
     let to_arm = (fract(angle / TAU * 2.0 + radius / ARM_SPACING) - 0.5) * ARM_SPACING;
     let near_wall = ramp(RADIUS * 0.75, RADIUS * 1.05, radius);
-    let level = mix(130.0, -110.0, near_wall) + patches.y * 120.0;
-    let thickness = mix(5.0, 45.0, near_wall) + patches.x * 210.0;
-    let outside = max(max(RADIUS * 0.62 - radius, radius - RADIUS * 1.3), 0.0);
-    return length(vec2f(to_arm * 0.45, p.y - level)) - thickness + outside * 0.8;
+    let level = mix_over(ARM_HEIGHTS_M, near_wall) + patches.y * HEIGHT_VARIETY_M;
+    let thickness = mix_over(ARM_THICKNESS_M, near_wall) + patches.x * THICKNESS_VARIETY_M;
+    let outside = max(max(RADIUS * INNERMOST - radius, radius - RADIUS * OUTERMOST), 0.0);
+    return length(vec2f(to_arm * FLATTENING, p.y - level)) - thickness + outside * 0.8;
 }
 
 fn storm_distance(position: vec3f) -> f32 {
-    let p = warped(position);
+    const HEAPED_HEIGHTS_M = vec2f(2000.0, 3700.0);
+    let p = domain_warp(position);
     let radius = max(length(p.xz), 1.0);
     let angle = atan2(p.z, p.x + 1e-3);
-    let heaped = ramp(2000.0, 3700.0, p.y);
+    let heaped = ramp_over(HEAPED_HEIGHTS_M, p.y);
     let roughness = min(storm.warp, 1.0);
 
+    const LARGE_TILE_M = 6000.0;
+    const MIDDLE_TILE_M = 2900.0;
+    const SMALL_TILE_M = 1400.0;
+    const FACE_DEPTHS_M = vec3f(90.0, 50.0, 20.0);
+    const CREST_DEPTHS_M = vec3f(170.0, 270.0, 150.0);
+    const HEAP_DEPTHS_M = vec3f(620.0, 340.0, 0.0);
+    const RIBS_TOP_M = vec2f(3400.0, 2200.0);
+    const RIBS_FOOT_M = vec2f(0.0, 700.0);
+    const TOWER_BLEND_M = 260.0;
     let wall = banks(p, angle, radius);
-    let billows = vec3f(billow(p / fitted(6000.0)), billow(p.zyx / fitted(2900.0) + 0.3), billow(p / fitted(1400.0) + 0.6));
-    let depths = mix(mix(vec3f(90.0, 50.0, 20.0), vec3f(170.0, 270.0, 150.0), wall.crest), vec3f(620.0, 340.0, 0.0), heaped);
-    let ribbed = ribs(angle + twist(p.y), radius, p.y) * ramp(3400.0, 2200.0, p.y) * ramp(0.0, 700.0, p.y) * (1.0 - 0.5 * wall.crest);
-    var distance = smooth_min(wall.distance, towers(p, angle), 260.0) + (dot(billows, depths) + ribbed) * roughness;
+    let billows = vec3f(
+        billow(p / fitted(LARGE_TILE_M)),
+        billow(p.zyx / fitted(MIDDLE_TILE_M) + 0.3),
+        billow(p / fitted(SMALL_TILE_M) + 0.6),
+    );
+    let depths = mix(mix(FACE_DEPTHS_M, CREST_DEPTHS_M, wall.crest), HEAP_DEPTHS_M, heaped);
+    let ribbed = ribs(angle + twist(p.y), radius, p.y) * ramp_over(RIBS_TOP_M, p.y) * ramp_over(RIBS_FOOT_M, p.y)
+        * (1.0 - 0.5 * wall.crest);
+    var distance = smooth_min(wall.distance, towers(p, angle), TOWER_BLEND_M)
+        + (dot(billows, depths) + ribbed) * roughness;
 
+    const UNDERSIDE_BLEND_M = 150.0;
+    const SCUD_BLEND_M = 80.0;
+    const CEILING_MARGIN_M = 120.0;
     // The underside is level where the volume ends, to meet the deck's.
-    let underside = mix(p.y, position.y, ramp(RADIUS * 1.2, half_width(0.0) - 200.0, length(position.xz)));
-    distance = -smooth_min(-distance, underside, 150.0);
-    distance = smooth_min(distance, low_cloud(p, angle, radius), 80.0);
-    return max(distance, max(position.y - CEILING, BOTTOM - position.y) + 120.0);
+    let underside = mix(p.y, position.y, ramp(RADIUS * 1.2, half_width(0.0) - VOLUME_MARGIN_M, length(position.xz)));
+    distance = -smooth_min(-distance, underside, UNDERSIDE_BLEND_M);
+    distance = smooth_min(distance, low_cloud(p, angle, radius), SCUD_BLEND_M);
+    return max(distance, max(position.y - CEILING, BOTTOM - position.y) + CEILING_MARGIN_M);
 }
 
 @compute @workgroup_size(8, 1, 8)

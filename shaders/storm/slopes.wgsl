@@ -7,6 +7,9 @@
 @compute @workgroup_size(8, 1, 8)
 fn shape(@builtin(global_invocation_id) id: vec3u) {
     const REACH = vec2f(36.0, -36.0);
+    const NORMAL_SOFTENING = 0.1;
+    const EASING = 0.75;
+    const MOST_EASING = 2.5;
     let voxel = voxel_of(id);
     let raw = textureLoad(storm_shape, voxel, 0).a;
     let distance = distance_of_code(raw);
@@ -16,12 +19,13 @@ fn shape(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let p = voxel_position(voxel);
+    // The gradient, from the four corners of a tetrahedron.
     let slope = REACH.xyy * baked_distance(p + REACH.xyy) + REACH.yyx * baked_distance(p + REACH.yyx)
         + REACH.yxy * baked_distance(p + REACH.yxy) + REACH.xxx * baked_distance(p + REACH.xxx);
     let rate = slope / (4.0 * REACH.x * REACH.x);
-    let normal = rate * inverseSqrt(dot(rate, rate) + 0.1);
+    let normal = rate * inverseSqrt(dot(rate, rate) + NORMAL_SOFTENING);
     // Where the field is much steeper than a true distance it is eased, or rays would overshoot.
-    let eased = code_of_distance(distance / clamp(length(rate) * 0.75, 1.0, 2.5));
+    let eased = code_of_distance(distance / clamp(length(rate) * EASING, 1.0, MOST_EASING));
     let code = mix(eased, raw, ramp(NEAR_REACH * 2.0, NEAR_REACH * 4.0, distance));
     textureStore(result, voxel, vec4f(normal * 0.5 + 0.5, code));
 }
@@ -29,13 +33,16 @@ fn shape(@builtin(global_invocation_id) id: vec3u) {
 // The billows' slope along each axis and, in alpha, the wisps' upward.
 @compute @workgroup_size(4, 4, 4)
 fn detail(@builtin(global_invocation_id) id: vec3u) {
+    const STEP_TEXELS = 0.75;
     let voxel = voxel_of(id);
     let size = f32(textureDimensions(result).x);
     let place = (vec3f(voxel) + 0.5) / size;
     var slopes = mat3x2f();
     for (var axis = 0; axis < 3; axis++) {
-        let step = vec3f(vec3i(axis) == vec3i(0, 1, 2)) * 0.75 / size;
-        slopes[axis] = (detail_at(place + step) - detail_at(place - step)) * size / 1.5;
+        let step = vec3f(vec3i(axis) == vec3i(0, 1, 2)) * STEP_TEXELS / size;
+        slopes[axis] = (detail_at(place + step) - detail_at(place - step)) * size / (2.0 * STEP_TEXELS);
     }
-    textureStore(result, voxel, vec4f(slopes[0].x, slopes[1].x, slopes[2].x, slopes[1].y) / (2.0 * STEEPEST_DETAIL) + 0.5);
+    textureStore(
+        result, voxel, vec4f(slopes[0].x, slopes[1].x, slopes[2].x, slopes[1].y) / (2.0 * STEEPEST_DETAIL) + 0.5,
+    );
 }

@@ -11,6 +11,7 @@ fn coarse_cell(place: vec2f) -> f32 {
     return max(cell.x, cell.y) * ground.horizon_stride;
 }
 
+// Horizon mapping (Max 1988), for the sun's bearing alone.
 @compute @workgroup_size(8, 8)
 fn toward_sun(@builtin(global_invocation_id) id: vec3u) {
     const STEPS = 30;
@@ -24,22 +25,28 @@ fn toward_sun(@builtin(global_invocation_id) id: vec3u) {
     let level_length = max(length(frame.toward_sun.xz), 1e-3);
     let climb = frame.toward_sun.y / level_length;
 
+    const HALF_FLOAT_REACH_M = 60000.0;
+    const FIRST_STEP_CELLS = 1.2;
+    const INTERPOLATED_CELLS = 12.0;
+    const STORED_SLOPE = 0.12;
     var steepest = -1.0;
-    var top = vec2f(-60000.0, 0.0);
-    var reach = 1.2 * coarse_cell(place);
+    var top = vec2f(-HALF_FLOAT_REACH_M, 0.0);
+    var reach = FIRST_STEP_CELLS * coarse_cell(place);
     for (var i = 0; i < STEPS; i++) {
         let site = site_at(place + frame.toward_sun.xz / level_length * reach);
         // Far off, the nearest sample is as good as the triangle.
         var there = height_of(round(site.index));
-        if reach < 12.0 * max(site.cell.x, site.cell.y) {
+        if reach < INTERPOLATED_CELLS * max(site.cell.x, site.cell.y) {
             there = ground_height(site);
         }
         let shadow_top = there - reach * climb;
         steepest = max(steepest, (shadow_top - height) / reach);
-        top = select(top, vec2f(shadow_top - frame.floor, reach / 1000.0), shadow_top - frame.floor > top.x);
+        top = select(top, vec2f(shadow_top - frame.floor, reach / M_PER_KM), shadow_top - frame.floor > top.x);
         reach *= WIDENING;
     }
-    textureStore(coarse, id.xy, vec4f(clamp(steepest, -0.12, 0.12), min(top, vec2f(60000.0)), 0.0));
+    textureStore(
+        coarse, id.xy, vec4f(clamp(steepest, -STORED_SLOPE, STORED_SLOPE), min(top, vec2f(HALF_FLOAT_REACH_M)), 0.0),
+    );
 }
 
 @compute @workgroup_size(8, 8)

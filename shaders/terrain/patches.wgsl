@@ -26,7 +26,10 @@ fn position_of(number: u32, instance: Patch) -> vec3f {
     let place = place_of(index);
     let lacking = inside % 2.0 * instance.coarseness;
     let step = ceil(lacking) * vec2f(instance.stride);
-    let height = mix(height_of(index), 0.5 * (height_of(index - step) + height_of(index + step)), lacking.x + lacking.y);
+    // Geomorphing: a vertex that the coarser level lacks slides to the mean of its neighbours.
+    let height = mix(
+        height_of(index), 0.5 * (height_of(index - step) + height_of(index + step)), lacking.x + lacking.y,
+    );
     return vec3f(place.x, height - instance.skirt * f32(any(corner != inside)), place.y);
 }
 

@@ -24,7 +24,10 @@ fn web_seed(cell: vec2f) -> vec2f {
 // rounds every corner.
 fn web_distance(uv: vec2f) -> f32 {
     const ROUNDNESS = 0.1;
-    let wobble = sin(TAU * (uv.yx * vec2f(13.0, 11.0) + uv * vec2f(4.0, -5.0))) * 0.045 + sin(TAU * (uv.yx * vec2f(23.0, 27.0) - uv * 9.0)) * 0.016;
+    const BROAD_WOBBLE_CELLS = 0.045;
+    const FINE_WOBBLE_CELLS = 0.016;
+    let wobble = sin(TAU * (uv.yx * vec2f(13.0, 11.0) + uv * vec2f(4.0, -5.0))) * BROAD_WOBBLE_CELLS
+        + sin(TAU * (uv.yx * vec2f(23.0, 27.0) - uv * 9.0)) * FINE_WOBBLE_CELLS;
     let point = uv * WEB_CELLS + wobble;
     var nearest = point + 9.0;
     for (var index = 0u; index < 25u; index++) {
@@ -44,20 +47,36 @@ fn web_distance(uv: vec2f) -> f32 {
 // 1 in the middle of scattered round drops, which run together.
 fn drops(uv: vec2f, cells: vec2f, seed: u32) -> f32 {
     const MERGING = 0.05;
+    const SIZE_VARIETY_CELLS = 0.25;
     var crowding = 0.0;
     for (var index = 0u; index < 25u; index++) {
         let cell = neighbour(uv * cells, index);
         let random = cell_random(cell, cells, seed);
-        crowding += exp(-(distance(cell + 0.1 + 0.8 * random.xy, uv * cells) + 0.25 * random.z) / MERGING);
+        crowding += exp(
+            -(distance(cell + 0.1 + 0.8 * random.xy, uv * cells) + SIZE_VARIETY_CELLS * random.z) / MERGING,
+        );
     }
     return 1.0 + log(crowding) * MERGING;
 }
 
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) id: vec3u) {
+    const BROAD_SWAY_TILES = 0.009;
+    const FINE_SWAY_TILES = 0.003;
+    const DROP_CELLS = vec2f(8.0);
+    const STREAK_CELLS = vec2f(20.0, 3.0);
     let uv = (vec2f(id.xy) + 0.5) * TEXEL;
     let web = web_distance(uv);
-    let cover = inked(WEB_LINE - web, WEB_CELLS * TEXEL);
-    let sway = vec2f(sin(TAU * (uv.y * 6.0 + uv.x * 2.0)) * 0.009 + sin(TAU * (uv.y * 11.0 - uv.x * 5.0)) * 0.003, 0.0);
-    textureStore(pattern, id.xy, LAYER, vec4f(0.5 + web / WEB_RANGE, cover, drops(uv, vec2f(8.0), 5u), drops(uv + sway, vec2f(20.0, 3.0), 7u)));
+    let cover = aa_step(WEB_LINE - web, WEB_CELLS * TEXEL);
+    let sway = vec2f(
+        sin(TAU * (uv.y * 6.0 + uv.x * 2.0)) * BROAD_SWAY_TILES
+            + sin(TAU * (uv.y * 11.0 - uv.x * 5.0)) * FINE_SWAY_TILES,
+        0.0,
+    );
+    textureStore(
+        pattern,
+        id.xy,
+        LAYER,
+        vec4f(0.5 + web / WEB_RANGE, cover, drops(uv, DROP_CELLS, 5u), drops(uv + sway, STREAK_CELLS, 7u)),
+    );
 }

@@ -20,12 +20,14 @@ struct Texel {
 }
 
 fn lie_on_ocean(floater: Floater) -> vec3f {
+    const SOUNDED_SHARE = 0.6; // of the way to the hull's edge
     // A hull rides over waves much shorter than its beam.
     let spacing = min(length(floater.to_side), length(floater.to_end)) * 0.5;
     var lift = 0.0;
     var slope = vec2f(0.0);
     for (var i = 0u; i < 4u; i++) {
-        let offset = select(floater.to_end, floater.to_side, i > 1u) * select(0.6, -0.6, i % 2u == 1u);
+        let offset = select(floater.to_end, floater.to_side, i > 1u)
+            * select(SOUNDED_SHARE, -SOUNDED_SHARE, i % 2u == 1u);
         let height = ocean_height(floater.place + offset, spacing);
         lift += height * 0.25;
         slope += height * offset * 0.5 / dot(offset, offset);
@@ -35,9 +37,17 @@ fn lie_on_ocean(floater: Floater) -> vec3f {
 
 // A lake's mesh stays level, so its boats only rock.
 fn lie_on_lake(floater: Floater) -> vec3f {
+    const PITCH_HZ = 0.31;
+    const ROLL_HZ = 0.23;
+    const PHASE_RAD_PER_M = 0.2;
+    const SWELL_ROCKING = 0.2;
     let body = bodies[floater.body];
-    let rocking = sin(TAU * vec2f(cycle(0.31), cycle(0.23)) + floater.place * 0.2);
-    return vec3f(0.0, rocking * min(body.wave_height + body.swell_strength * 0.2, 0.5) * 0.5 / (1.0 + length(floater.to_end)));
+    let rocking = sin(TAU * vec2f(cycle(PITCH_HZ), cycle(ROLL_HZ)) + floater.place * PHASE_RAD_PER_M);
+    return vec3f(
+        0.0,
+        rocking * min(body.wave_height + body.swell_strength * SWELL_ROCKING, 0.5) * 0.5
+            / (1.0 + length(floater.to_end)),
+    );
 }
 
 @vertex

@@ -1,4 +1,4 @@
-// An inverse FFT down each column, in two steps of radix 8. A texel holds two complex numbers.
+// An inverse FFT (Cooley and Tukey 1965) down each column, in two steps of radix 8. A texel holds two complex numbers.
 // A column has 64 frequencies, and may be asked for 64, 128 or 256 samples: the first step then
 // runs once for each offset between the 64, which saves transforming a padding of zeros.
 // The second step writes its result transposed, so the same two again transform the rows.
@@ -15,7 +15,7 @@ struct Eight {
     high: mat4x4f,
 }
 
-fn turned(pair: vec4f, turn: vec2f) -> vec4f {
+fn complex_product(pair: vec4f, turn: vec2f) -> vec4f {
     return vec4f(rotate(pair.xy, turn), rotate(pair.zw, turn));
 }
 
@@ -35,14 +35,18 @@ fn radix_8(first: vec3u, stride: u32, angle: f32, fifth_angle: f32) -> Eight {
     var turn = vec2f(1.0, 0.0);
     var terms: Eight;
     for (var i = 0u; i < 4u; i++) {
-        terms.low[i] = turned(textureLoad(source, first.xy + vec2u(0u, i * stride), first.z, 0), turn);
-        terms.high[i] = turned(textureLoad(source, first.xy + vec2u(0u, (i + 4u) * stride), first.z, 0), rotate(turn, fifth));
+        terms.low[i] = complex_product(textureLoad(source, first.xy + vec2u(0u, i * stride), first.z, 0), turn);
+        terms.high[i] = complex_product(
+            textureLoad(source, first.xy + vec2u(0u, (i + 4u) * stride), first.z, 0), rotate(turn, fifth),
+        );
         turn = rotate(turn, step);
     }
     let even = radix_4(terms.low[0], terms.low[2], terms.high[0], terms.high[2]);
     let odd = radix_4(terms.low[1], terms.low[3], terms.high[1], terms.high[3]);
     let eighth = vec2f(sqrt(0.5));
-    let twiddled = mat4x4f(odd[0], turned(odd[1], eighth), times_i(odd[2]), times_i(turned(odd[3], eighth)));
+    let twiddled = mat4x4f(
+        odd[0], complex_product(odd[1], eighth), times_i(odd[2]), times_i(complex_product(odd[3], eighth)),
+    );
     return Eight(even + twiddled, even - twiddled);
 }
 

@@ -9,7 +9,7 @@ override QUADS: u32 = 8;
 // Whether any land lies below sea level, out of the ocean's reach.
 override HAS_POLDERS: bool = false;
 
-const HORIZON = 2e6;
+const HORIZON = 2e6; // metres
 
 var surfaces: texture_2d<u32>;
 
@@ -46,9 +46,11 @@ fn rings_out(place: vec2f) -> f32 {
 }
 
 fn ocean_point(number: u32, tile: Tile) -> Point {
-    // Toward the end of its range, a tile slides its odd vertices onto its parent's, after Strugar.
+    const MORPH_STARTS = 0.76;
+    const MORPH_LASTS = 0.22; // in the tile's range
+    // Toward the end of its range, a tile slides its odd vertices onto its parent's, as in CDLOD (Strugar 2009).
     let grid = vec2f(vec2u(number % (QUADS + 1u), number / (QUADS + 1u)));
-    let morph = saturate((rings_out((tile.corner + grid) * tile.cell) / tile.range - 0.76) / 0.22);
+    let morph = saturate((rings_out((tile.corner + grid) * tile.cell) / tile.range - MORPH_STARTS) / MORPH_LASTS);
     let place = (tile.corner + grid - fract(grid * 0.5) * 2.0 * morph) * tile.cell;
     var relative = vec3f(place.x, bodies[OCEAN].level, place.y) - view.eye;
     if any(place <= tile.extent.xy) || any(place >= tile.extent.zw) {
@@ -60,19 +62,24 @@ fn ocean_point(number: u32, tile: Tile) -> Point {
 }
 
 fn lake_point(vertex: LakeVertex, body: u32) -> Point {
-    return point_of(vec3f(vertex.place.x, bodies[body].level, vertex.place.y) - view.eye, vec3f(0.0, 0.0, vertex.alpha), body);
+    return point_of(
+        vec3f(vertex.place.x, bodies[body].level, vertex.place.y) - view.eye, vec3f(0.0, 0.0, vertex.alpha), body,
+    );
 }
 
 fn sheet_of(point: Point, number: u32, front: bool) -> vec4u {
+    const OPAQUE_OPTICAL_DEPTH = 6.0;
     let distance = length(point.relative);
     let land = bitcast<f32>(textureLoad(surfaces, min(whole2(point.clip.xy), textureDimensions(surfaces) - 1u), 0).x);
     let thickness = select(max(land - distance, 0.0), HORIZON, land == 0.0);
     let body = bodies[number];
     // A crest that folds over shows its back, which only counts when the camera could be under it.
     let from_below = !front && view.eye.y < body.level + body.wave_height + body.swell_strength;
-    let refracted = water.refraction == 1u && water.mirrored_from_below == 0u && any(water.mirrored_levels == vec2f(body.level));
-    let in_sight = thickness * min(body.extinction_per_m.g, body.extinction_per_m.b) < 6.0;
-    let shows_land = select(in_sight, thickness < THIN_WATER, refracted && body.toon == 0u) || point.carried.z < 1.0 && water.refraction == 0u;
+    let refracted = water.refraction == 1u && water.mirrored_from_below == 0u
+        && any(water.mirrored_levels == vec2f(body.level));
+    let in_sight = thickness * min(body.extinction_per_m.g, body.extinction_per_m.b) < OPAQUE_OPTICAL_DEPTH;
+    let shows_land = select(in_sight, thickness < THIN_WATER, refracted && body.toon == 0u)
+        || point.carried.z < 1.0 && water.refraction == 0u;
     return pack_sheet(Sheet(distance, number, point.carried.z, from_below, shows_land, point.carried.xy, thickness));
 }
 
@@ -84,7 +91,8 @@ fn ocean_vertex(@builtin(vertex_index) number: u32, instance: Tile) -> Point {
 @fragment
 fn ocean(point: Point, @builtin(front_facing) front: bool) -> @location(0) vec4u {
     let place = view.eye.xz + point.relative.xz;
-    if length(point.relative) < DOME_RADIUS || (HAS_POLDERS && coarse_map(shores, site_at(place), ground.shores_stride).w < 0.5) {
+    if length(point.relative) < DOME_RADIUS
+        || (HAS_POLDERS && coarse_map(shores, site_at(place), ground.shores_stride).w < 0.5) {
         discard;
     }
     return sheet_of(point, OCEAN, front);
@@ -107,7 +115,8 @@ fn lake(point: Point, @builtin(front_facing) front: bool) -> @location(0) vec4u 
 const LINE_BIAS = vec4f(1.0, 1.0, 1.03, 1.0);
 
 fn wire() -> vec4f {
-    return vec4f(vec3f(1.6, 0.9, 0.1) / frame.exposure, 1.0);
+    const WIRE_COLOR = vec3f(1.6, 0.9, 0.1);
+    return vec4f(WIRE_COLOR / frame.exposure, 1.0);
 }
 
 @vertex

@@ -30,33 +30,67 @@ struct Facet {
 
 // Gusts roughen the water in drifting patches, most of all on lakes. From afar, where their tile
 // would show, they hand over to calms and breezes kilometres wide.
-fn gusts_at(spot: Spot) -> f32 {
-    let near = pattern(SMOOTH_NOISE, spot.place / 610.0 + scroll(frame.wind_toward * -0.002), round(log2(spot.blurred * 0.4)));
-    let gust = near.a + near.b * 0.4 - 0.7;
-    let afar = ramp(1200.0, 4000.0, spot.sheet.distance);
+fn gusts_at(point: ShadingPoint) -> f32 {
+    const GUST_TILE_M = 610.0;
+    const DRIFT_TILES_PER_S = 0.002;
+    const MEAN_GUST = 0.7;
+    const HANDOVER_M = vec2f(1200.0, 4000.0);
+    const BREEZE_TILE_M = 47e3;
+    const BREEZE_STRENGTH = 0.7;
+    let near = pattern(
+        SMOOTH_NOISE,
+        point.place / GUST_TILE_M + scroll(frame.wind_toward * -DRIFT_TILES_PER_S),
+        round(log2(point.footprint_major * 0.4)),
+    );
+    let gust = near.a + near.b * 0.4 - MEAN_GUST;
+    let afar = ramp_over(HANDOVER_M, point.sheet.distance);
     if afar == 0.0 {
         return gust;
     }
-    return mix(gust, (pattern(SMOOTH_NOISE, spot.place / 47e3, 1.0).a - 0.5) * 0.7, afar);
+    return mix(gust, (pattern(SMOOTH_NOISE, point.place / BREEZE_TILE_M, 1.0).a - 0.5) * BREEZE_STRENGTH, afar);
 }
 
-fn facet_of(spot: Spot) -> Facet {
-    let body = spot.body;
-    let gust = 1.0 + gusts_at(spot) * select(3.2, 1.5, spot.sheet.body == OCEAN);
-    let shares = cascade_shares(body, spot.shallows.x) * mix(vec4f(1.0), vec4f(clamp(gust, 0.15, 1.7)), vec4f(0.0, 0.2, 0.8, 1.0));
-    let waves = waves_at(spot.place, shares, spot.sharp, spot.blurred);
+fn facet_of(point: ShadingPoint) -> Facet {
+    const LAKE_GUSTINESS = 3.2;
+    const SEA_GUSTINESS = 1.5;
+    const CALMEST = 0.15;
+    const ROUGHEST = 1.7;
+    const GUST_BY_CASCADE = vec4f(0.0, 0.2, 0.8, 1.0);
+    let body = point.body;
+    let gust = 1.0 + gusts_at(point) * select(LAKE_GUSTINESS, SEA_GUSTINESS, point.sheet.body == OCEAN);
+    let shares = cascade_shares(body, point.shallows.x)
+        * mix(vec4f(1.0), vec4f(clamp(gust, CALMEST, ROUGHEST)), GUST_BY_CASCADE);
+    let waves = waves_at(point.place, shares, point.footprint_minor, point.footprint_major);
 
-    var foam = whitecap_foam(waves.squeeze, shares);
-    if spot.shallows.y < 150.0 {
-        let depth = min(spot.sheet.thickness * abs(spot.ray.y) + 0.02, max(spot.shallows.x, 0.0) + 0.3);
-        foam = max(foam, surf_foam(body, surf_at(body, spot.place, spot.shallows), depth) * ramp(30.0, 4.0, spot.sharp));
+    const SURF_REACH_M = 150.0;
+    const LEAST_DEPTH_M = 0.02;
+    const DEPTH_SLACK_M = 0.3;
+    const SURF_FOOTPRINTS_M = vec2f(30.0, 4.0);
+    const RIPPLES_IN_LENS = 0.3;
+    const WAKE_IN_LENS = 0.7;
+    var foam = whitecap_foam(waves.compression, shares);
+    if point.shallows.y < SURF_REACH_M {
+        let depth = min(
+            point.sheet.thickness * abs(point.ray.y) + LEAST_DEPTH_M, max(point.shallows.x, 0.0) + DEPTH_SLACK_M,
+        );
+        foam = max(
+            foam,
+            surf_foam(body, surf_at(body, point.place, point.shallows), depth)
+                * ramp_over(SURF_FOOTPRINTS_M, point.footprint_minor),
+        );
     }
-    let slope = waves.slope + spot.wake.xy + spot.rain.xy;
-    return Facet(normal_of(slope), mix(waves.broad_slope, slope, 0.3) + spot.wake.xy * 0.7, waves.variance + spot.rain.z, max(foam, spot.wake.z) * body.foam);
+    let slope = waves.slope + point.wake.xy + point.rain.xy;
+    return Facet(
+        normal_of(slope),
+        mix(waves.broad_slope, slope, RIPPLES_IN_LENS) + point.wake.xy * WAKE_IN_LENS,
+        waves.variance + point.rain.z,
+        max(foam, point.wake.z) * body.foam,
+    );
 }
 
-fn has_mirror(spot: Spot) -> bool {
-    return any(water.mirrored_levels == vec2f(spot.body.level)) && spot.sheet.from_below == (water.mirrored_from_below == 1u);
+fn has_mirror(point: ShadingPoint) -> bool {
+    return any(water.mirrored_levels == vec2f(point.body.level))
+        && point.sheet.from_below == (water.mirrored_from_below == 1u);
 }
 
 fn mirror_at(uv: vec2f) -> vec4f {
@@ -64,37 +98,69 @@ fn mirror_at(uv: vec2f) -> vec4f {
 }
 
 // What the mirror shows along a reflected ray, and how far that can be trusted.
-fn mirrored(spot: Spot, bounce: vec3f, spread: f32) -> vec4f {
+fn planar_reflection(point: ShadingPoint, bounce: vec3f, spread: f32) -> vec4f {
+    const MISALIGNED_SINES = vec2f(0.55, 0.15);
+    const OFF_PLANE_RAD = vec2f(0.25, 0.1);
+    const FARTHEST_RATIO = 1.5;
+    const FARTHEST_EXTRA_M = 10.0;
+    const SMEAR_PER_SLOPE = 0.16;
+    const MOST_SMEAR_RAD = 0.02;
+    const TAP_SPREAD = 0.6;
+    const SCREEN_FADE = vec2f(0.75, 0.5);
+    const SCATTERED_RAD = vec2f(0.05, 0.2);
+    const RAD_PER_WAVE_M = 0.2;
     // A wave that stands well off the mirror's plane would show things where they cannot be.
-    let off_plane = abs(spot.position.y - spot.body.level) / spot.sheet.distance;
-    let aligned = ramp(0.55, 0.15, abs(bounce.y + spot.ray.y)) * ramp(0.25, 0.1, off_plane);
+    let off_plane = abs(point.position.y - point.body.level) / point.sheet.distance;
+    let aligned = ramp_over(MISALIGNED_SINES, abs(bounce.y + point.ray.y)) * ramp_over(OFF_PLANE_RAD, off_plane);
     if aligned == 0.0 {
         return vec4f(0.0);
     }
     // Near things move less in the mirror than far ones, so a post stays on its own reflection.
-    let behind = clamp(mirror_at(spot.uv).a * 1000.0 - spot.sheet.distance, 0.0, spot.sheet.distance * 1.5 + 10.0);
-    let image = spot.ray * spot.sheet.distance + bounce * vec3f(1.0, -1.0, 1.0) * behind;
+    let behind = clamp(
+        mirror_at(point.uv).a * M_PER_KM - point.sheet.distance,
+        0.0,
+        point.sheet.distance * FARTHEST_RATIO + FARTHEST_EXTRA_M,
+    );
+    let image = point.ray * point.sheet.distance + bounce * vec3f(1.0, -1.0, 1.0) * behind;
     let clip = view.clip_from_relative * vec4f(image, 1.0);
     let uv = uv_of_clip(vec4f(clip.xyz, max(clip.w, 1e-3)));
     // Rough water draws a reflection out toward the eye.
-    let smear = vec2f(0.0, min(spread * 0.16 * behind / (behind + spot.sheet.distance), 0.02) / length(view.up));
-    let seen = (mirror_at(uv - smear * 0.6) + mirror_at(uv + smear * 0.6)) * 0.5;
-    let on_screen = ramp(0.75, 0.5, max(abs(uv.x - 0.5), abs(uv.y - 0.5)));
+    let smear = vec2f(
+        0.0, min(spread * SMEAR_PER_SLOPE * behind / (behind + point.sheet.distance), MOST_SMEAR_RAD) / length(view.up),
+    );
+    let seen = (mirror_at(uv - smear * TAP_SPREAD) + mirror_at(uv + smear * TAP_SPREAD)) * 0.5;
+    let on_screen = ramp_over(SCREEN_FADE, max(abs(uv.x - 0.5), abs(uv.y - 0.5)));
     // The sky's light comes truer from the environment map, once waves throw rays far about.
-    let scattered = ramp(0.05, 0.2, spread + distance(bounce, spot.ray * vec3f(1.0, -1.0, 1.0)) * 0.5 + spot.body.wave_height * 0.2);
+    let scattered = ramp_over(
+        SCATTERED_RAD,
+        spread + distance(bounce, point.ray * vec3f(1.0, -1.0, 1.0)) * 0.5 + point.body.wave_height * RAD_PER_WAVE_M,
+    );
     let distant = saturate(seen.a / SKY_KM);
     return vec4f(seen.rgb, on_screen * (1.0 - distant * scattered) * aligned);
 }
 
-fn reflected(spot: Spot, facet: Facet) -> vec3f {
+fn reflected(point: ShadingPoint, facet: Facet) -> vec3f {
+    const RISE_PER_VARIANCE = 0.9;
+    const TRUE_RAY_SHARE = 0.6;
+    const RISING_SINES = vec2f(0.0, 0.05);
     let spread = sqrt(facet.variance);
-    var bounce = reflect(spot.ray, facet.normal);
+    var bounce = reflect(point.ray, facet.normal);
     // A ray that would dive meets the next wave and rises again.
-    bounce.y = sqrt(square(bounce.y) + facet.variance * 0.9);
+    bounce.y = sqrt(square(bounce.y) + facet.variance * RISE_PER_VARIANCE);
     bounce = normalize(bounce);
     var mirror = vec4f(0.0);
-    if water.reflection == 1u && has_mirror(spot) {
-        mirror = mirrored(spot, normalize(mix(bounce, reflect(spot.ray, facet.normal), 0.6 * ramp(0.0, 0.05, reflect(spot.ray, facet.normal).y))), spread);
+    if water.reflection == 1u && has_mirror(point) {
+        mirror = planar_reflection(
+            point,
+            normalize(
+                mix(
+                    bounce,
+                    reflect(point.ray, facet.normal),
+                    TRUE_RAY_SHARE * ramp_over(RISING_SINES, reflect(point.ray, facet.normal).y),
+                ),
+            ),
+            spread,
+        );
     }
     if mirror.a == 1.0 {
         return mirror.rgb;
@@ -103,86 +169,158 @@ fn reflected(spot: Spot, facet: Facet) -> vec3f {
 }
 
 // The light that comes up through the surface.
-fn transmitted(spot: Spot, facet: Facet, behind: vec4f, light: vec3f) -> vec3f {
-    let thickness = spot.sheet.thickness;
+fn transmitted(point: ShadingPoint, facet: Facet, behind: vec4f, light: vec3f) -> vec3f {
+    const OPAQUE_DEPTH_M = 4.0;
+    const DEEPEST_LENS_M = 2.5;
+    const SHIFT_PER_SLOPE = 0.4;
+    const PATH_SLACK_M = 3.0;
+    const HANDOVER_STARTS = 0.4;
+    const LEAST_SINE = 0.08;
+    let thickness = point.sheet.thickness;
     if water.refraction == 0u {
-        let alpha = select(spot.sheet.alpha, saturate(spot.shallows.x / 4.0), spot.sheet.body == OCEAN);
-        return mix(behind.rgb, spot.body.scatter * light, select(1.0, alpha, spot.sheet.shows_land && behind.a > 0.0));
+        let alpha = select(point.sheet.alpha, saturate(point.shallows.x / OPAQUE_DEPTH_M), point.sheet.body == OCEAN);
+        return mix(
+            behind.rgb, point.body.scatter * light, select(1.0, alpha, point.sheet.shows_land && behind.a > 0.0),
+        );
     }
     var bed = vec4f(behind.rgb, thickness);
-    if has_mirror(spot) {
-        let shift = facet.lens * min(thickness * abs(spot.ray.y), 2.5) * -0.4;
-        let uv = uv_of_clip(view.clip_from_relative * vec4f(spot.ray * spot.sheet.distance - vec3f(shift.x, 0.0, shift.y), 1.0));
+    if has_mirror(point) {
+        let shift = facet.lens * min(thickness * abs(point.ray.y), DEEPEST_LENS_M) * -SHIFT_PER_SLOPE;
+        let uv = uv_of_clip(
+            view.clip_from_relative * vec4f(point.ray * point.sheet.distance - vec3f(shift.x, 0.0, shift.y), 1.0),
+        );
         let seen = textureSampleLevel(refraction, clamped, uv, 0.0);
-        let seen_thickness = seen.a * 1000.0 - spot.sheet.distance;
+        let seen_thickness = seen.a * M_PER_KM - point.sheet.distance;
         // Where the view saw nothing its colour is black, and the path through the water is long.
-        let path = select(clamp(seen_thickness, thickness * 0.5, max(thickness, 0.0) * 2.0 + 3.0), thickness, seen_thickness < 0.0);
-        bed = mix(bed, vec4f(seen.rgb, path), ramp(THIN_WATER * 0.4, THIN_WATER, thickness));
+        let path = select(
+            clamp(seen_thickness, thickness * 0.5, max(thickness, 0.0) * 2.0 + PATH_SLACK_M),
+            thickness,
+            seen_thickness < 0.0,
+        );
+        bed = mix(bed, vec4f(seen.rgb, path), ramp(THIN_WATER * HANDOVER_STARTS, THIN_WATER, thickness));
     }
-    // The ray bends down as it enters, and so reaches the bed's depth sooner than it seems to.
-    let dip = sqrt(1.0 - (1.0 - square(spot.ray.y)) / square(WATER_INDEX));
-    return through_water(spot.body, bed.rgb, bed.a * max(abs(spot.ray.y), 0.08) / dip, dip, light);
+    // By Snell's law the ray bends down as it enters, and so reaches the bed's depth sooner than it seems to.
+    let dip = sqrt(1.0 - (1.0 - square(point.ray.y)) / square(WATER_IOR));
+    return through_water(point.body, bed.rgb, bed.a * max(abs(point.ray.y), LEAST_SINE) / dip, dip, light);
 }
 
 // Sunlight that enters the back of a wave and leaves through its face.
-fn crest_light(spot: Spot, facet: Facet) -> vec3f {
-    let body = spot.body;
-    let rise = saturate((spot.position.y - body.level) / (body.wave_height * 0.8 + 0.05) + 0.3);
-    let face = saturate(0.2 - 3.0 * dot(facet.normal.xz, spot.ray.xz));
-    let backlit = square(square(0.5 + 0.5 * dot(spot.ray, frame.toward_sun)));
-    let tint = exp(-body.extinction_per_m * 5.0) * mix(vec3f(0.25, 1.0, 0.5), normalize(body.scatter + 1e-4), 0.18);
-    let light = spot.sunlight * (0.02 + 0.26 * backlit) + ambient_light(UP) * 0.22;
+fn subsurface_scattering(point: ShadingPoint, facet: Facet) -> vec3f {
+    const CREST_SHARE = 0.8;
+    const LEAST_CREST_M = 0.05;
+    const AT_MEAN_LEVEL = 0.3;
+    const LEVEL_FACE = 0.2;
+    const FACE_PER_SLOPE = 3.0;
+    const CREST_PATH_M = 5.0;
+    const CREST_GREEN = vec3f(0.25, 1.0, 0.5);
+    const BODY_HUE = 0.18;
+    const FRONT_LIT = 0.02;
+    const BACK_LIT = 0.26;
+    const SKY_LIT = 0.22;
+    const REACH_WAVE_HEIGHTS = 18.0;
+    let body = point.body;
+    let rise = saturate(
+        (point.position.y - body.level) / (body.wave_height * CREST_SHARE + LEAST_CREST_M) + AT_MEAN_LEVEL,
+    );
+    let face = saturate(LEVEL_FACE - FACE_PER_SLOPE * dot(facet.normal.xz, point.ray.xz));
+    let backlit = square(square(0.5 + 0.5 * dot(point.ray, frame.toward_sun)));
+    let tint = exp(-body.extinction_per_m * CREST_PATH_M) * mix(CREST_GREEN, normalize(body.scatter + 1e-4), BODY_HUE);
+    let light = point.sunlight * (FRONT_LIT + BACK_LIT * backlit) + ambient_light(UP) * SKY_LIT;
     // Far off, only the tops of waves are seen, and all of them would glow.
-    return tint * light * rise * rise * face * saturate(body.wave_height) / (1.0 + square(spot.sheet.distance / (body.wave_height * 18.0 + 1.0)));
+    return tint * light * rise * rise * face * saturate(body.wave_height)
+        / (1.0 + square(point.sheet.distance / (body.wave_height * REACH_WAVE_HEIGHTS + 1.0)));
 }
 
-fn with_foam(spot: Spot, facet: Facet, clear: vec3f, light: vec3f) -> vec3f {
+fn with_foam(point: ShadingPoint, facet: Facet, clear: vec3f, light: vec3f) -> vec3f {
+    const UNRESOLVED_TILES = vec2f(0.003, 0.03);
+    const NO_LACE = vec2f(0.0, 0.8);
+    const LEAST_LACE_TILE_M = 3.5;
+    const LACE_PER_WAVE = 4.0;
+    const MOST_LACE_TILE_M = 11.0;
+    const LACE_SHARPENING = 0.7;
+    const FOAM_FACING = 0.7;
+    const FOAM_WRAP = 0.3;
+    const FOAM_ALBEDO = vec3f(0.8, 0.9, 0.92);
     // Whitecaps too far off to make out still pale the sea.
-    let distant = sea.whitecap_cover * spot.body.cascades.x * spot.body.foam * ramp(0.003, 0.03, spot.sharp / sea.tiles.x);
-    var lace = vec2f(0.0, 0.8);
+    let distant = sea.whitecap_cover * point.body.cascades.x * point.body.foam
+        * ramp_over(UNRESOLVED_TILES, point.footprint_minor / sea.tiles.x);
+    var lace = NO_LACE;
     if facet.foam > 0.0 {
-        lace = foam_lace(spot.place, facet.foam, min(3.5 + 4.0 * spot.body.wave_height, 11.0), sqrt(spot.sharp * spot.blurred) * 0.7);
+        lace = foam_lace(
+            point.place,
+            facet.foam,
+            min(LEAST_LACE_TILE_M + LACE_PER_WAVE * point.body.wave_height, MOST_LACE_TILE_M),
+            sqrt(point.footprint_minor * point.footprint_major) * LACE_SHARPENING,
+        );
     }
-    let white = light + spot.sunlight * (saturate(dot(facet.normal, frame.toward_sun) * 0.7 + 0.3) - max(frame.toward_sun.y, 0.0)) / PI;
-    return mix(clear, white * lace.y * vec3f(0.8, 0.9, 0.92), saturate(max(lace.x, distant)));
+    let white = light
+        + point.sunlight
+            * (saturate(dot(facet.normal, frame.toward_sun) * FOAM_FACING + FOAM_WRAP) - max(frame.toward_sun.y, 0.0))
+            / PI;
+    return mix(clear, white * lace.y * FOAM_ALBEDO, saturate(max(lace.x, distant)));
 }
 
-fn from_above(spot: Spot, facet: Facet, behind: vec4f) -> vec3f {
-    var light = downwelling(spot.sunlight);
-    var glints = glint(facet.normal, -spot.ray, facet.variance, Lamp(frame.toward_sun, spot.sunlight, 0.006));
+fn from_above(point: ShadingPoint, facet: Facet, behind: vec4f) -> vec3f {
+    const BUBBLE_ALBEDO = 0.16;
+    const BRIGHTEST_GLINT = 60.0;
+    const FILM_DEPTHS_M = vec2f(0.0, 0.015);
+    const FILM_LEAST_SINE = 0.05;
+    var light = downwelling(point.sunlight);
+    var glints = glint(
+        facet.normal, -point.ray, facet.variance, Light(frame.toward_sun, point.sunlight, SUN_GLINT_RADIUS_RAD),
+    );
     for (var index = 0u; index < lamp_count(); index++) {
-        let lamp = lamp_at(index, spot.position);
+        let lamp = lamp_at(index, point.position);
         if lamp.irradiance.g > 0.0 {
-            glints += glint(facet.normal, -spot.ray, facet.variance, lamp);
+            glints += glint(facet.normal, -point.ray, facet.variance, lamp);
             light += lamp.irradiance * max(lamp.toward.y, 0.0) / PI;
         }
     }
     // Bubbles under foam turn the water milky.
-    let bubbles = exp(-spot.body.extinction_per_m * 3.0) * light * saturate(facet.foam) * 0.16;
-    let under = transmitted(spot, facet, behind, light) + crest_light(spot, facet) + bubbles;
-    let clear = mix(under, reflected(spot, facet), rough_fresnel(-dot(spot.ray, facet.normal), facet.variance)) + min(glints, vec3f(60.0 / frame.exposure));
+    let bubbles = exp(-point.body.extinction_per_m * BUBBLE_PATH_M) * light * saturate(facet.foam) * BUBBLE_ALBEDO;
+    let under = transmitted(point, facet, behind, light) + subsurface_scattering(point, facet) + bubbles;
+    let clear = mix(under, reflected(point, facet), rough_fresnel(-dot(point.ray, facet.normal), facet.variance))
+        + min(glints, vec3f(BRIGHTEST_GLINT / frame.exposure));
     // The last millimetres are a film, so the edge is soft even where the water mirrors brightly.
-    let film = ramp(0.0, 0.015, spot.sheet.thickness * max(abs(spot.ray.y), 0.05));
-    return mix(behind.rgb, with_foam(spot, facet, clear, light), select(1.0, film, spot.sheet.shows_land));
+    let film = ramp_over(FILM_DEPTHS_M, point.sheet.thickness * max(abs(point.ray.y), FILM_LEAST_SINE));
+    return mix(behind.rgb, with_foam(point, facet, clear, light), select(1.0, film, point.sheet.shows_land));
 }
 
 // The whole sky crowds into Snell's window. Outside it, the surface mirrors the deep.
-fn from_below(spot: Spot, facet: Facet, behind: vec4f) -> vec3f {
-    let light = downwelling(spot.sunlight);
-    let cosine = max(dot(spot.ray, facet.normal), 1e-3);
-    let blur = sqrt(facet.variance) * 0.5 + 0.004;
-    let mirrors = (fresnel(max(cosine - blur, 1e-3), 1.0 / WATER_INDEX) + fresnel(min(cosine + blur, 1.0), 1.0 / WATER_INDEX)) * 0.5;
-    let leaving = normalize(refract(spot.ray, -facet.normal, WATER_INDEX) + spot.ray * vec3f(1e-3, 0.0, 1e-3) + UP * 1e-4);
-    let sun = spot.sunlight * 0.03 / (square(distance(leaving, frame.toward_sun)) * 4.0 + 0.002 + facet.variance);
-    let sky = select(environment_light(leaving, blur) * square(WATER_INDEX) + sun, behind.rgb, behind.a > 0.0 && spot.sheet.thickness < 4.0);
+fn from_below(point: ShadingPoint, facet: Facet, behind: vec4f) -> vec3f {
+    const LEAST_BLUR_RAD = 0.004;
+    const SUN_GAIN = 0.03;
+    const SUN_SHARPNESS = 4.0;
+    const SUN_CORE = 0.002;
+    const NEAR_LAND_M = 4.0;
+    let light = downwelling(point.sunlight);
+    let cosine = max(dot(point.ray, facet.normal), 1e-3);
+    let blur = sqrt(facet.variance) * 0.5 + LEAST_BLUR_RAD;
+    let mirrors = (
+        fresnel(max(cosine - blur, 1e-3), 1.0 / WATER_IOR) + fresnel(min(cosine + blur, 1.0), 1.0 / WATER_IOR)
+    ) * 0.5;
+    let leaving = normalize(
+        refract(point.ray, -facet.normal, WATER_IOR) + point.ray * vec3f(1e-3, 0.0, 1e-3) + UP * 1e-4,
+    );
+    let sun = point.sunlight * SUN_GAIN
+        / (square(distance(leaving, frame.toward_sun)) * SUN_SHARPNESS + SUN_CORE + facet.variance);
+    let sky = select(
+        environment_light(leaving, blur) * square(WATER_IOR) + sun,
+        behind.rgb,
+        behind.a > 0.0 && point.sheet.thickness < NEAR_LAND_M,
+    );
 
-    var deep = spot.body.scatter * light * 1.3;
-    if water.reflection == 1u && has_mirror(spot) {
-        let seen = mirror_at(spot.uv + facet.normal.xz * 0.12);
-        let path = select(max(seen.a * 1000.0 - spot.sheet.distance, spot.shallows.x), 1e4, seen.a == 0.0);
-        deep = through_water(spot.body, seen.rgb, path, 0.0, light * 1.3);
+    const DEEP_GAIN = 1.3;
+    const MIRROR_SHIFT = 0.12;
+    const OPEN_WATER_M = 1e4;
+    const LIGHT_THROUGH_FOAM = 0.3;
+    var deep = point.body.scatter * light * DEEP_GAIN;
+    if water.reflection == 1u && has_mirror(point) {
+        let seen = mirror_at(point.uv + facet.normal.xz * MIRROR_SHIFT);
+        let path = select(max(seen.a * M_PER_KM - point.sheet.distance, point.shallows.x), OPEN_WATER_M, seen.a == 0.0);
+        deep = through_water(point.body, seen.rgb, path, 0.0, light * DEEP_GAIN);
     }
-    return with_foam(spot, facet, mix(sky, deep, mirrors), light * 0.3);
+    return with_foam(point, facet, mix(sky, deep, mirrors), light * LIGHT_THROUGH_FOAM);
 }
 
 fn land_at(pixel: vec2f, sheet: Sheet) -> vec4f {
@@ -203,19 +341,19 @@ fn sort(pixel: Pixel) -> Sorted {
 
 @vertex
 fn main_vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) kind: u32) -> Pixel {
-    return covering(index, depth_of_kind(kind));
+    return fullscreen_triangle(index, depth_of_kind(kind));
 }
 
 @fragment
 fn main(pixel: Pixel) -> @location(0) vec4f {
-    let spot = spot_of(sheet_at(pixel.position.xy), pixel.uv);
+    let point = shading_point(sheet_at(pixel.position.xy), pixel.uv);
     var light: vec3f;
     if LOOK == TOON {
-        light = toon_water(spot);
+        light = toon_water(point);
     } else if LOOK == FROM_BELOW {
-        light = from_below(spot, facet_of(spot), land_at(pixel.position.xy, spot.sheet));
+        light = from_below(point, facet_of(point), land_at(pixel.position.xy, point.sheet));
     } else {
-        light = from_above(spot, facet_of(spot), land_at(pixel.position.xy, spot.sheet));
+        light = from_above(point, facet_of(point), land_at(pixel.position.xy, point.sheet));
     }
-    return vec4f(min(light, vec3f(BRIGHTEST)), spot.sheet.distance / 1000.0);
+    return vec4f(min(light, vec3f(BRIGHTEST)), point.sheet.distance / M_PER_KM);
 }

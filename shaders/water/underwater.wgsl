@@ -19,17 +19,19 @@ struct Lens {
 
 @vertex
 fn main_vertex(@builtin(vertex_index) corner: u32) -> Lens {
+    const LENS_SPACING_M = 0.1;
     var surface = bodies[water.nearby_body].level;
     if u32(water.nearby_body) == OCEAN {
-        surface += ocean_height(view.eye.xz, 0.1);
+        surface += ocean_height(view.eye.xz, LENS_SPACING_M);
     }
-    let pixel = covering(corner, 0.0);
+    let pixel = fullscreen_triangle(corner, 0.0);
     return Lens(pixel.position, pixel.uv, view.eye.y - surface);
 }
 
 // A ray that meets no surface is in one medium all along, so its far end can tell which.
 fn is_submerged(clearance: f32, sheet: Sheet, ray: vec3f, distance: f32) -> bool {
-    if abs(clearance) > DOME_RADIUS * 1.3 {
+    const CLEAR_DOME_RADII = 1.3;
+    if abs(clearance) > DOME_RADIUS * CLEAR_DOME_RADII {
         return clearance < 0.0;
     }
     if sheet.distance > 0.0 {
@@ -41,41 +43,61 @@ fn is_submerged(clearance: f32, sheet: Sheet, ray: vec3f, distance: f32) -> bool
     if u32(water.nearby_body) == OCEAN && abs(end.y - surface) < body.wave_height + body.swell_strength {
         surface += ocean_height(end.xz, distance * water.mesh_spacing);
     }
-    return end.y < surface && min(view.eye.y, view.eye.y + ray.y * DOME_RADIUS) < body.level + body.wave_height + body.swell_strength;
+    return end.y < surface
+        && min(view.eye.y, view.eye.y + ray.y * DOME_RADIUS) < body.level + body.wave_height + body.swell_strength;
 }
 
 // Beams that the waves have gathered, summed along the first metres of a ray. About 1.
-fn shafts(ray: vec3f, length: f32, depth: f32, jitter: f32) -> f32 {
+fn light_shafts(ray: vec3f, length: f32, depth: f32, jitter: f32) -> f32 {
     const STEPS = 5;
-    const REACH = 14.0;
+    const REACH = 14.0; // metres
+    const BEAM_TILE_M = 23.0;
+    const DRIFT_TILES_PER_S = 0.012;
+    const BEAM_MIP = 4.0;
+    const BETWEEN_BEAMS = 0.1;
+    const BEAM_GAIN = 11.0;
     let sun = sun_under_water();
     var sum = 0.0;
     for (var i = 0; i < STEPS; i++) {
         let along = (f32(i) + jitter) / f32(STEPS) * min(length, REACH);
         let entry = view.eye.xz + ray.xz * along + sun.xz * (depth - ray.y * along) / sun.y;
-        sum += pattern(WATER_NOISE, entry / 23.0 + scroll(frame.wind_toward * -0.012), 4.0).b;
+        sum += pattern(WATER_NOISE, entry / BEAM_TILE_M + scroll(frame.wind_toward * -DRIFT_TILES_PER_S), BEAM_MIP).b;
     }
-    return mix(1.0, 0.1 + 11.0 * square(sum / f32(STEPS)), f32(water.caustics));
+    return mix(1.0, BETWEEN_BEAMS + BEAM_GAIN * square(sum / f32(STEPS)), f32(water.caustics));
 }
 
 @fragment
 fn main(pixel: Lens) -> @location(0) vec4f {
+    const OPEN_WATER_M = 1e6;
+    const MENISCUS_SHADE = vec2f(1.0, 0.45);
+    const MENISCUS_RADII = 1.12;
+    const LEVEL_GLOW = 1.5;
+    const UPWARD_GLOW = 0.9;
+    const SUNWARD_GLOW = 3.0;
+    const SUNWARD_EXPONENT = 3.0;
+    const DIFFUSE_DEPTH_SHARE = 0.6;
+    const GLOW_TINT = vec3f(1.6, 2.1, 1.3);
     let ray = ray_at(pixel.uv);
     let sheet = sheet_at(pixel.position.xy);
     let seen = textureLoad(lit, min(whole2(pixel.position.xy), textureDimensions(lit) - 1u), 0);
-    let distance = select(seen.a * 1000.0, 1e6, seen.a == 0.0);
+    let distance = select(seen.a * M_PER_KM, OPEN_WATER_M, seen.a == 0.0);
     // Water climbs the lens where it touches it, and darkens a thin line.
-    let meniscus = mix(1.0, 0.45, ramp(1.12 * DOME_RADIUS, DOME_RADIUS, sheet.distance) * f32(sheet.distance > 0.0));
+    let meniscus = mix_over(
+        MENISCUS_SHADE, ramp(MENISCUS_RADII * DOME_RADIUS, DOME_RADIUS, sheet.distance) * f32(sheet.distance > 0.0),
+    );
     if !is_submerged(pixel.clearance, sheet, ray, distance) {
         let above = textureLoad(in_air, whole2(pixel.position.xy), 0);
         return vec4f(above.rgb * meniscus, above.a);
     }
     let body = bodies[water.nearby_body];
     let depth = max(body.level - view.eye.y, 0.0);
-    let sunlight = frame.sunlight * storm_sun_visibility(view.eye) * shafts(ray, distance, depth, dither(pixel.position.xy));
-    let toward_light = 1.5 + 0.9 * ray.y + 3.0 * pow(saturate(dot(ray, sun_under_water())), 3.0);
+    let sunlight = frame.sunlight * storm_sun_visibility(view.eye)
+        * light_shafts(ray, distance, depth, dither(pixel.position.xy));
+    let toward_light = LEVEL_GLOW + UPWARD_GLOW * ray.y
+        + SUNWARD_GLOW * pow(saturate(dot(ray, sun_under_water())), SUNWARD_EXPONENT);
     // The glow comes from about as far along the ray as one can see.
     let glow_depth = max(depth - ray.y * min(distance * 0.5, 0.5 / body.extinction_per_m.g), 0.0);
-    let light = downwelling(sunlight) * daylight_at_depth(u32(water.nearby_body), glow_depth * 0.6) * toward_light * vec3f(1.6, 2.1, 1.3);
-    return vec4f(through_water(body, seen.rgb, distance, 0.0, light) * meniscus, min(distance / 1000.0, SKY_KM));
+    let light = downwelling(sunlight) * daylight_at_depth(u32(water.nearby_body), glow_depth * DIFFUSE_DEPTH_SHARE)
+        * toward_light * GLOW_TINT;
+    return vec4f(through_water(body, seen.rgb, distance, 0.0, light) * meniscus, min(distance / M_PER_KM, SKY_KM));
 }

@@ -34,48 +34,89 @@ fn vertex(@builtin(vertex_index) corner: u32, instance: Patch) -> Point {
     let side = f32(corner & 1u) * 2.0 - 1.0;
     let place = end.xy + end.zw * side;
     let offset = vec2f(side * length(end.zw), select(instance.first_along, instance.second_along, corner > 1u));
-    return Point(clip_of(vec3f(place.x, instance.level, place.y)), offset, normalize(end.zw), instance.kind, instance.form);
+    return Point(
+        clip_of(vec3f(place.x, instance.level, place.y)), offset, normalize(end.zw), instance.kind, instance.form,
+    );
 }
 
 // One train of waves: slope across and along, and height. It fades where pixels are too coarse for it.
-fn train(wavevector: vec2f, phase: f32, steepness: f32, pixel: mat2x2f) -> vec3f {
-    let resolved = ramp(2.6, 1.0, length(wavevector * pixel));
+fn wave_train(wavevector: vec2f, phase: f32, steepness: f32, pixel: mat2x2f) -> vec3f {
+    const RESOLVED_RAD_A_PIXEL = vec2f(2.6, 1.0);
+    let resolved = ramp_over(RESOLVED_RAD_A_PIXEL, length(wavevector * pixel));
     return vec3f(-normalize(wavevector) * sin(phase), cos(phase) / length(wavevector)) * steepness * resolved;
 }
 
-// Kelvin's pattern by stationary phase: at each point, two waves keep pace with the hull.
-fn wake(offset: vec2f, form: vec4f, pixel: mat2x2f) -> vec4f {
+// Kelvin's pattern (Thomson 1887) by stationary phase: at each point, two waves keep pace with the hull.
+fn kelvin_wake(offset: vec2f, form: vec4f, pixel: mat2x2f) -> vec4f {
+    const MOST_RAD_A_HALF_LENGTH = 14.0;
+    const ARM_BEARING = 0.9;
+    const ARM_WIDENING = 0.06;
+    const FROUDE_GAIN = 0.9;
+    const WEDGE_FADE = vec2f(0.46, 0.37);
     let half_length = form.x;
     let half_beam = form.y;
     let speed = form.z;
     let behind = offset.y + half_beam;
     let age = offset.y / form.w;
-    let wavenumber = clamp(GRAVITY / square(speed), 2.0 / half_length, 14.0 / half_length);
+    let wavenumber = clamp(GRAVITY / square(speed), 2.0 / half_length, MOST_RAD_A_HALF_LENGTH / half_length);
     let bearing = max(abs(offset.x) / behind, 1e-3);
     let root = sqrt(max(1.0 - 8.0 * bearing * bearing, 0.0));
-    let arm = exp(-square((bearing - WEDGE * 0.9) * behind / (half_beam * 0.5 + behind * 0.06)));
-    let strength = saturate(speed / sqrt(half_length) * 0.9) * square(1.0 - age) * ramp(0.0, half_beam, offset.y) * ramp(0.46, 0.37, bearing);
+    let arm = exp(-square((bearing - WEDGE * ARM_BEARING) * behind / (half_beam * 0.5 + behind * ARM_WIDENING)));
+    let strength = saturate(speed / sqrt(half_length) * FROUDE_GAIN) * square(1.0 - age)
+        * ramp(0.0, half_beam, offset.y) * ramp_over(WEDGE_FADE, bearing);
 
+    const TRANSVERSE_SLOPE = 0.035;
+    const TRANSVERSE_ON_ARM = 0.05;
+    const DIVERGENT_ON_ARM = 0.34;
+    const DIVERGENT_SLOPE = 0.09;
+    const DIVERGENT_BEARINGS = vec2f(0.1, 0.3);
+    const CHURNED_BEAM = 0.75;
+    const CHURN_WIDENING = 0.035;
+    const THROWN_HALF_LENGTHS = 5.0;
+    const THROWN_FOAM = 1.1;
+    const OLD_FOAM = 0.6;
+    const FRESH_FOAM = 0.6;
+    const FRESH_DECAY = 5.0;
     var waves = vec3f(0.0);
     for (var i = 0; i < 2; i++) {
         let slant = (1.0 + root * f32(2 * i - 1)) / (4.0 * min(bearing, WEDGE));
         let wavevector = wavenumber * sqrt(1.0 + slant * slant) * vec2f(-slant * sign(offset.x), 1.0);
-        let steepness = select(0.035 + 0.05 * arm, 0.34 * arm + 0.09 * ramp(0.1, 0.3, bearing), i == 1);
-        waves += train(wavevector, dot(wavevector, vec2f(offset.x, behind)), steepness * strength, pixel);
+        let steepness = select(
+            TRANSVERSE_SLOPE + TRANSVERSE_ON_ARM * arm,
+            DIVERGENT_ON_ARM * arm + DIVERGENT_SLOPE * ramp_over(DIVERGENT_BEARINGS, bearing),
+            i == 1,
+        );
+        waves += wave_train(wavevector, dot(wavevector, vec2f(offset.x, behind)), steepness * strength, pixel);
     }
-    let churned = exp(-square(offset.x / (half_beam * 0.75 + offset.y * 0.035))) * ramp(half_length, 2.0 * half_length, offset.y);
-    let thrown = arm * exp(-offset.y / (half_length * 5.0)) * 1.1;
-    return vec4f(waves.xy, (churned * (0.6 + 0.6 * exp(-age * 5.0)) + thrown) * sqrt(strength), waves.z);
+    let churned = exp(-square(offset.x / (half_beam * CHURNED_BEAM + offset.y * CHURN_WIDENING)))
+        * ramp(half_length, 2.0 * half_length, offset.y);
+    let thrown = arm * exp(-offset.y / (half_length * THROWN_HALF_LENGTHS)) * THROWN_FOAM;
+    return vec4f(
+        waves.xy, (churned * (OLD_FOAM + FRESH_FOAM * exp(-age * FRESH_DECAY)) + thrown) * sqrt(strength), waves.z,
+    );
 }
 
-// The rings from a stone: long waves lead and short ones follow, about calm water in the middle.
+// The rings from a stone: long waves lead and short ones follow, about calm water in the middle. The phase
+// is that of the Cauchy-Poisson problem, g t² / 4 r.
 fn rings(offset: vec2f, size: f32, age: f32, pixel: mat2x2f) -> vec4f {
+    const FIRST_FRONT = 0.8;
+    const FRONT_PER_S = 1.3;
+    const STEEPEST = 0.7;
+    const FRONT_FADE = vec2f(1.0, 0.7);
+    const CALM_MIDDLE = vec2f(0.12, 0.4);
+    const LIFE_S = 8.0;
+    const FIRST_FOAM = 0.3;
+    const FOAM_PER_S = 0.25;
+    const FOAM_AGES_S = vec2f(2.5, 0.0);
     let radius = max(length(offset), 1e-3);
-    let front = size * (0.8 + 1.3 * age);
+    let front = size * (FIRST_FRONT + FRONT_PER_S * age);
     let phase = GRAVITY * square(age + 0.5) * size / (4.0 * radius);
-    let steepness = 0.7 * ramp(1.0, 0.7, radius / front) * ramp(0.12, 0.4, radius / front) * square(1.0 - age / 8.0) / (1.0 + 0.5 * age);
-    let waves = train(-offset * phase / square(radius) + 1e-6, phase, steepness, pixel);
-    return vec4f(waves.xy, ramp(size * (0.3 + 0.25 * age), 0.0, radius) * ramp(2.5, 0.0, age), waves.z);
+    let steepness = STEEPEST * ramp_over(FRONT_FADE, radius / front) * ramp_over(CALM_MIDDLE, radius / front)
+        * square(1.0 - age / LIFE_S) / (1.0 + 0.5 * age);
+    let waves = wave_train(-offset * phase / square(radius) + 1e-6, phase, steepness, pixel);
+    return vec4f(
+        waves.xy, ramp(size * (FIRST_FOAM + FOAM_PER_S * age), 0.0, radius) * ramp_over(FOAM_AGES_S, age), waves.z,
+    );
 }
 
 fn foam_collar(offset: vec2f, size: f32, strength: f32) -> vec4f {
@@ -87,7 +128,7 @@ fn main(point: Point) -> @location(0) vec4f {
     let pixel = mat2x2f(dpdx(point.offset), dpdy(point.offset));
     var local: vec4f;
     if point.kind == WAKE {
-        local = wake(point.offset, point.form, pixel);
+        local = kelvin_wake(point.offset, point.form, pixel);
     } else if point.kind == RINGS {
         local = rings(point.offset, point.form.x, point.form.y, pixel);
     } else {

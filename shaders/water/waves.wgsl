@@ -1,4 +1,4 @@
-// What goes into the FFT, and what is made of its result.
+// FFT ocean waves (Tessendorf 2001): what goes into the FFT, and what is made of its result.
 
 #import water/lib/sea
 
@@ -9,18 +9,33 @@ var result: texture_storage_2d_array<rgba32float, write>;
 var displaced: texture_2d_array<f32>;
 var map: texture_storage_2d_array<rgba16float, write>;
 
-// Height variance per unit of wavenumber: the twin of Spectrum::density.
-fn density(wavenumber: f32) -> f32 {
+// Height variance per unit of wavenumber: the twin of Spectrum::density. It is the spectrum of Pierson and
+// Moskowitz 1964, with a raised tail.
+fn spectral_density(wavenumber: f32) -> f32 {
+    const TAIL_STARTS = 2.5;
+    const TAIL_RISES_OVER = 4.0; // in peak wavenumbers
+    const HALF_PHILLIPS_CONSTANT = 0.00405;
     let past_peak = wavenumber / sea.peak_wavenumber;
-    let gain = 1.0 + (sea.tail_gain - 1.0) * saturate((past_peak - 2.5) / 4.0);
-    return sea.strength * gain * 0.00405 / (wavenumber * wavenumber * wavenumber) * exp(-1.25 / square(past_peak));
+    let gain = 1.0 + (sea.tail_gain - 1.0) * saturate((past_peak - TAIL_STARTS) / TAIL_RISES_OVER);
+    return sea.strength * gain * HALF_PHILLIPS_CONSTANT / (wavenumber * wavenumber * wavenumber)
+        * exp(-1.25 / square(past_peak));
 }
 
-// Per radian. Long waves keep to the wind's direction, and short ones fan out.
-fn spreading(along_wind: f32, wavenumber: f32) -> f32 {
+// Per radian. Long waves keep to the wind's direction, and short ones fan out: cosine-2s spreading
+// (Longuet-Higgins et al. 1963).
+fn directional_spreading(along_wind: f32, wavenumber: f32) -> f32 {
+    const NARROW_INTEGRAL = 1.2339;
+    const BROAD_SHARE = 0.85;
+    const BROAD_INTEGRAL = 2.3562;
+    const EVEN_SHARE = 0.15;
+    const FANNING_PAST_PEAK = vec2f(1.0, 16.0);
     let lobe = square(0.5 + 0.5 * along_wind);
-    let narrow = square(square(lobe)) / 1.2339;
-    return mix(narrow, 0.85 * lobe / 2.3562 + 0.15 / TAU, ramp(1.0, 16.0, wavenumber / sea.peak_wavenumber));
+    let narrow = square(square(lobe)) / NARROW_INTEGRAL;
+    return mix(
+        narrow,
+        BROAD_SHARE * lobe / BROAD_INTEGRAL + EVEN_SHARE / TAU,
+        ramp_over(FANNING_PAST_PEAK, wavenumber / sea.peak_wavenumber),
+    );
 }
 
 // The wave with so many cycles across the tile, as it is now. Only its phase is random, so that
@@ -28,25 +43,32 @@ fn spreading(along_wind: f32, wavenumber: f32) -> f32 {
 fn wave(cycles: vec2f, cascade: u32) -> vec2f {
     let step = TAU / sea.tiles[cascade];
     let wavenumber = length(cycles) * step;
-    let variance = density(wavenumber) * spreading(dot(normalize(cycles), frame.wind_toward), wavenumber) * step * step / wavenumber;
+    let variance = spectral_density(wavenumber)
+        * directional_spreading(dot(normalize(cycles), frame.wind_toward), wavenumber) * step * step / wavenumber;
+    // Deep water's dispersion: the angular frequency is sqrt(g k).
     let phase = hash3(vec3u(whole2(cycles + 512.0), cascade + 7u)).x - cycle(sqrt(GRAVITY * wavenumber) / TAU);
     return cos_sin(TAU * phase) * sqrt(variance * 0.5);
 }
 
-// Two complex fields: displacement along x + i * height, and along z + i * squeeze.
+// Two complex fields: displacement along x + i * height, and along z + i * compression, which is minus
+// the divergence of the displacement and so stands for Tessendorf's Jacobian.
 @compute @workgroup_size(8, 8)
 fn spectrum(@builtin(global_invocation_id) id: vec3u) {
+    const FILTER_LOSS = 4.5;
+    const MOST_LOSS = 0.45;
     let side = f32(textureDimensions(result).x);
     let cycles = vec2f(id.xy) - side * step(vec2f(side / 2.0), vec2f(id.xy));
     let count = length(cycles);
     var fields = vec4f(0.0);
     if count >= select(sea.fewest_cycles, 0.5, id.z == 0u) && count < sea.most_cycles {
         // Filtering between texels will flatten the shortest waves by about this much.
-        let flattening = 1.0 + min(4.5 * square(count / f32(MAP_SIDE)), 0.45);
+        let flattening = 1.0 + min(FILTER_LOSS * square(count / f32(MAP_SIDE)), MOST_LOSS);
         let height = (wave(cycles, id.z) + wave(-cycles, id.z) * vec2f(1.0, -1.0)) * flattening;
-        let squeeze = sea.chop * count * TAU / sea.tiles[id.z];
+        let compression = sea.chop * count * TAU / sea.tiles[id.z];
         let toward_crest = sea.chop * cycles / count;
-        fields = vec4f(rotate(height, vec2f(0.0, toward_crest.x + 1.0)), rotate(height, vec2f(0.0, toward_crest.y + squeeze)));
+        fields = vec4f(
+            rotate(height, vec2f(0.0, toward_crest.x + 1.0)), rotate(height, vec2f(0.0, toward_crest.y + compression)),
+        );
     }
     textureStore(result, id.xy, id.z, fields);
 }
@@ -55,6 +77,7 @@ fn spectrum(@builtin(global_invocation_id) id: vec3u) {
 @compute @workgroup_size(8, 8)
 fn slopes(@builtin(global_invocation_id) id: vec3u) {
     const TRAIL_STEPS = 3;
+    const LEAST_STRETCH = 0.45;
     let side = textureDimensions(map);
     let next = (id.xy + 1u) & (side - 1u);
     let north_west = textureLoad(displaced, id.xy, id.z, 0);
@@ -64,16 +87,21 @@ fn slopes(@builtin(global_invocation_id) id: vec3u) {
     let per_metre = 0.5 * f32(side.x) / sea.tiles[id.z];
     let along_x = (north_east + south_east - north_west - south_west) * per_metre;
     let along_z = (south_west + south_east - north_west - north_east) * per_metre;
-    let slope = vec2f(along_x.y, along_z.y) / max(1.0 + vec2f(along_x.x, along_z.z), vec2f(0.45));
+    let slope = vec2f(along_x.y, along_z.y) / max(1.0 + vec2f(along_x.x, along_z.z), vec2f(LEAST_STRETCH));
 
+    const TRAIL_SHARE = 0.6;
+    const TRAIL_FADE = 0.45;
     // The crest that passed here a moment ago is now downwind, so foam needs no history.
-    var squeeze = (north_west.w + north_east.w + south_west.w + south_east.w) * 0.25;
+    var compression = (north_west.w + north_east.w + south_west.w + south_east.w) * 0.25;
     if id.z < 3u {
         for (var i = 1; i <= TRAIL_STEPS; i++) {
             let age = f32(i) / f32(TRAIL_STEPS);
-            let uv = (vec2f(id.xy) + 1.0) / vec2f(side) + frame.wind_toward * sea.trail_lengths[id.z] * age * 0.6;
-            squeeze = max(squeeze, textureSampleLevel(displaced, tiled, uv, id.z, 0.0).w * (1.0 - 0.45 * age));
+            let uv = (vec2f(id.xy) + 1.0) / vec2f(side)
+                + frame.wind_toward * sea.trail_lengths[id.z] * age * TRAIL_SHARE;
+            compression = max(
+                compression, textureSampleLevel(displaced, tiled, uv, id.z, 0.0).w * (1.0 - TRAIL_FADE * age),
+            );
         }
     }
-    textureStore(map, id.xy, id.z, vec4f(slope, dot(slope, slope), squeeze));
+    textureStore(map, id.xy, id.z, vec4f(slope, dot(slope, slope), compression));
 }

@@ -1,5 +1,5 @@
 // What rain does to a solid surface: it soaks in and darkens it, lies on it as a film, and
-// gathers in hollows.
+// gathers in hollows (after Lagarde 2013).
 
 #import lib/lighting
 #import lib/noise
@@ -8,91 +8,135 @@
 // The share of its colour that a soaked surface keeps, from the smoothest to the most porous.
 const SOAKED_ALBEDO = vec2f(0.85, 0.35);
 const WET_WALL_ALBEDO = 0.7;
-const PUDDLE_TILE = 21.0;
+const PUDDLE_TILE_M = 21.0;
 const PUDDLE_ROUGHNESS = 0.03;
 // Metres from the eye within which wet ground mirrors more than the sky.
-const MIRROR_REACH = 120.0;
+const SSR_REACH_M = 120.0;
 
 var wet_mirror: texture_2d<f32>;
 
 // 1 where a surface is level enough to hold water, whatever its fine relief.
 fn levelness(position: vec3f, kind: u32, footprint: f32) -> f32 {
+    const LEVEL_COSINES = vec2f(0.99, 0.998);
     if HAS_GROUND && kind == GROUND {
-        return ramp(0.99, 0.998, relief_at(site_at(position.xz), footprint).normal.y);
+        return ramp_over(LEVEL_COSINES, relief_at(site_at(position.xz), footprint).normal.y);
     }
     return f32(kind == PAVING);
 }
 
 // Where the wet ground mirrors something, that takes the place of the sky. Its light goes into
 // `emission`, since no more is to be done to it.
-fn with_mirror(wet: Surface, toward_eye: vec3f, level: f32, jitter: f32) -> Surface {
+fn with_ssr(wet: Surface, toward_eye: vec3f, level: f32, jitter: f32) -> Surface {
+    const SWING = 0.22;
+    const LEAST_SMEAR = 0.2;
+    const SMEAR_RANGE = 0.3;
     let uv = uv_of_clip(clip_of(wet.position));
     // A tilt toward the eye swings the reflection twice as far; one to the side hardly at all.
     let ahead = -normalize(toward_eye.xz + 1e-6);
     let tilt = vec2f(dot(wet.normal.xz, vec2f(-ahead.y, ahead.x)) * toward_eye.y, -dot(wet.normal.xz, ahead));
-    let centre = uv + tilt * 0.22 / length(view.up);
-    let smear = vec2f(0.0, square(wet.roughness) * (0.2 + 0.3 * jitter) / length(view.up));
-    let seen = (textureSampleLevel(wet_mirror, clamped, centre - smear, 0.0) + textureSampleLevel(wet_mirror, clamped, centre + smear, 0.0)) * 0.5 * level;
+    let centre = uv + tilt * SWING / length(view.up);
+    let smear = vec2f(0.0, square(wet.roughness) * (LEAST_SMEAR + SMEAR_RANGE * jitter) / length(view.up));
+    let seen = (
+        textureSampleLevel(wet_mirror, clamped, centre - smear, 0.0)
+            + textureSampleLevel(wet_mirror, clamped, centre + smear, 0.0)
+    ) * 0.5 * level;
 
     let smoothness = 1.0 - wet.roughness;
-    let fresnel = 0.04 * smoothness + schlick(0.0, dot(wet.normal, toward_eye)) * smoothness * smoothness;
+    let fresnel = DIELECTRIC_F0 * smoothness
+        + fresnel_schlick(0.0, dot(wet.normal, toward_eye)) * smoothness * smoothness;
     var surface = wet;
-    surface.emission += mix(wet.albedo * ambient_light(UP) * seen.a, seen.rgb, fresnel) * wet.openness;
-    surface.openness *= 1.0 - seen.a;
+    surface.emission += mix(wet.albedo * ambient_light(UP) * seen.a, seen.rgb, fresnel) * wet.ao;
+    surface.ao *= 1.0 - seen.a;
     return surface;
 }
 
 // `pixel_size` is the metres that a pixel spans there.
 fn wetted(dry: Surface, pixel_size: f32) -> Surface {
+    const LEAST_SINE = 0.03;
     if !HAS_RAIN || frame.rain.soaking_rate == 0.0 {
         return dry;
     }
     let distance = pixel_size / view.pixel_angle;
     let toward_eye = (view.eye - dry.position) / distance;
-    let footprint = pixel_size * inverseSqrt(max(abs(toward_eye.y), 0.03));
+    let footprint = pixel_size * inverseSqrt(max(abs(toward_eye.y), LEAST_SINE));
     let level = levelness(dry.position, dry.kind, footprint);
     var noise = vec4f(0.0);
     if level > 0.0 {
-        noise = pattern_at(SMOOTH_NOISE, dry.position.xz, PUDDLE_TILE, footprint) - 0.5;
+        noise = pattern_at(SMOOTH_NOISE, dry.position.xz, PUDDLE_TILE_M, footprint) - 0.5;
     }
 
+    const FLAT_GROUND_AO = 0.9;
+    const FRAYING_M = 0.9;
+    const SOAKING_PER_MM_AN_HOUR = 0.7;
+    const UNDERSIDE_COSINES = vec2f(-0.6, 0.1);
     // Spray and runoff fray the edge of a dry patch, and creep along its joints.
-    let hollow = 0.9 - dry.openness;
-    let frayed = vec3f(noise.b, 0.0, noise.g) * 0.9 + frame.rain.fall * vec3f(-1.0, 0.0, -1.0) * hollow;
-    let reaching = rain_reaching(dry.position + frayed, mix(dry.normal, UP, level));
-    let wetness = reaching * (1.0 - exp(-frame.rain.soaking_rate * 0.7)) * ramp(-0.6, 0.1, dry.normal.y);
+    let hollow = FLAT_GROUND_AO - dry.ao;
+    let frayed = vec3f(noise.b, 0.0, noise.g) * FRAYING_M + frame.rain.fall * vec3f(-1.0, 0.0, -1.0) * hollow;
+    let reaching = rain_visibility(dry.position + frayed, mix(dry.normal, UP, level));
+    let wetness = reaching * (1.0 - exp(-frame.rain.soaking_rate * SOAKING_PER_MM_AN_HOUR))
+        * ramp_over(UNDERSIDE_COSINES, dry.normal.y);
 
+    const SEALED_BELOW = 0.4;
+    const SOIL_POROSITY = 0.6;
+    const SOIL_FILM_ROUGHNESS = 0.55;
+    const LEAF_FILM_ROUGHNESS = 0.8;
+    const PROP_FILM_ROUGHNESS = vec2f(0.42, 0.24); // upright, and level
+    const FILM_AO_LIFT = 0.2;
     // Soil and leaves drink the film that stone and paint keep.
     let is_prop = dry.kind == PROP || dry.kind == PAVING;
-    let porosity = saturate(dry.roughness * 2.0 - 0.4) * select(0.6, 1.0, is_prop);
+    let porosity = saturate(dry.roughness * 2.0 - SEALED_BELOW) * select(SOIL_POROSITY, 1.0, is_prop);
     let upward = saturate(dry.normal.y + level);
-    let film = select(select(0.55, 0.8, dry.kind == PLANT), mix(0.42, 0.24, upward), is_prop);
+    let film = select(
+        select(SOIL_FILM_ROUGHNESS, LEAF_FILM_ROUGHNESS, dry.kind == PLANT),
+        mix_over(PROP_FILM_ROUGHNESS, upward),
+        is_prop,
+    );
     var surface = dry;
     surface.albedo *= mix(1.0, mix(WET_WALL_ALBEDO, mix(SOAKED_ALBEDO.x, SOAKED_ALBEDO.y, porosity), upward), wetness);
     surface.roughness = mix(dry.roughness, min(dry.roughness, film), wetness);
-    surface.openness = mix(dry.openness, 1.0, wetness * 0.2 * dry.openness);
+    surface.ao = mix(dry.ao, 1.0, wetness * FILM_AO_LIFT * dry.ao);
     if level == 0.0 || wetness == 0.0 {
         return surface;
     }
 
+    const HALF_FLOODED_MM_AN_HOUR = 8.0;
+    const SOIL_JOINTS = 0.1;
+    const PAVING_JOINTS = 0.6;
+    const FLOOD_DEPTH = 0.25;
+    const SOIL_DRAINAGE = 0.36;
+    const PAVING_DRAINAGE = 0.22;
+    const SHARPEST_EDGE = 0.012;
+    const EDGE_PER_M = 0.4;
+    const PUDDLE_FOOTPRINTS_M = vec2f(2.0, 0.5);
     // The water stands higher in broad dips and in heavier rain; joints fill first.
-    let flood = frame.rain.soaking_rate / (frame.rain.soaking_rate + 8.0);
+    let flood = frame.rain.soaking_rate / (frame.rain.soaking_rate + HALF_FLOODED_MM_AN_HOUR);
     let dip = noise.r * 0.9 + noise.a * 0.5 + noise.b * 0.2;
-    let depth = dip + hollow * select(0.1, 0.6, is_prop) + flood * 0.25 - select(0.36, 0.22, is_prop) - (2.0 - level - wetness) * 0.5;
-    let edge = 0.012 + footprint * 0.4;
-    let puddle = ramp(-edge, edge, depth) * ramp(2.0, 0.5, footprint);
+    let depth = dip + hollow * select(SOIL_JOINTS, PAVING_JOINTS, is_prop) + flood * FLOOD_DEPTH
+        - select(SOIL_DRAINAGE, PAVING_DRAINAGE, is_prop) - (2.0 - level - wetness) * 0.5;
+    let edge = SHARPEST_EDGE + footprint * EDGE_PER_M;
+    let puddle = ramp(-edge, edge, depth) * ramp_over(PUDDLE_FOOTPRINTS_M, footprint);
 
+    const RING_GAIN = vec2f(0.3, 1.2); // on a film, and on a puddle
+    const FILM_FLATTENING = 0.45;
+    const RING_ROUGHNESS = 0.3;
+    const PUDDLE_DARKENING = 0.55;
+    const SSR_FADE_STARTS = 0.6;
     var rings = vec3f(0.0);
     if frame.rain.ripple_rate > 0.0 {
-        rings = open_ripples(dry.position.xz, footprint) * wetness * level * mix(0.3, 1.2, puddle);
+        rings = open_ripples(dry.position.xz, footprint) * wetness * level * mix_over(RING_GAIN, puddle);
     }
-    let flattened = mix(wetness * level * 0.45, 1.0, puddle);
+    let flattened = mix(wetness * level * FILM_FLATTENING, 1.0, puddle);
     surface.normal = normalize(mix(dry.normal, UP, flattened) - vec3f(rings.x, 0.0, rings.y));
-    surface.roughness = mix(surface.roughness, sqrt(square(PUDDLE_ROUGHNESS) + sqrt(rings.z) * 0.3), puddle);
-    surface.albedo *= 1.0 - puddle * 0.55;
-    surface.openness = mix(surface.openness, 1.0, puddle);
-    if view.kind != MAIN_VIEW || distance > MIRROR_REACH || TOON_WORLD {
+    surface.roughness = mix(surface.roughness, sqrt(square(PUDDLE_ROUGHNESS) + sqrt(rings.z) * RING_ROUGHNESS), puddle);
+    surface.albedo *= 1.0 - puddle * PUDDLE_DARKENING;
+    surface.ao = mix(surface.ao, 1.0, puddle);
+    if view.kind != MAIN_VIEW || distance > SSR_REACH_M || TOON_WORLD {
         return surface;
     }
-    return with_mirror(surface, toward_eye, level * wetness * ramp(MIRROR_REACH, MIRROR_REACH * 0.6, distance), fract(dry.openness * 37.0));
+    return with_ssr(
+        surface,
+        toward_eye,
+        level * wetness * ramp(SSR_REACH_M, SSR_REACH_M * SSR_FADE_STARTS, distance),
+        fract(dry.ao * 37.0),
+    );
 }

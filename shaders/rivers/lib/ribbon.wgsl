@@ -51,18 +51,22 @@ struct Reach {
 }
 
 fn downstream_of(section: Section) -> vec3f {
-    let level = normalize(vec2f(section.to_bank.y, -section.to_bank.x)) * sqrt(max(1.0 - square(section.descent), 1e-4));
+    let level = normalize(vec2f(section.to_bank.y, -section.to_bank.x))
+        * sqrt(max(1.0 - square(section.descent), 1e-4));
     return vec3f(level.x, -section.descent, level.y);
 }
 
 // How much it is a falling sheet.
 fn falling(section: Section) -> f32 {
-    return ramp(0.45, 0.8, section.descent);
+    const FALLING_SINES = vec2f(0.45, 0.8);
+    return ramp_over(FALLING_SINES, section.descent);
 }
 
 // A sheet bellies out between its banks.
 fn point_across(section: Section, across: f32) -> vec3f {
-    let belly = vec2f(section.to_bank.y, -section.to_bank.x) * 0.22 * ramp(0.0, section.width, section.fallen) * (1.0 - across * across);
+    const BELLY_HALF_WIDTHS = 0.22;
+    let belly = vec2f(section.to_bank.y, -section.to_bank.x) * BELLY_HALF_WIDTHS
+        * ramp(0.0, section.width, section.fallen) * (1.0 - across * across);
     let offset = section.to_bank * across + belly;
     return section.centre + vec3f(offset.x, 0.0, offset.y);
 }
@@ -70,8 +74,14 @@ fn point_across(section: Section, across: f32) -> vec3f {
 // Distant ground is drawn too coarsely to have a channel, so distant water is drawn a little nearer
 // than it is. Even close by it has to win over the lake that it joins.
 fn clip_over_ground(position: vec3f) -> vec4f {
+    const LIFT_PER_M = 0.004;
+    const LIFTED_CELLS = vec2f(15.0, 90.0);
+    const CLOSE_BY = 0.998;
+    const MOST_NEARER = 0.04;
     let away = distance(position, view.eye);
-    let lift = min(away * 0.004, ground.cell_size.x) * ramp(15.0, 90.0, away / ground.cell_size.x);
-    let nearer = select(0.998 - min(lift / max(view.eye.y - position.y, 1e-3), 0.04), 1.0, view.kind == REFLECTION_VIEW);
+    let lift = min(away * LIFT_PER_M, ground.cell_size.x) * ramp_over(LIFTED_CELLS, away / ground.cell_size.x);
+    let nearer = select(
+        CLOSE_BY - min(lift / max(view.eye.y - position.y, 1e-3), MOST_NEARER), 1.0, view.kind == REFLECTION_VIEW,
+    );
     return view.clip_from_relative * vec4f((position - view.eye) * nearer, 1.0);
 }

@@ -44,10 +44,20 @@ fn unpack_item(packed: PackedItem) -> Item {
     let own = unpack4x8unorm(packed.bytes.x);
     let under = unpack4x8unorm(packed.bytes.y) * 2.0 - 1.0;
     let normal = vec3f(under.x, sqrt(max(1.0 - dot(under.xy, under.xy), 0.1)), under.y);
-    return Item(packed.position - view.eye, packed.size.xyx, packed.bytes.x & 255u, own.y, own.z, own.w, normal, under.z * 0.5 + 0.5, under.w);
+    return Item(
+        packed.position - view.eye,
+        packed.size.xyx,
+        packed.bytes.x & 255u,
+        own.y,
+        own.z,
+        own.w,
+        normal,
+        under.z * 0.5 + 0.5,
+        under.w,
+    );
 }
 
-fn turned(v: vec3f, turn: vec2f) -> vec3f {
+fn rotate_y(v: vec3f, turn: vec2f) -> vec3f {
     let level = rotate(v.xz, turn);
     return vec3f(level.x, v.y, level.y);
 }

@@ -12,11 +12,13 @@ fn glow_clip(position: vec3f) -> vec4f {
         let ray = normalize(offset);
         return vec4f(vec2f(ray.x, -ray.z) / max(1.0 + ray.y, 0.2), 0.5, 1.0);
     }
-    let across = vec2f(dot(offset, view.right) / dot(view.right, view.right), dot(offset, view.up) / dot(view.up, view.up));
+    let across = vec2f(
+        dot(offset, view.right) / dot(view.right, view.right), dot(offset, view.up) / dot(view.up, view.up),
+    );
     return vec4f(across, 0.05, dot(offset, view.forward));
 }
 
 // Whether a point this far along a pixel's ray is in the open air, in front of the surface there.
 fn is_in_sight(pixel: vec2f, metres: f32) -> bool {
-    return metres < textureLoad(light, whole2(pixel), 0).a * 1000.0 && metres > ray_start(ray_at(pixel / view.size));
+    return metres < textureLoad(light, whole2(pixel), 0).a * M_PER_KM && metres > ray_start(ray_at(pixel / view.size));
 }

@@ -26,9 +26,10 @@ var storm_shadow: texture_3d<f32>;
 
 // The share of sunlight that arrives directly, that has seeped through cloud, and that comes in shafts.
 fn storm_shadows(position: vec3f) -> vec3f {
+    const EDGE_SHARPNESS = 40.0;
     let place = (storm_light.shadow_from_world * vec4f(position, 1.0)).xyz;
     let off_centre = abs(place - 0.5);
-    let inside = saturate((0.5 - max(off_centre.x, max(off_centre.y, off_centre.z))) * 40.0);
+    let inside = saturate((0.5 - max(off_centre.x, max(off_centre.y, off_centre.z))) * EDGE_SHARPNESS);
     let above_deck = saturate((position.y - storm_light.deck) / storm_light.deck_thickness);
     return mix(vec3f(above_deck, above_deck, 0.0), textureSampleLevel(storm_shadow, clamped, place, 0.0).rgb, inside);
 }
@@ -40,10 +41,10 @@ fn storm_sun_visibility(position: vec3f) -> f32 {
     return mix(1.0, storm_shadows(position).x, storm_light.shade);
 }
 
-fn storm_lamp(index: u32, position: vec3f) -> Lamp {
+fn storm_lamp(index: u32, position: vec3f) -> Light {
     let lamp = select(storm_light.lamps[0], storm_light.lamps[1], index == 1u);
     let intensity = select(storm_light.intensities[0], storm_light.intensities[1], index == 1u);
     let offset = lamp.xyz - position;
     let nearness = inverseSqrt(dot(offset, offset) + square(lamp.w));
-    return Lamp(offset * nearness, intensity.rgb * square(nearness), lamp.w * nearness);
+    return Light(offset * nearness, intensity.rgb * square(nearness), lamp.w * nearness);
 }

@@ -67,17 +67,18 @@ fn distance_of_code(code: f32) -> f32 {
 
 // The field is no true distance, so far values are cut down to be safe to jump by.
 fn code_of_distance(distance: f32) -> f32 {
-    return NEAR_CODES + min((distance - NEAR_REACH) / NEAR_RATE, (distance - NEAR_REACH) * 0.85 / FAR_RATE);
+    const SAFE_SHARE = 0.85;
+    return NEAR_CODES + min((distance - NEAR_REACH) / NEAR_RATE, (distance - NEAR_REACH) * SAFE_SHARE / FAR_RATE);
 }
 
 // About the axis, by the angle whose cosine and sine are `turn`.
-fn turned(v: vec3f, turn: vec2f) -> vec3f {
+fn rotate_y(v: vec3f, turn: vec2f) -> vec3f {
     let level = rotate(v.xz, turn);
     return vec3f(level.x, v.y, level.y);
 }
 
 fn model_direction(world: vec3f) -> vec3f {
-    return turned(world, storm.turn) * storm.scale;
+    return rotate_y(world, storm.turn) * storm.scale;
 }
 
 fn model_position(world: vec3f) -> vec3f {
@@ -85,12 +86,16 @@ fn model_position(world: vec3f) -> vec3f {
 }
 
 fn rim_radius() -> f32 {
-    return RADIUS * (1.0 + storm.lean * 0.9);
+    const RIM_FLARE = 0.9;
+    return RADIUS * (1.0 + storm.lean * RIM_FLARE);
 }
 
 // The volume narrows with the wall, so that its voxels are finest low down, near the camera.
 fn half_width(height: f32) -> f32 {
-    return RADIUS * (1.0 + storm.lean * saturate(0.15 + height * (0.85 / DECK_BOTTOM))) + 1700.0;
+    const FOOT_FLARE = 0.15;
+    const UPPER_FLARE = 0.85;
+    const MARGIN_M = 1700.0;
+    return RADIUS * (1.0 + storm.lean * saturate(FOOT_FLARE + height * (UPPER_FLARE / DECK_BOTTOM))) + MARGIN_M;
 }
 
 // Texture coordinates in the baked volumes; w is 1 beyond the eye's part.
@@ -99,5 +104,7 @@ fn volume_place(p: vec3f) -> vec4f {
     let beyond = max(abs(level.x), abs(level.y)) > 0.5;
     let in_eye = clamp((p.y - BOTTOM) / LAYER_HEIGHT, 1.0, EYE_LAYERS - 1.0);
     let in_deck = EYE_LAYERS + clamp((p.y - DECK_BOTTOM) / LAYER_HEIGHT, 1.0, DECK_LAYERS - 1.0);
-    return vec4f(level.x + 0.5, select(in_eye, in_deck, beyond) / (EYE_LAYERS + DECK_LAYERS), level.y + 0.5, f32(beyond));
+    return vec4f(
+        level.x + 0.5, select(in_eye, in_deck, beyond) / (EYE_LAYERS + DECK_LAYERS), level.y + 0.5, f32(beyond),
+    );
 }

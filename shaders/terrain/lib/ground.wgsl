@@ -31,9 +31,9 @@ override HAS_GROUND: bool = false;
 
 var<uniform> ground: Ground;
 var heights: texture_2d<f32>;
-// The normal's x and z about 0.5, the share of the sky in view, and hollowness about 0.5.
+// The normal's x and z about 0.5, ambient occlusion, and concavity about 0.5.
 var relief: texture_2d<f32>;
-// How steeply land toward the sun rises over the ray to it; the top of its shadow, above the
+// A horizon map (Max 1988). How steeply land toward the sun rises over the ray to it; the top of its shadow, above the
 // frame's floor; and how far off what casts that is, in kilometres.
 var sun_horizon: texture_2d<f32>;
 
@@ -49,7 +49,9 @@ fn site_at(place: vec2f) -> Site {
     let cells = abs(place) / ground.cell_size;
     let inside = min(cells, ground.core_half);
     let stretch = 1.0 + (cells - inside) * ground.growth;
-    return Site((inside + log(stretch) / ground.growth) * sign(place) + (ground.size - 1.0) * 0.5, ground.cell_size * stretch);
+    return Site(
+        (inside + log(stretch) / ground.growth) * sign(place) + (ground.size - 1.0) * 0.5, ground.cell_size * stretch,
+    );
 }
 
 fn place_of(index: vec2f) -> vec2f {
@@ -79,24 +81,31 @@ fn coarse_map(map: texture_2d<f32>, site: Site, stride: f32) -> vec4f {
 
 struct Relief {
     normal: vec3f,
-    openness: f32,
+    ao: f32,
     // Above 0 in gullies, below on ridges.
-    hollowness: f32,
+    concavity: f32,
 }
 
 fn relief_at(site: Site, footprint: f32) -> Relief {
     let lod = log2(footprint * inverseSqrt(site.cell.x * site.cell.y));
-    let texel = textureSampleLevel(relief, clamped, (site.index + 0.5) / ground.size, mostly_whole(lod));
+    let texel = textureSampleLevel(relief, clamped, (site.index + 0.5) / ground.size, brilinear_lod(lod));
     let tilt = (texel.xy * 255.0 - 128.0) / 127.0;
     return Relief(vec3f(tilt.x, sqrt(max(1.0 - dot(tilt, tilt), 1e-3)), tilt.y), texel.z, texel.w * 2.0 - 1.0);
 }
 
 // The share of the sun that the land leaves to a point, which may be `on_ground` or above it.
 fn terrain_sun_visibility(site: Site, elevation: f32, on_ground: bool) -> f32 {
+    const PENUMBRA_TEXELS = 0.15;
+    const PENUMBRA_M_PER_KM = 15.0;
+    const HALF_FLOAT_ERROR = 1e-3;
+    const PENUMBRA_SLOPE = 0.035;
     if !HAS_GROUND || ground.casts_shadows == 0u {
         return 1.0;
     }
     let horizon = coarse_map(sun_horizon, site, ground.horizon_stride);
-    let penumbra = 0.15 * ground.horizon_stride * ground.cell_size.x + horizon.z * 15.0 + abs(horizon.y) * 1e-3;
-    return ramp(-1.0, 1.0, select((elevation - frame.floor - horizon.y) / penumbra, -horizon.x / 0.035, on_ground));
+    let penumbra = PENUMBRA_TEXELS * ground.horizon_stride * ground.cell_size.x + horizon.z * PENUMBRA_M_PER_KM
+        + abs(horizon.y) * HALF_FLOAT_ERROR;
+    return ramp(
+        -1.0, 1.0, select((elevation - frame.floor - horizon.y) / penumbra, -horizon.x / PENUMBRA_SLOPE, on_ground),
+    );
 }

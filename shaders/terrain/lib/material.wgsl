@@ -20,153 +20,312 @@ const TOON_SAND = vec3f(0.72, 0.55, 0.22);
 const LEVEL = mat2x3f(vec3f(1.0, 0.0, 0.0), vec3f(0.0, 0.0, 1.0));
 
 // A material, as a change to the bare slope.
-struct Layer {
+struct Material {
     albedo: vec3f,
     // Added to the normal.
     tilt: vec3f,
-    openness: f32,
+    ao: f32,
     roughness: f32,
 }
 
 // A pattern's texel about 0: its tilt, its height and its tint.
-struct Grain {
+struct Detail {
     tilt: vec3f,
     height: f32,
     tint: f32,
 }
 
-fn layered(under: Layer, over: Layer, share: f32) -> Layer {
-    return Layer(mix(under.albedo, over.albedo, share), mix(under.tilt, over.tilt, share), mix(under.openness, over.openness, share), mix(under.roughness, over.roughness, share));
+fn blend_materials(under: Material, over: Material, share: f32) -> Material {
+    return Material(
+        mix(under.albedo, over.albedo, share),
+        mix(under.tilt, over.tilt, share),
+        mix(under.ao, over.ao, share),
+        mix(under.roughness, over.roughness, share),
+    );
 }
 
-fn grain_at(layer: i32, position: vec3f, axes: mat2x3f, tile: f32, footprint: f32) -> Grain {
+fn pattern_detail(layer: i32, position: vec3f, axes: mat2x3f, tile: f32, footprint: f32) -> Detail {
     let texel = pattern_at(layer, position * axes, tile, footprint) - 0.5;
-    return Grain(axes * texel.xy * -2.0, texel.z, texel.w);
+    return Detail(axes * texel.xy * -2.0, texel.z, texel.w);
 }
 
 // Spurs and gullies smaller than the grid's cells, which grow sixfold at a time as the cells do.
-fn spurs_at(position: vec3f, site: Site, land: Relief, footprint: f32) -> Grain {
-    let finest = max(ground.cell_size.x, max(ground.cell_size.y, 4.0));
-    let growth = log2(max(max(site.cell.x, site.cell.y) / finest, 1.0)) / log2(6.0);
-    let spurs = grain_at(RIDGE_NOISE, position, LEVEL, finest * 48.0 * pow(6.0, round(growth)), footprint);
+fn spurs_at(position: vec3f, site: Site, land: Relief, footprint: f32) -> Detail {
+    const LEAST_CELL_M = 4.0;
+    const TILE_GROWTH = 6.0;
+    const TILE_CELLS = 48.0;
+    const HANDOVER = vec2f(0.5, 0.4);
+    const CLIFF_COSINES = vec2f(0.25, 0.6);
+    const BASE_GAIN = 1.2;
+    const COARSE_CELLS_M = vec2f(10.0, 100.0);
+    const MOST_TILT = 0.75;
+    let finest = max(ground.cell_size.x, max(ground.cell_size.y, LEAST_CELL_M));
+    let growth = log2(max(max(site.cell.x, site.cell.y) / finest, 1.0)) / log2(TILE_GROWTH);
+    let spurs = pattern_detail(
+        RIDGE_NOISE, position, LEVEL, finest * TILE_CELLS * pow(TILE_GROWTH, round(growth)), footprint,
+    );
     // They are laid on from above, and so would run down a cliff in smears.
-    let strength = ramp(0.5, 0.4, abs(growth - round(growth))) * ramp(0.25, 0.6, land.normal.y);
-    let slope = length(land.normal.xz) * (1.2 + min(growth, 2.0) + ramp(10.0, 100.0, finest));
-    return Grain(spurs.tilt * strength * min(slope, 0.75), spurs.height * strength, spurs.tint * strength);
+    let strength = ramp_over(HANDOVER, abs(growth - round(growth))) * ramp_over(CLIFF_COSINES, land.normal.y);
+    let slope = length(land.normal.xz) * (BASE_GAIN + min(growth, 2.0) + ramp_over(COARSE_CELLS_M, finest));
+    return Detail(spurs.tilt * strength * min(slope, MOST_TILT), spurs.height * strength, spurs.tint * strength);
 }
 
 // Sharpens a share into a ragged edge, which `height` pushes back and forth.
-fn frayed(share: f32, height: f32) -> f32 {
-    return ramp(0.25, 0.75, share + height * share * (1.0 - share) * 6.0);
+fn height_blend(share: f32, height: f32) -> f32 {
+    const EDGE_SHARES = vec2f(0.25, 0.75);
+    const HEIGHT_GAIN = 6.0;
+    return ramp_over(EDGE_SHARES, share + height * share * (1.0 - share) * HEIGHT_GAIN);
 }
 
-fn meadow_layer(cover: Cover, lumps: Grain, fine: Grain) -> Layer {
-    let grass = grass_color(cover.dryness + lumps.tint * 0.7 + fine.height * 0.3, cover.mottle) * (1.0 + fine.tint * 1.2 + lumps.height * 0.3);
-    let worn = ramp(0.75, 1.15, cover.dryness * 0.6 + cover.rock * 0.7 + lumps.height * 0.5 + lumps.tint - fine.height);
-    return Layer(mix(grass, EARTH * (1.0 + fine.tint), worn * 0.8), fine.tilt * 0.45 + lumps.tilt * 0.3, 1.0, 1.0);
+fn meadow_layer(cover: Cover, lumps: Detail, fine: Detail) -> Material {
+    const WORN_RANGE = vec2f(0.75, 1.15);
+    const EARTH_OPACITY = 0.8;
+    const BLADE_TILT = 0.45;
+    const TUSSOCK_TILT = 0.3;
+    let grass = grass_color(cover.dryness + lumps.tint * 0.7 + fine.height * 0.3, cover.mottle)
+        * (1.0 + fine.tint * 1.2 + lumps.height * 0.3);
+    let worn = ramp_over(
+        WORN_RANGE, cover.dryness * 0.6 + cover.rock * 0.7 + lumps.height * 0.5 + lumps.tint - fine.height,
+    );
+    return Material(
+        mix(grass, EARTH * (1.0 + fine.tint), worn * EARTH_OPACITY),
+        fine.tilt * BLADE_TILT + lumps.tilt * TUSSOCK_TILT,
+        1.0,
+        1.0,
+    );
 }
 
 // Crowns from afar, and the floor where scattered trees stand over it.
-fn forest_layer(cover: Cover, crowns: Grain, fine: Grain, afar: f32, ray: vec3f) -> Layer {
+fn forest_layer(cover: Cover, crowns: Detail, fine: Detail, afar: f32, ray: vec3f) -> Material {
+    const CONIFER_BELT = vec2f(-2.9, -1.2);
+    const CONIFER_PATCHINESS = 4.0;
+    const CROWN_SHADE = 0.55;
+    const CROWN_CONTRAST = 0.85;
+    const CROWN_TILT = 0.8;
+    const LEAN_TO_EYE = vec3f(0.3, 0.0, 0.3);
+    const CANOPY_AO = 0.8;
+    const UNDERGROWTH_DRYNESS = 0.1;
+    const UNDERGROWTH_SHADE = 0.85;
+    const UNDERGROWTH_NOISE = vec2f(-0.25, 0.05);
+    const FLOOR_AO = 0.9;
     // As `conifer_share` in src/passes/scatter/sow.rs has it.
-    let conifers = ramp(-2.9, -1.2, cover.above_trees + cover.patches.x * 4.0);
+    let conifers = ramp_over(CONIFER_BELT, cover.above_trees + cover.patches.x * CONIFER_PATCHINESS);
     let variety = saturate(0.5 + crowns.tint);
     let foliage = mix(leaf_color(variety), needle_color(variety), conifers) * stand_tint(cover.dryness, cover.mottle);
     // What shows of each crown is the side that faces the eye.
-    let canopy = Layer(foliage * (0.55 + crowns.height * 0.85), crowns.tilt * 0.8 - ray * vec3f(0.3, 0.0, 0.3), 0.8, 1.0);
-    let litter = mix(LEAF_LITTER, grass_color(0.1, cover.mottle) * 0.85, ramp(-0.25, 0.05, cover.patches.z + fine.height * 0.4 + crowns.tint * 0.9));
-    return layered(Layer(litter * (1.0 + fine.tint * 1.4 + crowns.height), fine.tilt * 0.5 + crowns.tilt * 0.4, 0.9, 1.0), canopy, afar);
+    let canopy = Material(
+        foliage * (CROWN_SHADE + crowns.height * CROWN_CONTRAST),
+        crowns.tilt * CROWN_TILT - ray * LEAN_TO_EYE,
+        CANOPY_AO,
+        1.0,
+    );
+    let litter = mix(
+        LEAF_LITTER,
+        grass_color(UNDERGROWTH_DRYNESS, cover.mottle) * UNDERGROWTH_SHADE,
+        ramp_over(UNDERGROWTH_NOISE, cover.patches.z + fine.height * 0.4 + crowns.tint * 0.9),
+    );
+    return blend_materials(
+        Material(litter * (1.0 + fine.tint * 1.4 + crowns.height), fine.tilt * 0.5 + crowns.tilt * 0.4, FLOOR_AO, 1.0),
+        canopy,
+        afar,
+    );
 }
 
 // Sand by the sea, with weed on its bed. By fresh water, gravel that gives way to silt.
-fn strand_layer(cover: Cover, shore: Shore, lumps: Grain, fine: Grain) -> Layer {
+fn strand_layer(cover: Cover, shore: Shore, lumps: Detail, fine: Detail) -> Material {
+    const WEED_NOISE = vec2f(0.1, 0.2);
+    const SCOURED_DEPTHS_M = vec2f(5.0, 1.0);
+    const RIPPLED_DEPTHS_M = vec2f(0.0, 0.6);
+    const DUNE_DEPTHS_M = vec2f(-1.0, -2.0);
+    const WEED_OPACITY = 0.8;
+    const SAND_ROUGHNESS = 0.9;
+    const SILT_DEPTHS_M = vec2f(0.5, 3.5);
+    const SILT_MOTTLE_M = 4.0;
+    const SILT_OPACITY = 0.8;
+    const GRAVEL_TILT = 0.8;
+    const GRAVEL_ROUGHNESS = 0.85;
     let depth = -shore.level_below;
     if shore.body == OCEAN {
-        let weed = ramp(0.1, 0.2, cover.patches.w + cover.patches.z * 0.4 + lumps.tint * 0.4 - 0.5 * ramp(5.0, 1.0, depth));
+        let weed = ramp_over(
+            WEED_NOISE,
+            cover.patches.w + cover.patches.z * 0.4 + lumps.tint * 0.4 - 0.5 * ramp_over(SCOURED_DEPTHS_M, depth),
+        );
         let sand = SEA_SAND * (1.0 + fine.tint * 0.4 + lumps.tint * 0.2 + cover.mottle * 0.15);
-        let rippled = 0.12 + 0.3 * ramp(0.0, 0.6, depth) + 0.25 * ramp(-1.0, -2.0, depth);
-        return Layer(mix(sand, SEA_WEED, weed * 0.8), fine.tilt * rippled + lumps.tilt * 0.1, 1.0, 0.9);
+        let rippled = 0.12 + 0.3 * ramp_over(RIPPLED_DEPTHS_M, depth) + 0.25 * ramp_over(DUNE_DEPTHS_M, depth);
+        return Material(
+            mix(sand, SEA_WEED, weed * WEED_OPACITY), fine.tilt * rippled + lumps.tilt * 0.1, 1.0, SAND_ROUGHNESS,
+        );
     }
-    let silted = ramp(0.5, 3.5, depth + cover.mottle * 4.0);
+    let silted = ramp_over(SILT_DEPTHS_M, depth + cover.mottle * SILT_MOTTLE_M);
     let gravel = GRAVEL * (1.0 + fine.tint * 1.5) * (0.95 + fine.height * 0.9);
-    return Layer(mix(gravel, SILT, silted * 0.8) * (1.0 + cover.mottle * 0.5 + lumps.tint * 0.5), fine.tilt * (0.8 - 0.5 * silted), 1.0, 0.85);
+    return Material(
+        mix(gravel, SILT, silted * SILT_OPACITY) * (1.0 + cover.mottle * 0.5 + lumps.tint * 0.5),
+        fine.tilt * (GRAVEL_TILT - 0.5 * silted),
+        1.0,
+        GRAVEL_ROUGHNESS,
+    );
 }
 
 // Dark on its crags, and pale with scree in its gullies.
-fn rock_layer(position: vec3f, land: Relief, cover: Cover, spurs: Grain, crags: Grain, blocks: Grain) -> Layer {
-    let scree = ramp(0.05, 0.5, land.hollowness * 0.6 - spurs.height) * ramp(0.66, 0.8, land.normal.y);
-    let bedding = position.y + cover.regions.x * 150.0 + cover.patches.x * 14.0 + spurs.height * 8.0;
-    let strata = sin(bedding * 0.11 + 2.0 * sin(bedding * 0.043)) * ramp(0.85, 0.6, land.normal.y);
-    let tone = 0.45 + crags.tint * 0.9 + blocks.tint * 0.8 + spurs.tint * 0.6 + cover.regions.z * 0.7 + strata * 0.1;
-    let openness = saturate(0.85 + crags.height * 1.2 + blocks.height * 1.3);
-    let rust = mix(vec3f(0.94, 1.0, 1.06), vec3f(1.12, 1.0, 0.84), saturate(0.5 + cover.regions.y * 1.5 + cover.patches.w));
-    let face = Layer(rock_color(tone) * rust * (0.2 + 0.8 * openness), crags.tilt * 0.9 + blocks.tilt * 1.2, openness, 0.85);
-    return layered(face, Layer(rock_color(0.7 + blocks.tint + cover.mottle * 0.5), blocks.tilt * 0.7, 1.0, 0.95), scree * 0.7);
+fn rock_layer(position: vec3f, land: Relief, cover: Cover, spurs: Detail, crags: Detail, blocks: Detail) -> Material {
+    const SCREE_CONCAVITY = vec2f(0.05, 0.5);
+    const SCREE_COSINES = vec2f(0.66, 0.8);
+    const FOLD_M = 150.0;
+    const WRINKLE_M = 14.0;
+    const SPUR_SHIFT_M = 8.0;
+    const STRATA_RAD_PER_M = 0.11;
+    const SPACING_RAD_PER_M = 0.043;
+    const STRATA_COSINES = vec2f(0.85, 0.6);
+    const BASE_TONE = 0.45;
+    const FACE_AO = 0.85;
+    const COOL_ROCK = vec3f(0.94, 1.0, 1.06);
+    const RUSTY_ROCK = vec3f(1.12, 1.0, 0.84);
+    const CRAG_TILT = 0.9;
+    const BLOCK_TILT = 1.2;
+    const ROCK_ROUGHNESS = 0.85;
+    const SCREE_TONE = 0.7;
+    const SCREE_TILT = 0.7;
+    const SCREE_ROUGHNESS = 0.95;
+    const SCREE_OPACITY = 0.7;
+    let scree = ramp_over(SCREE_CONCAVITY, land.concavity * 0.6 - spurs.height)
+        * ramp_over(SCREE_COSINES, land.normal.y);
+    let bedding = position.y + cover.regions.x * FOLD_M + cover.patches.x * WRINKLE_M + spurs.height * SPUR_SHIFT_M;
+    let strata = sin(bedding * STRATA_RAD_PER_M + 2.0 * sin(bedding * SPACING_RAD_PER_M))
+        * ramp_over(STRATA_COSINES, land.normal.y);
+    let tone = BASE_TONE + crags.tint * 0.9 + blocks.tint * 0.8 + spurs.tint * 0.6 + cover.regions.z * 0.7
+        + strata * 0.1;
+    let ao = saturate(FACE_AO + crags.height * 1.2 + blocks.height * 1.3);
+    let rust = mix(COOL_ROCK, RUSTY_ROCK, saturate(0.5 + cover.regions.y * 1.5 + cover.patches.w));
+    let face = Material(
+        rock_color(tone) * rust * (0.2 + 0.8 * ao),
+        crags.tilt * CRAG_TILT + blocks.tilt * BLOCK_TILT,
+        ao,
+        ROCK_ROUGHNESS,
+    );
+    return blend_materials(
+        face,
+        Material(
+            rock_color(SCREE_TONE + blocks.tint + cover.mottle * 0.5), blocks.tilt * SCREE_TILT, 1.0, SCREE_ROUGHNESS,
+        ),
+        scree * SCREE_OPACITY,
+    );
 }
 
-fn natural_layer(position: vec3f, site: Site, land: Relief, shore: Shore, cover: Cover, footprint: f32, ray: vec3f) -> Layer {
-    let reach = max(ground.tree_reach, 60.0);
-    let afar = ramp(0.15 * reach, 0.6 * reach, distance(position, view.eye));
+fn natural_layer(
+    position: vec3f, site: Site, land: Relief, shore: Shore, cover: Cover, footprint: f32, ray: vec3f,
+) -> Material {
+    const LEAST_TREE_REACH_M = 60.0;
+    const CANOPY_STARTS = 0.15;
+    const CANOPY_WHOLE = 0.6;
+    const PATCH_SHIFT_M = vec3f(9.0, 3.0, -7.0);
+    const REGION_SHIFT_M = vec3f(-110.0, 0.0, 140.0);
+    let reach = max(ground.tree_reach, LEAST_TREE_REACH_M);
+    let afar = ramp(CANOPY_STARTS * reach, CANOPY_WHOLE * reach, distance(position, view.eye));
     // Shifting the patterns about hides that they repeat.
-    let shifted = position + cover.patches.xxx * vec3f(9.0, 3.0, -7.0) + cover.regions.xxx * vec3f(-110.0, 0.0, 140.0);
+    let shifted = position + cover.patches.xxx * PATCH_SHIFT_M + cover.regions.xxx * REGION_SHIFT_M;
     let spurs = spurs_at(shifted, site, land, footprint);
     let rockiness = cover.rock + (spurs.height + spurs.tint + cover.patches.z) * cover.rock * (1.0 - cover.rock) * 4.0;
 
+    const WOODED_SHARE = 0.3;
+    const TUSSOCK_TILE_M = 61.0;
+    const CANOPY_TILE_M = 230.0;
+    const FINE_TILE_M = 3.1;
+    const ROCK_TILES_M = vec2f(113.0, 17.0);
+    const FINE_SHIFT_M = vec3f(0.5, 0.0, 0.3);
     // Each size of pattern is fetched once, for whichever material is uppermost.
     let is_rock = rockiness > 0.5;
-    let is_wooded = cover.forest * afar > 0.3;
+    let is_wooded = cover.forest * afar > WOODED_SHARE;
     var axes = LEVEL;
     var layers = vec2i(select(SOIL_NOISE, CANOPY_NOISE, is_wooded), SOIL_NOISE);
-    var tiles = vec2f(select(61.0, 230.0, is_wooded), 3.1);
+    var tiles = vec2f(select(TUSSOCK_TILE_M, CANOPY_TILE_M, is_wooded), FINE_TILE_M);
     if is_rock {
-        axes = rock_face(land.normal, cover.mottle * 0.5);
+        axes = triplanar_axes(land.normal, cover.mottle * 0.5);
         layers = vec2i(ROCK_NOISE);
-        tiles = vec2f(113.0, 17.0);
+        tiles = ROCK_TILES_M;
     } else if cover.sand > 0.5 {
         layers.y = select(GRAVEL_NOISE, SAND_NOISE, shore.body == OCEAN);
     }
-    let coarse = grain_at(layers.x, shifted, axes, tiles.x, footprint);
-    let fine = grain_at(layers.y, shifted + coarse.height * f32(!is_rock) * vec3f(0.5, 0.0, 0.3), axes, tiles.y, footprint);
+    let coarse = pattern_detail(layers.x, shifted, axes, tiles.x, footprint);
+    let fine = pattern_detail(
+        layers.y, shifted + coarse.height * f32(!is_rock) * FINE_SHIFT_M, axes, tiles.y, footprint,
+    );
 
+    const FOREST_BLUR_M = vec2f(3.0, 25.0);
+    const LEDGE_TILTS = vec2f(0.1, 0.2);
+    const SHEER_COSINES = vec2f(0.65, 0.35);
+    const TURF_ABOVE_WATER_M = vec2f(2.0, 8.0);
+    const ROCK_EDGE = vec2f(0.42, 0.58);
+    const TURF_OPACITY = 0.85;
+    const SNOW_TILT = 0.2;
+    const SNOW_ROUGHNESS = 0.65;
+    const FAR_CELL_GROWTH = vec2f(4.0, 12.0);
     var top = meadow_layer(cover, coarse, fine);
-    top = layered(top, forest_layer(cover, coarse, fine, afar, ray), mix(frayed(cover.forest, coarse.height), cover.forest, ramp(3.0, 25.0, footprint)));
-    top = layered(top, strand_layer(cover, shore, coarse, fine), frayed(cover.sand, fine.tint + coarse.tint));
+    top = blend_materials(
+        top,
+        forest_layer(cover, coarse, fine, afar, ray),
+        mix(height_blend(cover.forest, coarse.height), cover.forest, ramp_over(FOREST_BLUR_M, footprint)),
+    );
+    top = blend_materials(
+        top, strand_layer(cover, shore, coarse, fine), height_blend(cover.sand, fine.tint + coarse.tint),
+    );
     let rock = rock_layer(position, land, cover, spurs, coarse, fine);
     // Turf and snow lodge on ledges.
     let ledge = normalize(land.normal + spurs.tilt + coarse.tilt * 0.7).y - land.normal.y;
-    let turf = ramp(0.1, 0.2, ledge + fine.height * 0.1 + cover.patches.y * 0.3 - 0.25 * ramp(0.65, 0.35, land.normal.y)) * ramp(1.0, 0.0, cover.above_trees) * ramp(2.0, 8.0, shore.level_below);
-    top = layered(top, rock, ramp(0.42, 0.58, rockiness + fine.height * 0.25) * (1.0 - turf * 0.85));
+    let turf = ramp_over(
+        LEDGE_TILTS, ledge + fine.height * 0.1 + cover.patches.y * 0.3 - 0.25 * ramp_over(SHEER_COSINES, land.normal.y),
+    ) * ramp(1.0, 0.0, cover.above_trees) * ramp_over(TURF_ABOVE_WATER_M, shore.level_below);
+    top = blend_materials(
+        top, rock, ramp_over(ROCK_EDGE, rockiness + fine.height * 0.25) * (1.0 - turf * TURF_OPACITY),
+    );
     // Far beyond the data, slopes are too gentle to shed any snow of themselves.
     let coarseness = length(site.cell) / length(ground.cell_size);
-    top = layered(top, Layer(SNOW, top.tilt * 0.2, 1.0, 0.65), frayed(cover.snow * (1.0 - 0.5 * ramp(4.0, 12.0, coarseness)), ledge * 1.5 - spurs.height * 0.8));
+    top = blend_materials(
+        top,
+        Material(SNOW, top.tilt * SNOW_TILT, 1.0, SNOW_ROUGHNESS),
+        height_blend(
+            cover.snow * (1.0 - 0.5 * ramp_over(FAR_CELL_GROWTH, coarseness)), ledge * 1.5 - spurs.height * 0.8,
+        ),
+    );
     top.tilt += spurs.tilt;
     return top;
 }
 
 // Flat colours with clean edges.
-fn toon_layer(position: vec3f, cover: Cover) -> Layer {
-    let ledge = abs(fract(position.y / 9.0 + cover.patches.x * 2.0) - 0.5) * 2.0;
+fn toon_layer(position: vec3f, cover: Cover) -> Material {
+    const LEDGE_SPACING_M = 9.0;
+    const EDGE = vec2f(0.45, 0.55);
+    let ledge = abs(fract(position.y / LEDGE_SPACING_M + cover.patches.x * 2.0) - 0.5) * 2.0;
     var albedo = grass_color(cover.dryness, 0.0);
-    albedo = mix(albedo, leaf_color(0.3), ramp(0.45, 0.55, cover.forest));
-    albedo = mix(albedo, TOON_SAND, ramp(0.45, 0.55, cover.sand));
-    albedo = mix(albedo, rock_color(ledge), ramp(0.45, 0.55, cover.rock));
-    return Layer(mix(albedo, SNOW, ramp(0.45, 0.55, cover.snow)), vec3f(0.0), 1.0, 1.0);
+    albedo = mix(albedo, leaf_color(0.3), ramp_over(EDGE, cover.forest));
+    albedo = mix(albedo, TOON_SAND, ramp_over(EDGE, cover.sand));
+    albedo = mix(albedo, rock_color(ledge), ramp_over(EDGE, cover.rock));
+    return Material(mix(albedo, SNOW, ramp_over(EDGE, cover.snow)), vec3f(0.0), 1.0, 1.0);
 }
 
-fn draped(under: Layer, place: vec2f, footprint: f32) -> Layer {
+fn draped(under: Material, place: vec2f, footprint: f32) -> Material {
+    const EDGE_FADE = vec2f(0.5, 0.49);
+    const PHOTO_ALBEDO = 0.8;
+    const PHOTO_TILT = 0.4;
+    const PHOTO_ROUGHNESS = 0.9;
     let size = ground.cell_size * (ground.core_half + 0.5) * 2.0;
     let uv = place / size + 0.5;
     let texel = textureSampleLevel(drape, clamped, uv, log2(footprint * f32(textureDimensions(drape).x) / size.x));
-    let inside = ramp(0.5, 0.49, max(abs(uv.x - 0.5), abs(uv.y - 0.5)));
-    return layered(under, Layer(linear_from_srgb(texel.rgb) * 0.8, under.tilt * 0.4, 1.0, 0.9), texel.a * inside);
+    let inside = ramp_over(EDGE_FADE, max(abs(uv.x - 0.5), abs(uv.y - 0.5)));
+    return blend_materials(
+        under,
+        Material(linear_from_srgb(texel.rgb) * PHOTO_ALBEDO, under.tilt * PHOTO_TILT, 1.0, PHOTO_ROUGHNESS),
+        texel.a * inside,
+    );
 }
 
 fn ground_surface(position: vec3f, site: Site, shore: Shore, pixel_size: f32, ray: vec3f) -> Surface {
+    const LEAST_COSINE = 0.04;
+    const LEAST_AO = 0.4;
     let land = relief_at(site, pixel_size);
     // Between the two sides of a slanting pixel: sharper than its length, calmer than its width.
-    let footprint = pixel_size * inverseSqrt(max(abs(dot(ray, land.normal)), 0.04));
+    let footprint = pixel_size * inverseSqrt(max(abs(dot(ray, land.normal)), LEAST_COSINE));
     let cover = cover_at(position, land, shore, footprint);
-    var top: Layer;
+    var top: Material;
     if TOON_WORLD {
         top = toon_layer(position, cover);
     } else {
@@ -176,5 +335,14 @@ fn ground_surface(position: vec3f, site: Site, shore: Shore, pixel_size: f32, ra
         top = draped(top, position.xz, footprint);
     }
     // Land that hides the sky gives back some light of its own.
-    return Surface(position, normalize(land.normal + top.tilt), top.albedo, top.roughness, mix(0.4, 1.0, land.openness) * top.openness, vec3f(0.0), 0.0, GROUND);
+    return Surface(
+        position,
+        normalize(land.normal + top.tilt),
+        top.albedo,
+        top.roughness,
+        mix(LEAST_AO, 1.0, land.ao) * top.ao,
+        vec3f(0.0),
+        0.0,
+        GROUND,
+    );
 }

@@ -9,6 +9,6 @@ const WEB_LINE = 0.015;
 const WEB_RANGE = 0.6;
 
 // The share of a pixel where a field is above 0, if it changes by `change` across the pixel.
-fn inked(field: f32, change: f32) -> f32 {
+fn aa_step(field: f32, change: f32) -> f32 {
     return saturate(0.5 + field / max(change, 1e-5));
 }

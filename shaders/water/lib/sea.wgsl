@@ -2,7 +2,7 @@
 
 #import lib/frame
 
-const GRAVITY = 9.81;
+const GRAVITY = 9.81; // metres a second squared
 
 struct Sea {
     // Metres across its tile.
@@ -19,7 +19,7 @@ struct Sea {
     chop: f32,
     // The slope variance of waves shorter than any cascade's.
     unresolved_variance: f32,
-    // A crest breaks where its squeeze passes `breaking` times this.
+    // A crest breaks where its compression passes `breaking` times this.
     squeeze_deviation: f32,
     breaking: f32,
     whitecap_cover: f32,

@@ -24,4 +24,4 @@ var<uniform> water: Water;
 
 // Water thinner than this shows the land as the camera sees it, which is sharper than the
 // refraction view and has no seam at the shore.
-const THIN_WATER = 0.6;
+const THIN_WATER = 0.6; // metres

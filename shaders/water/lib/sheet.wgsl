@@ -6,7 +6,7 @@ var water_surfaces: texture_2d<u32>;
 
 // Water nearer the eye than this is cut away, as by a housing's dome, which gives a lens that is
 // half in the water its waterline.
-const DOME_RADIUS = 0.7;
+const DOME_RADIUS = 0.7; // metres
 
 struct Sheet {
     // From the eye; 0 where there is no water.

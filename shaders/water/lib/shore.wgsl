@@ -4,7 +4,7 @@
 
 const OCEAN = 0u;
 const FIRST_RIVER = 257u;
-const WATER_INDEX = 1.333;
+const WATER_IOR = 1.333;
 
 // The ocean, a lake or a river.
 struct Body {
@@ -41,7 +41,7 @@ struct Shore {
     cell: f32,
 }
 
-const FAR_FROM_SHORE = 5000.0;
+const FAR_FROM_SHORE = 5000.0; // metres
 const NO_SHORE = Shore(-FAR_FROM_SHORE, -FAR_FROM_SHORE, OCEAN, FAR_FROM_SHORE, 1.0);
 
 // Depth and distance alone.
@@ -53,6 +53,7 @@ fn shallows_at(site: Site) -> vec2f {
 }
 
 fn shore_at(site: Site, elevation: f32) -> Shore {
+    const INLAND_TEXELS = 1.5;
     if !HAS_WATER {
         return NO_SHORE;
     }
@@ -68,6 +69,6 @@ fn shore_at(site: Site, elevation: f32) -> Shore {
     if HAS_RIVERS && body >= FIRST_RIVER {
         level_below = elevation - ground_height(site) - texel.x;
     }
-    let behind_a_dam = level_below < 0.0 && texel.y < -1.5 * cell;
+    let behind_a_dam = level_below < 0.0 && texel.y < -INLAND_TEXELS * cell;
     return Shore(texel.x, texel.y, body, select(level_below, FAR_FROM_SHORE, behind_a_dam), cell);
 }

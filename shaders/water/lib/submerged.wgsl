@@ -7,42 +7,70 @@
 
 // Toward the sun, as seen from under level water.
 fn sun_under_water() -> vec3f {
-    return -refract(-vec3f(frame.toward_sun.x, abs(frame.toward_sun.y), frame.toward_sun.z), UP, 1.0 / WATER_INDEX);
+    return -refract(-vec3f(frame.toward_sun.x, abs(frame.toward_sun.y), frame.toward_sun.z), UP, 1.0 / WATER_IOR);
 }
 
-// The share of daylight that reaches a depth.
+// The share of daylight that reaches a depth, by the Beer-Lambert law.
 fn daylight_at_depth(body: u32, depth: f32) -> vec3f {
     return exp(-bodies[body].extinction_per_m * depth / sun_under_water().y);
 }
 
 // How much the waves above gather sunlight onto a point: about 1 on average.
 fn caustics(position: vec3f, shore: Shore, footprint: f32) -> vec3f {
+    const STRENGTH_PER_M_PER_S = 3.0;
+    const FOCUSING_DEPTHS_M = vec2f(0.0, 0.5);
+    const LAKE_TILE_M = 3.4;
+    const SEA_TILE_M = 8.0;
+    const BLUR_PIXELS = 1.5;
+    const BLUR_PER_DEPTH = 0.004;
+    const DRIFT_TILES_PER_S = 0.035;
+    const SECOND_TURN = vec2f(0.55, 0.62);
+    const SECOND_TILES_PER_S = vec2f(0.021, 0.017);
+    const WARP_TILES = 0.12;
+    const BETWEEN_NETS = 0.45;
+    const ON_A_NET = 0.55;
+    const AT_A_CROSSING = 2.6;
+    const DISPERSION = vec3f(0.25, 0.0, -0.25);
     let depth = -shore.level_below;
-    let strength = f32(water.caustics) * saturate(frame.wind_speed * bodies[shore.body].cascades.w * 3.0) * ramp(0.0, 0.5, depth);
+    let strength = f32(water.caustics)
+        * saturate(frame.wind_speed * bodies[shore.body].cascades.w * STRENGTH_PER_M_PER_S)
+        * ramp_over(FOCUSING_DEPTHS_M, depth);
     if strength == 0.0 || footprint > 1.0 {
         return vec3f(1.0);
     }
     let sun = sun_under_water();
-    let tile = select(3.4, 8.0, shore.body == OCEAN);
+    let tile = select(LAKE_TILE_M, SEA_TILE_M, shore.body == OCEAN);
     let uv = (position.xz + sun.xz * depth / sun.y) / tile;
-    let lod = mostly_whole(log2(max(footprint * 1.5, depth * 0.004) * NOISE_SIDE / tile));
+    let lod = brilinear_lod(log2(max(footprint * BLUR_PIXELS, depth * BLUR_PER_DEPTH) * NOISE_SIDE / tile));
     // Two nets of light drift through each other, and flash where they cross.
-    let first = pattern(WATER_NOISE, uv + scroll(frame.wind_toward * -0.035), lod);
-    let second = pattern(WATER_NOISE, rotate(uv, vec2f(0.55, 0.62)) + scroll(vec2f(0.021, 0.017)) + first.a * 0.12, lod).b;
-    let gathered = 0.45 + (first.b + second) * 0.55 + first.b * second * 2.6;
-    return mix(vec3f(1.0), gathered * (1.0 + (first.b - second) * vec3f(0.25, 0.0, -0.25)), strength);
+    let first = pattern(WATER_NOISE, uv + scroll(frame.wind_toward * -DRIFT_TILES_PER_S), lod);
+    let second = pattern(
+        WATER_NOISE, rotate(uv, SECOND_TURN) + scroll(SECOND_TILES_PER_S) + first.a * WARP_TILES, lod,
+    ).b;
+    let gathered = BETWEEN_NETS + (first.b + second) * ON_A_NET + first.b * second * AT_A_CROSSING;
+    return mix(vec3f(1.0), gathered * (1.0 + (first.b - second) * DISPERSION), strength);
 }
 
 // Darkens and glosses what the waves have just left.
 fn washed(dry: Surface, shore: Shore) -> Surface {
+    const LEAST_REACH_M = 0.05;
+    const REACH_PER_WAVE = 0.2;
+    const TALLEST_WAVE_M = 3.0;
+    const SOAKED_SHARE = 0.65;
+    const DRY_INLAND_M = 40.0;
+    const WET_INLAND_M = 20.0;
+    const DARKENING = vec2f(0.42, 0.12); // in the air, and under water
+    const SUBMERGED_M = vec2f(0.0, -0.4);
+    const FILM_ROUGHNESS = 0.3;
     if !HAS_WATER {
         return dry;
     }
-    let reach = 0.05 + 0.2 * min(bodies[shore.body].wave_height, 3.0);
-    let wet = ramp(reach, reach * 0.65, shore.level_below) * ramp(-40.0 - shore.cell, -20.0, shore.distance);
+    let reach = LEAST_REACH_M + REACH_PER_WAVE * min(bodies[shore.body].wave_height, TALLEST_WAVE_M);
+    let wet = ramp(reach, reach * SOAKED_SHARE, shore.level_below)
+        * ramp(-DRY_INLAND_M - shore.cell, -WET_INLAND_M, shore.distance);
     var surface = dry;
-    surface.albedo *= 1.0 - wet * mix(0.42, 0.12, ramp(0.0, -0.4, shore.level_below));
+    surface.albedo *= 1.0 - wet * mix_over(DARKENING, ramp_over(SUBMERGED_M, shore.level_below));
     // Under water there is no film to shine.
-    surface.roughness = select(mix(dry.roughness, 0.3, wet), 1.0, shore.level_below < -reach * 0.5);
+    surface.roughness = select(mix(dry.roughness, FILM_ROUGHNESS, wet), 1.0, shore.level_below < -reach * 0.5);
     return surface;
 }
