@@ -49,6 +49,13 @@ fn item(item: &Item, schema: &Schema, key: &str) -> Result<(), Fault> {
             Item::ArrayOfTables(_) if schema["type"] == "object" => {
                 fault(format!("there is only one `{key}`, so write it as [{key}]"))
             }
+            Item::Value(value)
+                if takes_text(schema) && !value.is_array() && !item.is_table_like() =>
+            {
+                let text = value.clone().decorated("", "");
+                let remedy = format!("put it in quotes: \"{text}\", or in a shell '\"{text}\"'");
+                wrong(&format!("{}; {remedy}", found(item)))
+            }
             _ => wrong(&found(item)),
         });
     };
@@ -90,6 +97,12 @@ fn has_type(item: &Item, schema: &Schema) -> bool {
         "array" => item.is_array() || item.is_array_of_tables(),
         _ => item.is_table_like(),
     }
+}
+
+/// Whether any string would do.
+fn takes_text(schema: &Schema) -> bool {
+    let is_free = |form: &&Schema| form["type"] == "string" && form.get("pattern").is_none();
+    words(schema).is_empty() && forms(schema).iter().any(is_free)
 }
 
 fn is_within(value: f64, least: &Schema, most: &Schema) -> bool {

@@ -79,7 +79,11 @@ impl Source {
     /// The text's keys with the overrides applied.
     pub(crate) fn document(&self) -> Result<DocumentMut> {
         let mut document = self.text.parse().map_err(|error: toml_edit::TomlError| {
-            let message = format!("this is not valid TOML: {}", error.message());
+            let at = self.text.floor_char_boundary(error.span().map_or(0, |span| span.start));
+            let (before, after) = self.text.split_at(at);
+            let line = [before.rsplit('\n').next(), after.lines().next()];
+            let hint = backslash_hint(&line.map(Option::unwrap_or_default).concat());
+            let message = format!("this is not valid TOML: {}{hint}", error.message());
             self.error_in(error.span(), &message)
         })?;
         for Override { flag, key, value } in &self.overrides {
@@ -114,8 +118,14 @@ impl Source {
             .rev()
             .find(|given| within(key, &given.key) || (!is_in_text && within(&given.key, key)));
         match flag {
-            Some(given) => Error::new(format!("{}: {message}", given.flag)),
-            None => self.error_in(span, message),
+            Some(Override { flag, .. }) => {
+                Error::new(format!("{flag}: {message}{}", backslash_hint(flag)))
+            }
+            None => {
+                let written = span.clone().and_then(|span| self.text.get(span));
+                let hint = backslash_hint(written.unwrap_or_default());
+                self.error_in(span, &format!("{message}{hint}"))
+            }
         }
     }
 
@@ -149,5 +159,17 @@ impl Source {
             item = next;
         }
         (span, true)
+    }
+}
+
+/// What to add to an error in `written` if it has a Windows path in double quotes. Such a path is
+/// not TOML, or else is another path: `"C:\new"` holds a line break.
+fn backslash_hint(written: &str) -> &'static str {
+    let plain = written.replace(r"\\", "");
+    if plain.split('"').skip(1).step_by(2).any(|quoted| quoted.contains('\\')) {
+        "; in double quotes a backslash begins an escape, so write a path in single quotes, \
+         as 'C:\\maps\\a.tif', or with /"
+    } else {
+        ""
     }
 }

@@ -31,6 +31,9 @@ fn an_error_gives_the_line_the_cause_and_the_remedy() {
         ("[ocean]\ncolor = 'blue'", 2, "#rrggbb"),
         ("[[view]]\nname = 'a'\n[[view]]\nname = 'a'", 4, "two views"),
         ("\nversion = 2", 2, "version"),
+        ("[[view]]\nname = 2024 # year", 2, "in quotes: \"2024\","),
+        ("[terrain]\nheightmap = \"C:\\new\\a.tif\"", 2, "single quotes"),
+        ("[terrain]\nheightmap = \"C:\\Users\\é.tif\"", 2, "backslash"),
     ] {
         for text in [text.to_owned(), text.replace('\n', "\r\n")] {
             let message = error(&text);
@@ -40,6 +43,25 @@ fn an_error_gives_the_line_the_cause_and_the_remedy() {
             );
         }
     }
+}
+
+#[test]
+fn a_windows_path_that_parses_as_another_gets_the_hint_too() {
+    let message =
+        |path| Scene::parse(&format!("sky.hdr = {path}")).unwrap().error_at("sky.hdr", "no");
+    assert!(message(r#""C:\new\top.hdr""#).to_string().contains("single quotes"));
+    for right in [r#""C:\\new\\top.hdr""#, r"'C:\new\top.hdr'"] {
+        assert!(!message(right).to_string().contains("single quotes"));
+    }
+}
+
+#[test]
+fn another_encoding_is_refused_at_its_first_letter() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("scene.toml");
+    std::fs::write(&path, b"[[view]]\nname = 'L\xe9man'").unwrap();
+    let message = Scene::open(path).unwrap_err().to_string();
+    assert!(message.contains("save it as UTF-8") && message.contains("toml:2:10"), "{message}");
 }
 
 #[test]
@@ -75,6 +97,7 @@ fn overrides_reach_into_tables_and_lists_however_they_are_written() {
 fn a_bad_override_is_blamed_and_the_file_is_not() {
     for (key, value, words) in [
         ("wind.speed", "1e3", "0 to 100"),
+        ("lake.0.name", "2024", "in a shell '\"2024\"'"),
         ("wnd.speed", "1", "did you mean `wind`?"),
         ("lake.5.level", "1", "has 1 entries"),
         ("lake.level", "1", "a number, from 0"),
