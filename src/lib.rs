@@ -10,6 +10,7 @@
 mod camera;
 mod diagnostic;
 mod hashing;
+mod inputs;
 mod math;
 mod output;
 

@@ -80,7 +80,7 @@ pub(super) struct RenderArgs {
     #[arg(long, value_name = "SECONDS", default_value_t = 5.0, requires = "fly")]
     #[arg(value_parser = within(1e-3, 1e6))]
     pub leg: f64,
-    /// Keep the frames that the folder already has
+    /// Keep the whole frames of this same clip that the folder already has
     #[arg(long, requires = "frames")]
     pub resume: bool,
     #[command(flatten)]

@@ -21,7 +21,12 @@ use args::{BenchArgs, Command, CommandLine, RenderArgs, SceneArgs};
 /// The whole of the `eyewall` program.
 #[doc(hidden)]
 pub fn run_command_line() -> ExitCode {
-    env_logger::init_from_env(env_logger::Env::new().default_filter_or("eyewall=warn"));
+    env_logger::Builder::from_env(env_logger::Env::new().default_filter_or("eyewall=warn"))
+        .format(|stderr, record| match record.level() {
+            log::Level::Warn => writeln!(stderr, "warning: {}", record.args()),
+            level => writeln!(stderr, "{}: {}", level.as_str().to_lowercase(), record.args()),
+        })
+        .init();
     match run(CommandLine::parse()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
@@ -32,6 +37,9 @@ pub fn run_command_line() -> ExitCode {
 }
 
 fn run(line: CommandLine) -> Result<()> {
+    if line.command.is_some() {
+        crate::output::remove_drafts_on_signals();
+    }
     match line.command {
         None => crate::viewer::run(line.scene.open()?, line.options),
         Some(Command::Render(args)) => render(&args),

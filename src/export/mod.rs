@@ -13,7 +13,6 @@ use glam::{Vec2, Vec3};
 
 use crate::diagnostic::{Error, Result};
 use crate::output::write_whole;
-use crate::scene::Location;
 use crate::world::World;
 
 const GENERATOR: &str = concat!("eyewall ", env!("CARGO_PKG_VERSION"));
@@ -63,9 +62,6 @@ pub(crate) fn write(world: &World, path: &Path, with_terrain: bool) -> Result<()
             Some("obj") => obj::write,
             _ => return refuse("its format is not known; end its name with .glb, .ply or .obj"),
         };
-    if is_source(world, path) {
-        return refuse("the scene reads that file; choose another name");
-    }
     let Some(survey) = world.survey.as_deref() else {
         return refuse("the scene has no terrain, and so no shores; add a [terrain]");
     };
@@ -78,13 +74,6 @@ pub(crate) fn write(world: &World, path: &Path, with_terrain: bool) -> Result<()
         );
     }
     write_whole(path, |file| format(&sheets, file))
-}
-
-fn is_source(world: &World, path: &Path) -> bool {
-    let Ok(target) = path.canonicalize() else { return false };
-    world.sources().iter().any(|source| {
-        matches!(source, Location::Disk(file) if file.canonicalize().is_ok_and(|file| file == target))
-    })
 }
 
 fn write_floats<const N: usize>(file: &mut dyn Write, values: [f32; N]) -> io::Result<()> {

@@ -31,6 +31,9 @@ pub(super) struct Source {
 
 impl Source {
     pub(super) fn new(location: &Location) -> Result<Self> {
+        if let Location::Disk(path) = location {
+            crate::inputs::note(path);
+        }
         let length = match location {
             Location::Builtin(name) => builtin(name)?.len() as u64,
             Location::Disk(path) => match fs::metadata(path) {

@@ -15,6 +15,7 @@ use crate::world::World;
 /// Metres that the camera keeps above the ground, midway along a leg.
 const CLEARANCE: f64 = 5.0;
 
+#[derive(Debug)]
 pub(crate) struct Flight {
     stops: Vec<(Camera, Sun)>,
     /// Metres by which the middle of each leg is raised.

@@ -4,6 +4,7 @@
 
 mod bench;
 mod flight;
+mod frames;
 mod video;
 
 use std::io::IsTerminal;
@@ -16,10 +17,11 @@ use indicatif::{ProgressBar, ProgressStyle};
 pub(crate) use {bench::bench, flight::Flight};
 
 use crate::diagnostic::{Error, Result, tell};
-use crate::output::write_whole;
+use crate::output::{self, write_whole};
 use crate::renderer::Renderer;
 use crate::shot::Shot;
 use crate::world::World;
+use frames::FrameFolder;
 
 /// A world over time.
 pub(crate) struct Clip<'a> {
@@ -80,23 +82,22 @@ impl Target {
     }
 
     pub(crate) fn write(self, renderer: &mut Renderer, clip: &Clip, path: &Path) -> Result<()> {
+        if !matches!(self, Self::Folder { .. }) {
+            output::check(path)?;
+        }
         match self {
-            Self::Png => save_png(clip.render(renderer, 0)?, path),
+            Self::Png => save_png(clip.render(renderer, 0)?, path, None),
             Self::Exr => {
                 let picture = renderer.render_linear(clip.world, &clip.start)?;
                 save(&picture.into(), ImageFormat::OpenExr, path)
             }
             Self::Folder { frames, resume } => {
-                std::fs::create_dir_all(path)
-                    .map_err(|e| Error::file("make the folder", path, e))?;
+                let folder = FrameFolder::open(path, clip, &frames, resume)?;
                 with_progress(frames, |frame| {
-                    let file = path.join(format!("{frame:05}.png"));
-                    // Files appear whole or not at all, so one of the right size is finished.
-                    if resume && image::image_dimensions(&file).ok() == Some(clip.start.size.into())
-                    {
+                    if resume && folder.has(frame) {
                         return Ok(());
                     }
-                    save_png(clip.render(renderer, frame)?, &file)
+                    folder.add(frame, clip.render(renderer, frame)?)
                 })
             }
             Self::Video { frames } => {
@@ -108,8 +109,20 @@ impl Target {
     }
 }
 
-pub(crate) fn save_png(picture: RgbaImage, path: &Path) -> Result<()> {
-    save(&DynamicImage::from(picture).into_rgb8().into(), ImageFormat::Png, path)
+/// With a `note`, which is a keyword and its text.
+pub(crate) fn save_png(picture: RgbaImage, path: &Path, note: Option<(&str, &str)>) -> Result<()> {
+    let picture = DynamicImage::from(picture).into_rgb8();
+    write_whole(path, |file| {
+        let mut encoder = png::Encoder::new(file, picture.width(), picture.height());
+        encoder.set_color(png::ColorType::Rgb);
+        encoder.set_compression(png::Compression::Fast);
+        if let Some((keyword, text)) = note {
+            encoder.add_text_chunk(keyword.to_owned(), text.to_owned())?;
+        }
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(&picture)?;
+        Ok(writer.finish()?)
+    })
 }
 
 fn save(picture: &DynamicImage, format: ImageFormat, path: &Path) -> Result<()> {

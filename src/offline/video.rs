@@ -1,87 +1,176 @@
 //! Video, by piping raw frames into the user's ffmpeg.
 
-use std::io::{ErrorKind, Write};
+use std::io::{self, BufRead, BufReader, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+use std::thread::JoinHandle;
 
 use glam::UVec2;
 use image::RgbaImage;
-use tempfile::TempDir;
 
-use crate::diagnostic::{Error, Result};
+use crate::diagnostic::{Error, Result, tell};
+use crate::output::Draft;
 
 pub(super) const EXTENSIONS: [&str; 4] = ["mp4", "mov", "mkv", "webm"];
 
-/// Players expect even sides and BT.709 colour, which is not what ffmpeg assumes.
-const FILTER: &str = "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p";
+/// For encoders that cannot hold a quality. Rain and foam need several times what a film does.
+const BITS_PER_PIXEL: f64 = 0.6;
 
-/// A running ffmpeg. The video is made in a hidden folder beside `path` and moved there when whole.
+/// An encoder, with the options that keep rain and foam crisp; none if it has only a bit rate.
+type Codec = (&'static str, Option<&'static str>);
+
+/// Best first. Builds of ffmpeg without GPL code have no libx264.
+const H264: &[Codec] = &[
+    ("libx264", Some("-crf 17")),
+    ("libopenh264", None),
+    ("h264_videotoolbox", None),
+    ("h264_mf", None),
+    ("mpeg4", Some("-qmin 1 -q:v 1")),
+];
+const WEBM: &[Codec] = &[("libvpx-vp9", Some("-crf 17 -b:v 0")), ("libvpx", None)];
+
+/// A running ffmpeg, and the draft that it writes.
 pub(super) struct Encoder {
-    ffmpeg: Child,
+    ffmpeg: Ffmpeg,
+    draft: Draft,
     path: PathBuf,
-    folder: TempDir,
-    /// A name of our own, since ffmpeg finds options and protocols in some of the user's.
-    draft_name: PathBuf,
 }
 
 impl Encoder {
     pub(super) fn start(path: &Path, size: UVec2, fps: f64) -> Result<Self> {
-        let parent = Path::new(".").join(path.parent().unwrap_or(path));
-        let folder = std::fs::create_dir_all(&parent)
-            .and_then(|()| TempDir::with_prefix_in(".eyewall-", &parent))
-            .map_err(|cause| Error::file("write", path, cause.kind()))?;
-        let draft_name = Path::new("clip").with_extension(path.extension().unwrap_or_default());
-        let ffmpeg = Command::new("ffmpeg")
-            .args(["-loglevel", "error", "-f", "rawvideo", "-pixel_format", "rgba"])
-            .args(["-video_size", &format!("{}x{}", size.x, size.y)])
-            .args(["-framerate", &fps.to_string(), "-i", "-", "-vf", FILTER])
-            .args(["-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "bt709"])
-            // Rain and foam turn to mush at the default of 23.
-            .args(["-crf", "17"])
-            .arg(&draft_name)
-            .current_dir(&folder)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::null())
-            .spawn()
-            .map_err(|cause| match cause.kind() {
-                ErrorKind::NotFound => Error::new(
-                    "video needs ffmpeg, which is not on the PATH; install it \
-                     (on Debian or Ubuntu, apt install ffmpeg), or write frames with -o DIR/",
-                ),
-                _ => Error::new(format!("cannot start ffmpeg: {cause}")),
-            })?;
-        Ok(Self { ffmpeg, path: path.to_owned(), folder, draft_name })
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let (format, codecs) = match extension.as_str() {
+            "mkv" => ("matroska", H264),
+            "webm" => ("webm", WEBM),
+            other => (other, H264),
+        };
+        let draft = Draft::begin(path)?;
+        let start = |codec, format, file| {
+            Ffmpeg::start(
+                command(size, fps, codec).args(["-f", format, file]).current_dir(draft.folder()),
+            )
+        };
+        // One that ffmpeg lists may still lack its library or refuse the size, so each is tried.
+        let black = RgbaImage::new(size.x, size.y);
+        let mut complaints = Vec::new();
+        for &codec in codecs {
+            let mut trial = start(codec, "null", "-")?;
+            let _ = trial.add(&black);
+            match trial.finish() {
+                Err(complaint) => complaints.push(format!("\n  with {}: {complaint}", codec.0)),
+                Ok(()) => {
+                    if codec != codecs[0] {
+                        tell(fallback_warning(codecs[0].0, codec.0));
+                    }
+                    let ffmpeg = start(codec, format, Draft::NAME)?;
+                    return Ok(Self { ffmpeg, draft, path: path.to_owned() });
+                }
+            }
+        }
+        Err(failure(path, &complaints.concat()))
     }
 
     pub(super) fn add(&mut self, frame: &RgbaImage) -> Result<()> {
-        match self.ffmpeg.stdin.as_mut().map(|pipe| pipe.write_all(frame)) {
-            Some(Ok(())) => Ok(()),
-            _ => Err(self.failure()),
-        }
+        self.ffmpeg.add(frame).map_err(|cause| {
+            failure(&self.path, &self.ffmpeg.finish().err().unwrap_or(cause.to_string()))
+        })
     }
 
     pub(super) fn finish(mut self) -> Result<()> {
-        // Waiting closes the pipe, which is what ends the video.
-        if !self.ffmpeg.wait().is_ok_and(|status| status.success()) {
-            return Err(self.failure());
-        }
-        std::fs::rename(self.folder.path().join(&self.draft_name), &self.path)
-            .map_err(|cause| Error::file("write", &self.path, cause))
-    }
-
-    fn failure(&self) -> Error {
-        Error::file(
-            "write",
-            &self.path,
-            "ffmpeg failed, as it says above; -o DIR/ writes frames without it",
-        )
+        self.ffmpeg.finish().map_err(|complaint| failure(&self.path, &complaint))?;
+        self.draft.finish()
     }
 }
 
-impl Drop for Encoder {
-    /// An unfinished video is abandoned before its folder goes.
+fn fallback_warning(best: &str, used: &str) -> String {
+    let drawback = if used == "mpeg4" { ", which browsers do not play" } else { "" };
+    format!(
+        "warning: this ffmpeg cannot encode with {best}, so the video is larger and made with \
+         {used}{drawback}"
+    )
+}
+
+fn failure(path: &Path, complaint: &str) -> Error {
+    let cause = format!("ffmpeg failed; -o DIR/ writes frames without it. It said: {complaint}");
+    Error::file("write", path, cause)
+}
+
+/// All of ffmpeg's command but its output.
+fn command(size: UVec2, fps: f64, (encoder, quality): Codec) -> Command {
+    // Players need even sides, so an odd one has its last line repeated.
+    let (odd, even) = (size % 2, size + size % 2);
+    let padding = match odd {
+        UVec2::ZERO => String::new(),
+        UVec2 { x, y } => format!(
+            "format=gbrp,pad={}:{},fillborders=right={x}:bottom={y}:mode=smear,",
+            even.x, even.y
+        ),
+    };
+    // They also expect BT.709. Newer ffmpegs take its tags from the filter, and older from options.
+    let filter = format!(
+        "{padding}scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,\
+         setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=bt709"
+    );
+    let bit_rate = (f64::from(size.element_product()) * fps * BITS_PER_PIXEL).clamp(1e5, 2e8);
+    let mut command = Command::new("ffmpeg");
+    command
+        .args(["-loglevel", "level+error", "-xerror", "-f", "rawvideo", "-pixel_format", "rgba"])
+        .args(["-video_size", &format!("{}x{}", size.x, size.y)])
+        .args(["-framerate", &fps.to_string(), "-i", "-", "-vf", &filter])
+        .args(["-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "bt709"])
+        .args(["-c:v", encoder])
+        .args(quality.unwrap_or(&format!("-b:v {bit_rate:.0}")).split(' '));
+    command
+}
+
+/// Dropping it abandons the video.
+struct Ffmpeg {
+    process: Child,
+    /// Gives the lines that it printed.
+    listener: Option<JoinHandle<Vec<String>>>,
+}
+
+impl Ffmpeg {
+    fn start(command: &mut Command) -> Result<Self> {
+        command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped());
+        let mut process = command.spawn().map_err(|cause| match cause.kind() {
+            ErrorKind::NotFound => Error::new(
+                "video needs ffmpeg, which is not on the PATH; install it \
+                 (on Debian or Ubuntu, apt install ffmpeg), or write frames with -o DIR/",
+            ),
+            _ => Error::new(format!("cannot start ffmpeg: {cause}")),
+        })?;
+        let listener = process.stderr.take().map(|stderr| {
+            let lines = BufReader::new(stderr).split(b'\n').map_while(Result::ok);
+            std::thread::spawn(|| lines.map(|line| String::from_utf8_lossy(&line).into()).collect())
+        });
+        Ok(Self { process, listener })
+    }
+
+    fn add(&mut self, frame: &RgbaImage) -> io::Result<()> {
+        self.process.stdin.as_mut().ok_or(ErrorKind::BrokenPipe)?.write_all(frame)
+    }
+
+    /// The error is its complaint. Some versions report a full disk and yet exit with 0.
+    fn finish(&mut self) -> Result<(), String> {
+        // Waiting closes the pipe, which is what ends the video.
+        let status = self.process.wait().map_err(|cause| cause.to_string())?;
+        let said = self.listener.take().and_then(|listener| listener.join().ok());
+        let said = said.unwrap_or_default();
+        let error = said.iter().find_map(|line| {
+            line.split_once("[error] ").or(line.split_once("[fatal] ")).map(|(_, words)| words)
+        });
+        match error {
+            Some(words) => Err(words.trim().to_owned()),
+            None if status.success() => Ok(()),
+            None => Err(said.last().cloned().unwrap_or(status.to_string())),
+        }
+    }
+}
+
+impl Drop for Ffmpeg {
     fn drop(&mut self) {
-        let _ = self.ffmpeg.kill();
-        let _ = self.ffmpeg.wait();
+        let _ = self.process.kill();
+        let _ = self.process.wait();
     }
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::edit::{self, Change};
 use super::{Origin, Scene, Source, merge};
 use crate::diagnostic::Result;
-use crate::output::{unused_path, write_whole};
+use crate::output::{save_scene, unused_path};
 
 const UNDO_STEPS: usize = 200;
 const BYTE_ORDER_MARK: &str = "\u{feff}";
@@ -109,7 +109,7 @@ impl Document {
             Origin::Heightmap(path) => (unused_path(&path.with_extension("toml")), ""),
             other => (unused_path(&Path::new(&other.name()).with_extension("toml")), ""),
         };
-        write_whole(&path, |file| write!(file, "{mark}{}", self.text))?;
+        save_scene(&path, &format!("{mark}{}", self.text))?;
         let origin = Origin::File(path.clone());
         self.scene = Scene::from_source(Source { origin, ..self.source(&self.text) })?;
         (self.base, self.clean) = (self.text.clone(), self.text.clone());

@@ -44,6 +44,7 @@ pub(super) fn builtin_scenes() -> impl Iterator<Item = (&'static str, &'static s
 }
 
 pub(super) fn read(path: &Path) -> Result<String> {
+    crate::inputs::note(path);
     let mut bytes = Vec::new();
     File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes)).map_err(
         |cause| match cause.kind() {
@@ -55,7 +56,7 @@ pub(super) fn read(path: &Path) -> Result<String> {
             _ => Error::file("read", path, cause),
         },
     )?;
-    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+    let (text, _, is_garbled) = encoding_rs::UTF_8.decode(&bytes);
     if text.contains('\0') {
         let kinds = HEIGHTMAP_EXTENSIONS.join(", .");
         let cause = format!("it is neither a scene (.toml) nor a heightmap (.{kinds})");
@@ -63,6 +64,11 @@ pub(super) fn read(path: &Path) -> Result<String> {
     }
     if bytes.len() as u64 > MAX_BYTES {
         return Err(Error::file("read", path, "it is over the limit of 4 MiB for a scene file"));
+    }
+    if is_garbled {
+        let at = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
+        let message = "the file is in another encoding, such as Windows-1252; save it as UTF-8";
+        return Err(Error::in_text(&path.display().to_string(), &text, at..at + 3, message));
     }
     Ok(text.into_owned())
 }

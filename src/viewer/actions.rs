@@ -51,7 +51,7 @@ impl App {
             Action::Screenshot => {
                 let shot = Shot { resolution: 1.0, ..session.shot.clone() };
                 let path = unused_path(Path::new("eyewall.png"));
-                save_png(self.renderer.render(&session.world, &shot)?, &path)?;
+                save_png(self.renderer.render(&session.world, &shot)?, &path, None)?;
                 saved(&path)
             }
             Action::Save => {

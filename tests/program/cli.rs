@@ -1,15 +1,11 @@
 //! The commands, as scripts use them.
 
 use std::fs;
-use std::process::Command;
 
-use crate::folder::{Folder, finish, json, names, run};
+use crate::folder::{Folder, TINY, finish, json, names, run};
 
 const LAND: &str =
     "[terrain]\nscatter = false\nheight_range = [0, 100]\n[terrain.noise]\nsamples = 33\n";
-const SEA: &str = "ocean = {}\nrain = {}\ncamera = { position = [0, 3, 0], look_at = [0, 0, -20] }\n\
-                   view = [{ name = 'high', position = [5, 30, 0], look_at = [40, 0, 0] }]\n";
-const TINY: &str = "--size 48x27 --quality low";
 
 #[test]
 fn a_wrong_command_line_exits_with_2() {
@@ -94,33 +90,6 @@ fn the_schema_describes_the_keys() {
 }
 
 #[test]
-fn any_range_of_frames_gives_the_same_bytes_and_a_run_resumes() {
-    let folder = Folder::with_scene(SEA);
-    let render = |rest: &str| {
-        run(&folder, &format!("render scene.toml {TINY} --time 3 --fps 4 --fly --leg 1 {rest}"))
-    };
-    let bytes = |name: &str| fs::read(folder.path(name)).unwrap();
-    render("--frames 0..5 -o whole/");
-    render("--frames 3..4 -o part/");
-    assert_eq!(names(&folder, "part"), ["00003.png"]);
-    assert_ne!(bytes("whole/00003.png"), bytes("whole/00002.png"));
-
-    // A frame that is kept can be told by being the wrong one.
-    fs::copy(folder.path("whole/00000.png"), folder.path("part/00001.png")).unwrap();
-    folder.write("part/00002.png", "");
-    render("--frames 0..5 -o part/ --resume");
-    for (part, whole) in [0, 0, 2, 3, 4].into_iter().enumerate() {
-        assert!(
-            bytes(&format!("part/{part:05}.png")) == bytes(&format!("whole/{whole:05}.png")),
-            "{part}"
-        );
-    }
-
-    run(&folder, &format!("render scene.toml {TINY} --time 4 --fps 4 --view high -o still.PNG"));
-    assert!(folder.picture("still.PNG") == folder.picture("whole/00004.png"));
-}
-
-#[test]
 fn an_exr_holds_linear_light() {
     let folder = Folder::with_scene("");
     let mean = |stops: i32| {
@@ -132,30 +101,6 @@ fn an_exr_holds_linear_light() {
     };
     let ratio = mean(3) / mean(0);
     assert!((ratio - 8.0).abs() < 0.05, "{ratio}");
-}
-
-#[test]
-#[cfg(unix)]
-fn video_goes_through_ffmpeg_and_appears_whole_or_not_at_all() {
-    let folder = Folder::with_scene("");
-    let arguments = format!("render scene.toml {TINY} --frames 2..5 -o out/-a:b.mp4");
-    let render = |status| finish(folder.eyewall(&arguments).env("PATH", folder.path("")), status);
-    assert!(render(1).contains("install"));
-
-    // Written by another process, since a file that this one has had open may be too busy to run.
-    let stand_in = |script: &str| {
-        let mut install = Command::new("sh");
-        install.args(["-c", "printf '#!/bin/sh\n%s' \"$0\" >ffmpeg && chmod +x ffmpeg", script]);
-        assert!(install.current_dir(folder.path("")).status().unwrap().success());
-    };
-    stand_in("for last; do :; done; /bin/cat >\"$last\"; exit 1");
-    assert!(render(1).contains("ffmpeg failed"));
-    assert!(names(&folder, "out").is_empty());
-
-    stand_in("for last; do :; done; /bin/cat >\"$last\"");
-    render(0);
-    assert_eq!(names(&folder, "out"), ["-a:b.mp4"]);
-    assert_eq!(fs::read(folder.path("out/-a:b.mp4")).unwrap().len(), 3 * 48 * 27 * 4);
 }
 
 #[test]

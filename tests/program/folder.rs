@@ -6,6 +6,9 @@ use std::process::Command;
 use image::RgbImage;
 use serde_json::Value;
 
+/// The options of a picture that is quick to draw.
+pub const TINY: &str = "--size 48x27 --quality low";
+
 pub struct Folder(tempfile::TempDir);
 
 impl Folder {

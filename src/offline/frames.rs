@@ -1,0 +1,140 @@
+//! A folder of numbered frames, which several runs may fill.
+//!
+//! Each PNG says what it was made from, so the folder needs no other file, and runs that share it
+//! need no lock.
+
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use image::RgbaImage;
+
+use super::{Clip, save_png};
+use crate::diagnostic::{Error, Result, tell};
+use crate::scene::Origin;
+use crate::{inputs, output};
+
+/// Of the text chunk that holds the recipe.
+const KEYWORD: &str = "eyewall";
+/// What it means when each word of a recipe differs.
+const DIFFERENCES: [&str; 4] = [
+    "by another version of eyewall",
+    "from another scene, or with another --set or --water",
+    "from other input files",
+    "with other options",
+];
+
+pub(super) struct FrameFolder<'a> {
+    path: &'a Path,
+    recipe: String,
+}
+
+impl<'a> FrameFolder<'a> {
+    /// Refuses, before anything is written, a run that would destroy an input or resume another clip.
+    pub(super) fn open(
+        path: &'a Path,
+        clip: &Clip,
+        frames: &Range<u32>,
+        resume: bool,
+    ) -> Result<Self> {
+        let folder = Self { path, recipe: recipe(clip) };
+        let entries = fs::create_dir_all(path).and_then(|()| path.read_dir());
+        let entries = entries.map_err(|cause| Error::file("make the folder", path, cause))?;
+        let number = |entry: fs::DirEntry| entry.path().file_stem()?.to_str()?.parse().ok();
+        let mut present: Vec<u32> = entries.flatten().filter_map(number).collect();
+        present.sort_unstable();
+
+        let staying = present.iter().filter(|frame| resume || !frames.contains(frame));
+        let stranger = staying.copied().find_map(|frame| Some((frame, folder.difference(frame)?)));
+        for &frame in present.iter().filter(|frame| frames.contains(frame)) {
+            if !resume || !folder.has(frame) {
+                output::check(&folder.file(frame))?;
+            }
+        }
+        if let Some((frame, how)) = stranger {
+            let cause = format!("{} was made {how}", folder.file(frame).display());
+            if resume {
+                let remedy = "choose another folder, or remove its frames";
+                return Err(Error::file("resume", path, format_args!("{cause}; {remedy}")));
+            }
+            tell(format_args!("warning: the folder will hold two clips, since {cause}"));
+        }
+        Ok(folder)
+    }
+
+    /// Whether the frame is there, of this clip, and undamaged to its last byte.
+    pub(super) fn has(&self, frame: u32) -> bool {
+        self.read(frame).is_some_and(|mut png| {
+            recipe_in(&png) == Some(&self.recipe)
+                && loop {
+                    match png.next_row() {
+                        Ok(Some(_)) => {}
+                        end => break end.is_ok(),
+                    }
+                }
+                && png.finish().is_ok()
+        })
+    }
+
+    pub(super) fn add(&self, frame: u32, picture: RgbaImage) -> Result<()> {
+        save_png(picture, &self.file(frame), Some((KEYWORD, &self.recipe)))
+    }
+
+    fn file(&self, frame: u32) -> PathBuf {
+        self.path.join(format!("{frame:05}.png"))
+    }
+
+    /// As far as its pixels.
+    fn read(&self, frame: u32) -> Option<png::Reader<BufReader<File>>> {
+        let mut options = png::DecodeOptions::default();
+        options.set_skip_ancillary_crc_failures(false);
+        let file = File::open(Some(self.file(frame)).filter(|file| file.is_file())?).ok()?;
+        png::Decoder::new_with_options(BufReader::new(file), options).read_info().ok()
+    }
+
+    /// How a frame was made otherwise than this clip. One too damaged to tell is simply redone.
+    fn difference(&self, frame: u32) -> Option<&'static str> {
+        let png = self.read(frame)?;
+        let Some(theirs) = recipe_in(&png) else {
+            return Some("by another program or version, or as a still");
+        };
+        let words = self.recipe.split(' ').zip(theirs.split(' ').chain(std::iter::repeat("")));
+        words.zip(DIFFERENCES).find(|((ours, theirs), _)| ours != theirs).map(|(_, how)| how)
+    }
+}
+
+fn recipe_in(png: &png::Reader<BufReader<File>>) -> Option<&str> {
+    let mut notes = png.info().uncompressed_latin1_text.iter();
+    notes.find(|note| note.keyword == KEYWORD).map(|note| note.text.as_str())
+}
+
+/// Checksums of all that decides a clip's frames. The scene's comments and layout do not count,
+/// nor do its folder and the files' dates, so another machine can carry on from a copy.
+fn recipe(clip: &Clip) -> String {
+    let Clip { world, start, fps, flight } = clip;
+    let is_scene = |path: &PathBuf| matches!(&world.scene.source.origin, Origin::File(scene) if std::path::absolute(scene).is_ok_and(|scene| scene == *path));
+    let (paths, mut files) = (inputs::paths(), Vec::new());
+    for path in paths.iter().filter(|path| !is_scene(path)) {
+        files.extend(checksum(path).map(|sum| (path.file_name(), sum)));
+    }
+    files.sort_unstable();
+    let [scene, files, options] = [
+        format!("{:?}", world.scene.keys),
+        format!("{files:?}"),
+        format!("{start:?}{fps}{flight:?}"),
+    ]
+    .map(|text| crc32fast::hash(text.as_bytes()));
+    format!("{} {scene:08x} {files:08x} {options:08x}", env!("CARGO_PKG_VERSION"))
+}
+
+fn checksum(path: &Path) -> Option<u32> {
+    let file = File::open(Some(path).filter(|path| path.is_file())?).ok()?;
+    let (mut file, mut sum) = (BufReader::with_capacity(1 << 16, file), crc32fast::Hasher::new());
+    while let block @ [_, ..] = file.fill_buf().ok()? {
+        sum.update(block);
+        let length = block.len();
+        file.consume(length);
+    }
+    Some(sum.finalize())
+}

@@ -1,0 +1,37 @@
+//! No command writes over anything that it read.
+
+use std::fs;
+
+use crate::folder::{Folder, TINY, finish, names};
+
+const SCENE: &str = "[terrain]\nheightmap = 'land.png'\ndrape = 'out/00002.png'\nscatter = false\n\
+                     surround = false\n[sky]\nhdr = 'sky.png'\n[[prop]]\nmodel = 'a.obj'\n";
+
+#[test]
+fn every_input_is_refused_as_an_output() {
+    let folder = Folder::with_scene(SCENE);
+    fs::create_dir(folder.path("out")).unwrap();
+    let picture = image::GrayImage::from_fn(4, 4, |x, y| [(x * 40 + y) as u8].into());
+    for name in ["land.png", "out/00002.png", "sky.png", "wood.png"] {
+        picture.save(folder.path(name)).unwrap();
+    }
+    folder.write("land.pgw", "5\n0\n0\n-5\n9000\n9000\n");
+    folder.write("a.obj", "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    folder.write("a.mtl", "newmtl wood\nmap_Kd wood.png\n");
+    let refused = |arguments: &str, input: &str| {
+        let before = fs::read(folder.path(input)).unwrap();
+        let message = finish(&mut folder.eyewall(arguments), 1);
+        assert!(message.contains("the scene reads that file"), "{arguments}: {message}");
+        assert!(fs::read(folder.path(input)).unwrap() == before, "{arguments}");
+    };
+
+    refused(&format!("render land.png {TINY} -o ./land.png"), "land.png");
+    refused(&format!("render scene.toml {TINY} --frames 0..3 -o out/"), "out/00002.png");
+    assert_eq!(names(&folder, "out"), ["00002.png"]);
+    fs::hard_link(folder.path("sky.png"), folder.path("clip.mp4")).unwrap();
+    refused(&format!("render scene.toml {TINY} --frames 0..3 -o clip.mp4"), "sky.png");
+    for input in ["scene.toml", "land.pgw", "a.mtl", "wood.png"] {
+        std::os::unix::fs::symlink(input, folder.path(&format!("{input}.ply"))).unwrap();
+        refused(&format!("export scene.toml --terrain -o {input}.ply"), input);
+    }
+}
