@@ -19,14 +19,14 @@ fn box_filter(uv: vec2f, reach: vec2f) -> vec3f {
 }
 
 @fragment
-fn shrink(pixel: Pixel) -> @location(0) vec4f {
+fn downsample(pixel: Pixel) -> @location(0) vec4f {
     const REACH_PIXELS = 0.375;
     return vec4f(box_filter(pixel.uv, vec2f(dpdx(pixel.uv.x), dpdy(pixel.uv.y)) * REACH_PIXELS), 1.0);
 }
 
 // Premultiplied, so that each level keeps a share of the narrower blur under it.
 @fragment
-fn spread(pixel: Pixel) -> @location(0) vec4f {
+fn upsample(pixel: Pixel) -> @location(0) vec4f {
     const REACH_TEXELS = 0.7;
     const WIDER_LEVEL_SHARE = 0.62;
     return vec4f(box_filter(pixel.uv, REACH_TEXELS / vec2f(textureDimensions(source))), 1.0) * WIDER_LEVEL_SHARE;

@@ -4,7 +4,7 @@
 
 #import lib/common
 
-override LAYER: u32 = 0;
+override LAYER: u32;
 
 var pattern: texture_storage_2d_array<rgba8unorm, write>;
 var land_fields: texture_2d<f32>;

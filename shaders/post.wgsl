@@ -67,7 +67,7 @@ fn fxaa(uv: vec2f, plain: vec3f) -> vec3f {
 }
 
 @fragment
-fn smoothed(pixel: Pixel) -> @location(0) vec4f {
+fn antialiased(pixel: Pixel) -> @location(0) vec4f {
     return for_target(fxaa(pixel.uv, fetch(pixel.uv).rgb));
 }
 
@@ -77,6 +77,6 @@ fn resolve(pixel: Pixel) -> @location(0) vec4f {
 }
 
 @fragment
-fn resolve_smoothed(pixel: Pixel) -> @location(0) vec4f {
+fn resolve_antialiased(pixel: Pixel) -> @location(0) vec4f {
     return for_target(fxaa(pixel.uv, box_downsample(pixel.uv)));
 }

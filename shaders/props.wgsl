@@ -1,8 +1,9 @@
 // Draws props into the G-buffer or a depth map. Both sides of every face are drawn.
 
-#import lib/surface
+#import lib/gbuffer
+#import lib/lamps
 
-override HAS_CUTOUTS: bool = false;
+override HAS_CUTOUTS: bool;
 
 const NO_MAP = 0xffffu;
 // Below 1, so that what stands proud can be more open than the flat.
@@ -11,7 +12,7 @@ const FLAT_AO = 0.88;
 var maps: texture_2d_array<f32>;
 // For each floating prop: how far the water lifts it, and the slope that it lies on.
 var buoyancy: texture_2d<f32>;
-var<storage, read_write> frame_afloat: Frame;
+var<storage, read_write> lamps_afloat: Lamps;
 
 struct Vertex {
     @location(0) position: vec3f,
@@ -53,12 +54,12 @@ fn water_under(floater: i32) -> vec4f {
 // Moves each lamp with the prop that carries it.
 @compute @workgroup_size(1)
 fn float_lamps() {
-    frame_afloat = frame;
-    for (var index = 0u; index < frame.lamps.count; index++) {
-        let mount = frame.lamps.mounts[index];
+    lamps_afloat = lamps;
+    for (var index = 0u; index < lamps.count; index++) {
+        let mount = lamps.mounts[index];
         let water = water_under(max(i32(mount.w), 0));
         let moved = tilted(mount.xyz, water.yz) - mount.xyz + UP * water.x;
-        frame_afloat.lamps.places[index] += vec4f(moved * f32(mount.w >= 0.0), 0.0);
+        lamps_afloat.places[index] += vec4f(moved * f32(mount.w >= 0.0), 0.0);
     }
 }
 
@@ -153,7 +154,7 @@ fn main(point: Point) -> @location(0) vec4u {
 }
 
 @fragment
-fn cut_depth(point: Point) {
+fn alpha_tested_depth(point: Point) {
     if map_texel(point.material.w & 0xffffu, point.uv, dpdx(point.uv), dpdy(point.uv), vec4f(1.0)).a < 0.5 {
         discard;
     }

@@ -3,7 +3,7 @@
 #import lib/fullscreen
 #import lib/tone
 
-override LINEAR: bool = false;
+override LINEAR: bool;
 
 var plain_source: texture_2d_array<f32>;
 var packed_source: texture_2d<u32>;
@@ -26,6 +26,13 @@ fn plain(pixel: Pixel) -> @location(0) vec4f {
 fn packed(pixel: Pixel) -> @location(0) vec4f {
     let texel = textureLoad(packed_source, vec2u(pixel.uv * vec2f(textureDimensions(packed_source))), 0);
     return displayed(vec3f(fract(log2(1.0 + abs(bitcast<f32>(texel.x))))));
+}
+
+// Reversed depth falls as one over the distance, so a root of it is needed to see anything far.
+@fragment
+fn depth(pixel: Pixel) -> @location(0) vec4f {
+    let depth = textureLoad(plain_source, vec2u(pixel.uv * vec2f(textureDimensions(plain_source))), 0, 0).r;
+    return displayed(vec3f(select(sqrt(sqrt(depth)), depth, LINEAR)));
 }
 
 // The middle slice.

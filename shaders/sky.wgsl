@@ -1,21 +1,21 @@
 // The sky where a view has no surface, and haze where it has one.
 
-#import lib/fullscreen
 #import lib/clouds
 #import lib/environment_map
+#import lib/fullscreen
 #import toon/lib/sky
 
 var lit: texture_2d<f32>;
 
 // Whether an image takes the place of the computed sky.
-override PHOTOGRAPHED: bool = false;
+override HAS_SKY_IMAGE: bool;
 
 const RAIN_CLOUD_HEIGHT_M = 350.0;
 
 fn open_sky(ray: vec3f, clear: vec3f) -> vec3f {
     const NEAR_SUN_COSINE = 0.999;
     const HORIZON_BIAS = 0.25; // keeps a level ray's path through the rain finite
-    if PHOTOGRAPHED {
+    if HAS_SKY_IMAGE {
         return clear;
     }
     if TOON_WORLD {
@@ -37,7 +37,7 @@ fn open_sky(ray: vec3f, clear: vec3f) -> vec3f {
 
 fn styled_sky(ray: vec3f) -> vec3f {
     let clear = clear_sky(ray);
-    if TOON_WORLD && !PHOTOGRAPHED {
+    if TOON_WORLD && !HAS_SKY_IMAGE {
         return toon_clear_sky(ray, clear);
     }
     return clear;
@@ -51,7 +51,7 @@ fn main(pixel: Pixel) -> @location(0) vec4f {
 
 // Aerial perspective.
 @fragment
-fn haze(pixel: Pixel) -> @location(0) vec4f {
+fn aerial_perspective(pixel: Pixel) -> @location(0) vec4f {
     const HORIZON_SINE = 0.02;
     const HORIZON_BLUR_RAD = 0.08;
     const SKY_IN_HAZE = 1.25;
@@ -60,7 +60,7 @@ fn haze(pixel: Pixel) -> @location(0) vec4f {
     let surface = textureLoad(lit, whole2(pixel.position.xy), 0);
     // A photograph has land at its horizon, which must not show through the hills.
     var horizon = styled_sky(ray);
-    if PHOTOGRAPHED {
+    if HAS_SKY_IMAGE {
         horizon = environment_light(normalize(vec3f(ray.x, HORIZON_SINE, ray.z)), HORIZON_BLUR_RAD);
     }
     let start = ray_start(ray);

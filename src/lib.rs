@@ -22,9 +22,11 @@ mod world;
 
 mod export;
 
+mod quality;
 mod shot;
 
 mod gpu;
+#[allow(dead_code)]
 mod graph;
 mod passes;
 mod renderer;
@@ -39,7 +41,8 @@ mod cli;
 
 pub use cli::run_command_line;
 pub use diagnostic::Error;
+pub use quality::Quality;
 pub use renderer::Renderer;
 pub use scene::Scene;
-pub use shot::{Quality, Shot};
+pub use shot::Shot;
 pub use world::{Lake, World};

@@ -7,10 +7,11 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use glam::UVec2;
 
 use crate::diagnostic::Result;
+use crate::quality::Quality;
 use crate::renderer::LARGEST_PICTURE;
 use crate::scene::Effects;
 use crate::scene::schema::number;
-use crate::shot::{Quality, Shot};
+use crate::shot::Shot;
 use crate::world::World;
 
 pub(crate) const DEFAULT_SIZE: UVec2 = UVec2::new(1280, 720);

@@ -4,35 +4,9 @@ use glam::{DVec3, UVec2};
 
 use crate::camera::Camera;
 use crate::diagnostic::Result;
+use crate::quality::Quality;
 use crate::scene::{Effects, Sun};
 use crate::world::World;
-
-/// How much work a picture is given.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum Quality {
-    /// For flying without a GPU.
-    Low,
-    /// For modest GPUs.
-    Medium,
-    /// For stills and fast GPUs.
-    High,
-    /// The same shaders with every shortcut off: what the other presets are compared with.
-    Reference,
-}
-
-impl Quality {
-    pub(crate) const ALL: [Self; 4] = [Self::Low, Self::Medium, Self::High, Self::Reference];
-
-    pub(crate) fn name(self) -> &'static str {
-        self.pick(["low", "medium", "high", "reference"])
-    }
-
-    /// This preset's entry of a table in the order low, medium, high, reference.
-    pub(crate) fn pick<T: Copy>(self, values: [T; 4]) -> T {
-        values[self as usize]
-    }
-}
 
 /// One picture of a world: its camera, moment, size and quality.
 #[derive(Clone, Debug)]

@@ -1,7 +1,7 @@
 // A layer of fair-weather cloud, and the sun, moon and stars behind it.
 
-#import lib/sky
 #import lib/noise
+#import lib/sky
 
 const CLOUD_BASE_M = 2300.0;
 const CLOUD_THICKNESS_M = 1300.0;

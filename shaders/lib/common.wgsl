@@ -5,6 +5,7 @@ var tiled: sampler;
 
 const PI = 3.14159265;
 const TAU = 6.28318531;
+const GRAVITY = 9.81; // metres a second squared
 const M_PER_KM = 1000.0;
 const UP = vec3f(0.0, 1.0, 0.0);
 

@@ -1,11 +1,9 @@
 // What holds for the whole frame, and for the view being drawn. Positions are in world metres.
 
 #import lib/common
-#import lib/nearby
+#import lib/rainfall
 
 struct Frame {
-    // See src/gpu/layout.rs.
-    unread: u32,
     // The moon takes the sun's place at night.
     toward_sun: vec3f,
     // Seconds, modulo TIME_WRAP. Animate with `cycle`, so that nothing jumps when it wraps.
@@ -21,12 +19,9 @@ struct Frame {
     wind_speed: f32,
     exposure: f32,
     rain: Rain,
-    lamps: Lamps,
 }
 
 struct View {
-    // See src/gpu/layout.rs.
-    unread: u32,
     clip_from_relative: mat4x4f,
     eye: vec3f,
     kind: u32,
@@ -52,7 +47,7 @@ const SKY_KM = 10000.0;
 const BRIGHTEST = 2000.0;
 
 // Whether sky, ground and props are drawn as a cartoon.
-override TOON_WORLD: bool = false;
+override TOON_WORLD: bool;
 
 var<uniform> frame: Frame;
 var<uniform> view: View;

@@ -5,14 +5,16 @@ struct Pixel {
     @location(0) @interpolate(linear) uv: vec2f,
 }
 
-// From a pass that sorts pixels by a depth, for later passes to test against.
-struct Sorted {
+// From a pass that classifies pixels by a depth, for later passes to test against.
+struct Classified {
     @location(0) light: vec4f,
     @builtin(frag_depth) depth: f32,
 }
 
-fn depth_of_kind(kind: u32) -> f32 {
-    return f32(kind + 1u) / 8.0;
+const CLASS_DEPTHS = 8.0;
+
+fn depth_of_class(kind: u32) -> f32 {
+    return f32(kind + 1u) / CLASS_DEPTHS;
 }
 
 fn fullscreen_triangle(index: u32, depth: f32) -> Pixel {
@@ -20,7 +22,8 @@ fn fullscreen_triangle(index: u32, depth: f32) -> Pixel {
     return Pixel(vec4f(uv.x * 2.0 - 1.0, 1.0 - uv.y * 2.0, depth, 1.0), uv);
 }
 
+// Instance 0 is at depth 0, and each after it at the depth of one class.
 @vertex
-fn vertex(@builtin(vertex_index) index: u32) -> Pixel {
-    return fullscreen_triangle(index, 0.0);
+fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Pixel {
+    return fullscreen_triangle(index, f32(instance) / CLASS_DEPTHS);
 }

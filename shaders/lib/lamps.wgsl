@@ -2,7 +2,19 @@
 
 #import storm/lib/light
 
-override HAS_LAMPS: bool = false;
+struct Lamps {
+    // Position and radius.
+    places: array<vec4f, 8>,
+    // The radiant intensity of the glowing surface.
+    intensities: array<vec4f, 8>,
+    // The offset from its prop's origin, and that prop's number among those that float, or -1.
+    mounts: array<vec4f, 8>,
+    count: u32,
+}
+
+override HAS_LAMPS: bool;
+
+var<uniform> lamps: Lamps;
 
 // A model's glow is set for the eye, and the flame behind real glass is far brighter than that.
 const LAMP_GAIN = 3.5;
@@ -10,16 +22,16 @@ const LAMP_GAIN = 3.5;
 const FAINTEST_LAMPLIGHT = 0.01;
 
 fn lamp_count() -> u32 {
-    return STORM_LAMPS + select(0u, frame.lamps.count, HAS_LAMPS);
+    return STORM_LAMPS + select(0u, lamps.count, HAS_LAMPS);
 }
 
 fn prop_lamp_intensity(index: u32) -> vec3f {
-    return frame.lamps.intensities[index].rgb * LAMP_GAIN;
+    return lamps.intensities[index].rgb * LAMP_GAIN;
 }
 
 fn prop_lamp(index: u32, position: vec3f) -> Light {
     const SOFTENING_RADII = 3.0;
-    let place = frame.lamps.places[index];
+    let place = lamps.places[index];
     let offset = place.xyz - position;
     let distance_squared = dot(offset, offset) + 1e-9;
     // It is a glowing ball and not a point, so it does not dazzle its own housing.

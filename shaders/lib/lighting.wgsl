@@ -1,10 +1,9 @@
 // Lambert and GGX, under the sun, the sky and the lamps.
 
-// This order makes `ambient` the fourth uniform; src/gpu/layout.rs says why that matters.
-#import storm/lib/light
 #import lib/environment
 #import lib/lamps
 #import lib/shadows
+#import storm/lib/light
 #import terrain/lib/ground
 
 // Reflectance head on, of stone, paint and leaves.

@@ -3,8 +3,6 @@
 #import lib/frame
 
 struct Shadows {
-    // See src/gpu/layout.rs.
-    unread: u32,
     near_from_relative: mat4x4f,
     far_from_relative: mat4x4f,
     // What the matrices are relative to.
@@ -14,10 +12,12 @@ struct Shadows {
     far_texel: f32,
 }
 
+const NEAR_CASCADE = 0;
+const FAR_CASCADE = 1;
+
 var<uniform> shadows: Shadows;
-var near_shadows: texture_depth_2d;
-var far_shadows: texture_depth_2d;
-var nearer: sampler_comparison;
+var shadow_maps: texture_depth_2d_array;
+var shadow_sampler: sampler_comparison;
 
 // How far a point of a map's clip space is from its middle: 1 at the edge.
 fn toward_edge(clip: vec4f) -> f32 {
@@ -28,11 +28,11 @@ fn toward_edge(clip: vec4f) -> f32 {
 fn near_cascade_pcf(clip: vec4f) -> f32 {
     const TAP_TEXELS = vec2f(0.55, 0.3);
     let uv = uv_of_clip(clip);
-    let reach = TAP_TEXELS / vec2f(textureDimensions(near_shadows));
+    let reach = TAP_TEXELS / vec2f(textureDimensions(shadow_maps));
     return 0.5
         * (
-            textureSampleCompareLevel(near_shadows, nearer, uv + reach, clip.z)
-                + textureSampleCompareLevel(near_shadows, nearer, uv - reach, clip.z)
+            textureSampleCompareLevel(shadow_maps, shadow_sampler, uv + reach, NEAR_CASCADE, clip.z)
+                + textureSampleCompareLevel(shadow_maps, shadow_sampler, uv - reach, NEAR_CASCADE, clip.z)
         );
 }
 
@@ -52,7 +52,7 @@ fn shadow_map_visibility(position: vec3f, normal: vec3f) -> f32 {
     if near_share < 1.0 && toward_edge(far) < 1.0 {
         visible = mix(
             1.0,
-            textureSampleCompareLevel(far_shadows, nearer, uv_of_clip(far), far.z),
+            textureSampleCompareLevel(shadow_maps, shadow_sampler, uv_of_clip(far), FAR_CASCADE, far.z),
             ramp_over(FAR_FADE, toward_edge(far)),
         );
     }

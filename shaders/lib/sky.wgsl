@@ -3,8 +3,6 @@
 #import lib/frame
 
 struct Sky {
-    // See src/gpu/layout.rs.
-    unread: u32,
     haze_per_m: vec3f,
     rain_per_m: f32,
     high_sunlight: vec3f,

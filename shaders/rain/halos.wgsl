@@ -22,7 +22,7 @@ struct Halo {
 @vertex
 fn vertex(@builtin(vertex_index) corner: u32, @builtin(instance_index) lamp: u32) -> Halo {
     const LAMP_RADII = 16.0;
-    let place = frame.lamps.places[lamp];
+    let place = lamps.places[lamp];
     let distance = distance(place.xyz, view.eye) + 1e-3;
     let toward = (place.xyz - view.eye) / distance;
     let radius = min(max(HALO_RADIUS_M, place.w * LAMP_RADII), distance * WIDEST);

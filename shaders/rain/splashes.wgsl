@@ -9,7 +9,6 @@ const DROPLETS = 5u;
 const BOX_SIDES_M = vec2f(6.0, 15.0);
 const LIFE_SECONDS = 0.2;
 const SHUTTER_SECONDS = 0.02;
-const GRAVITY = 9.81; // metres a second squared
 
 var<storage, read_write> streaks: array<Streak>;
 // Alpha is the distance to what the camera sees, in kilometres.
@@ -20,7 +19,7 @@ fn landing(point: vec3f) -> vec4f {
     let shore = shore_at(site_at(point.xz), point.y);
     let to_water = shore.level_below / -frame.rain.fall.y;
     let to_cover = fall_left(point);
-    let waves = select(0.0, bodies[shore.body].wave_height, to_water < to_cover);
+    let waves = select(0.0, water.bodies[shore.body].wave_height, to_water < to_cover);
     return vec4f(point + frame.rain.fall * min(to_water, to_cover), frame.rain.cover_texel * 2.0 + waves);
 }
 

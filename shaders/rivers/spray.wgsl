@@ -39,7 +39,7 @@ fn banks_vertex(@builtin(vertex_index) number: u32, @builtin(instance_index) str
     const VIGOUR_PER_WHITENESS = 0.8;
     const TOON_CALM_VIGOUR = 0.75;
     let section = sections[number / 2u];
-    let body = bodies[strip / 2u];
+    let body = water.bodies[strip / 2u];
     let side = f32(strip % 2u) * 2.0 - 1.0;
     let up = f32(number % 2u);
     let rightward = normalize(vec3f(section.to_bank.x, 0.0, section.to_bank.y));
@@ -121,7 +121,7 @@ fn mist_vertex(@builtin(vertex_index) corner: u32, instance: Puff) -> Billow {
     const TALLEST_FALL_WIDTHS = 5.0;
     const GOLDEN_SECTION = 0.618;
     let foot = sections[instance.section];
-    let body = bodies[instance.body];
+    let body = water.bodies[instance.body];
     let is_toon = body.toon == 1u;
     let random = hash3(vec3u(instance.number, instance.section, 1u));
     let age = fract(cycle(select(PUFF_HZ, TOON_PUFF_HZ, is_toon) * (0.7 + 0.6 * random.x)) + random.y);

@@ -3,7 +3,7 @@
 #import rivers/lib/realistic
 #import rivers/lib/toon
 
-override IS_TOON: bool = false;
+override IS_TOON: bool;
 
 // What `ribbon` drew; alpha is 0 elsewhere.
 var ribbons: texture_2d<f32>;
@@ -54,7 +54,7 @@ fn section_of(point: Point) -> Section {
 @fragment
 fn ribbon(point: Point) -> @location(0) vec4f {
     var reach: Reach;
-    reach.body = bodies[point.body];
+    reach.body = water.bodies[point.body];
     reach.section = section_of(point);
     reach.across = point.measures.w;
     reach.distance = length(point.relative.xyz);

@@ -7,7 +7,7 @@ const BARK = 3u;
 const PLAIN = 4u;
 const SPRIG_SIDE = 512.0; // texels
 
-var sprigs: texture_2d<f32>;
+var foliage_cards: texture_2d<f32>;
 
 struct Point {
     @builtin(position) clip: vec4f,
@@ -47,7 +47,7 @@ fn sprig_at(point: Point) -> Sprig {
     let lod = log2(min(length(dpdx(point.uv)), length(dpdy(point.uv))) * SPRIG_SIDE * MIP_SCALE + 1e-6);
     let uv = fract(point.uv);
     let texel = textureSampleLevel(
-        sprigs, clamped, vec2f((uv.x + f32(point.skin)) / f32(PLAIN), uv.y), brilinear_lod(lod),
+        foliage_cards, clamped, vec2f((uv.x + f32(point.skin)) / f32(PLAIN), uv.y), brilinear_lod(lod),
     );
     if point.skin == PLAIN || TOON_WORLD {
         return Sprig(vec3f(0.0), 1.0, true);
@@ -78,7 +78,7 @@ fn depth(point: Point) {
 
 // Seen from +z. The normal is given across, up and toward the viewer.
 @vertex
-fn portrait_vertex(vertex: Vertex, @builtin(instance_index) number: u32) -> Point {
+fn impostor_vertex(vertex: Vertex, @builtin(instance_index) number: u32) -> Point {
     const DEEPEST_ROOT = -0.02;
     let cell = vec2f(f32(number / u32(IMPOSTORS.y)), f32(number % u32(IMPOSTORS.y)));
     let elevation = cos_sin(row_elevation(cell.y));
@@ -92,7 +92,7 @@ fn portrait_vertex(vertex: Vertex, @builtin(instance_index) number: u32) -> Poin
 }
 
 @fragment
-fn portrait(point: Point) -> @location(0) vec4f {
+fn impostor(point: Point) -> @location(0) vec4f {
     let sprig = sprig_at(point);
     if !sprig.is_there {
         discard;

@@ -8,21 +8,21 @@
 #import storm/lib/curtains
 #import storm/lib/shading
 
-struct Effort {
-    // See src/gpu/layout.rs.
-    unread: u32,
+struct MarchSettings {
     // The shortest step, in model units.
     step: f32,
     // How fast steps lengthen with their number, and as less of the ray is left.
-    haste: f32,
-    // The share of the distance field that a ray dares to jump.
-    daring: f32,
+    step_growth: f32,
+    // The share of the distance field that a ray skips.
+    skip_scale: f32,
     // The opacity that is lit as one.
-    portion: f32,
-    most_steps: u32,
+    opacity_per_sample: f32,
+    max_steps: u32,
+    // A large view is marched a band of rows at a time.
+    first_row: u32,
 }
 
-var<uniform> effort: Effort;
+var<uniform> settings: MarchSettings;
 var light: texture_2d<f32>;
 // Premultiplied light, and transmittance.
 var far_result: texture_storage_2d<rgba16float, write>;
@@ -103,14 +103,14 @@ fn sphere_trace(ray: Ray, start: f32) -> MarchState {
             along -= min(-BACKTRACK * min(room, 0.0), jump);
             break;
         }
-        jump = room * effort.daring;
+        jump = room * settings.skip_scale;
         along += jump;
     }
     return MarchState(along, cloud_distance(ray.origin + ray.direction * along), 1.0, 0u);
 }
 
 fn is_finished(ray: Ray, progress: MarchState) -> bool {
-    return progress.along >= ray.limits.x || progress.transmittance < OPAQUE || progress.steps >= effort.most_steps;
+    return progress.along >= ray.limits.x || progress.transmittance < OPAQUE || progress.steps >= settings.max_steps;
 }
 
 // Steps on until the ray has gathered a portion of opacity, or has left the cloud that it was in.
@@ -130,22 +130,22 @@ fn gather(ray: Ray, progress: ptr<function, MarchState>) -> Portion {
     const LEFT_CLOUD_M = 30.0;
     var now = *progress;
     var portion = Portion(vec3f(0.0), 0.0);
-    let full = now.transmittance - effort.portion;
+    let full = now.transmittance - settings.opacity_per_sample;
     // Mesa 22.3's lavapipe garbles what leaves a loop whose only way out is at its end.
-    while now.steps < effort.most_steps {
+    while now.steps < settings.max_steps {
         let footprint = now.along * ray.spread;
         // Rays that skim the underside would take most steps, and rain hides what they find.
         let height = ray.origin.y + ray.direction.y * now.along;
         let murk = ramp_over(MURK_DISTANCES_M, now.along) * ramp_over(MURK_HEIGHTS_M, max(height, ray.origin.y));
         let step_scale = 1.0
-            + effort.haste
+            + settings.step_growth
                 * (
                     f32(now.steps) * GROWTH_PER_STEP + GROWTH_WHEN_OPAQUE * (1.0 - now.transmittance)
                         + GROWTH_IN_MURK * murk
                 );
-        let shortest = max(effort.step, footprint * effort.step * STEP_PER_FOOTPRINT) * step_scale;
-        let room = max(now.distance, -SKIP_IN_CLOUD * now.distance * effort.haste);
-        let step = min(room * effort.daring + shortest, max(ray.limits.x - now.along, 0.0) + 1e-2);
+        let shortest = max(settings.step, footprint * settings.step * STEP_PER_FOOTPRINT) * step_scale;
+        let room = max(now.distance, -SKIP_IN_CLOUD * now.distance * settings.step_growth);
+        let step = min(room * settings.skip_scale + shortest, max(ray.limits.x - now.along, 0.0) + 1e-2);
         let p = ray.origin + ray.direction * (now.along + step);
         let next = cloud_distance(p);
         // Only a short step finds the surface truly, so a long one that ends in cloud is tried again.
@@ -182,14 +182,15 @@ fn gather(ray: Ray, progress: ptr<function, MarchState>) -> Portion {
 }
 
 @compute @workgroup_size(4, 16)
-fn main(@builtin(global_invocation_id) id: vec3u) {
+fn main(@builtin(global_invocation_id) invocation: vec3u) {
     const FARTHEST_START_M = 1e7;
     const NEVER_IN_AIR_M = 1e5;
+    let id = invocation.xy + vec2u(0u, settings.first_row);
     let size = textureDimensions(far_result);
-    if any(id.xy >= size) {
+    if any(id >= size) {
         return;
     }
-    let uv = (vec2f(id.xy) + 0.5) / vec2f(size);
+    let uv = (vec2f(id) + 0.5) / vec2f(size);
     let world_ray = ray_at(uv);
     let start = min(ray_start(world_ray), FARTHEST_START_M);
     let world_origin = view.eye + world_ray * start;
@@ -197,7 +198,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let heading = model_direction(world_ray);
     let direction = normalize(heading);
     let metres_per_unit = 1.0 / length(heading);
-    let surfaces = max(depth_range(id.xy, size) - start, vec2f(0.0)) / metres_per_unit;
+    let surfaces = max(depth_range(id, size) - start, vec2f(0.0)) / metres_per_unit;
     let span = cloud_span(origin, direction);
     let limits = vec3f(
         select(min(span.y, surfaces.y), 0.0, start > NEVER_IN_AIR_M), surfaces.x, distance(origin, storm.orb),
@@ -260,11 +261,11 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 
     let transmittance = saturate(1.0 - opacities);
     let between_km = (clamp(between, surfaces.xx, surfaces.yy) * metres_per_unit + start) / M_PER_KM;
-    textureStore(far_result, id.xy, vec4f(far, transmittance.x));
-    textureStore(near_result, id.xy, vec4f(near, transmittance.y));
+    textureStore(far_result, id, vec4f(far, transmittance.x));
+    textureStore(near_result, id, vec4f(near, transmittance.y));
     textureStore(
         between_result,
-        id.xy,
+        id,
         vec4f(vec3f(between_km, 1.0) * max(transmittance.y - transmittance.x, 0.0), transmittance.z),
     );
 }

@@ -5,7 +5,7 @@
 #import storm/lib/light
 #import storm/lib/phase
 
-override STEPS_PER_SLICE: u32 = 2;
+override STEPS_PER_SLICE: u32;
 
 var result: texture_storage_3d<rgba16float, write>;
 

@@ -4,7 +4,7 @@
 
 #import storm/lib/cloud
 
-override STEPS_PER_SLICE: u32 = 2;
+override STEPS_PER_SLICE: u32;
 
 struct Beams {
     model_from_shadow: mat4x4f,

@@ -2,9 +2,16 @@
 
 #import terrain/lib/ground
 
+struct Sun {
+    toward: vec3f,
+    // The elevation that the heights of shadows are stored above.
+    floor: f32,
+}
+
+var<uniform> sun: Sun;
 var coarse: texture_storage_2d<rgba16float, write>;
 var fine: texture_storage_2d<rgba8unorm, write>;
-var hollows: texture_2d<f32>;
+var occlusion: texture_2d<f32>;
 
 fn coarse_cell(place: vec2f) -> f32 {
     let cell = site_at(place).cell;
@@ -13,7 +20,7 @@ fn coarse_cell(place: vec2f) -> f32 {
 
 // Horizon mapping (Max 1988), for the sun's bearing alone.
 @compute @workgroup_size(8, 8)
-fn toward_sun(@builtin(global_invocation_id) id: vec3u) {
+fn horizon(@builtin(global_invocation_id) id: vec3u) {
     const STEPS = 30;
     const WIDENING = 1.23;
     if any(id.xy >= textureDimensions(coarse)) {
@@ -22,8 +29,8 @@ fn toward_sun(@builtin(global_invocation_id) id: vec3u) {
     let index = vec2f(id.xy) * ground.horizon_stride;
     let place = place_of(index);
     let height = height_of(index);
-    let level_length = max(length(frame.toward_sun.xz), 1e-3);
-    let climb = frame.toward_sun.y / level_length;
+    let level_length = max(length(sun.toward.xz), 1e-3);
+    let climb = sun.toward.y / level_length;
 
     const HALF_FLOAT_REACH_M = 60000.0;
     const FIRST_STEP_CELLS = 1.2;
@@ -33,7 +40,7 @@ fn toward_sun(@builtin(global_invocation_id) id: vec3u) {
     var top = vec2f(-HALF_FLOAT_REACH_M, 0.0);
     var reach = FIRST_STEP_CELLS * coarse_cell(place);
     for (var i = 0; i < STEPS; i++) {
-        let site = site_at(place + frame.toward_sun.xz / level_length * reach);
+        let site = site_at(place + sun.toward.xz / level_length * reach);
         // Far off, the nearest sample is as good as the triangle.
         var there = height_of(round(site.index));
         if reach < INTERPOLATED_CELLS * max(site.cell.x, site.cell.y) {
@@ -41,7 +48,7 @@ fn toward_sun(@builtin(global_invocation_id) id: vec3u) {
         }
         let shadow_top = there - reach * climb;
         steepest = max(steepest, (shadow_top - height) / reach);
-        top = select(top, vec2f(shadow_top - frame.floor, reach / M_PER_KM), shadow_top - frame.floor > top.x);
+        top = select(top, vec2f(shadow_top - sun.floor, reach / M_PER_KM), shadow_top - sun.floor > top.x);
         reach *= WIDENING;
     }
     textureStore(
@@ -60,6 +67,6 @@ fn normals(@builtin(global_invocation_id) id: vec3u) {
         height_of(index + vec2f(0.0, 1.0)) - height_of(index - vec2f(0.0, 1.0)),
     );
     let normal = normal_of(rise / (place_of(index + 1.0) - place_of(index - 1.0)));
-    let around = coarse_map(hollows, Site(index, vec2f(0.0)), ground.hollows_stride);
+    let around = coarse_map(occlusion, Site(index, vec2f(0.0)), ground.occlusion_stride);
     textureStore(fine, id.xy, vec4f((normal.xz * 127.0 + 128.0) / 255.0, around.xy));
 }

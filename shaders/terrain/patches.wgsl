@@ -1,6 +1,6 @@
 // Draws terrain patches. Only distance is stored: shading works the material out from the position.
 
-#import lib/surface
+#import lib/gbuffer
 #import terrain/lib/ground
 
 const QUADS = 8.0;

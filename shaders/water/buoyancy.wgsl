@@ -41,7 +41,7 @@ fn lie_on_lake(floater: Floater) -> vec3f {
     const ROLL_HZ = 0.23;
     const PHASE_RAD_PER_M = 0.2;
     const SWELL_ROCKING = 0.2;
-    let body = bodies[floater.body];
+    let body = water.bodies[floater.body];
     let rocking = sin(TAU * vec2f(cycle(PITCH_HZ), cycle(ROLL_HZ)) + floater.place * PHASE_RAD_PER_M);
     return vec3f(
         0.0,

@@ -12,9 +12,6 @@ const SECOND_LEVEL = 1u;
 const FROM_BELOW = 2u;
 const TOON = 3u;
 
-// The kind that this pass shades. Both levels look alike.
-override LOOK: u32 = FIRST_LEVEL;
-
 var land: texture_2d<f32>;
 var reflection: texture_2d<f32>;
 var refraction: texture_2d<f32>;
@@ -242,8 +239,8 @@ fn with_foam(point: ShadingPoint, facet: Facet, clear: vec3f, light: vec3f) -> v
     const FOAM_WRAP = 0.3;
     const FOAM_ALBEDO = vec3f(0.8, 0.9, 0.92);
     // Whitecaps too far off to make out still pale the sea.
-    let distant = sea.whitecap_cover * point.body.cascades.x * point.body.foam
-        * ramp_over(UNRESOLVED_TILES, point.footprint_minor / sea.tiles.x);
+    let distant = water.sea.whitecap_cover * point.body.cascades.x * point.body.foam
+        * ramp_over(UNRESOLVED_TILES, point.footprint_minor / water.sea.tiles.x);
     var lace = NO_LACE;
     if facet.foam > 0.0 {
         lace = foam_lace(
@@ -332,28 +329,35 @@ fn land_at(pixel: vec2f, sheet: Sheet) -> vec4f {
 
 // Copies the land, and gives each kind of water a depth, so that its shader runs on no other pixel.
 @fragment
-fn sort(pixel: Pixel) -> Sorted {
+fn classify(pixel: Pixel) -> Classified {
     let sheet = sheet_at(pixel.position.xy);
-    var kind = select(FIRST_LEVEL, SECOND_LEVEL, bodies[sheet.body].level == water.mirrored_levels.y);
-    kind = select(select(kind, FROM_BELOW, sheet.from_below), TOON, bodies[sheet.body].toon == 1u);
-    return Sorted(land_at(pixel.position.xy, sheet), select(depth_of_kind(kind), 1.0, sheet.distance == 0.0));
+    var kind = select(FIRST_LEVEL, SECOND_LEVEL, water.bodies[sheet.body].level == water.mirrored_levels.y);
+    kind = select(select(kind, FROM_BELOW, sheet.from_below), TOON, water.bodies[sheet.body].toon == 1u);
+    return Classified(land_at(pixel.position.xy, sheet), select(depth_of_class(kind), 1.0, sheet.distance == 0.0));
 }
 
-@vertex
-fn main_vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) kind: u32) -> Pixel {
-    return fullscreen_triangle(index, depth_of_kind(kind));
+fn point_at(pixel: Pixel) -> ShadingPoint {
+    return shading_point(sheet_at(pixel.position.xy), pixel.uv);
+}
+
+fn light_texel(light: vec3f, point: ShadingPoint) -> vec4f {
+    return vec4f(min(light, vec3f(BRIGHTEST)), point.sheet.distance / M_PER_KM);
 }
 
 @fragment
-fn main(pixel: Pixel) -> @location(0) vec4f {
-    let point = shading_point(sheet_at(pixel.position.xy), pixel.uv);
-    var light: vec3f;
-    if LOOK == TOON {
-        light = toon_water(point);
-    } else if LOOK == FROM_BELOW {
-        light = from_below(point, facet_of(point), land_at(pixel.position.xy, point.sheet));
-    } else {
-        light = from_above(point, facet_of(point), land_at(pixel.position.xy, point.sheet));
-    }
-    return vec4f(min(light, vec3f(BRIGHTEST)), point.sheet.distance / M_PER_KM);
+fn above(pixel: Pixel) -> @location(0) vec4f {
+    let point = point_at(pixel);
+    return light_texel(from_above(point, facet_of(point), land_at(pixel.position.xy, point.sheet)), point);
+}
+
+@fragment
+fn below(pixel: Pixel) -> @location(0) vec4f {
+    let point = point_at(pixel);
+    return light_texel(from_below(point, facet_of(point), land_at(pixel.position.xy, point.sheet)), point);
+}
+
+@fragment
+fn toon(pixel: Pixel) -> @location(0) vec4f {
+    let point = point_at(pixel);
+    return light_texel(toon_water(point), point);
 }

@@ -1,9 +1,9 @@
 // Puts water between the lens and whatever each pixel sees, where the lens is under it.
 
 #import lib/fullscreen
+#import water/lib/gbuffer
 #import water/lib/optics
 #import water/lib/shape
-#import water/lib/sheet
 #import water/lib/submerged
 
 // The view before and after sky, haze and weather were added.
@@ -20,7 +20,7 @@ struct Lens {
 @vertex
 fn main_vertex(@builtin(vertex_index) corner: u32) -> Lens {
     const LENS_SPACING_M = 0.1;
-    var surface = bodies[water.nearby_body].level;
+    var surface = water.bodies[water.nearby_body].level;
     if u32(water.nearby_body) == OCEAN {
         surface += ocean_height(view.eye.xz, LENS_SPACING_M);
     }
@@ -37,7 +37,7 @@ fn is_submerged(clearance: f32, sheet: Sheet, ray: vec3f, distance: f32) -> bool
     if sheet.distance > 0.0 {
         return sheet.from_below;
     }
-    let body = bodies[water.nearby_body];
+    let body = water.bodies[water.nearby_body];
     let end = view.eye + ray * distance;
     var surface = body.level;
     if u32(water.nearby_body) == OCEAN && abs(end.y - surface) < body.wave_height + body.swell_strength {
@@ -89,7 +89,7 @@ fn main(pixel: Lens) -> @location(0) vec4f {
         let above = textureLoad(in_air, whole2(pixel.position.xy), 0);
         return vec4f(above.rgb * meniscus, above.a);
     }
-    let body = bodies[water.nearby_body];
+    let body = water.bodies[water.nearby_body];
     let depth = max(body.level - view.eye.y, 0.0);
     let sunlight = frame.sunlight * storm_sun_visibility(view.eye)
         * light_shafts(ray, distance, depth, dither(pixel.position.xy));

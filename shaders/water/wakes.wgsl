@@ -1,6 +1,6 @@
 // Draws disturbances, which add up: slope along x and z, foam, and height.
 
-#import water/lib/sea
+#import lib/frame
 
 const WAKE = 0u;
 const RINGS = 1u;

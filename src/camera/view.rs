@@ -116,6 +116,11 @@ impl View {
         view.projected(rows.map(|row| row.as_dvec4()))
     }
 
+    /// Metres along the camera's axis at a depth of its own view; infinite at 0.
+    pub(crate) fn distance_of_depth(depth: f32) -> f32 {
+        NEAR as f32 / depth
+    }
+
     /// Radians across a pixel at the picture's centre; for a parallel view, metres across it.
     pub(crate) fn pixel_angle(&self) -> f32 {
         let span = if self.kind == ViewKind::Environment { 1.5 } else { self.up.length() };

@@ -12,9 +12,10 @@ use clap::{CommandFactory, Parser};
 use crate::diagnostic::{Error, Result, tell};
 use crate::offline::{self, Clip, Flight, Target};
 use crate::options::Options;
+use crate::quality::Quality;
 use crate::renderer::Renderer;
 use crate::scene::schema::SCHEMA;
-use crate::shot::{Quality, Shot};
+use crate::shot::Shot;
 use crate::world::World;
 use args::{BenchArgs, Command, CommandLine, RenderArgs, SceneArgs};
 

@@ -1,12 +1,20 @@
 //! The device, and what it takes to run a shader on it.
 
-pub(crate) mod layout;
+mod lavapipe;
+mod layout;
 pub(crate) mod pipelines;
+pub(crate) mod program;
 pub(crate) mod readback;
+mod relay;
 pub(crate) mod shaders;
+#[cfg(test)]
+mod tests;
 pub(crate) mod uniform;
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+use relay::Relay;
 
 use crate::diagnostic::{Error, Result};
 
@@ -20,6 +28,10 @@ pub(crate) struct Gpu {
     pub queue: wgpu::Queue,
     /// The first error since the last check. wgpu would otherwise panic with it.
     failure: Arc<Mutex<Option<String>>>,
+    /// Why the device can no longer be used.
+    loss: Arc<OnceLock<String>>,
+    relay: Arc<Mutex<Relay>>,
+    is_lavapipe: bool,
 }
 
 impl Gpu {
@@ -59,6 +71,7 @@ impl Gpu {
             // The default limits, but for sizes: a large terrain or picture may use what there is.
             required_limits: wgpu::Limits {
                 max_buffer_size: adapter.limits().max_buffer_size,
+                max_storage_buffer_binding_size: adapter.limits().max_storage_buffer_binding_size,
                 ..wgpu::Limits::default().using_resolution(adapter.limits())
             },
             memory_hints: wgpu::MemoryHints::MemoryUsage,
@@ -73,7 +86,14 @@ impl Gpu {
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
             slot.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(error.to_string());
         }));
-        Ok(Self { adapter, device, queue, failure })
+        let loss = Arc::new(OnceLock::new());
+        let slot = loss.clone();
+        device.set_device_lost_callback(move |reason, cause| {
+            _ = slot.set(if cause.is_empty() { format!("{reason:?}") } else { cause });
+        });
+        let relay = Arc::new(Mutex::new(Relay::new(&device, &queue)));
+        let is_lavapipe = adapter.get_info().driver == "llvmpipe";
+        Ok(Self { adapter, device, queue, failure, loss, relay, is_lavapipe })
     }
 
     pub(crate) fn name(&self) -> String {
@@ -84,18 +104,49 @@ impl Gpu {
         self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
     }
 
+    /// Stays true once it is: only a new device can draw after that.
+    pub(crate) fn is_lost(&self) -> bool {
+        self.loss.get().is_some()
+    }
+
+    /// How far into its range of a buffer a uniform's fields must begin.
+    pub(crate) fn uniform_lead(&self) -> usize {
+        if self.is_lavapipe { lavapipe::LEAD_BYTES as usize } else { 0 }
+    }
+
+    pub(crate) fn submit(&self, mut encoder: wgpu::CommandEncoder) {
+        let mut relay = self.relay();
+        relay.hand_on(&mut encoder);
+        self.queue.submit([encoder.finish()]);
+    }
+
     /// Reports what went wrong on the device since the last call.
     pub(crate) fn check(&self) -> Result<()> {
         let failure = self.failure.lock().unwrap_or_else(PoisonError::into_inner).take();
-        failure
-            .map_or(Ok(()), |cause| Err(Error::new(format!("the GPU refused the frame: {cause}"))))
+        match (self.is_lost(), failure) {
+            (true, _) => Err(self.lose("")),
+            (_, Some(cause)) => Err(Error::new(format!("the GPU refused the frame: {cause}"))),
+            (_, None) => Ok(()),
+        }
     }
 
     /// Blocks until all submitted work is done.
     pub(crate) fn wait(&self) -> Result<()> {
-        self.device
-            .poll(wgpu::PollType::wait_indefinitely())
+        self.check()?;
+        // wgpu panics if the device is lost during the wait.
+        let poll = AssertUnwindSafe(|| self.device.poll(wgpu::PollType::wait_indefinitely()));
+        catch_unwind(poll)
+            .map_err(|_| self.lose("it failed while drawing"))?
             .map_err(|cause| Error::new(format!("the GPU stopped answering: {cause}")))?;
         self.check()
+    }
+
+    /// Gives the device up. The first cause stands.
+    fn lose(&self, cause: &str) -> Error {
+        Error::new(format!("the GPU was lost: {}", self.loss.get_or_init(|| cause.to_owned())))
+    }
+
+    fn relay(&self) -> MutexGuard<'_, Relay> {
+        self.relay.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -1,6 +1,9 @@
 //! Pipelines, compiled on first use and kept.
 
-use super::shaders::{Module, Program};
+use std::borrow::Cow;
+
+use super::program::Program;
+use super::{Gpu, lavapipe, layout};
 use crate::hashing::HashMap;
 
 /// The fixed-function state of a draw.
@@ -35,29 +38,41 @@ impl Pipeline {
     }
 }
 
+/// A pipeline, ready to be bound.
+#[derive(Clone)]
+pub(crate) struct Compiled {
+    /// No other has the same.
+    pub number: usize,
+    pub pipeline: Pipeline,
+    /// A binding that wants any uniform buffer, and never reads it.
+    pub spacer: Option<u32>,
+}
+
+/// A program on the device: what all its pipelines share.
+struct Loaded {
+    module: wgpu::ShaderModule,
+    layout: wgpu::PipelineLayout,
+    spacer: Option<u32>,
+}
+
 #[derive(Default)]
 pub(crate) struct Pipelines {
-    modules: HashMap<String, wgpu::ShaderModule>,
-    pipelines: HashMap<PipelineKey, (usize, Pipeline)>,
+    programs: HashMap<&'static str, Loaded>,
+    pipelines: HashMap<PipelineKey, Compiled>,
 }
 
 impl Pipelines {
-    /// The pipeline, with a number that no other has.
-    pub(crate) fn get(
-        &mut self,
-        device: &wgpu::Device,
-        program: &Program,
-        key: &PipelineKey,
-    ) -> (usize, Pipeline) {
+    pub(crate) fn get(&mut self, gpu: &Gpu, program: &Program, key: &PipelineKey) -> Compiled {
         if let Some(found) = self.pipelines.get(key) {
             return found.clone();
         }
         log::debug!("compiling {} {:?}", program.name, key.constants);
-        let module = self
-            .modules
-            .entry(program.module.name.clone())
-            .or_insert_with(|| load(device, &program.module));
-        let made = (self.pipelines.len(), compile(device, module, program, key));
+        let loaded = self.programs.entry(program.name).or_insert_with(|| load(gpu, program));
+        let made = Compiled {
+            number: self.pipelines.len(),
+            pipeline: compile(&gpu.device, loaded, program, key),
+            spacer: loaded.spacer,
+        };
         self.pipelines.insert(key.clone(), made.clone());
         made
     }
@@ -68,10 +83,13 @@ impl Pipelines {
     }
 }
 
-fn load(device: &wgpu::Device, module: &Module) -> wgpu::ShaderModule {
+fn load(gpu: &Gpu, program: &Program) -> Loaded {
+    let (ir, spacer) =
+        if gpu.is_lavapipe { lavapipe::adapted(program) } else { (program.ir.clone(), None) };
+    let layout = layout::create(&gpu.device, program, &ir, spacer);
     let descriptor = wgpu::ShaderModuleDescriptor {
-        label: Some(&module.name),
-        source: wgpu::ShaderSource::Wgsl(module.source.as_str().into()),
+        label: Some(program.name),
+        source: wgpu::ShaderSource::Naga(Cow::Owned(ir)),
     };
     let checks = wgpu::ShaderRuntimeChecks {
         force_loop_bounding: false,
@@ -79,12 +97,13 @@ fn load(device: &wgpu::Device, module: &Module) -> wgpu::ShaderModule {
     };
     // SAFETY: every loop in the shaders counts up to a bound. wgpu's own guard against endless
     // loops, the only check left out, keeps drivers from unrolling them.
-    unsafe { device.create_shader_module_trusted(descriptor, checks) }
+    let module = unsafe { gpu.device.create_shader_module_trusted(descriptor, checks) };
+    Loaded { module, layout, spacer }
 }
 
 fn compile(
     device: &wgpu::Device,
-    module: &wgpu::ShaderModule,
+    Loaded { module, layout, .. }: &Loaded,
     program: &Program,
     key: &PipelineKey,
 ) -> Pipeline {
@@ -94,12 +113,11 @@ fn compile(
         constants: &constants,
         zero_initialize_workgroup_memory: false,
     };
-    let layout = super::layout::create(device, program);
     let Some(raster) = &key.raster else {
         return Pipeline::Compute(device.create_compute_pipeline(
             &wgpu::ComputePipelineDescriptor {
                 label: Some(program.name),
-                layout: Some(&layout),
+                layout: Some(layout),
                 module,
                 entry_point: program.entry.as_deref(),
                 compilation_options: options,
@@ -120,7 +138,7 @@ fn compile(
         .collect();
     Pipeline::Render(device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: Some(program.name),
-        layout: Some(&layout),
+        layout: Some(layout),
         vertex: wgpu::VertexState {
             module,
             entry_point: program.vertex_entry.as_deref(),

@@ -1,6 +1,7 @@
 //! Copies results back to the CPU, waiting for the GPU to finish them.
 
 use super::Gpu;
+use super::relay::BATON;
 use crate::diagnostic::{Error, Result};
 
 /// The texels of a texture's largest mip, tightly packed, layer after layer.
@@ -39,17 +40,24 @@ fn fetch(
 ) -> Result<Vec<u8>> {
     let staging = gpu.device.create_buffer(&wgpu::BufferDescriptor {
         label: Some("readback"),
-        size,
+        size: size + BATON.len() as u64,
         usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
         mapped_at_creation: false,
     });
     let mut encoder = gpu.device.create_command_encoder(&Default::default());
     copy(&mut encoder, &staging);
+    let mut relay = gpu.relay();
+    relay.show(&mut encoder, &staging);
+    relay.hand_on(&mut encoder);
     gpu.queue.submit([encoder.finish()]);
+    drop(relay);
     staging.map_async(wgpu::MapMode::Read, .., |_| ());
     gpu.wait()?;
     let bytes = staging.get_mapped_range(..).map_err(|cause| {
         Error::new(format!("could not read a result back from the GPU: {cause}"))
     })?;
-    Ok(bytes.to_vec())
+    let whole = bytes.strip_suffix(&BATON).ok_or_else(|| {
+        gpu.lose("the system stopped its work halfway; try a smaller picture or a lower quality")
+    })?;
+    Ok(whole.to_vec())
 }

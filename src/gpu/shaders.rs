@@ -1,4 +1,4 @@
-//! The shader library: WGSL files, a tiny importer, and what naga can tell about each entry point.
+//! The shader library: WGSL files and a tiny importer.
 //!
 //! Two things are added to WGSL. `#import lib/sky` pastes a file in, once. A `var` at the start of
 //! a line is given a binding number, since resources are bound by name.
@@ -9,8 +9,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use include_dir::{Dir, include_dir};
-use naga::valid::{Capabilities, ValidationFlags, Validator};
 
+use super::program::{Module, Program, validate};
 use crate::diagnostic::{Error, Result};
 use crate::hashing::HashMap;
 
@@ -21,52 +21,6 @@ pub(crate) struct Library {
     files: BTreeMap<String, String>,
     modules: HashMap<String, Arc<Module>>,
     programs: HashMap<&'static str, Arc<Program>>,
-}
-
-pub(crate) struct Module {
-    pub name: String,
-    pub source: String,
-    pub ir: naga::Module,
-    pub info: naga::valid::ModuleInfo,
-}
-
-/// The entry points that a pass runs, and all that they need.
-pub(crate) struct Program {
-    pub name: &'static str,
-    pub module: Arc<Module>,
-    /// The compute or fragment entry point; a pass that only writes depth has none.
-    pub entry: Option<String>,
-    pub vertex_entry: Option<String>,
-    pub workgroup_size: [u32; 3],
-    pub slots: Vec<Slot>,
-    pub vertex_streams: Vec<VertexStream>,
-}
-
-/// A resource that a program uses.
-pub(crate) struct Slot {
-    pub name: String,
-    pub binding: u32,
-    pub global: naga::Handle<naga::GlobalVariable>,
-    pub kind: SlotKind,
-}
-
-pub(crate) enum SlotKind {
-    /// With the name and offset of each field, if it is a struct.
-    Buffer {
-        layout: Vec<(String, usize)>,
-    },
-    Texture {
-        dimension: wgpu::TextureViewDimension,
-        class: naga::ImageClass,
-    },
-    Sampler,
-}
-
-/// A vertex entry point's `vertex` or `instance` parameter: a struct, tightly packed in its buffer.
-pub(crate) struct VertexStream {
-    pub step: wgpu::VertexStepMode,
-    pub stride: u64,
-    pub attributes: Vec<wgpu::VertexAttribute>,
 }
 
 impl Library {
@@ -122,14 +76,13 @@ impl Library {
         names.iter().map(|name| self.module(name)).collect()
     }
 
-    /// `name` is `file` or `file::entry`; the entry point is `main` unless named. Its vertex stage
-    /// is `<entry>_vertex` or, failing that, `vertex`.
+    /// `name` is `file` or `file::entry`; the entry point is `main` unless named.
     pub(crate) fn program(&mut self, name: &'static str) -> Result<Arc<Program>> {
         if let Some(program) = self.programs.get(name) {
             return Ok(program.clone());
         }
         let (file, entry) = name.split_once("::").unwrap_or((name, "main"));
-        let program = Arc::new(reflect(name, self.module(file)?, entry)?);
+        let program = Arc::new(Program::new(name, self.module(file)?, entry)?);
         self.programs.insert(name, program.clone());
         Ok(program)
     }
@@ -141,14 +94,20 @@ impl Library {
         let mut text = Expansion::default();
         text.paste(&self.files, name)?;
         let ir = naga::front::wgsl::parse_str(&text.source).map_err(|error| {
-            text.blame(error.location(&text.source), error.emit_to_string(&text.source))
+            let labels = error.labels().map(|(_, label)| label).filter(|label| !label.is_empty());
+            let mut causes = vec![error.message().to_owned()];
+            causes.extend(labels.map(str::to_owned));
+            causes.dedup();
+            text.blame(error.location(&text.source), &causes)
         })?;
-        let baseline = Capabilities::default() | Capabilities::SHADER_FLOAT16_IN_FLOAT32;
-        let info =
-            Validator::new(ValidationFlags::all(), baseline).validate(&ir).map_err(|error| {
-                text.blame(error.location(&text.source), error.emit_to_string(&text.source))
-            })?;
-        let module = Arc::new(Module { name: name.to_owned(), source: text.source, ir, info });
+        validate(&ir).map_err(|error| {
+            let first: &dyn std::error::Error = error.as_inner();
+            let causes = std::iter::successors(Some(first), |cause| cause.source());
+            // The last span is the narrowest.
+            let location = error.spans().last().map(|(span, _)| span.location(&text.source));
+            text.blame(location, &Vec::from_iter(causes.map(ToString::to_string)))
+        })?;
+        let module = Arc::new(Module::new(name, ir));
         self.modules.insert(name.to_owned(), module.clone());
         Ok(module)
     }
@@ -158,8 +117,8 @@ impl Library {
 #[derive(Default)]
 struct Expansion<'a> {
     source: String,
-    /// The file and line that each line came from.
-    origins: Vec<(&'a str, usize)>,
+    /// For each line: the file that it came from, and its number and text there.
+    origins: Vec<(&'a str, usize, &'a str)>,
     pasted: Vec<&'a str>,
     bindings: u32,
 }
@@ -183,133 +142,41 @@ impl<'a> Expansion<'a> {
                 self.bindings += 1;
             }
             let _ = writeln!(self.source, "{line}");
-            self.origins.push((name, index + 1));
+            self.origins.push((name, index + 1, line));
         }
         Ok(())
     }
 
-    fn blame(&self, location: Option<naga::SourceLocation>, report: String) -> Error {
+    /// naga's own report would number the lines of the pasted text, which is in no file.
+    fn blame(&self, location: Option<naga::SourceLocation>, causes: &[String]) -> Error {
         let origin =
             location.and_then(|location| self.origins.get(location.line_number as usize - 1));
-        let (file, line) = origin.copied().unwrap_or((self.pasted[0], 1));
-        Error::new(format!("{file}.wgsl:{line}: {}", report.trim_end()))
+        let (file, number, line) = origin.copied().unwrap_or((self.pasted[0], 1, ""));
+        Error::new(format!("{file}.wgsl:{number}: {}\n    {}", causes.join(": "), line.trim()))
     }
-}
-
-fn reflect(name: &'static str, module: Arc<Module>, entry: &str) -> Result<Program> {
-    let ir = &module.ir;
-    let find = |name: &str| ir.entry_points.iter().position(|point| point.name == name);
-    let main = find(entry);
-    let computes =
-        main.is_some_and(|index| ir.entry_points[index].stage == naga::ShaderStage::Compute);
-    let own_vertex = find(&format!("{entry}_vertex"));
-    if main.or(own_vertex).is_none() {
-        return Err(Error::new(format!("{}.wgsl has no entry point `{entry}`", module.name)));
-    }
-    let vertex = own_vertex.or_else(|| find("vertex")).filter(|_| !computes);
-
-    let used = |global: naga::Handle<naga::GlobalVariable>| {
-        main.iter()
-            .chain(&vertex)
-            .any(|&index| !module.info.get_entry_point(index)[global].is_empty())
-    };
-    let slots = ir
-        .global_variables
-        .iter()
-        .filter(|(handle, _)| used(*handle))
-        .filter_map(|(handle, global)| {
-            let kind = slot_kind(&ir.types[global.ty].inner);
-            Some(Slot {
-                name: global.name.clone()?,
-                binding: global.binding?.binding,
-                global: handle,
-                kind,
-            })
-        })
-        .collect();
-    let parameters = vertex.iter().flat_map(|&index| &ir.entry_points[index].function.arguments);
-    Ok(Program {
-        name,
-        entry: main.map(|_| entry.to_owned()),
-        vertex_entry: vertex.map(|index| ir.entry_points[index].name.clone()),
-        workgroup_size: main.map_or([1; 3], |index| ir.entry_points[index].workgroup_size),
-        slots,
-        vertex_streams: parameters.filter_map(|parameter| vertex_stream(ir, parameter)).collect(),
-        module: module.clone(),
-    })
-}
-
-fn slot_kind(inner: &naga::TypeInner) -> SlotKind {
-    use wgpu::TextureViewDimension as View;
-    match inner {
-        naga::TypeInner::Sampler { .. } => SlotKind::Sampler,
-        naga::TypeInner::Image { dim, arrayed, class } => {
-            let dimension = match (dim, arrayed) {
-                (naga::ImageDimension::D3, _) => View::D3,
-                (_, true) => View::D2Array,
-                _ => View::D2,
-            };
-            SlotKind::Texture { dimension, class: *class }
-        }
-        naga::TypeInner::Struct { members, .. } => SlotKind::Buffer {
-            layout: members
-                .iter()
-                .map(|field| (field.name.clone().unwrap_or_default(), field.offset as usize))
-                .collect(),
-        },
-        _ => SlotKind::Buffer { layout: Vec::new() },
-    }
-}
-
-fn vertex_stream(ir: &naga::Module, parameter: &naga::FunctionArgument) -> Option<VertexStream> {
-    use wgpu::VertexFormat::*;
-    let naga::TypeInner::Struct { members, .. } = &ir.types[parameter.ty].inner else {
-        return None;
-    };
-    let step = match parameter.name.as_deref()? {
-        "instance" => wgpu::VertexStepMode::Instance,
-        _ => wgpu::VertexStepMode::Vertex,
-    };
-    let mut stream = VertexStream { step, stride: 0, attributes: Vec::new() };
-    for member in members {
-        let Some(naga::Binding::Location { location, .. }) = member.binding else { continue };
-        let (size, scalar) = ir.types[member.ty].inner.vector_size_and_scalar()?;
-        let formats = match scalar.kind {
-            naga::ScalarKind::Uint => [Uint32, Uint32x2, Uint32x3, Uint32x4],
-            naga::ScalarKind::Sint => [Sint32, Sint32x2, Sint32x3, Sint32x4],
-            _ => [Float32, Float32x2, Float32x3, Float32x4],
-        };
-        let format = formats[size.map_or(0, |size| size as usize - 1)];
-        stream.attributes.push(wgpu::VertexAttribute {
-            format,
-            offset: stream.stride,
-            shader_location: location,
-        });
-        stream.stride += format.size();
-    }
-    Some(stream)
 }
 
 #[cfg(test)]
 mod tests {
     use naga::back::{hlsl, msl, pipeline_constants, spv};
 
+    use naga::AddressSpace;
+
     use super::*;
+    use crate::gpu::program::SlotKind;
 
     #[test]
     fn every_shader_translates_to_spirv_msl_and_hlsl() {
         let modules = Library::embedded().all_modules().unwrap();
         assert!(!modules.is_empty());
         for module in modules {
+            let info = validate(&module.ir).unwrap();
+            let overrides = module.ir.overrides.iter().filter_map(|(_, it)| it.name.clone());
+            let ones = overrides.map(|name| (name, 1.0)).collect();
             for point in &module.ir.entry_points {
                 let entry = Some((point.stage, point.name.as_str()));
-                let (ir, info) = pipeline_constants::process_overrides(
-                    &module.ir,
-                    &module.info,
-                    entry,
-                    &Default::default(),
-                )
-                .unwrap();
+                let (ir, info) =
+                    pipeline_constants::process_overrides(&module.ir, &info, entry, &ones).unwrap();
                 let name = format!("{}::{}", module.name, point.name);
 
                 let words = spv::write_vec(&ir, &info, &Default::default(), None).expect(&name);
@@ -331,11 +198,46 @@ mod tests {
     }
 
     #[test]
-    fn an_error_in_an_import_names_that_file_and_line() {
-        let files =
-            [("lib/broken", "// fine\nfn f( {"), ("pass", "// one\n// two\n#import lib/broken")];
-        let mut library = Library::of(files.map(|(name, text)| (name.into(), text.into())).into());
-        let message = library.program("pass").err().unwrap().to_string();
-        assert!(message.starts_with("lib/broken.wgsl:2:"), "{message}");
+    fn no_line_passes_120_columns() {
+        for (name, text) in Library::embedded().files {
+            let long = text.lines().position(|line| line.chars().count() > 120);
+            assert_eq!(long.map(|index| index + 1), None, "{name}.wgsl");
+        }
+    }
+
+    /// wgpu's default limits are 16 textures and 12 uniforms.
+    #[test]
+    fn still_water_and_land_leave_room_for_four_more_textures_and_uniforms() {
+        let mut library = Library::embedded();
+        for name in
+            ["water/surface::above", "water/surface::below", "water/surface::toon", "deferred"]
+        {
+            let program = library.program(name).unwrap();
+            let named = |space| {
+                let slots = program.slots.iter().filter(|it| !matches!(it.kind, SlotKind::Sampler));
+                let alike =
+                    slots.filter(|it| program.ir.global_variables[it.global].space == space);
+                Vec::from_iter(alike.map(|slot| &slot.name))
+            };
+            let (textures, uniforms) = (named(AddressSpace::Handle), named(AddressSpace::Uniform));
+            assert!(
+                textures.len() <= 12 && uniforms.len() <= 8,
+                "{name}: {textures:?} {uniforms:?}"
+            );
+        }
+    }
+
+    #[test]
+    fn an_error_in_an_import_names_that_file_and_line_and_no_other() {
+        for fault in ["fn f( {", "fn f() -> f32 { return true; }", "fn f() { _ = missing; }"] {
+            let broken = format!("// fine\n{fault}");
+            let pass = "// one\n// two\n// three\n// four\n// five\n#import lib/broken";
+            let files = [("lib/broken", broken.as_str()), ("pass", pass)];
+            let mut library =
+                Library::of(files.map(|(name, text)| (name.into(), text.into())).into());
+            let message = library.program("pass").err().unwrap().to_string();
+            assert!(message.starts_with("lib/broken.wgsl:2:"), "{message}");
+            assert!(message.ends_with(fault) && !message.contains('7'), "{message}");
+        }
     }
 }

@@ -6,6 +6,8 @@ use glam::{IVec2, Mat4, UVec2, UVec3, Vec2, Vec3, Vec4};
 pub(crate) trait Field {
     const ALIGN: usize;
     const SIZE: usize;
+    /// Its own fields or, if it is an array, those of each element.
+    const MEMBERS: &[Member] = &[];
 
     fn write(&self, bytes: &mut [u8]);
 }
@@ -40,6 +42,7 @@ impl Field for bool {
 impl<T: Field, const N: usize> Field for [T; N] {
     const ALIGN: usize = 16;
     const SIZE: usize = T::SIZE.next_multiple_of(16) * N;
+    const MEMBERS: &[Member] = T::MEMBERS;
 
     fn write(&self, bytes: &mut [u8]) {
         for (index, element) in self.iter().enumerate() {
@@ -49,25 +52,65 @@ impl<T: Field, const N: usize> Field for [T; N] {
 }
 
 /// A struct declared with [`uniform!`].
-pub(crate) trait Uniform: Field {
-    /// Each field's name and offset. The graph compares them with the shader's when it binds one.
-    const LAYOUT: &[(&str, usize)];
+pub(crate) trait Uniform: Field {}
+
+/// A field in its place. The graph compares these with the shader's when it binds a uniform.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Member {
+    pub name: &'static str,
+    pub offset: usize,
+    pub size: usize,
+    pub members: &'static [Member],
+    align: usize,
 }
 
-/// Places fields, given as (name, alignment, size); also returns the size of the whole.
-pub(crate) const fn lay_out<const N: usize>(
-    fields: [(&str, usize, usize); N],
-) -> ([(&str, usize); N], usize) {
-    let mut layout = [("", 0); N];
+impl Member {
+    pub(crate) const fn of<T: Field>(name: &'static str) -> Self {
+        Self { name, offset: 0, size: T::SIZE, members: T::MEMBERS, align: T::ALIGN }
+    }
+}
+
+/// Gives each field its offset; also returns the size of the whole.
+pub(crate) const fn lay_out<const N: usize>(mut members: [Member; N]) -> ([Member; N], usize) {
     let mut end: usize = 0;
     let mut index = 0;
     while index < N {
-        let (name, align, size) = fields[index];
-        layout[index] = (name, end.next_multiple_of(align));
-        end = layout[index].1 + size;
+        members[index].offset = end.next_multiple_of(members[index].align);
+        end = members[index].offset + members[index].size;
         index += 1;
     }
-    (layout, end.next_multiple_of(16))
+    (members, end.next_multiple_of(16))
+}
+
+/// The path of the first field, at any depth, that differs from the WGSL type's in name, offset or size.
+pub(crate) fn first_difference(
+    members: &[Member],
+    ir: &naga::Module,
+    declared: naga::Handle<naga::Type>,
+) -> Option<String> {
+    let theirs = match &ir.types[declared].inner {
+        naga::TypeInner::Struct { members, .. } => members.as_slice(),
+        naga::TypeInner::Array { base, .. } => return first_difference(members, ir, *base),
+        _ => &[],
+    };
+    (0..members.len().max(theirs.len())).find_map(|index| {
+        let (Some(ours), Some(theirs)) = (members.get(index), theirs.get(index)) else {
+            let ours = members.get(index).map(|ours| ours.name.to_owned());
+            return ours.or_else(|| theirs[index].name.clone());
+        };
+        let inner = &ir.types[theirs.ty].inner;
+        // A struct's size shows in the offset of whatever follows it.
+        let is_struct = matches!(inner, naga::TypeInner::Struct { .. });
+        let agrees = theirs.name.as_deref() == Some(ours.name)
+            && theirs.offset as usize == ours.offset
+            && (is_struct || inner.size(ir.to_ctx()) as usize == ours.size);
+        match agrees {
+            true => {
+                Some(format!("{}.{}", ours.name, first_difference(ours.members, ir, theirs.ty)?))
+            }
+            false => Some(ours.name.to_owned()),
+        }
+    })
 }
 
 /// Declares a struct that a shader reads as the WGSL struct with the same fields.
@@ -81,21 +124,20 @@ macro_rules! uniform {
         }
 
         const _: () = {
-            use $crate::gpu::uniform::{Field, Uniform, lay_out};
+            use $crate::gpu::uniform::{Field, Member, Uniform, lay_out};
 
-            const PLACED: ([(&str, usize); [$(stringify!($field)),*].len()], usize) =
-                lay_out([$((stringify!($field), <$type>::ALIGN, <$type>::SIZE)),*]);
+            const PLACED: ([Member; [$(stringify!($field)),*].len()], usize) =
+                lay_out([$(Member::of::<$type>(stringify!($field))),*]);
 
-            impl Uniform for $name {
-                const LAYOUT: &[(&str, usize)] = &PLACED.0;
-            }
+            impl Uniform for $name {}
 
             impl Field for $name {
                 const ALIGN: usize = 16;
                 const SIZE: usize = PLACED.1;
+                const MEMBERS: &[Member] = &PLACED.0;
 
                 fn write(&self, bytes: &mut [u8]) {
-                    let mut offsets = Self::LAYOUT.iter().map(|(_, offset)| *offset);
+                    let mut offsets = Self::MEMBERS.iter().map(|member| member.offset);
                     $(Field::write(&self.$field, &mut bytes[offsets.next().unwrap_or(0)..]);)*
                 }
             }

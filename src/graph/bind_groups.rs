@@ -10,9 +10,9 @@ use super::pass::Pass;
 use super::resource::{Memory, Shape};
 use super::{Resource, TextureShape};
 use crate::diagnostic::{Error, Result};
-use crate::gpu::layout;
-use crate::gpu::pipelines::Pipeline;
-use crate::gpu::shaders::{Slot, SlotKind};
+use crate::gpu::pipelines::Compiled;
+use crate::gpu::program::{Program, Slot, SlotKind};
+use crate::gpu::uniform::first_difference;
 use crate::hashing::{self, HashMap};
 
 pub(super) struct BindGroups {
@@ -48,7 +48,7 @@ impl BindGroups {
             sampler("clamped", wgpu::AddressMode::ClampToEdge, None),
             sampler("tiled", wgpu::AddressMode::Repeat, None),
             sampler(
-                "nearer",
+                "shadow_sampler",
                 wgpu::AddressMode::ClampToEdge,
                 Some(wgpu::CompareFunction::GreaterEqual),
             ),
@@ -65,15 +65,17 @@ impl BindGroups {
         &mut self,
         device: &wgpu::Device,
         pass: &Pass,
-        (pipeline_number, pipeline): &(usize, Pipeline),
+        compiled: &Compiled,
         resources: &[Resource],
         uniforms: &Memory,
     ) -> Result<wgpu::BindGroup> {
         let mut hasher = hashing::hasher();
-        (pipeline_number, uniforms.id).hash(&mut hasher);
+        (compiled.number, uniforms.id).hash(&mut hasher);
         for value in pass.values.iter().flatten() {
             match *value {
-                Value::Uniform { offset, .. } => hasher.write_u64(offset),
+                Value::Uniform { offset, members, .. } => {
+                    (offset, members.as_ptr()).hash(&mut hasher)
+                }
                 Value::Resource { index, mip, .. } => {
                     (resources[index].memory.as_ref().map(|memory| memory.id), mip)
                         .hash(&mut hasher)
@@ -84,7 +86,7 @@ impl BindGroups {
         let key = hasher.finish();
         let group = match self.previous.get(&key).or(self.current.get(&key)) {
             Some(group) => group.clone(),
-            None => self.create(device, pass, pipeline, resources, uniforms)?,
+            None => self.create(device, pass, compiled, resources, uniforms)?,
         };
         self.current.insert(key, group.clone());
         Ok(group)
@@ -94,12 +96,13 @@ impl BindGroups {
         &self,
         device: &wgpu::Device,
         pass: &Pass,
-        pipeline: &Pipeline,
+        compiled: &Compiled,
         resources: &[Resource],
         uniforms: &Memory,
     ) -> Result<wgpu::BindGroup> {
         let slots = &pass.program.slots;
         let bound = slots.iter().zip(&pass.values).map(|(slot, value)| {
+            check_layout(&pass.program, slot, *value, resources)?;
             self.bind(device, slot, *value, resources, uniforms).ok_or_else(|| {
                 Error::new(format!(
                     "{} declares `{}` unlike what is bound to it: {value:?}",
@@ -115,20 +118,18 @@ impl BindGroups {
                 Bound::View(view) => wgpu::BindingResource::TextureView(view),
             },
         });
-        let spacer =
-            layout::spacer(&pass.program).zip(uniforms.buffer()).map(|(binding, buffer)| {
-                let range =
-                    wgpu::BufferBinding { buffer, offset: 0, size: wgpu::BufferSize::new(16) };
-                wgpu::BindGroupEntry { binding, resource: wgpu::BindingResource::Buffer(range) }
-            });
+        let spacer = compiled.spacer.zip(uniforms.buffer()).map(|(binding, buffer)| {
+            let range = wgpu::BufferBinding { buffer, offset: 0, size: wgpu::BufferSize::new(16) };
+            wgpu::BindGroupEntry { binding, resource: wgpu::BindingResource::Buffer(range) }
+        });
         Ok(device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: Some(pass.name),
-            layout: &pipeline.layout(),
+            label: Some(pass.program.name),
+            layout: &compiled.pipeline.layout(),
             entries: &entries.chain(spacer).collect::<Vec<_>>(),
         }))
     }
 
-    /// None if the value does not suit the slot, which for a uniform means in every field's name and offset.
+    /// None if the value does not suit the slot.
     fn bind<'a>(
         &'a self,
         device: &wgpu::Device,
@@ -150,24 +151,17 @@ impl BindGroups {
                 let (_, sampler) = self.samplers.iter().find(|(name, _)| *name == slot.name)?;
                 Some(Bound::Borrowed(wgpu::BindingResource::Sampler(sampler)))
             }
-            (
-                SlotKind::Buffer { layout: declared },
-                Some(Value::Uniform { offset, size, layout }),
-            ) => {
-                let agrees = declared
-                    .iter()
-                    .map(|(name, offset)| (name.as_str(), *offset))
-                    .eq(layout.iter().copied());
+            (SlotKind::Buffer, Some(Value::Uniform { offset, size, .. })) => {
                 let range = wgpu::BufferBinding {
                     buffer: uniforms.buffer()?,
                     offset,
                     size: size.try_into().ok(),
                 };
-                agrees.then_some(Bound::Borrowed(wgpu::BindingResource::Buffer(range)))
+                Some(Bound::Borrowed(wgpu::BindingResource::Buffer(range)))
             }
-            (SlotKind::Buffer { .. }, Some(Value::Resource { index, .. })) => Some(
-                Bound::Borrowed(resources[index].memory.as_ref()?.buffer()?.as_entire_binding()),
-            ),
+            (SlotKind::Buffer, Some(Value::Resource { index, .. })) => Some(Bound::Borrowed(
+                resources[index].memory.as_ref()?.buffer()?.as_entire_binding(),
+            )),
             (SlotKind::Texture { dimension, .. }, Some(Value::Resource { index, mip, .. })) => {
                 view(resources[index].memory.as_ref()?, *dimension, mip)
             }
@@ -177,6 +171,32 @@ impl BindGroups {
             _ => None,
         }
     }
+}
+
+/// A struct that is bound as a uniform must be the one that Rust declares, field for field.
+fn check_layout(
+    program: &Program,
+    slot: &Slot,
+    value: Option<Value>,
+    resources: &[Resource],
+) -> Result<()> {
+    let global = &program.ir.global_variables[slot.global];
+    let members = match value {
+        Some(Value::Uniform { members, .. }) => members,
+        Some(Value::Resource { index, .. }) if global.space == naga::AddressSpace::Uniform => {
+            resources[index].members
+        }
+        _ => return Ok(()),
+    };
+    if members.is_empty() && program.ir.types[global.ty].name.is_none() {
+        return Ok(());
+    }
+    first_difference(members, &program.ir, global.ty).map_or(Ok(()), |field| {
+        Err(Error::new(format!(
+            "{} declares `{}.{field}` unlike what is bound to it",
+            program.name, slot.name
+        )))
+    })
 }
 
 fn blank(

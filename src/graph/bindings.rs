@@ -1,7 +1,7 @@
 //! Values for a shader's resources and `override` constants, by their WGSL names.
 
 use super::{Graph, Handle, Texture};
-use crate::gpu::uniform::Uniform;
+use crate::gpu::uniform::{Member, Uniform};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Value {
@@ -9,7 +9,7 @@ pub(super) enum Value {
     Uniform {
         offset: u64,
         size: u64,
-        layout: &'static [(&'static str, usize)],
+        members: &'static [Member],
     },
     /// All of a resource, or one mip.
     Resource {
@@ -22,10 +22,21 @@ pub(super) enum Value {
     Constant(u32),
 }
 
-/// Values that many passes share. A pass takes, and so depends on, only those that its shader
-/// uses. Of two with one name, the later holds.
+/// What an effect offers to other passes. A pass takes, and so depends on, only those that its
+/// shader uses. Of two with one name, the later holds.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Bindings(pub(super) Vec<(&'static str, Value)>);
+
+/// An effect's result, which knows under what names shaders read it.
+pub(crate) trait Bind {
+    fn bind(&self, bindings: &mut Bindings);
+}
+
+impl Bind for Bindings {
+    fn bind(&self, bindings: &mut Bindings) {
+        bindings.0.extend_from_slice(&self.0);
+    }
+}
 
 impl Bindings {
     pub(crate) fn uniform(
@@ -59,8 +70,8 @@ impl Bindings {
         self.set(name, Value::Constant(value.into()))
     }
 
-    pub(crate) fn with(&mut self, other: &Self) -> &mut Self {
-        self.0.extend_from_slice(&other.0);
+    pub(crate) fn with(&mut self, other: &impl Bind) -> &mut Self {
+        other.bind(self);
         self
     }
 

@@ -2,23 +2,30 @@
 //!
 //! Each frame declares its resources and passes afresh, as plain data. [`plan`] drops the passes
 //! whose results nothing reads and lets short-lived textures share memory, and [`execute`] records
-//! the rest in the order declared. What outlives a frame is declared through [`Graph::baked`].
+//! the rest in the order declared. What outlives a frame is a [`Persistent`] or a [`Bake`], held by
+//! the effect that owns it.
 
 mod bind_groups;
 mod bindings;
 mod diagram;
 mod execute;
+mod names;
 mod pass;
+mod persistent;
 mod plan;
+mod record;
 mod resource;
+#[cfg(test)]
+mod tests;
 mod timings;
 
-use std::any::Any;
-use std::hash::{Hash, Hasher};
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
-pub(crate) use bindings::Bindings;
+pub(crate) use bindings::{Bind, Bindings};
+pub(crate) use names::TextureList;
 pub(crate) use pass::{Draw, PassBuilder};
+pub(crate) use persistent::{Bake, Persistent};
+use plan::Access;
 pub(crate) use resource::{Buffer, Handle, Texture, TextureShape};
 use resource::{Memory, Shape};
 
@@ -26,30 +33,34 @@ use crate::diagnostic::Error;
 use crate::gpu::Gpu;
 use crate::gpu::pipelines::Pipelines;
 use crate::gpu::shaders::Library;
-use crate::gpu::uniform::Uniform;
-use crate::hashing::{self, HashMap};
+use crate::gpu::uniform::{Member, Uniform};
 
+/// Pixels drawn or invocations run in one submission: a 4K picture's four times over. Windows resets
+/// a GPU that takes two seconds over one, which at this many needs 60 ns a pixel.
+const SUBMISSION_PIXELS: u64 = 4 * 3840 * 2160;
 /// The coarsest offset that any adapter demands of a uniform.
 const UNIFORM_ALIGNMENT: usize = 256;
 
-/// All that lasts from one frame's graph to the next.
+/// What the graph itself keeps from one frame to the next.
 pub(crate) struct Runtime {
     pub gpu: Gpu,
     pub timings: timings::Timings,
     pub pipelines: Pipelines,
     library: Library,
+    /// For frames, and for the work between them.
+    scratch: [Scratch; 2],
+    /// What effects hold, so that it can be counted.
+    persistent: Vec<Weak<Memory>>,
+    submission_pixels: u64,
+}
+
+/// What a graph leaves for the next to use again.
+struct Scratch {
     bind_groups: bind_groups::BindGroups,
-    /// The last frame's transient memory, for the next to take.
+    /// Its transient memory.
     pool: Vec<Arc<Memory>>,
     /// The uniform and geometry arenas.
     arenas: [Option<Arc<Memory>>; 2],
-    baked: HashMap<&'static str, Baked<Arc<Memory>>>,
-    memos: HashMap<&'static str, (u64, Arc<dyn Any + Send + Sync>)>,
-}
-
-struct Baked<T> {
-    key: u64,
-    results: Vec<T>,
 }
 
 impl Runtime {
@@ -58,11 +69,13 @@ impl Runtime {
             timings: Default::default(),
             pipelines: Default::default(),
             library,
-            bind_groups: bind_groups::BindGroups::new(&gpu.device),
-            pool: Vec::new(),
-            arenas: Default::default(),
-            baked: HashMap::default(),
-            memos: HashMap::default(),
+            scratch: [(); 2].map(|()| Scratch {
+                bind_groups: bind_groups::BindGroups::new(&gpu.device),
+                pool: Vec::new(),
+                arenas: Default::default(),
+            }),
+            persistent: Vec::new(),
+            submission_pixels: SUBMISSION_PIXELS,
             gpu,
         }
     }
@@ -71,48 +84,93 @@ impl Runtime {
     pub(crate) fn graph(&mut self) -> Graph<'_> {
         Graph {
             runtime: self,
+            is_aside: false,
             resources: Vec::new(),
-            passes: Vec::new(),
+            nodes: Vec::new(),
+            section: "frame",
+            submission: 0,
+            persisted: Vec::new(),
             uniforms: Vec::new(),
             geometry: Vec::new(),
-            baked: HashMap::default(),
             error: None,
         }
     }
 
-    /// The size of every texture and buffer that it holds.
+    /// Begins work between frames, which leaves their memory, bind groups and timings alone.
+    pub(crate) fn side_graph(&mut self) -> Graph<'_> {
+        Graph { is_aside: true, ..self.graph() }
+    }
+
+    /// The size of every texture and buffer that it has made and that is still held.
     pub(crate) fn bytes(&self) -> u64 {
-        let baked = self.baked.values().flat_map(|baked| &baked.results);
-        self.pool
-            .iter()
-            .chain(self.arenas.iter().flatten())
-            .chain(baked)
-            .map(|memory| memory.bytes())
-            .sum()
+        let transient =
+            self.scratch.iter().flat_map(|it| it.pool.iter().chain(it.arenas.iter().flatten()));
+        let persistent = self.persistent.iter().filter_map(Weak::upgrade);
+        transient.cloned().chain(persistent).map(|memory| memory.bytes()).sum()
     }
 }
 
 /// One frame's work.
 pub(crate) struct Graph<'runtime> {
     runtime: &'runtime mut Runtime,
+    is_aside: bool,
     resources: Vec<Resource>,
-    passes: Vec<pass::Pass>,
+    nodes: Vec<Node>,
+    /// The part of the frame that is being declared.
+    section: &'static str,
+    /// How many times it has been cut.
+    submission: u32,
+    /// The resources that outlive the frame, and where their memory is held.
+    persisted: Vec<(usize, persistent::Slot)>,
     /// Each uniform has a range of its own. A range written twice before a submit keeps only the
     /// last write, which is how a mirror would end up with the main camera.
     uniforms: Vec<u8>,
     geometry: Vec<u8>,
-    /// What this frame has baked or taken from earlier ones.
-    baked: HashMap<&'static str, Baked<usize>>,
     /// The first mistake in a declaration, reported when the graph runs.
     error: Option<Error>,
 }
 
 struct Resource {
     name: &'static str,
+    section: &'static str,
     shape: Shape,
     /// Set from the start if it is imported, and otherwise when the graph runs.
     memory: Option<Arc<Memory>>,
     kept: bool,
+    /// It comes with what an earlier frame left in it.
+    resumed: bool,
+    /// The fields of a buffer that is bound as a uniform.
+    members: &'static [Member],
+}
+
+struct Node {
+    name: &'static str,
+    section: &'static str,
+    submission: u32,
+    job: Job,
+}
+
+enum Job {
+    Pass(Box<pass::Pass>),
+    Copy { from: usize, to: usize },
+    Clear(usize),
+}
+
+impl Node {
+    fn pass(&self) -> Option<&pass::Pass> {
+        match &self.job {
+            Job::Pass(pass) => Some(pass),
+            _ => None,
+        }
+    }
+
+    fn access(&self) -> Access {
+        match self.job {
+            Job::Pass(ref pass) => pass.access(),
+            Job::Copy { from, to } => Access { reads: vec![from], writes: vec![to] },
+            Job::Clear(buffer) => Access { reads: Vec::new(), writes: vec![buffer] },
+        }
+    }
 }
 
 impl<'runtime> Graph<'runtime> {
@@ -124,6 +182,22 @@ impl<'runtime> Graph<'runtime> {
         shader: &'static str,
     ) -> PassBuilder<'_, 'runtime> {
         PassBuilder::new(self, name, shader)
+    }
+
+    /// Copies a buffer, or a texture's largest mip, into another of the same shape.
+    pub(crate) fn copy<H: Handle>(&mut self, name: &'static str, from: &H, to: &mut H) {
+        self.add(name, Job::Copy { from: from.index(), to: to.index() });
+    }
+
+    /// Fills a buffer with zeros.
+    pub(crate) fn clear(&mut self, name: &'static str, buffer: &mut Buffer) {
+        self.add(name, Job::Clear(buffer.index));
+    }
+
+    /// Ends a submission. Large draws are cut up by their pixels; work that is long for another
+    /// reason must be declared in parts, with a cut after each, or it wakes the driver's watchdog.
+    pub(crate) fn cut(&mut self) {
+        self.submission += 1;
     }
 
     /// A texture for this frame. It costs nothing unless a pass that runs uses it.
@@ -141,12 +215,20 @@ impl<'runtime> Graph<'runtime> {
         self.declare(name, Shape::Buffer { bytes: bytes as u64 }, None)
     }
 
+    /// A buffer for this frame that one pass writes, and later ones read as a uniform. The writer
+    /// must import the file that declares that uniform, and use the same struct.
+    pub(crate) fn uniform_buffer<U: Uniform>(&mut self, name: &'static str) -> Buffer {
+        let buffer = self.buffer(name, self.runtime.gpu.uniform_lead() + U::SIZE);
+        self.resources[buffer.index].members = U::MEMBERS;
+        buffer
+    }
+
     /// A texture from outside, such as a window's.
     pub(crate) fn import(&mut self, name: &'static str, texture: &wgpu::Texture) -> Texture {
         self.adopt(name, Memory::of_texture(texture.clone()))
     }
 
-    /// A texture whose largest mip holds `texels`. It is sent at once, so call this inside `baked`.
+    /// A texture whose largest mip holds `texels`. It is sent at once, so call this in a [`Bake`].
     pub(crate) fn upload_texture(
         &mut self,
         name: &'static str,
@@ -174,7 +256,7 @@ impl<'runtime> Graph<'runtime> {
         self.adopt(name, memory)
     }
 
-    /// A buffer that holds `contents`. It is sent at once, so call this inside `baked`.
+    /// A buffer that holds `contents`. It is sent at once, so call this in a [`Bake`].
     pub(crate) fn upload_buffer(
         &mut self,
         name: &'static str,
@@ -192,63 +274,6 @@ impl<'runtime> Graph<'runtime> {
             queue.write_buffer(buffer, 0, bytes);
         }
         self.adopt(name, memory)
-    }
-
-    /// What `make` returns, made once and then kept from frame to frame until `key` changes.
-    /// The key must cover all that the result depends on; floats can be given by [`bits`].
-    pub(crate) fn baked<H: Handle>(
-        &mut self,
-        name: &'static str,
-        key: impl Hash,
-        make: impl FnOnce(&mut Self) -> H,
-    ) -> H {
-        self.baked_all(name, key, |graph| vec![make(graph)]).remove(0)
-    }
-
-    /// Like [`Self::baked`], for any number of results.
-    pub(crate) fn baked_all<H: Handle>(
-        &mut self,
-        name: &'static str,
-        key: impl Hash,
-        make: impl FnOnce(&mut Self) -> Vec<H>,
-    ) -> Vec<H> {
-        let key = hash(key);
-        if self.baked.get(name).is_none_or(|baked| baked.key != key) {
-            let earlier = self.runtime.baked.get(name).filter(|baked| baked.key == key);
-            let handles = match earlier.map(|baked| baked.results.clone()) {
-                Some(results) => {
-                    results.into_iter().map(|memory| self.adopt(name, memory)).collect()
-                }
-                None => {
-                    self.runtime.baked.remove(name);
-                    make(self)
-                }
-            };
-            handles.iter().for_each(|handle| self.keep(handle));
-            self.baked.insert(name, Baked { key, results: handles.iter().map(H::index).collect() });
-        }
-        self.baked[name]
-            .results
-            .iter()
-            .map(|&index| H::new(index, self.resources[index].shape))
-            .collect()
-    }
-
-    /// Like [`Self::baked`], for a value that stays on the CPU.
-    pub(crate) fn memo<T: Any + Send + Sync>(
-        &mut self,
-        name: &'static str,
-        key: impl Hash,
-        make: impl FnOnce() -> T,
-    ) -> Arc<T> {
-        let key = hash(key);
-        let earlier =
-            self.runtime.memos.remove(name).filter(|(earlier_key, _)| *earlier_key == key);
-        let value = earlier
-            .and_then(|(_, value)| value.downcast().ok())
-            .unwrap_or_else(|| Arc::new(make()));
-        self.runtime.memos.insert(name, (key, value.clone()));
-        value
     }
 
     /// Fills a texture's smaller mips from its largest. It must be `Rgba16Float` or `Rgba8Unorm`.
@@ -273,31 +298,22 @@ impl<'runtime> Graph<'runtime> {
 
     /// Whether any pass declared so far draws into a texture.
     pub(crate) fn is_written(&self, texture: &Texture) -> bool {
-        let mut attachments = self.passes.iter().rev().map(|pass| &pass.attachments);
-        attachments
-            .any(|each| each.depth == Some(texture.index) || each.colors.contains(&texture.index))
-    }
-
-    /// The names of the textures declared so far.
-    pub(crate) fn texture_names(&self) -> Vec<&'static str> {
-        let textures =
-            self.resources.iter().filter(|resource| matches!(resource.shape, Shape::Texture(_)));
-        std::collections::BTreeSet::from_iter(textures.map(|resource| resource.name))
-            .into_iter()
-            .collect()
-    }
-
-    /// The last texture declared with this name.
-    pub(crate) fn find_texture(&self, name: &str) -> Option<Texture> {
-        self.resources.iter().enumerate().rev().find_map(|(index, resource)| match resource.shape {
-            Shape::Texture(shape) if resource.name == name => Some(Texture { index, shape }),
-            _ => None,
-        })
+        let mut attachments =
+            self.nodes.iter().rev().filter_map(Node::pass).map(|pass| &pass.attachments);
+        attachments.any(|each| each.holds(texture.index))
     }
 
     /// The longest side that a flat texture can have.
     pub(crate) fn largest_side(&self) -> u32 {
         self.runtime.gpu.device.limits().max_texture_dimension_2d
+    }
+
+    fn add(&mut self, name: &'static str, job: Job) {
+        self.nodes.push(Node { name, section: self.section, submission: self.submission, job });
+    }
+
+    fn fail(&mut self, error: Error) {
+        self.error.get_or_insert(error);
     }
 
     fn adopt<H: Handle>(&mut self, name: &'static str, memory: Arc<Memory>) -> H {
@@ -310,25 +326,23 @@ impl<'runtime> Graph<'runtime> {
         shape: Shape,
         memory: Option<Arc<Memory>>,
     ) -> H {
-        self.resources.push(Resource { name, shape, memory, kept: false });
+        self.resources.push(Resource {
+            name,
+            section: self.section,
+            shape,
+            memory,
+            kept: false,
+            resumed: false,
+            members: &[],
+        });
         H::new(self.resources.len() - 1, shape)
     }
 
     fn store_uniform<U: Uniform>(&mut self, value: &U) -> bindings::Value {
-        let offset = self.uniforms.len();
-        self.uniforms.resize(offset + U::SIZE.next_multiple_of(UNIFORM_ALIGNMENT), 0);
-        value.write(&mut self.uniforms[offset..]);
-        bindings::Value::Uniform { offset: offset as u64, size: U::SIZE as u64, layout: U::LAYOUT }
+        let (offset, lead) = (self.uniforms.len(), self.runtime.gpu.uniform_lead());
+        let size = lead + U::SIZE;
+        self.uniforms.resize(offset + size.next_multiple_of(UNIFORM_ALIGNMENT), 0);
+        value.write(&mut self.uniforms[offset + lead..]);
+        bindings::Value::Uniform { offset: offset as u64, size: size as u64, members: U::MEMBERS }
     }
-}
-
-/// Floats in a form that a bake's key can hold.
-pub(crate) fn bits<const N: usize>(values: [f32; N]) -> [u32; N] {
-    values.map(f32::to_bits)
-}
-
-fn hash(value: impl Hash) -> u64 {
-    let mut hasher = hashing::hasher();
-    value.hash(&mut hasher);
-    hasher.finish()
 }

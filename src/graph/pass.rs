@@ -8,14 +8,13 @@ use wgpu::CompareFunction::{self, Equal, Greater};
 
 use super::bindings::Value;
 use super::plan::Access;
-use super::{Bindings, Buffer, Graph, Handle, Texture};
+use super::{Bind, Bindings, Buffer, Graph, Handle, Job, Texture};
 use crate::diagnostic::{Error, Result};
 use crate::gpu::pipelines::{PipelineKey, RasterState};
-use crate::gpu::shaders::{Program, SlotKind};
+use crate::gpu::program::{Program, SlotKind};
 use crate::gpu::uniform::Uniform;
 
 pub(super) struct Pass {
-    pub name: &'static str,
     pub program: Arc<Program>,
     pub pipeline: PipelineKey,
     /// One for each of the program's slots; samplers have none.
@@ -29,6 +28,14 @@ pub(super) struct Pass {
 pub(super) struct Attachments {
     pub colors: Vec<usize>,
     pub depth: Option<usize>,
+    /// Of each of them.
+    pub layer: u32,
+}
+
+impl Attachments {
+    pub(super) fn holds(&self, texture: usize) -> bool {
+        self.depth == Some(texture) || self.colors.contains(&texture)
+    }
 }
 
 #[derive(Default)]
@@ -47,6 +54,8 @@ pub(super) enum Stream {
 
 pub(super) enum Work {
     Dispatch(UVec3),
+    /// A buffer that holds the numbers of workgroups.
+    DispatchIndirect(usize),
     Draw(Vec<Draw>),
 }
 
@@ -71,6 +80,9 @@ impl Pass {
                 access.reads.push(index);
             }
         }
+        if let Work::DispatchIndirect(index) = self.work {
+            access.reads.push(index);
+        }
         access.writes.extend(&self.attachments.colors);
         if let Some(depth) = self.attachments.depth {
             let state = self.pipeline.raster.as_ref().and_then(|raster| raster.depth.as_ref());
@@ -87,6 +99,9 @@ pub(crate) struct PassBuilder<'graph, 'runtime> {
     graph: &'graph mut Graph<'runtime>,
     name: &'static str,
     shader: &'static str,
+    /// What effects offer, of which the shader takes what it needs.
+    offered: Bindings,
+    /// What is bound for this pass alone. The shader must declare all of it.
     bindings: Bindings,
     attachments: Attachments,
     raster: RasterState,
@@ -99,12 +114,18 @@ impl<'graph, 'runtime> PassBuilder<'graph, 'runtime> {
         name: &'static str,
         shader: &'static str,
     ) -> Self {
-        let (bindings, attachments, raster, geometry) = Default::default();
-        Self { graph, name, shader, bindings, attachments, raster, geometry }
+        let (offered, bindings, attachments, raster, geometry) = Default::default();
+        Self { graph, name, shader, offered, bindings, attachments, raster, geometry }
     }
 
-    pub(crate) fn with(mut self, shared: &Bindings) -> Self {
-        self.bindings.with(shared);
+    pub(crate) fn with(mut self, effect: &impl Bind) -> Self {
+        self.offered.with(effect);
+        self
+    }
+
+    /// A uniform that the shader may take or leave.
+    pub(crate) fn offer(mut self, name: &'static str, value: &impl Uniform) -> Self {
+        self.offered.uniform(self.graph, name, value);
         self
     }
 
@@ -139,7 +160,8 @@ impl<'graph, 'runtime> PassBuilder<'graph, 'runtime> {
         self
     }
 
-    /// Draws into a texture. The first pass to do so finds it cleared to zero.
+    /// Draws into a texture. The first pass to do so finds it cleared to zero, unless it has
+    /// been resumed from an earlier frame.
     pub(crate) fn target(self, texture: &mut Texture) -> Self {
         self.attach(texture, None)
     }
@@ -209,6 +231,12 @@ impl<'graph, 'runtime> PassBuilder<'graph, 'runtime> {
         self
     }
 
+    /// Draws into this layer of its attachments.
+    pub(crate) fn layer(mut self, layer: u32) -> Self {
+        self.attachments.layer = layer;
+        self
+    }
+
     /// Topology, winding and culling. The default is a list of triangles with both sides drawn.
     pub(crate) fn primitive(mut self, primitive: wgpu::PrimitiveState) -> Self {
         self.raster.primitive = primitive;
@@ -249,6 +277,11 @@ impl<'graph, 'runtime> PassBuilder<'graph, 'runtime> {
         self.dispatch(invocations.extend(1));
     }
 
+    /// Runs as many workgroups as the first three words of `counts` say.
+    pub(crate) fn dispatch_indirect(self, counts: &Buffer) {
+        self.finish(Work::DispatchIndirect(counts.index));
+    }
+
     pub(crate) fn draw(self, elements: Range<u32>, instances: Range<u32>) {
         self.draw_all(vec![Draw { elements, instances }]);
     }
@@ -263,6 +296,12 @@ impl<'graph, 'runtime> PassBuilder<'graph, 'runtime> {
         self.draw(0..3, 0..1);
     }
 
+    /// A full-screen triangle over the pixels to which `classes` gives the depth of `class`. With
+    /// no class it draws nothing, but its pipeline is compiled.
+    pub(crate) fn draw_class(self, classes: &Texture, class: Option<u32>) {
+        self.depth_equal(classes).draw(0..3, class.map_or(0..0, |class| class + 1..class + 2));
+    }
+
     /// Instances of four vertices, as a strip.
     pub(crate) fn draw_quads(mut self, count: u32) {
         self.raster.primitive.topology = wgpu::PrimitiveTopology::TriangleStrip;
@@ -270,46 +309,47 @@ impl<'graph, 'runtime> PassBuilder<'graph, 'runtime> {
     }
 
     fn finish(self, work: Work) {
-        let Self { graph, name, shader, bindings, attachments, raster, geometry } = self;
+        let Self { graph, name, shader, mut offered, bindings, attachments, raster, geometry } =
+            self;
+        offered.with(&bindings);
         let pass = graph.runtime.library.program(shader).and_then(|program| {
-            let overrides = program
-                .module
-                .ir
-                .overrides
-                .iter()
-                .filter_map(|(_, constant)| bindings.find(constant.name.as_deref()?));
-            let constants = overrides.filter_map(|(name, value)| match value {
-                Value::Constant(value) => Some((name, value)),
-                _ => None,
-            });
+            if let Some((stray, _)) =
+                bindings.0.iter().find(|(name, _)| !program.module.declares(name))
+            {
+                return Err(Error::new(format!("{shader} has no `{stray}`, which its pass binds")));
+            }
             let raster = matches!(work, Work::Draw(_)).then_some(raster);
-            let pipeline = PipelineKey { program: shader, constants: constants.collect(), raster };
-            Ok(Pass {
-                name,
-                values: resolve(&program, &bindings)?,
-                program,
-                pipeline,
-                attachments,
-                geometry,
-                work,
-            })
+            let pipeline =
+                PipelineKey { program: shader, constants: constants(&program, &offered)?, raster };
+            let values = resources(&program, &offered)?;
+            Ok(Pass { values, program, pipeline, attachments, geometry, work })
         });
         match pass {
-            Ok(pass) => graph.passes.push(pass),
-            Err(error) => _ = graph.error.get_or_insert(error),
+            Ok(pass) => graph.add(name, Job::Pass(Box::new(pass))),
+            Err(error) => graph.fail(error),
         }
     }
 }
 
+/// Finds a value for each `override` that the program uses.
+fn constants(program: &Program, bindings: &Bindings) -> Result<Vec<(&'static str, u32)>> {
+    let values = program.overrides().map(|name| match bindings.find(name) {
+        Some((name, Value::Constant(value))) => Ok((name, value)),
+        _ => Err(unbound(program, name)),
+    });
+    values.collect()
+}
+
 /// Finds a value for each resource that the program uses.
-fn resolve(program: &Program, bindings: &Bindings) -> Result<Vec<Option<Value>>> {
+fn resources(program: &Program, bindings: &Bindings) -> Result<Vec<Option<Value>>> {
     let values = program.slots.iter().map(|slot| match (&slot.kind, bindings.find(&slot.name)) {
         (SlotKind::Sampler, _) => Ok(None),
         (_, Some((_, value))) => Ok(Some(value)),
-        (_, None) => Err(Error::new(format!(
-            "{} uses `{}`, which its pass does not bind",
-            program.name, slot.name
-        ))),
+        (_, None) => Err(unbound(program, &slot.name)),
     });
     values.collect()
+}
+
+fn unbound(program: &Program, name: &str) -> Error {
+    Error::new(format!("{} uses `{name}`, which its pass does not bind", program.name))
 }

@@ -71,7 +71,7 @@ impl Handle for Texture {
 
     fn new(index: usize, shape: Shape) -> Self {
         let Shape::Texture(shape) = shape else {
-            unreachable!("one name is baked as a texture and as a buffer")
+            unreachable!("a buffer was declared as a texture")
         };
         Self { index, shape }
     }
@@ -97,7 +97,7 @@ pub(super) struct Memory {
 }
 
 enum Object {
-    Texture { texture: wgpu::Texture, attachment: OnceLock<wgpu::TextureView> },
+    Texture { texture: wgpu::Texture, attachments: Vec<OnceLock<wgpu::TextureView>> },
     Buffer(wgpu::Buffer),
 }
 
@@ -135,6 +135,7 @@ impl Memory {
                         | Use::UNIFORM
                         | Use::VERTEX
                         | Use::INDEX
+                        | Use::INDIRECT
                         | Use::COPY_SRC
                         | Use::COPY_DST,
                     mapped_at_creation: false,
@@ -154,7 +155,7 @@ impl Memory {
         Self::of(
             Shape::Texture(shape),
             texture.usage(),
-            Object::Texture { texture, attachment: OnceLock::new() },
+            Object::Texture { texture, attachments: vec![OnceLock::new(); shape.size.z as usize] },
         )
     }
 
@@ -177,12 +178,15 @@ impl Memory {
         }
     }
 
-    /// The largest mip, to draw into.
-    pub(super) fn attachment(&self) -> Option<&wgpu::TextureView> {
-        let Object::Texture { texture, attachment } = &self.object else { return None };
-        Some(attachment.get_or_init(|| {
+    /// One layer of the largest mip, to draw into.
+    pub(super) fn attachment(&self, layer: u32) -> Option<&wgpu::TextureView> {
+        let Object::Texture { texture, attachments } = &self.object else { return None };
+        Some(attachments.get(layer as usize)?.get_or_init(|| {
             texture.create_view(&wgpu::TextureViewDescriptor {
+                dimension: Some(wgpu::TextureViewDimension::D2),
                 mip_level_count: Some(1),
+                base_array_layer: layer,
+                array_layer_count: Some(1),
                 ..Default::default()
             })
         }))

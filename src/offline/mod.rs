@@ -5,18 +5,19 @@
 mod bench;
 mod flight;
 mod frames;
+mod layers;
 mod video;
 
 use std::io::IsTerminal;
 use std::ops::Range;
 use std::path::Path;
 
-use image::{DynamicImage, ImageFormat, RgbaImage};
+use image::{DynamicImage, RgbaImage};
 use indicatif::{ProgressBar, ProgressStyle};
 
 pub(crate) use {bench::bench, flight::Flight};
 
-use crate::diagnostic::{Error, Result, tell};
+use crate::diagnostic::{Result, tell};
 use crate::output::{self, write_whole};
 use crate::renderer::Renderer;
 use crate::shot::Shot;
@@ -87,10 +88,7 @@ impl Target {
         }
         match self {
             Self::Png => save_png(clip.render(renderer, 0)?, path, None),
-            Self::Exr => {
-                let picture = renderer.render_linear(clip.world, &clip.start)?;
-                save(&picture.into(), ImageFormat::OpenExr, path)
-            }
+            Self::Exr => layers::save_exr(renderer.render_layers(clip.world, &clip.start)?, path),
             Self::Folder { frames, resume } => {
                 let folder = FrameFolder::open(path, clip, &frames, resume)?;
                 with_progress(frames, |frame| {
@@ -123,12 +121,6 @@ pub(crate) fn save_png(picture: RgbaImage, path: &Path, note: Option<(&str, &str
         writer.write_image_data(&picture)?;
         Ok(writer.finish()?)
     })
-}
-
-fn save(picture: &DynamicImage, format: ImageFormat, path: &Path) -> Result<()> {
-    let mut bytes = std::io::Cursor::new(Vec::new());
-    picture.write_to(&mut bytes, format).map_err(|cause| Error::file("write", path, cause))?;
-    write_whole(path, |file| file.write_all(bytes.get_ref()))
 }
 
 /// A terminal gets a bar, and a log gets a line for each tenth.

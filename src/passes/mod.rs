@@ -1,25 +1,51 @@
-//! The effects. Each is a function from handles to handles, with its shader in `shaders/`.
+//! The effects. Each takes the results of those that it reads and returns its own, and keeps what
+//! outlives a frame in its `State`. Its shaders are in `shaders/`.
 //!
 //! Geometry is drawn into a thin G-buffer and shaded once a pixel. From then on a view is one
 //! *light* texture: linear radiance in rgb, where sunlit white is about 1, and in alpha the
 //! distance to what is seen, in kilometres.
 
+pub(crate) mod aov;
+pub(crate) mod daylight;
+pub(crate) mod deferred;
+pub(crate) mod environment;
+pub(crate) mod gbuffer;
 mod grid;
+pub(crate) mod haze;
+mod lamps;
+pub(crate) mod lighting;
+mod memo;
 pub(crate) mod noise;
 pub(crate) mod post;
 pub(crate) mod props;
 pub(crate) mod rain;
+mod rainfall;
 pub(crate) mod rivers;
 pub(crate) mod scatter;
 pub(crate) mod shadows;
+pub(crate) mod show;
 pub(crate) mod sky;
+pub(crate) mod ssr;
 mod stage;
 pub(crate) mod storm;
-pub(crate) mod surfaces;
 pub(crate) mod terrain;
 pub(crate) mod water;
+pub(crate) mod wetness;
 
+use memo::Memo;
 pub(crate) use stage::Stage;
+
+/// Lets a pass be declared `.with` an effect's result, which offers it its field `bindings`.
+macro_rules! binds {
+    ($effect:ty) => {
+        impl $crate::graph::Bind for $effect {
+            fn bind(&self, bindings: &mut $crate::graph::Bindings) {
+                bindings.with(&self.bindings);
+            }
+        }
+    };
+}
+use binds;
 
 /// For light textures, and for most else that needs more than 8 bits.
 pub(crate) const HALF: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;

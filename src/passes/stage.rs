@@ -1,38 +1,42 @@
 //! What every pass of a frame is given.
 
-use std::sync::Arc;
-
 use glam::{Mat4, UVec2, Vec2, Vec3};
 
-use super::props::LampsUniform;
-use super::rain::RainUniform;
-use super::sky::Daylight;
+use super::binds;
+use super::daylight::{self, Daylight};
+use super::rainfall::{RainUniform, Rainfall};
 use crate::camera::View;
 use crate::gpu::uniform::uniform;
 use crate::graph::{Bindings, Graph, PassBuilder};
+use crate::quality::Preset;
 use crate::scene::{Keys, Style};
 use crate::shot::Shot;
-use crate::world::World;
+use crate::world::{Moment, Pose, Shared, World};
 
 /// Shaders see time modulo this, since an f32 cannot count a week in frames.
 const TIME_WRAP_SECONDS: f64 = 1024.0;
 
+/// It is all known before any pass is declared, and does not change.
 pub(crate) struct Stage<'a> {
     pub world: &'a World,
     pub keys: &'a Keys,
+    /// Of each prop.
+    pub poses: &'a [Pose],
     pub shot: &'a Shot,
+    pub quality: &'static Preset,
     /// The camera's own view, at the size that the frame is drawn.
     pub main: View,
-    pub daylight: Arc<Daylight>,
-    /// Bound in every pass that uses them. Effects add what others may read.
-    pub shared: Bindings,
-    frame: FrameUniform,
+    pub daylight: Shared<Daylight>,
+    pub(super) rainfall: Rainfall,
+    /// The elevation that haze lies on: the sea, or else the lowest ground.
+    pub floor: f32,
+    pub exposure: f32,
+    bindings: Bindings,
 }
+binds!(Stage<'_>);
 
 uniform! {
-    #[derive(Default)]
-    pub(super) struct FrameUniform {
-        unread: u32,
+    struct FrameUniform {
         toward_sun: Vec3,
         time: f32,
         sunlight: Vec3,
@@ -42,14 +46,12 @@ uniform! {
         wind_toward: Vec2,
         wind_speed: f32,
         exposure: f32,
-        pub rain: RainUniform,
-        pub lamps: LampsUniform,
+        rain: RainUniform,
     }
 }
 
 uniform! {
-    pub(super) struct ViewUniform {
-        unread: u32,
+    struct ViewUniform {
         clip_from_relative: Mat4,
         eye: Vec3,
         kind: u32,
@@ -63,45 +65,53 @@ uniform! {
 }
 
 impl<'a> Stage<'a> {
-    pub(crate) fn new(graph: &mut Graph, world: &'a World, shot: &'a Shot) -> Self {
-        let keys = &world.scene.keys;
-        let mut stage = Self {
-            world,
-            keys,
-            shot,
-            main: View::main(
-                &shot.camera,
-                drawn_size(shot),
-                shot.size.x as f32 / shot.size.y as f32,
-            ),
-            daylight: Daylight::of(graph, world, shot),
-            shared: Bindings::default(),
-            frame: FrameUniform::default(),
-        };
+    pub(crate) fn new(
+        graph: &mut Graph,
+        daylight: &mut daylight::State,
+        moment: &'a Moment,
+        shot: &'a Shot,
+    ) -> Self {
+        let Moment { world, keys, time, ref poses } = *moment;
+        let main =
+            View::main(&shot.camera, drawn_size(shot), shot.size.x as f32 / shot.size.y as f32);
+        let daylight = Daylight::of(daylight, moment, shot.sun);
+        let rainfall = Rainfall::new(moment, shot, &main);
+        let sea = keys.ocean.as_ref().map(|ocean| ocean.level as f32);
+        let floor = sea.or(world.ground.as_ref().map(|ground| ground.range[0])).unwrap_or(0.0);
+        let exposure = daylight.exposure * keys.picture.exposure.exp2();
         let frame = FrameUniform {
-            toward_sun: stage.daylight.toward_sun,
-            time: wrapped_time(shot.time),
-            sunlight: stage.daylight.sunlight,
-            floor: stage.floor(),
-            skylight: stage.daylight.skylight,
-            night: stage.daylight.night,
+            toward_sun: daylight.toward_sun,
+            time: time.rem_euclid(TIME_WRAP_SECONDS) as f32,
+            sunlight: daylight.sunlight,
+            floor,
+            skylight: daylight.skylight,
+            night: daylight.night,
             wind_toward: keys.wind.toward(),
             wind_speed: keys.wind.speed,
-            exposure: stage.exposure(),
-            ..Default::default()
+            exposure,
+            rain: rainfall.uniform(),
         };
-        stage.amend_frame(graph, |blank| *blank = frame);
-        stage.shared.constant("TOON_WORLD", keys.picture.style == Style::Toon);
-        stage
+        let mut bindings = Bindings::default();
+        bindings
+            .uniform(graph, "frame", &frame)
+            .constant("TOON_WORLD", keys.picture.style == Style::Toon);
+        let quality = shot.quality.preset();
+        Self {
+            world,
+            keys,
+            poses,
+            shot,
+            quality,
+            main,
+            daylight,
+            rainfall,
+            floor,
+            exposure,
+            bindings,
+        }
     }
 
-    /// Changes the `frame` that later passes see.
-    pub(super) fn amend_frame(&mut self, graph: &mut Graph, amend: impl FnOnce(&mut FrameUniform)) {
-        amend(&mut self.frame);
-        self.shared.uniform(graph, "frame", &self.frame);
-    }
-
-    /// Declares a pass with the shared bindings and a `view`.
+    /// Declares a pass that can read `frame` and `view`.
     pub(crate) fn pass<'graph, 'runtime>(
         &self,
         graph: &'graph mut Graph<'runtime>,
@@ -109,39 +119,28 @@ impl<'a> Stage<'a> {
         name: &'static str,
         shader: &'static str,
     ) -> PassBuilder<'graph, 'runtime> {
-        graph.pass(name, shader).with(&self.shared).uniform("view", &ViewUniform::from(view))
+        graph.pass(name, shader).with(self).offer("view", &ViewUniform::from(view))
     }
 
-    /// The elevation that haze lies on: the sea, or else the lowest ground.
-    pub(crate) fn floor(&self) -> f32 {
-        let sea = self.keys.ocean.as_ref().map(|ocean| ocean.level as f32);
-        sea.or(self.world.ground.as_ref().map(|ground| ground.range[0])).unwrap_or(0.0)
-    }
-
-    pub(crate) fn exposure(&self) -> f32 {
-        self.daylight.exposure * self.keys.picture.exposure.exp2()
+    /// A share of the main view's width and height.
+    pub(crate) fn scaled_size(&self, scale: f32) -> UVec2 {
+        (self.main.size.as_vec2() * scale).ceil().as_uvec2()
     }
 }
 
 /// The finer presets draw more pixels than the picture has, as far as their memory allows.
 fn drawn_size(shot: &Shot) -> UVec2 {
-    let (wanted, most_pixels) =
-        shot.quality.pick([(1.0, 0.0), (1.0, 0.0), (1.5, 1920.0 * 1080.0), (2.0, 36e6)]);
+    let Preset { supersampling: wanted, max_supersampled_pixels: most_pixels, .. } =
+        *shot.quality.preset();
     let size = shot.size.as_vec2();
     let room = (8192.0 / size.max_element()).min((most_pixels / size.element_product()).sqrt());
     (size * room.clamp(1.0, wanted) * shot.resolution).round().as_uvec2().max(UVec2::ONE)
-}
-
-/// Scene time as shaders see it.
-fn wrapped_time(seconds: f64) -> f32 {
-    seconds.rem_euclid(TIME_WRAP_SECONDS) as f32
 }
 
 impl From<&View> for ViewUniform {
     fn from(view: &View) -> Self {
         let View { clip_from_relative, eye, kind, forward, level, right, up, size, .. } = *view;
         Self {
-            unread: 0,
             clip_from_relative,
             eye,
             kind: kind as u32,
@@ -158,8 +157,8 @@ impl From<&View> for ViewUniform {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::quality::Quality::{High, Medium, Reference};
     use crate::scene::Scene;
-    use crate::shot::Quality::{High, Medium, Reference};
 
     #[test]
     fn high_draws_finer_than_the_picture_only_up_to_1080p() {

@@ -5,8 +5,10 @@ use proptest::prelude::*;
 use serde_json::{Value, json};
 
 use crate::scene::schema::{SCHEMA, forms, words};
+use crate::scene::timing::Timing;
 use crate::scene::{Scene, Source};
 use crate::testing::{renderer, seeded};
+use crate::world::Moment;
 use crate::{Quality, Shot, World};
 
 const SCENE: &str = "
@@ -96,6 +98,39 @@ fn each_key_at_its_extremes_gives_finite_pixels() {
     }
     assert!(faults.is_empty(), "{faults:#?}");
     assert!(drawn > all.len() * 2 / 3, "only {drawn} of {} were accepted", all.len());
+}
+
+/// The camera and the sun come with the shot, and so are left as they are.
+#[test]
+fn keys_that_are_not_fixed_need_no_new_world_and_uniform_ones_no_bake() {
+    let stormy = [("storm.density".to_owned(), json!(0.03))];
+    let (plain, all) = (load(&stormy, None).unwrap(), settings("", &SCHEMA));
+    let shot = Shot::new(&plain, None).unwrap().with_size(24, 16).with_quality(Quality::Low);
+    // A little off each key's least value, which is seldom its default.
+    let changed = all.chunk_by(|a, b| a.0 == b.0).map(|values| match values {
+        [(key, least), (_, most), ..] if least.is_f64() => {
+            let (least, most) = (least.as_f64().unwrap(), most.as_f64().unwrap());
+            (key.clone(), json!(least.max(0.0) + ((most - least) * 0.3).min(2.0)))
+        }
+        _ => values[0].clone(),
+    });
+    let mut renderer = renderer();
+    let before = renderer.render_linear(&plain, &shot).unwrap();
+    for timing in [Timing::Uniform, Timing::Rebaked] {
+        let is_alone_valid = |it: &Setting| load(std::slice::from_ref(it), Some(&plain)).is_some();
+        let chosen = changed
+            .clone()
+            .filter(|(key, _)| Timing::of(key) == timing && !key.starts_with("camera"));
+        let chosen =
+            Vec::from_iter(chosen.filter(|(key, _)| key != "storm.top").filter(is_alone_valid));
+        let built_anew = load(&chosen, None).unwrap();
+        let moment = Moment { keys: &built_anew.scene.keys, ..plain.at(0.0) };
+        let diagram = renderer.declare_as(&moment, &shot, super::BYTES).unwrap().graph.diagram();
+        assert_eq!(diagram.unwrap().contains("[bakes]"), timing == Timing::Rebaked, "{chosen:?}");
+        let moved = renderer.layers_at(&moment, &shot).unwrap().light;
+        assert!(chosen.len() > 8 && moved != before, "{chosen:?}");
+        assert!(moved == renderer.render_linear(&built_anew, &shot).unwrap(), "{chosen:?}");
+    }
 }
 
 proptest! {

@@ -1,112 +1,154 @@
-//! The frame, from top to bottom.
+//! The frame, from top to bottom. Each effect takes those that it reads, so this is its diagram.
 
 use crate::camera::View;
 use crate::graph::{Graph, Texture};
-use crate::passes::post::Exposure;
-use crate::passes::props::Props;
-use crate::passes::rain::Rain;
-use crate::passes::scatter::Scatter;
-use crate::passes::surfaces::{self, Canvas, Surfaces};
-use crate::passes::water::{Mirror, MirrorImages, Water};
-use crate::passes::{Stage, noise, rivers, shadows, sky, storm, terrain};
+use crate::passes::aov::Nearest;
+use crate::passes::deferred::{self, ScreenSpace};
+use crate::passes::environment::Environment;
+use crate::passes::gbuffer::{GBuffer, Solid};
+use crate::passes::lighting::Lighting;
+use crate::passes::noise::{self, Noise};
+use crate::passes::post::HdrFrame;
+use crate::passes::props::{self, Props};
+use crate::passes::rivers::{self, Rivers};
+use crate::passes::scatter::{self, Scatter};
+use crate::passes::shadows::Shadows;
+use crate::passes::sky::{self, Sky};
+use crate::passes::storm::{self, Storm};
+use crate::passes::terrain::{self, Terrain};
+use crate::passes::water::{self, Mirror, MirrorImages, Water};
+use crate::passes::wetness::Wetness;
+use crate::passes::{Stage, daylight, haze, rain, ssr};
 use crate::shot::Shot;
-use crate::world::World;
+use crate::world::Moment;
 
-const MIRROR_NAMES: [[&str; 2]; 2] =
-    [["reflection", "refraction"], ["second reflection", "second refraction"]];
-
-pub(super) fn declare(graph: &mut Graph, world: &World, shot: &Shot) -> Exposure {
-    let mut stage = Stage::new(graph, world, shot);
-    noise::share(graph, &mut stage);
-    sky::share(graph, &mut stage);
-    storm::share(graph, &mut stage);
-    terrain::share(graph, &mut stage);
-    let water = Water::share(graph, &mut stage);
-    let props = Props::place(graph, &stage);
-    let scatter = Scatter::sow(graph, &stage);
-    shadows::share(graph, &mut stage, |graph, stage, view, canvas| {
-        scatter.draw(graph, stage, view, canvas);
-        props.draw(graph, stage, view, canvas)
-    });
-    let rain = Rain::share(graph, &mut stage, |graph, stage, view, canvas| {
-        terrain::draw(graph, stage, view, canvas);
-        props.draw(graph, stage, view, canvas);
-    });
-    let lamps = props.share_lamps(graph, &mut stage);
-
-    let environment = draw_air(graph, &stage, &sky::environment_view(&stage), "environment", None);
-    sky::share_environment(graph, &mut stage, environment);
-    let mut land = draw_land(graph, &stage, &props, &scatter, &stage.main);
-    rain.share_mirror(graph, &mut stage, &land);
-    let (stage, main) = (&stage, &stage.main);
-
-    let mirrors = water.mirrors.iter().zip(MIRROR_NAMES);
-    let images: Vec<_> = mirrors
-        .map(|(mirror, names)| draw_mirror(graph, stage, &props, &scatter, mirror, names))
-        .collect();
-
-    let sheets = water.draw_sheets(graph, stage, &mut land);
-    let bed = surfaces::shade(graph, stage, main, "lit land", &land, sheets.as_ref());
-    let still = sheets.as_ref().map(|it| water.shade(graph, stage, it, bed.as_ref(), &images));
-    let lit = rivers::draw(graph, stage, main, &mut land, bed, still);
-
-    let mut light = draw_air(graph, stage, main, "light", lit.as_ref().zip(Some(&land.depth)));
-    rivers::draw_spray(graph, stage, &land.depth, lit.as_ref(), &mut light);
-    rain.draw(graph, stage, lamps, &land.depth, &mut light);
-    light = water.submerge(graph, stage, sheets.as_ref(), lit.as_ref(), light);
-    water.draw_wireframe(graph, stage, &land.depth, &mut light);
-    Exposure { light, gain: stage.exposure() }
+/// All that outlives a frame. None of it changes the picture; it only saves making things again.
+#[derive(Default)]
+pub(super) struct State {
+    daylight: daylight::State,
+    noise: noise::State,
+    sky: sky::State,
+    storm: storm::State,
+    terrain: terrain::State,
+    water: water::State,
+    rivers: rivers::State,
+    props: props::State,
+    scatter: scatter::State,
 }
 
-/// All that is solid, for any view.
-fn draw_land(
-    graph: &mut Graph,
-    stage: &Stage,
-    props: &Props,
-    scatter: &Scatter,
-    view: &View,
-) -> Surfaces {
-    let mut land = Surfaces::new(graph, view);
-    terrain::draw(graph, stage, view, &mut Canvas::Surfaces(&mut land));
-    props.draw(graph, stage, view, &mut Canvas::Surfaces(&mut land));
-    scatter.draw(graph, stage, view, &mut Canvas::Surfaces(&mut land));
-    land
+/// What every view is drawn from.
+struct Scenery<'a> {
+    stage: &'a Stage<'a>,
+    solids: [&'a dyn Solid; 3],
+    water: &'a Water,
+    rivers: &'a Rivers,
+    lighting: &'a Lighting<'a>,
 }
 
-/// Sky, haze and weather, around whatever has been lit.
-fn draw_air(
+pub(super) fn declare(
     graph: &mut Graph,
-    stage: &Stage,
-    view: &View,
-    name: &'static str,
-    lit: Option<(&Texture, &Texture)>,
-) -> Texture {
-    let light = sky::draw(graph, stage, view, name, lit);
-    storm::draw(graph, stage, view, light)
+    state: &mut State,
+    moment: &Moment,
+    shot: &Shot,
+) -> (HdrFrame, Nearest) {
+    graph.section("world");
+    let stage = &Stage::new(graph, &mut state.daylight, moment, shot);
+    let noise = &Noise::bake(graph, &mut state.noise);
+    let sky = &Sky::prepare(graph, stage, &mut state.sky, noise);
+    let storm = &Storm::prepare(graph, stage, &mut state.storm);
+    let terrain =
+        &Terrain::prepare(graph, stage, &mut state.terrain, noise, scatter::tree_reach(stage));
+    let water = &Water::prepare(graph, stage, &mut state.water, terrain);
+    let rivers = &Rivers::prepare(graph, stage, &mut state.rivers, water);
+    let props = &Props::place(graph, stage, &mut state.props, water);
+    let scatter = &Scatter::sow(graph, stage, &mut state.scatter, terrain);
+
+    let lamps = &props.lamps(graph, stage);
+    let shadows = &Shadows::draw(graph, stage, &[scatter, props]);
+    let wetness = &Wetness::draw(graph, stage, &[terrain, props]);
+    let environment = &Environment::capture(graph, stage, sky, storm);
+    let lighting = &Lighting { sky, storm, environment, lamps, terrain, shadows, wetness };
+
+    let scenery = Scenery { stage, solids: [terrain, props, scatter], water, rivers, lighting };
+    let mirrors =
+        Vec::from_iter(water.mirrors.iter().map(|mirror| scenery.mirror_views(graph, mirror)));
+    scenery.camera_view(graph, &mirrors)
 }
 
-fn draw_mirror(
-    graph: &mut Graph,
-    stage: &Stage,
-    props: &Props,
-    scatter: &Scatter,
-    mirror: &Mirror,
-    [reflection, refraction]: [&'static str; 2],
-) -> MirrorImages {
-    let lit = |graph: &mut Graph, view: &View, name| {
-        let mut land = draw_land(graph, stage, props, scatter, view);
-        let bed = surfaces::shade(graph, stage, view, name, &land, None);
-        (rivers::draw(graph, stage, view, &mut land, bed, None), land.depth)
-    };
-    MirrorImages {
-        reflection: mirror.reflection.and_then(|view| {
-            let (lit, depth) = lit(graph, &view, reflection);
-            if mirror.from_below {
-                lit
-            } else {
-                Some(draw_air(graph, stage, &view, reflection, lit.as_ref().zip(Some(&depth))))
-            }
-        }),
-        refraction: mirror.refraction.and_then(|view| lit(graph, &view, refraction).0),
+impl Scenery<'_> {
+    fn camera_view(&self, graph: &mut Graph, mirrors: &[MirrorImages]) -> (HdrFrame, Nearest) {
+        graph.section("camera");
+        let Self { stage, solids, water, rivers, lighting } = *self;
+        let view = &stage.main;
+
+        let mut gbuffer = GBuffer::draw(graph, stage, view, &solids);
+        let reflections = ssr::trace(graph, stage, &gbuffer, lighting);
+        let water_gbuffer = water.draw_gbuffer(graph, stage, &mut gbuffer);
+        let screen_space = ScreenSpace {
+            water_gbuffer: water_gbuffer.as_ref(),
+            reflections: reflections.as_ref(),
+        };
+        let land = deferred::shade(graph, stage, view, &gbuffer, lighting, water, screen_space);
+        let still = water_gbuffer
+            .as_ref()
+            .map(|it| water.shade(graph, stage, lighting, it, land.as_ref(), mirrors));
+        let (lit, ribbons) = rivers.draw(graph, stage, view, lighting, &mut gbuffer, [land, still]);
+
+        let depth = gbuffer.depth;
+        let mut light = self.air(graph, view, "light", lit.as_ref().map(|lit| (lit, &depth)));
+        rivers.draw_spray(graph, stage, lighting, &depth, lit.as_ref(), &mut light);
+        rain::draw(graph, stage, lighting, water, &depth, &mut light);
+        light = water.submerge(graph, stage, lighting, water_gbuffer.as_ref(), lit.as_ref(), light);
+        water.draw_wireframe(graph, stage, &depth, &mut light);
+
+        let depth = graph.is_written(&depth).then_some(depth);
+        (
+            HdrFrame { light, gain: stage.exposure },
+            Nearest { size: view.size, depth, water_gbuffer, rivers: ribbons },
+        )
+    }
+
+    /// The planar reflection of one water level, and the view through it.
+    fn mirror_views(&self, graph: &mut Graph, mirror: &Mirror) -> MirrorImages {
+        let reflection = mirror.reflection.and_then(|(name, view)| {
+            let (lit, depth) = self.land(graph, &view, name);
+            let lit_land = lit.as_ref().map(|lit| (lit, &depth));
+            if mirror.from_below { lit } else { Some(self.air(graph, &view, name, lit_land)) }
+        });
+        let refraction = mirror.refraction.and_then(|(name, view)| self.land(graph, &view, name).0);
+        MirrorImages { reflection, refraction }
+    }
+
+    /// The light and the depth of a view that has no still water in it.
+    fn land(
+        &self,
+        graph: &mut Graph,
+        view: &View,
+        name: &'static str,
+    ) -> (Option<Texture>, Texture) {
+        graph.section(name);
+        let Self { stage, solids, water, rivers, lighting } = *self;
+        let mut gbuffer = GBuffer::draw(graph, stage, view, &solids);
+        let land =
+            deferred::shade(graph, stage, view, &gbuffer, lighting, water, ScreenSpace::default());
+        let (lit, _) = rivers.draw(graph, stage, view, lighting, &mut gbuffer, [land, None]);
+        lit.iter().for_each(|lit| graph.rename(lit, name));
+        (lit, gbuffer.depth)
+    }
+
+    /// Sky, haze and the storm, around whatever has been lit: its light and its depth.
+    fn air(
+        &self,
+        graph: &mut Graph,
+        view: &View,
+        name: &'static str,
+        lit: Option<(&Texture, &Texture)>,
+    ) -> Texture {
+        let Self { stage, lighting, .. } = *self;
+        let mut light = lighting.sky.draw(graph, stage, view, name, lit.map(|(_, depth)| depth));
+        if let Some(lit) = lit {
+            haze::draw(graph, stage, view, lighting, lit, &mut light);
+        }
+        lighting.storm.draw(graph, stage, view, lighting.sky, light)
     }
 }

@@ -1,6 +1,8 @@
 //! Turns a world and a shot into a picture. It sees no clock, window or input.
 
 #[cfg(test)]
+mod data_tests;
+#[cfg(test)]
 mod extremes;
 mod frame;
 #[cfg(test)]
@@ -13,18 +15,38 @@ use image::{Rgb32FImage, RgbaImage};
 use crate::diagnostic::{Error, Result};
 use crate::gpu::Gpu;
 use crate::gpu::shaders::Library;
-use crate::graph::{Graph, Runtime, Texture, TextureShape};
-use crate::passes::post;
+use crate::graph::{Graph, Runtime, Texture, TextureList, TextureShape};
+use crate::passes::aov::{self, Nearest};
+use crate::passes::{post, show};
 use crate::scene::Effects;
 use crate::shot::Shot;
-use crate::world::World;
+use crate::world::{Moment, World};
 
 pub(crate) const LARGEST_PICTURE: u32 = 8192;
+const BYTES: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
 /// Draws worlds. It keeps compiled shaders and baked textures, so make one and use it again.
 pub struct Renderer {
     runtime: Runtime,
-    texture_names: Vec<&'static str>,
+    state: frame::State,
+    textures: TextureList,
+}
+
+/// A picture as data. Each channel runs row by row.
+pub(crate) struct Layers {
+    /// Linear light: exposed, but not tone mapped.
+    pub light: Rgb32FImage,
+    /// Metres along the camera's axis to the nearest ground, prop or water; infinite for sky.
+    pub z: Vec<f32>,
+    /// The share of the pixel in which that is water.
+    pub water: Vec<f32>,
+}
+
+/// A frame that has been declared, and can be run.
+struct Declared<'a> {
+    graph: Graph<'a>,
+    picture: Texture,
+    nearest: Nearest,
 }
 
 impl Renderer {
@@ -35,26 +57,47 @@ impl Renderer {
 
     /// Draws one picture, in sRGB.
     pub fn render(&mut self, world: &World, shot: &Shot) -> Result<RgbaImage> {
-        let bytes = self.capture(world, shot, wgpu::TextureFormat::Rgba8Unorm)?;
+        let Declared { graph, picture, .. } = self.declare_as(&world.at(shot.time), shot, BYTES)?;
+        let bytes = graph.run()?.read(&picture)?;
         RgbaImage::from_raw(shot.size.x, shot.size.y, bytes)
             .ok_or_else(|| Error::new("the GPU returned part of a picture"))
     }
 
     pub(crate) fn on(gpu: Gpu) -> Self {
-        Self { runtime: Runtime::new(gpu, Library::embedded()), texture_names: Vec::new() }
+        Self {
+            runtime: Runtime::new(gpu, Library::embedded()),
+            state: Default::default(),
+            textures: Default::default(),
+        }
     }
 
     pub(crate) fn gpu(&self) -> &Gpu {
         &self.runtime.gpu
     }
 
-    /// The picture in linear light: exposed, but not tone mapped.
+    pub(crate) fn render_layers(&mut self, world: &World, shot: &Shot) -> Result<Layers> {
+        self.layers_at(&world.at(shot.time), shot)
+    }
+
+    #[cfg(test)]
     pub(crate) fn render_linear(&mut self, world: &World, shot: &Shot) -> Result<Rgb32FImage> {
-        let texels: Vec<[half::f16; 4]> = self.capture(world, shot, post::LINEAR_FORMAT)?;
-        Ok(Rgb32FImage::from_fn(shot.size.x, shot.size.y, |x, y| {
+        self.render_layers(world, shot).map(|layers| layers.light)
+    }
+
+    fn layers_at(&mut self, moment: &Moment, shot: &Shot) -> Result<Layers> {
+        let Declared { mut graph, picture, nearest } =
+            self.declare_as(moment, shot, post::LINEAR_FORMAT)?;
+        let samples = aov::gather(&mut graph, &nearest);
+        graph.keep(&samples);
+        let frame = graph.run()?;
+        let (z, water) =
+            aov::Samples { size: samples.size(), texels: frame.read(&samples)? }.resolve(shot.size);
+        let texels: Vec<[half::f16; 4]> = frame.read(&picture)?;
+        let light = Rgb32FImage::from_fn(shot.size.x, shot.size.y, |x, y| {
             let [r, g, b, _] = texels[(y * shot.size.x + x) as usize].map(f32::from);
             [r, g, b].into()
-        }))
+        });
+        Ok(Layers { light, z, water })
     }
 
     /// Records and submits a frame into a texture of the shot's size, without waiting for it.
@@ -64,8 +107,8 @@ impl Renderer {
         shot: &Shot,
         target: &wgpu::Texture,
     ) -> Result<()> {
-        let (graph, _) = self.declare(world, shot, |graph| graph.import("picture", target))?;
-        graph.run().map(drop)
+        let import = |graph: &mut Graph| graph.import("picture", target);
+        self.declare(&world.at(shot.time), shot, import)?.graph.run().map(drop)
     }
 
     /// One for the shot as it is, and one for each effect flipped.
@@ -89,8 +132,7 @@ impl Renderer {
         if let Some(name) = Effects::NAMES.get(step) {
             small.effects.set(name, !shot.effects.is_on(name));
         }
-        let shape = TextureShape::flat(small.size, format);
-        self.declare(world, &small, |graph| graph.texture("picture", shape))?.0.run()?;
+        self.declare_as(&world.at(small.time), &small, format)?.graph.run()?;
         self.gpu().wait()
     }
 
@@ -109,20 +151,19 @@ impl Renderer {
 
     /// What `Shot::show` could have named in the last frame.
     pub(crate) fn texture_names(&self) -> Vec<String> {
-        self.texture_names.iter().map(ToString::to_string).collect()
+        show::names(&self.textures)
     }
 
     /// The frame's graph, as Mermaid.
     pub(crate) fn diagram(&mut self, world: &World, shot: &Shot) -> Result<String> {
-        let shape = TextureShape::flat(shot.size, wgpu::TextureFormat::Rgba8Unorm);
-        self.declare(world, shot, |graph| graph.texture("picture", shape))?.0.diagram()
+        self.declare_as(&world.at(shot.time), shot, BYTES)?.graph.diagram()
     }
 
     /// Takes shaders from a folder in place of the embedded ones, unless one of them is broken.
     pub(crate) fn load_shaders(&mut self, folder: &Path) -> Result<()> {
         let mut runtime = Runtime::new(self.gpu().clone(), Library::from_folder(folder)?);
         runtime.timings = std::mem::take(&mut self.runtime.timings);
-        self.runtime = runtime;
+        (self.runtime, self.state) = (runtime, Default::default());
         Ok(())
     }
 
@@ -135,30 +176,29 @@ impl Renderer {
         name: &str,
     ) -> Vec<T> {
         let mut graph = self.runtime.graph();
-        frame::declare(&mut graph, world, shot);
+        frame::declare(&mut graph, &mut self.state, &world.at(shot.time), shot);
         let texture = graph.find_texture(name).expect(name);
         graph.keep(&texture);
         graph.run().unwrap().read(&texture).unwrap()
     }
 
-    fn capture<T: bytemuck::Pod>(
+    fn declare_as(
         &mut self,
-        world: &World,
+        moment: &Moment,
         shot: &Shot,
         format: wgpu::TextureFormat,
-    ) -> Result<Vec<T>> {
-        let shape = TextureShape::flat(shot.size, format);
-        let (graph, picture) =
-            self.declare(world, shot, |graph| graph.texture("picture", shape))?;
-        graph.run()?.read(&picture)
+    ) -> Result<Declared<'_>> {
+        self.declare(moment, shot, |graph| {
+            graph.texture("picture", TextureShape::flat(shot.size, format))
+        })
     }
 
     fn declare(
         &mut self,
-        world: &World,
+        moment: &Moment,
         shot: &Shot,
         target: impl FnOnce(&mut Graph) -> Texture,
-    ) -> Result<(Graph<'_>, Texture)> {
+    ) -> Result<Declared<'_>> {
         if shot.size.min_element() == 0 || shot.size.max_element() > LARGEST_PICTURE {
             return Err(Error::new(format!(
                 "a picture of {}x{} cannot be drawn: each side must be from 1 to the limit of 8,192 pixels",
@@ -169,15 +209,16 @@ impl Renderer {
             return Err(Error::new("the time must be a finite number of seconds"));
         }
         let mut graph = self.runtime.graph();
-        let light = frame::declare(&mut graph, world, shot);
-        self.texture_names = graph.texture_names();
-
+        let (frame, nearest) = frame::declare(&mut graph, &mut self.state, moment, shot);
         let mut picture = target(&mut graph);
-        match &shot.show {
-            None => post::develop(&mut graph, shot, &light, &mut picture),
-            Some(name) => post::show(&mut graph, name, &light, &mut picture)?,
+        // A texture that is shown takes the picture's place, but may be one of those that develop it.
+        let mut unseen = shot.show.as_ref().map(|_| graph.texture_like(&picture));
+        post::develop(&mut graph, shot, &frame, unseen.as_mut().unwrap_or(&mut picture));
+        self.textures = graph.texture_list();
+        if let Some(name) = &shot.show {
+            show::draw(&mut graph, name, &frame, &mut picture)?;
         }
         graph.keep(&picture);
-        Ok((graph, picture))
+        Ok(Declared { graph, picture, nearest })
     }
 }

@@ -38,14 +38,14 @@ fn each_built_in_scene_matches_its_golden_picture() {
     let made_by = std::fs::read_to_string(folder.join("adapter.txt")).unwrap();
     let most = if made_by.trim() == adapter { ALIKE } else { ALIKE_ACROSS_DRIVERS };
     let scenes = [
-        ("storm", "storm"),
-        ("lake", "reflection"),
-        ("ocean", "foam"),
-        ("rain", "ripples"),
-        ("toon", "waves"),
+        ("storm", "storm", "storm"),
+        ("lake", "reflection", "toon"),
+        ("ocean", "foam", "waves"),
+        ("rain", "ripples", "wetness"),
+        ("toon", "waves", "wireframe"),
     ];
-    for (name, telling_effect) in scenes {
-        let (world, mut shot) = built_in(name);
+    for (name, subtle_effect, plain_effect) in scenes {
+        let (world, shot) = built_in(name);
         let path = folder.join(format!("{name}.png"));
         let picture = renderer().render(&world, &shot).unwrap();
         if blesses {
@@ -55,9 +55,12 @@ fn each_built_in_scene_matches_its_golden_picture() {
         let errors = flip_errors(&golden, &picture);
         assert!(within(errors, most), "{name}: {errors:?}");
 
-        shot.effects.set(telling_effect, false);
-        let errors = flip_errors(&picture, &renderer().render(&world, &shot).unwrap());
-        assert!(!within(errors, ALIKE), "{name} without {telling_effect}: {errors:?}");
+        for (effect, most) in [(subtle_effect, ALIKE), (plain_effect, ALIKE_ACROSS_DRIVERS)] {
+            let mut flipped = shot.clone();
+            flipped.effects.set(effect, !shot.effects.is_on(effect));
+            let errors = flip_errors(&golden, &renderer().render(&world, &flipped).unwrap());
+            assert!(!within(errors, most), "{name} with {effect} flipped: {errors:?}");
+        }
     }
 }
 

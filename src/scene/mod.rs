@@ -15,6 +15,8 @@ mod source;
 mod terrain;
 #[cfg(test)]
 mod tests;
+#[cfg(test)]
+pub(crate) mod timing;
 mod water;
 mod weather;
 

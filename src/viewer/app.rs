@@ -14,9 +14,9 @@ use super::ui::{Interface, Status};
 use super::watch::Watch;
 use crate::diagnostic::{Error, Result};
 use crate::options::Options;
+use crate::quality::Quality;
 use crate::renderer::Renderer;
 use crate::scene::Document;
-use crate::shot::Quality;
 use crate::world::World;
 
 const FILE_POLL: Duration = Duration::from_millis(200);

@@ -2,6 +2,7 @@
 
 mod build;
 mod files;
+mod moment;
 mod props;
 mod query;
 mod raster;
@@ -16,6 +17,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::iter::ParallelIterator;
 
+pub(crate) use moment::Moment;
 pub(crate) use props::*;
 pub(crate) use terrain::{Ground, GroundLayout};
 pub use water::Lake;

@@ -2,7 +2,7 @@
 
 #import lib/shadows
 
-override HAS_RAIN: bool = false;
+override HAS_RAIN: bool;
 
 var rain_cover: texture_depth_2d;
 
@@ -30,5 +30,5 @@ fn rain_visibility(position: vec3f, normal: vec3f) -> f32 {
     if inside == 0.0 {
         return 1.0;
     }
-    return mix(1.0, textureSampleCompareLevel(rain_cover, nearer, uv_of_clip(clip), clip.z), inside);
+    return mix(1.0, textureSampleCompareLevel(rain_cover, shadow_sampler, uv_of_clip(clip), clip.z), inside);
 }

@@ -13,7 +13,7 @@ const PUDDLE_ROUGHNESS = 0.03;
 // Metres from the eye within which wet ground mirrors more than the sky.
 const SSR_REACH_M = 120.0;
 
-var wet_mirror: texture_2d<f32>;
+var ssr: texture_2d<f32>;
 
 // 1 where a surface is level enough to hold water, whatever its fine relief.
 fn levelness(position: vec3f, kind: u32, footprint: f32) -> f32 {
@@ -37,8 +37,8 @@ fn with_ssr(wet: Surface, toward_eye: vec3f, level: f32, jitter: f32) -> Surface
     let centre = uv + tilt * SWING / length(view.up);
     let smear = vec2f(0.0, square(wet.roughness) * (LEAST_SMEAR + SMEAR_RANGE * jitter) / length(view.up));
     let seen = (
-        textureSampleLevel(wet_mirror, clamped, centre - smear, 0.0)
-            + textureSampleLevel(wet_mirror, clamped, centre + smear, 0.0)
+        textureSampleLevel(ssr, clamped, centre - smear, 0.0)
+            + textureSampleLevel(ssr, clamped, centre + smear, 0.0)
     ) * 0.5 * level;
 
     let smoothness = 1.0 - wet.roughness;

@@ -1,6 +1,6 @@
 // One scattered plant or stone, and the vertices of its model, which is 1 wide and 1 tall.
 
-#import lib/surface
+#import lib/gbuffer
 #import terrain/lib/palette
 
 // Shapes, in the order of src/passes/scatter/shapes.rs.

@@ -3,7 +3,7 @@
 #import storm/lib/model
 
 // Whether a second, finer round of detail is carved.
-override FINE_DETAIL: bool = false;
+override FINE_DETAIL: bool;
 
 var storm_shape: texture_3d<f32>;
 var storm_detail: texture_3d<f32>;

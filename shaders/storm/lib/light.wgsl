@@ -1,13 +1,11 @@
 // How the storm shades and lights what is under it.
 
-#import lib/surface
+#import lib/gbuffer
 
 // 2, the orb and the flash, in a scene with a storm; 0 in one without.
-override STORM_LAMPS: u32 = 0;
+override STORM_LAMPS: u32;
 
 struct StormLight {
-    // See src/gpu/layout.rs.
-    unread: u32,
     // To texture coordinates in the shadow volume, whose z runs away from the sun.
     shadow_from_world: mat4x4f,
     // Position and radius.

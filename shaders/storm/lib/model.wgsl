@@ -6,8 +6,6 @@
 #import lib/common
 
 struct Storm {
-    // See src/gpu/layout.rs.
-    unread: u32,
     // The world position of the model's origin.
     origin: vec3f,
     // Per metre, in the heart of the cloud.

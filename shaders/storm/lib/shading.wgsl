@@ -7,9 +7,9 @@
 #import storm/lib/phase
 
 // Of the march toward the sun, which covers SUN_REACH. The shadow volume has the rest.
-override SUN_STEPS: u32 = 4;
+override SUN_STEPS: u32;
 
-var storm_openness: texture_3d<f32>;
+var storm_ao: texture_3d<f32>;
 var storm_detail_slopes: texture_3d<f32>;
 
 const SUN_REACH = 900.0;
@@ -149,7 +149,7 @@ fn cloud_light(p: vec3f, world: vec3f, phases: vec4f) -> vec3f {
     let shape = baked_shape(unswelled(p));
     let distance = shape.w + carved;
     let slope = slope_at(p, shape.xyz);
-    let visibility = textureSampleLevel(storm_openness, tiled, volume_place(unswelled(p)).xyz, 0.0).rgb;
+    let visibility = textureSampleLevel(storm_ao, tiled, volume_place(unswelled(p)).xyz, 0.0).rgb;
     // The detail's creases see less than the shape that they are cut into.
     let exposed = clamp(1.0 - carved / CREASE_DEPTH_M, 0.5, MOST_EXPOSED);
     let form = mix_over(FACING_GAIN, pow(wrap_lighting(slope, storm.toward_sun * 100.0), FACING_EXPONENT))

@@ -3,8 +3,6 @@
 #import lib/frame
 
 struct Ground {
-    // See src/gpu/layout.rs.
-    unread: u32,
     // Columns and rows, margins included.
     size: vec2f,
     cell_size: vec2f,
@@ -14,7 +12,7 @@ struct Ground {
     // Samples between the texels of the coarser maps.
     shores_stride: f32,
     horizon_stride: f32,
-    hollows_stride: f32,
+    occlusion_stride: f32,
     tree_line: f32,
     snow_line: f32,
     // The scene's `forest`.
@@ -27,15 +25,15 @@ struct Ground {
     casts_shadows: u32,
 }
 
-override HAS_GROUND: bool = false;
+override HAS_GROUND: bool;
 
 var<uniform> ground: Ground;
 var heights: texture_2d<f32>;
 // The normal's x and z about 0.5, ambient occlusion, and concavity about 0.5.
-var relief: texture_2d<f32>;
+var terrain_normals: texture_2d<f32>;
 // A horizon map (Max 1988). How steeply land toward the sun rises over the ray to it; the top of its shadow, above the
 // frame's floor; and how far off what casts that is, in kilometres.
-var sun_horizon: texture_2d<f32>;
+var horizon_map: texture_2d<f32>;
 
 // A place on the grid.
 struct Site {
@@ -88,7 +86,7 @@ struct Relief {
 
 fn relief_at(site: Site, footprint: f32) -> Relief {
     let lod = log2(footprint * inverseSqrt(site.cell.x * site.cell.y));
-    let texel = textureSampleLevel(relief, clamped, (site.index + 0.5) / ground.size, brilinear_lod(lod));
+    let texel = textureSampleLevel(terrain_normals, clamped, (site.index + 0.5) / ground.size, brilinear_lod(lod));
     let tilt = (texel.xy * 255.0 - 128.0) / 127.0;
     return Relief(vec3f(tilt.x, sqrt(max(1.0 - dot(tilt, tilt), 1e-3)), tilt.y), texel.z, texel.w * 2.0 - 1.0);
 }
@@ -102,7 +100,7 @@ fn terrain_sun_visibility(site: Site, elevation: f32, on_ground: bool) -> f32 {
     if !HAS_GROUND || ground.casts_shadows == 0u {
         return 1.0;
     }
-    let horizon = coarse_map(sun_horizon, site, ground.horizon_stride);
+    let horizon = coarse_map(horizon_map, site, ground.horizon_stride);
     let penumbra = PENUMBRA_TEXELS * ground.horizon_stride * ground.cell_size.x + horizon.z * PENUMBRA_M_PER_KM
         + abs(horizon.y) * HALF_FLOAT_ERROR;
     return ramp(

@@ -1,10 +1,10 @@
 // The ground's colour and fine relief, from its cover and the baked patterns.
 
-#import lib/surface
+#import lib/gbuffer
 #import terrain/lib/cover
 #import terrain/lib/palette
 
-override DRAPED: bool = false;
+override DRAPED: bool;
 
 var drape: texture_2d<f32>;
 

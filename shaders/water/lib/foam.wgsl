@@ -31,11 +31,11 @@ fn whitecap_foam(compression: vec2f, shares: vec4f) -> f32 {
     const VEIL_FOAM = 0.45;
     const VEIL_PER_COVER = 120.0;
     const SHORT_WAVE_SHARE = 0.3;
-    let strain = compression / (sea.squeeze_deviation * sqrt(max(shares.y, 1.0)));
+    let strain = compression / (water.sea.compression_deviation * sqrt(max(shares.y, 1.0)));
     // Foam fades in over a range, of which about half shows white.
-    let onset = max(sea.breaking - HALF_FADE_DEVIATIONS, 0.35 * sea.breaking + 0.47);
+    let onset = max(water.sea.breaking - HALF_FADE_DEVIATIONS, 0.35 * water.sea.breaking + 0.47);
     let cap = saturate((mix(strain.x, strain.y * LONG_WAVE_GAIN, 0.5) - onset) / FADE_DEVIATIONS);
-    let veil = ramp_over(VEIL_DEVIATIONS, strain.y) * VEIL_FOAM * saturate(sea.whitecap_cover * VEIL_PER_COVER);
+    let veil = ramp_over(VEIL_DEVIATIONS, strain.y) * VEIL_FOAM * saturate(water.sea.whitecap_cover * VEIL_PER_COVER);
     return max(cap, veil) * saturate(shares.y + shares.z * SHORT_WAVE_SHARE);
 }
 

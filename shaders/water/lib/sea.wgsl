@@ -1,9 +1,5 @@
 // The state of the sea that the wind raises. Vectors hold a value for each cascade.
 
-#import lib/frame
-
-const GRAVITY = 9.81; // metres a second squared
-
 struct Sea {
     // Metres across its tile.
     tiles: vec4f,
@@ -14,15 +10,13 @@ struct Sea {
     tail_gain: f32,
     strength: f32,
     // A cascade holds the waves that fit its tile between so many times.
-    most_cycles: f32,
-    fewest_cycles: f32,
-    chop: f32,
+    max_cycles: f32,
+    min_cycles: f32,
+    choppiness: f32,
     // The slope variance of waves shorter than any cascade's.
     unresolved_variance: f32,
     // A crest breaks where its compression passes `breaking` times this.
-    squeeze_deviation: f32,
+    compression_deviation: f32,
     breaking: f32,
     whitecap_cover: f32,
 }
-
-var<uniform> sea: Sea;

@@ -1,9 +1,24 @@
-// Which of the water's effects are on, and what this frame has drawn for them.
+// The bodies of water, which of their effects are on, and what this frame has drawn for them.
+
+#import water/lib/sea
+
+// The ocean, a lake or a river.
+struct Body {
+    // The share of the light falling on it that deep water sends back.
+    scatter: vec3f,
+    level: f32,
+    extinction_per_m: vec3f,
+    foam: f32,
+    // Its share of each wave cascade.
+    cascades: vec4f,
+    wave_height: f32,
+    toon: u32,
+    swell_scale: f32,
+    swell_strength: f32,
+}
 
 struct Water {
-    // See src/gpu/layout.rs.
-    unread: u32,
-    // Takes a position relative to `wake_eye` into the disturbance texture.
+    // Takes a position relative to `wake_eye` into the texture of wakes.
     wake_clip_from_relative: mat4x4f,
     wake_eye: vec3f,
     wakes: u32,
@@ -18,6 +33,9 @@ struct Water {
     mesh_spacing: f32,
     // The body that the camera is in or close over, or -1.
     nearby_body: i32,
+    sea: Sea,
+    // The ocean, then the lakes and rivers. An ocean that is not there lies far below everything.
+    bodies: array<Body, 513>,
 }
 
 var<uniform> water: Water;

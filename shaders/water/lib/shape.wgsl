@@ -1,6 +1,5 @@
 // The shape of the water's surface: wind waves, the surf that they become, and the toon swell.
 
-#import water/lib/sea
 #import water/lib/shore
 
 var wave_displacement: texture_2d_array<f32>;
@@ -10,9 +9,9 @@ var wave_slopes: texture_2d_array<f32>;
 fn untiled(place: vec2f) -> vec2f {
     const BEND_TILES = 0.085;
     const BEND_RAD_PER_TILE = vec2f(1.9, 2.3);
-    let p = place / sea.tiles.x;
+    let p = place / water.sea.tiles.x;
     return place
-        + sea.tiles.x * BEND_TILES
+        + water.sea.tiles.x * BEND_TILES
             * (sin(p.yx * BEND_RAD_PER_TILE) + sin(vec2f(p.x * 0.8 + p.y * 1.3, p.x * 1.1 - p.y * 0.9) + 1.0) * 1.4);
 }
 
@@ -85,19 +84,20 @@ fn displacement_at(place: vec2f, spacing: f32) -> vec3f {
     const FULL_VERTICES_A_TILE = 20.0;
     const SURF_SPACINGS_M = vec2f(4.0, 1.5);
     const FEWEST_VERTICES_A_TILE = 10.0;
-    let body = bodies[OCEAN];
+    let body = water.bodies[OCEAN];
     let shallows = shallows_at(site_at(place));
     if body.toon == 1u {
         return UP * toon_swell(body, place).x * ramp_over(RESOLVED_SWELLS, spacing / body.swell_scale)
             * mix_over(SHORE_SHARE, ramp_over(SHOALING_DEPTHS_M, shallows.x));
     }
-    let shares = cascade_shares(body, shallows.x) * saturate(2.0 - spacing * FULL_VERTICES_A_TILE / sea.tiles);
+    let shares = cascade_shares(body, shallows.x) * saturate(2.0 - spacing * FULL_VERTICES_A_TILE / water.sea.tiles);
     let side = f32(textureDimensions(wave_displacement).x);
     let bent = untiled(place);
     var moved = UP * surf_at(body, place, shallows).height * ramp_over(SURF_SPACINGS_M, spacing);
-    for (var cascade = 0; cascade < 4 && spacing * FEWEST_VERTICES_A_TILE < sea.tiles[cascade]; cascade++) {
-        let lod = log2(spacing * side / sea.tiles[cascade]) - 1.0;
-        moved += textureSampleLevel(wave_displacement, tiled, bent / sea.tiles[cascade] + 0.5 / side, cascade, lod).xyz
+    for (var cascade = 0; cascade < 4 && spacing * FEWEST_VERTICES_A_TILE < water.sea.tiles[cascade]; cascade++) {
+        let lod = log2(spacing * side / water.sea.tiles[cascade]) - 1.0;
+        let uv = bent / water.sea.tiles[cascade] + 0.5 / side;
+        moved += textureSampleLevel(wave_displacement, tiled, uv, cascade, lod).xyz
             * shares[cascade];
     }
     return moved;
@@ -141,11 +141,11 @@ fn waves_at(place: vec2f, shares: vec4f, footprint_minor: f32, footprint_major: 
     let side = f32(textureDimensions(wave_slopes).x);
     let footprint = footprint_minor * pow(footprint_major / footprint_minor, ANISOTROPY_EXPONENT);
     let bent = untiled(place);
-    var sum = Ripple(vec2f(0.0), vec2f(0.0), sea.unresolved_variance * square(shares.w), vec2f(0.0));
+    var sum = Ripple(vec2f(0.0), vec2f(0.0), water.sea.unresolved_variance * square(shares.w), vec2f(0.0));
     for (var cascade = 0; cascade < 4; cascade++) {
         let share = shares[cascade];
-        let tile = sea.tiles[cascade];
-        var texel = vec4f(0.0, 0.0, sea.slope_variances[cascade], 0.0);
+        let tile = water.sea.tiles[cascade];
+        var texel = vec4f(0.0, 0.0, water.sea.slope_variances[cascade], 0.0);
         if share > LEAST_SHARE && footprint * FEWEST_PIXELS_A_TILE < tile {
             texel = textureSampleLevel(
                 wave_slopes, tiled, bent / tile, cascade, brilinear_lod(log2(footprint * side / tile)),
@@ -160,7 +160,7 @@ fn waves_at(place: vec2f, shares: vec4f, footprint_minor: f32, footprint_major: 
     }
     // Close by, ever smaller copies of the shortest waves stand for those shorter still. A gale's
     // cascades are all long, so it needs the most.
-    var tile = sea.tiles.w;
+    var tile = water.sea.tiles.w;
     var turned = bent;
     for (var copy = 0; copy < 3; copy++) {
         let is_needed = select(ramp_over(LONG_TILES_M, tile), 1.0, copy == 0);
@@ -174,7 +174,7 @@ fn waves_at(place: vec2f, shares: vec4f, footprint_minor: f32, footprint_major: 
             wave_slopes, tiled, turned / tile, 3, brilinear_lod(log2(footprint * side / tile)),
         );
         sum.slope += texel.xy * shares.w * resolved * select(LATER_COPY_GAIN, FIRST_COPY_GAIN, copy == 0);
-        sum.variance -= sea.unresolved_variance * square(shares.w) * resolved * VARIANCE_IN_COPY * f32(copy == 0);
+        sum.variance -= water.sea.unresolved_variance * square(shares.w) * resolved * VARIANCE_IN_COPY * f32(copy == 0);
     }
     return sum;
 }

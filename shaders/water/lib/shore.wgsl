@@ -1,31 +1,15 @@
-// The bodies of water, and how a place stands to the nearest of them.
+// How a place stands to the nearest body of water.
 
 #import terrain/lib/ground
+#import water/lib/settings
 
 const OCEAN = 0u;
 const FIRST_RIVER = 257u;
 const WATER_IOR = 1.333;
 
-// The ocean, a lake or a river.
-struct Body {
-    // The share of the light falling on it that deep water sends back.
-    scatter: vec3f,
-    level: f32,
-    extinction_per_m: vec3f,
-    foam: f32,
-    // Its share of each wave cascade.
-    cascades: vec4f,
-    wave_height: f32,
-    toon: u32,
-    swell_scale: f32,
-    swell_strength: f32,
-}
+override HAS_WATER: bool;
+override HAS_RIVERS: bool;
 
-override HAS_WATER: bool = false;
-override HAS_RIVERS: bool = false;
-
-// The ocean, then the lakes and rivers. An ocean that is not there lies far below everything.
-var<uniform> bodies: array<Body, 513>;
 // Depth, distance to the shore, the body's number, and whether the ocean reaches here.
 var shores: texture_2d<f32>;
 
@@ -58,14 +42,14 @@ fn shore_at(site: Site, elevation: f32) -> Shore {
         return NO_SHORE;
     }
     if !HAS_GROUND {
-        return Shore(FAR_FROM_SHORE, FAR_FROM_SHORE, OCEAN, elevation - bodies[OCEAN].level, 1.0);
+        return Shore(FAR_FROM_SHORE, FAR_FROM_SHORE, OCEAN, elevation - water.bodies[OCEAN].level, 1.0);
     }
     let texel = coarse_map(shores, site, ground.shores_stride);
     let cell = max(site.cell.x, site.cell.y) * ground.shores_stride;
     // Numbers do not blend, so the body is that of the nearest texel.
     let nearest = min(whole2(max(site.index / ground.shores_stride + 0.5, vec2f(0.0))), textureDimensions(shores) - 1u);
     let body = whole(textureLoad(shores, nearest, 0).z);
-    var level_below = elevation - bodies[body].level;
+    var level_below = elevation - water.bodies[body].level;
     if HAS_RIVERS && body >= FIRST_RIVER {
         level_below = elevation - ground_height(site) - texel.x;
     }

@@ -1,7 +1,7 @@
 // What water does to the light and the look of things in and beside it.
 
+#import lib/gbuffer
 #import lib/noise
-#import lib/surface
 #import water/lib/settings
 #import water/lib/shore
 
@@ -12,7 +12,7 @@ fn sun_under_water() -> vec3f {
 
 // The share of daylight that reaches a depth, by the Beer-Lambert law.
 fn daylight_at_depth(body: u32, depth: f32) -> vec3f {
-    return exp(-bodies[body].extinction_per_m * depth / sun_under_water().y);
+    return exp(-water.bodies[body].extinction_per_m * depth / sun_under_water().y);
 }
 
 // How much the waves above gather sunlight onto a point: about 1 on average.
@@ -33,7 +33,7 @@ fn caustics(position: vec3f, shore: Shore, footprint: f32) -> vec3f {
     const DISPERSION = vec3f(0.25, 0.0, -0.25);
     let depth = -shore.level_below;
     let strength = f32(water.caustics)
-        * saturate(frame.wind_speed * bodies[shore.body].cascades.w * STRENGTH_PER_M_PER_S)
+        * saturate(frame.wind_speed * water.bodies[shore.body].cascades.w * STRENGTH_PER_M_PER_S)
         * ramp_over(FOCUSING_DEPTHS_M, depth);
     if strength == 0.0 || footprint > 1.0 {
         return vec3f(1.0);
@@ -65,7 +65,7 @@ fn washed(dry: Surface, shore: Shore) -> Surface {
     if !HAS_WATER {
         return dry;
     }
-    let reach = LEAST_REACH_M + REACH_PER_WAVE * min(bodies[shore.body].wave_height, TALLEST_WAVE_M);
+    let reach = LEAST_REACH_M + REACH_PER_WAVE * min(water.bodies[shore.body].wave_height, TALLEST_WAVE_M);
     let wet = ramp(reach, reach * SOAKED_SHARE, shore.level_below)
         * ramp(-DRY_INLAND_M - shore.cell, -WET_INLAND_M, shore.distance);
     var surface = dry;

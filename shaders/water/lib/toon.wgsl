@@ -2,7 +2,7 @@
 
 #import toon/lib/paint
 #import water/lib/optics
-#import water/lib/spot
+#import water/lib/shading_point
 
 // Metres across the web's tile.
 const SEA_WEB_TILE = 46.0;

@@ -79,6 +79,10 @@ impl Meshes {
         meshes
     }
 
+    pub(super) fn has_maps(&self) -> bool {
+        !self.layers.is_empty()
+    }
+
     /// Every map at one size: that side, the number of layers, and their texels.
     pub(super) fn maps(&self, models: &[Shared<Model>]) -> (u32, u32, Vec<u8>) {
         let images: Vec<&RgbaImage> =
@@ -97,7 +101,7 @@ impl Meshes {
             let mut texels = fitted(picture);
             let parts = &models[model].parts;
             if parts.iter().all(|part| part.color_map != Some(image)) {
-                super::hollows::store_in_alpha(texels.as_chunks_mut().0, side as usize);
+                super::cavities::store_in_alpha(texels.as_chunks_mut().0, side as usize);
             }
             texels
         });

@@ -1,35 +1,43 @@
 //! Props: models that stand, travel or float.
 
-mod hollows;
-mod lamps;
+mod cavities;
 mod meshes;
 mod wires;
 
-use std::sync::Arc;
-
 use glam::{Affine3A, Mat4, UVec2, UVec3, Vec3, Vec3Swizzles, Vec4};
-pub(super) use lamps::LampsUniform;
-use lamps::{Lamp, Mounted};
 use meshes::Meshes;
 
-use super::Stage;
-use super::stage::FrameUniform;
-use super::surfaces::Canvas;
-use super::water::{Floater, float};
+use super::gbuffer::{Solid, Target};
+use super::lamps::{self, Lamp, Lamps, LampsUniform, Mounted};
+use super::water::{Floater, Water};
+use super::{Memo, Stage};
 use crate::camera::{View, ViewKind};
-use crate::gpu::uniform::Field;
-use crate::graph::{Bindings, Buffer, Draw, Graph, TextureShape};
-use crate::world::{Pose, Prop};
+use crate::graph::{Bake, Bindings, Buffer, Draw, Graph, Texture, TextureShape};
+use crate::import::Model;
+use crate::world::{Pose, Prop, Shared};
 
 /// Lamps are chosen for the place this far in front of the camera.
 const LAMP_FOCUS_M: f32 = 8.0;
 
+type Models = Shared<Vec<Shared<Model>>>;
+
+#[derive(Default)]
+pub(crate) struct State {
+    meshes: Memo<Models, Meshes>,
+    lamps: Memo<Models, Vec<Vec<Lamp>>>,
+    vertices: Bake<Shared<Meshes>, Buffer>,
+    indices: Bake<Shared<Meshes>, Buffer>,
+    maps: Bake<(Models, Shared<Meshes>), Texture>,
+}
+
 /// Every prop, where it is in this frame.
 pub(crate) struct Props {
     placed: Vec<Placed>,
-    meshes: Arc<Meshes>,
-    /// Vertices and indices.
-    buffers: Vec<Buffer>,
+    meshes: Shared<Meshes>,
+    /// Of each model.
+    lamps: Shared<Vec<Vec<Lamp>>>,
+    vertices: Buffer,
+    indices: Buffer,
     bindings: Bindings,
 }
 
@@ -53,78 +61,81 @@ struct Instance {
 }
 
 impl Props {
-    pub(crate) fn place(graph: &mut Graph, stage: &Stage) -> Self {
-        let world = stage.world;
-        let meshes = graph.memo("prop meshes", world.models.id, || Meshes::of(&world.models));
-        let buffers = graph.baked_all("prop buffers", world.models.id, |graph| {
-            vec![
-                graph.upload_buffer("prop vertices", &meshes.vertices),
-                graph.upload_buffer("prop indices", &meshes.indices),
-            ]
-        });
-        let maps = graph.baked_all("prop maps", world.models.id, |graph| {
-            let (side, layers, texels) = meshes.maps(&world.models);
-            let shape = TextureShape::flat(UVec2::splat(side), wgpu::TextureFormat::Rgba8Unorm)
-                .with_layers(layers);
-            let mut maps =
-                Vec::from_iter((layers > 0).then(|| {
-                    graph.upload_texture("prop maps", shape.with_mips(u32::MAX), &texels)
-                }));
-            maps.iter_mut().for_each(|maps| graph.mipmaps("prop maps", maps));
-            maps
-        });
-
-        let mut floaters = Vec::new();
-        let place = |(index, (prop, keys)): (usize, (&Prop, &crate::scene::Prop))| {
-            let pose = world.pose(index, stage.shot.time);
-            floaters.extend(Floater::of(prop, &pose));
-            let floater = if pose.afloat.is_some() { floaters.len() as i32 - 1 } else { -1 };
-            Placed::new(prop, &pose, floater, keys.mirrored, stage.keys.wind.speed)
-        };
-        let placed = world.props.iter().zip(&stage.keys.prop).enumerate().map(place).collect();
-        let mut bindings = Bindings::default();
-        bindings
-            .read_or_blank("maps", maps.first())
-            .read_or_blank("buoyancy", float(graph, stage, &floaters).as_ref());
-        bindings.constant("HAS_CUTOUTS", meshes.has_cutouts);
-        Self { placed, meshes, buffers, bindings }
-    }
-
-    /// Shares what `lib/lamps.wgsl` reads, and says how many lamps there are. Nothing may amend
-    /// the frame after this.
-    pub(crate) fn share_lamps(&self, graph: &mut Graph, stage: &mut Stage) -> u32 {
+    pub(crate) fn place(
+        graph: &mut Graph,
+        stage: &Stage,
+        state: &mut State,
+        water: &Water,
+    ) -> Self {
         let models = &stage.world.models;
-        let of_models = graph.memo("lamps", models.id, || {
+        let meshes = state.meshes.get(models.clone(), |models| Meshes::of(models));
+        let lamps = state.lamps.get(models.clone(), |models| {
             Vec::from_iter(models.iter().map(|model| lamps::of_model(model)))
         });
-        let all = self
-            .placed
-            .iter()
-            .flat_map(|prop| of_models[prop.model].iter().map(|lamp| prop.mount(lamp)));
-        let chosen = lamps::choose(all.clone(), stage.main.eye + stage.main.forward * LAMP_FOCUS_M);
-        let count = chosen.count;
-        stage.amend_frame(graph, |frame| frame.lamps = chosen);
-        stage.shared.constant("HAS_LAMPS", count > 0);
+        let vertices = state.vertices.get(graph, meshes.clone(), |graph, meshes| {
+            graph.upload_buffer("prop vertices", &meshes.vertices)
+        });
+        let indices = state.indices.get(graph, meshes.clone(), |graph, meshes| {
+            graph.upload_buffer("prop indices", &meshes.indices)
+        });
+        let maps = state.maps.get_if(
+            graph,
+            meshes.has_maps().then(|| (models.clone(), meshes.clone())),
+            upload_maps,
+        );
 
-        // Only the GPU knows how a boat lies on the waves.
-        if all.into_iter().any(|mounted| mounted.floater >= 0) {
-            let mut afloat = graph.buffer("lamps", FrameUniform::SIZE);
-            graph
-                .pass("buoyancy", "props::float_lamps")
-                .with(&stage.shared)
-                .with(&self.bindings)
-                .write("frame_afloat", &mut afloat)
-                .dispatch(UVec3::ONE);
-            stage.shared.read("frame", &afloat);
-        }
-        count
+        let mut floaters = Vec::new();
+        let props = stage.world.props.iter().zip(stage.poses).zip(&stage.keys.prop);
+        let placed = Vec::from_iter(props.map(|((prop, pose), keys)| {
+            floaters.extend(Floater::of(prop, pose));
+            let floater = if pose.afloat.is_some() { floaters.len() as i32 - 1 } else { -1 };
+            Placed::new(prop, pose, floater, keys.mirrored, stage.keys.wind.speed)
+        }));
+        let mut bindings = Bindings::default();
+        bindings
+            .constant("HAS_CUTOUTS", meshes.has_cutouts)
+            .read_or_blank("maps", maps.as_ref())
+            .read_or_blank("buoyancy", water.float(graph, stage, &floaters).as_ref());
+        Self { placed, meshes, lamps, vertices, indices, bindings }
     }
 
-    pub(crate) fn draw(&self, graph: &mut Graph, stage: &Stage, view: &View, canvas: &mut Canvas) {
+    /// The lamps that matter most to the camera, where their props carry them.
+    pub(crate) fn lamps(&self, graph: &mut Graph, stage: &Stage) -> Lamps {
+        let mut all = self
+            .placed
+            .iter()
+            .flat_map(|prop| self.lamps[prop.model].iter().map(|lamp| prop.mount(lamp)));
+        let chosen = lamps::choose(all.clone(), stage.main.eye + stage.main.forward * LAMP_FOCUS_M);
+        let mut bindings = Bindings::default();
+        bindings.constant("HAS_LAMPS", chosen.count > 0);
+        // Only the GPU knows how a boat lies on the waves.
+        if all.any(|mounted| mounted.floater >= 0) {
+            let mut afloat = graph.uniform_buffer::<LampsUniform>("lamps");
+            let pass = graph.pass("buoyancy", "props::float_lamps").with(&self.bindings);
+            pass.uniform("lamps", &chosen).write("lamps_afloat", &mut afloat).dispatch(UVec3::ONE);
+            bindings.read("lamps", &afloat);
+        } else {
+            bindings.uniform(graph, "lamps", &chosen);
+        }
+        Lamps { count: chosen.count, bindings }
+    }
+}
+
+fn upload_maps(graph: &mut Graph, (models, meshes): &(Models, Shared<Meshes>)) -> Texture {
+    let (side, layers, texels) = meshes.maps(models);
+    let shape = TextureShape::flat(UVec2::splat(side), wgpu::TextureFormat::Rgba8Unorm);
+    let mut maps =
+        graph.upload_texture("prop maps", shape.with_layers(layers).with_mips(u32::MAX), &texels);
+    graph.mipmaps("prop maps", &mut maps);
+    maps
+}
+
+impl Solid for Props {
+    fn draw(&self, graph: &mut Graph, stage: &Stage, view: &View, target: &mut Target) {
         if self.placed.is_empty() {
             return;
         }
-        let tolerance = stage.shot.quality.pick([2.5, 1.6, 1.2, 0.0]);
+        let tolerance = stage.quality.land.prop_error_pixels;
         let in_water = matches!(view.kind, ViewKind::Reflection | ViewKind::Refraction);
         let visible = self
             .placed
@@ -149,12 +160,13 @@ impl Props {
             first += alike.len() as u32;
             Draw { elements: alike[0].0.clone(), instances: first - alike.len() as u32..first }
         });
-        let for_depth = if self.meshes.has_cutouts { "props::cut_depth" } else { "props::depth" };
-        canvas
+        let for_depth =
+            if self.meshes.has_cutouts { "props::alpha_tested_depth" } else { "props::depth" };
+        target
             .pass(graph, stage, view, "props", ["props", for_depth])
             .with(&self.bindings)
-            .vertices(&self.buffers[0])
-            .indices(&self.buffers[1])
+            .vertices(&self.vertices)
+            .indices(&self.indices)
             .instances(&Vec::from_iter(chosen.iter().map(|(_, instance, _)| *instance)))
             .draw_all(draws.collect());
     }

@@ -1,17 +1,29 @@
 //! Rain's passes, run on the GPU and read back.
 
-use glam::{Vec3, Vec4, Vec4Swizzles, uvec2, vec2};
+use glam::{Vec3, Vec3Swizzles, Vec4, Vec4Swizzles, uvec2, vec2};
 use tempfile::TempDir;
 
-use super::drops::{self, Streak};
-use super::ripples::{self, RIPPLE_COUNT};
 use super::*;
-use crate::graph::Runtime;
+use crate::camera::View;
+use crate::graph::{Runtime, TextureShape};
+use crate::passes::noise::Noise;
 use crate::passes::props::Props;
-use crate::passes::water::Water;
-use crate::passes::{noise, terrain};
-use crate::testing::{renderer, runtime};
+use crate::passes::rainfall::share_at;
+use crate::passes::terrain::Terrain;
+use crate::passes::wetness::ripples::{self, RIPPLE_COUNT};
+use crate::passes::{HALF, daylight, noise, props, water};
+use crate::testing::{self, renderer};
 use crate::{Quality, Scene, Shot, World};
+
+/// A runtime, and what the effects that rain falls on keep between its frames.
+struct Rig {
+    runtime: Runtime,
+    states: (daylight::State, noise::State, water::State, props::State),
+}
+
+fn runtime() -> Rig {
+    Rig { runtime: testing::runtime(), states: Default::default() }
+}
 
 const WEEK: f64 = 7.0 * 86_400.0;
 const ROOF_HEIGHT: f32 = 3.0;
@@ -33,10 +45,9 @@ fn shot(world: &World, time: f64) -> Shot {
     Shot::new(world, None).unwrap().with_size(96, 64).with_quality(Quality::Medium).at_time(time)
 }
 
-fn timers(runtime: &mut Runtime, world: &World, shot: &Shot) -> Vec<Vec4> {
-    let mut graph = runtime.graph();
-    let mut stage = Stage::new(&mut graph, world, shot);
-    Rain::share(&mut graph, &mut stage, |_, _, _, _| ());
+fn timers(rig: &mut Rig, world: &World, shot: &Shot) -> Vec<Vec4> {
+    let (mut graph, moment) = (rig.runtime.graph(), world.at(shot.time));
+    let stage = Stage::new(&mut graph, &mut rig.states.0, &moment, shot);
     let timers = ripples::advance_timers(&mut graph, &stage);
     graph.keep(&timers);
     graph.run().unwrap().read(&timers).unwrap()
@@ -54,19 +65,17 @@ fn floor_seen(graph: &mut Graph, view: &View) -> Texture {
 }
 
 /// The drops and the splashes' droplets that show, and the direction that rain falls in.
-fn streaks(runtime: &mut Runtime, world: &World, shot: &Shot) -> ([Vec<Streak>; 2], Vec3) {
-    let mut graph = runtime.graph();
-    let mut stage = Stage::new(&mut graph, world, shot);
-    noise::share(&mut graph, &mut stage);
-    terrain::share(&mut graph, &mut stage);
-    Water::share(&mut graph, &mut stage);
-    let props = Props::place(&mut graph, &stage);
-    let rain = Rain::share(&mut graph, &mut stage, |graph, stage, view, canvas| {
-        props.draw(graph, stage, view, canvas)
-    });
-    let RainUniform { falling, splashed, fall, .. } = rain.settings;
+fn streaks(rig: &mut Rig, world: &World, shot: &Shot) -> ([Vec<Streak>; 2], Vec3) {
+    let (mut graph, moment, states) = (rig.runtime.graph(), world.at(shot.time), &mut rig.states);
+    let stage = &Stage::new(&mut graph, &mut states.0, &moment, shot);
+    let noise = Noise::bake(&mut graph, &mut states.1);
+    let terrain = Terrain::prepare(&mut graph, stage, &mut Default::default(), &noise, 0.0);
+    let water = Water::prepare(&mut graph, stage, &mut states.2, &terrain);
+    let props = Props::place(&mut graph, stage, &mut states.3, &water);
+    let wetness = Wetness::draw(&mut graph, stage, &[&props]);
+    let Rainfall { falling, splashed, cover: View { forward: fall, .. }, .. } = stage.rainfall;
     let floor = floor_seen(&mut graph, &stage.main);
-    let buffer = drops::place(&mut graph, &stage, [falling, splashed], &floor);
+    let buffer = place(&mut graph, stage, &wetness, &water, &floor);
     graph.keep(&buffer);
     let streaks: Vec<Streak> = graph.run().unwrap().read(&buffer).unwrap();
     let kinds = <[_; 2]>::from(streaks[..(falling + splashed) as usize].split_at(falling as usize));
@@ -155,12 +164,11 @@ fn rain_after_ten_seconds_is_the_same_at_any_frame_rate() {
 #[test]
 fn rain_grows_toward_a_storms_wall_and_stops_high_in_its_eye() {
     let world = World::load(&Scene::parse("[rain]\n[storm]\nradius = 2000").unwrap()).unwrap();
-    let (shot, mut runtime) = (shot(&world, 0.0), runtime());
-    let stage = Stage::new(&mut runtime.graph(), &world, &shot);
+    let moment = world.at(0.0);
     let [axis, between, wall] =
-        [0.0, 1000.0, 2000.0].map(|x| share_at(&stage, Vec3::new(x, 5.0, 0.0)));
+        [0.0, 1000.0, 2000.0].map(|x| share_at(&moment, Vec3::new(x, 5.0, 0.0)));
     assert!(0.0 < axis && axis < between && between < wall && wall == 1.0);
-    assert_eq!(share_at(&stage, Vec3::new(1000.0, 4000.0, 0.0)), 0.0);
+    assert_eq!(share_at(&moment, Vec3::new(1000.0, 4000.0, 0.0)), 0.0);
 }
 
 #[test]
@@ -185,7 +193,7 @@ fn what_is_switched_off_runs_no_pass() {
     let passes = [
         ("rain", ["rain drops", "rain streaks"].as_slice()),
         ("ripples", &["ripple timers", "ripple rings", "ripple blur"]),
-        ("wetness", &["wet mirror"]),
+        ("wetness", &["\"ssr\""]),
     ];
     let frame_without = |effects: &[&str]| {
         let mut shot = shot(&world, 0.0);

@@ -8,12 +8,14 @@ use std::ops::Range;
 
 use glam::Vec3;
 
-use super::Stage;
-use super::surfaces::Surfaces;
+use super::gbuffer::GBuffer;
+use super::lighting::Lighting;
+use super::water::Water;
+use super::{Memo, Stage};
 use crate::camera::{View, ViewKind};
-use crate::graph::{Buffer, Draw, Graph, Texture};
+use crate::graph::{Bake, Bindings, Buffer, Draw, Graph, Texture};
 use crate::scene::{self, Style};
-use crate::world::{FIRST_RIVER, River, bounds_of};
+use crate::world::{FIRST_RIVER, River, Shared, bounds_of};
 
 /// Spans between sections that are culled together.
 const SPANS_PER_STRETCH: usize = 24;
@@ -44,98 +46,124 @@ struct Puff {
     number: u32,
 }
 
-/// The view's lit surfaces with the rivers among them. `bed` is the land alone, and `still` the
-/// land under its lakes and sea.
-pub(crate) fn draw(
-    graph: &mut Graph,
-    stage: &Stage,
-    view: &View,
-    land: &mut Surfaces,
-    bed: Option<Texture>,
-    still: Option<Texture>,
-) -> Option<Texture> {
-    let has_rivers = !stage.world.rivers.is_empty() && view.kind != ViewKind::Refraction;
-    let Some(lit_land) = bed.as_ref().filter(|_| has_rivers) else { return still.or(bed) };
-    let behind = still.as_ref().unwrap_or(lit_land);
-    let (sections, stretches) = (sections(graph, stage), stretches(graph, stage));
-    let in_view = strips_in_view(&stretches, view, LANES);
-
-    // They read what lies behind them, so they are drawn apart and then pasted over it.
-    let mut ribbons = graph.texture("rivers", behind.shape);
-    let is_toon = |river: &scene::River| stage.shot.effects.toon || river.look.style == Style::Toon;
-    let river_of =
-        |draw: &Draw| &stage.keys.river[(draw.instances.start / LANES - FIRST_RIVER) as usize];
-    for toon in [false, true] {
-        if stage.keys.river.iter().any(|river| is_toon(river) == toon) {
-            let draws = in_view.iter().filter(|draw| is_toon(river_of(draw)) == toon);
-            stage
-                .pass(graph, view, "rivers", "rivers/surface::ribbon")
-                .constant("IS_TOON", toon)
-                .read("sections", &sections)
-                .read("behind", behind)
-                .read("bed", lit_land)
-                .primitive(strips())
-                .target(&mut ribbons)
-                .depth(&mut land.depth)
-                .draw_all(draws.cloned().collect());
-        }
-    }
-    let mut lit = still.or(bed)?;
-    stage
-        .pass(graph, view, "rivers", "rivers/surface::pasted")
-        .read("sections", &sections)
-        .read("ribbons", &ribbons)
-        .primitive(strips())
-        .target(&mut lit)
-        .draw_all(in_view);
-    Some(lit)
+#[derive(Default)]
+pub(crate) struct State {
+    sections: Bake<Shared<Vec<River>>, Buffer>,
+    stretches: Memo<Shared<Vec<River>>, Vec<Stretch>>,
 }
 
-/// The splashes that stand along the banks, and the mist under the falls.
-pub(crate) fn draw_spray(
-    graph: &mut Graph,
-    stage: &Stage,
-    depth: &Texture,
-    lit: Option<&Texture>,
-    light: &mut Texture,
-) {
-    if stage.world.rivers.is_empty() || !stage.shot.effects.foam {
-        return;
+pub(crate) struct Rivers {
+    stretches: Shared<Vec<Stretch>>,
+    bindings: Bindings,
+}
+
+impl Rivers {
+    pub(crate) fn prepare(
+        graph: &mut Graph,
+        stage: &Stage,
+        state: &mut State,
+        water: &Water,
+    ) -> Self {
+        let rivers = &stage.world.rivers;
+        let sections = state.sections.get(graph, rivers.clone(), |graph, rivers| {
+            let all =
+                Vec::from_iter(rivers.iter().flat_map(|river| river.sections.iter().copied()));
+            graph.upload_buffer("river sections", &all)
+        });
+        let mut bindings = Bindings::default();
+        bindings.with(water).read("sections", &sections);
+        Self { stretches: state.stretches.get(rivers.clone(), |rivers| divided(rivers)), bindings }
     }
-    let (view, sections, stretches) =
-        (&stage.main, sections(graph, stage), stretches(graph, stage));
-    stage
-        .pass(graph, view, "river spray", "rivers/spray::banks")
-        .read("sections", &sections)
-        .primitive(strips())
-        .over(light)
-        .depth_test(depth)
-        .draw_all(strips_in_view(&stretches, view, BANKS));
-    let puffs = puffs_in_view(&stretches, view);
-    stage
-        .pass(graph, view, "river spray", "rivers/spray::mist")
-        .read("sections", &sections)
-        .read_or_blank("lit", lit)
-        .instances(&puffs)
-        .over(light)
-        .depth_test(depth)
-        .draw_quads(puffs.len() as u32);
+
+    /// The view's lit surfaces with the rivers among them, and the rivers alone. `bed` is the lit land,
+    /// and `still` the same under its lakes and sea.
+    pub(crate) fn draw(
+        &self,
+        graph: &mut Graph,
+        stage: &Stage,
+        view: &View,
+        lighting: &Lighting,
+        land: &mut GBuffer,
+        [bed, still]: [Option<Texture>; 2],
+    ) -> (Option<Texture>, Option<Texture>) {
+        let has_rivers = !self.stretches.is_empty() && view.kind != ViewKind::Refraction;
+        let Some(lit_land) = bed.as_ref().filter(|_| has_rivers) else {
+            return (still.or(bed), None);
+        };
+        let behind = still.as_ref().unwrap_or(lit_land);
+        let in_view = strips_in_view(&self.stretches, view, LANES);
+
+        // They read what lies behind them, so they are drawn apart and then pasted over it.
+        let mut ribbons = graph.texture("rivers", behind.shape);
+        let is_toon =
+            |river: &scene::River| stage.shot.effects.toon || river.look.style == Style::Toon;
+        let river_of =
+            |draw: &Draw| &stage.keys.river[(draw.instances.start / LANES - FIRST_RIVER) as usize];
+        for toon in [false, true] {
+            if stage.keys.river.iter().any(|river| is_toon(river) == toon) {
+                let draws = in_view.iter().filter(|draw| is_toon(river_of(draw)) == toon);
+                stage
+                    .pass(graph, view, "rivers", "rivers/surface::ribbon")
+                    .constant("IS_TOON", toon)
+                    .with(lighting)
+                    .with(&self.bindings)
+                    .read("behind", behind)
+                    .read("bed", lit_land)
+                    .primitive(strips())
+                    .target(&mut ribbons)
+                    .depth(&mut land.depth)
+                    .draw_all(draws.cloned().collect());
+            }
+        }
+        let Some(mut lit) = still.or(bed) else { return (None, None) };
+        stage
+            .pass(graph, view, "rivers", "rivers/surface::pasted")
+            .with(lighting)
+            .with(&self.bindings)
+            .read("ribbons", &ribbons)
+            .primitive(strips())
+            .target(&mut lit)
+            .draw_all(in_view);
+        (Some(lit), Some(ribbons))
+    }
+
+    /// The splashes that stand along the banks, and the mist under the falls.
+    pub(crate) fn draw_spray(
+        &self,
+        graph: &mut Graph,
+        stage: &Stage,
+        lighting: &Lighting,
+        depth: &Texture,
+        lit: Option<&Texture>,
+        light: &mut Texture,
+    ) {
+        if self.stretches.is_empty() || !stage.shot.effects.foam {
+            return;
+        }
+        let (view, stretches) = (&stage.main, &self.stretches);
+        stage
+            .pass(graph, view, "river spray", "rivers/spray::banks")
+            .with(lighting)
+            .with(&self.bindings)
+            .primitive(strips())
+            .over(light)
+            .depth_test(depth)
+            .draw_all(strips_in_view(stretches, view, BANKS));
+        let puffs = puffs_in_view(stretches, view);
+        stage
+            .pass(graph, view, "river spray", "rivers/spray::mist")
+            .with(lighting)
+            .with(&self.bindings)
+            .read_or_blank("lit", lit)
+            .instances(&puffs)
+            .over(light)
+            .depth_test(depth)
+            .draw_quads(puffs.len() as u32);
+    }
 }
 
 fn strips() -> wgpu::PrimitiveState {
     wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..Default::default() }
-}
-
-fn sections(graph: &mut Graph, stage: &Stage) -> Buffer {
-    let rivers = &stage.world.rivers;
-    graph.baked("river sections", rivers.id, |graph| {
-        let all = Vec::from_iter(rivers.iter().flat_map(|river| river.sections.iter().copied()));
-        graph.upload_buffer("river sections", &all)
-    })
-}
-
-fn stretches(graph: &mut Graph, stage: &Stage) -> std::sync::Arc<Vec<Stretch>> {
-    graph.memo("river stretches", stage.world.rivers.id, || divided(&stage.world.rivers))
 }
 
 fn divided(rivers: &[River]) -> Vec<Stretch> {

@@ -3,8 +3,9 @@
 use glam::{DVec3, IVec2};
 use image::RgbaImage;
 
+use crate::quality::Quality;
 use crate::scene::Scene;
-use crate::shot::{Quality, Shot};
+use crate::shot::Shot;
 use crate::testing::renderer;
 use crate::world::World;
 

@@ -4,7 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use glam::{UVec3, Vec2, Vec3, Vec3Swizzles, Vec4};
 
-use crate::passes::terrain::random;
+use crate::passes::noise::fields::random;
 
 /// The turn from one leaf or bough to the next that never lines two up.
 pub(super) const GOLDEN_ANGLE: f32 = 2.399_963;

@@ -1,6 +1,7 @@
 //! Trees, bushes, grass and stones, sown over the ground by its cover. Near the eye a plant is a
-//! model; farther off it is a billboard that shows the model's portrait from about that height.
+//! model; farther off it is an impostor: a billboard with its picture from about that height.
 
+mod atlases;
 mod mesh;
 mod select;
 mod shapes;
@@ -10,44 +11,46 @@ mod tests;
 mod tiles;
 mod trees;
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use glam::{UVec2, Vec2};
+use atlases::ImpostorInputs;
 use select::Selection;
 use shapes::{Shape, Shapes};
 use tiles::{Item, Sower, Tiles};
-use wgpu::TextureFormat::Rgba8Unorm;
 
-use super::surfaces::Canvas;
-use super::terrain::Land;
-use super::{DEPTH, Stage};
+use super::gbuffer::{Solid, Target};
+use super::terrain::{LandCover, Terrain};
+use super::{Memo, Stage};
 use crate::camera::View;
-use crate::graph::{Bindings, Buffer, Draw, Graph, Texture, TextureShape};
+use crate::graph::{Bake, Bindings, Buffer, Draw, Graph, Texture};
 use crate::scene::Style;
-use crate::world::World;
+use crate::world::Shared;
 
-/// These four are as in `scatter/sprigs.wgsl` and `scatter/lib/item.wgsl`.
-const SPRIGS: UVec2 = UVec2::new(4 * 512, 512);
-const STROKES: u32 = 4 * 512;
-const PORTRAIT_SIDE: u32 = 256;
-const PORTRAIT_ROWS: u32 = 4;
+#[derive(Default)]
+pub(crate) struct State {
+    /// By whether they are toon.
+    shapes: Memo<bool, Shapes>,
+    vertices: Bake<Shared<Shapes>, Buffer>,
+    indices: Bake<Shared<Shapes>, Buffer>,
+    cards: Bake<(), Texture>,
+    impostors: Bake<ImpostorInputs, Texture>,
+    /// Each view sows those that it is the first to see.
+    tiles: Memo<Sower, Mutex<Tiles>>,
+}
 
 /// What is scattered in this frame, if anything.
-pub(crate) struct Scatter<'a>(Option<Sown<'a>>);
+pub(crate) struct Scatter(Option<Sown>);
 
-struct Sown<'a> {
-    world: &'a World,
-    land: Land<'a>,
-    shapes: Arc<Shapes>,
-    footprints: Arc<Vec<[Vec2; 2]>>,
-    tiles: Arc<Mutex<Tiles>>,
-    /// Vertices and indices.
-    buffers: Vec<Buffer>,
+struct Sown {
+    sower: Sower,
+    tiles: Shared<Mutex<Tiles>>,
+    vertices: Buffer,
+    indices: Buffer,
     bindings: Bindings,
 }
 
 /// Metres from the eye at which the forest begins to thin; 0 when there are no trees.
-pub(super) fn tree_reach(stage: &Stage) -> f32 {
+pub(crate) fn tree_reach(stage: &Stage) -> f32 {
     let densest = sow::LAYERS.iter().find(|layer| layer.kind == sow::Kind::Tree);
     densest.filter(|_| is_on(stage)).map_or(0.0, |layer| layer.reach * select::reach_scale(stage))
 }
@@ -56,67 +59,91 @@ fn is_on(stage: &Stage) -> bool {
     stage.keys.terrain.as_ref().is_some_and(|terrain| terrain.scatter)
 }
 
-impl<'a> Scatter<'a> {
-    pub(crate) fn sow(graph: &mut Graph, stage: &Stage<'a>) -> Self {
-        let land = Land::of(graph, stage).filter(|_| is_on(stage));
-        Self(land.map(|land| Sown::new(graph, stage, land)))
+impl Scatter {
+    pub(crate) fn sow(
+        graph: &mut Graph,
+        stage: &Stage,
+        state: &mut State,
+        terrain: &Terrain,
+    ) -> Self {
+        let Some(cover) = terrain.cover.as_ref().filter(|_| is_on(stage)) else {
+            state.tiles = Memo::default();
+            return Self(None);
+        };
+        Self(Some(Sown::new(graph, stage, state, terrain, cover)))
     }
+}
 
-    pub(crate) fn draw(&self, graph: &mut Graph, stage: &Stage, view: &View, canvas: &mut Canvas) {
+impl Solid for Scatter {
+    fn draw(&self, graph: &mut Graph, stage: &Stage, view: &View, target: &mut Target) {
         if let Some(sown) = &self.0 {
-            sown.draw(graph, stage, view, canvas);
+            sown.draw(graph, stage, view, target);
         }
     }
 }
 
-impl<'a> Sown<'a> {
-    fn new(graph: &mut Graph, stage: &Stage<'a>, land: Land<'a>) -> Self {
-        let (world, toon) = (stage.world, stage.keys.picture.style == Style::Toon);
-        let shapes = graph.memo("scatter shapes", toon, || Shapes::new(toon));
-        let buffers = graph.baked_all("scatter buffers", toon, |graph| {
-            vec![
-                graph.upload_buffer("scatter vertices", &shapes.mesh.vertices),
-                graph.upload_buffer("scatter indices", &shapes.mesh.indices),
-            ]
+impl Sown {
+    fn new(
+        graph: &mut Graph,
+        stage: &Stage,
+        state: &mut State,
+        terrain: &Terrain,
+        cover: &LandCover,
+    ) -> Self {
+        let toon = stage.keys.picture.style == Style::Toon;
+        let shapes = state.shapes.get(toon, |&toon| Shapes::new(toon));
+        let vertices = state.vertices.get(graph, shapes.clone(), |graph, shapes| {
+            graph.upload_buffer("scatter vertices", &shapes.mesh.vertices)
         });
+        let indices = state.indices.get(graph, shapes.clone(), |graph, shapes| {
+            graph.upload_buffer("scatter indices", &shapes.mesh.indices)
+        });
+        let cards = state.cards.get(graph, (), atlases::bake_cards);
+        let inputs = ImpostorInputs {
+            shapes: shapes.clone(),
+            vertices: graph.persist(&vertices),
+            indices: graph.persist(&indices),
+            cards: graph.persist(&cards),
+            toon,
+        };
+        let impostors = state.impostors.get(graph, inputs, atlases::bake_impostors);
         let mut bindings = Bindings::default();
-        bindings.read("sprigs", &graph.baked("sprigs", (), |graph| bake_sprigs(graph, stage)));
-        let portraits = graph.baked("portraits", toon, |graph| {
-            bake_portraits(graph, stage, &bindings, &shapes, &buffers)
-        });
-        bindings.read("portraits", &portraits);
+        bindings.with(terrain).read("foliage_cards", &cards).read("impostors", &impostors);
 
-        let key = (land.key(), world.props.id, world.drape.as_ref().map(|drape| drape.id), toon);
-        let footprints = graph.memo("prop footprints", key, || tiles::footprints(world));
-        let tiles = graph.memo("scatter tiles", key, Mutex::<Tiles>::default);
-        tiles.lock().unwrap_or_else(PoisonError::into_inner).begin_frame();
-        Self { world, land, shapes, footprints, tiles, buffers, bindings }
+        let sower = Sower {
+            cover: cover.clone(),
+            shapes,
+            drape: stage.world.drape.clone(),
+            footprints: tiles::footprints(stage),
+        };
+        let tiles = state.tiles.get(sower.clone(), |_| Mutex::default());
+        let sown = Self { sower, tiles, vertices, indices, bindings };
+        sown.tiles().begin_frame();
+        sown
     }
 
-    fn sower(&self) -> Sower<'_> {
-        let Self { world, land, shapes, footprints, .. } = self;
-        Sower { world, land, shapes, footprints }
+    fn tiles(&self) -> MutexGuard<'_, Tiles> {
+        self.tiles.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn draw(&self, graph: &mut Graph, stage: &Stage, view: &View, canvas: &mut Canvas) {
-        let mut tiles = self.tiles.lock().unwrap_or_else(PoisonError::into_inner);
+    fn draw(&self, graph: &mut Graph, stage: &Stage, view: &View, target: &mut Target) {
         let Selection { models, billboards, specks } =
-            Selection::of(stage, view, &self.sower(), &mut tiles);
+            Selection::of(stage, view, &self.sower, &mut self.tiles());
         let (plants, mut stones): (Vec<_>, Vec<_>) =
             models.into_iter().partition(|(_, item)| usize::from(item.shape) < Shape::PLANTS);
         stones.sort_by_key(|(level, item)| (*level, item.shape));
 
-        let name = if matches!(canvas, Canvas::Depth(_)) { "scatter shadows" } else { "scatter" };
+        let name = if matches!(target, Target::Depth(..)) { "scatter shadows" } else { "scatter" };
         for (models, shaders, primitive) in [
             (stones, ["scatter/stones", "scatter/stones::depth"], view.front_faces()),
             (plants, ["scatter/plants", "scatter/plants::depth"], Default::default()),
         ] {
-            canvas
+            target
                 .pass(graph, stage, view, name, shaders)
                 .with(&self.bindings)
                 .primitive(primitive)
-                .vertices(&self.buffers[0])
-                .indices(&self.buffers[1])
+                .vertices(&self.vertices)
+                .indices(&self.indices)
                 .instances(&Vec::from_iter(models.iter().map(|(_, item)| *item)))
                 .draw_all(self.draws(&models));
         }
@@ -124,8 +151,8 @@ impl<'a> Sown<'a> {
         // A quad's corners are numbered 0 to 3, and a speck's 4 to 6.
         let topology = wgpu::PrimitiveTopology::TriangleStrip;
         for (items, corners) in [(billboards, 0..4), (specks, 4..7)] {
-            canvas
-                .pass(graph, stage, view, name, ["scatter/billboards", "scatter/billboards::depth"])
+            target
+                .pass(graph, stage, view, name, ["scatter/impostors", "scatter/impostors::depth"])
                 .with(&self.bindings)
                 .primitive(wgpu::PrimitiveState { topology, ..Default::default() })
                 .instances(&items)
@@ -140,49 +167,9 @@ impl<'a> Sown<'a> {
         let draws = runs.map(|run| {
             let (level, item) = run[0];
             end += run.len() as u32;
-            let elements = self.shapes.levels[usize::from(item.shape)][level].clone();
+            let elements = self.sower.shapes.levels[usize::from(item.shape)][level].clone();
             Draw { elements, instances: end - run.len() as u32..end }
         });
         draws.collect()
     }
-}
-
-fn bake_sprigs(graph: &mut Graph, stage: &Stage) -> Texture {
-    let mut sprigs = graph.texture("sprigs", TextureShape::flat(SPRIGS, Rgba8Unorm).with_mips(7));
-    graph
-        .pass("scatter bake", "scatter/sprigs")
-        .with(&stage.shared)
-        .target(&mut sprigs)
-        .draw_quads(STROKES);
-    graph.mipmaps("scatter mips", &mut sprigs);
-    sprigs
-}
-
-/// A column for each plant, and a row for each height that it is seen from.
-fn bake_portraits(
-    graph: &mut Graph,
-    stage: &Stage,
-    bindings: &Bindings,
-    shapes: &Shapes,
-    buffers: &[Buffer],
-) -> Texture {
-    let size = UVec2::new(Shape::PLANTS as u32, PORTRAIT_ROWS) * PORTRAIT_SIDE;
-    let mut portraits =
-        graph.texture("portraits", TextureShape::flat(size, Rgba8Unorm).with_mips(7));
-    let mut depth = graph.texture("portrait depth", TextureShape::flat(size, DEPTH));
-    let draws = (0..).zip(&shapes.levels[..Shape::PLANTS]).map(|(column, levels)| Draw {
-        elements: levels[0].clone(),
-        instances: column * PORTRAIT_ROWS..(column + 1) * PORTRAIT_ROWS,
-    });
-    graph
-        .pass("scatter bake", "scatter/plants::portrait")
-        .with(&stage.shared)
-        .with(bindings)
-        .target(&mut portraits)
-        .depth(&mut depth)
-        .vertices(&buffers[0])
-        .indices(&buffers[1])
-        .draw_all(draws.collect());
-    graph.mipmaps("scatter mips", &mut portraits);
-    portraits
 }

@@ -44,7 +44,7 @@ struct Detail<'a> {
 /// How much farther than they name the layers reach in the main view.
 pub(super) fn reach_scale(stage: &Stage) -> f32 {
     let sharpness = (NOMINAL_PIXEL / stage.main.pixel_angle()).clamp(0.25, 4.0);
-    stage.shot.quality.pick([0.65, 1.0, 1.5, 1.6]) * sharpness.sqrt()
+    stage.quality.land.scatter_reach * sharpness.sqrt()
 }
 
 impl Selection {
@@ -52,7 +52,7 @@ impl Selection {
         let casts = view.kind == ViewKind::Parallel;
         let seen_from = if casts { &stage.main } else { view };
         let coarseness = (stage.main.pixel_angle() / seen_from.pixel_angle()).sqrt();
-        let model_pixels = stage.shot.quality.pick([260.0, 170.0, 190.0, 190.0]);
+        let quality = &stage.quality.land;
         let row = |index: usize| view.clip_from_relative.row(index).xyz();
         let detail = Detail {
             clip_per_metre: [0, 1].map(|axis| (row(axis) + row(3)).length()).into(),
@@ -60,9 +60,9 @@ impl Selection {
             eye: seen_from.eye,
             reach_scale: reach_scale(stage) * coarseness.min(1.0),
             pixel_angle: seen_from.pixel_angle(),
-            model_pixels: match casts {
-                true => stage.shot.quality.pick([f32::MAX, f32::MAX, model_pixels, model_pixels]),
-                false => model_pixels,
+            model_pixels: match casts && quality.impostor_shadows {
+                true => f32::MAX,
+                false => quality.impostor_pixels,
             },
         };
         let mut selection = Self::default();

@@ -6,7 +6,7 @@ use glam::{FloatExt, Vec2, Vec4};
 
 use super::shapes::Shape;
 use crate::math::ramp;
-use crate::passes::terrain::Spot;
+use crate::passes::terrain::GroundPoint;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -53,7 +53,7 @@ pub(super) struct Choice {
 
 impl Layer {
     /// What stands at a spot, if anything. `roll` is from 0 to 1.
-    pub(super) fn choose(&self, spot: &Spot, roll: Vec4) -> Option<Choice> {
+    pub(super) fn choose(&self, spot: &GroundPoint, roll: Vec4) -> Option<Choice> {
         let is_dry = spot.shore.above_water > DRY_FEET && spot.shore.distance < 0.0;
         let soil = f32::from(is_dry) * (1.0 - spot.sand) * (1.0 - spot.rock) * (1.0 - spot.snow);
         let (chance, shape, scale) = match self.kind {
@@ -66,7 +66,7 @@ impl Layer {
     }
 }
 
-fn tree(spot: &Spot, soil: f32, roll: Vec4) -> (f32, Shape, Vec2) {
+fn tree(spot: &GroundPoint, soil: f32, roll: Vec4) -> (f32, Shape, Vec2) {
     let in_the_open =
         0.012 * ramp(0.0, -0.5, spot.above_trees) * ramp(1.0, 4.0, spot.shore.above_water);
     let shape = if roll.y < conifer_share(spot) {
@@ -86,12 +86,12 @@ fn tree(spot: &Spot, soil: f32, roll: Vec4) -> (f32, Shape, Vec2) {
 }
 
 /// As `forest_layer` in `terrain/lib/material.wgsl` has it.
-fn conifer_share(spot: &Spot) -> f32 {
+fn conifer_share(spot: &GroundPoint) -> f32 {
     ramp(-2.9, -1.2, spot.above_trees + spot.patches.x * 4.0)
 }
 
 /// Thickest along the edges of woods.
-fn bush(spot: &Spot, soil: f32, roll: Vec4) -> (f32, Shape, Vec2) {
+fn bush(spot: &GroundPoint, soil: f32, roll: Vec4) -> (f32, Shape, Vec2) {
     let edge = 4.0 * spot.forest * (1.0 - spot.forest);
     let thicket = ramp(0.12, 0.3, spot.patches.w);
     let chance = (0.01 + 0.5 * edge + 0.25 * spot.forest + 0.3 * thicket).min(0.7);
@@ -101,7 +101,7 @@ fn bush(spot: &Spot, soil: f32, roll: Vec4) -> (f32, Shape, Vec2) {
 }
 
 /// Rank beside fresh water, and patchy under trees.
-fn grass(spot: &Spot, soil: f32, roll: Vec4) -> (f32, Shape, Vec2) {
+fn grass(spot: &GroundPoint, soil: f32, roll: Vec4) -> (f32, Shape, Vec2) {
     let bank = f32::from(!spot.shore.is_sea) * ramp(1.0, 0.3, spot.shore.above_water);
     let tall = 0.04 + 0.3 * ramp(0.05, 0.25, spot.patches.z) + 0.4 * bank;
     let flowering = 0.1 * ramp(0.0, 0.2, -spot.patches.y) * (1.0 - spot.forest);
@@ -119,7 +119,7 @@ fn grass(spot: &Spot, soil: f32, roll: Vec4) -> (f32, Shape, Vec2) {
 }
 
 /// Below outcrops, above the trees, and along the shores and shallows of fresh water.
-fn stone(spot: &Spot, height: f32, roll: Vec4) -> (f32, Shape, Vec2) {
+fn stone(spot: &GroundPoint, height: f32, roll: Vec4) -> (f32, Shape, Vec2) {
     let shallows = ramp(-3.5, -1.0, spot.shore.above_water);
     let strand = if spot.shore.is_sea { 0.0 } else { spot.sand * (0.12 / height).min(0.75) };
     let outcrop = (spot.rock * 3.0).min(1.0) * 0.45 + 0.2 * ramp(-0.3, 0.8, spot.above_trees);

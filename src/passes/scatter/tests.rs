@@ -7,8 +7,11 @@ use super::shapes::Shape;
 use super::sow::LAYERS;
 use super::tiles::Item;
 use crate::passes::Stage;
+use crate::passes::noise::Noise;
+use crate::passes::terrain::Terrain;
+use crate::quality::Quality;
 use crate::scene::Scene;
-use crate::shot::{Quality, Shot};
+use crate::shot::Shot;
 use crate::testing;
 use crate::world::World;
 
@@ -28,13 +31,16 @@ fn pond(terrain: &str, rest: &str) -> World {
 fn sown(world: &World) -> Vec<Item> {
     let (shot, mut runtime) = (Shot::new(world, None).unwrap(), testing::runtime());
     let mut graph = runtime.graph();
-    let stage = Stage::new(&mut graph, world, &shot);
-    let sown = Scatter::sow(&mut graph, &stage).0.unwrap();
+    let moment = world.at(0.0);
+    let stage = &Stage::new(&mut graph, &mut Default::default(), &moment, &shot);
+    let noise = Noise::bake(&mut graph, &mut Default::default());
+    let terrain = Terrain::prepare(&mut graph, stage, &mut Default::default(), &noise, 0.0);
+    let sown = Scatter::sow(&mut graph, stage, &mut Default::default(), &terrain).0.unwrap();
     let mut items = Vec::new();
     for (number, layer) in LAYERS.iter().enumerate() {
         let half = (60.0 / layer.tile_side()).ceil() as i32;
         for at in (-half..half).flat_map(|x| (-half..half).map(move |y| IVec2::new(x, y))) {
-            items.extend(sown.sower().sow(number, at).iter().map(|(item, _)| *item));
+            items.extend(sown.sower.sow(number, at).iter().map(|(item, _)| *item));
         }
     }
     items

@@ -5,8 +5,10 @@ use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use super::shapes::Shapes;
 use super::sow::{Choice, Kind, LARGEST, LAYERS, Layer};
 use crate::hashing::HashMap;
-use crate::passes::terrain::{Land, Spot, random};
-use crate::world::World;
+use crate::passes::Stage;
+use crate::passes::noise::fields::random;
+use crate::passes::terrain::{GroundPoint, LandCover};
+use crate::world::Shared;
 
 /// A layer's points along the side of a tile.
 const POINTS: i32 = 16;
@@ -46,12 +48,13 @@ pub(super) struct Tiles {
 }
 
 /// All that sowing depends on.
-pub(super) struct Sower<'a> {
-    pub world: &'a World,
-    pub land: &'a Land<'a>,
-    pub shapes: &'a Shapes,
+#[derive(Clone, PartialEq)]
+pub(super) struct Sower {
+    pub cover: LandCover,
+    pub shapes: Shared<Shapes>,
+    pub drape: Option<Shared<image::RgbaImage>>,
     /// The least and greatest x and z of each prop that stays put.
-    pub footprints: &'a [[Vec2; 2]],
+    pub footprints: Vec<[Vec2; 2]>,
 }
 
 impl Layer {
@@ -89,7 +92,7 @@ impl Tiles {
     }
 }
 
-impl Sower<'_> {
+impl Sower {
     /// A box around all that a tile may hold, from a few heights and their spread.
     fn bounds(&self, layer: &Layer, at: IVec2) -> [Vec3; 2] {
         let (side, largest) = (layer.tile_side(), layer.height * LARGEST);
@@ -97,7 +100,7 @@ impl Sower<'_> {
         let probes =
             (0..25).map(|index| corner + IVec2::new(index % 5, index / 5).as_vec2() * side / 4.0);
         let (low, high) = probes
-            .map(|place| self.land.ground.height_at(place))
+            .map(|place| self.cover.ground.height_at(place))
             .fold((f32::MAX, f32::MIN), |(low, high), height| (low.min(height), high.max(height)));
         let slack = 0.25 * (high - low) + 0.05 * side;
         let (least, greatest) = (corner - largest / 2.0, corner + side + largest / 2.0);
@@ -112,7 +115,7 @@ impl Sower<'_> {
         let [least, greatest] = self.bounds(layer, at).map(|corner| corner.xz());
         let props = self.footprints.iter().filter(|prop| overlap(**prop, [least, greatest]));
         let props = Vec::from_iter(props.copied());
-        let edge = -self.land.ground.layout.place(Vec2::ZERO);
+        let edge = -self.cover.ground.layout.place(Vec2::ZERO);
 
         let sown = (0..POINTS * POINTS).filter_map(|index| {
             let point = at * POINTS + IVec2::new(index % POINTS, index / POINTS);
@@ -122,7 +125,7 @@ impl Sower<'_> {
             if place.abs().cmpgt(edge).any() || self.is_draped(place) {
                 return None;
             }
-            let spot = self.land.spot(place);
+            let spot = self.cover.spot(place);
             let item = self.item(layer, &spot, layer.choose(&spot, roll(1))?, jitter.z);
             let room = item.size.x * if layer.kind == Kind::Grass { 0.3 } else { 0.5 };
             let is_clear = !props.iter().any(|prop| overlap(*prop, [place - room, place + room]));
@@ -133,7 +136,7 @@ impl Sower<'_> {
         sown
     }
 
-    fn item(&self, layer: &Layer, spot: &Spot, choice: Choice, roll: f32) -> Item {
+    fn item(&self, layer: &Layer, spot: &GroundPoint, choice: Choice, roll: f32) -> Item {
         let height = layer.height * choice.scale.y * self.shapes.statures[choice.shape as usize];
         let width = height * choice.scale.x * self.shapes.widths[choice.shape as usize];
         let [turn, variety] = ((roll * 65536.0) as u16).to_le_bytes();
@@ -154,8 +157,8 @@ impl Sower<'_> {
 
     /// A drape shows its own plants.
     fn is_draped(&self, place: Vec2) -> bool {
-        self.world.drape.as_ref().is_some_and(|drape| {
-            let uv = place / self.land.ground.layout.core_size() + 0.5;
+        self.drape.as_ref().is_some_and(|drape| {
+            let uv = place / self.cover.ground.layout.core_size() + 0.5;
             let pixel = uv * Vec2::new(drape.width() as f32, drape.height() as f32);
             let pixel = drape.get_pixel_checked(pixel.x as u32, pixel.y as u32);
             uv.min_element() >= 0.0 && pixel.is_some_and(|pixel| pixel[3] > 127)
@@ -163,13 +166,14 @@ impl Sower<'_> {
     }
 }
 
-pub(super) fn footprints(world: &World) -> Vec<[Vec2; 2]> {
-    let footprint = |(index, prop): (usize, &crate::world::Prop)| {
-        let origin = world.pose(index, 0.0).position.as_vec3();
-        let stays = world.scene.keys.prop[index].path.is_empty();
-        stays.then(|| prop.bounds.map(|corner| (origin + corner).xz()))
-    };
-    world.props.iter().enumerate().filter_map(footprint).collect()
+pub(super) fn footprints(stage: &Stage) -> Vec<[Vec2; 2]> {
+    let props = stage.world.props.iter().zip(stage.poses).zip(&stage.keys.prop);
+    let standing = props.filter(|(_, keys)| keys.path.is_empty());
+    Vec::from_iter(
+        standing.map(|((prop, pose), _)| {
+            prop.bounds.map(|corner| (pose.position.as_vec3() + corner).xz())
+        }),
+    )
 }
 
 fn overlap(a: [Vec2; 2], b: [Vec2; 2]) -> bool {

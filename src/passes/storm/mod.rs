@@ -10,15 +10,16 @@ mod strikes;
 mod tests;
 mod volumes;
 
-use glam::{Mat4, Vec2, Vec3, Vec4};
+use glam::{Mat4, Vec3, Vec4};
 use lightning::Flash;
-use march::Effort;
-use model::{DECK, Model};
+use model::{DECK, Model, StormUniform};
+pub(crate) use volumes::State;
 
-use super::Stage;
-use crate::camera::View;
+use super::sky::Sky;
+use super::{Stage, binds};
+use crate::camera::{View, ViewKind};
 use crate::gpu::uniform::uniform;
-use crate::graph::{Graph, Texture};
+use crate::graph::{Bindings, Graph, Texture};
 
 /// In model units, as is the next.
 const ORB_RADIUS: f32 = 60.0;
@@ -35,34 +36,8 @@ const GLOW_LIGHT: [f32; 2] = [5.0, 6.0];
 const CHANNEL_LIGHT: [f32; 2] = [60.0, 70.0];
 
 uniform! {
-    struct StormUniform {
-        unread: u32,
-        origin: Vec3,
-        extinction: f32,
-        scale: Vec3,
-        ground: f32,
-        toward_sun: Vec3,
-        rise: f32,
-        orb: Vec3,
-        lean: f32,
-        flash: Vec3,
-        curl: f32,
-        glow: Vec3,
-        warp: f32,
-        orb_light: Vec3,
-        seed: u32,
-        flash_light: Vec3,
-        mist: f32,
-        glow_light: Vec3,
-        turn: Vec2,
-        detail_turn: Vec2,
-    }
-}
-
-uniform! {
     #[derive(Default)]
     struct LightUniform {
-        unread: u32,
         shadow_from_world: Mat4,
         lamps: [Vec4; 2],
         intensities: [Vec4; 2],
@@ -80,68 +55,89 @@ struct Lamp {
     light: Vec3,
 }
 
-/// Bakes the storm, and shares what `storm/lib/light.wgsl` and [`draw`] read.
-pub(crate) fn share(graph: &mut Graph, stage: &mut Stage) {
-    stage.shared.constant("STORM_LAMPS", if stage.keys.storm.is_some() { 2_u32 } else { 0 });
-    let Some(model) = shown(stage) else {
-        let dark = LightUniform { lamps: [Vec4::W; 2], deck_thickness: 1.0, ..Default::default() };
-        stage.shared.uniform(graph, "storm_light", &dark).read_or_blank("storm_shadow", None);
-        return;
-    };
-    let lamps = lamps(stage, &model);
-    let (storm, light) = (storm_uniform(stage, &model, lamps), light_uniform(stage, &model, lamps));
-    stage.shared.uniform(graph, "storm", &storm).uniform(graph, "storm_light", &light);
-    volumes::share_baked(graph, stage, &model);
-    let shadow = volumes::shadow(graph, stage, &model);
-    stage.shared.read("storm_shadow", &shadow);
+/// Offers what `storm/lib/light.wgsl` reads: the storm's shadow and its lamps. A scene with no
+/// storm has one too, which neither shades nor lights.
+pub(crate) struct Storm<'a> {
+    cloud: Option<Cloud<'a>>,
+    bindings: Bindings,
 }
+binds!(Storm<'_>);
 
-/// Lays mist, cloud, the orb and any bolt over a view's light.
-pub(crate) fn draw(graph: &mut Graph, stage: &Stage, view: &View, light: Texture) -> Texture {
-    let Some(model) = shown(stage) else { return light };
-    let mist = march::mist(graph, stage, view);
-    let cloud =
-        march::cloud(graph, stage, view, Effort::in_view(stage.shot.quality, view), &light, &mist);
-
-    let mut result = graph.texture_like(&light);
-    stage
-        .pass(graph, view, "storm composite", "storm/composite")
-        .read("light", &light)
-        .read("storm_mist", &mist)
-        .read("far_cloud", &cloud.far)
-        .read("near_cloud", &cloud.near)
-        .read("between", &cloud.between)
-        .target(&mut result)
-        .draw_fullscreen();
-    if stage.shot.effects.orb {
-        let pass = stage.pass(graph, view, "storm orb", "storm/orb");
-        pass.read("light", &light)
-            .read("between", &cloud.between)
-            .add_to(&mut result)
-            .draw_quads(1);
-    }
-    // The pass is declared between strikes too, so that the first one does not wait for a compiler.
-    if stage.shot.effects.lightning {
-        let channel = exposed(stage, CHANNEL_LIGHT);
-        let mut bolt = Flash::of(stage, &model)
-            .map_or(Vec::new(), |flash| flash.bolt(&model, channel * flash.brightness));
-        lightning::simplify(&mut bolt, view);
-        let pass = stage.pass(graph, view, "storm lightning", "storm/bolt");
-        pass.read("light", &light)
-            .instances(&bolt)
-            .add_to(&mut result)
-            .draw_quads(bolt.len() as u32);
-    }
-    result
+/// A storm that is drawn.
+struct Cloud<'a> {
+    model: Model<'a>,
+    flash: Option<Flash>,
+    /// Its uniforms and volumes.
+    bindings: Bindings,
 }
+binds!(Cloud<'_>);
 
-fn shown<'a>(stage: &Stage<'a>) -> Option<Model<'a>> {
-    stage
-        .keys
-        .storm
-        .as_ref()
-        .filter(|_| stage.shot.effects.storm)
-        .map(|keys| Model::new(stage, keys))
+impl<'a> Storm<'a> {
+    pub(crate) fn prepare(graph: &mut Graph, stage: &Stage<'a>, state: &mut State) -> Self {
+        let mut bindings = Bindings::default();
+        bindings.constant("STORM_LAMPS", if stage.keys.storm.is_some() { 2_u32 } else { 0 });
+        let Some(keys) = stage.keys.storm.as_ref().filter(|_| stage.shot.effects.storm) else {
+            let dark =
+                LightUniform { lamps: [Vec4::W; 2], deck_thickness: 1.0, ..Default::default() };
+            bindings.uniform(graph, "storm_light", &dark).read_or_blank("storm_shadow", None);
+            return Self { cloud: None, bindings };
+        };
+        let model = Model::new(stage, keys);
+        let flash = Flash::of(stage, &model);
+        let lamps = lamps(stage, &model, flash.as_ref());
+        let mut volumes = volumes::baked(graph, state, &model);
+        volumes
+            .uniform(graph, "storm", &storm_uniform(stage, &model, lamps))
+            .constant("FINE_DETAIL", false);
+        let shadow = volumes::shadow(graph, stage, &model, &volumes);
+        bindings
+            .uniform(graph, "storm_light", &light_uniform(stage, &model, lamps))
+            .read("storm_shadow", &shadow);
+        volumes.with(&bindings);
+        Self { cloud: Some(Cloud { model, flash, bindings: volumes }), bindings }
+    }
+
+    /// Lays mist, cloud, the orb and any bolt over a view's light.
+    pub(crate) fn draw(
+        &self,
+        graph: &mut Graph,
+        stage: &Stage,
+        view: &View,
+        sky: &Sky,
+        light: Texture,
+    ) -> Texture {
+        let Some(cloud) = &self.cloud else { return light };
+        let mist = march::mist(graph, stage, view, &cloud.bindings);
+        let mut inputs = Bindings::default();
+        inputs.with(sky).with(cloud).read("light", &light).read("storm_mist", &mist);
+        let quality = &stage.quality.storm;
+        let steps = if view.kind == ViewKind::Main { quality.march } else { quality.lesser_march };
+        let marched = march::cloud(graph, stage, view, steps, &inputs);
+        inputs.read("between", &marched.between);
+
+        let mut result = graph.texture_like(&light);
+        stage
+            .pass(graph, view, "storm composite", "storm/composite")
+            .with(&inputs)
+            .read("far_cloud", &marched.far)
+            .read("near_cloud", &marched.near)
+            .target(&mut result)
+            .draw_fullscreen();
+        if stage.shot.effects.orb {
+            let pass = stage.pass(graph, view, "storm orb", "storm/orb").with(&inputs);
+            pass.add_to(&mut result).draw_quads(1);
+        }
+        // The pass is declared between strikes too, so that the first one does not wait for a compiler.
+        if stage.shot.effects.lightning {
+            let channel = exposed(stage, CHANNEL_LIGHT);
+            let bolt = |flash: &Flash| flash.bolt(&cloud.model, channel * flash.brightness);
+            let mut bolt = cloud.flash.as_ref().map_or(Vec::new(), bolt);
+            lightning::simplify(&mut bolt, view);
+            let pass = stage.pass(graph, view, "storm lightning", "storm/bolt").with(&inputs);
+            pass.instances(&bolt).add_to(&mut result).draw_quads(bolt.len() as u32);
+        }
+        result
+    }
 }
 
 fn exposed(stage: &Stage, [by_day, by_night]: [f32; 2]) -> f32 {
@@ -149,13 +145,13 @@ fn exposed(stage: &Stage, [by_day, by_night]: [f32; 2]) -> f32 {
 }
 
 /// The orb, a flash's light in the open, and its glow within the cloud.
-fn lamps(stage: &Stage, model: &Model) -> [Lamp; 3] {
+fn lamps(stage: &Stage, model: &Model, flash: Option<&Flash>) -> [Lamp; 3] {
     let orb_light = model.keys.orb_color.linear() * exposed(stage, ORB_LIGHT);
     let orb = Lamp {
         position: model.orb(),
         light: if stage.shot.effects.orb { orb_light } else { Vec3::ZERO },
     };
-    let Some(flash) = Flash::of(stage, model) else {
+    let Some(flash) = flash else {
         return [orb, Lamp::default(), Lamp::default()];
     };
     let lamp = |position, light| Lamp {
@@ -171,7 +167,6 @@ fn lamps(stage: &Stage, model: &Model) -> [Lamp; 3] {
 
 fn storm_uniform(stage: &Stage, model: &Model, [orb, flash, glow]: [Lamp; 3]) -> StormUniform {
     StormUniform {
-        unread: 0,
         origin: model.origin,
         extinction: model.keys.density,
         scale: model.scale,
@@ -200,7 +195,6 @@ fn light_uniform(stage: &Stage, model: &Model, [orb, flash, _]: [Lamp; 3]) -> Li
         model.world_from_upright(lamp.position).extend(radius * metres_per_unit)
     };
     LightUniform {
-        unread: 0,
         shadow_from_world: model.shadow_from_world(stage.daylight.toward_sun),
         lamps: [ball(orb, ORB_RADIUS), ball(flash, FLASH_RADIUS)],
         intensities: [orb, flash]

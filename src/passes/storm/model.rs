@@ -5,6 +5,7 @@
 
 use glam::{DVec2, Mat4, Vec2, Vec3, Vec3Swizzles};
 
+use crate::gpu::uniform::uniform;
 use crate::passes::Stage;
 use crate::scene::Storm;
 
@@ -18,6 +19,31 @@ const MARGIN: f32 = 1700.0;
 const DETAIL_GAIN: f64 = 0.25;
 /// The detail rises 10 units a second, and its tile is 1400 high.
 const TILES_RISEN_PER_SECOND: f64 = 10.0 / 1400.0;
+
+uniform! {
+    #[derive(Default)]
+    pub(super) struct StormUniform {
+        pub origin: Vec3,
+        pub extinction: f32,
+        pub scale: Vec3,
+        pub ground: f32,
+        pub toward_sun: Vec3,
+        pub rise: f32,
+        pub orb: Vec3,
+        pub lean: f32,
+        pub flash: Vec3,
+        pub curl: f32,
+        pub glow: Vec3,
+        pub warp: f32,
+        pub orb_light: Vec3,
+        pub seed: u32,
+        pub flash_light: Vec3,
+        pub mist: f32,
+        pub glow_light: Vec3,
+        pub turn: Vec2,
+        pub detail_turn: Vec2,
+    }
+}
 
 pub(super) struct Model<'a> {
     pub keys: &'a Storm,

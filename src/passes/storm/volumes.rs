@@ -1,19 +1,19 @@
 //! The volumes that a march reads: the shape, its detail and its fixed light, which are baked
 //! once, and the sun's shadow, which is traced each frame because the storm turns under the sun.
 
-use glam::{Mat4, UVec3};
+use glam::{Mat4, UVec3, Vec3};
 
-use super::model::Model;
+use super::model::{Model, StormUniform};
 use crate::gpu::uniform::uniform;
-use crate::graph::{Graph, Texture, TextureShape, bits};
+use crate::graph::{Bake, Bindings, Graph, Persistent, Texture, TextureShape};
 use crate::passes::Stage;
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 const NOISE_SIZE: UVec3 = UVec3::splat(64);
 /// The eye's 100 layers and the deck's 28.
 const SHAPE_SIZE: UVec3 = UVec3::new(256, 128, 256);
-const OPENNESS_SIZE: UVec3 = UVec3::new(128, 64, 128);
-/// Bakes go a few layers at a time, so that no dispatch wakes a driver's watchdog.
+const OCCLUSION_SIZE: UVec3 = UVec3::new(128, 64, 128);
+/// Bakes go a few layers at a time, so that no submission wakes a driver's watchdog.
 const SLAB_LAYERS: u32 = 16;
 
 uniform! {
@@ -28,40 +28,101 @@ uniform! {
     }
 }
 
-/// Shares the baked volumes. Their shaders read the `storm` uniform, and each other.
-pub(super) fn share_baked(graph: &mut Graph, stage: &mut Stage, model: &Model) {
-    let detail = noise(graph, "storm detail", "storm/noise::detail");
-    let eddies = noise(graph, "storm eddies", "storm/noise::eddies");
-    stage.shared.read("storm_detail", &detail).read("storm_eddies", &eddies);
-    let slopes = graph.baked("storm slopes", (), |graph| {
-        bake(graph, stage, "storm slopes", "storm/slopes::detail", NOISE_SIZE)
-    });
+/// They take seconds to bake, so they are kept through scenes that have no storm.
+#[derive(Default)]
+pub(crate) struct State {
+    detail: Bake<(), Texture>,
+    eddies: Bake<(), Texture>,
+    slopes: Bake<Persistent<Texture>, Texture>,
+    shape: Bake<ShapeInputs, Texture>,
+    occlusion: Bake<OcclusionInputs, Texture>,
+}
 
-    let form = (bits([model.keys.lean, model.keys.curl, model.keys.warp]), model.keys.seed);
-    let shape = graph.baked("storm shape", form, |graph| {
-        let distances = bake(graph, stage, "storm distances", "storm/shape", SHAPE_SIZE);
-        stage.shared.read("storm_shape", &distances);
-        bake(graph, stage, "storm shape", "storm/slopes::shape", SHAPE_SIZE)
-    });
-    stage.shared.read("storm_shape", &shape).read("storm_detail_slopes", &slopes);
+#[derive(Clone, PartialEq)]
+struct ShapeInputs {
+    lean: f32,
+    curl: f32,
+    warp: f32,
+    seed: u32,
+    detail: Persistent<Texture>,
+    eddies: Persistent<Texture>,
+}
 
-    let openness = graph.baked("storm openness", (form, model.orb().y.to_bits()), |graph| {
-        bake(graph, stage, "storm openness", "storm/openness", OPENNESS_SIZE)
+#[derive(PartialEq)]
+struct OcclusionInputs {
+    form: ShapeInputs,
+    shape: Persistent<Texture>,
+    orb: Vec3,
+}
+
+pub(super) fn baked(graph: &mut Graph, state: &mut State, model: &Model) -> Bindings {
+    let detail = state
+        .detail
+        .get(graph, (), |graph, ()| noise(graph, "storm detail", "storm/noise::detail"));
+    let eddies = state
+        .eddies
+        .get(graph, (), |graph, ()| noise(graph, "storm eddies", "storm/noise::eddies"));
+    let crate::scene::Storm { lean, curl, warp, seed, .. } = *model.keys;
+    let form = ShapeInputs {
+        lean,
+        curl,
+        warp,
+        seed,
+        detail: graph.persist(&detail),
+        eddies: graph.persist(&eddies),
+    };
+    let slopes = state.slopes.get(graph, form.detail.clone(), |graph, detail| {
+        let mut inputs = Bindings::default();
+        inputs.read("storm_detail", &graph.resume(detail));
+        bake(graph, &inputs, "storm slopes", "storm/normals::detail", NOISE_SIZE)
     });
-    stage.shared.read("storm_openness", &openness);
+    let shape = state.shape.get(graph, form.clone(), |graph, form| {
+        let mut inputs = form.bindings(graph, Vec3::ZERO);
+        let distances = bake(graph, &inputs, "storm distances", "storm/shape", SHAPE_SIZE);
+        inputs.read("storm_shape", &distances);
+        bake(graph, &inputs, "storm shape", "storm/normals::shape", SHAPE_SIZE)
+    });
+    let inputs = OcclusionInputs { form, shape: graph.persist(&shape), orb: model.orb() };
+    let occlusion =
+        state.occlusion.get(graph, inputs, |graph, OcclusionInputs { form, shape, orb }| {
+            let mut inputs = form.bindings(graph, *orb);
+            inputs.read("storm_shape", &graph.resume(shape));
+            bake(graph, &inputs, "storm occlusion", "storm/ambient_occlusion", OCCLUSION_SIZE)
+        });
+    let mut volumes = Bindings::default();
+    volumes
+        .read("storm_detail", &detail)
+        .read("storm_detail_slopes", &slopes)
+        .read("storm_shape", &shape)
+        .read("storm_ao", &occlusion);
+    volumes
+}
+
+impl ShapeInputs {
+    fn bindings(&self, graph: &mut Graph, orb: Vec3) -> Bindings {
+        let Self { lean, curl, warp, seed, .. } = *self;
+        let mut bindings = Bindings::default();
+        bindings
+            .uniform(
+                graph,
+                "storm",
+                &StormUniform { lean, curl, warp, seed, orb, ..Default::default() },
+            )
+            .read("storm_detail", &graph.resume(&self.detail))
+            .read("storm_eddies", &graph.resume(&self.eddies));
+        bindings
+    }
 }
 
 fn noise(graph: &mut Graph, name: &'static str, shader: &'static str) -> Texture {
-    graph.baked(name, (), |graph| {
-        let mut noise = graph.texture(name, TextureShape::volume(NOISE_SIZE, FORMAT));
-        graph.pass("storm bake", shader).write("result", &mut noise).dispatch(NOISE_SIZE);
-        noise
-    })
+    let mut noise = graph.texture(name, TextureShape::volume(NOISE_SIZE, FORMAT));
+    graph.pass("storm bake", shader).write("result", &mut noise).dispatch(NOISE_SIZE);
+    noise
 }
 
 fn bake(
     graph: &mut Graph,
-    stage: &Stage,
+    inputs: &Bindings,
     name: &'static str,
     shader: &'static str,
     size: UVec3,
@@ -70,28 +131,24 @@ fn bake(
     for first_layer in (0..size.y).step_by(SLAB_LAYERS as usize) {
         let pass = graph
             .pass("storm bake", shader)
-            .with(&stage.shared)
+            .with(inputs)
             .uniform("slab", &SlabUniform { first_layer });
         pass.write("result", &mut volume).dispatch(size.with_y(SLAB_LAYERS));
+        graph.cut();
     }
     volume
 }
 
 /// How much of the sun reaches each place in and around the eye.
-pub(super) fn shadow(graph: &mut Graph, stage: &Stage, model: &Model) -> Texture {
-    let (size, steps_per_slice) = stage.shot.quality.pick([
-        ([56, 40, 20], 2_u32),
-        ([80, 56, 24], 2),
-        ([160, 112, 32], 3),
-        ([160, 112, 32], 6),
-    ]);
-    let mut shadow = graph.texture("storm shadow", TextureShape::volume(size.into(), FORMAT));
+pub(super) fn shadow(graph: &mut Graph, stage: &Stage, model: &Model, storm: &Bindings) -> Texture {
+    let quality = &stage.quality.storm;
+    let mut shadow =
+        graph.texture("storm shadow", TextureShape::volume(quality.shadow_size, FORMAT));
     let beams =
         BeamsUniform { model_from_shadow: model.model_from_shadow(stage.daylight.toward_sun) };
     let size = shadow.size();
-    let pass =
-        graph.pass("storm shadow", "storm/shadow").with(&stage.shared).uniform("beams", &beams);
-    pass.constant("STEPS_PER_SLICE", steps_per_slice)
+    let pass = graph.pass("storm shadow", "storm/shadow").with(storm).uniform("beams", &beams);
+    pass.constant("STEPS_PER_SLICE", quality.shadow_steps_per_slice)
         .write("result", &mut shadow)
         .dispatch_2d(size);
     shadow

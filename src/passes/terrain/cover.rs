@@ -1,14 +1,11 @@
 //! What covers the ground at a place: the CPU twin of `terrain/lib/cover.wgsl`.
 
-use std::sync::Arc;
-
 use glam::{IVec2, UVec2, Vec2, Vec3, Vec4};
 
-use super::fields;
-use super::hollows::{Hollows, height_of};
-use crate::graph::{Graph, bits};
+use super::occlusion::{Occlusion, height_of};
 use crate::math::ramp;
-use crate::passes::Stage;
+use crate::passes::noise::fields;
+use crate::passes::{Memo, Stage};
 use crate::world::{Body, Ground, Shared, Shores};
 
 const FAR_FROM_SHORE: f32 = 5000.0;
@@ -16,10 +13,11 @@ const FAR_FROM_SHORE: f32 = 5000.0;
 const LEAST_BROAD_TILE: f32 = 7300.0;
 
 /// The ground, with all that decides its cover.
-pub(crate) struct Land<'a> {
-    pub ground: &'a Shared<Ground>,
-    shores: Option<&'a Shared<Shores>>,
-    pub(super) hollows: Arc<Hollows>,
+#[derive(Clone, PartialEq)]
+pub(crate) struct LandCover {
+    pub ground: Shared<Ground>,
+    shores: Option<Shared<Shores>>,
+    pub(super) occlusion: Shared<Occlusion>,
     pub(super) tree_line: f32,
     pub(super) snow_line: f32,
     pub(super) forest: f32,
@@ -27,7 +25,7 @@ pub(crate) struct Land<'a> {
 }
 
 /// A place on the ground.
-pub(crate) struct Spot {
+pub(crate) struct GroundPoint {
     pub position: Vec3,
     pub normal: Vec3,
     pub shore: Shore,
@@ -57,16 +55,19 @@ pub(crate) struct Shore {
     cell: f32,
 }
 
-impl<'a> Land<'a> {
-    pub(crate) fn of(graph: &mut Graph, stage: &Stage<'a>) -> Option<Self> {
+impl LandCover {
+    pub(super) fn of(
+        stage: &Stage,
+        occlusion: &mut Memo<Shared<Ground>, Occlusion>,
+    ) -> Option<Self> {
         let (ground, keys) = (stage.world.ground.as_ref()?, stage.keys.terrain.as_ref()?);
-        let (foot, top) = (ground.range[0].max(stage.floor()), ground.range[1]);
+        let (foot, top) = (ground.range[0].max(stage.floor), ground.range[1]);
         // Low hills reach neither line.
         let line = |share: f32, least: f32| foot + (share * (top - foot)).max(least);
         Some(Self {
-            ground,
-            shores: stage.world.shores.as_ref(),
-            hollows: graph.memo("hollows", ground.id, || Hollows::new(ground)),
+            ground: ground.clone(),
+            shores: stage.world.shores.clone(),
+            occlusion: occlusion.get(ground.clone(), |ground| Occlusion::new(ground)),
             tree_line: keys.tree_line.unwrap_or(line(0.55, 500.0)),
             snow_line: keys.snow_line.unwrap_or(line(0.76, 1100.0)),
             forest: keys.forest,
@@ -74,20 +75,14 @@ impl<'a> Land<'a> {
         })
     }
 
-    /// Differs whenever the cover does.
-    pub(crate) fn key(&self) -> (u64, Option<u64>, [u32; 3]) {
-        let climate = bits([self.tree_line, self.snow_line, self.forest]);
-        (self.ground.id, self.shores.map(|shores| shores.id), climate)
-    }
-
-    pub(crate) fn spot(&self, place: Vec2) -> Spot {
+    pub(crate) fn spot(&self, place: Vec2) -> GroundPoint {
         let layout = &self.ground.layout;
         let sample = layout.sample(place);
         let cell = layout.cell_size_at(place);
         let position = Vec3::new(place.x, self.drawn_height(sample), place.y);
         let normal = self.normal(sample, cell);
         let shore = self.shore(sample, cell, position.y);
-        let Hollows { size, stride, texels } = &*self.hollows;
+        let Occlusion { size, stride, texels } = &*self.occlusion;
         let hollow = |at| Vec2::splat(texels[index_of(at, *size)][1].into());
         let hollowness = bilinear(sample / *stride as f32, hollow).x / 127.5 - 1.0;
 
@@ -122,7 +117,7 @@ impl<'a> Land<'a> {
             - normal.z * 0.6
             - ramp(0.18, 0.5, steepness) * 2.0;
         let parched = 0.35 + broad.x * 0.8 + broad.z * 0.5 + close.w * 0.6 - hollowness * 0.6;
-        Spot {
+        GroundPoint {
             position,
             normal,
             forest: ramp(-0.02, 0.12, suits_trees - 0.8 * ramp(-0.8, 0.4, above_trees))
@@ -143,13 +138,13 @@ impl<'a> Land<'a> {
         let (corner, share) = (sample.as_ivec2(), sample - sample.as_ivec2().as_vec2());
         let side = if share.x > share.y { IVec2::X } else { IVec2::Y };
         let [first, between, last] =
-            [IVec2::ZERO, side, IVec2::ONE].map(|step| height_of(self.ground, corner + step));
+            [IVec2::ZERO, side, IVec2::ONE].map(|step| height_of(&self.ground, corner + step));
         first + (between - first) * share.max_element() + (last - between) * share.min_element()
     }
 
     fn normal(&self, sample: Vec2, cell: Vec2) -> Vec3 {
         let rise = |at: IVec2, step: IVec2| {
-            height_of(self.ground, at + step) - height_of(self.ground, at - step)
+            height_of(&self.ground, at + step) - height_of(&self.ground, at - step)
         };
         let slope = bilinear(sample, |at| Vec2::new(rise(at, IVec2::X), rise(at, IVec2::Y)));
         let slope = slope / (2.0 * cell);
@@ -157,14 +152,14 @@ impl<'a> Land<'a> {
     }
 
     fn shore(&self, sample: Vec2, cell: Vec2, elevation: f32) -> Shore {
-        let Some(shores) = self.shores else {
+        let Some(shores) = &self.shores else {
             let far = FAR_FROM_SHORE;
             return Shore { above_water: far, distance: -far, is_sea: false, cell: 1.0 };
         };
         let stride = shores.stride as f32;
         let texel = |at: IVec2| shores.texels[index_of(at, shores.size)];
         let Vec2 { x: level, y: distance } = bilinear(sample / stride, |at| {
-            let bed = height_of(self.ground, at * shores.stride as i32);
+            let bed = height_of(&self.ground, at * shores.stride as i32);
             Vec2::new(bed + texel(at)[0].to_f32(), texel(at)[1].to_f32())
         });
         let cell = cell.max_element() * stride;

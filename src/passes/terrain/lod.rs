@@ -4,7 +4,7 @@
 
 use glam::{UVec2, Vec3};
 
-use super::skyline::Skyline;
+use super::horizon::Horizon;
 use crate::camera::View;
 use crate::world::Ground;
 
@@ -92,7 +92,7 @@ impl Node {
 
     /// The patches in sight, nearest first, none of which strays by much more than `tolerance` pixels.
     pub(super) fn select(&self, view: &View, tolerance: f32) -> Vec<Patch> {
-        let mut search = Search { view, tolerance, skyline: Skyline::new(view), found: Vec::new() };
+        let mut search = Search { view, tolerance, horizon: Horizon::new(view), found: Vec::new() };
         search.descend(self, self.stride, 2.0);
         search.found
     }
@@ -101,7 +101,7 @@ impl Node {
 struct Search<'a> {
     view: &'a View,
     tolerance: f32,
-    skyline: Skyline,
+    horizon: Horizon,
     found: Vec<Patch>,
 }
 
@@ -111,15 +111,15 @@ impl Search<'_> {
         if !self.view.sees(node.bounds) {
             return;
         }
-        let outline = self.skyline.outline(node.bounds);
-        if outline.as_ref().is_some_and(|outline| self.skyline.hides(outline)) {
+        let outline = self.horizon.outline(node.bounds);
+        if outline.as_ref().is_some_and(|outline| self.horizon.hides(outline)) {
             return;
         }
         let distance = self.view.distance_to(node.bounds);
         let excess = node.error / self.allowed(distance).max(1e-6);
         if excess <= 1.0 {
             if let Some(outline) = &outline {
-                self.skyline.raise(outline);
+                self.horizon.raise(outline);
             }
             let grown = (parent_excess - 1.0) / (parent_excess - excess) / MORPH_SHARE;
             let halved = (parent_stride / node.stride - 1).as_vec2();

@@ -3,13 +3,13 @@
 use glam::{DVec3, UVec2, Vec2, Vec3, Vec3Swizzles};
 use image::Rgb32FImage;
 
-use super::Land;
+use super::LandCover;
 use super::lod::{Node, Patch, QUADS};
 use crate::camera::{Camera, View, ViewKind};
 use crate::passes::Stage;
-use crate::passes::surfaces::{Canvas, Surfaces};
+use crate::quality::Quality;
 use crate::scene::Scene;
-use crate::shot::{Quality, Shot};
+use crate::shot::Shot;
 use crate::testing;
 use crate::world::World;
 
@@ -36,7 +36,6 @@ fn color_at(picture: &Rgb32FImage, shot: &Shot, position: Vec3) -> Vec3 {
 
 #[test]
 fn no_background_shows_between_patches_near_the_origin_or_80_km_out() {
-    let mut runtime = testing::runtime();
     for (cell_size, east) in [(4.0, 0.0), (30.0, 80_000.0), (700.0, 80_000.0)] {
         let keys = format!("cell_size = {cell_size}\nheight_range = [0, {}]", cell_size * 60.0);
         let world = world(&format!("{keys}\n[terrain.noise]\nsamples = 257"));
@@ -50,13 +49,7 @@ fn no_background_shows_between_patches_near_the_origin_or_80_km_out() {
             let mut shot = shot.with_size(320, 180).with_quality(Quality::Low);
             shot.effects.shadows = false;
 
-            let mut graph = runtime.graph();
-            let mut stage = Stage::new(&mut graph, &world, &shot);
-            super::share(&mut graph, &mut stage);
-            let mut seen = Surfaces::new(&mut graph, &stage.main);
-            super::draw(&mut graph, &stage, &stage.main, &mut Canvas::Surfaces(&mut seen));
-            graph.keep(&seen.packed);
-            let texels: Vec<[u32; 4]> = graph.run().unwrap().read(&seen.packed).unwrap();
+            let texels: Vec<[u32; 4]> = testing::renderer().texels(&world, &shot, "surfaces");
             let holes = texels.iter().filter(|texel| texel[0] == 0).count();
             assert_eq!(holes, 0, "from {position}, with cells of {cell_size} m");
         }
@@ -105,8 +98,9 @@ fn the_ground_is_green_just_where_plants_find_soil() {
     let picture = testing::renderer().render_linear(&world, &shot).unwrap();
     let mut runtime = testing::runtime();
     let mut graph = runtime.graph();
-    let stage = Stage::new(&mut graph, &world, &shot);
-    let land = Land::of(&mut graph, &stage).unwrap();
+    let moment = world.at(0.0);
+    let stage = Stage::new(&mut graph, &mut Default::default(), &moment, &shot);
+    let land = LandCover::of(&stage, &mut Default::default()).unwrap();
 
     // Of bare ground and of soil: how many places there are, and how many of them look it.
     let mut counts = [[0; 2]; 2];

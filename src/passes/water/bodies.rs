@@ -3,6 +3,7 @@
 use glam::{Vec3, Vec4};
 
 use super::spectrum::Spectrum;
+use crate::gpu::uniform::uniform;
 use crate::passes::Stage;
 use crate::scene::{Style, WaterLook};
 use crate::world::FIRST_RIVER;
@@ -17,19 +18,19 @@ pub(super) const MOST_BODIES: usize = 513;
 /// The level of an ocean that is not there.
 pub(super) const NO_LEVEL: f32 = -1e9;
 
-/// As `water/lib/shore.wgsl` reads it.
-#[repr(C)]
-#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
-pub(crate) struct BodyLook {
-    pub scatter: Vec3,
-    pub level: f32,
-    pub extinction_per_m: Vec3,
-    pub foam: f32,
-    pub cascades: [f32; 4],
-    pub wave_height: f32,
-    pub toon: u32,
-    pub swell_scale: f32,
-    pub swell_strength: f32,
+uniform! {
+    #[derive(Clone, Copy, Default)]
+    pub(crate) struct BodyLook {
+        pub scatter: Vec3,
+        pub level: f32,
+        pub extinction_per_m: Vec3,
+        pub foam: f32,
+        pub cascades: Vec4,
+        pub wave_height: f32,
+        pub toon: bool,
+        pub swell_scale: f32,
+        pub swell_strength: f32,
+    }
 }
 
 impl BodyLook {
@@ -59,9 +60,9 @@ impl BodyLook {
             level: level as f32,
             extinction_per_m: ABSORPTION_PER_M + tint / clarity,
             foam: if effects.foam { look.foam } else { 0.0 },
-            cascades: (cascades * wind_waves).into(),
+            cascades: cascades * wind_waves,
             wave_height: wave_height * wind_waves,
-            toon: toon.into(),
+            toon,
             swell_scale: look.swell_scale,
             swell_strength: look.swell_strength * swell * if fetch.is_some() { 0.2 } else { 1.0 },
         }
@@ -80,7 +81,7 @@ impl BodyLook {
         for (river, number) in stage.keys.river.iter().zip(FIRST_RIVER as usize..) {
             let look = Self::new(stage, &river.look, NO_LEVEL.into(), Some(river.width));
             all.resize(number, absent);
-            all.push(Self { cascades: [0.0; 4], ..look });
+            all.push(Self { cascades: Vec4::ZERO, ..look });
         }
         all
     }

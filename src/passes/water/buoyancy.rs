@@ -2,7 +2,7 @@
 
 use glam::{UVec2, Vec2, Vec3Swizzles};
 
-use crate::graph::{Graph, Texture, TextureShape};
+use crate::graph::{Bindings, Graph, Texture, TextureShape};
 use crate::passes::{HALF, Stage};
 use crate::world::{Pose, Prop};
 
@@ -36,11 +36,15 @@ pub(super) fn half_hull(prop: &Prop) -> Vec2 {
     ((prop.bounds[1] - prop.bounds[0]).xz() / 2.0).max(Vec2::splat(0.05))
 }
 
-/// A texel for each floater, row by row: how far it is lifted, and its slope along x and z.
-pub(crate) fn float(graph: &mut Graph, stage: &Stage, floaters: &[Floater]) -> Option<Texture> {
+pub(super) fn float(
+    graph: &mut Graph,
+    stage: &Stage,
+    water: &Bindings,
+    floaters: &[Floater],
+) -> Option<Texture> {
     (!floaters.is_empty()).then(|| {
         let mut lies = graph.texture("buoyancy", TextureShape::flat(SIZE, HALF));
-        let pass = graph.pass("buoyancy", "water/buoyancy").with(&stage.shared);
+        let pass = graph.pass("buoyancy", "water/buoyancy").with(stage).with(water);
         pass.instances(floaters).target(&mut lies).draw_quads(floaters.len() as u32);
         lies
     })

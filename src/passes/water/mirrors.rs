@@ -3,7 +3,7 @@
 use glam::{UVec2, Vec2, Vec3Swizzles};
 
 use super::bodies::BodyLook;
-use super::sheets::bounds;
+use super::meshes::bounds;
 use crate::camera::View;
 use crate::passes::Stage;
 use crate::world::Body;
@@ -13,12 +13,15 @@ const PROBES: UVec2 = UVec2::new(12, 12);
 /// How far a view reaches past still water, to hide the seam.
 const OVERLAP_M: f32 = 0.03;
 
-/// The offscreen views of one water level.
+const NAMES: [[&str; 2]; 2] =
+    [["reflection", "refraction"], ["second reflection", "second refraction"]];
+
+/// The offscreen views of one water level, each with its name: a planar reflection, and a refraction.
 pub(crate) struct Mirror {
     pub level: f32,
     pub from_below: bool,
-    pub reflection: Option<View>,
-    pub refraction: Option<View>,
+    pub reflection: Option<(&'static str, View)>,
+    pub refraction: Option<(&'static str, View)>,
 }
 
 pub(super) fn choose(stage: &Stage, bodies: &[BodyLook], nearby: Option<Body>) -> Vec<Mirror> {
@@ -32,10 +35,11 @@ pub(super) fn choose(stage: &Stage, bodies: &[BodyLook], nearby: Option<Body>) -
 
     if let Some(body) = nearby.filter(|&body| is_overhead(body)) {
         return Vec::from_iter(
-            (look(body).toon == 0).then(|| Mirror::new(stage, look(body).level, reach(body), true)),
+            (!look(body).toon)
+                .then(|| Mirror::new(stage, NAMES[0], look(body).level, reach(body), true)),
         );
     }
-    let realistic = in_view.filter(|&body| look(body).toon == 0 && !is_overhead(body));
+    let realistic = in_view.filter(|&body| !look(body).toon && !is_overhead(body));
     let mut levels: Vec<(f32, f32)> =
         realistic.map(|body| (look(body).level, reach(body))).collect();
     levels.sort_by(|a, b| a.0.total_cmp(&b.0).then(b.1.total_cmp(&a.1)));
@@ -43,7 +47,11 @@ pub(super) fn choose(stage: &Stage, bodies: &[BodyLook], nearby: Option<Body>) -
     if levels.len() > 1 {
         levels.sort_by_cached_key(|&(level, _)| std::cmp::Reverse(coverage(stage, level)));
     }
-    levels.iter().take(2).map(|&(level, reach)| Mirror::new(stage, level, reach, false)).collect()
+    levels
+        .iter()
+        .zip(NAMES)
+        .map(|(&(level, reach), names)| Mirror::new(stage, names, level, reach, false))
+        .collect()
 }
 
 /// How many of the probing rays meet water at this level.
@@ -64,16 +72,22 @@ fn coverage(stage: &Stage, level: f32) -> usize {
 }
 
 impl Mirror {
-    fn new(stage: &Stage, level: f32, reach: f32, from_below: bool) -> Self {
+    fn new(
+        stage: &Stage,
+        names: [&'static str; 2],
+        level: f32,
+        reach: f32,
+        from_below: bool,
+    ) -> Self {
         let (main, shot, picture) = (&stage.main, stage.shot, &stage.keys.picture);
-        let size = |chosen: Option<f32>, usual: [f32; 4]| {
-            let scale = chosen.map_or(shot.quality.pick(usual), |share| {
-                share * shot.size.y as f32 / main.size.y as f32
-            });
-            (main.size.as_vec2() * scale.min(1.0)).ceil().as_uvec2()
+        let size = |chosen: Option<f32>, usual: f32| {
+            let scale =
+                chosen.map_or(usual, |share| share * shot.size.y as f32 / main.size.y as f32);
+            stage.scaled_size(scale.min(1.0))
         };
-        // Waves blur the mirror, so a rough sea needs less of it.
-        let sharpness = if reach > 0.5 { [0.25, 0.33, 0.4, 1.0] } else { [0.4, 0.6, 0.67, 1.0] };
+        let quality = &stage.quality.water;
+        let sharpness =
+            if reach > 0.5 { quality.rough_reflection_scale } else { quality.reflection_scale };
         // In a trough the camera is under the mean level, yet looks down on the water.
         let plane = if from_below { level } else { level.min(main.eye.y - reach * 0.25) };
         let reflection =
@@ -81,13 +95,13 @@ impl Mirror {
         let refraction = main.refraction(
             plane,
             OVERLAP_M + reach * 0.25,
-            size(picture.refraction_scale, [0.35, 0.5, 0.6, 1.0]),
+            size(picture.refraction_scale, quality.refraction_scale),
         );
         Self {
             level,
             from_below,
-            reflection: shot.effects.reflection.then_some(reflection),
-            refraction: (shot.effects.refraction && !from_below).then_some(refraction),
+            reflection: shot.effects.reflection.then_some((names[0], reflection)),
+            refraction: (shot.effects.refraction && !from_below).then_some((names[1], refraction)),
         }
     }
 }

@@ -3,39 +3,50 @@
 
 mod bodies;
 mod buoyancy;
+mod meshes;
 mod mirrors;
 mod ocean;
-mod sheets;
 mod spectrum;
 #[cfg(test)]
 mod tests;
 mod wakes;
 mod waves;
 
-pub(crate) use bodies::BodyLook;
-use bodies::{MOST_BODIES, NO_LEVEL};
-pub(crate) use buoyancy::{Floater, float};
-use glam::{Mat4, Vec2, Vec3, Vec3Swizzles};
+use bodies::{BodyLook, MOST_BODIES, NO_LEVEL};
+pub(crate) use buoyancy::Floater;
+use glam::{Mat4, Vec2, Vec3, Vec3Swizzles, Vec4};
+use meshes::{Meshes, Topology};
 pub(crate) use mirrors::Mirror;
 use spectrum::Spectrum;
+use waves::SeaUniform;
 
-use super::{DEPTH, HALF, Stage};
+use super::gbuffer::GBuffer;
+use super::lighting::Lighting;
+use super::terrain::Terrain;
+use super::{DEPTH, HALF, PACKED, Stage, binds};
 use crate::gpu::uniform::uniform;
-use crate::graph::{Graph, Texture, TextureShape};
+use crate::graph::{Bindings, Graph, Texture, TextureShape};
 use crate::world::Body;
 
 /// Within this height of the waves, some of the lens may be under water.
 const LENS_REACH_M: f32 = 0.7;
 
-/// The water of one frame.
+#[derive(Default)]
+pub(crate) struct State {
+    meshes: meshes::State,
+}
+
+/// The water of one frame: what `shaders/water/lib` reads, with the terrain that it lies on.
 pub(crate) struct Water {
     bodies: Vec<BodyLook>,
-    /// Metres across the longest waves' tile.
-    largest_tile: f32,
     /// What the camera is in, or close over.
     nearby: Option<Body>,
     pub mirrors: Vec<Mirror>,
+    faces: Meshes,
+    wireframe: Option<Meshes>,
+    bindings: Bindings,
 }
+binds!(Water);
 
 /// What a `Mirror`'s views saw.
 #[derive(Default)]
@@ -46,7 +57,6 @@ pub(crate) struct MirrorImages {
 
 uniform! {
     struct WaterUniform {
-        unread: u32,
         wake_clip_from_relative: Mat4,
         wake_eye: Vec3,
         wakes: bool,
@@ -57,46 +67,40 @@ uniform! {
         caustics: bool,
         mesh_spacing: f32,
         nearby_body: i32,
+        sea: SeaUniform,
+        bodies: [BodyLook; MOST_BODIES],
     }
 }
 
-/// The kinds of pixel in `water/surface.wgsl`.
+/// The classes of pixel in `water/surface.wgsl`.
 #[derive(Clone, Copy, PartialEq)]
-enum Kind {
+enum Class {
     FirstLevel,
     SecondLevel,
     FromBelow,
     Toon,
 }
 
+impl Class {
+    fn shader(self) -> &'static str {
+        match self {
+            Self::FirstLevel | Self::SecondLevel => "water/surface::above",
+            Self::FromBelow => "water/surface::below",
+            Self::Toon => "water/surface::toon",
+        }
+    }
+}
+
 impl Water {
-    /// Raises the waves, draws the wakes, and shares what `shaders/water/lib` reads.
-    pub(crate) fn share(graph: &mut Graph, stage: &mut Stage) -> Self {
-        let bodies = BodyLook::all(stage);
-        let table = graph.baked("bodies", bytemuck::cast_slice::<_, u8>(&bodies), |graph| {
-            let mut table = bodies.clone();
-            table.resize(MOST_BODIES, BodyLook::default());
-            graph.upload_buffer("bodies", &table)
-        });
-        let spectrum = Spectrum::new(stage.keys.wind.speed);
+    /// Raises the waves, draws the wakes, and chooses the mirrors.
+    pub(crate) fn prepare(
+        graph: &mut Graph,
+        stage: &Stage,
+        state: &mut State,
+        terrain: &Terrain,
+    ) -> Self {
+        let (bodies, spectrum) = (BodyLook::all(stage), Spectrum::new(stage.keys.wind.speed));
         let has_water = stage.keys.ocean.is_some() || bodies.len() > 1;
-        stage
-            .shared
-            .uniform(graph, "sea", &waves::SeaUniform::from(&spectrum))
-            .read("bodies", &table)
-            .constant("HAS_RIVERS", !stage.world.rivers.is_empty())
-            .constant("HAS_WATER", has_water);
-
-        let is_rough =
-            spectrum.strength > 0.0 && bodies.iter().any(|body| body.cascades != [0.0; 4]);
-        let waves = is_rough.then(|| {
-            waves::simulate(graph, &stage.shared, stage.shot.quality.pick([64, 128, 256, 256]))
-        });
-        stage
-            .shared
-            .read_or_blank("wave_displacement", waves.as_ref().map(|waves| &waves.displacement));
-        stage.shared.read_or_blank("wave_slopes", waves.as_ref().map(|waves| &waves.slopes));
-
         let eye = stage.main.eye;
         let nearby =
             stage.world.water_at(eye.xz().as_dvec2()).map(|(body, _)| body).filter(|body| {
@@ -106,26 +110,87 @@ impl Water {
         let nearby = nearby.or((stage.shot.warming_up && has_water).then_some(Body::Ocean));
         let mirrors = mirrors::choose(stage, &bodies, nearby);
         let projector = wakes::projector(stage, &bodies[nearby.map_or(0, Body::number) as usize]);
-        let disturbance = wakes::draw(graph, stage, &projector, &bodies);
+        let patches = wakes::patches(stage, &projector, &bodies);
         let level = |index: usize| mirrors.get(index).map_or(NO_LEVEL, |mirror| mirror.level);
         let settings = WaterUniform {
-            unread: 0,
             wake_clip_from_relative: projector.clip_from_relative,
             wake_eye: projector.eye,
-            wakes: disturbance.is_some(),
+            wakes: patches.is_some(),
             mirrored_levels: Vec2::new(level(0), level(1)),
             mirrored_from_below: mirrors.iter().any(|mirror| mirror.from_below),
             reflection: stage.shot.effects.reflection,
             refraction: stage.shot.effects.refraction,
             caustics: stage.shot.effects.caustics,
-            mesh_spacing: ocean::mesh_spacing(sheets::quads(stage)),
+            mesh_spacing: ocean::mesh_spacing(stage.quality.water.tile_quads),
             nearby_body: nearby.map_or(-1, |body| body.number() as i32),
+            sea: SeaUniform::from(&spectrum),
+            bodies: std::array::from_fn(|index| bodies.get(index).copied().unwrap_or_default()),
         };
-        stage
-            .shared
+        let mut bindings = Bindings::default();
+        bindings
+            .with(terrain)
             .uniform(graph, "water", &settings)
-            .read_or_blank("disturbance", disturbance.as_ref());
-        Self { bodies, largest_tile: spectrum.tiles.x, nearby, mirrors }
+            .constant("HAS_RIVERS", !stage.world.rivers.is_empty())
+            .constant("HAS_WATER", has_water);
+
+        let is_rough =
+            spectrum.strength > 0.0 && bodies.iter().any(|body| body.cascades != Vec4::ZERO);
+        let waves = is_rough.then(|| waves::simulate(graph, stage, &bindings));
+        let wakes = patches.map(|patches| wakes::draw(graph, stage, &projector, &patches));
+        bindings
+            .read_or_blank("wave_displacement", waves.as_ref().map(|waves| &waves.displacement))
+            .read_or_blank("wave_slopes", waves.as_ref().map(|waves| &waves.slopes))
+            .read_or_blank("wakes", wakes.as_ref());
+
+        let mut meshes = |topology| {
+            Meshes::new(graph, stage, &mut state.meshes, topology, &bodies[0], spectrum.tiles.x)
+        };
+        let faces = meshes(Topology::Faces);
+        let wireframe = stage.shot.effects.wireframe.then(|| meshes(Topology::Edges));
+        Self { bodies, nearby, mirrors, faces, wireframe, bindings }
+    }
+
+    /// A texel for each floater, row by row: how far it is lifted, and its slope along x and z.
+    pub(crate) fn float(
+        &self,
+        graph: &mut Graph,
+        stage: &Stage,
+        floaters: &[Floater],
+    ) -> Option<Texture> {
+        buoyancy::float(graph, stage, &self.bindings, floaters)
+    }
+
+    /// The nearest water at each pixel of the main view, as `water/lib/gbuffer.wgsl` packs it. Its
+    /// depth joins the land's.
+    pub(crate) fn draw_gbuffer(
+        &self,
+        graph: &mut Graph,
+        stage: &Stage,
+        land: &mut GBuffer,
+    ) -> Option<Texture> {
+        let mut gbuffer =
+            graph.texture("water surfaces", TextureShape::flat(stage.main.size, PACKED));
+        let GBuffer { packed, depth } = land;
+        let packed = graph.is_written(packed).then_some(&*packed);
+        self.faces.draw(graph, stage, |pass| {
+            pass.with(self).read_or_blank("gbuffer", packed).target(&mut gbuffer).depth(depth)
+        });
+        graph.is_written(&gbuffer).then_some(gbuffer)
+    }
+
+    pub(crate) fn draw_wireframe(
+        &self,
+        graph: &mut Graph,
+        stage: &Stage,
+        depth: &Texture,
+        light: &mut Texture,
+    ) {
+        let Some(wireframe) = &self.wireframe else { return };
+        let topology = wgpu::PrimitiveTopology::LineList;
+        let lines = wgpu::PrimitiveState { topology, ..Default::default() };
+        wireframe.draw(graph, stage, |pass| {
+            pass.with(self).primitive(lines).over(light).depth_test(depth)
+        });
     }
 
     /// Lays the water over the lit land. `images` are those of `self.mirrors`.
@@ -133,42 +198,44 @@ impl Water {
         &self,
         graph: &mut Graph,
         stage: &Stage,
-        sheets: &Texture,
+        lighting: &Lighting,
+        gbuffer: &Texture,
         land: Option<&Texture>,
         images: &[MirrorImages],
     ) -> Texture {
         let mut lit = graph.texture("lit water", TextureShape::flat(stage.main.size, HALF));
-        let mut kinds = graph.texture("water kinds", TextureShape::flat(stage.main.size, DEPTH));
+        let mut classes =
+            graph.texture("water classes", TextureShape::flat(stage.main.size, DEPTH));
         stage
-            .pass(graph, &stage.main, "water", "water/surface::sort")
-            .read("water_surfaces", sheets)
+            .pass(graph, &stage.main, "water", "water/surface::classify")
+            .with(self)
+            .read("water_gbuffer", gbuffer)
             .read_or_blank("land", land)
             .target(&mut lit)
-            .depth(&mut kinds)
+            .depth(&mut classes)
             .draw_fullscreen();
 
-        let has = |toon: bool| {
-            self.bodies.iter().any(|body| body.level != NO_LEVEL && body.toon == u32::from(toon))
-        };
+        let has =
+            |toon: bool| self.bodies.iter().any(|body| body.level != NO_LEVEL && body.toon == toon);
         let passes = [
-            (Kind::FirstLevel, Kind::FirstLevel, has(false), images.first()),
-            (Kind::SecondLevel, Kind::FirstLevel, images.len() > 1, images.get(1)),
-            (Kind::FromBelow, Kind::FromBelow, has(false), images.first()),
-            (Kind::Toon, Kind::Toon, has(true), None),
+            (Class::FirstLevel, has(false), images.first()),
+            (Class::SecondLevel, images.len() > 1, images.get(1)),
+            (Class::FromBelow, has(false), images.first()),
+            (Class::Toon, has(true), None),
         ];
-        for (kind, look, _, images) in passes.into_iter().filter(|pass| pass.2) {
+        for (class, _, images) in passes.into_iter().filter(|pass| pass.1) {
             // Above the waves there is nothing to see from below, but its pipeline is kept ready.
-            let count = u32::from(kind != Kind::FromBelow || self.is_below_any(stage));
+            let is_seen = class != Class::FromBelow || self.is_below_any(stage);
             stage
-                .pass(graph, &stage.main, "water", "water/surface")
-                .constant("LOOK", look as u32)
-                .read("water_surfaces", sheets)
+                .pass(graph, &stage.main, "water", class.shader())
+                .with(lighting)
+                .with(self)
+                .read("water_gbuffer", gbuffer)
                 .read_or_blank("land", land)
                 .read_or_blank("reflection", images.and_then(|it| it.reflection.as_ref()))
                 .read_or_blank("refraction", images.and_then(|it| it.refraction.as_ref()))
                 .target(&mut lit)
-                .depth_equal(&kinds)
-                .draw(0..3, kind as u32..kind as u32 + count);
+                .draw_class(&classes, is_seen.then_some(class as u32));
         }
         lit
     }
@@ -182,7 +249,8 @@ impl Water {
         &self,
         graph: &mut Graph,
         stage: &Stage,
-        sheets: Option<&Texture>,
+        lighting: &Lighting,
+        gbuffer: Option<&Texture>,
         lit: Option<&Texture>,
         light: Texture,
     ) -> Texture {
@@ -192,7 +260,9 @@ impl Water {
         let mut submerged = graph.texture("under water", TextureShape::flat(stage.main.size, HALF));
         stage
             .pass(graph, &stage.main, "under water", "water/underwater")
-            .read_or_blank("water_surfaces", sheets)
+            .with(lighting)
+            .with(self)
+            .read_or_blank("water_gbuffer", gbuffer)
             .read_or_blank("lit", lit)
             .read("in_air", &light)
             .target(&mut submerged)

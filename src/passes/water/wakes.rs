@@ -20,7 +20,7 @@ const MOST_PATCHES: usize = 20_000;
 /// A quadrilateral of disturbed water, as `water/wakes.wgsl` reads it.
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-struct Patch {
+pub(super) struct Patch {
     ends: [End; 2],
     level: f32,
     kind: u32,
@@ -51,30 +51,22 @@ pub(super) fn projector(stage: &Stage, nearest: &BodyLook) -> View {
         camera.position.y = f64::from(nearest.level + clearance);
     }
     camera.fov = (camera.fov * 1.2).min(170.0);
-    let size = (stage.main.size.as_vec2() * stage.shot.quality.pick([0.5, 0.7, 0.7, 1.0]))
-        .ceil()
-        .as_uvec2();
+    let size = stage.scaled_size(stage.quality.water.wake_scale);
     View::main(&camera, size, stage.shot.size.x as f32 / stage.shot.size.y as f32)
 }
 
-/// Slope along x and z, foam, and height.
-pub(super) fn draw(
-    graph: &mut Graph,
-    stage: &Stage,
-    projector: &View,
-    bodies: &[BodyLook],
-) -> Option<Texture> {
+/// Those in the projector's view. None if the scene has nothing that could disturb its water.
+pub(super) fn patches(stage: &Stage, projector: &View, bodies: &[BodyLook]) -> Option<Vec<Patch>> {
     let (world, shot) = (stage.world, stage.shot);
     let (mut patches, mut has_causes) = (Vec::new(), false);
-    for (index, prop) in world.props.iter().enumerate() {
-        let pose = world.pose(index, shot.time);
+    for (index, (prop, pose)) in world.props.iter().zip(stage.poses).enumerate() {
         let stands_in =
             || Some(world.water_at(pose.position.xz()).filter(|_| !prop.waterline.is_empty())?.0);
         let Some(body) = pose.afloat.or_else(stands_in) else { continue };
         let BodyLook { level, wave_height, .. } = bodies[body.number() as usize];
         has_causes |= shot.effects.foam;
         if shot.effects.wakes && pose.speed > 0.0 {
-            wake(&mut patches, prop, &pose, level, |age| {
+            wake(&mut patches, prop, pose, level, |age| {
                 world.pose(index, shot.time - f64::from(age))
             });
         }
@@ -112,13 +104,23 @@ pub(super) fn draw(
     }
     patches.retain(|patch| projector.sees(patch.bounds()));
     patches.truncate(MOST_PATCHES);
+    Some(patches)
+}
+
+/// Slope along x and z, foam, and height.
+pub(super) fn draw(
+    graph: &mut Graph,
+    stage: &Stage,
+    projector: &View,
+    patches: &[Patch],
+) -> Texture {
     let mut disturbance = graph.texture("wakes", TextureShape::flat(projector.size, HALF));
     stage
         .pass(graph, projector, "wakes", "water/wakes")
-        .instances(&patches)
+        .instances(patches)
         .add_to(&mut disturbance)
         .draw_quads(patches.len() as u32);
-    Some(disturbance)
+    disturbance
 }
 
 /// A widening ribbon from the bow back along the way that the prop has come.

@@ -8,10 +8,10 @@ use glam::{UVec2, UVec3, Vec4};
 use super::spectrum::{CASCADES, MOST_CYCLES, Spectrum};
 use crate::gpu::uniform::uniform;
 use crate::graph::{Bindings, Graph, Texture, TextureShape};
-use crate::passes::HALF;
+use crate::passes::{HALF, Stage};
 
 /// How far crests draw together; 1 is a Gerstner wave.
-const CHOP: f32 = 1.25;
+const CHOPPINESS: f32 = 1.25;
 /// Along each side of the spectrum: 0 to 31 cycles, then -32 to -1.
 pub(super) const FREQUENCIES: u32 = 64;
 
@@ -23,11 +23,11 @@ uniform! {
         peak_wavenumber: f32,
         tail_gain: f32,
         strength: f32,
-        most_cycles: f32,
-        fewest_cycles: f32,
-        chop: f32,
+        max_cycles: f32,
+        min_cycles: f32,
+        choppiness: f32,
         unresolved_variance: f32,
-        squeeze_deviation: f32,
+        compression_deviation: f32,
         breaking: f32,
         whitecap_cover: f32,
     }
@@ -53,12 +53,13 @@ impl From<&Spectrum> for SeaUniform {
             peak_wavenumber: spectrum.peak_wavenumber,
             tail_gain: spectrum.tail_gain,
             strength: spectrum.strength,
-            most_cycles: MOST_CYCLES,
-            fewest_cycles: spectrum.band(1)[0] * spectrum.tiles[1] / TAU,
-            chop: CHOP,
+            max_cycles: MOST_CYCLES,
+            min_cycles: spectrum.band(1)[0] * spectrum.tiles[1] / TAU,
+            choppiness: CHOPPINESS,
             unresolved_variance: (spectrum.slope_variance() - slope_variances.element_sum())
                 .max(0.0),
-            squeeze_deviation: (CHOP * slope_variances.truncate().element_sum().sqrt()).max(1e-4),
+            compression_deviation: (CHOPPINESS * slope_variances.truncate().element_sum().sqrt())
+                .max(1e-4),
             breaking: deviations,
             whitecap_cover: spectrum.whitecap_cover(),
         }
@@ -73,13 +74,15 @@ pub(super) struct Waves {
     pub slopes: Texture,
 }
 
-/// `side` is 64, 128 or 256. Every size holds the same waves; larger ones interpolate them better.
-pub(super) fn simulate(graph: &mut Graph, shared: &Bindings, side: u32) -> Waves {
+/// Every size of map holds the same waves; larger ones interpolate them better.
+pub(super) fn simulate(graph: &mut Graph, stage: &Stage, water: &Bindings) -> Waves {
+    let side = stage.quality.water.fft_side;
     let mut spectrum = graph.texture("wave spectrum", complex(FREQUENCIES, FREQUENCIES));
     let size = spectrum.shape.size;
     graph
         .pass("waves", "water/waves::spectrum")
-        .with(shared)
+        .with(stage)
+        .with(water)
         .constant("MAP_SIDE", side)
         .write("result", &mut spectrum)
         .dispatch(size);
@@ -90,7 +93,8 @@ pub(super) fn simulate(graph: &mut Graph, shared: &Bindings, side: u32) -> Waves
     let mut slopes = graph.texture("wave slopes", shape);
     graph
         .pass("waves", "water/waves::slopes")
-        .with(shared)
+        .with(stage)
+        .with(water)
         .read("displaced", &displacement)
         .write("map", &mut slopes)
         .dispatch(shape.size);

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::form::{Form, dial, explain};
 use super::theme::section;
-use crate::passes::sky::cloud_cover;
+use crate::passes::daylight::cloud_cover;
 use crate::scene::Storm;
 use crate::viewer::keys::EFFECTS;
 use crate::viewer::session::Session;

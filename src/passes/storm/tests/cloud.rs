@@ -2,12 +2,11 @@
 
 use glam::{UVec2, UVec3, Vec4};
 
-use super::super::march::{self, Effort};
 use super::super::model::{BOTTOM, CEILING};
 use super::{Picture, SKY, backdrop, looking_up, places, shot, world};
 use crate::graph::TextureShape;
 use crate::passes::HALF;
-use crate::shot::Quality;
+use crate::quality::Quality;
 
 const NO_LIGHTS: &str = "[effects]\norb = false\nlightning = false\n";
 
@@ -16,12 +15,11 @@ fn a_uniform_slab_passes_what_beer_lambert_says_at_any_step() {
     let world = world("density = 0.004");
     let shot = shot(&world, [0.0, 2400.0, 0.0], [1.0, 0.0, 0.0], 20.0);
     for (quality, metres) in Quality::ALL.into_iter().flat_map(|it| [(it, 125.0), (it, 750.0)]) {
-        let picture = Picture::of(&world, &shot, |graph, stage| {
+        let picture = Picture::of(&world, &shot, |graph, setting| {
             let shape = TextureShape::volume(UVec3::ONE, wgpu::TextureFormat::Rgba8Unorm);
-            stage.shared.read("storm_shape", &graph.upload_texture("solid", shape, &[0_u32]));
+            let solid = graph.upload_texture("solid", shape, &[0_u32]);
             let wall = backdrop(graph, shot.size, |_| Vec4::W * metres / 1000.0);
-            let mist = march::mist(graph, stage, &stage.main);
-            march::cloud(graph, stage, &stage.main, Effort::of(quality), &wall, &mist).far
+            setting.march(graph, quality, &wall, Some(&solid))
         });
         let expected = (-0.004_f32 * metres).exp();
         for pixel in picture.pixels {
@@ -47,9 +45,9 @@ fn a_ridge_and_a_thin_mast_stay_black_and_get_no_halo() {
     let shot = shot(&world, [0.0, 900.0, 0.0], [1.0, 0.2, 0.0], 40.0).with_size(67, 41);
     let is_solid = |at: UVec2| at.x == 22 || at.y > 20 + at.x.abs_diff(41) / 2;
     let open = Picture::against_sky(&world, &shot);
-    let picture = Picture::of(&world, &shot, |graph, stage| {
+    let picture = Picture::of(&world, &shot, |graph, setting| {
         let light = backdrop(graph, shot.size, |at| if is_solid(at) { Vec4::W * 1.5 } else { SKY });
-        super::super::draw(graph, stage, &stage.main, light)
+        setting.draw(graph, &setting.stage.main, light)
     });
     assert!(open.pixels.iter().all(|pixel| pixel.distance(SKY) > 0.01), "the wall fills the view");
     for (at, (seen, open)) in places(shot.size).zip(picture.brightness().zip(open.brightness())) {
@@ -80,10 +78,9 @@ fn with_no_lean_the_wall_is_a_plain_cylinder() {
     let world = world(&format!("lean = 0\nwarp = 0\n{NO_LIGHTS}"));
     let clear_share = |elevation: f64, toward: [f64; 3], kilometres: f32| {
         let shot = shot(&world, [0.0, elevation, 0.0], toward, 2.0).with_size(2, 2);
-        let cloud = Picture::of(&world, &shot, |graph, stage| {
+        let cloud = Picture::of(&world, &shot, |graph, setting| {
             let wall = backdrop(graph, shot.size, |_| Vec4::W * kilometres);
-            let mist = march::mist(graph, stage, &stage.main);
-            march::cloud(graph, stage, &stage.main, Effort::of(shot.quality), &wall, &mist).far
+            setting.march(graph, shot.quality, &wall, None)
         });
         cloud.pixels[0].w
     };

@@ -6,14 +6,16 @@ use super::super::lightning::Flash;
 use super::super::model::Model;
 use super::{Picture, backdrop, looking_up, shot, world};
 use crate::passes::Stage;
+use crate::quality::Quality;
 use crate::scene::Scene;
-use crate::shot::{Quality, Shot};
+use crate::shot::Shot;
 use crate::testing;
 use crate::world::World;
 
 /// Where the shot's bolt meets the ground, and whether that is in view.
 fn bolt_foot(graph: &mut crate::graph::Graph, world: &World, shot: &Shot) -> Option<(Vec3, bool)> {
-    let stage = Stage::new(graph, world, shot);
+    let moment = world.at(shot.time);
+    let stage = Stage::new(graph, &mut Default::default(), &moment, shot);
     let model = Model::new(&stage, stage.keys.storm.as_ref()?);
     let foot = model.world_from_upright(Flash::of(&stage, &model)?.foot?);
     Some((foot, stage.main.sees([foot; 2])))
@@ -72,13 +74,13 @@ fn the_orb_and_bolts_are_hidden_by_land_and_by_cloud() {
     let (near, over_the_deck) = ([600.0, 50.0, 0.0], [14_000.0, 7000.0, 0.0]);
     for (open, clouded) in [(orb(near), orb(over_the_deck)), (bolt(near), bolt(over_the_deck))] {
         let seen = Picture::against_sky(&world, &open).brightest();
-        let behind_land = Picture::of(&world, &open, |graph, stage| {
+        let behind_land = Picture::of(&world, &open, |graph, setting| {
             let land = backdrop(graph, open.size, |_| Vec4::W * 0.1);
-            super::super::draw(graph, stage, &stage.main, land)
+            setting.draw(graph, &setting.stage.main, land)
         });
-        let behind_cloud = Picture::of(&world, &clouded, |graph, stage| {
+        let behind_cloud = Picture::of(&world, &clouded, |graph, setting| {
             let night = backdrop(graph, clouded.size, |_| Vec4::W * 10_000.0);
-            super::super::draw(graph, stage, &stage.main, night)
+            setting.draw(graph, &setting.stage.main, night)
         });
         assert!(seen > 0.0 && behind_land.brightest() == 0.0, "{seen}");
         assert!(behind_cloud.brightest() < seen * 0.1, "{} {seen}", behind_cloud.brightest());

@@ -8,12 +8,16 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 use glam::{DVec3, UVec2, Vec3, Vec4};
 use half::f16;
 
+use super::{Storm, march};
 use crate::camera::{Camera, View};
 use crate::gpu::shaders::Library;
-use crate::graph::{Graph, Runtime, Texture, TextureShape};
-use crate::passes::{HALF, Stage, noise, sky};
+use crate::graph::{Bindings, Graph, Runtime, Texture, TextureShape};
+use crate::passes::noise::{self, Noise};
+use crate::passes::sky::{self, Sky};
+use crate::passes::{HALF, Stage, daylight};
+use crate::quality::Quality;
 use crate::scene::Scene;
-use crate::shot::{Quality, Shot};
+use crate::shot::Shot;
 use crate::testing;
 use crate::world::World;
 
@@ -37,30 +41,63 @@ fn looking_up(world: &World) -> Shot {
     shot(world, [0.0, 2.0, 0.0], [0.0, 1.0, 0.0], 150.0)
 }
 
+/// What a test's own passes are declared from.
+struct Setting<'a> {
+    stage: &'a Stage<'a>,
+    sky: Sky,
+    storm: Storm<'a>,
+}
+
+impl Setting<'_> {
+    fn draw(&self, graph: &mut Graph, view: &View, light: Texture) -> Texture {
+        self.storm.draw(graph, self.stage, view, &self.sky, light)
+    }
+
+    /// The cloud in front of `light`, marched in the steps of `quality`, with another `shape` or its own.
+    fn march(
+        &self,
+        graph: &mut Graph,
+        quality: Quality,
+        light: &Texture,
+        shape: Option<&Texture>,
+    ) -> Texture {
+        let (stage, mut inputs) = (self.stage, Bindings::default());
+        inputs.with(&self.sky).with(self.storm.cloud.as_ref().unwrap()).read("light", light);
+        if let Some(shape) = shape {
+            inputs.read("storm_shape", shape);
+        }
+        let mist = march::mist(graph, stage, &stage.main, &inputs);
+        inputs.read("storm_mist", &mist);
+        march::cloud(graph, stage, &stage.main, quality.preset().storm.march, &inputs).far
+    }
+}
+
+type States = (daylight::State, noise::State, sky::State, super::State);
+
 struct Picture {
     size: UVec2,
     pixels: Vec<Vec4>,
 }
 
 impl Picture {
-    /// The texture that `declare` makes once the storm has been shared.
+    /// The texture that `declare` makes once the storm has been prepared.
     fn of(
         world: &World,
         shot: &Shot,
-        declare: impl FnOnce(&mut Graph, &mut Stage) -> Texture,
+        declare: impl FnOnce(&mut Graph, &Setting) -> Texture,
     ) -> Self {
         // One runtime, so that the storm is baked and its pipelines compiled once.
-        static RUNTIME: LazyLock<Mutex<Runtime>> = LazyLock::new(|| {
+        static RUNTIME: LazyLock<Mutex<(Runtime, States)>> = LazyLock::new(|| {
             let library = Library::embedded().with("phase_sum", include_str!("phase_sum.wgsl"));
-            Mutex::new(Runtime::new(testing::runtime().gpu, library))
+            Mutex::new((Runtime::new(testing::runtime().gpu, library), Default::default()))
         });
-        let mut runtime = RUNTIME.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut graph = runtime.graph();
-        let mut stage = Stage::new(&mut graph, world, shot);
-        noise::share(&mut graph, &mut stage);
-        sky::share(&mut graph, &mut stage);
-        super::share(&mut graph, &mut stage);
-        let result = declare(&mut graph, &mut stage);
+        let (runtime, states) = &mut *RUNTIME.lock().unwrap_or_else(PoisonError::into_inner);
+        let (mut graph, moment) = (runtime.graph(), world.at(shot.time));
+        let stage = &Stage::new(&mut graph, &mut states.0, &moment, shot);
+        let noise = Noise::bake(&mut graph, &mut states.1);
+        let sky = Sky::prepare(&mut graph, stage, &mut states.2, &noise);
+        let storm = Storm::prepare(&mut graph, stage, &mut states.3);
+        let result = declare(&mut graph, &Setting { stage, sky, storm });
         graph.keep(&result);
         let texels: Vec<[f16; 4]> = graph.run().unwrap().read(&result).unwrap();
         let pixels = texels.iter().map(|texel| Vec4::from(texel.map(f32::from))).collect();
@@ -68,10 +105,10 @@ impl Picture {
     }
 
     fn in_view(world: &World, shot: &Shot, view: impl FnOnce(&Stage) -> View) -> Self {
-        Self::of(world, shot, |graph, stage| {
-            let view = view(stage);
+        Self::of(world, shot, |graph, setting| {
+            let view = view(setting.stage);
             let light = backdrop(graph, view.size, |_| SKY);
-            super::draw(graph, stage, &view, light)
+            setting.draw(graph, &view, light)
         })
     }
 

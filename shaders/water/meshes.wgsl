@@ -1,0 +1,140 @@
+// Draws the ocean's tiles and the lakes' meshes into the water's G-buffer, or as wireframes.
+
+#import water/lib/gbuffer
+#import water/lib/settings
+#import water/lib/shape
+
+// Squares along a tile's side.
+override QUADS: u32;
+// Whether any land lies below sea level, out of the ocean's reach.
+override HAS_POLDERS: bool;
+
+const HORIZON = 2e6; // metres
+
+var gbuffer: texture_2d<u32>;
+
+struct Tile {
+    // Its least x and z, in cells.
+    @location(0) corner: vec2f,
+    @location(1) cell: f32,
+    // The distance at which it has become its parent's grid.
+    @location(2) range: f32,
+    // Least and greatest x and z of the whole mesh.
+    @location(3) extent: vec4f,
+}
+
+struct LakeVertex {
+    @location(0) place: vec2f,
+    @location(1) alpha: f32,
+}
+
+struct Point {
+    @builtin(position) clip: vec4f,
+    @location(0) relative: vec3f,
+    // Drift along x and z, and alpha.
+    @location(1) carried: vec3f,
+    @location(2) @interpolate(flat) body: u32,
+}
+
+fn point_of(relative: vec3f, carried: vec3f, body: u32) -> Point {
+    return Point(view.clip_from_relative * vec4f(relative, 1.0), relative, carried, body);
+}
+
+fn rings_out(place: vec2f) -> f32 {
+    let offset = abs(place - view.eye.xz);
+    return max(max(offset.x, offset.y), abs(view.eye.y - water.bodies[OCEAN].level));
+}
+
+fn ocean_point(number: u32, tile: Tile) -> Point {
+    const MORPH_STARTS = 0.76;
+    const MORPH_LASTS = 0.22; // in the tile's range
+    // Toward the end of its range, a tile slides its odd vertices onto its parent's, as in CDLOD (Strugar 2009).
+    let grid = vec2f(vec2u(number % (QUADS + 1u), number / (QUADS + 1u)));
+    let morph = saturate((rings_out((tile.corner + grid) * tile.cell) / tile.range - MORPH_STARTS) / MORPH_LASTS);
+    let place = (tile.corner + grid - fract(grid * 0.5) * 2.0 * morph) * tile.cell;
+    var relative = vec3f(place.x, water.bodies[OCEAN].level, place.y) - view.eye;
+    if any(place <= tile.extent.xy) || any(place >= tile.extent.zw) {
+        let stretch = max(HORIZON / length(relative.xz), 1.0);
+        return point_of(relative * vec3f(stretch, 1.0, stretch), vec3f(0.0, 0.0, 1.0), OCEAN);
+    }
+    let moved = displacement_at(place, rings_out(place) * water.mesh_spacing);
+    return point_of(relative + moved, vec3f(moved.xz, 1.0), OCEAN);
+}
+
+fn lake_point(vertex: LakeVertex, body: u32) -> Point {
+    return point_of(
+        vec3f(vertex.place.x, water.bodies[body].level, vertex.place.y) - view.eye, vec3f(0.0, 0.0, vertex.alpha), body,
+    );
+}
+
+fn sheet_of(point: Point, number: u32, front: bool) -> vec4u {
+    const OPAQUE_OPTICAL_DEPTH = 6.0;
+    let distance = length(point.relative);
+    let land = bitcast<f32>(textureLoad(gbuffer, min(whole2(point.clip.xy), textureDimensions(gbuffer) - 1u), 0).x);
+    let thickness = select(max(land - distance, 0.0), HORIZON, land == 0.0);
+    let body = water.bodies[number];
+    // A crest that folds over shows its back, which only counts when the camera could be under it.
+    let from_below = !front && view.eye.y < body.level + body.wave_height + body.swell_strength;
+    let refracted = water.refraction == 1u && water.mirrored_from_below == 0u
+        && any(water.mirrored_levels == vec2f(body.level));
+    let in_sight = thickness * min(body.extinction_per_m.g, body.extinction_per_m.b) < OPAQUE_OPTICAL_DEPTH;
+    let shows_land = select(in_sight, thickness < THIN_WATER, refracted && body.toon == 0u)
+        || point.carried.z < 1.0 && water.refraction == 0u;
+    return pack_sheet(Sheet(distance, number, point.carried.z, from_below, shows_land, point.carried.xy, thickness));
+}
+
+@vertex
+fn ocean_vertex(@builtin(vertex_index) number: u32, instance: Tile) -> Point {
+    return ocean_point(number, instance);
+}
+
+@fragment
+fn ocean(point: Point, @builtin(front_facing) front: bool) -> @location(0) vec4u {
+    let place = view.eye.xz + point.relative.xz;
+    if length(point.relative) < DOME_RADIUS
+        || (HAS_POLDERS && coarse_map(shores, site_at(place), ground.shores_stride).w < 0.5) {
+        discard;
+    }
+    return sheet_of(point, OCEAN, front);
+}
+
+@vertex
+fn lake_vertex(vertex: LakeVertex, @builtin(instance_index) body: u32) -> Point {
+    return lake_point(vertex, body);
+}
+
+@fragment
+fn lake(point: Point, @builtin(front_facing) front: bool) -> @location(0) vec4u {
+    if length(point.relative) < DOME_RADIUS {
+        discard;
+    }
+    return sheet_of(point, point.body, front);
+}
+
+// Lines are drawn a little nearer than the faces that they edge.
+const LINE_BIAS = vec4f(1.0, 1.0, 1.03, 1.0);
+
+fn wire() -> vec4f {
+    const WIRE_COLOR = vec3f(1.6, 0.9, 0.1);
+    return vec4f(WIRE_COLOR / frame.exposure, 1.0);
+}
+
+@vertex
+fn ocean_wires_vertex(@builtin(vertex_index) number: u32, instance: Tile) -> @builtin(position) vec4f {
+    return ocean_point(number, instance).clip * LINE_BIAS;
+}
+
+@fragment
+fn ocean_wires() -> @location(0) vec4f {
+    return wire();
+}
+
+@vertex
+fn lake_wires_vertex(vertex: LakeVertex, @builtin(instance_index) body: u32) -> @builtin(position) vec4f {
+    return lake_point(vertex, body).clip * LINE_BIAS;
+}
+
+@fragment
+fn lake_wires() -> @location(0) vec4f {
+    return wire();
+}

@@ -1,0 +1,177 @@
+//! Lamps: each brightly glowing piece of a model becomes a point light, and the few that matter
+//! most to the camera light the frame.
+
+use glam::{Vec3, Vec4};
+
+use super::binds;
+use crate::gpu::uniform::uniform;
+use crate::graph::Bindings;
+use crate::import::Model;
+
+const MOST_LAMPS: usize = 8;
+const MOST_IN_A_MODEL: usize = 64;
+/// What glows no brighter than the first of these, such as a lit window, is only seen. By the
+/// second it is wholly a lamp.
+const LAMP_EMISSION: [f32; 2] = [1.5, 3.0];
+/// Lamps within about this distance of what the camera looks at matter by their brightness alone.
+const NEAR_M: f32 = 6.0;
+
+/// What `lib/lamps.wgsl` reads.
+pub(crate) struct Lamps {
+    pub(super) count: u32,
+    pub(super) bindings: Bindings,
+}
+binds!(Lamps);
+
+/// A point light, in a model's units or the world's.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Lamp {
+    pub position: Vec3,
+    pub radius: f32,
+    /// Radiant intensity.
+    pub intensity: Vec3,
+}
+
+/// A lamp on its prop.
+#[derive(Clone, Copy)]
+pub(super) struct Mounted {
+    /// About `origin`.
+    pub lamp: Lamp,
+    pub origin: Vec3,
+    /// The prop's number among those that float, or -1.
+    pub floater: i32,
+}
+
+uniform! {
+    #[derive(Default)]
+    pub(super) struct LampsUniform {
+        places: [Vec4; MOST_LAMPS],
+        intensities: [Vec4; MOST_LAMPS],
+        mounts: [Vec4; MOST_LAMPS],
+        pub count: u32,
+    }
+}
+
+/// Glowing triangles that touch each other.
+struct Patch {
+    bounds: [Vec3; 2],
+    area: f32,
+    /// Emission times area.
+    power: Vec3,
+}
+
+impl Patch {
+    fn of(corners: [Vec3; 3], emission: Vec3) -> Self {
+        let [a, b, c] = corners;
+        let area = (b - a).cross(c - a).length() / 2.0;
+        // The margin bridges the bars between a lantern's panes.
+        let margin = area.sqrt() * 0.25;
+        let bounds = [a.min(b).min(c) - margin, a.max(b).max(c) + margin];
+        Self { bounds, area, power: emission * area }
+    }
+
+    fn touches(&self, other: &Self) -> bool {
+        self.bounds[0].cmple(other.bounds[1]).all() && other.bounds[0].cmple(self.bounds[1]).all()
+    }
+
+    fn absorb(&mut self, other: &Self) {
+        self.bounds = [self.bounds[0].min(other.bounds[0]), self.bounds[1].max(other.bounds[1])];
+        self.area += other.area;
+        self.power += other.power;
+    }
+
+    /// A ball of the same area, which shows a quarter of that area from any side.
+    fn lamp(&self) -> Lamp {
+        Lamp {
+            position: self.bounds[0].midpoint(self.bounds[1]),
+            radius: (self.area / (4.0 * std::f32::consts::PI)).sqrt(),
+            intensity: self.power / 4.0,
+        }
+    }
+}
+
+pub(super) fn of_model(model: &Model) -> Vec<Lamp> {
+    let mut patches: Vec<Patch> = Vec::new();
+    for part in &model.parts {
+        let [seen, lamp] = LAMP_EMISSION;
+        let share = ((part.emission.max_element() - seen) / (lamp - seen)).min(1.0);
+        if share <= 0.0 {
+            continue;
+        }
+        let emission = part.emission.clamp(Vec3::splat(1e-3), Vec3::splat(1e4)) * share;
+        let indices = &model.indices[part.indices.start as usize..part.indices.end as usize];
+        for triangle in indices.as_chunks::<3>().0 {
+            let corners = triangle.map(|index| model.vertices[index as usize].position.into());
+            let mut patch = Patch::of(corners, emission);
+            while let Some(touching) = patches.iter().position(|other| other.touches(&patch)) {
+                patch.absorb(&patches.swap_remove(touching));
+            }
+            if patches.len() < MOST_IN_A_MODEL {
+                patches.push(patch);
+            }
+        }
+    }
+    patches.iter().map(Patch::lamp).collect()
+}
+
+/// The lamps that give most light at `focus`. Each fades out before another takes its place.
+pub(super) fn choose(all: impl Iterator<Item = Mounted>, focus: Vec3) -> LampsUniform {
+    let importance = |Mounted { lamp, origin, .. }: Mounted| {
+        lamp.intensity.max_element()
+            / (focus.distance_squared(origin + lamp.position) + NEAR_M * NEAR_M)
+    };
+    let weighed = all.map(|mounted| (importance(mounted), mounted));
+    let mut ranked = Vec::from_iter(weighed.filter(|(importance, _)| importance.is_normal()));
+    let by_importance = |a: &(f32, _), b: &(f32, _)| b.0.total_cmp(&a.0);
+    let mut runner_up = 0.0;
+    if ranked.len() > MOST_LAMPS {
+        runner_up = ranked.select_nth_unstable_by(MOST_LAMPS, by_importance).1.0;
+        ranked.truncate(MOST_LAMPS);
+    }
+    let mut chosen = LampsUniform { count: ranked.len() as u32, ..Default::default() };
+    for (slot, (importance, Mounted { lamp, origin, floater })) in ranked.into_iter().enumerate() {
+        let fade = ((1.0 - runner_up / importance) * 3.0).min(1.0);
+        chosen.places[slot] = (origin + lamp.position).extend(lamp.radius);
+        chosen.intensities[slot] = (lamp.intensity * fade).extend(0.0);
+        chosen.mounts[slot] = lamp.position.extend(floater as f32);
+    }
+    chosen
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scene::Location;
+
+    fn lamps_of(name: &str) -> Vec<Lamp> {
+        of_model(&crate::import::model(&Location::Builtin(name.into()), &mut Vec::new()).unwrap())
+    }
+
+    #[test]
+    fn each_lantern_is_one_lamp_and_a_model_without_glow_has_none() {
+        let mut lamps = lamps_of("quay.obj");
+        lamps.sort_by(|a, b| a.position.x.total_cmp(&b.position.x));
+        assert_eq!(lamps.len(), 4);
+        for (lamp, x) in lamps.iter().zip([-21.0, -7.0, 7.0, 21.0]) {
+            assert!(lamp.position.abs_diff_eq(Vec3::new(x, 3.8, 1.6), 0.05), "{lamp:?}");
+        }
+        assert!(lamps_of("rock_a.obj").is_empty());
+    }
+
+    #[test]
+    fn no_lamp_pops_as_the_camera_passes_a_row_of_them() {
+        let lamp = Lamp { position: Vec3::ZERO, radius: 0.1, intensity: Vec3::ONE };
+        let row = (0..30_u8).map(|n| Mounted {
+            lamp,
+            origin: Vec3::X * f32::from(n) * 10.0,
+            floater: -1,
+        });
+        let brightness = |step: u16| {
+            let chosen = choose(row.clone(), Vec3::X * f32::from(step) * 0.1);
+            let slot = chosen.places.iter().position(|place| place.x == 150.0);
+            slot.map_or(0.0, |slot| chosen.intensities[slot].x)
+        };
+        assert_eq!([0, 1500].map(brightness), [0.0, 1.0]);
+        assert!((0..1500).all(|step| (brightness(step + 1) - brightness(step)).abs() < 0.05));
+    }
+}

@@ -1,0 +1,49 @@
+//! Shows one of the graph's textures in place of the picture.
+
+use wgpu::TextureSampleType;
+
+use super::post::{self, HdrFrame, LINEAR_FORMAT};
+use crate::diagnostic::{Error, Result};
+use crate::graph::{Graph, Texture, TextureList};
+
+/// Textures that can always be asked for, and are black when the frame has no use for them.
+const ALWAYS_SHOWABLE: [&str; 4] = ["reflection", "refraction", "ripples", "storm"];
+
+pub(crate) fn draw(
+    graph: &mut Graph,
+    name: &str,
+    frame: &HdrFrame,
+    picture: &mut Texture,
+) -> Result<()> {
+    let texture = graph.find_texture(name).filter(|_| name != "picture");
+    if texture.is_none() && !ALWAYS_SHOWABLE.contains(&name) {
+        return Err(Error::new(format!(
+            "this frame has no texture called {name:?}; it has: {}",
+            names(&graph.texture_list()).join(", ")
+        )));
+    }
+    let shader = match texture
+        .as_ref()
+        .map(|it| (it.shape.dimension, it.shape.format.sample_type(None, None)))
+    {
+        Some((wgpu::TextureDimension::D3, _)) => "show::volume",
+        Some((_, Some(TextureSampleType::Uint))) => "show::packed",
+        Some((_, Some(TextureSampleType::Depth))) => "show::depth",
+        _ => "show::plain",
+    };
+    graph
+        .pass("show", shader)
+        .uniform("post", &post::settings(frame, 0.0, picture))
+        .constant("LINEAR", picture.shape.format == LINEAR_FORMAT)
+        .read_or_blank("plain_source", texture.as_ref())
+        .read_or_blank("packed_source", texture.as_ref())
+        .read_or_blank("volume_source", texture.as_ref())
+        .target(picture)
+        .draw_fullscreen();
+    Ok(())
+}
+
+/// Of the textures that can be shown.
+pub(crate) fn names(textures: &TextureList) -> Vec<String> {
+    Vec::from_iter(textures.names().into_iter().filter(|name| name != "picture"))
+}

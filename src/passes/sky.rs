@@ -1,0 +1,96 @@
+//! The sky behind everything, with its fair-weather clouds.
+
+use glam::{Vec2, Vec3};
+
+use super::daylight::Panorama;
+use super::noise::Noise;
+use super::{HALF, Stage, binds, rainfall};
+use crate::camera::{View, ViewKind};
+use crate::gpu::uniform::uniform;
+use crate::graph::{Bake, Bindings, Graph, Texture, TextureShape};
+use crate::world::Shared;
+
+/// On a fine day, at the floor of the scene.
+const HAZE_PER_M: Vec3 = Vec3::new(2.6e-5, 3.6e-5, 5.4e-5);
+const CLOUD_TILE_M: f64 = 24_000.0;
+
+uniform! {
+    struct SkyUniform {
+        haze_per_m: Vec3,
+        rain_per_m: f32,
+        high_sunlight: Vec3,
+        cloud_cover: f32,
+        cloud_shift: Vec2,
+        cloud_tile: f32,
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct State {
+    panorama: Bake<Shared<Panorama>, Texture>,
+}
+
+/// What `lib/sky.wgsl` and `lib/clouds.wgsl` read.
+pub(crate) struct Sky {
+    bindings: Bindings,
+}
+binds!(Sky);
+
+impl Sky {
+    pub(crate) fn prepare(
+        graph: &mut Graph,
+        stage: &Stage,
+        state: &mut State,
+        noise: &Noise,
+    ) -> Self {
+        let panorama =
+            state.panorama.get(graph, stage.daylight.panorama.clone(), |graph, source| {
+                graph.upload_texture(
+                    "panorama",
+                    TextureShape::flat(source.size, HALF),
+                    &source.texels,
+                )
+            });
+        // Inside a storm's eye the shower is local, and at its true extinction would hide the wall.
+        let rain =
+            stage.keys.rain.filter(|_| stage.shot.effects.rain && stage.keys.storm.is_none());
+        let drift = stage.keys.wind.toward().as_dvec2()
+            * f64::from(stage.keys.wind.speed)
+            * 2.0
+            * stage.shot.time;
+        let sky = SkyUniform {
+            haze_per_m: HAZE_PER_M * stage.keys.sky.haze,
+            rain_per_m: rain.map_or(0.0, |rain| rainfall::extinction_per_m(rain.rate)),
+            high_sunlight: stage.daylight.high_sunlight,
+            cloud_cover: stage.daylight.cloud_cover,
+            cloud_shift: (-drift / CLOUD_TILE_M).fract_gl().as_vec2(),
+            cloud_tile: CLOUD_TILE_M as f32,
+        };
+        let mut bindings = Bindings::default();
+        bindings
+            .with(noise)
+            .uniform(graph, "sky", &sky)
+            .read("panorama", &panorama)
+            .constant("HAS_SKY_IMAGE", stage.world.panorama.is_some());
+        Self { bindings }
+    }
+
+    /// Begins a view's light with the sky, wherever `depth` has nothing.
+    pub(crate) fn draw(
+        &self,
+        graph: &mut Graph,
+        stage: &Stage,
+        view: &View,
+        name: &'static str,
+        depth: Option<&Texture>,
+    ) -> Texture {
+        let mips = if view.kind == ViewKind::Environment { 5 } else { 1 };
+        let mut light = graph.texture(name, TextureShape::flat(view.size, HALF).with_mips(mips));
+        let mut pass = stage.pass(graph, view, "sky and haze", "sky").with(self).target(&mut light);
+        if let Some(depth) = depth {
+            pass = pass.depth_equal(depth);
+        }
+        pass.draw_fullscreen();
+        light
+    }
+}
