@@ -142,6 +142,6 @@ fn hills_and_props_cast_shadows_away_from_the_sun_unless_shadows_are_off() {
         });
         assert!(west < 0.7 && east > 0.97, "at z = {z}: {west} to the west, {east} to the east");
     }
-    assert!(renderer.diagram(&world, &with).unwrap().contains("shadows"));
-    assert!(!renderer.diagram(&world, &without).unwrap().contains("shadows"));
+    assert!(renderer.diagram(&world, &with).unwrap().contains("shadow"));
+    assert!(!renderer.diagram(&world, &without).unwrap().contains("shadow"));
 }
