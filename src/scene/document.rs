@@ -48,6 +48,15 @@ impl Document {
         !self.undo.is_empty()
     }
 
+    /// Whether an edit has begun that has not ended, such as a slider's drag.
+    pub(crate) fn is_mid_gesture(&self) -> bool {
+        self.is_mid_gesture
+    }
+
+    pub(crate) fn would_change(&self, changes: &[Change]) -> Result<bool> {
+        Ok(edit::apply(&self.text, changes)? != self.text)
+    }
+
     /// Makes all of the changes, or none if the scene would not be valid.
     pub(crate) fn edit(&mut self, changes: &[Change]) -> Result<()> {
         let before = self.text.clone();
@@ -106,8 +115,7 @@ impl Document {
                 // It is gone, or it is broken, or it is not UTF-8.
                 _ => (unused_path(&path), ""),
             },
-            Origin::Heightmap(path) => (unused_path(&path.with_extension("toml")), ""),
-            other => (unused_path(&Path::new(&other.name()).with_extension("toml")), ""),
+            _ => (self.new_path("toml"), ""),
         };
         save_scene(&path, &format!("{mark}{}", self.text))?;
         let origin = Origin::File(path.clone());
@@ -115,6 +123,20 @@ impl Document {
         (self.base, self.clean) = (self.text.clone(), self.text.clone());
         self.end_gesture();
         Ok(path)
+    }
+
+    /// Writes any unsaved edits to a new file, for when the user cannot be asked, and says where.
+    pub(crate) fn rescue(&self) -> Result<Option<PathBuf>> {
+        let path = self.is_edited().then(|| self.new_path("unsaved.toml"));
+        path.map(|path| save_scene(&path, &self.text).map(|()| path)).transpose()
+    }
+
+    /// A free name in the folder that the scene's paths are relative to.
+    fn new_path(&self, extension: &str) -> PathBuf {
+        unused_path(&match self.origin() {
+            Origin::File(path) | Origin::Heightmap(path) => path.with_extension(extension),
+            other => Path::new(&other.name()).with_extension(extension),
+        })
     }
 
     fn source(&self, text: &str) -> Source {

@@ -54,10 +54,14 @@ impl App {
                 save_png(self.renderer.render(&session.world, &shot)?, &path, None)?;
                 saved(&path)
             }
-            Action::Save => {
-                let path = session.save()?;
+            Action::Save | Action::SaveWithCamera => {
+                if *action == Action::SaveWithCamera {
+                    session.adopt_camera()?;
+                }
+                let (path, is_camera_left) = session.save()?;
                 self.leave();
-                saved(&path)
+                let hint = ", but not this camera: Ctrl+Shift+S does that";
+                saved(&path) + if is_camera_left { hint } else { "" }
             }
             Action::Undo if session.document.can_undo() => {
                 session.undo().map(|()| "Undone".to_owned())?

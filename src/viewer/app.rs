@@ -1,18 +1,21 @@
 //! The viewer's state, and its two beats: a tick that looks for news, and a frame.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use signal_hook::consts::{SIGINT, SIGTERM};
 use winit::event_loop::ActiveEventLoop;
 
-use super::governor::Governor;
+use super::governor::{Governor, frame_cost};
 use super::input::Input;
 use super::load::Load;
 use super::pilot::Pilot;
 use super::screen::Screen;
 use super::session::{Session, tell_error};
+use super::shaders::Shaders;
 use super::ui::{Interface, Status};
-use super::watch::Watch;
-use crate::diagnostic::{Error, Result};
+use crate::diagnostic::{Error, Result, tell};
 use crate::options::Options;
 use crate::quality::Quality;
 use crate::renderer::Renderer;
@@ -21,7 +24,7 @@ use crate::world::World;
 
 const FILE_POLL: Duration = Duration::from_millis(200);
 const LOAD_POLL: Duration = Duration::from_millis(20);
-/// A paused picture is drawn at full resolution once there has been no input for this long.
+/// A paused picture is drawn at full resolution once nothing has been moved for this long.
 const SETTLING: Duration = Duration::from_millis(300);
 /// Scene time and flight slow down rather than leap when a frame takes longer.
 const LONGEST_STEP_SECONDS: f64 = 0.25;
@@ -53,8 +56,9 @@ pub(super) struct App {
     pub is_done: bool,
     options: Options,
     governor: Governor,
-    shader_watch: Watch,
-    shader_error: Option<Error>,
+    shaders: Option<Shaders>,
+    /// Set by Ctrl+C or SIGTERM.
+    is_interrupted: Arc<AtomicBool>,
     frame_error: Option<Error>,
     /// Frames since the scene, the quality or the shaders were new; the early ones also warm up.
     frames: usize,
@@ -63,7 +67,22 @@ pub(super) struct App {
     last_frame: Option<Instant>,
     next_frame: Option<Instant>,
     next_file_poll: Instant,
-    last_input: Instant,
+    /// When the camera, a slider or the window's edge was last being moved.
+    last_motion: Instant,
+}
+
+impl Drop for App {
+    /// However the viewer ends unasked, be it by a lost device, a signal or a panic, edits survive.
+    fn drop(&mut self) {
+        let Some(Session { document, .. }) = self.session.as_ref().filter(|_| !self.is_done) else {
+            return;
+        };
+        match document.rescue() {
+            Ok(Some(path)) => tell(format_args!("unsaved edits were kept in {}", path.display())),
+            Ok(None) => {}
+            Err(error) => tell_error(&error),
+        }
+    }
 }
 
 impl App {
@@ -74,12 +93,18 @@ impl App {
     ) -> Result<Self> {
         let screen = Screen::open(event_loop, options.size)?;
         let mut renderer = Renderer::on(screen.gpu.clone());
-        let shader_watch = options.shaders.as_deref().map(Watch::folder).unwrap_or_default();
+        let shaders = options.shaders.as_deref().map(Shaders::watch);
         if let Some(folder) = &options.shaders {
             renderer.load_shaders(folder)?;
         }
         let mut governor = Governor::new(screen.gpu.is_software());
         governor.is_on = options.quality != Some(Quality::Reference);
+        let is_interrupted = Arc::new(AtomicBool::new(false));
+        for signal in [SIGINT, SIGTERM] {
+            // A second signal ends a viewer that is stuck.
+            let _ = signal_hook::flag::register_conditional_default(signal, is_interrupted.clone());
+            let _ = signal_hook::flag::register(signal, is_interrupted.clone());
+        }
         let now = Instant::now();
         Ok(Self {
             session: None,
@@ -92,33 +117,46 @@ impl App {
             is_done: false,
             options,
             governor,
-            shader_watch,
-            shader_error: None,
+            shaders,
+            is_interrupted,
             frame_error: None,
             frames: 0,
             warmed_quality: None,
             last_frame: None,
             next_frame: Some(now),
             next_file_poll: now,
-            last_input: now,
+            last_motion: now,
         })
     }
 
     /// Something has changed what should be on screen.
     pub(super) fn wake(&mut self) {
-        self.last_input = Instant::now();
-        self.next_frame = Some(self.last_input);
+        self.next_frame = Some(Instant::now());
+    }
+
+    /// Something is being moved, so frames should be quick rather than sharp.
+    pub(super) fn note_motion(&mut self) {
+        self.last_motion = Instant::now();
     }
 
     /// Takes in loads and changed files, asks for a frame if one is due, and says when to tick next.
     pub(super) fn tick(&mut self) -> Result<Instant> {
+        if self.is_interrupted.load(Ordering::Relaxed) {
+            return Err(Error::new("interrupted"));
+        }
         if Instant::now() >= self.next_file_poll {
             self.next_file_poll = Instant::now() + FILE_POLL;
-            if self.session.as_mut().is_some_and(Session::poll_files) | self.poll_shaders() {
+            if let Some(session) = &mut self.session
+                && session.poll_files()
+                    | self.shaders.as_mut().is_some_and(|it| it.poll_files(&self.screen, session))
+            {
                 self.wake();
             }
         }
-        if self.poll_opening()? | self.session.as_mut().is_some_and(Session::poll_load) {
+        if self.poll_opening()?
+            | self.poll_shaders()?
+            | self.session.as_mut().is_some_and(Session::poll_load)
+        {
             self.wake();
         }
         let now = Instant::now();
@@ -132,7 +170,13 @@ impl App {
     }
 
     fn is_loading(&self) -> bool {
-        self.opening.is_some() || self.session.as_ref().is_some_and(Session::is_loading)
+        self.opening.is_some()
+            || self.session.as_ref().is_some_and(Session::is_loading)
+            || self.compiling().is_some()
+    }
+
+    fn compiling(&self) -> Option<&Load<Renderer>> {
+        self.shaders.as_ref()?.load.as_ref()
     }
 
     /// The scene of the command line must load. One that was dropped on the window need not.
@@ -169,24 +213,18 @@ impl App {
         Ok(())
     }
 
-    /// New shaders replace the old only when they have drawn a frame.
-    fn poll_shaders(&mut self) -> bool {
-        let (Some(folder), Some(session)) = (&self.options.shaders, &self.session) else {
-            return false;
+    /// Takes in the renderer of changed shaders. Says whether there was news of them.
+    fn poll_shaders(&mut self) -> Result<bool> {
+        let Some(outcome) = self.shaders.as_mut().and_then(Shaders::poll_load) else {
+            return Ok(false);
         };
-        if !self.shader_watch.poll() {
-            return false;
-        }
-        let mut fresh = Renderer::on(self.screen.gpu.clone());
-        let trial = session.shot.clone().with_size(64, 36);
-        let outcome =
-            fresh.load_shaders(folder).and_then(|()| fresh.render(&session.world, &trial));
-        self.shader_error = outcome.inspect_err(tell_error).err();
-        if self.shader_error.is_none() {
-            (self.renderer, self.frames) = (fresh, 0);
+        if let Some(renderer) = outcome {
+            self.screen.move_to(renderer.gpu().clone())?;
+            (self.renderer, self.frames) = (renderer, 0);
+            tell("reloaded the shaders");
             self.interface.say("Shaders reloaded");
         }
-        true
+        Ok(true)
     }
 
     pub(super) fn frame(&mut self) -> Result<()> {
@@ -198,12 +236,14 @@ impl App {
         self.advance(began);
         let load = self.opening.as_ref().map(|opening| &opening.load);
         let load = load.or(self.session.as_ref().and_then(|session| session.load.as_ref()));
-        let progress = load.and_then(Load::progress).or(self.warm_up_progress());
+        let progress = load.and_then(Load::progress).or(self.compiling().and_then(Load::progress));
+        let progress = progress.or(self.warm_up_progress());
+        let shader_error = self.shaders.as_ref().and_then(|shaders| shaders.error.as_ref());
         let mut status = Status {
             governor: &mut self.governor,
             renderer: &self.renderer,
             progress,
-            error: self.shader_error.as_ref().or(self.frame_error.as_ref()),
+            error: shader_error.or(self.frame_error.as_ref()),
         };
         let (mut actions, session) = (Vec::new(), &mut self.session);
         let overlay = self.screen.run_ui(|context| {
@@ -213,8 +253,11 @@ impl App {
         actions.into_iter().for_each(|action| self.act(action));
         self.session.as_mut().map(Session::poll_load);
 
+        if self.session.as_ref().is_some_and(|session| session.document.is_mid_gesture()) {
+            self.note_motion();
+        }
         let is_paused = self.session.as_ref().is_none_or(|session| session.is_paused);
-        let is_settled = is_paused && self.last_input.elapsed() >= SETTLING;
+        let is_settled = is_paused && self.last_motion.elapsed() >= SETTLING;
         let has_picture = self.draw(&frame.texture, is_settled);
         self.screen.present(frame, &overlay, has_picture);
         self.screen.set_title(self.title());
@@ -239,7 +282,7 @@ impl App {
         let seconds = seconds.min(LONGEST_STEP_SECONDS);
         let from = session.shot.camera.position;
         if self.pilot.is_flying() {
-            self.last_input = now;
+            self.last_motion = now;
             self.pilot.fly(
                 &mut session.shot.camera,
                 &session.world,
@@ -255,9 +298,10 @@ impl App {
         let Some(Session { world, shot, .. }) = &mut self.session else { return false };
         shot.size = (target.width(), target.height()).into();
         shot.resolution = if is_settled { 1.0 } else { self.governor.resolution() };
-        self.renderer.time_passes(self.interface.wants_pass_times());
+        // Timestamps slow a software adapter, which never waits for the display.
+        let is_timed = self.interface.wants_pass_times() || !self.screen.gpu.is_software();
+        self.renderer.time_passes(is_timed);
 
-        // Waiting gives a frame's true cost, which the display's refresh would otherwise hide.
         let began = Instant::now();
         let mut outcome = self.renderer.draw(world, shot, target);
         // The texture on show goes when its effect is turned off.
@@ -265,12 +309,12 @@ impl App {
             outcome = self.renderer.draw(world, shot, target);
         }
         let error = outcome.and_then(|()| self.screen.gpu.wait()).err();
-        if !is_settled && self.frames > Renderer::WARM_UP_STEPS {
-            self.governor.record(began.elapsed().as_secs_f64());
+        let waited = began.elapsed().as_secs_f64();
+        let pass_times = self.renderer.pass_times();
+        if !is_settled && self.frames > Renderer::WARM_UP_STEPS && self.compiling().is_none() {
+            self.governor.record(frame_cost(waited, &pass_times));
         }
-        if self.interface.wants_pass_times() {
-            self.interface.hear_pass_times(self.renderer.pass_times());
-        }
+        self.interface.hear_pass_times(pass_times);
         if error != self.frame_error {
             error.iter().for_each(tell_error);
             self.frame_error = error;

@@ -11,6 +11,13 @@ const LEAST_SECONDS: f64 = 0.25;
 /// A finer step must be expected to fit in this share of the budget, or the two would alternate.
 const HEADROOM: f64 = 0.85;
 
+/// The seconds that a frame took to draw. Those `waited` for it may be mostly the wait for the
+/// display, so they count only where passes have no times, or overlap and so add up to more.
+pub(super) fn frame_cost(waited: f64, pass_times: &[(String, f64)]) -> f64 {
+    let drawing = pass_times.iter().map(|(_, ms)| ms / 1e3).sum::<f64>();
+    if drawing > 0.0 { drawing.min(waited) } else { waited }
+}
+
 pub(super) struct Governor {
     pub is_on: bool,
     budget_seconds: f64,
@@ -71,6 +78,15 @@ mod tests {
             governor.resolution()
         };
         (0..600).map(frame).collect()
+    }
+
+    #[test]
+    fn the_wait_for_the_display_lowers_nothing() {
+        let passes = [("sky".to_owned(), 1.5), ("water".to_owned(), 0.5)];
+        let mut governor = Governor::new(false);
+        (0..600).for_each(|_| governor.record(frame_cost(1.0 / 60.0, &passes)));
+        assert_eq!((governor.resolution(), governor.frame_seconds()), (1.0, Some(0.002)));
+        assert_eq!([frame_cost(0.03, &[]), frame_cost(0.001, &passes)], [0.03, 0.001]);
     }
 
     #[test]

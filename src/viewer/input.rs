@@ -57,12 +57,14 @@ impl App {
             }
             WindowEvent::CursorMoved { position, .. } => {
                 let is_dragging = self.on_move(vec2(position.x as f32, position.y as f32));
-                if !is_dragging && !self.interface.takes_pointer() {
+                if is_dragging {
+                    self.note_motion();
+                } else if !self.interface.takes_pointer() {
                     return;
                 }
             }
+            WindowEvent::Resized(_) => self.note_motion(),
             WindowEvent::MouseWheel { .. }
-            | WindowEvent::Resized(_)
             | WindowEvent::ScaleFactorChanged { .. }
             | WindowEvent::Occluded(_)
             | WindowEvent::Touch(_)
@@ -90,7 +92,10 @@ impl App {
             if !with_control && !event.repeat {
                 self.pilot.press(position);
             }
-            keys::action(position, &event.logical_key, with_control)
+            match keys::action(position, &event.logical_key, with_control) {
+                Some(Action::Save) if self.input.is_shifted() => Some(Action::SaveWithCamera),
+                action => action,
+            }
         };
         let may_repeat = |action: &Action| matches!(action, Action::Strike | Action::Undo);
         if let Some(action) = action.filter(|action| !event.repeat || may_repeat(action)) {

@@ -16,6 +16,8 @@ pub(super) enum Action {
     Screenshot,
     Undo,
     Save,
+    /// Also makes the present camera the scene's own.
+    SaveWithCamera,
     Quit,
     /// Closes the question, the help or the panel.
     Dismiss,

@@ -12,6 +12,7 @@ mod load;
 mod pilot;
 mod screen;
 mod session;
+mod shaders;
 mod ui;
 mod watch;
 
@@ -31,7 +32,11 @@ const NO_DISPLAY: &str = "cannot open a window. With no display, draw the scene 
 /// Shows a scene until the user quits.
 pub(crate) fn run(scene: Scene, options: Options) -> Result<()> {
     let opening = Opening::start(Document::new(scene)?);
-    let event_loop = match EventLoop::new() {
+    let mut builder = EventLoop::builder();
+    // The menu's Quit ends the process without asking. With no menu, Cmd+Q arrives as a key.
+    #[cfg(target_os = "macos")]
+    winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
+    let event_loop = match builder.build() {
         Ok(event_loop) => event_loop,
         // A fault in the scene comes first, as it would with a display.
         Err(cause) => {
@@ -83,5 +88,10 @@ impl ApplicationHandler for Handler {
         let outcome =
             app.tick().map(|next| event_loop.set_control_flow(ControlFlow::WaitUntil(next)));
         self.carry_on(event_loop, outcome);
+    }
+
+    /// From the Dock or at logout, macOS ends the process as soon as this returns.
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.app = None;
     }
 }

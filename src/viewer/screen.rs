@@ -16,7 +16,8 @@ use crate::options::DEFAULT_SIZE;
 use crate::renderer::LARGEST_PICTURE;
 
 pub(super) struct Screen {
-    surface: wgpu::Surface<'static>,
+    /// Absent only while it is being replaced, since a window takes one at a time.
+    surface: Option<wgpu::Surface<'static>>,
     config: wgpu::SurfaceConfiguration,
     is_configured: bool,
     instance: wgpu::Instance,
@@ -80,7 +81,7 @@ impl Screen {
                 None,
                 None,
             ),
-            surface,
+            surface: Some(surface),
             config,
             is_configured: false,
             instance,
@@ -90,6 +91,33 @@ impl Screen {
             title: String::new(),
             is_occluded: false,
         })
+    }
+
+    /// A second device that could draw to this window.
+    pub(super) fn another_gpu(&self) -> Result<Gpu> {
+        Gpu::for_surface(&self.instance, self.surface()?)
+    }
+
+    /// Draws with another device from now on.
+    pub(super) fn move_to(&mut self, gpu: Gpu) -> Result<()> {
+        self.replace_surface()?;
+        self.painter = egui_wgpu::Renderer::new(&gpu.device, self.format(), Default::default());
+        // The letters are egui's only texture.
+        let letters = self.egui.egui_ctx().fonts(|fonts| fonts.image());
+        let letters = egui::epaint::ImageDelta::full(letters, egui::TextureOptions::LINEAR);
+        self.painter.update_texture(&gpu.device, &gpu.queue, Default::default(), &letters);
+        self.gpu = gpu;
+        Ok(())
+    }
+
+    fn surface(&self) -> Result<&wgpu::Surface<'static>> {
+        self.surface.as_ref().ok_or_else(|| failure("its surface is lost"))
+    }
+
+    fn replace_surface(&mut self) -> Result<()> {
+        (self.surface, self.is_configured) = (None, false);
+        self.surface = Some(self.instance.create_surface(self.window.clone()).map_err(failure)?);
+        Ok(())
     }
 
     pub(super) fn size(&self) -> UVec2 {
@@ -169,16 +197,14 @@ impl Screen {
         }
         if !self.is_configured || size != UVec2::new(self.config.width, self.config.height) {
             (self.config.width, self.config.height) = size.into();
-            self.surface.configure(&self.gpu.device, &self.config);
+            self.surface()?.configure(&self.gpu.device, &self.config);
         }
-        let acquired = self.surface.get_current_texture();
+        let acquired = self.surface()?.get_current_texture();
         self.is_configured =
             matches!(acquired, Acquired::Success(_) | Acquired::Timeout | Acquired::Occluded);
         match acquired {
             Acquired::Success(frame) | Acquired::Suboptimal(frame) => return Ok(Some(frame)),
-            Acquired::Lost => {
-                self.surface = self.instance.create_surface(self.window.clone()).map_err(failure)?
-            }
+            Acquired::Lost => self.replace_surface()?,
             // The window may be changing size under us, so the next frame tries afresh.
             Acquired::Validation => self.gpu.check().unwrap_or_else(|error| log::warn!("{error}")),
             Acquired::Timeout | Acquired::Occluded | Acquired::Outdated => {}

@@ -10,6 +10,7 @@ use serde_json::json;
 use super::load::Load;
 use super::watch::Watch;
 use crate::diagnostic::{Error, Result, as_written, tell};
+use crate::inputs;
 use crate::scene::{Change, Document, Keys, Location, Origin};
 use crate::shot::{Shot, Splash};
 use crate::world::World;
@@ -101,21 +102,41 @@ impl Session {
         self.document.undo()
     }
 
-    /// Saves the scene with the camera where it is.
-    pub(super) fn save(&mut self) -> Result<PathBuf> {
-        let (camera, own) = (self.shot.camera, self.world.view(None)?.0);
-        let point = |point: DVec3| json!(point.to_array().map(|metres| rounded(metres, 2)));
-        let mut changes = Vec::new();
-        if camera != own && !self.is_camera_moved {
-            let look_at = camera.position + camera.forward().as_dvec3() * 100.0;
-            changes.push(("camera.position".into(), point(camera.position)));
-            changes.push(("camera.look_at".into(), point(look_at)));
-            changes.push(("camera.fov".into(), json!(as_written(camera.fov))));
+    /// The changes that would make the present camera the scene's own.
+    fn camera_changes(&self) -> Result<Vec<Change>> {
+        let camera = self.shot.camera;
+        if camera == self.world.view(None)?.0 || self.is_camera_moved {
+            return Ok(Vec::new());
         }
-        self.is_stale = true;
-        let path = self.document.save(&changes)?;
+        let point = |point: DVec3| json!(point.to_array().map(|metres| rounded(metres, 2)));
+        let look_at = camera.position + camera.forward().as_dvec3() * 100.0;
+        Ok(vec![
+            ("camera.position".into(), point(camera.position)),
+            ("camera.look_at".into(), point(look_at)),
+            ("camera.fov".into(), json!(as_written(camera.fov))),
+        ])
+    }
+
+    /// Makes the present camera the scene's own, as an edit that can be undone.
+    pub(super) fn adopt_camera(&mut self) -> Result<()> {
+        self.document.end_gesture();
+        let outcome = self.edit(&self.camera_changes()?);
+        self.document.end_gesture();
+        outcome
+    }
+
+    /// Saves the scene, with the camera where it is unless the user's file has one of its own.
+    /// Gives the file, and whether its camera is therefore elsewhere.
+    pub(super) fn save(&mut self) -> Result<(PathBuf, bool)> {
+        // The file may have gained a camera since it was last polled.
+        self.follow_file();
+        let is_composed =
+            self.keys().camera.is_some() && !matches!(self.document.origin(), Origin::Builtin(_));
+        let changes = self.camera_changes()?;
+        let is_camera_left = is_composed && self.document.would_change(&changes)?;
+        let path = self.document.save(if is_composed { &[] } else { &changes })?;
         self.file_error = None;
-        Ok(path)
+        Ok((path, is_camera_left))
     }
 
     /// The number of the named view that is in use.
@@ -172,9 +193,14 @@ impl Session {
 
     /// Looks for changes on disk, and says whether there were any.
     pub(super) fn poll_files(&mut self) -> bool {
-        if !self.watch.poll() {
-            return false;
+        let has_changed = self.watch.poll();
+        if has_changed {
+            self.follow_file();
         }
+        has_changed
+    }
+
+    fn follow_file(&mut self) {
         let named =
             |session: &Self| Some(session.keys().view[session.view_number()?].viewpoint.clone());
         let (own_before, named_before) = (self.keys().camera.clone(), named(self));
@@ -184,7 +210,6 @@ impl Session {
         }
         self.is_camera_moved |= self.keys().camera != own_before || named(self) != named_before;
         self.is_stale = true;
-        true
     }
 
     /// Keeps the world up with the document, one load at a time. Says whether one has ended.
@@ -200,6 +225,7 @@ impl Session {
         let error = outcome.and_then(|world| self.adopt(world)).err();
         error.iter().filter(|&error| Some(error) != self.load_error.as_ref()).for_each(tell_error);
         self.load_error = error;
+        self.watch_files();
         true
     }
 
@@ -221,7 +247,6 @@ impl Session {
             tell(format_args!("warning: {notice}"));
         }
         self.world = world;
-        self.watch_files();
         Ok(())
     }
 
@@ -237,6 +262,12 @@ impl Session {
             .collect();
         if let Origin::File(path) = self.document.origin() {
             files.push(path.clone());
+        }
+        // A load that failed lists no sources, though it may have missed one, such as a glTF's buffer.
+        if let (Some(_), Ok(folder)) =
+            (&self.load_error, std::path::absolute(scene.folder.join(".")))
+        {
+            files.extend(inputs::paths().into_iter().filter(|path| path.starts_with(&folder)));
         }
         self.watch.set_files(files);
     }
@@ -291,6 +322,48 @@ pub(super) mod tests {
         assert_eq!(session.shot.splashes[0].position, DVec3::new(1.0, 5.0, 3.0));
         session.advance(Splash::LIFE + 1.0, session.shot.camera.position);
         assert!(session.shot.splashes.is_empty());
+    }
+
+    #[test]
+    fn saving_replaces_a_composed_camera_only_when_asked() {
+        const VIEW: &str = "view = [{ name = 'a', position = [7, 8, 9], look_at = [0, 0, 0] }]\n";
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("scene.toml");
+        let saved_position = || {
+            let world = World::load(&Scene::open(&path).unwrap()).unwrap();
+            world.view(None).unwrap().0.position.to_array()
+        };
+        fs::write(&path, VIEW).unwrap();
+        let mut session = open(Scene::open(&path).unwrap());
+        session.shot.camera.position = DVec3::new(1.0, 2.0, 3.0);
+        assert_eq!((session.save().unwrap().1, saved_position()), (false, [1.0, 2.0, 3.0]));
+        settle(&mut session);
+
+        session.next_view().unwrap();
+        assert_eq!((session.save().unwrap().1, saved_position()), (true, [1.0, 2.0, 3.0]));
+        session.adopt_camera().unwrap();
+        assert_eq!((session.save().unwrap().1, saved_position()), (false, [7.0, 8.0, 9.0]));
+        session.undo().unwrap();
+        assert_eq!((session.save().unwrap().1, saved_position()), (true, [1.0, 2.0, 3.0]));
+    }
+
+    #[test]
+    fn a_file_that_a_broken_model_names_is_watched_for() {
+        let folder = tempfile::tempdir().unwrap();
+        let write = |name, text| fs::write(folder.path().join(name), text).unwrap();
+        write("scene.toml", "");
+        let mut session = open(Scene::open(folder.path().join("scene.toml")).unwrap());
+        write(
+            "a.gltf",
+            r#"{"asset": {"version": "2.0"}, "buffers": [{"uri": "a.bin", "byteLength": 1}]}"#,
+        );
+        for (name, text, cause) in
+            [("scene.toml", "prop = [{ model = 'a.gltf' }]", "a.bin"), ("a.bin", "x", "no faces")]
+        {
+            write(name, text);
+            settle(&mut session);
+            assert!(session.error().unwrap().to_string().contains(cause));
+        }
     }
 
     #[test]

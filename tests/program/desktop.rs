@@ -16,7 +16,13 @@ struct Process(Child);
 
 impl Drop for Process {
     fn drop(&mut self) {
-        // Asked first, so that Xvfb takes its socket away with it.
+        self.terminate();
+    }
+}
+
+impl Process {
+    /// Asked, not killed, so that Xvfb takes its socket away with it.
+    fn terminate(&mut self) {
         if self.0.try_wait().is_ok_and(|status| status.is_none()) {
             let _ = Command::new("sh").args(["-c", "kill $0", &self.0.id().to_string()]).status();
             let _ = self.0.wait();
@@ -128,6 +134,11 @@ impl Desktop {
             let pixel = &file[(header + colors * 12 + y * row + x * 4) as usize..];
             [pixel[2], pixel[1], pixel[0]].into()
         })
+    }
+
+    /// Sends the viewer SIGTERM, and waits until it has gone.
+    pub fn terminate(&mut self) {
+        self.viewer.terminate();
     }
 
     pub fn expect_clean_exit(&mut self) {

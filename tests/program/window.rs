@@ -32,7 +32,6 @@ fn keys_fly_and_toggle_and_the_window_survives_being_pushed_around() {
 
     // The key is never released in this window, and yet the camera must come to rest.
     desktop.xdotool("keydown s");
-    // The screen cannot tell, since any key lowers its resolution for a moment.
     assert!((0..50).any(|_| desktop.picture_after("") != first), "S does not fly");
     desktop.xdotool(&format!(
         "windowunmap --sync {window} keyup s windowmap --sync {window} windowfocus --sync {window}"
@@ -99,4 +98,44 @@ fn a_lake_is_placed_saved_and_kept_through_edits_on_disk() {
     desktop.xdotool("key ctrl+q n");
     desktop.expect_clean_exit();
     assert!(desktop.folder.text("scene.toml").starts_with(&saved));
+}
+
+#[test]
+fn shaders_reload_under_a_live_window_and_edits_outlive_it() {
+    let shaders = tempfile::tempdir().unwrap();
+    let mut copy = std::process::Command::new("cp");
+    copy.args(["-R", concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/.")]).arg(shaders.path());
+    assert!(copy.status().unwrap().success());
+    let arguments = format!("--size 600x300 --quality low --shaders {}", shaders.path().display());
+    let mut desktop = Desktop::open(LAND, &format!("scene.toml {arguments}"));
+    let first = desktop.picture_after("p");
+    desktop.wait_until("the picture is on screen", |desktop| shows(desktop, &first));
+
+    // Paused, the screen goes from one sharp picture to the other.
+    desktop.xdotool("key g");
+    desktop.wait_until("G changes the picture", |desktop| !shows(desktop, &first));
+    std::thread::sleep(std::time::Duration::from_millis(50));
+    let at_once = desktop.screen();
+    let wired = desktop.picture_after("");
+    let is_same = |y| (0..600).all(|x| at_once[(x, y)][1].abs_diff(wired[(x, y)][1]) <= 2);
+    assert!((100..200).all(is_same), "it was drawn at a lower resolution first");
+
+    let common = shaders.path().join("lib/common.wgsl");
+    let text = std::fs::read_to_string(&common).unwrap();
+    std::fs::write(&common, format!("{text}\nfn typo(")).unwrap();
+    desktop.wait_until("the typo is reported", |desktop| desktop.log().contains(".wgsl:"));
+    assert!(desktop.picture_after("") == wired);
+    std::fs::write(&common, text).unwrap();
+    desktop.wait_until("they are reloaded", |desktop| desktop.log().contains("reloaded"));
+    desktop.xdotool("key g");
+    desktop.wait_until("the new renderer draws", |desktop| shows(desktop, &first));
+
+    desktop.xdotool("mousemove 160 90 mousedown 3 mousemove 190 80 mouseup 3");
+    desktop.save_with("ctrl+shift+s");
+    let saved = desktop.folder.text("scene.toml");
+    desktop.xdotool("key ctrl+z");
+    desktop.wait_until("it is undone", |desktop| desktop.title().ends_with("(edited)"));
+    desktop.terminate();
+    assert!(saved != LAND && desktop.folder.text("scene.toml") == saved);
+    assert_eq!(desktop.folder.text("scene.unsaved.toml"), LAND);
 }

@@ -17,7 +17,7 @@ const FLYING: [(&str, &str); 8] = [
     ("L", "call lightning"),
 ];
 
-const WINDOW: [(&str, &str); 8] = [
+const WINDOW: [(&str, &str); 9] = [
     ("P", "pause"),
     ("F1", "these keys"),
     ("F2", "panel and lake tool"),
@@ -25,6 +25,7 @@ const WINDOW: [(&str, &str); 8] = [
     ("F12", "save a picture"),
     ("Ctrl Z", "undo"),
     ("Ctrl S", "save the scene"),
+    ("Ctrl Shift S", "with this camera"),
     ("Ctrl Q", "quit"),
 ];
 

@@ -121,7 +121,7 @@ impl Interface {
             failure.or(session.and_then(Session::error).or(status.error).map(Error::to_string));
         let confirmation = passing(context, &mut self.confirmation, CONFIRMATION_LIFE);
         if let Some(error) = error {
-            corner(context, "error", Align2::RIGHT_BOTTOM, |ui| error_card(ui, &error));
+            error_card(context, &error, if self.is_panel_open { panel::REACH } else { 0.0 });
         }
         for (name, place, text) in [
             ("confirmation", Align2::CENTER_BOTTOM, confirmation),
@@ -149,11 +149,15 @@ fn passing(context: &Context, words: &mut Option<Passing>, life: Duration) -> Op
 
 /// Something at an edge of the window that the pointer passes through.
 fn corner(context: &Context, name: &str, place: Align2, contents: impl FnOnce(&mut Ui)) {
-    let area = Area::new(Id::unique(name)).anchor(place, -place.to_sign() * MARGIN);
-    area.order(egui::Order::Foreground).interactable(false).fade_in(false).show(context, |ui| {
+    corner_area(name, place).order(egui::Order::Foreground).show(context, |ui| {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
         contents(ui);
     });
+}
+
+fn corner_area(name: &str, place: Align2) -> Area {
+    let area = Area::new(Id::unique(name)).anchor(place, -place.to_sign() * MARGIN);
+    area.interactable(false).fade_in(false)
 }
 
 fn status_line(ui: &mut Ui, session: Option<&Session>, status: &Status) {
@@ -172,16 +176,20 @@ fn status_line(ui: &mut Ui, session: Option<&Session>, status: &Status) {
     });
 }
 
-fn error_card(ui: &mut Ui, error: &str) {
+/// It keeps to the right of `left`, and in a window too narrow for that it lies under the panel.
+fn error_card(context: &Context, error: &str, left: f32) {
     let lines: Vec<&str> = error.lines().take(MOST_ERROR_LINES).collect();
-    ui.set_max_width((ui.ctx().content_rect().width() - 2.0 * MARGIN).min(760.0));
-    card().stroke((1.0, ALERT)).show(ui, |ui| {
-        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Wrap);
-        let Some((cause, place)) = lines.split_first() else { return };
-        ui.colored_label(ALERT, *cause);
-        if !place.is_empty() {
-            ui.monospace(place.join("\n"));
-        }
+    let Some((cause, place)) = lines.split_first() else { return };
+    let width = (context.content_rect().width() - left - 2.0 * MARGIN).clamp(200.0, 760.0);
+    corner_area("error", Align2::RIGHT_BOTTOM).order(egui::Order::Background).show(context, |ui| {
+        ui.set_max_width(width);
+        card().stroke((1.0, ALERT)).show(ui, |ui| {
+            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Wrap);
+            ui.colored_label(ALERT, *cause);
+            if !place.is_empty() {
+                ui.monospace(place.join("\n"));
+            }
+        });
     });
 }
 

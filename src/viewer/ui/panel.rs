@@ -14,6 +14,8 @@ use crate::viewer::lake_tool::lowest_level;
 use crate::viewer::session::Session;
 
 const WIDTH: f32 = 300.0;
+/// How far it reaches from the window's left edge, with its frame.
+pub(super) const REACH: f32 = WIDTH + 3.0 * MARGIN;
 /// Points that the tabs, the footer and the margins take from the window's height.
 const CHROME_HEIGHT: f32 = 132.0;
 
