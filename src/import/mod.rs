@@ -50,7 +50,7 @@ pub(crate) struct Model {
 pub(crate) struct ModelVertex {
     pub position: [f32; 3],
     pub normal: [f32; 3],
-    /// As in the file: v runs up the image.
+    /// v runs up the image.
     pub uv: [f32; 2],
 }
 
@@ -58,13 +58,13 @@ pub(crate) struct ModelVertex {
 pub(crate) struct ModelPart {
     /// Of `Model::indices`.
     pub indices: std::ops::Range<u32>,
-    /// `Kd`, as written.
+    /// In sRGB.
     pub color: Vec3,
-    /// `Ke`, as written: 1 is as bright as sunlit white.
+    /// Linear: 1 is as bright as sunlit white.
     pub emission: Vec3,
-    /// Perceptual GGX roughness, from `Ns`.
+    /// Perceptual GGX roughness.
     pub roughness: f32,
-    /// Index into `Model::images`. Its alpha, which includes `map_d`, cuts the surface out.
+    /// Index into `Model::images`. Its alpha cuts the surface out.
     pub color_map: Option<usize>,
     /// Index into `Model::images`: a tangent-space normal map with green up.
     pub normal_map: Option<usize>,

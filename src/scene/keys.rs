@@ -99,10 +99,10 @@ impl Default for Sky {
     }
 }
 
-/// An OBJ model in the scene.
+/// A model in the scene.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub(crate) struct Prop {
-    /// An OBJ file, or one of eyewall's own as "builtin:boat.obj".
+    /// A .glb, .gltf or .obj file, or one of eyewall's own as "builtin:boat.obj".
     pub model: String,
     /// Puts the model's origin exactly here.
     #[schemars(inner(range(min = -1e7, max = 1e7)))]

@@ -4,16 +4,18 @@ use std::collections::{HashMap, HashSet};
 
 use glam::{Vec2, Vec3};
 
+use super::DEFAULT_ROUGHNESS;
 use super::obj::Obj;
 use super::statements::{Statement, number, statements};
 use crate::import::source::{Source, quoted};
+use crate::math::srgb_from_linear;
 use crate::scene::Location;
-
-const DEFAULT_ROUGHNESS: f32 = 0.7;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Material {
-    pub color: Option<Vec3>,
+    /// Blender gives `Kd` and `Ns` meanings of its own.
+    is_blenders: bool,
+    color: Option<Vec3>,
     pub emission: Vec3,
     /// `Ns`: a Blinn-Phong exponent.
     shininess: Option<f32>,
@@ -27,9 +29,21 @@ pub(super) struct Material {
 }
 
 impl Material {
-    /// Perceptual GGX roughness, whose highlight is as wide as the exponent's.
+    /// In sRGB. Blender's is linear, and beside a texture it is a leftover that the texture replaced.
+    pub(super) fn color(&self) -> Option<Vec3> {
+        if !self.is_blenders {
+            return self.color;
+        }
+        self.color.filter(|_| self.color_map.is_none()).map(|color| color.map(srgb_from_linear))
+    }
+
+    /// Perceptual GGX roughness, whose highlight is as wide as the exponent's. Blender writes its
+    /// own roughness r as 1000 (1 - r)^2.
     pub(super) fn roughness(&self) -> f32 {
-        let matching = self.shininess.map(|exponent| (2.0 / (exponent.max(0.0) + 2.0)).powf(0.25));
+        let matching = self.shininess.map(|exponent| match exponent.max(0.0) {
+            exponent if self.is_blenders => 1.0 - (exponent / 1000.0).sqrt(),
+            exponent => (2.0 / (exponent + 2.0)).powf(0.25),
+        });
         self.stated_roughness.or(matching).unwrap_or(DEFAULT_ROUGHNESS).clamp(0.0, 1.0)
     }
 }
@@ -43,8 +57,8 @@ pub(super) struct Map {
     pub bump_multiplier: f32,
 }
 
-/// The material of each of the model's meshes.
-pub(super) fn for_meshes(
+/// The material of each of the model's groups.
+pub(super) fn for_groups(
     model: &Source,
     obj: &Obj,
     sources: &mut Vec<Location>,
@@ -54,7 +68,8 @@ pub(super) fn for_meshes(
     let mut all_read = true;
     for location in libraries(model, obj) {
         let read = Source::new(&location).and_then(|file| {
-            parse(&file, &super::whole_text(&file)?, &mut library, notices);
+            let bytes = super::whole_file(&file)?;
+            parse(&file, &encoding_rs::UTF_8.decode(&bytes).0, &mut library, notices);
             Ok(())
         });
         if let Err(cause) = read {
@@ -63,7 +78,7 @@ pub(super) fn for_meshes(
         }
         sources.push(location);
     }
-    let names = || obj.meshes.iter().map(|(name, _)| name);
+    let names = || obj.groups.iter().map(|group| &group.material);
     let mut unknown = names().filter(|name| !name.is_empty() && !library.contains_key(*name));
     if let Some(name) = unknown.next().filter(|_| all_read) {
         let others = match unknown.count() {
@@ -76,7 +91,7 @@ pub(super) fn for_meshes(
         )));
     }
     // Some exporters write one material and no `usemtl`.
-    let only = library.values().next().filter(|_| library.len() == 1 && obj.meshes.len() == 1);
+    let only = library.values().next().filter(|_| library.len() == 1 && obj.groups.len() == 1);
     names()
         .map(|name| library.get(name).or(only.filter(|_| name.is_empty())))
         .map(|material| material.cloned().unwrap_or_default())
@@ -113,12 +128,15 @@ fn parse(
     library: &mut HashMap<String, Material>,
     notices: &mut Vec<String>,
 ) {
+    let is_blenders = text.trim_start().trim_start_matches(['#', ' ', '\t']).starts_with("Blender");
     let mut current = None;
     let mut first_fault = None;
     for statement in statements(text) {
         if statement.keyword().eq_ignore_ascii_case("newmtl") {
             let entry = library.entry(statement.rest().to_owned());
-            current = Some(entry.insert_entry(Material::default()).into_mut());
+            current = Some(
+                entry.insert_entry(Material { is_blenders, ..Material::default() }).into_mut(),
+            );
         } else if let Some(material) = &mut current
             && apply(material, &statement, file).is_none()
         {

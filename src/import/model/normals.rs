@@ -18,14 +18,12 @@ pub(super) fn generate_missing(vertices: &mut Vec<ModelVertex>, indices: &mut [u
     if !was_missing.contains(&true) {
         return;
     }
-    // Adding zero makes -0 and +0 the same.
-    let place = |&index: &u32| vertices[index as usize].position.map(|x| (x + 0.0).to_bits());
-    let mut corners: Vec<([u32; 3], u32)> = indices.iter().map(place).zip(0..).collect();
-    corners.par_sort_unstable();
+    let (corners, ends) = corners_by_place(vertices, indices);
 
-    let mut faces = Vec::new();
-    for meeting in corners.chunk_by(|a, b| a.0 == b.0) {
-        let meeting = || meeting.iter().map(|&(_, corner)| corner as usize);
+    let (mut faces, mut start) = (Vec::new(), 0);
+    for end in ends {
+        let meeting = &corners[std::mem::replace(&mut start, end as usize)..end as usize];
+        let meeting = || meeting.iter().map(|&corner| corner as usize);
         faces.clear();
         faces.extend(meeting().map(|corner| normal_and_angle(vertices, indices, corner)));
         let neighbours = if faces.len() <= MAX_VALENCE { &faces[..] } else { &[] };
@@ -40,6 +38,31 @@ pub(super) fn generate_missing(vertices: &mut Vec<ModelVertex>, indices: &mut [u
     for vertex in vertices.iter_mut().filter(|vertex| vertex.normal == MISSING) {
         vertex.normal = Vec3::Y.into();
     }
+}
+
+/// All corners, with those at each position together, and where each such run ends.
+fn corners_by_place(vertices: &[ModelVertex], indices: &[u32]) -> (Vec<u32>, Vec<u32>) {
+    // Adding zero makes -0 and +0 the same.
+    let place = |vertex: &ModelVertex| vertex.position.map(|x| (x + 0.0).to_bits());
+    let mut sorted: Vec<([u32; 3], u32)> = vertices.iter().map(place).zip(0..).collect();
+    sorted.par_sort_unstable();
+    let mut first_there = vec![0; vertices.len()];
+    for twins in sorted.chunk_by(|a, b| a.0 == b.0) {
+        twins.iter().for_each(|&(_, vertex)| first_there[vertex as usize] = twins[0].1);
+    }
+    drop(sorted);
+
+    // A counting sort, in which each run's count becomes its start and then its end.
+    let runs = || indices.iter().map(|&index| first_there[index as usize] as usize);
+    let mut ends = vec![0; vertices.len()];
+    runs().for_each(|run| ends[run] += 1);
+    ends.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
+    let mut corners = vec![0; indices.len()];
+    for (run, corner) in runs().zip(0..) {
+        corners[ends[run] as usize] = corner;
+        ends[run] += 1;
+    }
+    (corners, ends)
 }
 
 /// Of a triangle, at one of its corners.

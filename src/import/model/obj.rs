@@ -1,108 +1,111 @@
-//! The geometry of an OBJ file. tobj names no line in its errors, misaligns attributes that only
-//! some corners have, and refuses much that exporters write. So the statements are checked here
-//! and handed to it in one strict form: all the vertices, then each material's faces, in which
-//! every corner has a texture coordinate and a normal.
+//! The geometry of an OBJ file, as it is written.
 
 use std::collections::HashMap;
-use std::fmt::Write;
-use std::io::{BufReader, Read};
+
+use glam::{Vec2, Vec3};
+use rayon::prelude::*;
 
 use super::statements::{Statement, number, statements};
+use super::{check_triangles, whole_file};
 use crate::diagnostic::Result;
 use crate::import::source::{Source, quoted};
 
-const ATTRIBUTES: [&str; 3] = ["vertex", "texture coordinate", "normal"];
-/// The first of each attribute, which stands in where a corner has none.
-const PLACEHOLDERS: &str = "v 0 0 0\nvt 0 0\nvn 0 0 0\n";
-
+#[derive(Default)]
 pub(super) struct Obj {
-    /// Each material's name, empty for faces without one, and its polygons.
-    pub meshes: Vec<(String, tobj::Mesh)>,
+    pub attributes: Attributes,
+    /// In order of first use.
+    pub groups: Vec<Group>,
     /// What follows each `mtllib`.
     pub libraries: Vec<String>,
 }
 
-pub(super) fn read(source: &Source) -> Result<Obj> {
-    let mut tidy = Tidy::default();
-    for statement in statements(&super::whole_text(source)?) {
-        tidy.add(&statement).map_err(|cause| source.error_at(statement.line, cause))?;
+#[derive(Default)]
+pub(super) struct Attributes {
+    pub positions: Vec<Vec3>,
+    uvs: Vec<Vec2>,
+    normals: Vec<Vec3>,
+}
+
+impl Attributes {
+    const NAMES: [&str; 3] = ["vertex", "texture coordinate", "normal"];
+
+    /// With zeros for what the corner lacks.
+    pub(super) fn of(&self, [position, uv, normal]: [u32; 3]) -> (Vec3, Vec2, Vec3) {
+        fn nth<T: Copy + Default>(values: &[T], index: u32) -> T {
+            values.get((index as usize).wrapping_sub(1)).copied().unwrap_or_default()
+        }
+        (nth(&self.positions, position), nth(&self.uvs, uv), nth(&self.normals, normal))
     }
-    // A face may come before its vertices, so indices are checked last.
-    for ((name, count), (index, line)) in ATTRIBUTES.iter().zip(tidy.counts).zip(tidy.highest) {
-        if index > count && (count > 0 || *name == ATTRIBUTES[0]) {
+
+    fn counts(&self) -> [i64; 3] {
+        [self.positions.len(), self.uvs.len(), self.normals.len()].map(|count| count as i64)
+    }
+}
+
+/// The faces of one material.
+#[derive(Default)]
+pub(super) struct Group {
+    /// Empty for faces without one.
+    pub material: String,
+    /// Each one's position, texture coordinate and normal, counted from 1, or 0 if it has none.
+    pub corners: Vec<[u32; 3]>,
+    /// How many corners each face has.
+    pub sides: Vec<u32>,
+}
+
+pub(super) fn read(source: &Source) -> Result<Obj> {
+    let bytes = whole_file(source)?;
+    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+    // A count of the plainly written faces refuses a huge model far sooner than reading it would.
+    let faces =
+        text.par_lines().filter(|line| line.starts_with("f ") && !line.contains(['\r', '#']));
+    let triangles = faces.map(|face| face.split_ascii_whitespace().skip(3).count() as u64);
+    check_triangles(source, triangles.sum())?;
+
+    let mut reader = Reader::default();
+    for statement in statements(&text) {
+        reader.add(&statement).map_err(|cause| source.error_at(statement.line, cause))?;
+        check_triangles(source, reader.triangles)?;
+    }
+    // A face may come before its vertices, so indices are checked last. Some exporters refer to
+    // texture coordinates or normals and write none.
+    let counts = Attributes::NAMES.into_iter().zip(reader.obj.attributes.counts());
+    for ((name, count), (index, line)) in counts.zip(reader.highest) {
+        if index > count && (count > 0 || name == Attributes::NAMES[0]) {
             let message = format!("a face uses {name} {index} of {count}; export the model again");
             return Err(source.error_at(line, message));
         }
     }
-    // Some exporters refer to texture coordinates or normals and write none.
-    for (attribute, blank) in [(1, "vt 0 0\n"), (2, "vn 0 0 0\n")] {
-        if tidy.counts[attribute] == 0 {
-            let wanted = tidy.highest[attribute].0.min(source.length as i64);
-            tidy.vertices.push_str(&blank.repeat(wanted as usize));
-        }
-    }
-    let (names, faces): (Vec<_>, Vec<_>) = tidy.groups.into_iter().unzip();
-    let faces = { faces }.join("g\n");
-    let text = PLACEHOLDERS.as_bytes().chain(tidy.vertices.as_bytes()).chain(faces.as_bytes());
-    let options = tobj::LoadOptions { single_index: true, ..Default::default() };
-    let (models, _) =
-        tobj::load_obj_buf(&mut BufReader::new(text), &options, |_| Ok(Default::default()))
-            .map_err(|cause| source.damaged(cause))?;
-    let meshes = names.into_iter().zip(models.into_iter().map(|model| model.mesh)).collect();
-    Ok(Obj { meshes, libraries: tidy.libraries })
+    Ok(reader.obj)
 }
 
 #[derive(Default)]
-struct Tidy {
-    vertices: String,
-    /// Of each attribute so far.
-    counts: [i64; 3],
+struct Reader {
+    obj: Obj,
+    triangles: u64,
     /// Each attribute's highest index in a face, and the line of that face.
     highest: [(i64, usize); 3],
-    /// Each material's name and faces, in order of first use.
-    groups: Vec<(String, String)>,
-    group_of_material: HashMap<String, usize>,
     material: String,
-    libraries: Vec<String>,
+    /// That of `material`, once a face has used it.
+    group: Option<usize>,
+    group_of_material: HashMap<String, usize>,
 }
 
-impl Tidy {
+impl Reader {
     fn add(&mut self, statement: &Statement) -> Result<(), String> {
+        let attributes = &mut self.obj.attributes;
+        let mut words = statement.arguments();
+        // Exporters write "nan" or "-1.#IND" for the normals and UVs of empty faces.
+        let mut or_zero = |_| words.next().and_then(number).unwrap_or(0.0);
         match statement.keyword() {
-            "v" => return self.add_attribute(statement, 0, 3),
-            "vt" => return self.add_attribute(statement, 1, 2),
-            "vn" => return self.add_attribute(statement, 2, 3),
-            "f" | "fo" => return self.add_face(statement),
-            "usemtl" => statement.rest().clone_into(&mut self.material),
-            "mtllib" => self.libraries.push(statement.rest().to_owned()),
+            "v" => attributes.positions.push(position(statement)?),
+            "vt" => attributes.uvs.push(std::array::from_fn(&mut or_zero).into()),
+            "vn" => attributes.normals.push(std::array::from_fn(&mut or_zero).into()),
+            "f" | "fo" => self.add_face(statement)?,
+            "usemtl" => (self.material, self.group) = (statement.rest().to_owned(), None),
+            "mtllib" => self.obj.libraries.push(statement.rest().to_owned()),
             _ => {}
         }
-        Ok(())
-    }
-
-    /// Keeps the first `size` numbers, leaving out weights and vertex colours.
-    fn add_attribute(
-        &mut self,
-        statement: &Statement,
-        attribute: usize,
-        size: usize,
-    ) -> Result<(), String> {
-        self.counts[attribute] += 1;
-        self.vertices.push_str(statement.keyword());
-        let mut arguments = statement.arguments();
-        for _ in 0..size {
-            self.vertices.push(' ');
-            self.vertices.push_str(match arguments.next() {
-                Some(word) if number(word).is_some() => word,
-                // Exporters write "nan" or "-1.#IND" for the normals and UVs of empty faces.
-                _ if attribute > 0 => "0",
-                Some(word) => {
-                    return Err(format!("{} is not a coordinate; correct it", quoted(word)));
-                }
-                None => return Err("a vertex needs x, y and z; add what is missing".into()),
-            });
-        }
-        self.vertices.push('\n');
         Ok(())
     }
 
@@ -110,34 +113,37 @@ impl Tidy {
         if statement.arguments().nth(2).is_none() {
             return Ok(());
         }
-        let group = self.group_of_material.get(&self.material).copied().unwrap_or_else(|| {
-            self.group_of_material.insert(self.material.clone(), self.groups.len());
-            self.groups.push((self.material.clone(), String::new()));
-            self.groups.len() - 1
+        let groups = &mut self.obj.groups;
+        let group = *self.group.get_or_insert_with(|| {
+            *self.group_of_material.entry(self.material.clone()).or_insert_with_key(|material| {
+                groups.push(Group { material: material.clone(), ..Group::default() });
+                groups.len() - 1
+            })
         });
-        self.groups[group].1.push('f');
+        let mut sides = 0;
         for corner in statement.arguments() {
-            let [v, vt, vn] = self.indices(corner, statement.line).ok_or_else(|| {
+            let indices = self.indices(corner, statement.line).ok_or_else(|| {
                 format!(
                     "{} is not a face corner; write v, v/vt, v//vn or v/vt/vn, counting from 1, or \
                      back from -1",
                     quoted(corner)
                 )
             })?;
-            // Writing to a string cannot fail.
-            let _ = write!(self.groups[group].1, " {}/{}/{}", v + 1, vt + 1, vn + 1);
+            self.obj.groups[group].corners.push(indices);
+            sides += 1;
         }
-        self.groups[group].1.push('\n');
+        self.obj.groups[group].sides.push(sides);
+        self.triangles += u64::from(sides - 2);
         Ok(())
     }
 
-    /// Counted from 1, with 0 for an attribute that is absent.
-    fn indices(&mut self, corner: &str, line: usize) -> Option<[i64; 3]> {
-        let mut indices = [0; 3];
-        for (attribute, word) in corner.split('/').enumerate().filter(|(_, word)| !word.is_empty())
+    fn indices(&mut self, corner: &str, line: usize) -> Option<[u32; 3]> {
+        let (mut indices, counts) = ([0; 3], self.obj.attributes.counts());
+        for (attribute, word) in
+            corner.split(['/']).enumerate().filter(|(_, word)| !word.is_empty())
         {
             let written = i64::from(word.parse::<i32>().ok()?);
-            let count = *self.counts.get(attribute)?;
+            let count = *counts.get(attribute)?;
             let index = if written < 0 { count + 1 + written } else { written };
             if written < 0 && index < 1 && count > 0 {
                 return None;
@@ -145,8 +151,18 @@ impl Tidy {
             if index > self.highest[attribute].0 {
                 self.highest[attribute] = (index, line);
             }
-            indices[attribute] = index.max(0);
+            indices[attribute] = index.max(0) as u32;
         }
         (indices[0] > 0).then_some(indices)
     }
+}
+
+/// The first three numbers, leaving out weights and vertex colours.
+fn position(statement: &Statement) -> Result<Vec3, String> {
+    let mut words = statement.arguments();
+    let mut next = || {
+        let word = words.next().ok_or("a vertex needs x, y and z; add what is missing")?;
+        number(word).ok_or_else(|| format!("{} is not a coordinate; correct it", quoted(word)))
+    };
+    Ok(Vec3::new(next()?, next()?, next()?))
 }

@@ -1,31 +1,51 @@
-//! Cuts a polygon in space into triangles: a fan if it is convex, and otherwise by clipping ears
-//! in its own plane.
+//! Cuts a polygon in space into triangles: a fan if it is convex, and otherwise in its own plane.
+//! Clipping ears forgives a tangled outline but takes quadratic time, so a large one is swept.
 
-use glam::DVec3;
+use glam::{DVec2, DVec3};
+
+/// Corners from which a sweep is tried first, and up to which ears are clipped if it fails.
+const LEAST_SWEPT: usize = 1000;
+const MOST_CLIPPED: usize = 20_000;
 
 /// Gives each triangle with any area, as indices into `corners`, wound as the polygon is.
-pub(super) fn triangulate(corners: &[DVec3], mut triangle: impl FnMut([usize; 3])) {
+pub(super) fn triangulate(
+    corners: &[DVec3],
+    mut triangle: impl FnMut([usize; 3]),
+) -> Result<(), String> {
     let count = corners.len();
     let area = |[a, b, c]: [usize; 3]| (corners[b] - corners[a]).cross(corners[c] - corners[a]);
     let fan = || (2..count).map(|corner| [0, corner - 1, corner]);
     let normal = fan().map(area).sum::<DVec3>().normalize_or_zero();
     // The fan is right when none of its triangles is turned over.
-    let ears = fan().any(|t| area(t).dot(normal) < 0.0).then(|| clip_ears(corners, normal));
-    match ears.flatten() {
-        Some(ears) => {
-            for &[a, b, c] in ears.as_chunks().0.iter().filter(|&&t| area(t) != DVec3::ZERO) {
-                triangle(if area([a, b, c]).dot(normal) < 0.0 { [a, c, b] } else { [a, b, c] });
-            }
-        }
-        None => fan().filter(|&t| area(t) != DVec3::ZERO).for_each(triangle),
+    let is_concave = fan().any(|t| area(t).dot(normal) < 0.0);
+    let pieces = if is_concave { cut_concave(corners, normal)? } else { Vec::new() };
+    if pieces.is_empty() {
+        fan().filter(|&t| area(t) != DVec3::ZERO).for_each(&mut triangle);
     }
+    for [a, b, c] in pieces.into_iter().filter(|&t| area(t) != DVec3::ZERO) {
+        triangle(if area([a, b, c]).dot(normal) < 0.0 { [a, c, b] } else { [a, b, c] });
+    }
+    Ok(())
 }
 
-fn clip_ears(corners: &[DVec3], normal: DVec3) -> Option<Vec<usize>> {
+fn cut_concave(corners: &[DVec3], normal: DVec3) -> Result<Vec<[usize; 3]>, String> {
     // Dropping an axis keeps corners that coincide or line up exactly so.
     let dropped = normal.abs().max_position();
-    let flat: Vec<f64> = (corners.iter().map(|corner| corner - corners[0]))
-        .flat_map(|corner| [corner[(dropped + 1) % 3], corner[(dropped + 2) % 3]])
+    let flat: Vec<DVec2> = (corners.iter().map(|corner| corner - corners[0]))
+        .map(|corner| DVec2::new(corner[(dropped + 1) % 3], corner[(dropped + 2) % 3]))
         .collect();
-    earcutr::earcut(&flat, &[], 2).ok().filter(|ears| !ears.is_empty())
+    if flat.len() >= LEAST_SWEPT
+        && let Some(triangles) = super::sweep::triangulate(&flat)
+    {
+        return Ok(triangles);
+    }
+    if flat.len() > MOST_CLIPPED {
+        return Err(format!(
+            "a face of {} corners crosses itself, which one past the limit of 20,000 may not; \
+             export the model as triangles",
+            flat.len()
+        ));
+    }
+    let ears = earcutr::earcut(bytemuck::cast_slice::<_, f64>(&flat), &[], 2).unwrap_or_default();
+    Ok(ears.as_chunks().0.to_vec())
 }

@@ -3,28 +3,28 @@
 
 use std::borrow::Cow;
 
-/// Larger numbers would overflow when they are squared or multiplied together.
-const MAX_MAGNITUDE: f32 = 1e15;
+use super::MAX_MAGNITUDE;
 
 pub(super) struct Statement<'a> {
     /// Where it begins, from 1.
     pub line: usize,
     text: Cow<'a, str>,
+    keyword_length: usize,
 }
 
 impl Statement<'_> {
     pub(super) fn keyword(&self) -> &str {
-        self.text.split_whitespace().next().unwrap_or_default()
+        &self.text[..self.keyword_length]
     }
 
     /// Everything after the keyword. Names may hold spaces and `#`, as in "Material #25".
     pub(super) fn rest(&self) -> &str {
-        self.text[self.keyword().len()..].trim()
+        self.text[self.keyword_length..].trim()
     }
 
     /// The arguments before any comment.
     pub(super) fn arguments(&self) -> impl Iterator<Item = &str> {
-        self.rest().split('#').next().unwrap_or_default().split_whitespace()
+        self.rest().split('#').next().unwrap_or_default().split_ascii_whitespace()
     }
 }
 
@@ -42,7 +42,8 @@ pub(super) fn statements(text: &str) -> impl Iterator<Item = Statement<'_>> {
         if let Cow::Owned(joined) = &text {
             text = joined.trim().to_owned().into();
         }
-        Some(Statement { line, text })
+        let keyword_length = text.find(char::is_whitespace).unwrap_or(text.len());
+        Some(Statement { line, text, keyword_length })
     })
 }
 

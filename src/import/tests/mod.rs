@@ -2,6 +2,7 @@
 
 mod damage;
 mod geotiffs;
+mod gltfs;
 mod heightmaps;
 mod models;
 mod pictures;

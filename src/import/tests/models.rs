@@ -77,6 +77,34 @@ fn a_concave_polygon_is_filled_from_any_corner_and_either_side() {
 }
 
 #[test]
+fn a_huge_concave_face_is_filled_unless_it_crosses_itself() {
+    const TEETH: usize = 7000;
+    let tooth = |y| format!("v 1 {y} 0\nv 900 {y} 0\nv 900 {y}.5 0\nv 1 {y}.5 0\n");
+    let comb = (0..TEETH).map(tooth).collect::<String>() + &format!("v 0 {TEETH} 0\nv 0 0 0\n");
+    let face: String = (1..=4 * TEETH + 2).map(|corner| format!(" {corner}")).collect();
+    let areas = areas(&Folder::new().model(format!("{comb}f{face}")).unwrap());
+    let total: f64 = areas.iter().map(|area| f64::from(area.z.abs())).sum();
+    assert!((total - (TEETH as f64 * 450.5 - 0.25)).abs() < 0.1, "{total}");
+    let crossed = comb.replace("v 0 0 0", "v 500 -9 0");
+    assert_refused(Folder::new().model(format!("{crossed}f{face}")), "crosses itself");
+}
+
+#[test]
+fn blenders_colours_are_linear_and_its_exponent_is_a_roughness() {
+    let mut folder = Folder::new();
+    folder.put("wood.png", plain_png([9, 8, 7]));
+    for header in ["# Blender 4.2.1 LTS MTL File: 'None'", "\u{feff}# Blender MTL File: 'a.blend'"]
+    {
+        let mut part = |more| {
+            folder.put("model.mtl", format!("{header}\r\nnewmtl a\nNs 250\nKd 0.214 0 1\n{more}"));
+            folder.model(TRIANGLE).unwrap().parts.remove(0)
+        };
+        assert!(part("").color.abs_diff_eq(Vec3::new(0.5, 0.0, 1.0), 1e-3));
+        assert_eq!((part("").roughness, part("map_Kd wood.png").color), (0.5, Vec3::ONE));
+    }
+}
+
+#[test]
 fn made_normals_are_smooth_but_for_creases() {
     let roof = |height: f32| {
         let obj = format!("v -1 0 0\nv 0 {height} 1\nv 0 {height} -1\nv 1 0 0\nf 1 2 3\nf 4 3 2");
@@ -133,6 +161,7 @@ fn a_faulty_model_names_its_line() {
     refused("f ", "l ", "no faces");
     let folder = Folder::new();
     assert_refused(model(&folder.put_sparse("a.obj", (1 << 30) + 1), &mut Vec::new()), "1 GiB");
+    assert_refused(Folder::new().model(format!("f{}", " 1".repeat(12_000_003))), "12 million");
 }
 
 #[test]
