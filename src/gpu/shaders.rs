@@ -46,6 +46,7 @@ impl Library {
                 continue;
             }
             let path = folder.join(format!("{name}.wgsl"));
+            crate::inputs::note(&path);
             let bytes = std::fs::read(&path)
                 .map_err(|cause| Error::new(format!("{}: {cause}", path.display())))?;
             let text = encoding_rs::UTF_8.decode(&bytes).0.into_owned();

@@ -141,6 +141,9 @@ impl App {
 
     /// Takes in loads and changed files, asks for a frame if one is due, and says when to tick next.
     pub(super) fn tick(&mut self) -> Result<Instant> {
+        if self.screen.gpu.is_lost() {
+            self.screen.gpu.check()?;
+        }
         if self.is_interrupted.load(Ordering::Relaxed) {
             return Err(Error::new("interrupted"));
         }

@@ -41,7 +41,10 @@ pub struct Desktop {
 impl Desktop {
     /// Returns once the scene is on screen and has the keyboard.
     pub fn open(scene: &str, arguments: &str) -> Self {
-        let folder = Folder::with_scene(scene);
+        Self::open_in(Folder::with_scene(scene), arguments)
+    }
+
+    pub fn open_in(folder: Folder, arguments: &str) -> Self {
         let mut xvfb = Command::new("Xvfb");
         xvfb.args([
             "-displayfd",

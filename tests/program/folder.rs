@@ -27,6 +27,14 @@ impl Folder {
         std::fs::write(self.path(name), text).unwrap();
     }
 
+    /// Into a folder called `shaders`.
+    #[cfg(unix)]
+    pub fn copy_shaders(&self) {
+        let mut copy = Command::new("cp");
+        copy.args(["-R", concat!(env!("CARGO_MANIFEST_DIR"), "/shaders")]).arg(self.0.path());
+        assert!(copy.status().unwrap().success());
+    }
+
     pub fn text(&self, name: &str) -> String {
         std::fs::read_to_string(self.path(name)).unwrap()
     }

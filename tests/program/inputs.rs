@@ -30,6 +30,9 @@ fn every_input_is_refused_as_an_output() {
     assert_eq!(names(&folder, "out"), ["00002.png"]);
     fs::hard_link(folder.path("sky.png"), folder.path("clip.mp4")).unwrap();
     refused(&format!("render scene.toml {TINY} --frames 0..3 -o clip.mp4"), "sky.png");
+    folder.copy_shaders();
+    std::os::unix::fs::symlink("shaders/lib/common.wgsl", folder.path("shader.png")).unwrap();
+    refused(&format!("render scene.toml {TINY} --shaders shaders -o shader.png"), "shader.png");
     for input in ["scene.toml", "land.pgw", "a.mtl", "wood.png"] {
         std::os::unix::fs::symlink(input, folder.path(&format!("{input}.ply"))).unwrap();
         refused(&format!("export scene.toml --terrain -o {input}.ply"), input);

@@ -3,6 +3,7 @@
 use image::RgbImage;
 
 use crate::desktop::Desktop;
+use crate::folder::Folder;
 
 const LAND: &str = "# My valley\n[terrain]\nscatter = false  # bare\nsurround = false\nheight_range = [0, 30]\n\
                     noise.samples = 65\n\n[camera]\nposition = [0, 110, 60]\nlook_at = [0, 0, 0]\n";
@@ -102,12 +103,10 @@ fn a_lake_is_placed_saved_and_kept_through_edits_on_disk() {
 
 #[test]
 fn shaders_reload_under_a_live_window_and_edits_outlive_it() {
-    let shaders = tempfile::tempdir().unwrap();
-    let mut copy = std::process::Command::new("cp");
-    copy.args(["-R", concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/.")]).arg(shaders.path());
-    assert!(copy.status().unwrap().success());
-    let arguments = format!("--size 600x300 --quality low --shaders {}", shaders.path().display());
-    let mut desktop = Desktop::open(LAND, &format!("scene.toml {arguments}"));
+    let folder = Folder::with_scene(LAND);
+    folder.copy_shaders();
+    let arguments = "scene.toml --size 320x180 --quality low --water 15 --shaders shaders";
+    let mut desktop = Desktop::open_in(folder, arguments);
     let first = desktop.picture_after("p");
     desktop.wait_until("the picture is on screen", |desktop| shows(desktop, &first));
 
@@ -117,10 +116,10 @@ fn shaders_reload_under_a_live_window_and_edits_outlive_it() {
     std::thread::sleep(std::time::Duration::from_millis(50));
     let at_once = desktop.screen();
     let wired = desktop.picture_after("");
-    let is_same = |y| (0..600).all(|x| at_once[(x, y)][1].abs_diff(wired[(x, y)][1]) <= 2);
-    assert!((100..200).all(is_same), "it was drawn at a lower resolution first");
+    let is_same = |y| (0..320).all(|x| at_once[(x, y)][1].abs_diff(wired[(x, y)][1]) <= 2);
+    assert!((60..120).all(is_same), "it was drawn at a lower resolution first");
 
-    let common = shaders.path().join("lib/common.wgsl");
+    let common = desktop.folder.path("shaders/lib/common.wgsl");
     let text = std::fs::read_to_string(&common).unwrap();
     std::fs::write(&common, format!("{text}\nfn typo(")).unwrap();
     desktop.wait_until("the typo is reported", |desktop| desktop.log().contains(".wgsl:"));
@@ -136,6 +135,6 @@ fn shaders_reload_under_a_live_window_and_edits_outlive_it() {
     desktop.xdotool("key ctrl+z");
     desktop.wait_until("it is undone", |desktop| desktop.title().ends_with("(edited)"));
     desktop.terminate();
-    assert!(saved != LAND && desktop.folder.text("scene.toml") == saved);
-    assert_eq!(desktop.folder.text("scene.unsaved.toml"), LAND);
+    assert!(!saved.starts_with(LAND) && desktop.folder.text("scene.toml") == saved);
+    assert!(desktop.folder.text("scene.unsaved.toml").starts_with(LAND));
 }
