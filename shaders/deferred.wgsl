@@ -73,8 +73,8 @@ fn main(pixel: Pixel) -> @location(0) vec4f {
         surface.emission += surface.albedo * reaching * frame.skylight * ramp_over(SCATTER_ONSET_M, shore.level_below)
             * (FACING_BIAS - surface.normal.y);
     }
-    let light = direct_lighting(surface, -ray, sun) + image_based_lighting(surface, -ray)
-        + lamp_lighting(surface, -ray);
+    let light = direct_lighting(surface, -ray, sun) + lamp_lighting(surface, -ray)
+        + image_based_lighting(surface, -ray, terrain_sun_visibility(site, position.y, on_ground));
     // The least distance is what marks a pixel as drawn.
     return vec4f(min(light * reaching + surface.emission, vec3f(BRIGHTEST)), max(distance / M_PER_KM, LEAST_KM));
 }

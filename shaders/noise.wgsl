@@ -80,11 +80,16 @@ fn store_relief(id: vec3u, slope: vec2f, height: f32, tint: f32) {
     textureStore(pattern, id.xy, LAYER, vec4f(0.5 + 0.5 * slope, height, tint));
 }
 
+// 1 in one part of a vector and 0 in the others. FXC refuses a vector that is indexed for writing in a loop.
+fn only_part(index: u32) -> vec3f {
+    return vec3f(vec3u(index) == vec3u(0u, 1u, 2u));
+}
+
 // The value of `fbm` and its change over a texel along u and v.
 fn fbm_with_slope(uv: vec2f, cells: f32, gain: f32, seed: u32) -> vec3f {
-    var values: vec3f;
+    var values = vec3f(0.0);
     for (var i = 0u; i < 3u; i++) {
-        values[i] = fbm(uv + TEXEL * vec2f(f32(i & 1u), f32(i >> 1u)), cells, gain, seed);
+        values += only_part(i) * fbm(uv + TEXEL * vec2f(f32(i & 1u), f32(i >> 1u)), cells, gain, seed);
     }
     return vec3f(values.x, values.yz - values.x);
 }
@@ -211,7 +216,7 @@ fn ridges(@builtin(global_invocation_id) id: vec3u) {
         var weight = 1.0;
         for (var cells = 10.0; cells < 170.0; cells *= 2.0) {
             let crest = 1.0 - abs(gradient_noise(uv + fract(sqrt(cells)), cells, 26u));
-            heights[i] += (crest * crest - MEAN_CREST) * weight;
+            heights += only_part(i) * (crest * crest - MEAN_CREST) * weight;
             weight *= 0.35 + 0.3 * crest;
         }
     }

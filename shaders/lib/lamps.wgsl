@@ -5,16 +5,22 @@
 struct Lamps {
     // Position and radius.
     places: array<vec4f, 8>,
-    // The radiant intensity of the glowing surface.
+    // The radiant intensity of the glowing surface, and the layer of its shadow map or -1.
     intensities: array<vec4f, 8>,
     // The offset from its prop's origin, and that prop's number among those that float, or -1.
     mounts: array<vec4f, 8>,
+    // The columns of the matrix that takes an offset from the lamp to its model's axes, in its own radii.
+    shadow_x: array<vec4f, 8>,
+    shadow_y: array<vec4f, 8>,
+    shadow_z: array<vec4f, 8>,
     count: u32,
 }
 
 override HAS_LAMPS: bool;
 
 var<uniform> lamps: Lamps;
+// Octahedral: the share of a lamp that its own model leaves to each direction, and past what distance.
+var lamp_shadows: texture_2d_array<f32>;
 
 // A model's glow is set for the eye, and the flame behind real glass is far brighter than that.
 const LAMP_GAIN = 3.5;
@@ -29,6 +35,18 @@ fn prop_lamp_intensity(index: u32) -> vec3f {
     return lamps.intensities[index].rgb * LAMP_GAIN;
 }
 
+// The share of a lamp that its own prop leaves to a point at `offset` from it.
+fn prop_lamp_visibility(index: u32, offset: vec3f) -> f32 {
+    const SHADOW_ONSET = vec2f(1.05, 1.3); // in distances to what casts it
+    let layer = lamps.intensities[index].w;
+    let v = mat3x3f(lamps.shadow_x[index].xyz, lamps.shadow_y[index].xyz, lamps.shadow_z[index].xyz) * offset;
+    let n = v / (dot(abs(v), vec3f(1.0)) + 1e-9);
+    let folded = (1.0 - abs(n.zx)) * select(vec2f(-1.0), vec2f(1.0), n.xz >= vec2f(0.0));
+    let uv = select(n.xz, folded, n.y < 0.0) * 0.5 + 0.5;
+    let map = textureSampleLevel(lamp_shadows, clamped, uv, whole(max(layer, 0.0)), 0.0);
+    return select(mix(1.0, map.x, ramp_over(SHADOW_ONSET, length(v) / (map.y + 1e-3))), 1.0, layer < 0.0);
+}
+
 fn prop_lamp(index: u32, position: vec3f) -> Light {
     const SOFTENING_RADII = 3.0;
     let place = lamps.places[index];
@@ -36,7 +54,10 @@ fn prop_lamp(index: u32, position: vec3f) -> Light {
     let distance_squared = dot(offset, offset) + 1e-9;
     // It is a glowing ball and not a point, so it does not dazzle its own housing.
     let irradiance = prop_lamp_intensity(index) / (distance_squared + square(place.w * SOFTENING_RADII));
-    let worth = saturate(1.0 - FAINTEST_LAMPLIGHT / (luminance(irradiance) * frame.exposure + 1e-9));
+    var worth = saturate(1.0 - FAINTEST_LAMPLIGHT / (luminance(irradiance) * frame.exposure + 1e-9));
+    if worth > 0.0 {
+        worth *= prop_lamp_visibility(index, -offset);
+    }
     let nearness = inverseSqrt(distance_squared);
     return Light(offset * nearness, irradiance * worth, min(place.w * nearness, 1.0));
 }

@@ -68,7 +68,14 @@ fn direct_lighting(surface: Surface, toward_eye: vec3f, light: Light) -> vec3f {
     return light.irradiance * (surface.albedo * (saturate(facing) + passing) / PI + gloss);
 }
 
-fn image_based_lighting(surface: Surface, toward_eye: vec3f) -> vec3f {
+// The environment map has no hills in it. Where they hide the sun they hide its aureole too, which would glint.
+fn without_hidden_aureole(environment: vec3f, sun_visibility: f32) -> vec3f {
+    const BRIGHTEST_SKYLIGHTS = 1.5;
+    return mix(min(environment, frame.skylight * BRIGHTEST_SKYLIGHTS), environment, sun_visibility);
+}
+
+// `sun_visibility` is what the terrain alone leaves of the sun.
+fn image_based_lighting(surface: Surface, toward_eye: vec3f, sun_visibility: f32) -> vec3f {
     const GLOSSY_SMOOTHNESS = 0.35;
     const SPREAD_RAD_PER_ALPHA = 1.5;
     let diffuse = ambient_light(surface.normal) + surface.translucency * ambient.mean.rgb;
@@ -80,6 +87,7 @@ fn image_based_lighting(surface: Surface, toward_eye: vec3f) -> vec3f {
         mirrored = environment_light(
             reflect(-toward_eye, surface.normal), square(surface.roughness) * SPREAD_RAD_PER_ALPHA,
         );
+        mirrored = without_hidden_aureole(mirrored, sun_visibility);
     }
     return mix(surface.albedo * diffuse, mirrored, fresnel) * surface.ao;
 }

@@ -9,6 +9,9 @@ struct Sky {
     cloud_cover: f32,
     cloud_shift: vec2f,
     cloud_tile: f32,
+    // The extinction over invented land, and how far the survey reaches along x and z.
+    surround_per_m: f32,
+    survey_half: vec2f,
 }
 
 const HAZE_SCALE_HEIGHT_M = 1500.0;

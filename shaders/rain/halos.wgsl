@@ -30,7 +30,7 @@ fn vertex(@builtin(vertex_index) corner: u32, @builtin(instance_index) lamp: u32
     let offset = vec2f(f32(corner & 1u), f32(corner >> 1u)) * 2.0 - 1.0;
     let position = place.xyz + (right * offset.x + cross(right, toward) * offset.y) * radius;
     let intensity = prop_lamp_intensity(lamp) * frame.rain.extinction_per_m * SCATTERED
-        * exp(-frame.rain.extinction_per_m * distance);
+        * exp(-frame.rain.extinction_per_m * distance) * prop_lamp_visibility(lamp, view.eye - place.xyz);
     return Halo(clip_of(position), offset, intensity, vec3f(distance, radius, place.w));
 }
 

@@ -232,7 +232,10 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
             let lit = mix(
                 cloud_light(p, world_origin + world_ray * metres, phases), mean_deck_light(direction, phases), blur,
             );
-            let faded = mix(horizon, lit, exp(-square(portion.along * length(direction.xz) / FADE_DISTANCE)));
+            // Under the deck, rain veils the cloud as it does the land.
+            let rain_depth = sky.rain_per_m * sky.cloud_cover * metres;
+            let fading = square(portion.along * length(direction.xz) / FADE_DISTANCE) + rain_depth;
+            let faded = mix(horizon, lit, exp(-fading));
             let seen = faded * mist.a + mist.rgb;
             far += seen * portion.opacities.x;
             near += seen * min(portion.opacities.x, portion.opacities.y);

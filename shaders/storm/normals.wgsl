@@ -30,18 +30,24 @@ fn shape(@builtin(global_invocation_id) id: vec3u) {
     textureStore(result, voxel, vec4f(normal * 0.5 + 0.5, code));
 }
 
+// Of billows and wisps along an axis, in a volume `size` texels across.
+fn detail_slope(place: vec3f, axis: vec3f, size: f32) -> vec2f {
+    const STEP_TEXELS = 0.75;
+    let step = axis * STEP_TEXELS / size;
+    return (detail_at(place + step) - detail_at(place - step)) * size / (2.0 * STEP_TEXELS);
+}
+
 // The billows' slope along each axis and, in alpha, the wisps' upward.
 @compute @workgroup_size(4, 4, 4)
 fn detail(@builtin(global_invocation_id) id: vec3u) {
-    const STEP_TEXELS = 0.75;
     let voxel = voxel_of(id);
     let size = f32(textureDimensions(result).x);
     let place = (vec3f(voxel) + 0.5) / size;
-    var slopes = mat3x2f();
-    for (var axis = 0; axis < 3; axis++) {
-        let step = vec3f(vec3i(axis) == vec3i(0, 1, 2)) * STEP_TEXELS / size;
-        slopes[axis] = (detail_at(place + step) - detail_at(place - step)) * size / (2.0 * STEP_TEXELS);
-    }
+    let slopes = mat3x2f(
+        detail_slope(place, vec3f(1.0, 0.0, 0.0), size),
+        detail_slope(place, vec3f(0.0, 1.0, 0.0), size),
+        detail_slope(place, vec3f(0.0, 0.0, 1.0), size),
+    );
     textureStore(
         result, voxel, vec4f(slopes[0].x, slopes[1].x, slopes[2].x, slopes[1].y) / (2.0 * STEEPEST_DETAIL) + 0.5,
     );

@@ -27,22 +27,30 @@ fn radix_4(a: vec4f, b: vec4f, c: vec4f, d: vec4f) -> mat4x4f {
     return mat4x4f(a + c + (b + d), a - c + times_i(b - d), a + c - (b + d), a - c - times_i(b - d));
 }
 
+// The texel so many rows below `first`, times its twiddle factor.
+fn term(first: vec3u, rows: u32, twiddle: vec2f) -> vec4f {
+    return complex_product(textureLoad(source, first.xy + vec2u(0u, rows), first.z, 0), twiddle);
+}
+
 // Transforms eight texels `stride` rows apart. The first four are turned by 0 to 3 times `angle`,
 // and the last four by the same and `fifth_angle` more.
 fn radix_8(first: vec3u, stride: u32, angle: f32, fifth_angle: f32) -> Eight {
     let step = cos_sin(angle);
     let fifth = cos_sin(fifth_angle);
-    var turn = vec2f(1.0, 0.0);
-    var terms: Eight;
-    for (var i = 0u; i < 4u; i++) {
-        terms.low[i] = complex_product(textureLoad(source, first.xy + vec2u(0u, i * stride), first.z, 0), turn);
-        terms.high[i] = complex_product(
-            textureLoad(source, first.xy + vec2u(0u, (i + 4u) * stride), first.z, 0), rotate(turn, fifth),
-        );
-        turn = rotate(turn, step);
-    }
-    let even = radix_4(terms.low[0], terms.low[2], terms.high[0], terms.high[2]);
-    let odd = radix_4(terms.low[1], terms.low[3], terms.high[1], terms.high[3]);
+    let second = rotate(step, step);
+    let third = rotate(second, step);
+    let even = radix_4(
+        term(first, 0u, vec2f(1.0, 0.0)),
+        term(first, 2u * stride, second),
+        term(first, 4u * stride, fifth),
+        term(first, 6u * stride, rotate(second, fifth)),
+    );
+    let odd = radix_4(
+        term(first, stride, step),
+        term(first, 3u * stride, third),
+        term(first, 5u * stride, rotate(step, fifth)),
+        term(first, 7u * stride, rotate(third, fifth)),
+    );
     let eighth = vec2f(sqrt(0.5));
     let twiddled = mat4x4f(
         odd[0], complex_product(odd[1], eighth), times_i(odd[2]), times_i(complex_product(odd[3], eighth)),

@@ -276,7 +276,8 @@ fn from_above(point: ShadingPoint, facet: Facet, behind: vec4f) -> vec3f {
     // Bubbles under foam turn the water milky.
     let bubbles = exp(-point.body.extinction_per_m * BUBBLE_PATH_M) * light * saturate(facet.foam) * BUBBLE_ALBEDO;
     let under = transmitted(point, facet, behind, light) + subsurface_scattering(point, facet) + bubbles;
-    let clear = mix(under, reflected(point, facet), rough_fresnel(-dot(point.ray, facet.normal), facet.variance))
+    let reflectance = rough_fresnel(-dot(point.ray, facet.normal), facet.variance);
+    let clear = mix(under, reflected(point, facet), mix(reflectance, 1.0, ring_sheen(point.rain, point.ray)))
         + min(glints, vec3f(BRIGHTEST_GLINT / frame.exposure));
     // The last millimetres are a film, so the edge is soft even where the water mirrors brightly.
     let film = ramp_over(FILM_DEPTHS_M, point.sheet.thickness * max(abs(point.ray.y), FILM_LEAST_SINE));

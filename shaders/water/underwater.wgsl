@@ -66,6 +66,13 @@ fn light_shafts(ray: vec3f, length: f32, depth: f32, jitter: f32) -> f32 {
     return mix(1.0, BETWEEN_BEAMS + BEAM_GAIN * square(sum / f32(STEPS)), f32(water.caustics));
 }
 
+// The depth whose light is shown. The eye adapts as it sinks, so the deep is dim and never black.
+fn adapted_depth(body: Body, depth: f32) -> f32 {
+    const DEEPEST_OPTICAL_DEPTH = 2.4;
+    let deepest = DEEPEST_OPTICAL_DEPTH / body.extinction_per_m.g;
+    return depth * inverseSqrt(1.0 + square(depth / deepest));
+}
+
 @fragment
 fn main(pixel: Lens) -> @location(0) vec4f {
     const OPEN_WATER_M = 1e6;
@@ -76,6 +83,7 @@ fn main(pixel: Lens) -> @location(0) vec4f {
     const SUNWARD_GLOW = 3.0;
     const SUNWARD_EXPONENT = 3.0;
     const DIFFUSE_DEPTH_SHARE = 0.6;
+    const DEEP_CONTRAST = 4.0;
     const GLOW_TINT = vec3f(1.6, 2.1, 1.3);
     let ray = ray_at(pixel.uv);
     let sheet = sheet_at(pixel.position.xy);
@@ -91,12 +99,16 @@ fn main(pixel: Lens) -> @location(0) vec4f {
     }
     let body = water.bodies[water.nearby_body];
     let depth = max(body.level - view.eye.y, 0.0);
+    let adapted = adapted_depth(body, depth);
+    let deepness = (depth - adapted) / max(depth, 1e-3);
     let sunlight = frame.sunlight * storm_sun_visibility(view.eye)
-        * light_shafts(ray, distance, depth, dither(pixel.position.xy));
+        * mix(light_shafts(ray, distance, depth, dither(pixel.position.xy)), 1.0, deepness);
     let toward_light = LEVEL_GLOW + UPWARD_GLOW * ray.y
         + SUNWARD_GLOW * pow(saturate(dot(ray, sun_under_water())), SUNWARD_EXPONENT);
     // The glow comes from about as far along the ray as one can see.
-    let glow_depth = max(depth - ray.y * min(distance * 0.5, 0.5 / body.extinction_per_m.g), 0.0);
+    let sight = min(distance * 0.5, 0.5 / body.extinction_per_m.g);
+    // Far down, what light is left comes from straight above.
+    let glow_depth = max(adapted - ray.y * sight * mix(1.0, DEEP_CONTRAST, deepness), 0.0);
     let light = downwelling(sunlight) * daylight_at_depth(u32(water.nearby_body), glow_depth * DIFFUSE_DEPTH_SHARE)
         * toward_light * GLOW_TINT;
     return vec4f(through_water(body, seen.rgb, distance, 0.0, light) * meniscus, min(distance / M_PER_KM, SKY_KM));

@@ -161,7 +161,7 @@ impl<'a> Expansion<'a> {
 mod tests {
     use naga::back::{hlsl, msl, pipeline_constants, spv};
 
-    use naga::AddressSpace;
+    use naga::{AddressSpace, Expression, Handle, Statement, TypeInner};
 
     use super::*;
     use crate::gpu::program::SlotKind;
@@ -196,6 +196,47 @@ mod tests {
                 assert!(direct3d.entry_point_names.iter().all(Result::is_ok), "{name}");
             }
         }
+    }
+
+    /// Direct3D's older compiler, FXC, can refuse that with error X3511.
+    #[test]
+    fn no_vector_or_matrix_is_written_at_a_computed_index() {
+        fn check(block: &naga::Block, is_computed: &dyn Fn(Handle<Expression>) -> bool) -> bool {
+            block.iter().all(|statement| match statement {
+                Statement::Store { pointer, .. } => !is_computed(*pointer),
+                Statement::Block(inner) => check(inner, is_computed),
+                Statement::If { accept: a, reject: b, .. }
+                | Statement::Loop { body: a, continuing: b, .. } => {
+                    check(a, is_computed) && check(b, is_computed)
+                }
+                Statement::Switch { cases, .. } => {
+                    cases.iter().all(|it| check(&it.body, is_computed))
+                }
+                _ => true,
+            })
+        }
+        let passes = |ir: &naga::Module| {
+            let info = validate(ir).unwrap();
+            let helpers = ir.functions.iter().map(|(handle, function)| (function, &info[handle]));
+            let entries = ir.entry_points.iter().enumerate();
+            let entries = entries.map(|(index, it)| (&it.function, info.get_entry_point(index)));
+            helpers.chain(entries).all(|(function, info)| {
+                check(&function.body, &|pointer| {
+                    let Expression::Access { base, .. } = function.expressions[pointer] else {
+                        return false;
+                    };
+                    let whole = info[base].ty.inner_with(&ir.types).pointer_base_type();
+                    !whole.is_some_and(|it| {
+                        matches!(it.inner_with(&ir.types), TypeInner::Array { .. })
+                    })
+                })
+            })
+        };
+        for module in Library::embedded().all_modules().unwrap() {
+            assert!(passes(&module.ir), "{}", module.name);
+        }
+        let refused = "fn f() { var v: vec3f; for (var i = 0; i < 3; i++) { v[i] = 1.0; } }";
+        assert!(!passes(&naga::front::wgsl::parse_str(refused).unwrap()));
     }
 
     #[test]

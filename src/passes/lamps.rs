@@ -1,12 +1,15 @@
 //! Lamps: each brightly glowing piece of a model becomes a point light, and the few that matter
 //! most to the camera light the frame.
 
-use glam::{Vec3, Vec4};
+use glam::{Mat3, UVec2, Vec3, Vec4};
+use half::f16;
+use rayon::prelude::*;
 
-use super::binds;
+use super::{binds, lamp_shadows};
 use crate::gpu::uniform::uniform;
-use crate::graph::Bindings;
+use crate::graph::{Bindings, Graph, Texture, TextureShape};
 use crate::import::Model;
+use crate::world::Shared;
 
 const MOST_LAMPS: usize = 8;
 const MOST_IN_A_MODEL: usize = 64;
@@ -15,6 +18,8 @@ const MOST_IN_A_MODEL: usize = 64;
 const LAMP_EMISSION: [f32; 2] = [1.5, 3.0];
 /// Lamps within about this distance of what the camera looks at matter by their brightness alone.
 const NEAR_M: f32 = 6.0;
+/// Lamps get shadow maps until there are this many, or their models' triangles add up to this.
+const MOST_SHADOWS: (usize, usize) = (256, 40_000_000);
 
 /// What `lib/lamps.wgsl` reads.
 pub(crate) struct Lamps {
@@ -30,6 +35,8 @@ pub(super) struct Lamp {
     pub radius: f32,
     /// Radiant intensity.
     pub intensity: Vec3,
+    /// The layer of its shadow map.
+    pub shadow: Option<u32>,
 }
 
 /// A lamp on its prop.
@@ -40,6 +47,8 @@ pub(super) struct Mounted {
     pub origin: Vec3,
     /// The prop's number among those that float, or -1.
     pub floater: i32,
+    /// Takes an offset from the lamp to its model's axes, in its own radii.
+    pub shadow_from_world: Mat3,
 }
 
 uniform! {
@@ -48,6 +57,9 @@ uniform! {
         places: [Vec4; MOST_LAMPS],
         intensities: [Vec4; MOST_LAMPS],
         mounts: [Vec4; MOST_LAMPS],
+        shadow_x: [Vec4; MOST_LAMPS],
+        shadow_y: [Vec4; MOST_LAMPS],
+        shadow_z: [Vec4; MOST_LAMPS],
         pub count: u32,
     }
 }
@@ -86,11 +98,58 @@ impl Patch {
             position: self.bounds[0].midpoint(self.bounds[1]),
             radius: (self.area / (4.0 * std::f32::consts::PI)).sqrt(),
             intensity: self.power / 4.0,
+            shadow: None,
         }
     }
 }
 
-pub(super) fn of_model(model: &Model) -> Vec<Lamp> {
+/// The lamps of each model, and the shadow maps of them all.
+pub(super) struct ModelLamps {
+    pub of_model: Vec<Vec<Lamp>>,
+    shadows: Vec<[f16; 2]>,
+}
+
+impl ModelLamps {
+    pub(super) fn new(models: &[Shared<Model>]) -> Self {
+        let mut of_model = Vec::from_iter(models.iter().map(|model| of_model(model)));
+        let (mut shadowed, mut triangles) = (Vec::new(), 0);
+        for (model, lamps) in models.iter().zip(&mut of_model) {
+            lamps.sort_by(|a, b| b.intensity.max_element().total_cmp(&a.intensity.max_element()));
+            for lamp in lamps.iter_mut().filter(|lamp| lamp.radius > 0.0) {
+                let with_this = triangles + model.indices.len() / 3;
+                if shadowed.len() < MOST_SHADOWS.0 && with_this <= MOST_SHADOWS.1 {
+                    lamp.shadow = Some(shadowed.len() as u32);
+                    shadowed.push((&**model, *lamp));
+                    triangles = with_this;
+                }
+            }
+        }
+        let bake = |(model, lamp): (&Model, Lamp)| {
+            let opaque =
+                model.parts.iter().filter(|it| it.emission.max_element() <= LAMP_EMISSION[0]);
+            let triangles = opaque.flat_map(|part| {
+                model.indices[part.indices.start as usize..part.indices.end as usize].as_chunks().0
+            });
+            let corner =
+                |index| Vec3::from(model.vertices[index as usize].position) - lamp.position;
+            lamp_shadows::bake(triangles.map(|triangle| triangle.map(corner)), lamp.radius)
+        };
+        Self { of_model, shadows: shadowed.into_par_iter().flat_map_iter(bake).collect() }
+    }
+
+    pub(super) fn has_shadows(&self) -> bool {
+        !self.shadows.is_empty()
+    }
+
+    pub(super) fn upload_shadows(graph: &mut Graph, lamps: &Shared<Self>) -> Texture {
+        let size = UVec2::splat(lamp_shadows::SIDE);
+        let layers = lamps.shadows.len() as u32 / size.element_product();
+        let shape = TextureShape::flat(size, wgpu::TextureFormat::Rg16Float).with_layers(layers);
+        graph.upload_texture("lamp shadows", shape, &lamps.shadows)
+    }
+}
+
+fn of_model(model: &Model) -> Vec<Lamp> {
     let mut patches: Vec<Patch> = Vec::new();
     for part in &model.parts {
         let [seen, lamp] = LAMP_EMISSION;
@@ -129,10 +188,14 @@ pub(super) fn choose(all: impl Iterator<Item = Mounted>, focus: Vec3) -> LampsUn
         ranked.truncate(MOST_LAMPS);
     }
     let mut chosen = LampsUniform { count: ranked.len() as u32, ..Default::default() };
-    for (slot, (importance, Mounted { lamp, origin, floater })) in ranked.into_iter().enumerate() {
+    for (slot, (importance, mounted)) in ranked.into_iter().enumerate() {
+        let Mounted { lamp, origin, floater, shadow_from_world: turn } = mounted;
         let fade = ((1.0 - runner_up / importance) * 3.0).min(1.0);
         chosen.places[slot] = (origin + lamp.position).extend(lamp.radius);
-        chosen.intensities[slot] = (lamp.intensity * fade).extend(0.0);
+        chosen.intensities[slot] =
+            (lamp.intensity * fade).extend(lamp.shadow.map_or(-1.0, |it| it as f32));
+        [chosen.shadow_x[slot], chosen.shadow_y[slot], chosen.shadow_z[slot]] =
+            [turn.x_axis, turn.y_axis, turn.z_axis].map(|axis| axis.extend(0.0));
         chosen.mounts[slot] = lamp.position.extend(floater as f32);
     }
     chosen
@@ -160,11 +223,12 @@ mod tests {
 
     #[test]
     fn no_lamp_pops_as_the_camera_passes_a_row_of_them() {
-        let lamp = Lamp { position: Vec3::ZERO, radius: 0.1, intensity: Vec3::ONE };
+        let lamp = Lamp { position: Vec3::ZERO, radius: 0.1, intensity: Vec3::ONE, shadow: None };
         let row = (0..30_u8).map(|n| Mounted {
             lamp,
             origin: Vec3::X * f32::from(n) * 10.0,
             floater: -1,
+            shadow_from_world: Mat3::IDENTITY,
         });
         let brightness = |step: u16| {
             let chosen = choose(row.clone(), Vec3::X * f32::from(step) * 0.1);

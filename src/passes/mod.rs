@@ -12,6 +12,7 @@ pub(crate) mod environment;
 pub(crate) mod gbuffer;
 mod grid;
 pub(crate) mod haze;
+mod lamp_shadows;
 mod lamps;
 pub(crate) mod lighting;
 mod memo;

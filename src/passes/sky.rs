@@ -4,14 +4,12 @@ use glam::{Vec2, Vec3};
 
 use super::daylight::Panorama;
 use super::noise::Noise;
-use super::{HALF, Stage, binds, rainfall};
+use super::{HALF, Stage, binds};
 use crate::camera::{View, ViewKind};
 use crate::gpu::uniform::uniform;
 use crate::graph::{Bake, Bindings, Graph, Texture, TextureShape};
 use crate::world::Shared;
 
-/// On a fine day, at the floor of the scene.
-const HAZE_PER_M: Vec3 = Vec3::new(2.6e-5, 3.6e-5, 5.4e-5);
 const CLOUD_TILE_M: f64 = 24_000.0;
 
 uniform! {
@@ -22,6 +20,8 @@ uniform! {
         cloud_cover: f32,
         cloud_shift: Vec2,
         cloud_tile: f32,
+        surround_per_m: f32,
+        survey_half: Vec2,
     }
 }
 
@@ -51,20 +51,20 @@ impl Sky {
                     &source.texels,
                 )
             });
-        // Inside a storm's eye the shower is local, and at its true extinction would hide the wall.
-        let rain =
-            stage.keys.rain.filter(|_| stage.shot.effects.rain && stage.keys.storm.is_none());
+        let (weather, eye) = (stage.weather, stage.main.eye);
         let drift = stage.keys.wind.toward().as_dvec2()
             * f64::from(stage.keys.wind.speed)
             * 2.0
             * stage.shot.time;
         let sky = SkyUniform {
-            haze_per_m: HAZE_PER_M * stage.keys.sky.haze,
-            rain_per_m: rain.map_or(0.0, |rain| rainfall::extinction_per_m(rain.rate)),
+            haze_per_m: weather.haze_per_m(),
+            rain_per_m: if stage.shot.effects.rain { weather.rain_haze_per_m(eye) } else { 0.0 },
             high_sunlight: stage.daylight.high_sunlight,
             cloud_cover: stage.daylight.cloud_cover,
             cloud_shift: (-drift / CLOUD_TILE_M).fract_gl().as_vec2(),
             cloud_tile: CLOUD_TILE_M as f32,
+            surround_per_m: weather.surround_haze_per_m(eye),
+            survey_half: stage.world.half_size(),
         };
         let mut bindings = Bindings::default();
         bindings

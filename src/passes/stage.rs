@@ -11,7 +11,7 @@ use crate::graph::{Bindings, Graph, PassBuilder};
 use crate::quality::Preset;
 use crate::scene::{Keys, Style};
 use crate::shot::Shot;
-use crate::world::{Moment, Pose, Shared, World};
+use crate::world::{Moment, Pose, Shared, Weather, World};
 
 /// Shaders see time modulo this, since an f32 cannot count a week in frames.
 const TIME_WRAP_SECONDS: f64 = 1024.0;
@@ -26,6 +26,7 @@ pub(crate) struct Stage<'a> {
     pub quality: &'static Preset,
     /// The camera's own view, at the size that the frame is drawn.
     pub main: View,
+    pub weather: Weather<'a>,
     pub daylight: Shared<Daylight>,
     pub(super) rainfall: Rainfall,
     /// The elevation that haze lies on: the sea, or else the lowest ground.
@@ -74,10 +75,10 @@ impl<'a> Stage<'a> {
         let Moment { world, keys, time, ref poses } = *moment;
         let main =
             View::main(&shot.camera, drawn_size(shot), shot.size.x as f32 / shot.size.y as f32);
-        let daylight = Daylight::of(daylight, moment, shot.sun);
-        let rainfall = Rainfall::new(moment, shot, &main);
-        let sea = keys.ocean.as_ref().map(|ocean| ocean.level as f32);
-        let floor = sea.or(world.ground.as_ref().map(|ground| ground.range[0])).unwrap_or(0.0);
+        let weather = Weather::new(world, keys, shot.effects.storm);
+        let daylight = Daylight::of(daylight, world, shot.sun, weather.cloud_cover(main.eye));
+        let rainfall = Rainfall::new(moment, &weather, shot, &main);
+        let floor = weather.floor();
         let exposure = daylight.exposure * keys.picture.exposure.exp2();
         let frame = FrameUniform {
             toward_sun: daylight.toward_sun,
@@ -103,6 +104,7 @@ impl<'a> Stage<'a> {
             shot,
             quality,
             main,
+            weather,
             daylight,
             rainfall,
             floor,

@@ -7,6 +7,8 @@ mod extremes;
 mod frame;
 #[cfg(test)]
 mod tests;
+#[cfg(test)]
+mod weather_tests;
 
 use std::path::Path;
 

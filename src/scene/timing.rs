@@ -28,11 +28,12 @@ const TIMINGS: &[(&str, Timing)] = {
         ("storm.curl", Rebaked),
         ("storm.warp", Rebaked),
         ("storm.seed", Rebaked),
-        // These four move the orb within the cloud, whose light on it is baked.
+        // These five move the orb within the cloud, whose light on it is baked.
         ("storm.orb_height", Rebaked),
         ("storm.base", Rebaked),
         ("storm.top", Rebaked),
         ("storm.center", Rebaked),
+        ("storm.radius", Rebaked),
         ("storm", Uniform),
         ("terrain.forest", Rebaked),
         ("terrain.tree_line", Rebaked),

@@ -50,16 +50,16 @@ impl Default for Rain {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct Storm {
-    /// x and z of the axis.
+    /// x and z of the axis. Absent: the origin or, on a terrain over 38 km wide, its lake or land.
     #[schemars(inner(range(min = -1e7, max = 1e7)))]
-    pub center: [f64; 2],
-    /// Of the eye, at its foot.
+    pub center: Option<[f64; 2]>,
+    /// Of the eye, at its foot. Absent: 2500, or wide enough to hold the terrain.
     #[schemars(range(min = 10, max = 1e5))]
-    pub radius: f32,
-    /// Elevation of the wall's foot. Absent: 400 above the ground or sea at the centre.
+    pub radius: Option<f32>,
+    /// Elevation of the wall's foot. Absent: 400 above the ground or sea, and more in an eye that was widened.
     #[schemars(range(min = -1e5, max = 1e5))]
     pub base: Option<f32>,
-    /// Elevation of the rim. Absent: 4600 above the base.
+    /// Elevation of the rim. Absent: 4600 above the base, and more in an eye that was widened.
     #[schemars(range(min = -1e5, max = 1e5))]
     pub top: Option<f32>,
     /// How much wider the eye is at the rim, in radii. 0 gives a plain cylinder.
@@ -92,24 +92,11 @@ pub(crate) struct Storm {
     pub seed: u32,
 }
 
-impl Storm {
-    /// Of the base, the top and the orb, where the ground or water on the axis is at `ground`.
-    pub(crate) fn elevations(&self, ground: f32) -> [f32; 3] {
-        const CLEARANCE: f32 = 400.0;
-        const HEIGHT: f32 = 4600.0;
-        // A low rim with no base given draws the base down with it.
-        let clearance = self.top.map_or(CLEARANCE, |top| CLEARANCE.min((top - ground) * 0.25));
-        let base = self.base.unwrap_or(ground + clearance);
-        let height = self.top.map_or(HEIGHT, |top| top - base).max(1.0);
-        [base, base + height, self.orb_height.unwrap_or(base + height / 4.0)]
-    }
-}
-
 impl Default for Storm {
     fn default() -> Self {
         Self {
-            center: [0.0; 2],
-            radius: 2500.0,
+            center: None,
+            radius: None,
             base: None,
             top: None,
             lean: 1.4,

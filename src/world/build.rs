@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use super::files::Files;
 use super::props::Prop;
 use super::raster::grid::Grid;
+use super::terrain::surround::Surround;
 use super::terrain::{Ground, GroundLayout};
 use super::water::bay::Bay;
 use super::water::bed::FlatWater;
@@ -169,6 +170,7 @@ impl World {
         let layout = GroundLayout::new(survey, has_surround(&self.scene));
         let sea_level = sea_level(&self.scene);
         let flat_water = FlatWater::find(survey, &layout, &self.lakes, sea_level);
+        let is_surveyed = self.scene.keys.terrain.as_ref().is_some_and(|it| it.noise.is_none());
         let is_same = |old: &&NaturalGround| {
             old.ground.layout == layout
                 && old.sea_level == sea_level
@@ -179,7 +181,7 @@ impl World {
                 survey,
                 layout,
                 |core| flat_water.dig(core, &layout, survey),
-                sea_level,
+                Surround { sea_level, is_surveyed },
             )),
             flat_water: Arc::new(flat_water),
             sea_level,

@@ -6,11 +6,13 @@ mod moment;
 mod props;
 mod query;
 mod raster;
+mod subject;
 mod terrain;
 #[cfg(test)]
 mod tests;
 mod view;
 mod water;
+mod weather;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -23,6 +25,7 @@ pub(crate) use terrain::{Ground, GroundLayout};
 pub use water::Lake;
 pub(crate) use water::river::*;
 pub(crate) use water::{Shores, WaterMesh};
+pub(crate) use weather::*;
 
 use crate::diagnostic::Result;
 use crate::import::{Heightmap, Model};

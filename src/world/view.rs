@@ -1,10 +1,12 @@
 //! Cameras: those that the scene gives, and the one that frames it when it gives none.
 
-use glam::{DVec3, Vec2, Vec3Swizzles};
+use std::f64::consts::TAU;
 
-use super::World;
-use super::raster::mask::Window;
+use glam::{DVec2, DVec3, Vec3Swizzles};
+
+use super::subject::nearest;
 use super::terrain::Ground;
+use super::{Weather, World};
 use crate::camera::{Camera, direction};
 use crate::diagnostic::{Error, Result, suggest};
 use crate::scene::{Sun, Viewpoint};
@@ -18,6 +20,26 @@ const BEARING: f32 = -15.0;
 const DISTANCE: f32 = 1.55;
 /// Metres above open water.
 const EYE_HEIGHT: f64 = 6.0;
+/// The tilt and the field of view in a storm's eye: lower and wider, to hold the wall as well.
+const IN_EYE: (f32, f32) = (14.0, 75.0);
+/// How far above its subject the camera then looks, for each metre of distance.
+const LOOK_UP_IN_EYE: f64 = 0.2;
+/// The share of an eye's radius that is framed, to each side of its axis.
+const FLOOR_SHARE: f32 = 0.45;
+/// The radius in metres of the least ground that is framed.
+const NEAREST: f32 = 4.0;
+
+struct Framing {
+    position: DVec3,
+    target: DVec3,
+    fov: f32,
+}
+
+impl From<[DVec3; 2]> for Framing {
+    fn from([position, target]: [DVec3; 2]) -> Self {
+        Self { position, target, fov: DEFAULT_FOV }
+    }
+}
 
 impl World {
     /// The camera and sun of a named view, or else the scene's own.
@@ -42,26 +64,24 @@ impl World {
     }
 
     fn camera(&self, given: &Viewpoint, table: &str) -> Result<Camera> {
-        let [position, target] = match (given.position, given.look_at) {
-            (Some(position), Some(target)) => [position.into(), target.into()],
-            (position, target) => {
-                let framing = self.framing();
-                [position.map_or(framing[0], DVec3::from), target.map_or(framing[1], DVec3::from)]
-            }
+        let Framing { position, target, fov } = match (given.position, given.look_at) {
+            (Some(position), Some(target)) => [position.into(), target.into()].into(),
+            (Some(position), None) => [position.into(), self.framing().target].into(),
+            (None, Some(target)) => Framing { target: target.into(), ..self.framing() },
+            (None, None) => self.framing(),
         };
         if position == target {
             let message = "the camera looks at itself; give a `look_at` away from its `position`";
             return Err(self.scene.error_at(table, message));
         }
-        Ok(Camera::looking_at(position, target, given.fov.unwrap_or(DEFAULT_FOV)))
+        Ok(Camera::looking_at(position, target, given.fov.unwrap_or(fov)))
     }
 
-    /// A position and a point to look at.
-    fn framing(&self) -> [DVec3; 2] {
+    fn framing(&self) -> Framing {
         match &self.ground {
             Some(ground) => self.frame_ground(ground),
-            None if !self.props.is_empty() => self.frame_props(),
-            None => self.frame_horizon(),
+            None if !self.props.is_empty() => self.frame_props().into(),
+            None => self.frame_horizon().into(),
         }
     }
 
@@ -71,10 +91,10 @@ impl World {
         // Stay above the crests, which grow as the square of the wind.
         let height = EYE_HEIGHT + 0.03 * f64::from(keys.wind.speed).powi(2);
         let position = DVec3::new(0.0, level + height, 0.0);
-        let (position, bearing, pitch) = match &keys.storm {
-            Some(storm) => {
-                let south = storm.center[1] + 0.6 * f64::from(storm.radius);
-                (DVec3::new(storm.center[0], position.y, south), 0.0, 18_f32)
+        let (position, bearing, pitch) = match self.weather().storm {
+            Some(eye) => {
+                let south = eye.centre.y + 0.6 * eye.radius;
+                (DVec3::new(eye.centre.x.into(), position.y, south.into()), 0.0, 18_f32)
             }
             None => (position, keys.sun.azimuth + 25.0, -4.0),
         };
@@ -94,14 +114,53 @@ impl World {
     }
 
     /// Looks at the largest lake, or else all the land, from the side that shows most of it.
-    fn frame_ground(&self, ground: &Ground) -> [DVec3; 2] {
-        let points = self.subject(ground);
-        let centre = points.iter().sum::<DVec3>() / points.len() as f64;
+    fn frame_ground(&self, ground: &Ground) -> Framing {
+        let (half, weather) = (self.half_size(), self.weather());
+        // From within an eye only its floor shows, so that is all that is framed.
+        let around = weather.storm.filter(|eye| eye.opens_on(half));
+        let bounds = around.map_or([-half, half], |eye| {
+            [-1.0, 1.0]
+                .map(|side| (eye.centre + side * FLOOR_SHARE * eye.radius).clamp(-half, half))
+        });
+        let points = self.subject(bounds);
+        let mut centre = points.iter().sum::<DVec3>() / points.len() as f64;
         let spread = points.iter().map(|point| point.distance_squared(centre)).sum::<f64>();
         let radius = (2.0 * spread / points.len() as f64).sqrt() as f32;
-        let radius = radius.max(8.0 * ground.layout.cell_size.max_element());
+        let mut radius = radius.max(8.0 * ground.layout.cell_size.max_element());
+        let (tilt, fov) = if around.is_some() { IN_EYE } else { (TILT, DEFAULT_FOV) };
+        let mut position = self.vantage(ground, &points, centre, radius, tilt);
+        // Weather that hides the whole of it still leaves a part to be seen from closer.
+        while !weather.is_clear_between(position.as_vec3(), centre.as_vec3()) && radius > NEAREST {
+            centre = nearest(&points, centre);
+            radius *= 0.7;
+            let offsets = (0..12).map(|turn| DVec2::from_angle(f64::from(turn) * TAU / 12.0));
+            let ring = offsets.map(|offset| centre.xz() + offset * f64::from(radius) * 0.5);
+            let ring: Vec<_> = ring.map(|place| self.on_surface(place)).collect();
+            position = self.vantage(ground, &ring, centre, radius, tilt);
+        }
+        if around.is_some() {
+            centre.y += position.distance(centre) * LOOK_UP_IN_EYE;
+        }
+        Framing { position, target: centre, fov }
+    }
+
+    /// The place to see most of `points` from, which lie within about `radius` of `centre`.
+    fn vantage(
+        &self,
+        ground: &Ground,
+        points: &[DVec3],
+        centre: DVec3,
+        radius: f32,
+        tilt: f32,
+    ) -> DVec3 {
+        let weather = self.weather();
+        // In an eye, the wall to look at is the one that the sun lights.
+        let bearing = match weather.storm {
+            Some(_) => self.scene.keys.sun.azimuth + 180.0 - 25.0,
+            None => BEARING,
+        };
         let candidates = [0, 1, -1, 2, -2, 3, -3, 4].map(|turn: i32| {
-            let toward = direction((BEARING + 45.0 * turn as f32).to_radians(), -TILT.to_radians());
+            let toward = direction((bearing + 45.0 * turn as f32).to_radians(), -tilt.to_radians());
             let wanted = centre - (toward * radius * DISTANCE).as_dvec3();
             let position = self.lifted(wanted, f64::from(radius) * 0.15);
             let is_seen = |point: &&DVec3| {
@@ -111,34 +170,15 @@ impl World {
             let sample = points.iter().step_by(points.len().div_ceil(40));
             let seen = sample.clone().filter(is_seen).count() as f64 / sample.count() as f64;
             let climb = (position.y - wanted.y) / f64::from(radius);
-            (seen - 0.05 * f64::from(turn.abs()) - climb, position)
+            let is_clear =
+                f64::from(weather.is_clear_between(position.as_vec3(), centre.as_vec3()));
+            (seen + 0.5 * is_clear - 0.05 * f64::from(turn.abs()) - climb, position)
         });
         let best = candidates.into_iter().max_by(|a, b| a.0.total_cmp(&b.0));
-        [best.map_or(centre + DVec3::Y, |(_, position)| position), centre]
+        best.map_or(centre + DVec3::Y, |(_, position)| position)
     }
 
-    /// Points spread evenly over what is worth looking at.
-    fn subject(&self, ground: &Ground) -> Vec<DVec3> {
-        let lattice = |[least, greatest]: [Vec2; 2]| {
-            Window::of_size(glam::IVec2::splat(24)).samples().map(move |at| {
-                let place = least + (greatest - least) * (at.as_vec2() + 0.5) / 24.0;
-                self.lifted(glam::dvec3(place.x.into(), f64::MIN, place.y.into()), 0.0)
-            })
-        };
-        let half = ground.layout.core_size() / 2.0;
-        let lake = self.lakes.iter().max_by_key(|lake| lake.cells);
-        let wanted: Vec<DVec3> = match lake.filter(|_| self.scene.keys.ocean.is_none()) {
-            Some(lake) => lattice(lake.mesh.bounds).filter(|point| point.y == lake.level).collect(),
-            None => lattice([-half, half]).filter(|at| self.water_at(at.xz()).is_none()).collect(),
-        };
-        if wanted.is_empty() { lattice([-half, half]).collect() } else { wanted }
-    }
-
-    /// The position, raised if need be to `clearance` above ground and water.
-    fn lifted(&self, position: DVec3, clearance: f64) -> DVec3 {
-        let water = self.water_at(position.xz()).map(|(_, level)| level);
-        let ground = || Some(self.ground.as_ref()?.height_at(position.xz().as_vec2()).into());
-        let floor = water.or_else(ground).map_or(f64::MIN, |surface| surface + clearance);
-        position.with_y(position.y.max(floor))
+    fn weather(&self) -> Weather<'_> {
+        Weather::new(self, &self.scene.keys, self.scene.keys.effects.storm)
     }
 }

@@ -19,10 +19,22 @@ fn open_ripples(place: vec2f, footprint: f32) -> vec3f {
     return vec3f(texel.xy, max(texel.z - dot(texel.xy, texel.xy), 0.0));
 }
 
-// The same, but for none in shelter.
+// The same on deep water, where rings spread farther than on a puddle. There are none in shelter.
 fn rain_ripples(position: vec3f, footprint: f32) -> vec3f {
+    const SPREAD = 1.7;
+    const STEEPENING = vec3f(1.5, 1.5, 1.0);
     if !HAS_RAIN || frame.rain.ripple_rate == 0.0 {
         return vec3f(0.0);
     }
-    return open_ripples(position.xz, footprint) * rain_visibility(position, UP);
+    return open_ripples(position.xz / SPREAD, footprint / SPREAD) * STEEPENING * rain_visibility(position, UP);
+}
+
+// What rings add to the water's reflectance. Their true flanks are far steeper than the tile can hold, and it is
+// those, turned away from the eye, that catch a dull sky.
+fn ring_sheen(rings: vec3f, ray: vec3f) -> f32 {
+    const FLANK_SLOPES = vec2f(0.04, 0.28);
+    const FLANK_REFLECTANCE = 0.26;
+    const FACING_WEIGHT = 0.3;
+    let away = mix(length(rings.xy), -dot(rings.xy, ray.xz), FACING_WEIGHT);
+    return ramp_over(FLANK_SLOPES, away) * FLANK_REFLECTANCE;
 }

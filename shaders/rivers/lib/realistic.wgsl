@@ -237,9 +237,9 @@ fn realistic_river(reach: Reach) -> vec4f {
         dip,
         light,
     ) + bubbles * saturate(depth * 2.0);
-    let clear = mix(
-        under, screen_space_reflection(reach, normal, variance), rough_fresnel(abs(dot(reach.ray, normal)), variance),
-    ) + min(glints, vec3f(BRIGHTEST_GLINT / frame.exposure));
+    let reflectance = mix(rough_fresnel(abs(dot(reach.ray, normal)), variance), 1.0, ring_sheen(rain, reach.ray));
+    let clear = mix(under, screen_space_reflection(reach, normal, variance), reflectance)
+        + min(glints, vec3f(BRIGHTEST_GLINT / frame.exposure));
 
     const FOAM_FACING = 0.6;
     const FOAM_WRAP = 0.4;

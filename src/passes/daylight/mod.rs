@@ -12,13 +12,15 @@ use rayon::prelude::*;
 use super::Memo;
 use crate::camera::direction;
 use crate::math::ramp;
-use crate::scene::{Keys, Sun};
-use crate::world::{Moment, Shared};
+use crate::scene::Sun;
+use crate::world::{Shared, World};
 
 /// Above the air. It makes white that faces a high sun about 1.
 const SUN_IRRADIANCE: f32 = 3.6;
 /// Far brighter than the real moon: night as the adapted eye remembers it.
 const MOON_IRRADIANCE: Vec3 = Vec3::new(0.030, 0.040, 0.062);
+/// Of an overcast at sunset: away from the sun, and low down toward it.
+const DUSK_TINTS: [Vec3; 2] = [Vec3::new(0.74, 0.8, 1.0), Vec3::new(2.7, 1.4, 0.7)];
 const LUMINANCE: Vec3 = Vec3::new(0.2126, 0.7152, 0.0722);
 
 pub(crate) struct Daylight {
@@ -53,9 +55,9 @@ pub(crate) enum Source {
 }
 
 impl Daylight {
-    pub(super) fn of(state: &mut State, moment: &Moment, sun: Sun) -> Shared<Self> {
-        let computed = Source::Computed { sun, cloud_cover: cloud_cover(moment.keys) };
-        let source = moment.world.panorama.clone().map_or(computed, Source::Photographed);
+    pub(super) fn of(state: &mut State, world: &World, sun: Sun, cloud_cover: f32) -> Shared<Self> {
+        let computed = Source::Computed { sun, cloud_cover };
+        let source = world.panorama.clone().map_or(computed, Source::Photographed);
         state.get(source, |source| match source {
             Source::Computed { sun, cloud_cover } => Self::computed(*sun, *cloud_cover),
             Source::Photographed(image) => Self::photographed(image),
@@ -89,13 +91,18 @@ impl Daylight {
         let overcast = ramp(0.65, 1.0, cloud_cover);
         let above = clear(Vec3::Y) * 1.5 + high_sunlight * toward_light.y.max(0.0) / PI;
         let grey = Vec3::new(0.86, 1.0, 1.24) * above.dot(LUMINANCE) * 0.5;
+        // A low sun shines in under the cloud, which is warm on its side and blue on the other.
+        let dusk = ramp(14.0, 3.0, sun.elevation) * ramp(-3.0, 1.5, sun.elevation);
         let (panorama, skylight) = Panorama::paint(UVec2::new(192, 192), |ray| {
-            let glow = grey * (0.75 + 0.35 * ray.y.max(0.0) + 0.2 * ray.dot(toward_light));
+            let sunward = (0.5 + 0.5 * ray.dot(toward_sun)).powi(3) * ramp(0.7, 0.0, ray.y);
+            let tint = Vec3::ONE.lerp(DUSK_TINTS[0].lerp(DUSK_TINTS[1], sunward), dusk);
+            let glow = grey * tint * (0.75 + 0.35 * ray.y.max(0.0) + 0.2 * ray.dot(toward_light));
             clear(ray).lerp(glow, overcast * (0.9 + 0.1 * ramp(0.0, 0.2, ray.y)))
         });
         let sunlight = sunlight * (1.0 - overcast * 0.985);
         // About sunset the sky is far brighter than the ground that it lights.
         let glare = ramp(14.0, 3.0, sun.elevation) * (1.0 - night) * (1.0 - overcast);
+        let glare = glare.max(0.5 * dusk);
         Self {
             toward_sun: toward_light,
             sunlight,
@@ -189,16 +196,6 @@ impl Panorama {
         });
         (Self { size, texels: texels.collect() }, skylight)
     }
-}
-
-pub(crate) fn cloud_cover(keys: &Keys) -> f32 {
-    let rain = keys.rain.map_or(0.0, |rain| rain.rate);
-    // The sky over a storm's eye is open, even when it rains below.
-    keys.sky.clouds.unwrap_or(if keys.storm.is_some() {
-        0.0
-    } else {
-        0.35 + 0.65 * ramp(0.0, 3.0, rain)
-    })
 }
 
 /// Adapts to the light only in part, so that dusk stays darker than noon. It depends on no earlier frame.

@@ -4,11 +4,11 @@ mod cavities;
 mod meshes;
 mod wires;
 
-use glam::{Affine3A, Mat4, UVec2, UVec3, Vec3, Vec3Swizzles, Vec4};
+use glam::{Affine3A, Mat3, Mat4, UVec2, UVec3, Vec3, Vec3Swizzles, Vec4};
 use meshes::Meshes;
 
 use super::gbuffer::{Solid, Target};
-use super::lamps::{self, Lamp, Lamps, LampsUniform, Mounted};
+use super::lamps::{self, Lamp, Lamps, LampsUniform, ModelLamps, Mounted};
 use super::water::{Floater, Water};
 use super::{Memo, Stage};
 use crate::camera::{View, ViewKind};
@@ -24,7 +24,8 @@ type Models = Shared<Vec<Shared<Model>>>;
 #[derive(Default)]
 pub(crate) struct State {
     meshes: Memo<Models, Meshes>,
-    lamps: Memo<Models, Vec<Vec<Lamp>>>,
+    lamps: Memo<Models, ModelLamps>,
+    lamp_shadows: Bake<Shared<ModelLamps>, Texture>,
     vertices: Bake<Shared<Meshes>, Buffer>,
     indices: Bake<Shared<Meshes>, Buffer>,
     maps: Bake<(Models, Shared<Meshes>), Texture>,
@@ -34,8 +35,8 @@ pub(crate) struct State {
 pub(crate) struct Props {
     placed: Vec<Placed>,
     meshes: Shared<Meshes>,
-    /// Of each model.
-    lamps: Shared<Vec<Vec<Lamp>>>,
+    lamps: Shared<ModelLamps>,
+    lamp_shadows: Option<Texture>,
     vertices: Buffer,
     indices: Buffer,
     bindings: Bindings,
@@ -69,9 +70,9 @@ impl Props {
     ) -> Self {
         let models = &stage.world.models;
         let meshes = state.meshes.get(models.clone(), |models| Meshes::of(models));
-        let lamps = state.lamps.get(models.clone(), |models| {
-            Vec::from_iter(models.iter().map(|model| lamps::of_model(model)))
-        });
+        let lamps = state.lamps.get(models.clone(), |models| ModelLamps::new(models));
+        let shadowed = lamps.has_shadows().then(|| lamps.clone());
+        let lamp_shadows = state.lamp_shadows.get_if(graph, shadowed, ModelLamps::upload_shadows);
         let vertices = state.vertices.get(graph, meshes.clone(), |graph, meshes| {
             graph.upload_buffer("prop vertices", &meshes.vertices)
         });
@@ -96,7 +97,7 @@ impl Props {
             .constant("HAS_CUTOUTS", meshes.has_cutouts)
             .read_or_blank("maps", maps.as_ref())
             .read_or_blank("buoyancy", water.float(graph, stage, &floaters).as_ref());
-        Self { placed, meshes, lamps, vertices, indices, bindings }
+        Self { placed, meshes, lamps, lamp_shadows, vertices, indices, bindings }
     }
 
     /// The lamps that matter most to the camera, where their props carry them.
@@ -104,10 +105,11 @@ impl Props {
         let mut all = self
             .placed
             .iter()
-            .flat_map(|prop| self.lamps[prop.model].iter().map(|lamp| prop.mount(lamp)));
+            .flat_map(|prop| self.lamps.of_model[prop.model].iter().map(|lamp| prop.mount(lamp)));
         let chosen = lamps::choose(all.clone(), stage.main.eye + stage.main.forward * LAMP_FOCUS_M);
         let mut bindings = Bindings::default();
         bindings.constant("HAS_LAMPS", chosen.count > 0);
+        bindings.read_or_blank("lamp_shadows", self.lamp_shadows.as_ref());
         // Only the GPU knows how a boat lies on the waves.
         if all.any(|mounted| mounted.floater >= 0) {
             let mut afloat = graph.uniform_buffer::<LampsUniform>("lamps");
@@ -177,8 +179,11 @@ impl Placed {
         let Instance { rows, origin, floater } = self.instance;
         let position = rows.map(|row| Vec4::from(row).dot(lamp.position.extend(1.0))).into();
         let intensity = lamp.intensity * self.scale * self.scale;
-        let lamp = Lamp { position, radius: lamp.radius * self.scale, intensity };
-        Mounted { lamp, origin: origin.into(), floater }
+        let [x, y, z] = rows.map(Vec4::from).map(|row| row.truncate() / self.scale);
+        let shadow_from_world =
+            Mat3::from_cols(x, y, z).transpose().inverse() / (lamp.radius * self.scale);
+        let lamp = Lamp { position, radius: lamp.radius * self.scale, intensity, ..*lamp };
+        Mounted { lamp, origin: origin.into(), floater, shadow_from_world }
     }
 
     fn new(prop: &Prop, pose: &Pose, floater: i32, mirrored: bool, wind_speed: f32) -> Self {

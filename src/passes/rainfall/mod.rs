@@ -3,14 +3,13 @@
 mod physics;
 
 use glam::{Mat4, Vec3, Vec3Swizzles, Vec4};
-pub(super) use physics::extinction_per_m;
 use physics::{DropSizes, fall_speed};
 
 use crate::camera::View;
 use crate::gpu::uniform::uniform;
 use crate::scene::Wind;
 use crate::shot::Shot;
-use crate::world::Moment;
+use crate::world::{Moment, Weather, rain_extinction_per_m};
 
 /// Drops and the droplets of their splashes, together.
 pub(super) const MOST_STREAKS: u32 = 32_768;
@@ -62,10 +61,10 @@ pub(super) struct Rainfall {
 }
 
 impl Rainfall {
-    pub(super) fn new(moment: &Moment, shot: &Shot, camera: &View) -> Self {
+    pub(super) fn new(moment: &Moment, weather: &Weather, shot: &Shot, camera: &View) -> Self {
         let (effects, quality) = (shot.effects, &shot.quality.preset().rain);
-        let rate = moment.keys.rain.map_or(0.0, |rain| rain.rate);
-        let rate_here = rate * share_at(moment, camera.eye);
+        let rate = weather.rain_rate();
+        let rate_here = rate * share_at(weather, camera.eye);
         let if_on = |on: bool, rate: f32| if on { rate } else { 0.0 };
 
         // Sizes and speeds follow the scene's own rate, so that flying about makes no drop jump.
@@ -108,19 +107,17 @@ impl Rainfall {
             splashed,
             ripple_rate,
             soaking_rate,
-            extinction_per_m: extinction_per_m(self.rate_here),
+            extinction_per_m: rain_extinction_per_m(self.rate_here),
         }
     }
 }
 
 /// The share of the scene's rain that falls at a point. In a storm it grows toward the wall, and
 /// there is none high in the eye.
-pub(super) fn share_at(moment: &Moment, point: Vec3) -> f32 {
-    let Some(storm) = &moment.keys.storm else { return 1.0 };
-    let centre = glam::DVec2::from(storm.center).as_vec2();
-    let [base, ..] = storm.elevations(moment.world.surface_at(centre));
-    let outward = (point.xz().distance(centre) / storm.radius).min(1.0);
-    let below_cloud = (1.0 - (point.y - base) / (0.3 * storm.radius)).clamp(0.0, 1.0);
+pub(super) fn share_at(weather: &Weather, point: Vec3) -> f32 {
+    let Some(storm) = weather.storm else { return 1.0 };
+    let outward = (point.xz().distance(storm.centre) / storm.radius).min(1.0);
+    let below_cloud = (1.0 - (point.y - storm.base) / (0.3 * storm.radius)).clamp(0.0, 1.0);
     (SHARE_IN_EYE + (1.0 - SHARE_IN_EYE) * outward * outward) * below_cloud
 }
 

@@ -36,18 +36,9 @@ pub(super) fn fall_speed(diameter_mm: f32) -> f32 {
     9.65 - 10.3 * (-0.6 * diameter_mm).exp()
 }
 
-pub(crate) fn extinction_per_m(rate_mm_per_hour: f32) -> f32 {
-    0.312e-3 * rate_mm_per_hour.powf(0.67)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn heavy_rain_takes_2_7_per_kilometre() {
-        assert!((extinction_per_m(25.0) * 1000.0 - 2.7).abs() < 0.01);
-    }
 
     #[test]
     fn drops_fall_at_their_measured_speeds() {

@@ -8,6 +8,7 @@ use glam::{DVec2, Mat4, Vec2, Vec3, Vec3Swizzles};
 use crate::gpu::uniform::uniform;
 use crate::passes::Stage;
 use crate::scene::Storm;
+use crate::world::StormEye;
 
 pub(super) const RADIUS: f32 = 2500.0;
 pub(super) const HEIGHT: f32 = 4600.0;
@@ -61,11 +62,8 @@ pub(super) struct Model<'a> {
 
 impl<'a> Model<'a> {
     pub(super) fn new(stage: &Stage, keys: &'a Storm) -> Self {
-        let centre = DVec2::from(keys.center).as_vec2();
-        let ground = stage.world.surface_at(centre);
-        let [base, top, _] = keys.elevations(ground);
-        let height = top - base;
-        let scale = Vec3::new(RADIUS / keys.radius, HEIGHT / height, RADIUS / keys.radius);
+        let StormEye { centre, radius, ground, base, top, .. } = StormEye::new(stage.world, keys);
+        let scale = Vec3::new(RADIUS / radius, HEIGHT / (top - base), RADIUS / radius);
 
         let degrees = keys.phase + keys.spin * stage.shot.time;
         let turn =

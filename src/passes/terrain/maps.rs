@@ -1,6 +1,6 @@
 //! The textures that are made from the ground's heights, and the uniform that lays them out.
 
-use glam::{UVec2, Vec2, Vec3};
+use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 use wgpu::TextureFormat::{R32Float, Rg8Unorm, Rgba8Unorm};
 
 use super::occlusion::Occlusion;
@@ -36,6 +36,17 @@ uniform! {
         pub floor: f32,
     }
 }
+
+uniform! {
+    struct KnownUniform {
+        reach: f32,
+    }
+}
+
+/// Texels of the horizon map that its first pass looks across, and how many times farther each
+/// later pass sees. `terrain/bake.wgsl` covers a little more than both.
+const MARCHED_TEXELS: f32 = 24.0;
+const EXTENSION: f32 = 4.0;
 
 /// The ground on both the CPU and the GPU, and how coarse its lesser maps are.
 #[derive(Clone, PartialEq)]
@@ -110,6 +121,24 @@ pub(super) fn bake_horizon(graph: &mut Graph, inputs: &HorizonInputs) -> Texture
     let mut map = graph.texture("horizon map", TextureShape::flat(size, HALF));
     let pass = field.pass(graph, "terrain shadows", "terrain/bake::horizon", *stride);
     pass.uniform("sun", sun).write("coarse", &mut map).dispatch_2d(size);
+
+    // No shadow is longer than the grid, or than the highest ground can cast on the lowest. The
+    // range leaves out the margin, which is smooth enough to be judged by a few samples.
+    let Ground { layout, heights, range } = &*field.ground;
+    let (low, high) = heights
+        .iter()
+        .step_by(101)
+        .fold((range[0], range[1]), |(low, high), &height| (low.min(height), high.max(height)));
+    let cast = (high - low.min(sun.floor)) * sun.toward.xz().length() / sun.toward.y.max(1e-6);
+    let longest = cast.min(2.0 * layout.place(Vec2::ZERO).length());
+    let mut reach = MARCHED_TEXELS * layout.cell_size.max_element() * *stride as f32;
+    while reach < longest {
+        let mut farther = graph.texture_like(&map);
+        let pass = field.pass(graph, "terrain shadows", "terrain/bake::extend_horizon", *stride);
+        let pass = pass.uniform("sun", sun).uniform("known", &KnownUniform { reach });
+        pass.read("nearer_horizon", &map).write("coarse", &mut farther).dispatch_2d(size);
+        (map, reach) = (farther, reach * EXTENSION);
+    }
     map
 }
 

@@ -1,15 +1,14 @@
 //! The panel's tabs for the sky, the storm and the effects.
 
 use egui::{Button, Ui, vec2};
-use glam::DVec2;
 use serde_json::Value;
 
 use super::form::{Form, dial, explain};
 use super::theme::section;
-use crate::passes::daylight::cloud_cover;
 use crate::scene::Storm;
 use crate::viewer::keys::EFFECTS;
 use crate::viewer::session::Session;
+use crate::world::{StormEye, Weather};
 
 pub(super) fn sky(ui: &mut Ui, form: &mut Form, session: &Session) {
     let sun = session.sun_key();
@@ -17,7 +16,8 @@ pub(super) fn sky(ui: &mut Ui, form: &mut Form, session: &Session) {
     form.slider(ui, &format!("{sun}.azimuth"), dial("Bearing", 0.0..=360.0, "°", 0));
     form.slider(ui, &format!("{sun}.elevation"), dial("Elevation", -90.0..=90.0, "°", 1));
     section(ui, "Air");
-    let clouds = cloud_cover(session.keys()).into();
+    let weather = Weather::new(&session.world, session.keys(), session.shot.effects.storm);
+    let clouds = weather.cloud_cover(session.shot.camera.position.as_vec3()).into();
     form.slider(ui, "sky.clouds", dial("Clouds", 0.0..=1.0, "", 2).or(clouds));
     form.slider(ui, "sky.haze", dial("Haze", 0.0..=10.0, "", 1));
     section(ui, "Wind and rain");
@@ -32,14 +32,15 @@ pub(super) fn sky(ui: &mut Ui, form: &mut Form, session: &Session) {
 pub(super) fn storm(ui: &mut Ui, form: &mut Form, session: &Session) {
     let Some(storm) = &session.keys().storm else {
         if ui.add_sized([ui.available_width(), 28.0], Button::new("Add a storm")).clicked() {
-            form.set("storm.radius", Storm::default().radius);
+            form.set("storm.seed", Storm::default().seed);
         }
         return;
     };
-    let ground = session.world.surface_at(DVec2::from(storm.center).as_vec2());
-    let [base, top, orb] = storm.elevations(ground).map(f64::from);
+    let eye = StormEye::new(&session.world, storm);
+    let [radius, base, top, orb] = [eye.radius, eye.base, eye.top, eye.orb].map(f64::from);
     section(ui, "Eye");
-    form.slider(ui, "storm.radius", dial("Radius", 200.0..=30_000.0, " m", 0).logarithmic());
+    let radii = dial("Radius", 200.0..=50_000.0, " m", 0).logarithmic();
+    form.slider(ui, "storm.radius", radii.or(radius));
     form.slider(ui, "storm.base", dial("Base", 0.0..=(top - 100.0).max(1.0), " m", 0).or(base));
     form.slider(ui, "storm.top", dial("Top", base + 100.0..=base + 15_000.0, " m", 0).or(top));
     form.slider(ui, "storm.lean", dial("Lean", 0.0..=4.0, "", 2));

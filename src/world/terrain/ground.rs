@@ -2,7 +2,8 @@
 
 use glam::Vec2;
 
-use super::{GroundLayout, repair, surround};
+use super::surround::{Surround, surrounded};
+use super::{GroundLayout, repair};
 use crate::import::Heightmap;
 use crate::world::raster::field::{Field, bilinear};
 use crate::world::raster::grid::Grid;
@@ -24,7 +25,7 @@ impl Ground {
         survey: &Heightmap,
         layout: GroundLayout,
         dig: impl FnOnce(&mut Field),
-        sea_level: Option<f32>,
+        surround: Surround,
     ) -> Self {
         let mut core = repair::resampled(survey, layout.core().size());
         dig(&mut core);
@@ -32,7 +33,7 @@ impl Ground {
         let range = core.range();
         let heights = match layout.margin {
             0 => core.values,
-            _ => surround::surrounded(core, &layout, sea_level),
+            _ => surrounded(core, &layout, surround),
         };
         Self { layout, heights, range }
     }

@@ -2,8 +2,11 @@
 //! past the edge, with its slope, for about half a wavelength, and hands over to noise of the same
 //! strength: so there is no seam, nothing is drawn out into streaks, and the relief is the
 //! terrain's own. Beyond an edge that is under the sea, the bed sinks instead.
+//!
+//! That suits a generated terrain. Around a real place, invented peaks would pass for measured ones,
+//! so there the land stays under the edge that it faces and sinks to a plain.
 
-use glam::{IVec2, Vec2};
+use glam::{DVec3, IVec2, Vec2, Vec3};
 
 use super::GroundLayout;
 use super::relief::Relief;
@@ -23,14 +26,30 @@ const LONG_BANDS: i32 = 5;
 const FAR_HILLS: f32 = 30.0;
 /// The sea bed falls at this slope toward this many metres below the edge.
 const SEA_BED: (f32, f32) = (0.04, 120.0);
+/// Around a survey, land sinks over so many times the border's range of heights, or so many widths
+/// of the terrain if that is more.
+const SINKING: (f32, f32) = (2.5, 0.05);
+/// The share of its relief that it then keeps.
+const FAR_RELIEF: f32 = 0.06;
+/// The share of the border's range by which it stays above a sea.
+const PLAIN_ABOVE_SEA: f32 = 0.01;
+
+/// What lies around the terrain.
+#[derive(Clone, Copy)]
+pub(in crate::world) struct Surround {
+    pub sea_level: Option<f32>,
+    /// Whether the terrain is a real place, beside which nothing invented may stand tall.
+    pub is_surveyed: bool,
+}
 
 /// The heights of the whole ground, with `core` in the middle.
 pub(in crate::world) fn surrounded(
     core: Field,
     layout: &GroundLayout,
-    sea_level: Option<f32>,
+    surround: Surround,
 ) -> Vec<f32> {
-    let coast = sea_level.and_then(|level| Coast::new(&core, level));
+    let border = Border::new(&core, surround.sea_level);
+    let coast = surround.sea_level.filter(|_| border.meets_sea());
     let land = Land::new(core, layout);
     let inside = layout.core();
     let height = |at: IVec2| {
@@ -38,7 +57,20 @@ pub(in crate::world) fn surrounded(
             return land.scales[0].at(at - inside.min);
         }
         let place = layout.place(at.as_vec2());
-        coast.as_ref().map_or_else(|| land.height(place), |coast| coast.height(&land, place))
+        let (distance, facing) = (place.distance(land.edge(place)), border.facing(&land, place));
+        let dry = || match surround.is_surveyed {
+            true => {
+                let sea = surround.sea_level.unwrap_or(f32::MIN);
+                border.lowered(&land, land.height(place), facing.height, distance, sea)
+            }
+            false => land.height(place),
+        };
+        let Some(level) = coast else { return dry() };
+        let cell = layout.cell_size.max_element();
+        let sea = ramp(0.3, 1.0, facing.wet) * ramp(0.0, 6.0 * cell, distance);
+        let sunk = SEA_BED.1 * -(-distance * SEA_BED.0 / SEA_BED.1).exp_m1();
+        let bed = level - facing.depth - sunk;
+        if sea < 1.0 { mix(dry(), bed, sea) } else { bed }
     };
     Field::from_fn(layout.size.as_ivec2(), height).values
 }
@@ -147,54 +179,81 @@ fn root_mean_square(values: impl Iterator<Item = f32>) -> f32 {
     f32::sqrt(sum / count)
 }
 
-/// The core's border, where some of it is under the sea.
-struct Coast {
-    level: f32,
+/// The core's border, ready to be averaged over any stretch.
+struct Border {
     window: Window,
-    /// Running totals along the border of the samples that are wet, and of their depths.
-    totals: Vec<glam::DVec2>,
+    /// Running totals along it of heights, of samples under the sea, and of their depths.
+    totals: Vec<DVec3>,
+    lowest: f32,
+    highest: f32,
 }
 
-impl Coast {
-    fn new(core: &Field, level: f32) -> Option<Self> {
+/// The mean of a stretch of the border.
+struct Stretch {
+    height: f32,
+    /// The share that is under the sea.
+    wet: f32,
+    depth: f32,
+}
+
+impl Border {
+    fn new(core: &Field, sea_level: Option<f32>) -> Self {
         let window = Window::of_size(core.size);
-        let mut total = glam::DVec2::ZERO;
+        let (mut total, mut lowest, mut highest) = (DVec3::ZERO, f32::MAX, f32::MIN);
         let mut totals = vec![total];
-        for depth in window.border().map(|at| f64::from(level - core.at(at))) {
-            total += glam::dvec2(f64::from(depth >= 0.0), depth.max(0.0));
+        for height in window.border().map(|at| core.at(at)) {
+            let depth = sea_level.map_or(-1.0, |level| level - height);
+            total += Vec3::new(height, f32::from(depth >= 0.0), depth.max(0.0)).as_dvec3();
             totals.push(total);
+            (lowest, highest) = (lowest.min(height), highest.max(height));
         }
-        (total.x > 0.0).then_some(Self { level, window, totals })
+        Self { window, totals, lowest, highest }
     }
 
-    /// The share that is wet, and the mean depth, of the border within `reach` samples of `along`.
-    fn average(&self, along: f32, reach: f32) -> Vec2 {
+    fn meets_sea(&self) -> bool {
+        self.totals.last().is_some_and(|total| total.y > 0.0)
+    }
+
+    /// The stretch that a place outside faces, which is as long as the place is far.
+    fn facing(&self, land: &Land, place: Vec2) -> Stretch {
+        let (distance, width) = (place.distance(land.edge(place)), land.size.max_element());
+        // Without a bend, every coast and spur would run straight out from the edge.
+        let bend = land.relief.bend(place / (0.6 * width + 0.5 * distance), 40);
+        let bent = place + bend.clamp_length_max(2.0) * 0.3 * distance;
+        let sample = (land.edge(bent) / land.size + 0.5) * self.window.max.as_vec2();
+        let reach = 1.0 + distance / land.layout.cell_size.max_element();
+        let reach = reach.min(self.totals.len() as f32 / 12.0 + 1.0);
+        let [height, wet, depth] = self.average(along_border(self.window, sample), reach).into();
+        Stretch { height, wet, depth }
+    }
+
+    /// The means within `reach` samples of `along`.
+    fn average(&self, along: f32, reach: f32) -> Vec3 {
         let length = self.totals.len() - 1;
-        let total = |to: f32| {
-            let (whole, part) = (to.floor() as i64, f64::from(to - to.floor()));
+        let total = |to: f64| {
+            let (whole, part) = (to.floor() as i64, to - to.floor());
             let index = whole.rem_euclid(length as i64) as usize;
             self.totals[index].lerp(self.totals[index + 1], part)
                 + self.totals[length] * whole.div_euclid(length as i64) as f64
         };
-        let mean = |reach: f32| {
-            (total(along + 0.5 + reach) - total(along + 0.5 - reach)).as_vec2() / (2.0 * reach)
-        };
-        (mean(reach) + mean(reach * 0.5)) / 2.0
+        let middle = f64::from(along) + 0.5;
+        let mean = |reach: f64| (total(middle + reach) - total(middle - reach)) / (2.0 * reach);
+        mean(reach.into()).midpoint(mean(f64::from(reach) * 0.5)).as_vec3()
     }
 
-    fn height(&self, land: &Land, place: Vec2) -> f32 {
-        let (distance, width) = (place.distance(land.edge(place)), land.size.max_element());
-        let cell = land.layout.cell_size.max_element();
-        // Without a bend, every coast would run straight out from the edge.
-        let bend = land.relief.bend(place / (0.6 * width + 0.5 * distance), 40);
-        let bent = place + bend.clamp_length_max(2.0) * 0.3 * distance;
-        let sample = (land.edge(bent) / land.size + 0.5) * self.window.max.as_vec2();
-        let reach = (1.0 + distance / cell).min(self.totals.len() as f32 / 12.0 + 1.0);
-        let Vec2 { x: wet, y: depth } = self.average(along_border(self.window, sample), reach);
-        let sea = ramp(0.3, 1.0, wet) * ramp(0.0, 6.0 * cell, distance);
-        let sunk = SEA_BED.1 * -(-distance * SEA_BED.0 / SEA_BED.1).exp_m1();
-        let bed = self.level - depth - sunk;
-        if sea < 1.0 { mix(land.height(place), bed, sea) } else { bed }
+    /// Brings an invented height under the stretch that it faces, and lets it sink to a plain.
+    fn lowered(&self, land: &Land, height: f32, facing: f32, distance: f32, sea: f32) -> f32 {
+        // The edge's own slope carries on for this much. What would rise further is folded down,
+        // which leaves a ridge where cutting it off would leave a table.
+        let slack = (2.0 * land.layout.cell_size.max_element()).min(0.3 * land.deviation) + 1e-6;
+        let excess = (height - facing).max(0.0);
+        let height = height - excess + slack * (excess / slack).tanh()
+            - 0.5 * (excess - 2.0 * slack).max(0.0);
+        let drop = self.highest - self.lowest;
+        let plain = self.lowest.max(sea + PLAIN_ABOVE_SEA * drop).min(facing);
+        let length = (SINKING.0 * drop).max(SINKING.1 * land.size.max_element());
+        let floored = mix(height, height.max(plain), ramp(0.0, 0.5 * length, distance));
+        mix(plain, floored, mix(1.0, FAR_RELIEF, ramp(0.0, length, distance)))
     }
 }
 

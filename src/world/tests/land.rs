@@ -52,8 +52,30 @@ fn the_margin_carries_on_the_edges_height_and_slope_to_the_horizon() {
         assert!((ground.height_at(place) - hills(place)).abs() < 0.35, "{place}");
     }
     assert!((ground.layout.place(Vec2::ZERO).x / -60_050.0 - 1.0).abs() < 0.01);
-    let far = (0..200).map(|step| ground.height_at(Vec2::from_angle(step as f32) * 400.0));
-    let (low, high) = far.fold((f32::MAX, f32::MIN), |(low, high), it| (low.min(it), high.max(it)));
+}
+
+/// The lowest and the highest ground on a circle about the origin.
+fn range_at(world: &World, radius: f32) -> [f32; 2] {
+    let places = (0..400_u16).map(|step| Vec2::from_angle(step.into()) * radius);
+    let heights = places.map(|place| height(world, place.x, place.y));
+    heights.fold([f32::MAX, f32::MIN], |[low, high], it| [low.min(it), high.max(it)])
+}
+
+#[test]
+fn no_peak_is_invented_around_a_survey_but_generated_hills_carry_on() {
+    // A valley whose sides are still climbing at the edge, where they reach 40 m.
+    let valley = |place: Vec2| 0.7 * place.x.abs() + 5.0 * (place.y / 7.0).sin();
+    for keys in ["", "[ocean]\nlevel = -20"] {
+        let world = Site::new(101, valley).load(keys);
+        let highest = world.ground.as_ref().unwrap().heights.iter().copied().fold(0.0, f32::max);
+        assert!(highest < 42.5, "{highest}");
+        for radius in [200.0, 400.0, 5000.0] {
+            let [low, high] = range_at(&world, radius);
+            assert!(low > -5.1 && high < 0.0, "{low} to {high} at {radius}");
+        }
+    }
+    let hills = "terrain = { cell_size = 2, height_range = [0, 40], noise.samples = 51 }";
+    let [low, high] = range_at(&World::load(&Scene::parse(hills).unwrap()).unwrap(), 400.0);
     assert!((8.0..120.0).contains(&(high - low)), "{low} to {high}");
 }
 

@@ -7,6 +7,7 @@ mod props;
 mod released;
 mod rivers;
 mod water;
+mod weather;
 
 use std::fmt::Write;
 

@@ -1,0 +1,54 @@
+//! What is worth looking at in a terrain.
+
+use glam::{DVec2, DVec3, IVec2, Vec2, Vec3Swizzles};
+
+use super::World;
+use super::raster::mask::Window;
+
+/// Points a side of the lattice that is searched.
+const SIDE: i32 = 24;
+
+impl World {
+    /// How far the terrain's own samples reach along x and z.
+    pub(crate) fn half_size(&self) -> Vec2 {
+        self.ground.as_ref().map_or(Vec2::ZERO, |ground| ground.layout.core_size() / 2.0)
+    }
+
+    /// Points spread evenly over the largest lake or else the land, between these x and z. There
+    /// is always at least one.
+    pub(super) fn subject(&self, bounds: [Vec2; 2]) -> Vec<DVec3> {
+        let lattice = |[least, greatest]: [Vec2; 2]| {
+            Window::of_size(IVec2::splat(SIDE)).samples().map(move |at| {
+                let place = least + (greatest - least) * (at.as_vec2() + 0.5) / SIDE as f32;
+                self.on_surface(place.as_dvec2())
+            })
+        };
+        let lake = self.lakes.iter().max_by_key(|lake| lake.cells);
+        let lake = lake.filter(|_| self.scene.keys.ocean.is_none()).map(|lake| {
+            let within = lake.mesh.bounds.map(|corner| corner.clamp(bounds[0], bounds[1]));
+            lattice(within).filter(|point| point.y == lake.level).collect()
+        });
+        let land = || lattice(bounds).filter(|at| self.water_at(at.xz()).is_none()).collect();
+        let has_points = |points: &Vec<DVec3>| !points.is_empty();
+        let found = lake.filter(has_points).or_else(|| Some(land()).filter(has_points));
+        found.unwrap_or_else(|| lattice(bounds).collect())
+    }
+
+    pub(super) fn on_surface(&self, place: DVec2) -> DVec3 {
+        self.lifted(DVec3::new(place.x, f64::MIN, place.y), 0.0)
+    }
+
+    /// The position, raised if need be to `clearance` above ground and water.
+    pub(super) fn lifted(&self, position: DVec3, clearance: f64) -> DVec3 {
+        let water = self.water_at(position.xz()).map(|(_, level)| level);
+        let ground = || Some(self.ground.as_ref()?.height_at(position.xz().as_vec2()).into());
+        let floor = water.or_else(ground).map_or(f64::MIN, |surface| surface + clearance);
+        position.with_y(position.y.max(floor))
+    }
+}
+
+/// The one of `points` that is nearest to `place`.
+pub(super) fn nearest(points: &[DVec3], place: DVec3) -> DVec3 {
+    let away = |point: &&DVec3| point.distance_squared(place);
+    *points.iter().min_by(|a, b| away(a).total_cmp(&away(b))).unwrap_or(&place)
+}
