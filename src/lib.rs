@@ -9,6 +9,7 @@
 
 mod camera;
 mod diagnostic;
+mod geo;
 mod hashing;
 mod inputs;
 mod math;

@@ -36,11 +36,11 @@ pub(super) enum Command {
         #[arg(long)]
         json: bool,
     },
-    /// Write the water meshes; needs no GPU
+    /// Write the water's meshes, or the lakes' depths or outlines; needs no GPU
     Export {
         #[command(flatten)]
         scene: SceneArgs,
-        /// A .glb, .ply or .obj file
+        /// Meshes in a .glb, .ply or .obj; depths in a .tif; outlines in a .geojson
         #[arg(short, long, value_name = "FILE")]
         output: PathBuf,
         /// Write the terrain too

@@ -1,10 +1,12 @@
 //! `eyewall info`: what was loaded, for people and for scripts.
 
-use glam::Vec3;
+use glam::{DVec2, Vec3};
 use serde_json::{Value, json};
 
 use crate::diagnostic::as_written;
+use crate::geo::Georeference;
 use crate::import::{Heightmap, Model};
+use crate::scene::Line;
 use crate::world::{Lake, World};
 
 pub(super) fn json(world: &World) -> Value {
@@ -17,18 +19,14 @@ pub(super) fn json(world: &World) -> Value {
             "min": as_written(min),
             "max": as_written(max),
             "nodata": nodata,
+            "crs": code(survey),
+            "bounds": survey.georeference.as_ref().map(Georeference::bounds),
         })
     });
-    let lakes = world.lakes().iter().map(|lake| {
-        json!({
-            "name": lake.name,
-            "level": lake.level,
-            "cells": lake.cells,
-            "area": lake.area,
-            "volume": lake.volume,
-            "max_depth": lake.max_depth,
-            "triangles": triangles(lake),
-        })
+    let lakes = lakes(world).map(|(lake, survey)| {
+        let mut figures = lake.figures(survey);
+        figures["triangles"] = triangles(lake).into();
+        figures
     });
     let props = props(world).map(|(name, model)| {
         json!({
@@ -42,19 +40,25 @@ pub(super) fn json(world: &World) -> Value {
 
 pub(super) fn text(world: &World) -> String {
     let mut lines = vec![world.survey.as_deref().map_or("terrain: none".to_owned(), terrain_line)];
-    lines.extend(world.lakes().iter().map(|lake| {
+    lines.extend(world.survey.as_deref().and_then(map_line));
+    lines.extend(lakes(world).map(|(lake, survey)| {
         let Lake { name, level, cells, area, volume, max_depth, .. } = lake;
         format!(
             "lake {name:?}: level {level} m, area {area:.0} m², volume {volume:.0} m³, \
-             deepest {max_depth:.2} m, {cells} cells, {} triangles",
-            triangles(lake)
+             deepest {max_depth:.2} m, {cells} cells, {} triangles\n  {}",
+            triangles(lake),
+            spill_line(lake, survey)
         )
     }));
     let keys = &world.scene.keys;
     lines.extend(keys.ocean.iter().map(|ocean| format!("ocean: level {} m", ocean.level)));
     lines.extend(keys.river.iter().enumerate().map(|(index, river)| {
         let name = river.name.as_ref().map_or(index.to_string(), |name| format!("{name:?}"));
-        format!("river {name}: {} m wide, {} points", river.width, river.path.len())
+        let course = match &river.path {
+            Line::Points(points) => format!("{} points", points.len()),
+            Line::File(path) => format!("along {path:?}"),
+        };
+        format!("river {name}: {} m wide, {course}", river.width)
     }));
     lines.extend(props(world).map(|(name, model)| {
         let Vec3 { x, y, z } = model.bounds[1] - model.bounds[0];
@@ -72,6 +76,43 @@ fn terrain_line(survey: &Heightmap) -> String {
          {nodata} with no data",
         cell_size.x, cell_size.y
     )
+}
+
+fn code(survey: &Heightmap) -> Option<String> {
+    Some(format!("EPSG:{}", survey.georeference.as_ref()?.crs.code?))
+}
+
+fn map_line(survey: &Heightmap) -> Option<String> {
+    let place = survey.georeference.as_ref()?;
+    let name = code(survey).or(place
+        .crs
+        .definition()
+        .filter(|_| place.crs.wkt.is_some())
+        .map(str::to_owned));
+    let centre = lon_lat(survey, DVec2::ZERO).map_or(String::new(), |it| format!(", centre {it}"));
+    Some(format!(
+        "  map: {}, bounds {:?}{centre}",
+        name.as_deref().unwrap_or("not named"),
+        place.bounds()
+    ))
+}
+
+/// As a scene takes it.
+fn lon_lat(survey: &Heightmap, place: DVec2) -> Option<String> {
+    survey.lon_lat(place).map(|it| format!("{{ lon = {:.6}, lat = {:.6} }}", it.x, it.y))
+}
+
+fn spill_line(lake: &Lake, survey: &Heightmap) -> String {
+    let Some(spill) = lake.spill(survey) else { return "it never spills".to_owned() };
+    let on_globe = lon_lat(survey, spill.at).map_or(String::new(), |it| format!(" or {it}"));
+    format!(
+        "it spills at {} m, over the pass at [{:.1}, {:.1}]{on_globe}",
+        spill.level, spill.at.x, spill.at.y
+    )
+}
+
+fn lakes(world: &World) -> impl Iterator<Item = (&Lake, &Heightmap)> {
+    world.survey.iter().flat_map(|survey| world.lakes().iter().map(move |lake| (lake, &**survey)))
 }
 
 /// The lowest and highest elevation, and how many samples have none.

@@ -1,6 +1,9 @@
-//! Water meshes, and the terrain if asked, for other engines. Each becomes a `Sheet` in world
-//! coordinates, and each format writes a list of sheets.
+//! The water, for other programs. For engines it is meshes, with the terrain if asked: each becomes
+//! a `Sheet` in world coordinates, and each format writes a list of sheets. For a GIS it is the
+//! lakes' depths or their outlines.
 
+mod geojson;
+mod geotiff;
 mod glb;
 mod obj;
 mod ply;
@@ -11,11 +14,16 @@ use std::path::Path;
 
 use glam::{Vec2, Vec3};
 
+pub(crate) use geotiff::geotiff;
+
 use crate::diagnostic::{Error, Result};
+use crate::import::Heightmap;
 use crate::output::write_whole;
 use crate::world::World;
 
 const GENERATOR: &str = concat!("eyewall ", env!("CARGO_PKG_VERSION"));
+
+type WriteSheets = fn(&[Sheet], &mut dyn Write) -> io::Result<()>;
 
 /// Triangles that wind anticlockwise seen from above.
 struct Sheet {
@@ -55,15 +63,30 @@ impl Vertex {
 /// Writes the world's water in the format that the path's extension names.
 pub(crate) fn write(world: &World, path: &Path, with_terrain: bool) -> Result<()> {
     let refuse = |cause| Err(Error::file("export", path, cause));
-    let format: fn(&[Sheet], &mut dyn Write) -> io::Result<()> =
-        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-            Some("glb") => glb::write,
-            Some("ply") => ply::write,
-            Some("obj") => obj::write,
-            _ => return refuse("its format is not known; end its name with .glb, .ply or .obj"),
-        };
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let format: Option<WriteSheets> = match extension.as_str() {
+        "glb" => Some(glb::write),
+        "ply" => Some(ply::write),
+        "obj" => Some(obj::write),
+        "tif" | "tiff" | "geojson" => None,
+        _ => {
+            return refuse(
+                "its format is not known; end its name with .glb, .ply or .obj, or .tif or .geojson",
+            );
+        }
+    };
     let Some(survey) = world.survey.as_deref() else {
         return refuse("the scene has no terrain, and so no shores; add a [terrain]");
+    };
+    let Some(format) = format else {
+        return match extension.as_str() {
+            _ if with_terrain => refuse("--terrain is for meshes; leave it out"),
+            _ if world.lakes().is_empty() => {
+                refuse("there is no lake; add a [[lake]], or pass --water LEVEL")
+            }
+            "geojson" => write_outlines(world, survey, path),
+            _ => write_depths(world, survey, path),
+        };
     };
     let mut sheets = sheets::water(world, survey);
     sheets.extend(with_terrain.then(|| sheets::terrain(survey)));
@@ -74,6 +97,21 @@ pub(crate) fn write(world: &World, path: &Path, with_terrain: bool) -> Result<()
         );
     }
     write_whole(path, |file| format(&sheets, file))
+}
+
+fn write_depths(world: &World, survey: &Heightmap, path: &Path) -> Result<()> {
+    let mut depths = vec![f32::NAN; survey.heights.len()];
+    world.lakes().iter().for_each(|lake| lake.add_depths(survey, &mut depths));
+    write_whole(path, |file| geotiff(file, survey, &survey.lattice(), &depths))
+}
+
+fn write_outlines(world: &World, survey: &Heightmap, path: &Path) -> Result<()> {
+    let outlines = geojson::outlines(world.lakes(), survey).ok_or_else(|| {
+        let cause = "GeoJSON is in longitude and latitude, and the terrain's are not known; give it \
+                     a world file if it has no map coordinates, and set terrain.crs";
+        Error::file("export", path, cause)
+    })?;
+    write_whole(path, |file| writeln!(file, "{outlines}"))
 }
 
 fn write_floats<const N: usize>(file: &mut dyn Write, values: [f32; N]) -> io::Result<()> {

@@ -1,36 +1,30 @@
-//! Readers for the files that a scene names: heightmaps, models and images.
+//! Readers for the files that a scene names: heightmaps, photos, lines, models and images.
 
+mod geojson;
 mod heightmap;
 mod images;
 mod model;
+mod overlay;
+mod photo;
+mod raster;
+mod reading;
 mod source;
 #[cfg(test)]
 mod tests;
 mod tiff_size;
 
-use glam::{DVec2, Vec3};
+use glam::Vec3;
 use image::RgbaImage;
 
-pub(crate) use heightmap::heightmap;
-pub(crate) use images::{panorama, picture};
+pub(crate) use geojson::lines;
+pub(crate) use heightmap::{Heightmap, Lattice, heightmap};
+pub(crate) use images::panorama;
 pub(crate) use model::model;
+pub(crate) use overlay::overlay;
+pub(crate) use photo::{drape, picture};
+pub(crate) use reading::Record;
 
 use crate::scene::Location;
-
-/// Elevations at full resolution, in metres. Row 0 is north.
-#[derive(Clone, Debug)]
-pub(crate) struct Heightmap {
-    pub columns: usize,
-    pub rows: usize,
-    /// Metres between columns, and between rows.
-    pub cell_size: DVec2,
-    /// Row by row; NaN where the file has no data. At least one is a number.
-    pub heights: Vec<f32>,
-    /// Metres between the values that the file can store; 0 if it holds fractions.
-    pub height_step: f32,
-    /// Turns the file's own map coordinates into (column, row), whole numbers being sample centres.
-    pub sample_from_map: Option<glam::DAffine2>,
-}
 
 /// A triangle mesh in its file's own coordinates.
 #[derive(Clone, Debug, Default)]

@@ -23,6 +23,7 @@ pub(super) trait Reader: BufRead + Seek {}
 impl<T: BufRead + Seek> Reader for T {}
 
 /// A file that is known to exist.
+#[derive(Clone)]
 pub(super) struct Source {
     pub location: Location,
     /// In bytes.

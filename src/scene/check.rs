@@ -41,7 +41,13 @@ fn table(table: &dyn TableLike, schema: &Schema, parent: &str) -> Result<(), Fau
 fn item(item: &Item, schema: &Schema, key: &str) -> Result<(), Fault> {
     let fault = |message| Fault { key: key.to_owned(), message };
     let wrong = |found: &str| fault(format!("`{key}` must be {}, not {found}", describe(schema)));
-    let Some(form) = forms(schema).into_iter().find(|form| has_type(item, form)) else {
+    // Of several kinds of table, the first that has most of its keys.
+    let unknown_keys = |form: &&Schema| {
+        let names = item.as_table_like().into_iter().flat_map(|table| table.iter());
+        names.filter(|(name, _)| form["properties"].get(name).is_none()).count()
+    };
+    let fitting = forms(schema).into_iter().filter(|form| has_type(item, form));
+    let Some(form) = fitting.min_by_key(unknown_keys) else {
         return Err(match item {
             Item::Table(_) if schema["type"] == "array" && schema["items"]["type"] == "object" => {
                 fault(format!("there can be several of `{key}`, so write it as [[{key}]]"))
@@ -101,7 +107,9 @@ fn has_type(item: &Item, schema: &Schema) -> bool {
 
 /// Whether any string would do.
 fn takes_text(schema: &Schema) -> bool {
-    let is_free = |form: &&Schema| form["type"] == "string" && form.get("pattern").is_none();
+    let is_free = |form: &&Schema| {
+        form["type"] == "string" && form.get("pattern").is_none() && form.get("title").is_none()
+    };
     words(schema).is_empty() && forms(schema).iter().any(is_free)
 }
 

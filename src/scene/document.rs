@@ -186,7 +186,7 @@ mod tests {
         }
 
         fn levels(&self) -> Vec<f64> {
-            self.document.scene().keys.lake.iter().map(|lake| lake.level).collect()
+            self.document.scene().keys.lake.iter().filter_map(|lake| lake.level.metres()).collect()
         }
     }
 

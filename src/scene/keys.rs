@@ -6,7 +6,9 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Effects, Lake, Ocean, Rain, River, Storm, Terrain, Wind};
+use super::{
+    Effects, Lake, Line, Lines, Ocean, Place, Position, Rain, River, Storm, Terrain, Wind,
+};
 
 /// An eyewall scene. Metres, seconds and degrees; x is east, y up and z south.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -35,16 +37,32 @@ pub(crate) struct Keys {
     pub effects: Effects,
 }
 
+impl Keys {
+    /// The paths of the files and folders that it names, as they are written.
+    pub(crate) fn paths(&self) -> Vec<&String> {
+        let terrain = self.terrain.iter().flat_map(|it| it.heightmap.iter().chain(&it.drape));
+        let mut paths = Vec::from_iter(terrain.flat_map(|it| it.all()).chain(&self.sky.hdr));
+        for lake in &self.lake {
+            match &lake.dams {
+                Lines::File(path) => paths.push(path),
+                Lines::List(lines) => paths.extend(lines.iter().filter_map(Line::file)),
+            }
+            paths.extend(lake.outline.as_ref().and_then(Line::file));
+        }
+        paths.extend(self.river.iter().filter_map(|river| river.path.file()));
+        paths.extend(self.prop.iter().flat_map(|it| it.path.file().into_iter().chain([&it.model])));
+        paths
+    }
+}
+
 /// A camera. What it leaves out comes from the view that frames the scene.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct Viewpoint {
     /// Where the camera is.
-    #[schemars(inner(range(min = -1e7, max = 1e7)))]
-    pub position: Option<[f64; 3]>,
+    pub position: Option<Position>,
     /// The point at the centre of the picture.
-    #[schemars(inner(range(min = -1e7, max = 1e7)))]
-    pub look_at: Option<[f64; 3]>,
+    pub look_at: Option<Position>,
     /// Vertical field of view. Absent: 60.
     #[schemars(range(min = 1, max = 170))]
     pub fov: Option<f32>,
@@ -105,11 +123,9 @@ pub(crate) struct Prop {
     /// A .glb, .gltf or .obj file, or one of eyewall's own as "builtin:boat.obj".
     pub model: String,
     /// Puts the model's origin exactly here.
-    #[schemars(inner(range(min = -1e7, max = 1e7)))]
-    pub position: Option<[f64; 3]>,
-    /// x and z at which it stands on the ground, or floats where there is water.
-    #[schemars(inner(range(min = -1e7, max = 1e7)))]
-    pub at: Option<[f64; 2]>,
+    pub position: Option<Position>,
+    /// Where it stands on the ground, or floats if there is water.
+    pub at: Option<Place>,
     /// One factor, or one each for x, y and z.
     #[serde(default)]
     pub scale: Scale,
@@ -120,10 +136,9 @@ pub(crate) struct Prop {
     /// The model's up axis.
     #[serde(default)]
     pub up: UpAxis,
-    /// A loop of x, z points that it travels.
+    /// A loop that it travels.
     #[serde(default)]
-    #[schemars(inner(inner(range(min = -1e7, max = 1e7))))]
-    pub path: Vec<[f64; 2]>,
+    pub path: Line,
     /// Metres a second along the path.
     #[serde(default = "walking_pace")]
     #[schemars(range(min = 0, max = 200))]

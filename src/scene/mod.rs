@@ -7,6 +7,7 @@ mod effects;
 mod keys;
 mod merge;
 mod open;
+mod places;
 #[cfg(test)]
 mod reference;
 mod rules;
@@ -26,7 +27,7 @@ use std::sync::Arc;
 pub(crate) use document::Document;
 pub(crate) use edit::Change;
 pub(crate) use source::{Origin, Source};
-pub(crate) use {effects::*, keys::*, terrain::*, water::*, weather::*};
+pub(crate) use {effects::*, keys::*, places::*, terrain::*, water::*, weather::*};
 
 use crate::diagnostic::{Error, Result};
 

@@ -13,27 +13,45 @@ static BUILTIN: Dir = include_dir!("$CARGO_MANIFEST_DIR/scenes");
 
 const MAX_BYTES: u64 = 4 << 20;
 
-const HEIGHTMAP_EXTENSIONS: [&str; 9] =
-    ["tif", "tiff", "hgt", "asc", "png", "exr", "raw", "r16", "r32"];
+#[rustfmt::skip]
+const HEIGHTMAP_EXTENSIONS: [&str; 36] = [
+    "tif", "tiff", "hgt", "asc", "xyz", "png", "webp", "exr", "raw", "r16", "r32", "csv", "zip", "gz",
+    "tgz", "tar", "vrt", "bil", "bsq", "bip", "flt", "nc", "img", "dem", "dt0", "dt1", "dt2", "grd",
+    "bag", "bt", "ter", "sdat", "rst", "gpkg", "jp2", "adf",
+];
 
 impl Source {
-    /// A file on disk wins over a built-in scene of the same name.
+    /// A file on disk wins over a built-in scene of the same name, but a folder does not.
     pub(crate) fn open(path: &Path) -> Result<Self> {
-        let extension = path.extension().unwrap_or_default();
-        let (origin, text) =
-            if HEIGHTMAP_EXTENSIONS.iter().any(|e| extension.eq_ignore_ascii_case(e)) {
-                let name = path.file_name().unwrap_or_default().to_string_lossy();
-                let text = format!("[terrain]\nheightmap = {}\n", toml_edit::Value::from(&*name));
-                (Origin::Heightmap(path.to_owned()), text)
-            } else if let Some((name, text)) =
-                builtin_scenes().find(|(name, _)| path == Path::new(name) && !path.is_file())
-            {
-                (Origin::Builtin(name.to_owned()), text.to_owned())
-            } else {
-                (Origin::File(path.to_owned()), read(path)?)
-            };
+        let builtin = builtin_scenes().find(|(name, _)| path == Path::new(name) && !path.is_file());
+        let (origin, text) = if let Some((name, text)) = builtin {
+            (Origin::Builtin(name.to_owned()), text.to_owned())
+        } else if is_heightmap(path) {
+            // `.` has no name of its own.
+            let named = path.file_name().is_none().then(|| path.canonicalize().ok()).flatten();
+            let path = named.unwrap_or(path.to_owned());
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            let text = format!("[terrain]\nheightmap = {}\n", toml_edit::Value::from(&*name));
+            (Origin::Heightmap(path), text)
+        } else {
+            (Origin::File(path.to_owned()), read(path)?)
+        };
         Ok(Self { origin, text, overrides: Vec::new() })
     }
+}
+
+/// A folder of tiles, a grid by its extension, or text of numbers with nothing of TOML in it.
+fn is_heightmap(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let is_numbers = || {
+        let mut start = Vec::new();
+        File::open(path).and_then(|file| file.take(4096).read_to_end(&mut start)).is_ok()
+            && !start.contains(&b'=')
+            && start.iter().filter(|byte| byte.is_ascii_digit()).count() * 8 > start.len()
+    };
+    path.is_dir()
+        || HEIGHTMAP_EXTENSIONS.contains(&&*extension)
+        || (extension != "toml" && path.is_file() && is_numbers())
 }
 
 /// Each one's name and text.
@@ -58,8 +76,8 @@ pub(super) fn read(path: &Path) -> Result<String> {
     )?;
     let (text, _, is_garbled) = encoding_rs::UTF_8.decode(&bytes);
     if text.contains('\0') {
-        let kinds = HEIGHTMAP_EXTENSIONS.join(", .");
-        let cause = format!("it is neither a scene (.toml) nor a heightmap (.{kinds})");
+        let cause = "it is neither a scene (.toml) nor a heightmap by its name; for a grid of another \
+                     kind, write a scene that names it as terrain.heightmap";
         return Err(Error::file("open", path, cause));
     }
     if bytes.len() as u64 > MAX_BYTES {

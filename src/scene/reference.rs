@@ -15,6 +15,9 @@ table there is no terrain, water, rain or storm. An unknown key is an error.
 
 - Units are metres, seconds and degrees. x is east, y up and z south. Directions are compass bearings.
 - The terrain is centred on the origin, y is the elevation itself, and row 0 of a heightmap is north.
+- A place is `[x, z]`, `{ map = [east, north] }` in the terrain's own coordinates, or
+  `{ lon = 9.85, lat = 46.73 }`. A position is `[x, y, z]`, or such a table (or `{ at = [x, z] }`) with
+  `elevation` or `above_ground`. A line is a list of places, or the name of a GeoJSON file.
 - Paths are relative to the scene file, with `/` or `\\`.
 - Any key can be given on the command line: `--set lake.0.level=12.5`.
 
@@ -51,7 +54,8 @@ fn section(title: &str, path: &str, table: &Value) -> String {
             value => format!("`{value}`"),
         };
         let meaning = description(schema).replace('|', "\\|");
-        rows += &format!("| `{name}` | {meaning} | {} | {default} |\n", describe(schema));
+        let value = schema["title"].as_str().map_or(describe(schema), |it| format!("a {it}"));
+        rows += &format!("| `{name}` | {meaning} | {value} | {default} |\n");
     }
     let columns = "| Key | Meaning | Value | Default |\n| --- | --- | --- | --- |";
     format!("\n## {title}\n\n{}\n\n{columns}\n{rows}{inner}", description(table))

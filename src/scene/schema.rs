@@ -79,12 +79,11 @@ pub(crate) fn words(schema: &Value) -> Vec<&str> {
 
 /// What a key takes, in words: "a number from 0 to 1".
 pub(crate) fn describe(schema: &Value) -> String {
-    let words = words(schema);
-    if !words.is_empty() {
-        return format!("\"{}\"", words.join("\" or \""));
-    }
-    let forms = forms(schema).into_iter().map(|form| describe_form(form, false));
-    forms.collect::<Vec<_>>().join(", or ")
+    let (words, mut forms) = (words(schema), forms(schema));
+    forms.retain(|form| words.is_empty() || form["type"] != "string");
+    let forms = forms.into_iter().map(|form| describe_form(form, false));
+    let words = (!words.is_empty()).then(|| format!("\"{}\"", words.join("\" or \"")));
+    forms.chain(words).collect::<Vec<_>>().join(", or ")
 }
 
 fn describe_form(schema: &Value, plural: bool) -> String {
@@ -95,6 +94,9 @@ fn describe_form(schema: &Value, plural: bool) -> String {
         (None, Some(most)) => format!(" up to {}", number(most)),
         (None, None) => String::new(),
     };
+    if let Some(title) = schema["title"].as_str() {
+        return noun(title);
+    }
     match schema["type"].as_str().unwrap_or_default() {
         "boolean" => "true or false".to_owned(),
         "integer" => noun("whole number") + &range,
@@ -110,7 +112,13 @@ fn describe_form(schema: &Value, plural: bool) -> String {
             };
             format!("{} of {count}{}", noun("list"), describe_form(&schema["items"], true))
         }
-        _ => noun("table"),
+        _ => {
+            let names = schema["required"].as_array().into_iter().flatten();
+            match Vec::from_iter(names.filter_map(Value::as_str)).join("` and `") {
+                names if names.is_empty() || plural => noun("table"),
+                names => format!("a table with `{names}`"),
+            }
+        }
     }
 }
 

@@ -3,12 +3,29 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::Paths;
+
 /// The ground, from an elevation file or from noise.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct Terrain {
-    /// An elevation file: .tif, .hgt, .asc, .png, .exr, .raw, .r16 or .r32.
-    pub heightmap: Option<String>,
+    /// An elevation file, such as a .tif, .hgt, .asc, .xyz, .png or .r16; or tiles, in a list, a folder or an archive.
+    pub heightmap: Option<Paths>,
+    /// West, south, east and north, in the file's own coordinates: keeps the samples whose centres lie inside.
+    #[schemars(inner(range(min = -1e9, max = 1e9)))]
+    pub crop: Option<[f64; 4]>,
+    /// The coordinate system of a file that does not say: "EPSG:2056", a PROJ string or well-known text.
+    pub crs: Option<String>,
+    /// A stored value that means no data, besides what the file declares.
+    pub nodata: Option<f64>,
+    /// What becomes of samples with no data: never wet, ground from their neighbours, or ground at an elevation.
+    pub voids: Voids,
+    /// Metres = stored value * `height_scale` + `height_offset`. Absent: the file's own.
+    #[schemars(range(min = -1e6, max = 1e6))]
+    pub height_scale: Option<f64>,
+    /// Metres at a stored value of 0. Absent: the file's own.
+    #[schemars(range(min = -1e6, max = 1e6))]
+    pub height_offset: Option<f64>,
     pub noise: Option<Noise>,
     /// Metres between samples, as one number or [dx, dz]; for files that do not say, or to override them.
     pub cell_size: Option<CellSize>,
@@ -22,8 +39,8 @@ pub(crate) struct Terrain {
     pub raw_size: Option<[u32; 2]>,
     /// Of a headerless file. Absent: little.
     pub byte_order: Option<ByteOrder>,
-    /// An image laid over the whole terrain, north up.
-    pub drape: Option<String>,
+    /// A photo, or a list, a folder or an archive of them: placed by its own georeference if it and the terrain have one, and otherwise stretched over the terrain.
+    pub drape: Option<Paths>,
     /// Whether generated land or sea carries on from the data's edge to the horizon.
     pub surround: bool,
     /// Whether rocks, grass and trees are scattered on the ground.
@@ -43,6 +60,12 @@ impl Default for Terrain {
     fn default() -> Self {
         Self {
             heightmap: None,
+            crop: None,
+            crs: None,
+            nodata: None,
+            voids: Voids::Word(VoidsWord::Dry),
+            height_scale: None,
+            height_offset: None,
             noise: None,
             cell_size: None,
             height_range: None,
@@ -57,6 +80,20 @@ impl Default for Terrain {
             snow_line: None,
         }
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged)]
+pub(crate) enum Voids {
+    Word(VoidsWord),
+    Elevation(#[schemars(range(min = -1e5, max = 1e5))] f32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum VoidsWord {
+    Dry,
+    Fill,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -30,6 +30,15 @@ fn an_error_gives_the_line_the_cause_and_the_remedy() {
         ("[ocean]\nstyle = 'cartoon'", 2, "\"realistic\" or \"toon\""),
         ("[ocean]\ncolor = 'blue'", 2, "#rrggbb"),
         ("[[view]]\nname = 'a'\n[[view]]\nname = 'a'", 4, "two views"),
+        ("[[lake]]\nlevel = 'full'", 2, "to 1e5, or \"spill\""),
+        ("[[lake]]\nlevel = 1\nat = { lon = 9 }", 3, "needs the key `lat`"),
+        ("[[lake]]\nlevel = 1\nat = { long = 9, lat = 4 }", 3, "did you mean `lon`?"),
+        ("[[lake]]\nlevel = 1\nat = { lon = 46, lat = -122 }", 3, "from -90 to 90"),
+        ("[[lake]]\nlevel = 1\ndams = [[0, 0], [1, 1]]", 3, "a table with `map`"),
+        ("[camera]\nposition = { map = [1, 2] }", 2, "`elevation` or an `above_ground`"),
+        ("[terrain]\ncrop = [5, 0, 1, 9]", 2, "west, south, east, north"),
+        ("[terrain]\ncrs = 'EPSG:1'", 2, "not known"),
+        ("[terrain]\nheightmap = []", 2, "at least 1"),
         ("\nversion = 2", 2, "version"),
         ("[[view]]\nname = 2024 # year", 2, "in quotes: \"2024\","),
         ("[terrain]\nheightmap = \"C:\\new\\a.tif\"", 2, "single quotes"),
@@ -86,9 +95,9 @@ fn overrides_reach_into_tables_and_lists_however_they_are_written() {
     ];
     for lake in ["lake = [{ level = 1 }]", "[[lake]]\nlevel = 1"] {
         let keys = overridden(&format!("camera.position = [1, 2, 3]\n{lake}"), &sets).unwrap().keys;
-        assert_eq!([keys.lake[0].level, keys.lake[1].level], [2.0, 3.0]);
+        assert_eq!([keys.lake[0].level, keys.lake[1].level], [2.0, 3.0].map(Level::Metres));
         assert_eq!(keys.lake[1].name.as_deref(), Some("two words"));
-        assert_eq!(keys.camera.unwrap().position, Some([1.0, 9.0, 3.0]));
+        assert_eq!(keys.camera.unwrap().position, Some(Position::Local([1.0, 9.0, 3.0])));
         assert_eq!(keys.rain.unwrap().rate, 5.0);
     }
 }

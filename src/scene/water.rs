@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Style;
+use super::{Line, Lines, Place, Style};
 use crate::math::linear_from_srgb;
 
 /// How a body of water looks.
@@ -50,23 +50,25 @@ impl Default for WaterLook {
 pub(crate) struct Lake {
     /// What `info` and exported meshes call it.
     pub name: Option<String>,
-    /// x and z of the seed. Absent: the lowest point.
-    #[schemars(inner(range(min = -1e7, max = 1e7)))]
-    pub at: Option<[f64; 2]>,
-    /// The seed in the elevation file's own coordinates: easting and northing, or longitude and latitude.
+    /// The seed. Absent: the lowest point.
+    pub at: Option<Place>,
+    /// The seed in the elevation file's own coordinates, as `at = { map = [e, n] }` gives it.
     #[schemars(inner(range(min = -1e9, max = 1e9)))]
     pub map_at: Option<[f64; 2]>,
-    /// Elevation of the surface.
-    #[schemars(range(min = -1e5, max = 1e5))]
-    pub level: f64,
+    /// Elevation of the surface; "spill" is as high as it can be without running out.
+    pub level: Level,
     /// The depth at which the shore alpha reaches 1.
     #[serde(default = "fade_depth")]
     #[schemars(range(min = 1e-3, max = 1e4))]
     pub fade_depth: f32,
-    /// Lines of x, z points that the fill does not cross.
+    /// Lines that the fill does not cross.
     #[serde(default)]
-    #[schemars(inner(inner(inner(range(min = -1e7, max = 1e7)))))]
-    pub dams: Vec<Vec<[f64; 2]>>,
+    pub dams: Lines,
+    /// A ring inside which a basin is dug, and which the lake then fills.
+    pub outline: Option<Line>,
+    /// Of the basin inside `outline` (absent: 4); or, with no outline, beneath a lake that the file stores as a flat surface.
+    #[schemars(range(min = 0.01, max = 1e4))]
+    pub depth: Option<f32>,
     /// Width and length of a box around the seed that bounds the fill.
     #[schemars(inner(range(min = 1e-3, max = 1e8)))]
     pub extent: Option<[f64; 2]>,
@@ -76,6 +78,37 @@ pub(crate) struct Lake {
     pub tolerance: f32,
     #[serde(flatten)]
     pub look: WaterLook,
+}
+
+impl Lake {
+    /// The key that gives its seed, and where.
+    pub(crate) fn seed(&self) -> Option<(&'static str, Place)> {
+        self.at.map(|at| ("at", at)).or(self.map_at.map(|map| ("map_at", Place::Map { map })))
+    }
+
+    /// Whether it changes the survey.
+    pub(crate) fn is_dug(&self) -> bool {
+        self.outline.is_some() || self.depth.is_some()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged)]
+pub(crate) enum Level {
+    Metres(#[schemars(range(min = -1e5, max = 1e5))] f64),
+    Word(LevelWord),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum LevelWord {
+    Spill,
+}
+
+impl Level {
+    pub(crate) fn metres(self) -> Option<f64> {
+        if let Self::Metres(metres) = self { Some(metres) } else { None }
+    }
 }
 
 pub(crate) fn fade_depth() -> f32 {
@@ -102,9 +135,8 @@ pub(crate) struct Ocean {
 pub(crate) struct River {
     /// What exported meshes call it.
     pub name: Option<String>,
-    /// x, z points from the source down.
-    #[schemars(inner(inner(range(min = -1e7, max = 1e7))))]
-    pub path: Vec<[f64; 2]>,
+    /// Its course, from the source down.
+    pub path: Line,
     /// Metres from bank to bank.
     #[serde(default = "river_width")]
     #[schemars(range(min = 0.1, max = 5000))]

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Color;
+use super::{Color, Place};
 
 /// The wind, which drives waves and slants rain.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -50,9 +50,8 @@ impl Default for Rain {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct Storm {
-    /// x and z of the axis. Absent: the origin or, on a terrain over 38 km wide, its lake or land.
-    #[schemars(inner(range(min = -1e7, max = 1e7)))]
-    pub center: Option<[f64; 2]>,
+    /// Where its axis stands. Absent: the origin or, on a terrain over 38 km wide, its lake or land.
+    pub center: Option<Place>,
     /// Of the eye, at its foot. Absent: 2500, or wide enough to hold the terrain.
     #[schemars(range(min = 10, max = 1e5))]
     pub radius: Option<f32>,

@@ -28,7 +28,8 @@ impl LakeDrag {
         if let Some(Body::Lake(lake)) = body
             && let Some(keys) = session.keys().lake.get(lake)
         {
-            return Ok(Self { lake, first_level: keys.level, reach });
+            let first_level = keys.level.metres().unwrap_or(session.world.lakes()[lake].level);
+            return Ok(Self { lake, first_level, reach });
         }
 
         let at = point.xz().map(|metres| rounded(metres, 2));
@@ -54,23 +55,16 @@ impl LakeDrag {
 
 /// The lowest that a lake can go before its seed is dry.
 pub(super) fn lowest_level(session: &Session, lake: usize) -> Option<f64> {
-    let at = session.keys().lake.get(lake)?.at;
-    let seed = at.and_then(|at| surveyed_height(&session.world, at.into()));
+    let keys = session.keys().lake.get(lake)?;
+    let at = keys.seed().and_then(|(key, at)| session.world.place(key, at).ok());
+    let seed = at.and_then(|at| surveyed_height(&session.world, at));
     let bed = || session.world.lakes().get(lake).map(|lake| lake.level - lake.max_depth);
     seed.or_else(bed).map(|ground| ground + LEAST_DEPTH)
 }
 
 /// The elevation of the sample that a seed here would fall on.
 fn surveyed_height(world: &World, at: DVec2) -> Option<f64> {
-    let survey = world.survey.as_ref()?;
-    let last = DVec2::new(survey.columns as f64, survey.rows as f64) - 1.0;
-    let sample = at / survey.cell_size + last / 2.0;
-    if sample.cmplt(DVec2::ZERO).any() || sample.cmpgt(last).any() {
-        return None;
-    }
-    let height =
-        survey.heights[sample.y.round() as usize * survey.columns + sample.x.round() as usize];
-    height.is_finite().then_some(height.into())
+    world.survey.as_ref()?.height_near(at).map(f64::from)
 }
 
 #[cfg(test)]

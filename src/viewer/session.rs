@@ -253,9 +253,7 @@ impl Session {
     /// Those that the scene names are watched even if they did not load, so that mending one is seen.
     fn watch_files(&mut self) {
         let (scene, keys) = (self.document.scene(), self.keys());
-        let terrain =
-            keys.terrain.iter().flat_map(|terrain| terrain.heightmap.iter().chain(&terrain.drape));
-        let named = terrain.chain(&keys.sky.hdr).chain(keys.prop.iter().map(|prop| &prop.model));
+        let named = keys.paths().into_iter();
         let assets = named.map(|path| scene.locate(path)).chain(self.world.sources());
         let mut files: Vec<PathBuf> = assets
             .filter_map(|asset| if let Location::Disk(path) = asset { Some(path) } else { None })

@@ -7,13 +7,16 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::files::Files;
+use super::places::Sites;
 use super::props::Prop;
 use super::raster::grid::Grid;
 use super::terrain::surround::Surround;
 use super::terrain::{Ground, GroundLayout};
 use super::water::bay::Bay;
 use super::water::bed::FlatWater;
+use super::water::dig;
 use super::water::shores::{Water, flood_sea};
+use super::water::site::Site;
 use super::water::{Lake, Shores};
 use super::{Shared, World, in_order};
 use crate::diagnostic::Result;
@@ -39,7 +42,7 @@ impl World {
     ) -> Result<Self> {
         let mut world = Self::read(scene, previous, stage)?;
         let alike = previous.filter(|old| id(&old.survey) == id(&world.survey));
-        let unchanged = alike.filter(|old| old.has_same_water(scene));
+        let unchanged = alike.filter(|old| old.has_same_water(&world));
         if let Some(old) = unchanged {
             world.take_ground_and_water(old);
         } else {
@@ -50,11 +53,13 @@ impl World {
         world.note_downsampling();
         match unchanged {
             Some(old)
-                if old.models.id == world.models.id && old.scene.keys.prop == scene.keys.prop =>
+                if old.models.id == world.models.id
+                    && old.scene.keys.prop == scene.keys.prop
+                    && old.sites.prop_paths == world.sites.prop_paths =>
             {
                 world.props = old.props.clone();
             }
-            _ => world.place_props(),
+            _ => world.place_props()?,
         }
         Ok(world)
     }
@@ -66,7 +71,7 @@ impl World {
         }
         let mut world = Self::read(scene, None, &|_| ())?;
         world.fill_lakes(None, &|_| ())?;
-        world.place_props();
+        world.place_props()?;
         Ok(world)
     }
 
@@ -76,7 +81,7 @@ impl World {
         let models: Vec<_> = files.models.iter().map(|model| model.value.clone()).collect();
         let is_same =
             |old: &&World| old.models.iter().map(|it| it.id).eq(models.iter().map(|it| it.id));
-        Ok(Self {
+        let mut world = Self {
             scene: scene.clone(),
             survey: files.survey.as_ref().map(|survey| survey.value.clone()),
             ground: None,
@@ -91,19 +96,48 @@ impl World {
             panorama: files.panorama.as_ref().map(|panorama| panorama.value.clone()),
             notices: files.notices(),
             files,
+            sites: Sites::default(),
             land: None,
             sea: None,
-        })
+        };
+        world.find_sites()?;
+        world.dig_basins(previous)?;
+        Ok(world)
     }
 
-    /// Whether `scene` gives the same survey the same ground and water, however they look.
-    fn has_same_water(&self, scene: &Scene) -> bool {
-        let (old, new) = (&self.scene.keys, &scene.keys);
+    /// Each lake's keys but for those that only colour it, and where it is.
+    fn lake_shapes(&self) -> impl Iterator<Item = (scene::Lake, &Site)> {
+        let shape = |lake: &scene::Lake| scene::Lake { look: WaterLook::default(), ..lake.clone() };
+        self.scene.keys.lake.iter().map(shape).zip(&self.sites.lakes)
+    }
+
+    fn dig_basins(&mut self, previous: Option<&World>) -> Result<()> {
+        let is_dug = |(lake, _): &(scene::Lake, &Site)| lake.is_dug();
+        let Some(survey) =
+            self.survey.as_ref().filter(|_| self.lake_shapes().any(|it| is_dug(&it)))
+        else {
+            return Ok(());
+        };
+        let is_same = |old: &&World| {
+            old.files.survey.as_ref().is_some_and(|file| file.value == *survey)
+                && old.lake_shapes().filter(is_dug).eq(self.lake_shapes().filter(is_dug))
+        };
+        self.survey = match previous.filter(is_same) {
+            Some(old) => old.survey.clone(),
+            None => Some(Shared::new(dig::dug(&self.scene, &self.sites.lakes, survey)?)),
+        };
+        Ok(())
+    }
+
+    /// Whether `other` gives the same survey the same ground and water, however they look.
+    fn has_same_water(&self, other: &World) -> bool {
+        let scene = &other.scene;
+        let widths = |scene: &Scene| Vec::from_iter(scene.keys.river.iter().map(|it| it.width));
         self.ground.is_some() == self.survey.is_some()
             && has_surround(&self.scene) == has_surround(scene)
             && sea_level(&self.scene) == sea_level(scene)
-            && old.river.iter().map(course).eq(new.river.iter().map(course))
-            && old.lake.iter().map(shape).eq(new.lake.iter().map(shape))
+            && (&self.sites.rivers, widths(&self.scene)) == (&other.sites.rivers, widths(scene))
+            && self.lake_shapes().eq(other.lake_shapes())
     }
 
     fn take_ground_and_water(&mut self, old: &World) {
@@ -127,12 +161,12 @@ impl World {
             return Err(scene.error_at("lake.0", message));
         };
         stage("filling the lakes");
-        let lakes = keys.par_iter().enumerate().map(|(index, keys)| {
+        let lakes = self.sites.lakes.par_iter().enumerate().map(|(index, site)| {
             let is_same =
-                |old: &&World| old.scene.keys.lake.get(index).map(shape) == Some(shape(keys));
+                |old: &&World| old.lake_shapes().nth(index) == self.lake_shapes().nth(index);
             match previous.filter(is_same) {
                 Some(old) => Ok(old.lakes[index].clone()),
-                None => Lake::fill(scene, index, survey),
+                None => Lake::fill(scene, index, site, survey),
             }
         });
         self.lakes = Shared::new(in_order(lakes)?);
@@ -201,10 +235,11 @@ impl World {
         }
     }
 
-    fn place_props(&mut self) {
-        let placed = self.scene.keys.prop.par_iter().zip(&self.files.model_of_prop);
+    fn place_props(&mut self) -> Result<()> {
+        let placed = self.files.model_of_prop.par_iter().enumerate();
         self.props =
-            Shared::new(placed.map(|(keys, &model)| Prop::new(keys, model, self)).collect());
+            Shared::new(in_order(placed.map(|(index, &model)| Prop::new(index, model, self)))?);
+        Ok(())
     }
 }
 
@@ -232,13 +267,4 @@ fn has_surround(scene: &Scene) -> bool {
 
 fn sea_level(scene: &Scene) -> Option<f32> {
     scene.keys.ocean.as_ref().map(|ocean| ocean.level as f32)
-}
-
-/// A lake's keys without those that only colour it.
-fn shape(lake: &scene::Lake) -> scene::Lake {
-    scene::Lake { look: WaterLook::default(), ..lake.clone() }
-}
-
-fn course(river: &scene::River) -> (&[[f64; 2]], f32) {
-    (&river.path, river.width)
 }

@@ -1,16 +1,16 @@
 //! Reads the files that a scene names, and remembers them, so that a reload reads again only those
 //! that have changed on disk.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::time::SystemTime;
 
 use rayon::prelude::*;
 
 use super::Shared;
-use super::terrain::generate;
+use super::terrain::{generate, repair};
 use crate::diagnostic::Result;
-use crate::import::{self, Heightmap, Model};
-use crate::scene::{Location, Scene, Terrain};
+use crate::import::{self, Heightmap, Model, Record};
+use crate::scene::{Location, Paths, Scene, Terrain};
 
 /// A file's length and time of change; none for one that is missing or built in.
 type Stamp = Option<(u64, Option<SystemTime>)>;
@@ -20,42 +20,54 @@ fn stamp(location: &Location) -> Stamp {
     std::fs::metadata(path).ok().map(|file| (file.len(), file.modified().ok()))
 }
 
-/// Something made from files, the first of which the scene names.
+/// Something made from files.
 pub(super) struct Loaded<T> {
     pub value: Shared<T>,
+    /// As the scene names them.
+    named: Vec<Location>,
     sources: Vec<(Location, Stamp)>,
     notices: Vec<String>,
 }
 
 impl<T> Clone for Loaded<T> {
     fn clone(&self) -> Self {
-        let Self { value, sources, notices } = self;
-        Self { value: value.clone(), sources: sources.clone(), notices: notices.clone() }
+        let Self { value, named, sources, notices } = self;
+        Self {
+            value: value.clone(),
+            named: named.clone(),
+            sources: sources.clone(),
+            notices: notices.clone(),
+        }
     }
 }
 
 impl<T> Loaded<T> {
-    /// `previous` if it came from `location` and none of its files has changed, or else what `read`
-    /// gives, with any further files that it read.
+    /// `previous` if it came from `named` and none of its files has changed, or else what `read` gives.
     fn new(
-        location: &Location,
+        named: &[Location],
         previous: Option<&Self>,
-        read: impl FnOnce(&mut Vec<String>) -> Result<(T, Vec<Location>)>,
+        read: impl FnOnce(&mut Record) -> Result<T>,
     ) -> Result<Self> {
         let is_current = |known: &&Self| {
-            known.sources.first().is_some_and(|(first, _)| first == location)
+            known.named == named
                 && known.sources.iter().all(|(source, then)| stamp(source) == *then)
         };
         if let Some(known) = previous.filter(is_current) {
             return Ok(known.clone());
         }
-        // Stamped before it is read, so that a change meanwhile is noticed next time.
-        let (mut sources, mut notices) = (vec![(location.clone(), stamp(location))], Vec::new());
-        let (value, others) = read(&mut notices)?;
-        let others = others.into_iter().filter(|other| other != location);
-        sources.extend(others.map(|other| (other.clone(), stamp(&other))));
-        Ok(Self { value: Shared::new(value), sources, notices })
+        // Stamped before they are read, so that a change meanwhile is noticed next time.
+        let stamped = |location: &Location| (location.clone(), stamp(location));
+        let (mut sources, mut record) =
+            (Vec::from_iter(named.iter().map(stamped)), Record::default());
+        let value = Shared::new(read(&mut record)?);
+        let mut seen = HashSet::<_>::from_iter(named);
+        sources.extend(record.sources.iter().filter(|other| seen.insert(other)).map(stamped));
+        Ok(Self { value, named: named.to_vec(), sources, notices: record.notices })
     }
+}
+
+fn locate(scene: &Scene, paths: &Paths) -> Vec<Location> {
+    paths.all().iter().map(|path| scene.locate(path)).collect()
 }
 
 #[derive(Clone, Default)]
@@ -68,6 +80,8 @@ pub(super) struct Files {
     pub model_of_prop: Vec<usize>,
     pub drape: Option<Loaded<image::RgbaImage>>,
     pub panorama: Option<Loaded<image::Rgb32FImage>>,
+    /// Lines and rasters, which are read on every load.
+    pub others: Vec<Location>,
 }
 
 impl Files {
@@ -75,19 +89,21 @@ impl Files {
         let mut files = Self::default();
         files.read_survey(scene, known, stage)?;
         files.read_models(scene, known, stage)?;
-        if let Some(path) = scene.keys.terrain.as_ref().and_then(|terrain| terrain.drape.as_ref()) {
-            let location = scene.locate(path);
-            let drape = Loaded::new(&location, known.drape.as_ref(), |_| {
+        let drape = scene.keys.terrain.as_ref().and_then(|terrain| terrain.drape.as_ref());
+        if let Some((paths, survey)) = drape.zip(files.survey.as_ref().map(|it| &it.value)) {
+            let is_on_it = |_: &&_| known.survey.as_ref().is_some_and(|old| old.value == *survey);
+            let named = locate(scene, paths);
+            let drape = Loaded::new(&named, known.drape.as_ref().filter(is_on_it), |record| {
                 stage("reading the drape");
-                Ok((import::picture(&location)?, Vec::new()))
+                import::drape(&named, survey, record)
             });
             files.drape = Some(drape.map_err(|error| scene.error_at("terrain.drape", error))?);
         }
         if let Some(path) = &scene.keys.sky.hdr {
-            let location = scene.locate(path);
-            let panorama = Loaded::new(&location, known.panorama.as_ref(), |_| {
+            let named = [scene.locate(path)];
+            let panorama = Loaded::new(&named, known.panorama.as_ref(), |_| {
                 stage("reading the sky");
-                Ok((import::panorama(&location)?, Vec::new()))
+                import::panorama(&named[0])
             });
             files.panorama = Some(panorama.map_err(|error| scene.error_at("sky.hdr", error))?);
         }
@@ -107,18 +123,21 @@ impl Files {
         });
         let previous = known.survey.as_ref().filter(|_| known.survey_keys == self.survey_keys);
         self.survey = Some(match &keys.heightmap {
-            Some(path) => {
-                let location = scene.locate(path);
-                Loaded::new(&location, previous, |notices| {
+            Some(paths) => {
+                let named = locate(scene, paths);
+                Loaded::new(&named, previous, |record| {
                     stage("reading the terrain");
-                    Ok((import::heightmap(&location, keys, notices)?, Vec::new()))
+                    let mut survey = import::heightmap(&named, keys, record)?;
+                    repair::fill_voids(&mut survey, keys.voids);
+                    Ok(survey)
                 })
                 .map_err(|error| scene.error_at("terrain.heightmap", error))?
             }
             None => previous.cloned().unwrap_or_else(|| {
                 stage("generating the terrain");
                 let survey = generate::terrain(keys, &keys.noise.clone().unwrap_or_default());
-                Loaded { value: Shared::new(survey), sources: Vec::new(), notices: Vec::new() }
+                let (named, sources, notices) = Default::default();
+                Loaded { value: Shared::new(survey), named, sources, notices }
             }),
         });
         Ok(())
@@ -135,15 +154,15 @@ impl Files {
             });
             self.model_of_prop.push(*index);
         }
-        let known: HashMap<_, _> = known.models.iter().map(|it| (&it.sources[0].0, it)).collect();
+        let known: HashMap<_, _> = known.models.iter().map(|it| (&it.named[0], it)).collect();
         if wanted.iter().any(|(location, _)| !known.contains_key(location)) {
             stage("reading the models");
         }
         let read = |(location, prop): &(Location, usize)| {
-            Loaded::new(location, known.get(location).copied(), |notices| {
-                let model = import::model(location, notices)?;
-                let sources = model.sources.clone();
-                Ok((model, sources))
+            Loaded::new(std::slice::from_ref(location), known.get(location).copied(), |record| {
+                let model = import::model(location, &mut record.notices)?;
+                record.sources.clone_from(&model.sources);
+                Ok(model)
             })
             .map_err(|error| scene.error_at(&format!("prop.{prop}.model"), error))
         };
@@ -160,7 +179,8 @@ impl Files {
     }
 
     pub(super) fn sources(&self) -> Vec<Location> {
-        self.records().flat_map(|(sources, _)| sources).map(|(it, _)| it.clone()).collect()
+        let stamped = self.records().flat_map(|(sources, _)| sources).map(|(it, _)| it);
+        stamped.chain(&self.others).cloned().collect()
     }
 
     pub(super) fn notices(&self) -> Vec<String> {

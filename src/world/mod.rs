@@ -3,6 +3,7 @@
 mod build;
 mod files;
 mod moment;
+mod places;
 mod props;
 mod query;
 mod raster;
@@ -69,7 +70,8 @@ impl<T> std::ops::Deref for Shared<T> {
 #[derive(Clone)]
 pub struct World {
     pub(crate) scene: Scene,
-    /// The elevations as the file or the noise gives them: the source of every reported figure.
+    /// The elevations as the files or the noise give them, with the lakes' basins dug: the source of
+    /// every reported figure.
     pub(crate) survey: Option<Shared<Heightmap>>,
     pub(crate) ground: Option<Shared<Ground>>,
     /// Present when there is both ground and water.
@@ -86,6 +88,7 @@ pub struct World {
     /// What the user should know about how the files were read.
     pub(crate) notices: Vec<String>,
     files: files::Files,
+    sites: places::Sites,
     land: Option<build::NaturalGround>,
     /// Where the ocean lies on the drawn ground.
     sea: Option<Arc<water::fill::Flood>>,

@@ -64,10 +64,14 @@ impl World {
     }
 
     fn camera(&self, given: &Viewpoint, table: &str) -> Result<Camera> {
-        let Framing { position, target, fov } = match (given.position, given.look_at) {
-            (Some(position), Some(target)) => [position.into(), target.into()].into(),
-            (Some(position), None) => [position.into(), self.framing().target].into(),
-            (None, Some(target)) => Framing { target: target.into(), ..self.framing() },
+        let find = |name: &str, given: Option<_>| {
+            given.map(|position| self.position(&format!("{table}.{name}"), position)).transpose()
+        };
+        let found = (find("position", given.position)?, find("look_at", given.look_at)?);
+        let Framing { position, target, fov } = match found {
+            (Some(position), Some(target)) => [position, target].into(),
+            (Some(position), None) => [position, self.framing().target].into(),
+            (None, Some(target)) => Framing { target, ..self.framing() },
             (None, None) => self.framing(),
         };
         if position == target {

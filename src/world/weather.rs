@@ -3,7 +3,7 @@
 
 use std::f32::consts::FRAC_PI_4;
 
-use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
+use glam::{DVec3, Vec2, Vec3, Vec3Swizzles};
 
 use super::World;
 use super::subject::nearest;
@@ -55,8 +55,8 @@ impl StormEye {
         let half = world.half_size();
         let wanted = 2.0 * RADIUS_PER_WIDTH * half.max_element();
         let radius = keys.radius.unwrap_or(wanted.clamp(USUAL_EYE_M[0], WIDEST_RADIUS_M));
-        let centre = match keys.center {
-            Some(centre) => DVec2::from(centre).as_vec2(),
+        let centre = match keys.center.and_then(|it| world.place("storm.center", it).ok()) {
+            Some(centre) => centre.as_vec2(),
             None if keys.radius.is_none() && wanted > WIDEST_RADIUS_M => {
                 let points = world.subject([-half, half]);
                 nearest(&points, points.iter().sum::<DVec3>() / points.len() as f64).xz().as_vec2()

@@ -6,6 +6,7 @@ mod clips;
 mod desktop;
 mod export;
 mod folder;
+mod gis;
 #[cfg(unix)]
 mod inputs;
 mod samples;

@@ -11,6 +11,8 @@ use super::geotiffs::any_layout;
 use super::heightmaps::{ASC, exr, png_16};
 use super::models::{MTL, OBJ};
 use super::pictures::aerial_photo;
+use super::points::XYZ;
+use super::tiles::zipped;
 use super::{Folder, encoded};
 use crate::diagnostic::Result;
 use crate::import::{Heightmap, Model, panorama, picture};
@@ -101,6 +103,8 @@ proptest! {
         let floats = [0.5_f32; 16].map(f32::to_le_bytes).concat();
         let files = [
             ("a.asc", ASC.into()),
+            ("a.xyz", XYZ.into()),
+            ("a.zip", zipped(&[("a.asc", ASC.as_bytes())])),
             ("a.png", png_16([1, 2, 3, 4])),
             ("b.png", encoded(colors(), ImageFormat::Png)),
             ("a.exr", exr(&[("R", [1.0; 4]), ("G", [2.0; 4])])),

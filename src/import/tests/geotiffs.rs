@@ -10,7 +10,7 @@ use super::{Folder, assert_near, assert_refused};
 use crate::import::{Heightmap, picture};
 
 const NAN: f64 = f64::NAN;
-const UTM: [[u16; 2]; 2] = [[1024, 1], [3072, 32_610]];
+pub(super) const UTM: [[u16; 2]; 2] = [[1024, 1], [3072, 32_610]];
 const NO_DATA: u16 = 42_113;
 
 /// A grid of 2 m cells whose values every type of sample holds exactly, laid out in any way.
@@ -18,11 +18,12 @@ pub(super) fn any_layout() -> impl Strategy<Value = Tiff> {
     let samples =
         vec![(1, 8), (2, 8), (1, 16), (2, 16), (3, 16), (1, 32), (2, 32), (3, 32), (3, 64)];
     let shape = ([2..40_usize, 2..40], 1..4_usize, select(vec![None, Some(16), Some(32)]));
-    let coding = (select(samples), select(vec![1, 5, 8, 32_773]), 1..4_u16);
+    let coding = (select(samples), select(vec![1, 5, 8, 32_773, 50_000]), 1..4_u16);
     (shape, coding, any::<[bool; 3]>()).prop_map(
         |(shape, coding, [planar, big_endian, bigtiff])| {
             let ((size, bands, tile), (sample, compression, predictor)) = (shape, coding);
-            let most_predictor = if matches!(compression, 5 | 8) { sample.0.max(2) } else { 1 };
+            let most_predictor =
+                if matches!(compression, 5 | 8 | 50_000) { sample.0.max(2) } else { 1 };
             let lowest = if sample.0 == 1 { 0.0 } else { -60.0 };
             let value = |index: usize| lowest + (index * 7 % 127) as f64;
             let band = |band| (0..size[0] * size[1]).map(|index| value(index + band)).collect();
@@ -52,7 +53,7 @@ fn read(tiff: Tiff) -> Heightmap {
 }
 
 fn sample_at(map: &Heightmap, x: f64, y: f64) -> [f64; 2] {
-    map.sample_from_map.unwrap().transform_point2(DVec2::new(x, y)).into()
+    map.georeference.as_ref().unwrap().sample(DVec2::new(x, y)).into()
 }
 
 proptest! {
@@ -94,6 +95,64 @@ fn web_mercator_shrinks_toward_the_poles() {
     let sixty_north = 8_399_737.9;
     let map = read(square().placed([0.0, sixty_north], [10.0, 10.0], &[[1024, 1], [3072, 3857]]));
     assert_near(&map.cell_size.to_array(), &[5.0126, 5.0042]);
+}
+
+/// The sizes are PROJ's geodesics across a cell of 100 m at 60 degrees north.
+#[test]
+fn any_projection_gives_metres_on_the_ground() {
+    for (code, north, size) in [
+        (3395, 8_362_698.5, [50.126, 50.126]),
+        (4087, 6_679_169.4, [50.126, 100.083]),
+        (6933, 6_351_420.0, [57.832, 172.914]),
+        // Within 1% of true.
+        (32_610, 6_651_411.0, [100.0, 100.0]),
+    ] {
+        let map =
+            read(square().placed([0.0, north + 100.0], [100.0; 2], &[[1024, 1], [3072, code]]));
+        assert_near(&map.cell_size.to_array(), &size);
+    }
+}
+
+#[test]
+fn lerc_keeps_its_mask() {
+    let heights = [1.5, NAN, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0];
+    let tiff = Tiff { compression: 34_887, ..Tiff::new([2, 4], &heights) };
+    assert_near(&read(tiff.placed([0.0; 2], [1.0; 2], &UTM)).heights, &heights);
+}
+
+#[test]
+fn heights_take_their_unit_and_their_sign_from_the_file() {
+    let placed =
+        |vertical| square().placed([0.0; 2], [1.0; 2], &[UTM[0], UTM[1], [4096, vertical]]);
+    assert_near(&read(placed(5715)).heights[..1], &[-100.0]);
+    assert_near(&read(placed(6360)).heights[..1], &[30.48]);
+    let unit = r#"<GDALMetadata><Item sample="0" role="unittype">cm</Item></GDALMetadata>"#;
+    assert_near(&read(placed(0).with(42_112, Field::Text(unit))).heights[..1], &[1.0]);
+    let keys = "height_scale = 0.5\nheight_offset = 7\nnodata = 200";
+    let map = Folder::new().heightmap("a.tif", placed(5715).bytes(), keys).unwrap();
+    assert_near(&map.heights, &[57.0, NAN, 157.0, 207.0]);
+}
+
+#[test]
+fn files_beside_it_give_its_scale_and_its_mask() {
+    let mut folder = Folder::new();
+    folder.put(
+        "a.tif.aux.xml",
+        "\u{feff}<PAMDataset><PAMRasterBand band='1'><Offset>10</Offset><Scale>2</Scale>\r\n\
+         <UnitType>ft</UnitType><NoDataValue>4.0E+02</NoDataValue></PAMRasterBand></PAMDataset>",
+    );
+    folder.put("a.tif.msk", in_bits(1, [0b1000_0000, 0b1100_0000]).bytes());
+    let map = folder.heightmap("a.tif", square().bytes(), "").unwrap();
+    assert_near(&map.heights, &[64.008, NAN, 185.928, NAN]);
+}
+
+#[test]
+fn zeros_around_high_ground_are_a_collar_but_by_a_coast_are_the_sea() {
+    let read = |lowest| {
+        read(Tiff::new([2, 2], &[0.0, lowest, 700.0, 800.0]).placed([0.0; 2], [1.0; 2], &UTM))
+    };
+    assert!(read(600.0).heights[0].is_nan());
+    assert_eq!(read(2.0).heights[0], 0.0);
 }
 
 #[test]
@@ -193,7 +252,8 @@ fn refusals_name_the_cause() {
     };
     refused(square().with(256, Field::Longs(vec![16_386])), "limit of 16,385");
     refused(square().with(256, Field::Longs(vec![16_385])), "incomplete");
-    refused(Tiff { compression: 50_000, ..square() }, "Zstandard");
+    refused(square().with(259, Field::Shorts(vec![50_000])), "damaged");
+    refused(Tiff { compression: 40_000, ..square() }, "gdal_translate");
     refused(Tiff::new([2, 2], &[NAN; 4]), "every sample");
     refused(Tiff::new([2, 1], &[1.0; 2]), "at least 2 x 2");
 }

@@ -39,7 +39,7 @@ fn an_ascii_grid_reads_alike_however_it_is_saved() {
         let map = Folder::new().heightmap("vallée 1.2.ASC", text, "").unwrap();
         assert_near(&map.heights, &[1.0, 2.5, 3.0, 4.0, NAN, 60.0]);
         assert_eq!((map.columns, map.cell_size), (3, DVec2::splat(5.0)));
-        let sample = map.sample_from_map.unwrap().transform_point2(DVec2::new(1012.5, 2002.5));
+        let sample = map.georeference.unwrap().sample(DVec2::new(1012.5, 2002.5));
         assert_near(&sample.to_array(), &[2.0, 1.0]);
     }
 }
@@ -76,7 +76,7 @@ fn an_srtm_tile_is_placed_by_its_name() {
     let mut folder = Folder::new();
     let map = folder.heightmap("s34w071.SRTMGL1.hgt", tile.as_flattened(), "").unwrap();
     assert_near(&map.heights, &[1.0, -2.0, 3.0, 4.0, NAN, 6.0, 7.0, 8.0, 900.0]);
-    let corner = map.sample_from_map.unwrap().transform_point2(DVec2::new(-71.0, -34.0));
+    let corner = map.georeference.unwrap().sample(DVec2::new(-71.0, -34.0));
     assert_near(&corner.to_array(), &[0.0, 2.0]);
     folder.heightmap("renamed.hgt", tile.as_flattened(), "").unwrap();
     folder.assert_noticed("terrain.cell_size");
@@ -159,7 +159,7 @@ fn a_file_past_the_limit_is_refused_by_its_length() {
     let folder = Folder::new();
     for (name, bytes) in [("a.r16", 2), ("a.raw", 2), ("a.r32", 4), ("N00E000.hgt", 2)] {
         let file = folder.put_sparse(name, 16_386 * 16_386 * bytes);
-        let read = crate::import::heightmap(&file, &Terrain::default(), &mut Vec::new());
+        let read = crate::import::heightmap(&[file], &Terrain::default(), &mut Default::default());
         assert_refused(read, "limit of 16,385");
     }
 }

@@ -5,15 +5,18 @@ mod geotiffs;
 mod gltfs;
 mod heightmaps;
 mod models;
+mod photos;
 mod pictures;
+mod points;
 mod tiff_writer;
+mod tiles;
 
 use std::fs;
 use std::io::Cursor;
 
 use image::{DynamicImage, ImageFormat};
 
-use super::{Heightmap, Model};
+use super::{Heightmap, Model, Record};
 use crate::diagnostic::Result;
 use crate::scene::Location;
 
@@ -44,9 +47,20 @@ impl Folder {
 
     /// `keys` is the body of a `[terrain]` table.
     fn heightmap(&mut self, name: &str, bytes: impl AsRef<[u8]>, keys: &str) -> Result<Heightmap> {
-        self.notices.clear();
-        let keys = toml_edit::de::from_str(keys).unwrap();
-        super::heightmap(&self.put(name, bytes), &keys, &mut self.notices)
+        self.put(name, bytes);
+        self.survey(&[name], keys)
+    }
+
+    fn locate(&self, names: &[&str]) -> Vec<Location> {
+        names.iter().map(|name| Location::Disk(self.root.path().join(name))).collect()
+    }
+
+    /// From files and folders that are there already.
+    fn survey(&mut self, names: &[&str], keys: &str) -> Result<Heightmap> {
+        let (keys, mut record) = (toml_edit::de::from_str(keys).unwrap(), Record::default());
+        let survey = super::heightmap(&self.locate(names), &keys, &mut record);
+        self.notices = record.notices;
+        survey
     }
 
     fn model(&mut self, obj: impl AsRef<[u8]>) -> Result<Model> {

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use image::{DynamicImage, ImageFormat, RgbImage};
+use ruzstd::encoding::{CompressionLevel, compress_to_vec};
 use tiff::encoder::compression::{CompressionAlgorithm, Deflate, Lzw, Packbits};
 
 #[derive(Clone, Debug)]
@@ -164,7 +166,8 @@ impl Tiff {
                         let pixel = |x| bands.iter().map(move |band| self.bits(band[at(x)]));
                         self.row((left..left + width).flat_map(pixel).collect(), bands.len())
                     };
-                    chunks.push(self.compress((top..bottom).flat_map(row).collect()));
+                    let plain = (top..bottom).flat_map(row).collect();
+                    chunks.push(self.compress(plain, [width, bottom - top].map(|it| it as u32)));
                 }
             }
         }
@@ -193,15 +196,48 @@ impl Tiff {
         samples.iter().flat_map(|&sample| self.number(sample, size)).collect()
     }
 
-    fn compress(&self, plain: Vec<u8>) -> Vec<u8> {
+    fn compress(&self, plain: Vec<u8>, [columns, rows]: [u32; 2]) -> Vec<u8> {
+        let picture = |plain| DynamicImage::from(RgbImage::from_vec(columns, rows, plain).unwrap());
         let mut packed = Vec::new();
         match self.compression {
             5 => Lzw.write_to(&mut packed, &plain),
             8 => Deflate::default().write_to(&mut packed, &plain),
             32_773 => Packbits.write_to(&mut packed, &plain),
+            7 => return super::encoded(picture(plain), ImageFormat::Jpeg),
+            34_887 => return lerc(&plain, [columns, rows]),
+            50_000 => return compress_to_vec(&plain[..], CompressionLevel::Fastest),
+            50_001 => return super::encoded(picture(plain), ImageFormat::WebP),
             _ => return plain,
         }
         .unwrap();
         packed
     }
+}
+
+/// Little-endian floats as a blob of LERC 2.2 that stores them as they are, and masks NaN.
+fn lerc(plain: &[u8], [columns, rows]: [u32; 2]) -> Vec<u8> {
+    let floats = Vec::from_iter(plain.as_chunks().0.iter().map(|&it| f32::from_le_bytes(it)));
+    let valid = Vec::from_iter(floats.iter().copied().filter(|value| !value.is_nan()));
+    let byte =
+        |eight: &[f32]| (0..).zip(eight).map(|(bit, it)| u8::from(!it.is_nan()) << (7 - bit)).sum();
+    let bits: Vec<u8> = floats.chunks(8).map(byte).collect();
+    let mut mask =
+        [&(bits.len() as i16).to_le_bytes()[..], &bits, &i16::MIN.to_le_bytes()].concat();
+    if valid.len() == floats.len() {
+        mask.clear();
+    }
+    let (version, block, float, length) = (2, 8, 6, 63 + mask.len() + 4 * valid.len());
+    let header = [version, rows, columns, valid.len() as u32, block, length as u32, float];
+    let [least, most] =
+        [f32::min, f32::max].map(|pick| valid.iter().copied().reduce(pick).unwrap());
+    [
+        b"Lerc2 ",
+        header.map(u32::to_le_bytes).as_flattened(),
+        [0.0, least.into(), most.into()].map(f64::to_le_bytes).as_flattened(),
+        &(mask.len() as u32).to_le_bytes(),
+        &mask,
+        &[1],
+        &Vec::from_iter(valid.iter().flat_map(|value| value.to_le_bytes())),
+    ]
+    .concat()
 }

@@ -123,7 +123,9 @@ impl Panel {
                 form.slider(ui, &key("width"), dial("Width", 1.0..=200.0, " m", 1).logarithmic());
             } else {
                 let low = lake.and_then(|lake| lowest_level(session, lake)).unwrap_or(low);
-                form.slider(ui, &key("level"), dial("Level", low..=high.max(low + 1.0), " m", 2));
+                let filled = lake.and_then(|lake| session.world.lakes().get(lake));
+                let level = dial("Level", low..=high.max(low + 1.0), " m", 2);
+                form.slider(ui, &key("level"), level.or(filled.map_or(0.0, |lake| lake.level)));
             }
             if let Some(lake) = lake.and_then(|lake| session.world.lakes().get(lake)) {
                 row(ui, "Area", "", |ui| ui.strong(measure(lake.area, 2)));

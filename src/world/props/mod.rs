@@ -7,6 +7,7 @@ use std::f32::consts::FRAC_PI_2;
 
 use glam::{Affine3A, DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
 
+use crate::diagnostic::Result;
 use crate::import::Model;
 use crate::scene::{self, Scale, UpAxis};
 use crate::world::{Body, World};
@@ -30,6 +31,10 @@ pub(crate) struct Prop {
     /// Local x, z points, about `waterline_spacing` apart, at which it cuts the surface of water.
     pub waterline: Vec<Vec2>,
     pub waterline_spacing: f32,
+    /// Where its origin is, if the scene says exactly.
+    position: Option<DVec3>,
+    /// Its x and z, unless it travels.
+    place: DVec2,
     path: Option<Path>,
 }
 
@@ -54,7 +59,11 @@ impl World {
 
 impl Prop {
     /// `world` has its ground, water and models.
-    pub(in crate::world) fn new(keys: &scene::Prop, model: usize, world: &World) -> Self {
+    pub(in crate::world) fn new(index: usize, model: usize, world: &World) -> Result<Self> {
+        let (keys, path) = (&world.scene.keys.prop[index], &world.sites.prop_paths[index]);
+        let key = |name: &str| format!("prop.{index}.{name}");
+        let position = keys.position.map(|it| world.position(&key("position"), it)).transpose()?;
+        let at = keys.at.map(|at| world.place(&key("at"), at)).transpose()?;
         let upright =
             Affine3A::from_rotation_x(if keys.up == UpAxis::Z { -FRAC_PI_2 } else { 0.0 });
         let scale = Affine3A::from_scale(match keys.scale {
@@ -74,27 +83,25 @@ impl Prop {
             waterline_spacing: FINEST_SPACING
                 .0
                 .max(2.0 * half.xz().max_element() * FINEST_SPACING.1),
-            path: Path::new(&keys.path),
+            position,
+            place: position.map(DVec3::xz).or(at).or(path.first().copied()).unwrap_or_default(),
+            path: Path::new(path),
         };
         if let Some(height) = prop.water_height(keys, world) {
             prop.trace_waterline(&world.models[model], height);
         }
-        prop
+        Ok(prop)
     }
 
     fn pose(&self, keys: &scene::Prop, world: &World, time: f64) -> Pose {
-        let exact = keys.position.map(DVec3::from);
         let (place, bearing, speed) = match &self.path {
             Some(path) => {
                 let (place, direction) = path.after(time * f64::from(keys.speed));
                 (place, direction.x.atan2(-direction.y) as f32, keys.speed)
             }
-            None => {
-                let at = keys.at.or(keys.path.first().copied()).map(DVec2::from);
-                (exact.map(DVec3::xz).or(at).unwrap_or_default(), 0.0, 0.0)
-            }
+            None => (self.place, 0.0, 0.0),
         };
-        let (height, afloat) = match exact {
+        let (height, afloat) = match self.position {
             Some(position) => (position.y, None),
             None => match world.water_at(place) {
                 Some((body, level)) => (level, Some(body)),

@@ -14,9 +14,9 @@ pub(in crate::world) struct Path {
 
 impl Path {
     /// None unless two of the points differ.
-    pub(in crate::world) fn new(points: &[[f64; 2]]) -> Option<Self> {
+    pub(in crate::world) fn new(points: &[DVec2]) -> Option<Self> {
         let is_same = |a: DVec2, b: DVec2| a.distance(b) < 1e-6;
-        let mut points: Vec<DVec2> = points.iter().map(|&point| point.into()).collect();
+        let mut points = points.to_vec();
         points.dedup_by(|a, b| is_same(*a, *b));
         let first = *points.first()?;
         points.pop_if(|last| is_same(*last, first));

@@ -4,6 +4,7 @@
 use glam::IVec2;
 
 use crate::import::Heightmap;
+use crate::scene::{Voids, VoidsWord};
 use crate::world::raster::field::Field;
 use crate::world::raster::mask::Window;
 
@@ -11,6 +12,20 @@ use crate::world::raster::mask::Window;
 const PASSES: (usize, usize) = (8, 4);
 /// A step less than this share of a cell does not show as a terrace.
 const LEAST_STEP: f32 = 0.002;
+
+/// Gives the survey itself ground where it has no data, if the scene asks for that.
+pub(in crate::world) fn fill_voids(survey: &mut Heightmap, voids: Voids) {
+    match voids {
+        Voids::Word(VoidsWord::Dry) => {}
+        Voids::Word(VoidsWord::Fill) => {
+            let values = std::mem::take(&mut survey.heights);
+            survey.heights = without_gaps(Field { size: survey.size(), values }).values;
+        }
+        Voids::Elevation(metres) => {
+            survey.heights.iter_mut().filter(|it| it.is_nan()).for_each(|it| *it = metres);
+        }
+    }
+}
 
 /// The survey at `size`, gaps and all.
 pub(in crate::world) fn resampled(survey: &Heightmap, size: IVec2) -> Field {

@@ -3,9 +3,11 @@
 mod flood;
 mod land;
 mod loading;
+mod places;
 mod props;
 mod released;
 mod rivers;
+mod spill;
 mod water;
 mod weather;
 

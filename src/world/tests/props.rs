@@ -2,7 +2,7 @@
 
 use std::f32::consts::FRAC_PI_2;
 
-use glam::{DVec3, Vec3};
+use glam::{DVec2, DVec3, Vec3};
 
 use super::{Site, bowl};
 use crate::world::props::path::Path;
@@ -53,9 +53,8 @@ fn a_prop_on_a_path_faces_the_way_that_it_goes() {
 
 #[test]
 fn a_path_is_smooth_and_steady_weeks_on() {
-    let path =
-        Path::new(&[[0.0, 0.0], [30.0, 10.0], [30.0, 10.0], [25.0, 16.0], [0.0, 25.0], [0.0, 0.0]])
-            .unwrap();
+    let points = [[0.0, 0.0], [30.0, 10.0], [30.0, 10.0], [25.0, 16.0], [0.0, 25.0], [0.0, 0.0]];
+    let path = Path::new(&points.map(DVec2::from)).unwrap();
     for start in [-50.0, 4e6] {
         for metres in (0..2000).map(|step| start + 0.05 * f64::from(step)) {
             let [(here, heading), (next, next_heading)] =
@@ -64,7 +63,7 @@ fn a_path_is_smooth_and_steady_weeks_on() {
             assert!(heading.dot(next_heading) > 0.998 && heading.dot(next - here) > 0.049);
         }
     }
-    assert!(Path::new(&[[1.0, 2.0]; 3]).is_none());
-    let shuttle = Path::new(&[[0.0, 0.0], [10.0, 0.0]]).unwrap();
+    assert!(Path::new(&[DVec2::ONE; 3]).is_none());
+    let shuttle = Path::new(&[DVec2::ZERO, DVec2::X * 10.0]).unwrap();
     assert!((shuttle.after(13.0).0.x - 7.0).abs() < 1e-9 && shuttle.after(13.0).1.x == -1.0);
 }

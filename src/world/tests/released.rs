@@ -42,6 +42,10 @@ fn released_scenes_open_whole() {
     let packed = image::RgbImage::from_fn(8, 4, |x, _| [128, 2 * x as u8, 0].into());
     packed.save(folder.join("packed.png")).unwrap();
     site.write("packed.pgw", "10\n0\n0\n-10\n500000\n4000000\n");
+    site.write(
+        "dam.geojson",
+        r#"{"type":"LineString","coordinates":[[500060,4000010],[500060,3999960]]}"#,
+    );
 
     for text in released() {
         site.write("scene.toml", &text);
@@ -69,6 +73,8 @@ fn every_key_is_in_a_released_scene() {
         )
     };
     let used = BTreeSet::from_iter(released().flat_map(|text| written(&text)).map(unnumbered));
-    let missing = Vec::from_iter(keys("", &SCHEMA).into_iter().filter(|it| !used.contains(it)));
+    let missing = Vec::from_iter(
+        keys("", &SCHEMA).into_iter().filter(|key| !used.iter().any(|it| it.starts_with(key))),
+    );
     assert!(missing.is_empty(), "add a scene with {missing:?}");
 }

@@ -3,6 +3,7 @@
 use glam::DVec2;
 
 use super::fill;
+use super::site::{Site, segments};
 use crate::scene;
 
 /// What bounds a lake and shapes its mesh.
@@ -12,21 +13,21 @@ pub(in crate::world) struct Basin {
     pub level: f32,
     pub fade_depth: f32,
     pub tolerance: f32,
-    /// The dams' segments.
+    /// The segments of its dams and of its outline.
     pub walls: Vec<[DVec2; 2]>,
     /// Least and greatest x, z.
     pub extent: [DVec2; 2],
 }
 
 impl Basin {
-    pub(in crate::world) fn new(keys: &scene::Lake, seed: DVec2) -> Self {
+    /// With its level still to be set.
+    pub(in crate::world) fn new(keys: &scene::Lake, site: &Site, seed: DVec2) -> Self {
         let half = keys.extent.map_or(DVec2::INFINITY, DVec2::from) / 2.0;
-        let segments = keys.dams.iter().flat_map(|line| line.windows(2));
         Self {
-            level: keys.level as f32,
+            level: 0.0,
             fade_depth: keys.fade_depth,
             tolerance: keys.tolerance,
-            walls: segments.map(|ends| [ends[0].into(), ends[1].into()]).collect(),
+            walls: segments(&site.dams).chain(segments(&site.outline)).collect(),
             extent: [seed - half, seed + half],
         }
     }

@@ -7,7 +7,7 @@ use crate::world::raster::grid::Grid;
 use crate::world::raster::mask::{Mask, Window};
 
 /// Step `i` is the reverse of step `7 - i`.
-const STEPS: [IVec2; 8] = [
+pub(super) const STEPS: [IVec2; 8] = [
     IVec2::new(-1, -1),
     IVec2::new(0, -1),
     IVec2::new(1, -1),

@@ -1,15 +1,19 @@
-//! Lakes: finding the seed, filling the survey for the figures, and filling the drawn ground to match.
+//! Lakes: filling the survey for the figures, and filling the drawn ground to match.
 
 use std::sync::Arc;
 
 use glam::{DVec2, IVec2};
+use serde_json::{Value, json};
 
 use super::WaterMesh;
 use super::basin::Basin;
 use super::bay::Bay;
 use super::fill::{Dams, Fill, Flood};
 use super::mesh::Sheet;
-use crate::diagnostic::Result;
+use super::seed;
+use super::site::Site;
+use super::spill::Spill;
+use crate::diagnostic::{Result, as_written};
 use crate::import::Heightmap;
 use crate::scene::Scene;
 use crate::world::Shared;
@@ -26,10 +30,17 @@ pub struct Lake {
     pub(crate) area: f64,
     pub(crate) volume: f64,
     pub(crate) max_depth: f64,
+    /// The x and z of the points of each of its dams.
+    #[allow(dead_code)]
+    pub(crate) dams: Vec<Vec<DVec2>>,
     /// On the survey: what `info` counts and `export` writes.
     pub(crate) mesh: Shared<WaterMesh>,
     /// On the drawn ground, carrying on into its margin.
     pub(crate) drawn: Shared<WaterMesh>,
+    /// The sample that it was filled from.
+    seed: IVec2,
+    /// Where it runs over, if that has been found.
+    spill: Option<Spill>,
     pub(in crate::world) basin: Basin,
     pub(in crate::world) flood: Arc<Flood>,
     pub(in crate::world) drawn_flood: Option<Arc<Flood>>,
@@ -61,40 +72,65 @@ impl Lake {
         self.max_depth
     }
 
+    /// Where it would run out of the data, or over the rim of its outline. None if it never would.
+    pub(crate) fn spill(&self, survey: &Heightmap) -> Option<Spill> {
+        self.spill.or_else(|| {
+            let grid = Grid::of_survey(survey);
+            let window = grid.between(self.basin.extent[0], self.basin.extent[1]);
+            Spill::from_seed(&grid, &Dams::new(&grid, &self.basin.walls), window, self.seed)
+        })
+    }
+
+    /// What `info --json` and an exported outline say of it.
+    pub(crate) fn figures(&self, survey: &Heightmap) -> Value {
+        let spill = self.spill(survey);
+        json!({
+            "name": self.name,
+            "level": self.level,
+            "cells": self.cells,
+            "area": self.area,
+            "volume": self.volume,
+            "max_depth": self.max_depth,
+            "spill_level": spill.map(|spill| as_written(spill.level)),
+            "spill_at": spill.map(|spill| spill.at.to_array()),
+        })
+    }
+
     /// Fills the scene's lake `index` on the survey.
-    pub(in crate::world) fn fill(scene: &Scene, index: usize, survey: &Heightmap) -> Result<Self> {
+    pub(in crate::world) fn fill(
+        scene: &Scene,
+        index: usize,
+        site: &Site,
+        survey: &Heightmap,
+    ) -> Result<Self> {
         let keys = &scene.keys.lake[index];
         let grid = Grid::of_survey(survey);
-        let (seed, seed_place) = seed(scene, index, survey, &grid)?;
-        let mut basin = Basin::new(keys, seed_place);
-        // However small the extent, it holds the seed's sample and some water around it.
-        let least = [-0.25, 0.25].map(|cells| grid.place(seed) + survey.cell_size * cells);
-        basin.extent = [basin.extent[0].min(least[0]), basin.extent[1].max(least[1])];
-
-        let dams = Dams::new(&grid, &basin.walls);
-        if dams.barred(seed) == u8::MAX {
-            let message = "the seed is on a dam; move it to the side that is to be flooded";
-            return Err(scene.error_at(&format!("lake.{index}.dams"), message));
-        }
+        let seed::Start { seeds, basin, dams, level, spill } =
+            seed::start(scene, index, site, survey)?;
         let window = grid.between(basin.extent[0], basin.extent[1]);
         let mut fill = Fill::new(window, &dams, |at| grid.height(at) <= basin.level);
         let (mut cells, mut depths, mut max_depth) = (0, 0.0, 0.0_f64);
-        fill.spread(seed, |run| {
-            for &height in &grid.heights[grid.index(run.min)..=grid.index(run.max)] {
-                let depth = (keys.level - f64::from(height)).max(0.0);
-                (cells, depths, max_depth) = (cells + 1, depths + depth, max_depth.max(depth));
-            }
-        });
+        for &seed in &seeds {
+            fill.spread(seed, |run| {
+                for &height in &grid.heights[grid.index(run.min)..=grid.index(run.max)] {
+                    let depth = (level - f64::from(height)).max(0.0);
+                    (cells, depths, max_depth) = (cells + 1, depths + depth, max_depth.max(depth));
+                }
+            });
+        }
         let flood = fill.flood([]);
         let mesh = Shared::new(Sheet { grid: &grid, flood: &flood, basin: &basin }.fitted());
         let cell_area = survey.cell_size.element_product();
         Ok(Self {
             name: keys.name.clone().unwrap_or_else(|| format!("lake {index}")),
-            level: keys.level,
+            level,
             cells,
             area: cells as f64 * cell_area,
             volume: depths * cell_area,
             max_depth,
+            dams: site.dams.clone(),
+            seed: seeds[0],
+            spill,
             drawn: mesh.clone(),
             mesh,
             basin,
@@ -145,62 +181,4 @@ impl Lake {
             _ => self.mesh.clone(),
         };
     }
-}
-
-/// The sample that a lake fills from, and the x and z that the scene gives for it.
-fn seed(scene: &Scene, index: usize, survey: &Heightmap, grid: &Grid) -> Result<(IVec2, DVec2)> {
-    let keys = &scene.keys.lake[index];
-    let fail = |key: &str, message: String| scene.error_at(&format!("lake.{index}.{key}"), message);
-    let middle = grid.window().max.as_dvec2() / 2.0;
-    let (key, place) = match (keys.at, keys.map_at, survey.sample_from_map) {
-        (Some(at), ..) => ("at", at.into()),
-        (None, Some(at), Some(sample_from_map)) => {
-            ("map_at", (sample_from_map.transform_point2(at.into()) - middle) * survey.cell_size)
-        }
-        (None, Some(_), None) => {
-            let message = "the terrain has no map coordinates; give the seed as `at = [x, z]`";
-            return Err(fail("map_at", message.to_owned()));
-        }
-        (None, None, _) => ("level", grid.place(lowest(grid))),
-    };
-    let sample = place / survey.cell_size + middle;
-    if !(sample - middle).abs().cmple(middle + 0.5).all() {
-        let span = span(survey, grid, key == "map_at");
-        return Err(fail(key, format!("the seed is outside the terrain; keep it within {span}")));
-    }
-    let seed = sample.round().as_ivec2().clamp(IVec2::ZERO, grid.window().max);
-    let (height, level) = (grid.height(seed), keys.level);
-    let message = if height.is_nan() {
-        "the terrain has no data at the seed; move it to surveyed ground".to_owned()
-    } else if height <= level as f32 {
-        return Ok((seed, place));
-    } else if key == "level" {
-        format!("all ground is dry at {level} m: the lowest is at {height} m; raise the level")
-    } else {
-        format!(
-            "the seed is on dry ground: the ground there is at {height} m, above the level of \
-             {level} m; raise the level or move the seed"
-        )
-    };
-    Err(fail(key, message))
-}
-
-fn lowest(grid: &Grid) -> IVec2 {
-    let mut lowest = (0, f32::INFINITY);
-    for (index, &height) in grid.heights.iter().enumerate() {
-        if height < lowest.1 {
-            lowest = (index, height);
-        }
-    }
-    IVec2::new((lowest.0 % grid.xs.len()) as i32, (lowest.0 / grid.xs.len()) as i32)
-}
-
-/// The terrain's corners in words.
-fn span(survey: &Heightmap, grid: &Grid, on_map: bool) -> String {
-    let map_from_sample = survey.sample_from_map.filter(|_| on_map).map(|map| map.inverse());
-    let [a, b] = [IVec2::ZERO, grid.window().max].map(|corner| {
-        map_from_sample.map_or(grid.place(corner), |map| map.transform_point2(corner.as_dvec2()))
-    });
-    let (least, greatest) = (a.min(b).as_vec2(), a.max(b).as_vec2());
-    format!("[{}, {}] to [{}, {}]", least.x, least.y, greatest.x, greatest.y)
 }

@@ -3,12 +3,17 @@
 pub(super) mod basin;
 pub(super) mod bay;
 pub(super) mod bed;
+pub(super) mod dig;
 pub(super) mod fill;
 mod lake;
 pub(super) mod mesh;
 mod ocean;
+mod outline;
 pub(super) mod river;
+mod seed;
 pub(super) mod shores;
+pub(super) mod site;
+mod spill;
 
 pub use lake::Lake;
 pub(crate) use mesh::WaterMesh;

@@ -147,7 +147,8 @@ impl World {
                 standing(place).or_else(|| rivers.iter().find_map(|river| river.level_at(place)))
             };
             let setting = Setting { ground: &uncut, water_at: &water_at };
-            rivers[index] = lay_or_explain(&self.scene, index, &setting)?;
+            rivers[index] =
+                lay_or_explain(&self.scene, index, &self.sites.rivers[index], &setting)?;
         }
 
         let ground = channel::cut(&Setting { ground: &uncut, water_at: &standing }, &rivers);
@@ -163,14 +164,14 @@ impl World {
     }
 }
 
-fn lay_or_explain(scene: &Scene, index: usize, setting: &Setting) -> Result<River> {
-    let scene::River { path, width, .. } = &scene.keys.river[index];
+fn lay_or_explain(scene: &Scene, index: usize, path: &[DVec2], setting: &Setting) -> Result<River> {
+    let scene::River { width, .. } = &scene.keys.river[index];
     let at_point = |point: usize, problem: String| {
-        let [x, z] = path[point];
+        let [x, z] = path[point].as_vec2().to_array();
         let message = format!("point {} of the river, [{x}, {z}], {problem}", point + 1);
         scene.error_at(&format!("river.{index}.path.{point}"), message)
     };
-    let mut points: Vec<Vec2> = path.iter().map(|&point| DVec2::from(point).as_vec2()).collect();
+    let mut points: Vec<Vec2> = path.iter().map(|point| point.as_vec2()).collect();
     if points.iter().all(|point| point.distance(points[0]) < course::SAME_POINT_M) {
         let message = "a river's `path` needs at least two different points, from the source down";
         return Err(scene.error_at(&format!("river.{index}.path"), message));

@@ -1,22 +1,59 @@
 //! The rows of a TIFF's strip or tile: decompressed as a stream, freed of their predictor and read
 //! as numbers. The `tiff` crate's own decoder holds whole strips, inverts or refuses elevations
-//! that are tagged for display, and gives up on some sound LZW tiles.
+//! that are tagged for display, and gives up on some sound LZW tiles; `tiff-reader` refuses
+//! those too, and strips that are padded.
 
 use std::io::{self, BufRead, Cursor, Read};
 
 use half::f16;
+use ruzstd::decoding::StreamingDecoder;
 use weezl::{BitOrder, LzwStatus};
+
+use super::codecs;
 
 pub(super) const UNSIGNED: u64 = 1;
 pub(super) const SIGNED: u64 = 2;
 pub(super) const FLOAT: u64 = 3;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub(super) enum Compression {
     None,
     PackBits,
     Lzw,
     Deflate,
+    Zstandard,
+    /// Within another compression, which may be none.
+    Lerc(Box<Compression>),
+    /// With the tables that its chunks share.
+    Jpeg(Vec<u8>),
+    WebP,
+}
+
+impl Compression {
+    /// The bytes of a chunk of so many columns and rows, of `stride` values each.
+    fn unpack<'a>(
+        &self,
+        chunk: Box<dyn BufRead + 'a>,
+        size: [usize; 2],
+        stride: usize,
+    ) -> io::Result<Box<dyn Read + 'a>> {
+        let whole = |bytes| Box::new(Cursor::new(bytes));
+        Ok(match self {
+            Self::None => Box::new(chunk),
+            Self::PackBits => whole(unpack_bits(chunk)?),
+            Self::Deflate => Box::new(flate2::bufread::ZlibDecoder::new(chunk)),
+            Self::Lzw => {
+                let decoder = weezl::decode::Decoder::with_tiff_size_switch(BitOrder::Msb, 8);
+                Box::new(Lzw { chunk, decoder })
+            }
+            Self::Zstandard => Box::new(StreamingDecoder::new(chunk).map_err(io::Error::other)?),
+            Self::Lerc(outer) => {
+                whole(codecs::lerc(outer.unpack(chunk, size, stride)?, size, stride)?)
+            }
+            Self::Jpeg(tables) => whole(codecs::jpeg(chunk, tables, size, stride)?),
+            Self::WebP => whole(codecs::webp(chunk, size, stride)?),
+        })
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -58,19 +95,15 @@ impl<'a> Rows<'a> {
     pub(super) fn new(
         chunk: impl BufRead + 'a,
         coding: &'a Coding,
-        columns: usize,
+        size: [usize; 2],
     ) -> io::Result<Self> {
-        let stream: Box<dyn Read> = match coding.compression {
-            Compression::None => Box::new(chunk),
-            Compression::PackBits => Box::new(Cursor::new(unpack_bits(chunk)?)),
-            Compression::Deflate => Box::new(flate2::bufread::ZlibDecoder::new(chunk)),
-            Compression::Lzw => {
-                let decoder = weezl::decode::Decoder::with_tiff_size_switch(BitOrder::Msb, 8);
-                Box::new(Lzw { chunk, decoder })
-            }
-        };
-        let row = vec![0; coding.row_bytes(columns)];
+        let stream = coding.compression.unpack(Box::new(chunk), size, coding.stride)?;
+        let row = vec![0; coding.row_bytes(size[0])];
         Ok(Self { coding, stream, row, words: Vec::new() })
+    }
+
+    pub(super) fn skip(&mut self, rows: usize) -> io::Result<()> {
+        (0..rows).try_for_each(|_| self.stream.read_exact(&mut self.row))
     }
 
     /// Replaces `values` with those of the next row.

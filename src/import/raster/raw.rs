@@ -3,13 +3,15 @@
 
 use std::convert::identity;
 use std::io::Read;
+use std::sync::Mutex;
 
-use super::{Raster, Storage};
+use super::{Format, Raster, Samples, Storage};
 use crate::diagnostic::{Error, Result};
+use crate::import::reading::Reading;
 use crate::import::source::Source;
 use crate::scene::{ByteOrder, Terrain};
 
-pub(super) fn read(source: &Source, keys: &Terrain, assumed: &mut Vec<String>) -> Result<Raster> {
+pub(super) fn open(source: &Source, keys: &Terrain, reading: &Reading) -> Result<Raster> {
     // A square of bytes with an even side is as long as a square of floats; floats have .r32.
     let sample_sizes: &[u64] = match source.extension().as_str() {
         "r16" => &[2],
@@ -53,16 +55,19 @@ pub(super) fn read(source: &Source, keys: &Terrain, assumed: &mut Vec<String>) -
         return Err(misfit(source, keys));
     }
     if sample_sizes.len() > 1 && bytes != 2 && keys.raw_size.is_none() {
-        assumed.push(format!(
+        reading.notice(source, format!(
             "it is read as {columns} x {rows} samples of {} bits; if that is wrong, set terrain.raw_size",
             bytes * 8
         ));
     }
     if bytes == 2 && keys.byte_order.is_none() && is_smoother_swapped(&values) {
-        assumed
-            .push("it looks big-endian; if it is spiky, set terrain.byte_order = \"big\"".into());
+        reading.notice(
+            source,
+            "it looks big-endian; if it is spiky, set terrain.byte_order = \"big\"",
+        );
     }
-    Ok(Raster { columns, rows, values, storage, scale: None, placement: None })
+    let samples = Mutex::new(Some(Samples { values, storage }));
+    Raster::new(source, [columns as u64, rows as u64], Format::Raw(samples))
 }
 
 fn side_suits_floats(bytes_a_side: u64) -> bool {

@@ -1,28 +1,39 @@
-//! PNG heightmaps: grey of 8 or 16 bits, or metres packed into colour as map tiles have them.
+//! PNG and other pictures as heights: grey of 8 or 16 bits, or metres packed into colour as map
+//! tiles have them.
 
-use image::DynamicImage;
+use image::{DynamicImage, ImageFormat};
 
-use super::{Raster, Storage, sidecar};
+use super::{Format, Raster, Samples, Storage};
 use crate::diagnostic::Result;
-use crate::import::images::decode;
+use crate::import::images::{decode, dimensions};
+use crate::import::reading::Reading;
 use crate::import::source::Source;
 use crate::scene::{Encoding, Terrain};
 
-pub(super) fn read(source: &Source, keys: &Terrain, assumed: &mut Vec<String>) -> Result<Raster> {
+const EXTENSIONS: [&str; 7] = ["png", "jpg", "jpeg", "webp", "bmp", "tga", "hdr"];
+
+pub(super) fn is_one(start: &[u8], extension: &str) -> bool {
+    use ImageFormat::{Jpeg, Png, WebP};
+    EXTENSIONS.contains(&extension) || matches!(image::guess_format(start), Ok(Png | Jpeg | WebP))
+}
+
+pub(super) fn open(source: &Source) -> Result<Raster> {
+    Raster::new(source, dimensions(source)?.map(u64::from), Format::Picture)
+}
+
+pub(super) fn read(source: &Source, keys: &Terrain, reading: &Reading) -> Result<Samples> {
     let image = decode(source)?;
     let channels = usize::from(image.color().channel_count());
     let (values, storage) = if let Some(wide) = image.as_flat_samples_u16() {
         (values(wide.samples, channels, false), Storage::Integer { full_scale: 65_535.0 })
     } else if let Some(narrow) = image.as_flat_samples_u8() {
-        let encoding = (channels >= 3).then(|| encoding(&image, keys, assumed)).flatten();
+        let encoding = (channels >= 3).then(|| encoding(source, &image, keys, reading)).flatten();
         let storage = encoding.map_or(Storage::Integer { full_scale: 255.0 }, Storage::Packed);
         (values(narrow.samples, channels, encoding.is_some()), storage)
     } else {
-        return Err(source.error("it is not a PNG; give it the extension of its format"));
+        return Err(source.error("it holds light, not heights; save it as a TIFF or an EXR"));
     };
-    let (columns, rows) = (image.width() as usize, image.height() as usize);
-    let placement = sidecar::placement(source, "pgw", keys, assumed);
-    Ok(Raster { columns, rows, values, storage, scale: None, placement })
+    Ok(Samples { values, storage })
 }
 
 /// The first channel or the packed colour. Transparent pixels have no data, unless all are.
@@ -38,7 +49,12 @@ fn values<T: Copy + Into<f32>>(samples: &[T], channels: usize, is_packed: bool) 
 }
 
 /// The scene's encoding, or else the one under which all the colours are heights found on Earth.
-fn encoding(image: &DynamicImage, keys: &Terrain, assumed: &mut Vec<String>) -> Option<Encoding> {
+fn encoding(
+    source: &Source,
+    image: &DynamicImage,
+    keys: &Terrain,
+    reading: &Reading,
+) -> Option<Encoding> {
     let pixels = || image.as_bytes().chunks(image.color().channel_count().into());
     if keys.encoding.is_some() || pixels().all(|pixel| pixel[0] == pixel[1] && pixel[1] == pixel[2])
     {
@@ -52,11 +68,16 @@ fn encoding(image: &DynamicImage, keys: &Terrain, assumed: &mut Vec<String>) -> 
         keys.height_range.is_none()
             && pixels().all(|pixel| reds.contains(&pixel[0]) || pixel.get(3) == Some(&0))
     });
-    assumed.push(match &fitting {
-        Some((_, name, _)) => format!("its colours are read as terrain.encoding = \"{name}\""),
-        None => "it is in colour, and its red is used; if heights are packed into its colours, \
+    reading.notice(
+        source,
+        match &fitting {
+            Some((_, name, _)) => format!("its colours are read as terrain.encoding = \"{name}\""),
+            None => {
+                "it is in colour, and its red is used; if heights are packed into its colours, \
                  set terrain.encoding"
-            .into(),
-    });
+                    .into()
+            }
+        },
+    );
     fitting.map(|(encoding, ..)| encoding)
 }

@@ -1,33 +1,38 @@
 //! SRTM tiles: one degree square of big-endian 16-bit metres, with no header. The name, such as
 //! N44W072, gives the centre of the south-west sample.
 
-use glam::DVec2;
+use glam::{DVec2, IVec2};
 
-use super::placement::{MapUnit, Placement};
-use super::{Raster, Scale, Storage, raw};
+use super::{Format, Raster, Samples, Storage, north_up, raw};
 use crate::diagnostic::Result;
+use crate::geo::Crs;
 use crate::import::source::Source;
 
 const VOID: i16 = i16::MIN;
 
-pub(super) fn read(source: &Source) -> Result<Raster> {
+pub(super) fn open(source: &Source) -> Result<Raster> {
     let side = (source.length / 2).isqrt();
     source.check_sides(side, side)?;
     let (columns, rows) = match source.length / 2 {
         // Above 50 degrees, some one-second tiles keep every other column.
         count if count == 1801 * 3601 => (1801, 3601),
-        _ if side * side * 2 == source.length => (side as usize, side as usize),
+        _ if side * side * 2 == source.length => (side, side),
         _ => return Err(source.damaged(format!("{} bytes is not a square tile", source.length))),
     };
-    let values = raw::samples(source, columns, rows, |bytes| match i16::from_be_bytes(bytes) {
-        VOID => f32::NAN,
-        metres => metres.into(),
-    })?;
-    let spacing = 1.0 / DVec2::new(columns as f64 - 1.0, rows as f64 - 1.0);
-    let placement = south_west_corner(&source.stem())
-        .and_then(|corner| Placement::north_up(corner + DVec2::Y, spacing, MapUnit::Angle(1.0)));
-    let storage = Storage::Integer { full_scale: i16::MAX.into() };
-    Ok(Raster { columns, rows, values, storage, scale: Some(Scale::METRES), placement })
+    let mut raster = Raster::new(source, [columns, rows], Format::Hgt)?;
+    let spacing = 1.0 / (raster.size - 1).as_dvec2();
+    raster.map_from_sample =
+        south_west_corner(&source.stem()).map(|corner| north_up(corner + DVec2::Y, spacing));
+    raster.crs = Some(Crs::lon_lat().clone());
+    raster.meaning.no_data = Some(VOID.into());
+    raster.meaning.is_survey = true;
+    Ok(raster)
+}
+
+pub(super) fn read(source: &Source, size: IVec2) -> Result<Samples> {
+    let metres = |bytes| i16::from_be_bytes(bytes).into();
+    let values = raw::samples(source, size.x as usize, size.y as usize, metres)?;
+    Ok(Samples { values, storage: Storage::Integer { full_scale: i16::MAX.into() } })
 }
 
 /// Longitude and latitude, from anywhere in the name.
