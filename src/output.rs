@@ -20,12 +20,12 @@ pub(crate) fn write_whole(
     path: &Path,
     contents: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<()> {
-    Draft::begin(path)?.fill(contents)
+    Draft::begin(path)?.write(contents)?.finish()
 }
 
 /// Saves the scene that the user is editing: the only input that may be replaced.
 pub(crate) fn save_scene(path: &Path, text: &str) -> Result<()> {
-    Draft::unguarded(path)?.fill(|file| file.write_all(text.as_bytes()))
+    Draft::unguarded(path)?.write(|file| file.write_all(text.as_bytes()))?.finish()
 }
 
 /// Refuses a path that could not be written. Long work asks first, so as to fail at once.
@@ -59,17 +59,42 @@ impl Draft {
         self.folder.path()
     }
 
+    /// Makes the file from what `contents` writes.
+    pub(crate) fn write(
+        self,
+        contents: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<Self> {
+        let write = || {
+            let mut sink = BufWriter::new(fs::File::create_new(self.file())?);
+            contents(&mut sink)?;
+            sink.flush()
+        };
+        write().map_err(|cause| failure(&self.path, &cause))?;
+        Ok(self)
+    }
+
     /// Puts the file in its place, once the disk has taken all of it.
     pub(crate) fn finish(self) -> Result<()> {
-        let draft = self.folder().join(Self::NAME);
-        let replace = || {
-            fs::File::options().write(true).open(&draft)?.sync_all()?;
-            if let Some(permissions) = old_permissions(&self.target)? {
-                fs::set_permissions(&draft, permissions)?;
-            }
-            fs::rename(&draft, &self.target)
+        Self::finish_all(vec![self])
+    }
+
+    /// For files that belong together: none is put in its place until all of them can be.
+    pub(crate) fn finish_all(all: Vec<Self>) -> Result<()> {
+        let each = |act: fn(&Self) -> io::Result<()>| {
+            all.iter().try_for_each(|it| act(it).map_err(|cause| failure(&it.path, &cause)))
         };
-        replace().map_err(|cause| failure(&self.path, &cause))
+        each(|draft| {
+            fs::File::options().write(true).open(draft.file())?.sync_all()?;
+            let permissions = old_permissions(&draft.target)?;
+            permissions.map_or(Ok(()), |old| fs::set_permissions(draft.file(), old))
+        })?;
+        // While this is held, a signal waits.
+        let _drafts = drafts();
+        each(|draft| fs::rename(draft.file(), &draft.target))
+    }
+
+    fn file(&self) -> PathBuf {
+        self.folder().join(Self::NAME)
     }
 
     fn unguarded(path: &Path) -> Result<Self> {
@@ -84,16 +109,6 @@ impl Draft {
             Ok(Self { folder, path: path.to_owned(), target })
         };
         begin().map_err(|cause| failure(path, &cause))
-    }
-
-    fn fill(self, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-        let write = || {
-            let mut sink = BufWriter::new(fs::File::create_new(self.folder().join(Self::NAME))?);
-            contents(&mut sink)?;
-            sink.flush()
-        };
-        write().map_err(|cause| failure(&self.path, &cause))?;
-        self.finish()
     }
 }
 

@@ -6,7 +6,7 @@ use crate::camera::Camera;
 use crate::diagnostic::Result;
 use crate::quality::Quality;
 use crate::scene::{Effects, Sun};
-use crate::world::World;
+use crate::world::{FlowEvent, World};
 
 /// One picture of a world: its camera, moment, size and quality.
 #[derive(Clone, Debug)]
@@ -27,6 +27,9 @@ pub struct Shot {
     /// Times, in rising order, at which the user called for lightning.
     pub(crate) called_strikes: Vec<f64>,
     pub(crate) splashes: Vec<Splash>,
+    /// What the user has done to the flow, in rising time.
+    #[allow(dead_code)]
+    pub(crate) flow_events: Vec<FlowEvent>,
     /// Asks also for the passes that only another place would need, so that they are compiled.
     pub(crate) warming_up: bool,
 }
@@ -61,6 +64,7 @@ impl Shot {
             show: None,
             called_strikes: Vec::new(),
             splashes: Vec::new(),
+            flow_events: Vec::new(),
             warming_up: false,
         })
     }

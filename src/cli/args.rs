@@ -47,6 +47,17 @@ pub(super) enum Command {
         #[arg(long)]
         terrain: bool,
     },
+    /// Run the scene's [flow] to its end, and write its maps and gauges
+    Simulate {
+        #[command(flatten)]
+        scene: SceneArgs,
+        /// A folder for the GeoTIFFs and gauges.csv
+        #[arg(short, long, value_name = "DIR")]
+        output: PathBuf,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
     /// Time frames and passes, with no window
     Bench(BenchArgs),
     /// Print the frame graph as Mermaid

@@ -51,6 +51,10 @@ fn run(line: CommandLine) -> Result<()> {
         Some(Command::Export { scene, output, terrain }) => {
             crate::export::write(&survey(&scene)?, &output, terrain)
         }
+        Some(Command::Simulate { scene, output, json }) => {
+            let run = offline::simulate(&survey(&scene)?, &output)?;
+            print(if json { format!("{:#}", run.json()) } else { run.text() })
+        }
         Some(Command::Bench(args)) => bench(&args),
         Some(Command::Graph { scene, options }) => {
             let (mut renderer, world, shot) = prepare(&scene, &options, Quality::High)?;
@@ -77,7 +81,7 @@ fn bench(args: &BenchArgs) -> Result<()> {
     print(if args.json { format!("{:#}", serde_json::json!(report)) } else { report.to_string() })
 }
 
-/// Loads no more than `info` and `export` need.
+/// Loads no more than `info`, `export` and `simulate` need.
 fn survey(scene: &SceneArgs) -> Result<World> {
     World::survey_only(&scene.open()?).inspect(tell_notices)
 }

@@ -11,7 +11,6 @@ const SPACING: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Resampling {
-    #[allow(dead_code)]
     Nearest,
     Bilinear,
 }

@@ -8,6 +8,7 @@ mod overlay;
 mod photo;
 mod raster;
 mod reading;
+mod series;
 mod source;
 #[cfg(test)]
 mod tests;
@@ -23,6 +24,7 @@ pub(crate) use model::model;
 pub(crate) use overlay::overlay;
 pub(crate) use photo::{drape, picture};
 pub(crate) use reading::Record;
+pub(crate) use series::{out_of_order, series};
 
 use crate::scene::Location;
 

@@ -6,6 +6,7 @@ mod bench;
 mod flight;
 mod frames;
 mod layers;
+mod simulate;
 mod video;
 
 use std::io::IsTerminal;
@@ -15,7 +16,7 @@ use std::path::Path;
 use image::{DynamicImage, RgbaImage};
 use indicatif::{ProgressBar, ProgressStyle};
 
-pub(crate) use {bench::bench, flight::Flight};
+pub(crate) use {bench::bench, flight::Flight, simulate::simulate};
 
 use crate::diagnostic::{Result, tell};
 use crate::output::{self, write_whole};

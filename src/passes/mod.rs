@@ -9,6 +9,8 @@ pub(crate) mod aov;
 pub(crate) mod daylight;
 pub(crate) mod deferred;
 pub(crate) mod environment;
+#[allow(dead_code, unused_imports)]
+pub(crate) mod flow;
 pub(crate) mod gbuffer;
 mod grid;
 pub(crate) mod haze;

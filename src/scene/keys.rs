@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Effects, Lake, Line, Lines, Ocean, Place, Position, Rain, River, Storm, Terrain, Wind,
+    Effects, Flow, Lake, Line, Lines, Ocean, Place, Position, Rain, River, Storm, Terrain, Wind,
 };
 
 /// An eyewall scene. Metres, seconds and degrees; x is east, y up and z south.
@@ -29,6 +29,7 @@ pub(crate) struct Keys {
     pub ocean: Option<Ocean>,
     #[schemars(length(max = 256))]
     pub river: Vec<River>,
+    pub flow: Option<Flow>,
     pub rain: Option<Rain>,
     pub storm: Option<Storm>,
     #[schemars(length(max = 10_000))]

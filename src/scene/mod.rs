@@ -4,6 +4,7 @@ mod check;
 mod document;
 mod edit;
 mod effects;
+mod flow;
 mod keys;
 mod merge;
 mod open;
@@ -27,7 +28,7 @@ use std::sync::Arc;
 pub(crate) use document::Document;
 pub(crate) use edit::Change;
 pub(crate) use source::{Origin, Source};
-pub(crate) use {effects::*, keys::*, places::*, terrain::*, water::*, weather::*};
+pub(crate) use {effects::*, flow::*, keys::*, places::*, terrain::*, water::*, weather::*};
 
 use crate::diagnostic::{Error, Result};
 

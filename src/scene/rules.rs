@@ -16,6 +16,9 @@ pub(super) fn check(keys: &Keys) -> Result<(), Fault> {
     for (index, prop) in keys.prop.iter().enumerate() {
         position(prop.position, || format!("prop.{index}.position"))?;
     }
+    if let Some(flow) = &keys.flow {
+        flow.check()?;
+    }
     let mut names = HashSet::new();
     for (index, view) in keys.view.iter().enumerate() {
         viewpoint(&view.viewpoint, &format!("view.{index}"))?;

@@ -50,6 +50,7 @@ impl World {
             world.shape_ground(alike, stage);
             world.lay_rivers()?;
         }
+        world.prepare_flow(previous)?;
         world.note_downsampling();
         match unchanged {
             Some(old)
@@ -71,6 +72,7 @@ impl World {
         }
         let mut world = Self::read(scene, None, &|_| ())?;
         world.fill_lakes(None, &|_| ())?;
+        world.prepare_flow(None)?;
         world.place_props()?;
         Ok(world)
     }
@@ -88,6 +90,7 @@ impl World {
             shores: None,
             lakes: Shared::new(Vec::new()),
             rivers: Shared::new(Vec::new()),
+            flow: None,
             models: previous
                 .filter(is_same)
                 .map_or_else(|| Shared::new(models.clone()), |old| old.models.clone()),

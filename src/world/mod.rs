@@ -2,6 +2,8 @@
 
 mod build;
 mod files;
+#[allow(dead_code)]
+mod flow;
 mod moment;
 mod places;
 mod props;
@@ -20,6 +22,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::iter::ParallelIterator;
 
+pub(crate) use flow::*;
 pub(crate) use moment::Moment;
 pub(crate) use props::*;
 pub(crate) use terrain::{Ground, GroundLayout};
@@ -80,6 +83,7 @@ pub struct World {
     pub(crate) lakes: Shared<Vec<Lake>>,
     /// In the order of the scene's.
     pub(crate) rivers: Shared<Vec<River>>,
+    pub(crate) flow: Option<Shared<Flow>>,
     pub(crate) models: Shared<Vec<Shared<Model>>>,
     /// In the order of the scene's.
     pub(crate) props: Shared<Vec<Prop>>,

@@ -85,7 +85,6 @@ impl World {
     }
 
     /// The values of a file at each sample of `lattice`; NaN where it has none. It joins the sources.
-    #[allow(dead_code)]
     pub(crate) fn raster(
         &mut self,
         key: &str,

@@ -10,6 +10,7 @@ mod gis;
 #[cfg(unix)]
 mod inputs;
 mod samples;
+mod simulate;
 #[cfg(unix)]
 mod video;
 #[cfg(target_os = "linux")]

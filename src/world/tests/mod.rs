@@ -1,6 +1,7 @@
 //! Worlds made from small terrains that the tests write themselves.
 
 mod flood;
+mod flow;
 mod land;
 mod loading;
 mod places;

@@ -56,6 +56,11 @@ impl Dams {
     pub(in crate::world) fn barred(&self, at: IVec2) -> u8 {
         self.barred.get(at.y as usize * self.columns + at.x as usize).copied().unwrap_or(0)
     }
+
+    /// Whether a dam parts a sample from the neighbour that is `step` away.
+    pub(in crate::world) fn bars(&self, at: IVec2, step: IVec2) -> bool {
+        STEPS.iter().position(|&it| it == step).is_some_and(|bit| self.barred(at) >> bit & 1 == 1)
+    }
 }
 
 /// Every sample from which a step east or south might touch the wall.

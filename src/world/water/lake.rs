@@ -31,7 +31,6 @@ pub struct Lake {
     pub(crate) volume: f64,
     pub(crate) max_depth: f64,
     /// The x and z of the points of each of its dams.
-    #[allow(dead_code)]
     pub(crate) dams: Vec<Vec<DVec2>>,
     /// On the survey: what `info` counts and `export` writes.
     pub(crate) mesh: Shared<WaterMesh>,

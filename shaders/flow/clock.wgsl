@@ -1,0 +1,139 @@
+// Chooses each step's length and sets its controls on the GPU, so that steps follow each other with no read-back.
+
+#import flow/lib/grid
+
+struct Run {
+    // No step begins at or after this tick. Where it is has no effect on any step.
+    goal: u32,
+    // No step passes this one, at which the user acts.
+    barrier: u32,
+    controls: u32,
+}
+
+// A point of a series. Its value is a height, or the bits of a float.
+struct Knot {
+    tick: u32,
+    value: i32,
+}
+
+// The knots of one control, which run from tick 0 to the last.
+struct Series {
+    first: u32,
+    last: u32,
+    // Whether it gives quanta a second, or a height.
+    is_rate: u32,
+}
+
+var<uniform> run: Run;
+var<storage, read_write> clock: Clock;
+var<storage> knots: array<Knot>;
+// The first sets no control: each of its knots gives the longest step from then on, and no step passes one.
+var<storage> series: array<Series>;
+var<storage, read_write> controls: array<i32>;
+var<storage, read_write> groups: array<u32>;
+var<storage, read_write> lists: array<u32>;
+var<storage, read_write> stamps: array<u32>;
+
+const COURANT = 0.45;
+// 2^32 over the golden ratio. Its multiples fill the circle more evenly than those of any other number.
+const GOLDEN = 2654435769u;
+const THREADS = 32u;
+// The most that a cell gains or loses in a step, so that the sum over a column of a tile fits a word.
+const MOST_QUANTA = 134217728.0;
+// A step that is to be as short as can be follows a wave of this many cells a second.
+const INSTANT = 1e30;
+
+// The knot that begins the stretch of a series in which a tick lies.
+fn knot_before(span: Series, tick: u32) -> u32 {
+    var low = span.first;
+    var high = span.last;
+    while high - low > 1u {
+        let middle = (low + high) / 2u;
+        let is_before = knots[middle].tick <= tick;
+        low = select(low, middle, is_before);
+        high = select(middle, high, is_before);
+    }
+    return low;
+}
+
+fn height_at(span: Series, tick: u32) -> i32 {
+    let index = knot_before(span, tick);
+    let a = knots[index];
+    let b = knots[index + 1u];
+    let share = f32(tick - a.tick) / f32(b.tick - a.tick);
+    return select(a.value + i32(f32(b.value - a.value) * share), b.value, share >= 1.0);
+}
+
+// The exact integral of a rate between two ticks.
+fn amount(span: Series, start: u32, end: u32) -> f32 {
+    var sum = 0.0;
+    for (var index = knot_before(span, start); index < span.last && knots[index].tick < end; index++) {
+        let a = knots[index];
+        let b = knots[index + 1u];
+        let first = max(start, a.tick) - a.tick;
+        let last = min(end, b.tick) - a.tick;
+        let middle = 0.5 * (f32(first) + f32(last)) / f32(b.tick - a.tick);
+        sum += mix(bitcast<f32>(a.value), bitcast<f32>(b.value), middle) * f32(last - first);
+    }
+    return sum * grid.tick;
+}
+
+fn begin_step() {
+    let start = clock.end;
+    if start >= run.goal {
+        groups[0] = 0u;
+        clock.traced_seconds = 0.0;
+        return;
+    }
+    let limit = knot_before(series[0], start);
+    let stable = COURANT / max(bitcast<f32>(atomicExchange(&clock.fastest, 0u)), 1.0 / INSTANT);
+    let ticks = max(u32(min(stable, bitcast<f32>(knots[limit].value)) / grid.tick), 1u);
+    clock.start = start;
+    clock.end = min(start + ticks, min(knots[limit + 1u].tick, run.barrier));
+    clock.seconds = f32(clock.end - start) * grid.tick;
+    if clock.step % TRACE_STEPS == 0u {
+        clock.traced_seconds = f32(start - clock.traced) * grid.tick;
+        clock.traced = start;
+    }
+    clock.step++;
+    clock.dither = f32((clock.step * GOLDEN) >> 16u) / 65536.0;
+    clock.tiles = atomicExchange(&clock.scheduled, 0u);
+    clock.work += clock.tiles;
+    groups[0] = groups_for(clock.tiles);
+    groups[1] = 1u;
+    groups[2] = 1u;
+}
+
+@compute @workgroup_size(THREADS)
+fn main(@builtin(local_invocation_index) thread: u32) {
+    if thread == 0u {
+        begin_step();
+    }
+    storageBarrier();
+    for (var index = thread + OUTSIDE; index < run.controls; index += THREADS) {
+        let span = series[index];
+        if span.is_rate != 0u {
+            let quanta = floor(amount(span, clock.start, clock.end) + clock.dither);
+            controls[index] = i32(clamp(quanta, -MOST_QUANTA, MOST_QUANTA));
+        } else {
+            // The sea's level is for the state after the step, and a sill holds all through it.
+            controls[index] = height_at(span, clock.end - select((clock.end - clock.start) / 2u, 0u, index == SEA));
+        }
+    }
+}
+
+// Lists every tile for a step of one tick, which finds those that are to stay awake, and their fastest wave.
+@compute @workgroup_size(8, 8)
+fn wake_all(@builtin(global_invocation_id) id: vec3u) {
+    let tile = vec2i(id.xy);
+    if any(tile >= grid.size / TILE) {
+        return;
+    }
+    let step = clock.step + 1u;
+    lists[list_start(step) + tile_index(tile)] = pack_tile(tile);
+    stamps[tile_index(tile)] = step;
+    if all(tile == vec2i(0)) {
+        atomicStore(&clock.scheduled, tile_count());
+        atomicStore(&clock.fastest, bitcast<u32>(f32(INSTANT)));
+    }
+}

@@ -1,0 +1,107 @@
+// The flow at a moment within the last step, as textures for drawing. The water is blended between the states before
+// and after the step, and what it carries is taken on from where it was last traced.
+
+#import flow/lib/carried
+
+struct Moment {
+    tick: u32,
+    // Tiles that have slept since before this step are as they were last drawn.
+    drawn_step: u32,
+}
+
+var<uniform> moment: Moment;
+var<storage, read_write> clock: Clock;
+var<storage> stamps: array<u32>;
+var<storage> records: array<Record>;
+// A count, and then the tiles to draw.
+var<storage, read_write> stale: array<atomic<u32>>;
+var<storage, read_write> groups: array<u32>;
+var<storage> drifts: array<Drift>;
+var<storage, read_write> drifts_now: array<Drift>;
+var before: texture_2d<u32>;
+var after: texture_2d<u32>;
+var level: texture_storage_2d<rg32float, write>;
+var current: texture_storage_2d<rgba16float, write>;
+var history: texture_storage_2d<rgba16float, write>;
+
+// How far through the step the moment is.
+var<private> progress: f32;
+
+fn find_progress() {
+    progress = f32(moment.tick - clock.start) / f32(max(clock.end - clock.start, 1u));
+}
+
+fn water_at(at: vec2i) -> Water {
+    let a = water_of(load_cell(before, at));
+    let b = water_of(load_cell(after, at));
+    let depths = vec2f(a.depth * (1.0 - progress), b.depth * progress);
+    let depth = depths.x + depths.y;
+    // Water that has not changed comes out the same at any progress, so a tile that sleeps need not be drawn again.
+    let velocity = (depths.x * a.velocity + depths.y * b.velocity) / max(depth, 1e-12);
+    return Water(a.bed, select(depth, a.depth, a.depth == b.depth), velocity);
+}
+
+fn seconds_untraced() -> f32 {
+    return f32(moment.tick - clock.traced) * grid.tick;
+}
+
+@compute @workgroup_size(8, 8)
+fn list_stale(@builtin(global_invocation_id) id: vec3u) {
+    let tile = vec2i(id.xy);
+    if all(tile < grid.size / TILE) && stamps[tile_index(tile)] >= moment.drawn_step {
+        atomicStore(&stale[atomicAdd(&stale[0], 1u) + 1u], pack_tile(tile));
+    }
+}
+
+@compute @workgroup_size(1)
+fn count_stale() {
+    groups[0] = groups_for(atomicLoad(&stale[0]));
+    groups[1] = 1u;
+    groups[2] = 1u;
+}
+
+fn draw(at: vec2i, seconds: f32) {
+    let water = cross_at(at);
+    let inside = f32(is_inside(load_site(sites, at)));
+    let depth = water.here.depth * inside;
+    let velocity = water.here.velocity * inside;
+    let carried = carried_tracers(at, water, seconds) * inside;
+
+    let record = records[cell_index(at)];
+    let recorded_depth = f32(record.quanta) * grid.quantum;
+    let deepest = max(select(0.0, recorded_depth * inside, recorded_depth >= DRY_DEPTH), depth);
+    let fastest = max(record.speed * inside, select(0.0, length(velocity), depth >= SPEED_DEPTH));
+    let has_arrived = inside > 0.0 && record.arrival > 0u && record.arrival - 1u <= moment.tick;
+    let is_wet_at_first = moment.tick == 0u && depth > f32(grid.wet_depth) * grid.quantum;
+    let arrival = select(select(-1.0, 0.0, is_wet_at_first), f32(record.arrival - 1u) / LAST_TICK, has_arrived);
+
+    let texel = at - MARGIN;
+    if all(texel >= vec2i(0)) && all(texel < grid.inner_size) {
+        textureStore(level, texel, vec4f(water.here.bed + depth, water.here.bed, 0.0, 0.0));
+        textureStore(current, texel, vec4f(velocity, depth, carried.x));
+        textureStore(history, texel, vec4f(deepest, fastest, arrival, carried.y));
+    }
+}
+
+@compute @workgroup_size(TILE, TILES_PER_GROUP)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local: vec3u) {
+    find_progress();
+    let place = list_place(group, local);
+    if place >= atomicLoad(&stale[0]) {
+        return;
+    }
+    let tile = unpack_tile(atomicLoad(&stale[place + 1u]));
+    let seconds = select(0.0, seconds_untraced(), stamps[tile_index(tile)] >= clock.step);
+    let top = tile * TILE + vec2i(i32(local.x), 0);
+    for (var at = top; at.y < top.y + TILE; at.y++) {
+        draw(at, seconds);
+    }
+}
+
+@compute @workgroup_size(32)
+fn drift(@builtin(global_invocation_id) id: vec3u) {
+    find_progress();
+    if id.x < grid.drifters {
+        drifts_now[id.x] = drifted(drifts[id.x], draughts[id.x], seconds_untraced());
+    }
+}

@@ -1,0 +1,176 @@
+// What the current carries, for the picture alone: foam, mud and floating things. None of it acts on the water.
+// The file that imports this defines `fn water_at(at: vec2i) -> Water`.
+
+#import flow/lib/grid
+#import flow/lib/drift
+
+// Foam and mud, each from 0 to 1.
+var tracers: texture_2d<f32>;
+var sites: texture_2d<u32>;
+var<storage> draughts: array<f32>;
+
+struct Water {
+    // Elevation.
+    bed: f32,
+    depth: f32,
+    velocity: vec2f,
+}
+
+fn water_of(cell: Cell) -> Water {
+    return Water(grid.datum + f32(cell.surface - cell.quanta) * grid.quantum, cell.depth, cell.velocity);
+}
+
+const FOAM_LIFE = 25.0; // s
+// From where each cause begins to make foam to where it makes the most.
+const FOAMING_SPEED = vec2f(0.6, 3.0); // m/s
+const FOAMING_DEPTH = vec2f(0.01, 0.12); // m
+// The speed lost across a cell, over the speed of a wave.
+const FOAMING_SQUEEZE = vec2f(0.12, 0.6);
+// The fall of the Froude number across a hydraulic jump.
+const FOAMING_JUMP = vec2f(0.1, 0.8);
+// A chute draws in air by itself, and whitens by this share.
+const CHUTE_FROUDE = vec2f(1.2, 3.0);
+const CHUTE_FOAM = 0.5;
+// Foam comes to its level while the water crosses this share of a cell.
+const FOAMING_CELLS = 0.5;
+
+const WATER_DENSITY = 1000.0; // kg/m³
+// The bed's stress at which mud begins to rise, and that at which the water is mostly mud (after Partheniades 1965).
+const STIRRING_STRESS = vec2f(0.5, 25.0); // Pa
+// Of the friction velocity: how fast eddies spread the mud up through the water.
+const MIXING = 0.4;
+const SETTLING_SPEED = 0.002; // m/s
+
+// A hull takes up the current's speed and spin in about this time.
+const HULL_LAG = 2.0; // s
+// It floats free above the second share of its draught, and is fast aground below the first.
+const GROUNDING = vec2f(0.7, 1.1);
+// A drifting hull swings broadside to the current, by about a radian in this distance.
+const SWING_DISTANCE = 60.0; // m
+
+fn wave_speed(water: Water) -> f32 {
+    return sqrt(GRAVITY * max(water.depth, FOAMING_DEPTH.x));
+}
+
+fn froude(water: Water) -> f32 {
+    return length(water.velocity) / wave_speed(water);
+}
+
+// The share of the way to its goal that something goes in so many of its time constants.
+fn approach(time_constants: f32) -> f32 {
+    return 1.0 - exp(-time_constants);
+}
+
+fn tracer_at(at: vec2i) -> vec2f {
+    return textureLoad(tracers, clamp(at, vec2i(0), grid.size - 1), 0).xy;
+}
+
+fn tracers_from(at: vec2i, cells: vec2f) -> vec2f {
+    let first = at + vec2i(floor(cells));
+    let share = fract(cells);
+    let north = mix(tracer_at(first), tracer_at(first + vec2i(1, 0)), share.x);
+    let south = mix(tracer_at(first + vec2i(0, 1)), tracer_at(first + vec2i(1, 1)), share.x);
+    return mix(north, south, share.y);
+}
+
+// A cell with the four beside it.
+struct Cross {
+    here: Water,
+    west: Water,
+    east: Water,
+    north: Water,
+    south: Water,
+}
+
+fn cross_at(at: vec2i) -> Cross {
+    let east = vec2i(1, 0);
+    let south = vec2i(0, 1);
+    return Cross(water_at(at), water_at(at - east), water_at(at + east), water_at(at - south), water_at(at + south));
+}
+
+// How white the water breaks here: where it converges, as at a front or a bore, in a jump, and down a chute.
+fn breaking(water: Cross) -> f32 {
+    let here = water.here;
+    let closing = water.west.velocity.x - water.east.velocity.x + water.north.velocity.y - water.south.velocity.y;
+    let squeeze = ramp_over(FOAMING_SQUEEZE, 0.5 * closing / wave_speed(here));
+    let speed = length(here.velocity);
+    let weights = here.velocity * here.velocity / max(speed * speed, 1e-12);
+    let upstream = dot(weights, vec2f(
+        select(froude(water.east), froude(water.west), here.velocity.x > 0.0),
+        select(froude(water.south), froude(water.north), here.velocity.y > 0.0),
+    ));
+    let jump = select(0.0, ramp_over(FOAMING_JUMP, upstream - froude(here)), upstream > 1.0 && froude(here) < 1.0);
+    let chute = CHUTE_FOAM * ramp_over(CHUTE_FROUDE, froude(here));
+    let vigour = ramp_over(FOAMING_SPEED, max(speed, closing)) * ramp_over(FOAMING_DEPTH, here.depth);
+    return max(squeeze, max(jump, chute)) * vigour;
+}
+
+// A cell's foam and mud, `seconds` after those in `tracers`: taken from upstream (Stam 1999), then made and lost.
+fn carried_tracers(at: vec2i, water: Cross, seconds: f32) -> vec2f {
+    let here = water.here;
+    let cells = here.velocity * seconds / grid.cell_size;
+    let old = tracers_from(at, -cells);
+
+    let left = old.x * exp(-seconds / FOAM_LIFE);
+    let crossed = length(cells) + wave_speed(here) * seconds / grid.cell_size.x;
+    let foam = left + max(breaking(water) - left, 0.0) * approach(crossed / FOAMING_CELLS);
+
+    let depth = max(here.depth, FOAMING_DEPTH.x);
+    let friction_speed = length(here.velocity) * sqrt(load_site(sites, at).drag / pow(depth, 1.0 / 3.0));
+    let stress = WATER_DENSITY * friction_speed * friction_speed;
+    let held = approach(max(stress - STIRRING_STRESS.x, 0.0) / STIRRING_STRESS.y);
+    let pace = select(SETTLING_SPEED, MIXING * friction_speed, held > old.y);
+    let mud = mix(old.y, held, approach(pace * seconds / depth));
+    return select(vec2f(0.0), vec2f(foam, mud), here.depth > 0.0);
+}
+
+// The water between cells, and how fast it turns clockwise. Its surface and velocity are those of the wet cells.
+struct Berth {
+    depth: f32,
+    bed: f32,
+    surface: f32,
+    velocity: vec2f,
+    spin: f32,
+}
+
+fn berth_at(place: vec2f) -> Berth {
+    let inner = clamp((place - grid.corner) / grid.cell_size - 0.5, vec2f(0.0), vec2f(grid.inner_size - 1));
+    let first = vec2i(floor(inner)) + MARGIN;
+    var sum = Berth();
+    for (var corner = 0; corner < 4; corner++) {
+        let offset = vec2i(corner & 1, corner >> 1u);
+        let water = water_at(first + offset);
+        let shares = mix(1.0 - fract(inner), fract(inner), vec2f(offset));
+        let depth = shares.x * shares.y * water.depth;
+        let gradient = (2.0 * vec2f(offset) - 1.0) * shares.yx / grid.cell_size;
+        sum.depth += depth;
+        sum.bed += shares.x * shares.y * water.bed;
+        sum.surface += depth * (water.bed + water.depth);
+        sum.velocity += depth * water.velocity;
+        sum.spin += 0.5 * (gradient.x * water.velocity.y - gradient.y * water.velocity.x);
+    }
+    let weight = max(sum.depth, 1e-9);
+    let surface = select(sum.bed, sum.surface / weight, sum.depth > 1e-9);
+    return Berth(sum.depth, sum.bed, surface, sum.velocity / weight, sum.spin);
+}
+
+// A drifter `seconds` on, by the midpoint rule.
+fn drifted(old: Drift, draught: f32, seconds: f32) -> Drift {
+    let midway = berth_at(old.position.xz + 0.5 * seconds * old.velocity);
+    let afloat = ramp_over(GROUNDING, midway.depth / draught);
+    let grip = approach(seconds / HULL_LAG);
+    let velocity = mix(old.velocity, afloat * midway.velocity, grip);
+    let ahead = vec2f(sin(old.heading), -cos(old.heading));
+    let current = midway.velocity;
+    let swing = -2.0 * dot(ahead, current) * (ahead.x * current.y - ahead.y * current.x) / max(length(current), 1e-6);
+    let spin = mix(old.spin, afloat * (midway.spin + swing / SWING_DISTANCE), grip);
+
+    let far_corner = grid.corner + vec2f(grid.inner_size) * grid.cell_size;
+    let is_on_grid = all(old.position.xz >= grid.corner) && all(old.position.xz <= far_corner);
+    let moved = clamp(old.position.xz + 0.5 * seconds * afloat * (old.velocity + velocity), grid.corner, far_corner);
+    let place = select(old.position.xz, moved, is_on_grid);
+    let berth = berth_at(place);
+    let position = vec3f(place.x, max(berth.surface, berth.bed + draught), place.y);
+    let heading = old.heading + 0.5 * seconds * (old.spin + spin);
+    return Drift(position, heading, velocity, 1.0 - ramp_over(GROUNDING, berth.depth / draught), spin);
+}

@@ -1,0 +1,49 @@
+// Carries the tracers and drifters up to the start of the step under way.
+
+#import flow/lib/carried
+
+var<storage, read_write> clock: Clock;
+var<storage> lists: array<u32>;
+var<storage, read_write> drifts: array<Drift>;
+var state: texture_2d<u32>;
+var next_tracers: texture_storage_2d<rg32float, write>;
+
+fn water_at(at: vec2i) -> Water {
+    return water_of(load_cell(state, at));
+}
+
+// The top of this invocation's column.
+fn column(group: vec3u, local: vec3u) -> vec2i {
+    return unpack_tile(lists[list_start(clock.step) + list_place(group, local)]) * TILE + vec2i(i32(local.x), 0);
+}
+
+@compute @workgroup_size(TILE, TILES_PER_GROUP)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local: vec3u) {
+    let seconds = clock.traced_seconds;
+    if list_place(group, local) >= clock.tiles {
+        return;
+    }
+    let top = column(group, local);
+    for (var at = top; at.y < top.y + TILE; at.y++) {
+        textureStore(next_tracers, at, vec4f(carried_tracers(at, cross_at(at), seconds), 0.0, 0.0));
+    }
+}
+
+// Copies the same tiles back, so that one texture holds those that sleep too.
+@compute @workgroup_size(TILE, TILES_PER_GROUP)
+fn commit(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local: vec3u) {
+    if list_place(group, local) >= clock.tiles {
+        return;
+    }
+    let top = column(group, local);
+    for (var at = top; at.y < top.y + TILE; at.y++) {
+        textureStore(next_tracers, at, textureLoad(tracers, at, 0));
+    }
+}
+
+@compute @workgroup_size(32)
+fn drift(@builtin(global_invocation_id) id: vec3u) {
+    if id.x < grid.drifters && clock.traced_seconds > 0.0 {
+        drifts[id.x] = drifted(drifts[id.x], draughts[id.x], clock.traced_seconds);
+    }
+}

@@ -1,0 +1,113 @@
+//! Copies of a run's whole state, so that going back in time costs a few steps. Each is exact, so
+//! which of them exist changes no picture.
+
+use super::carried::{Carried, Load};
+use super::layout::{Cell, Grid, Record};
+use super::solver::{Books, Progress, Solver};
+use crate::graph::{Buffer, Graph, Persistent, Texture};
+
+/// What they may take in all, and how many there may be.
+pub(super) const BUDGET: usize = 256 << 20;
+const MOST: usize = 24;
+/// The work between two is at least this many steps of the whole grid, so that copying costs little.
+const SPACING: u64 = 8;
+/// A step's fixed cost, in tiles.
+const STEP_WORK: u64 = 32;
+
+pub(super) struct Checkpoint {
+    pub progress: Progress,
+    state: Persistent<Texture>,
+    books: Books<Persistent<Buffer>>,
+    load: Load<Persistent<Texture>, Persistent<Buffer>>,
+}
+
+impl Checkpoint {
+    pub(super) fn bytes(grid: &Grid) -> usize {
+        // Besides the water and its records: two tracers, and under a byte for the tiles' books.
+        grid.cells() * (size_of::<Cell>() + size_of::<Record>() + 9)
+    }
+
+    fn take(graph: &mut Graph, solver: &Solver, carried: &Carried) -> Self {
+        let mut water = solver.resume(graph);
+        let taken = Self {
+            progress: solver.progress,
+            state: graph.persistent_texture("flow checkpoint", water.after.shape),
+            books: Books::blank(graph, &solver.grid),
+            load: Load::blank(graph, &solver.grid),
+        };
+        let mut state = graph.resume(&taken.state);
+        graph.copy("flow checkpoint", &water.after, &mut state);
+        let mut books = taken.books.map(|buffer| graph.resume(buffer));
+        for (from, to) in water.books.each().into_iter().zip(books.each()) {
+            graph.copy("flow checkpoint", &*from, to);
+        }
+        let mut load = taken.load.resume(graph);
+        carried.load.resume(graph).copy_to(graph, &mut load);
+        taken
+    }
+
+    /// It holds the state after its last step only, so the solver must step again before it is drawn.
+    pub(super) fn restore(&self, graph: &mut Graph, solver: &mut Solver, carried: &Carried) {
+        solver.progress = self.progress;
+        let (mut water, state) = (solver.resume(graph), graph.resume(&self.state));
+        water.set_state(graph, &state);
+        let mut books = self.books.map(|buffer| graph.resume(buffer));
+        for (from, to) in books.each().into_iter().zip(water.books.each()) {
+            graph.copy("flow checkpoint", &*from, to);
+        }
+        let mut load = carried.load.resume(graph);
+        self.load.resume(graph).copy_to(graph, &mut load);
+    }
+}
+
+/// In order of time.
+#[derive(Default)]
+pub(super) struct Checkpoints(Vec<Checkpoint>);
+
+impl Checkpoints {
+    #[cfg(test)]
+    pub(super) fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    /// The latest from before a tick.
+    pub(super) fn before(&self, tick: u32) -> Option<&Checkpoint> {
+        self.0.iter().rfind(|it| it.progress.clock.end < tick)
+    }
+
+    pub(super) fn forget_from(&mut self, tick: u32) {
+        self.0.retain(|it| it.progress.clock.end < tick);
+    }
+
+    /// Whether the solver is far enough from every one to be worth another.
+    pub(super) fn is_due(&self, solver: &Solver) -> bool {
+        let spacing = SPACING * (solver.grid.tile_count() as u64 + STEP_WORK);
+        let others = self.0.iter().map(|it| effort(&it.progress));
+        Checkpoint::bytes(&solver.grid) <= BUDGET
+            && others.chain([0]).all(|other| other.abs_diff(effort(&solver.progress)) >= spacing)
+    }
+
+    /// When they are full, the one that leaves the least gap makes way. So they stay spread over
+    /// the run, with one close behind the present.
+    pub(super) fn add(&mut self, graph: &mut Graph, solver: &Solver, carried: &Carried) {
+        let now = effort(&solver.progress);
+        if self.0.len() >= MOST.min(BUDGET / Checkpoint::bytes(&solver.grid)) {
+            let efforts = || self.0.iter().map(|it| effort(&it.progress)).chain([0, now]);
+            let gap = |&index: &usize| {
+                let own = effort(&self.0[index].progress);
+                let earlier = efforts().filter(|&other| other < own).max().unwrap_or(0);
+                efforts().filter(|&other| other > own).min().unwrap_or(u64::MAX) - earlier
+            };
+            if let Some(index) = (0..self.0.len()).min_by_key(gap) {
+                self.0.remove(index);
+            }
+        }
+        let place = self.0.partition_point(|it| effort(&it.progress) < now);
+        self.0.insert(place, Checkpoint::take(graph, solver, carried));
+    }
+}
+
+/// What it costs to come this far from time 0, in tiles stepped.
+fn effort(progress: &Progress) -> u64 {
+    progress.work + STEP_WORK * u64::from(progress.clock.step)
+}

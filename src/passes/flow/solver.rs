@@ -1,0 +1,262 @@
+//! The water on the GPU, and its steps. Steps go out in batches, and only the clock comes back:
+//! a step that would begin past the batch's goal does nothing.
+
+use std::time::{Duration, Instant};
+
+use glam::UVec3;
+use wgpu::TextureFormat::{Rg32Uint, Rgba32Uint};
+
+use super::forcing::{Forcing, LONGEST_SHARE};
+use super::layout::{COURANT, Clock, Grid, LAST_TICK, Record, initial_state, seconds_at};
+use crate::diagnostic::Result;
+use crate::gpu::uniform::uniform;
+use crate::graph::{Bindings, Buffer, Graph, Persistent, Runtime, Texture, TextureShape};
+use crate::world::{Flow, FlowEvent, Shared};
+
+/// A batch is meant to take about this long, and has at most this many steps.
+pub(super) const BATCH_TIME: Duration = Duration::from_millis(100);
+const MOST_STEPS: u32 = 512;
+/// A submission ends before it could have stepped this many tiles, were they all to wake.
+const SUBMISSION_TILES: usize = 1 << 20;
+/// Nor has it more steps than this, so that the GPU takes them while the next are recorded.
+const SUBMISSION_STEPS: usize = 32;
+
+uniform! {
+    struct Run {
+        goal: u32,
+        barrier: u32,
+        controls: u32,
+    }
+}
+
+/// Where a run stands.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Progress {
+    pub clock: Clock,
+    /// Tiles stepped since time 0.
+    pub work: u64,
+    /// How many of the user's events have taken effect.
+    pub events: usize,
+}
+
+/// What a step hands on to the next, but for the water itself.
+pub(super) struct Books<B> {
+    pub clock: B,
+    pub lists: B,
+    pub stamps: B,
+    pub records: B,
+    pub ledgers: B,
+}
+
+impl<B> Books<B> {
+    pub(super) fn map<'a, C>(&'a self, mut change: impl FnMut(&'a B) -> C) -> Books<C> {
+        let Self { clock, lists, stamps, records, ledgers } = self;
+        let [clock, lists, stamps, records, ledgers] =
+            [clock, lists, stamps, records, ledgers].map(&mut change);
+        Books { clock, lists, stamps, records, ledgers }
+    }
+
+    pub(super) fn each(&mut self) -> [&mut B; 5] {
+        [&mut self.clock, &mut self.lists, &mut self.stamps, &mut self.records, &mut self.ledgers]
+    }
+}
+
+impl Books<Persistent<Buffer>> {
+    pub(super) fn blank(graph: &mut Graph, grid: &Grid) -> Self {
+        let words = 4 * grid.tile_count();
+        Self {
+            clock: graph.persistent_buffer("flow clock", size_of::<Clock>()),
+            lists: graph.persistent_buffer("flow tile lists", 2 * words),
+            stamps: graph.persistent_buffer("flow tile stamps", words),
+            records: graph.persistent_buffer("flow records", size_of::<Record>() * grid.cells()),
+            ledgers: graph.persistent_buffer("flow ledgers", 4 * words),
+        }
+    }
+}
+
+/// A `Forcing` on the GPU.
+struct Forces {
+    sites: Persistent<Texture>,
+    knots: Persistent<Buffer>,
+    series: Persistent<Buffer>,
+    controls: Persistent<Buffer>,
+    count: u32,
+}
+
+impl Forces {
+    fn upload(graph: &mut Graph, grid: &Grid, forcing: &Forcing) -> Self {
+        let shape = TextureShape::flat(grid.size.as_uvec2(), Rg32Uint);
+        let sites = graph.upload_texture("flow sites", shape, &forcing.sites);
+        let knots = graph.upload_buffer("flow knots", &forcing.knots);
+        let series = graph.upload_buffer("flow series", &forcing.controls);
+        Self {
+            sites: graph.persist(&sites),
+            knots: graph.persist(&knots),
+            series: graph.persist(&series),
+            controls: graph.persistent_buffer("flow controls", 4 * forcing.controls.len()),
+            count: forcing.controls.len() as u32,
+        }
+    }
+}
+
+pub(super) struct Solver {
+    pub flow: Shared<Flow>,
+    pub grid: Grid,
+    pub progress: Progress,
+    /// Step `n` reads the one that step `n - 1` wrote, and writes `states[n % 2]`.
+    states: [Persistent<Texture>; 2],
+    books: Books<Persistent<Buffer>>,
+    groups: Persistent<Buffer>,
+    forces: Forces,
+    /// The wall time of a step in the last batch, and how many it had. No result depends on them.
+    pace: (Duration, u32),
+}
+
+/// A solver's resources in one graph.
+pub(super) struct Handles {
+    /// The grid, the sites and the series.
+    pub shared: Bindings,
+    /// Of the last step declared: the states before and after it, and its number.
+    pub before: Texture,
+    pub after: Texture,
+    pub step: u32,
+    pub books: Books<Buffer>,
+    /// The workgroups of that step's tiles.
+    pub groups: Buffer,
+    pub controls: Buffer,
+}
+
+/// Something that follows a run step by step, and never acts on the water.
+pub(super) trait Follower {
+    type Handles;
+
+    fn resume(&self, graph: &mut Graph) -> Self::Handles;
+    fn follow(graph: &mut Graph, own: &mut Self::Handles, water: &mut Handles);
+}
+
+impl Solver {
+    /// At time 0.
+    pub(super) fn new(runtime: &mut Runtime, flow: &Shared<Flow>, drifters: usize) -> Result<Self> {
+        let grid = Grid::new(flow, drifters);
+        let shape = TextureShape::flat(grid.size.as_uvec2(), Rgba32Uint);
+        let mut graph = runtime.side_graph();
+        let solver = Self {
+            flow: flow.clone(),
+            grid,
+            progress: Progress::default(),
+            states: [(); 2].map(|()| graph.persistent_texture("flow state", shape)),
+            books: Books::blank(&mut graph, &grid),
+            groups: graph.persistent_buffer("flow groups", size_of::<UVec3>()),
+            forces: Forces::upload(&mut graph, &grid, &Forcing::new(flow, &grid, &[])?),
+            pace: (BATCH_TIME, 1),
+        };
+        let initial = graph.upload_texture("flow at time 0", shape, &initial_state(flow, &grid));
+        let mut water = solver.resume(&mut graph);
+        water.set_state(&mut graph, &initial);
+        solver.wake_all(&mut graph, &mut water);
+        graph.run()?;
+        Ok(solver)
+    }
+
+    pub(super) fn resume(&self, graph: &mut Graph) -> Handles {
+        let Forces { sites, knots, series, controls, .. } = &self.forces;
+        let mut shared = Bindings::default();
+        shared.uniform(graph, "grid", &self.grid).read("sites", &graph.resume(sites));
+        shared.read("knots", &graph.resume(knots)).read("series", &graph.resume(series));
+        let step = self.progress.clock.step;
+        Handles {
+            shared,
+            before: graph.resume(&self.states[(step as usize + 1) % 2]),
+            after: graph.resume(&self.states[step as usize % 2]),
+            step,
+            books: self.books.map(|buffer| graph.resume(buffer)),
+            groups: graph.resume(&self.groups),
+            controls: graph.resume(controls),
+        }
+    }
+
+    /// Forces the water from now on as these events, each at its simulated time, would have it.
+    pub(super) fn force(&mut self, graph: &mut Graph, events: &[(f64, FlowEvent)]) -> Result<()> {
+        let forcing = Forcing::new(&self.flow, &self.grid, events)?;
+        self.forces = Forces::upload(graph, &self.grid, &forcing);
+        self.progress.events = events.len();
+        Ok(())
+    }
+
+    pub(super) fn wake_all(&self, graph: &mut Graph, water: &mut Handles) {
+        (graph.pass("flow clock", "flow/clock::wake_all").with(&water.shared))
+            .write("clock", &mut water.books.clock)
+            .write("lists", &mut water.books.lists)
+            .write("stamps", &mut water.books.stamps)
+            .dispatch_2d(self.grid.tiles());
+    }
+
+    /// Takes at least one step toward the tick `goal`, in about `time`. No step passes `barrier`.
+    pub(super) fn run_batch<F: Follower>(
+        &mut self,
+        runtime: &mut Runtime,
+        follower: &F,
+        (goal, barrier): (u32, u32),
+        time: Duration,
+    ) -> Result<()> {
+        let (began, steps) = (Instant::now(), self.batch_size(goal, time));
+        let mut graph = runtime.side_graph();
+        let (mut water, mut following) = (self.resume(&mut graph), follower.resume(&mut graph));
+        let run = Run { goal: goal.min(barrier), barrier, controls: self.forces.count };
+        water.shared.uniform(&mut graph, "run", &run);
+        let between_cuts =
+            (SUBMISSION_TILES / self.grid.tile_count()).clamp(1, SUBMISSION_STEPS) as u32;
+        for step in 1..=steps {
+            water.take_step(&mut graph);
+            F::follow(&mut graph, &mut following, &mut water);
+            if step % between_cuts == 0 {
+                graph.cut();
+            }
+        }
+        let clock: Clock = graph.run()?.read(&water.books.clock)?[0];
+        let earlier = std::mem::replace(&mut self.progress.clock, clock);
+        self.progress.work += u64::from(clock.work.wrapping_sub(earlier.work));
+        self.pace = (began.elapsed() / (clock.step - earlier.step).max(1), steps);
+        Ok(())
+    }
+
+    fn batch_size(&self, goal: u32, time: Duration) -> u32 {
+        let Clock { end, fastest, .. } = self.progress.clock;
+        let longest = seconds_at(&self.flow, LAST_TICK) * LONGEST_SHARE;
+        let step = (COURANT / f64::from(fastest)).min(longest);
+        let needed = (seconds_at(&self.flow, goal.saturating_sub(end)) / step) as u32;
+        let (each, last) = self.pace;
+        let affordable = time.div_duration_f64(each) as u32;
+        // The last batch may have been of sleeping water.
+        needed.saturating_add(1).min(affordable).min(4 * last).clamp(1, MOST_STEPS)
+    }
+}
+
+impl Handles {
+    /// Tiles that sleep must be the same in both states.
+    pub(super) fn set_state(&mut self, graph: &mut Graph, state: &Texture) {
+        graph.copy("flow state", state, &mut self.before);
+        graph.copy("flow state", state, &mut self.after);
+    }
+
+    fn take_step(&mut self, graph: &mut Graph) {
+        std::mem::swap(&mut self.before, &mut self.after);
+        self.step += 1;
+        let Books { clock, lists, stamps, records, ledgers } = &mut self.books;
+        (graph.pass("flow", "flow/clock").with(&self.shared))
+            .write("clock", clock)
+            .write("controls", &mut self.controls)
+            .write("groups", &mut self.groups)
+            .dispatch(UVec3::ONE);
+        (graph.pass("flow", "flow/step").with(&self.shared))
+            .read("state", &self.before)
+            .read("controls", &self.controls)
+            .write("next_state", &mut self.after)
+            .write("clock", clock)
+            .write("lists", lists)
+            .write("stamps", stamps)
+            .write("records", records)
+            .write("ledgers", ledgers)
+            .dispatch_indirect(&self.groups);
+    }
+}

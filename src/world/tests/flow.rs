@@ -1,0 +1,96 @@
+//! What a flow is given, and what its author is told before it runs.
+
+use glam::DVec2;
+
+use super::*;
+use crate::scene::Location;
+
+const FLOW: &str = "[flow]\nduration = 100\n";
+const DAMMED: &str =
+    "[[lake]]\nname = 'Mere'\nat = [-4, 0]\nlevel = 5\ndams = [[[0.5, -20], [0.5, 20]]]\n";
+
+fn holed(place: Vec2) -> f32 {
+    if place == Vec2::new(15.0, 15.0) { f32::NAN } else { bowl(place) }
+}
+
+#[test]
+fn a_bad_flow_is_refused_with_its_cause() {
+    let site = Site::new(41, holed);
+    site.write("bad.csv", "time,rate\n0,1\n60,lots");
+    for (keys, words) in [
+        ("[[flow.gauge]]\nname = 'far'\nat = [30, 0]", "\"far\" is 9.5 m outside the terrain"),
+        ("[[flow.gauge]]\nname = 'gap'\nat = [15, 15]", "no data at the gauge"),
+        ("[[flow.gauge]]\nname = 'time'\nat = [0, 0]", "has this name"),
+        ("[[flow.source]]\nat = [30, 0]\nrate = 1", "source is outside"),
+        ("[[flow.source]]\nrate = 1", "either `at` or `line`"),
+        ("[[flow.source]]\nat = [0, 0]\nrate = 'bad.csv'", "bad.csv:3: \"lots\""),
+        ("[[flow.source]]\nat = [0, 0]\nrate = 'none.csv'", "none.csv"),
+        ("rain = [[0, 1], [9, 2], [5, 3]]", "5 s follows 9 s"),
+        ("rain = []", "at least 1"),
+        ("rain = -1", "must stay from 0"),
+        ("rain = true", "add a [rain]"),
+        ("roughness = 'ground.asc'", "Manning's n is from 0 to 1"),
+        ("edges = 'shut'", "\"open\" or \"closed\""),
+        ("edges = { wets = 'open' }", "did you mean `west`?"),
+        ("cell_size = 0.001", "use at least 0.011 m"),
+        ("cell_size = 50", "wider than the terrain"),
+        ("[flow.sea]\nlevel = 1", "add an [ocean]"),
+        ("[[flow.breach]]", "no [[lake]]"),
+        ("[[flow.breach]]\n[[lake]]\nlevel = 2", "give it `dams`"),
+        ("[[flow.breach]]\nwidth = 3", "both `at` and `width`"),
+        (&format!("[[flow.breach]]\nlake = 'mere'\n{DAMMED}"), "did you mean `Mere`?"),
+        (&format!("[[flow.breach]]\nlake = 1\n{DAMMED}"), "there is no lake 1"),
+        (&format!("[[flow.breach]]\nat = [-19, 0]\nwidth = 2\n{DAMMED}"), "m from the dam"),
+    ] {
+        let message = site.error(&format!("{FLOW}{keys}"));
+        assert!(message.contains(words), "{keys}: {message}");
+    }
+    for endless in ["duration = 1e9", "duration = 3e5\ncell_size = 0.05\nrain = 1"] {
+        assert!(site.error(&format!("[flow]\n{endless}")).contains("shorten flow.duration"));
+    }
+    let message = World::load(&Scene::parse(FLOW).unwrap()).err().unwrap().to_string();
+    assert!(message.contains("add a [terrain]"), "{message}");
+}
+
+#[test]
+fn lakes_that_will_not_hold_what_they_seem_to_are_named() {
+    let notices = |height: fn(Vec2) -> f32, keys: &str| {
+        Site::new(41, height).load(&format!("{FLOW}{keys}")).notices.join("\n")
+    };
+    let flat = |place| bowl(place).max(5.0);
+    assert!(notices(flat, "[[lake]]\nlevel = 5.05").contains("give it a `depth`"));
+    assert!(notices(bowl, "[[lake]]\nlevel = 11").contains("open edge"));
+    for said in [
+        notices(bowl, "[[lake]]\nlevel = 5"),
+        notices(bowl, "edges = 'closed'\n[[lake]]\nlevel = 11"),
+    ] {
+        assert!(!said.contains("lake 0"), "{said}");
+    }
+}
+
+#[test]
+fn another_cell_size_keeps_the_corner_and_the_slope() {
+    let site = Site::new(40, |place| 0.5 * place.x + 0.25 * place.y);
+    for (size, cells) in [(4.0, 10), (0.5, 80), (3.0, 13)] {
+        let flow = site.load(&format!("{FLOW}cell_size = {size}")).flow.unwrap();
+        assert_eq!((flow.grid.size.x, flow.grid.corner), (cells, DVec2::splat(-20.0)));
+        assert_eq!(flow.grid.cell_at(DVec2::splat(19.9)), Some(IVec2::splat(cells as i32 - 1)));
+        let (cell, middle) = (IVec2::new(3, 7), flow.grid.middle(IVec2::new(3, 7)));
+        let bed = flow.heights.elevation(flow.bed(cell).unwrap());
+        assert!((bed - middle.dot(DVec2::new(0.5, 0.25))).abs() < 1e-5, "{size}: {bed}");
+    }
+}
+
+#[test]
+fn a_flow_outlasts_edits_that_do_not_touch_it_and_follows_its_files() {
+    let site = Site::new(21, bowl);
+    site.write("rain.csv", "0,36");
+    let keys = format!("{FLOW}rain = 'rain.csv'\n");
+    let first = site.load(&keys);
+    assert!(first.sources().contains(&Location::Disk(site.0.path().join("rain.csv"))));
+    let again =
+        |keys: &str| World::reload(&site.scene(keys).unwrap(), Some(&first), &|_| ()).unwrap();
+    assert!(again(&format!("{keys}speed = 9\n[sun]\nazimuth = 3")).flow == first.flow);
+    site.write("rain.csv", "0,72");
+    assert!((again(&keys).flow.unwrap().rain.at(5.0) - 2e-5).abs() < 1e-12);
+}
