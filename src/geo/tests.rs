@@ -38,7 +38,9 @@ fn a_system_is_known_however_it_is_written() {
         PARAMETER["False_Easting",400000.0],PARAMETER["False_Northing",-100000.0],
         PARAMETER["Central_Meridian",-2.0],PARAMETER["Scale_Factor",0.9996012717],
         PARAMETER["Latitude_Of_Origin",49.0],UNIT["Meter",1.0]]"#;
-    for text in ["EPSG:27700", " epsg:27700+5701", "urn:ogc:def:crs:EPSG::27700", by_esri] {
+    let renamed = by_esri.replace("OSGB_1936", "Ordnance_Survey");
+    let codes = ["EPSG:27700", " epsg:27700+5701", "urn:ogc:def:crs:EPSG::27700"];
+    for text in codes.into_iter().chain([by_esri, &renamed]) {
         let crs = Crs::parse(text).0.unwrap();
         assert_eq!(crs.code, Some(27_700), "{text}");
         assert_projects(&crs, LAKE_DISTRICT);

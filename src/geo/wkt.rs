@@ -43,7 +43,8 @@ pub(super) fn code(node: &str) -> Option<u32> {
 /// The names of a system, of its geographic base and of its datum, in a form in which ESRI's
 /// spelling and EPSG's agree.
 pub(super) fn names(system: &str) -> [String; 3] {
-    ["[\"", "GEOGCS[\"", "DATUM[\""].map(|opening| {
+    let base = if system.contains("GEOGCRS[") { "GEOGCRS[\"" } else { "GEOGCS[\"" };
+    ["[\"", base, "DATUM[\""].map(|opening| {
         let name = system.split_once(opening).and_then(|(_, rest)| rest.split('"').next());
         let name = name.unwrap_or_default().trim_start_matches("GCS_").trim_start_matches("D_");
         let kept = name.chars().filter(|&letter| letter.is_ascii_alphanumeric() || letter == '+');

@@ -11,6 +11,7 @@ mod gis;
 mod inputs;
 mod samples;
 mod simulate;
+mod tutorial;
 #[cfg(unix)]
 mod video;
 #[cfg(target_os = "linux")]

@@ -20,6 +20,8 @@ pub(super) const EXTENSIONS: [&str; 22] = [
     "vrt", "bil", "bsq", "bip", "flt", "nc", "img", "dem", "dt0", "dt1", "dt2", "grd", "bag", "bt",
     "ter", "sdat", "rst", "gpkg", "jp2", "j2k", "ecw", "sid",
 ];
+/// Unit tests do without it, so that they are quick and alike on every machine.
+const GDALINFO: &str = if cfg!(test) { "absent-gdalinfo" } else { "gdalinfo" };
 /// Among several grids in a file, the heights have one of these names.
 const HEIGHTS: [&str; 7] = ["elevation", "z", "height", "dem", "topo", "altitude", "band1"];
 
@@ -34,7 +36,7 @@ pub(super) fn open(source: &Source, what: &str, reading: &Reading) -> Result<Ras
     // A whole path cannot be taken for an option.
     let whole = std::path::absolute(path).map_err(|cause| source.error(cause))?;
     let describe = |name: &OsString| {
-        let output = run(Command::new("gdalinfo").arg("-json").arg(name), source, what)?;
+        let output = run(Command::new(GDALINFO).arg("-json").arg(name), source, what)?;
         serde_json::from_slice::<Value>(&output)
             .map_err(|cause| source.error(format!("GDAL's account of it is not JSON: {cause}")))
     };

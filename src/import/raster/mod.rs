@@ -148,8 +148,13 @@ impl Raster {
             "exr" => openexr::open(source)?,
             _ if picture::is_one(&start, &extension) => picture::open(source)?,
             _ if asc::begins(&start) => asc::open(source)?,
-            "xyz" => xyz::open(source)?,
-            _ if xyz::begins(&start) => xyz::open(source)?,
+            "xyz" | "csv" => xyz::open(source)?,
+            // Other formats have rows of numbers too.
+            _ if xyz::begins(&start) => match xyz::open(source) {
+                Ok(raster) => raster,
+                Err(error) if extension == "txt" => return Err(error),
+                Err(error) => return gdal::open(source, "it", reading).or(Err(error)),
+            },
             "asc" => asc::open(source)?,
             "tif" | "tiff" => return Err(source.damaged("it does not begin as a TIFF does")),
             _ => return gdal::open(source, "this kind of file", reading),

@@ -103,7 +103,9 @@ fn for_each_point(source: &Source, mut visit: impl FnMut(DVec2, f32) -> Result<(
                 columns = Some(named);
                 continue;
             }
-            if !has_begun {
+            // Under a header may come a line of units, but one with digits is a faulty point.
+            let has_digits = |field: &&str| field.contains(|it: char| it.is_ascii_digit());
+            if !has_begun && !columns.is_some_and(|it| at(it).iter().any(has_digits)) {
                 match first_point(&parts) {
                     Some(first) => columns = Some(first),
                     None if lines.line <= MAX_PREAMBLE => continue,

@@ -41,6 +41,7 @@ fn faulty_points_name_their_cause() {
     };
     refused(XYZ.replace(" 60", " 60m"), "a.xyz:2: \"60m\" is not a number");
     refused(XYZ.replace("1007.5", "1002.501"), "gdal_grid");
+    refused(format!("x y z\nn/a 2002.5 1\n{XYZ}"), "a.xyz:2: \"n/a\" is not a number");
     refused("x y z\n".to_owned(), "holds no grid");
 }
 

@@ -36,6 +36,18 @@ fn a_lake_fills_to_its_pass() {
     assert!(site.error("[[lake]]\nlevel = 'spill'\nat = [19, 19]").contains("`outline`"));
 }
 
+#[test]
+fn a_wide_lake_finds_the_same_pass_and_a_boxed_one_none() {
+    let site = Site::new(241, |place| crater(place / 7.0));
+    let spill = |keys: &str| {
+        let scene = site.scene(&format!("[[lake]]\nlevel = 1\nat = [0, 0]\n{keys}")).unwrap();
+        let figures = figures(&World::survey_only(&scene).unwrap());
+        [figures["spill_level"].clone(), figures["spill_at"].clone()]
+    };
+    assert_eq!(spill(""), [6.0.into(), serde_json::json!([98.0, 0.0])]);
+    assert!(spill("extent = [190, 190]").iter().all(|figure| figure.is_null()));
+}
+
 proptest! {
     #![proptest_config(seeded(12))]
 

@@ -1,14 +1,20 @@
 //! Where water runs out of the data, by priority flood (Barnes, Lehman and Mulla 2014): the lowest
 //! sample of the shore is always the next to go under.
 
+use std::cell::{Cell, RefCell};
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 
 use glam::{DVec2, IVec2};
 
-use super::fill::{Dams, STEPS};
+use super::fill::{Dams, Fill, STEPS};
 use crate::world::raster::grid::Grid;
 use crate::world::raster::mask::{Mask, Window};
+
+/// Past this many samples, most of the rest are covered by seed fills, which are far quicker.
+const WIDE: u64 = 1 << 14;
+/// Times that those fills halve the range in which the spill level lies.
+const HALVINGS: u32 = 6;
 
 /// The lowest level at which a lake would take in a sample on the data's edge or beside no data.
 #[derive(Clone, Copy, Debug)]
@@ -16,7 +22,7 @@ pub(crate) struct Spill {
     pub level: f32,
     /// x and z of the pass that it crosses.
     pub at: DVec2,
-    /// About how many samples lie below that level.
+    /// How many samples lie below that level, counted up to `WIDE` or more.
     pub(super) samples: u64,
 }
 
@@ -67,12 +73,57 @@ impl<'a> Rise<'a> {
         }
         Some(pass)
     }
+
+    /// Rises at once from `low` to a level a little under that at which it runs out.
+    fn leap(&mut self, seed: IVec2, mut low: f32) {
+        let (mut high, mut stride, mut halvings, mut held) = (None, 1.0, 0, None);
+        while halvings < HALVINGS {
+            let level = high.map_or(low + stride, |high| low.midpoint(high));
+            (stride, halvings) = (stride * 4.0, halvings + u32::from(high.is_some()));
+            match self.held_at(seed, level) {
+                Some((_, shore)) if shore.is_empty() => return self.shore.clear(),
+                Some(water) => (low, held) = (level, Some(water)),
+                None => high = Some(level),
+            }
+        }
+        let Some((wet, shore)) = held else { return };
+        self.reached = wet.reframed(self.window);
+        self.shore.clear();
+        for at in shore {
+            if !self.reached.has(at) {
+                self.add_shore(at);
+            }
+        }
+    }
+
+    /// The water at a level and the samples of its shore, unless it runs out.
+    fn held_at(&self, seed: IVec2, level: f32) -> Option<(Mask, Vec<IVec2>)> {
+        let (grid, is_out, shore) = (self.grid, Cell::new(false), RefCell::new(Vec::new()));
+        let mut fill = Fill::new(self.window, self.dams, |at| {
+            let is_wet = grid.height(at) <= level;
+            if !is_wet {
+                shore.borrow_mut().push(at);
+            }
+            is_wet && !is_out.get()
+        });
+        fill.spread(seed, |run| is_out.set(is_out.get() || has_outlet(grid, run)));
+        let wet = fill.flood([]).wet;
+        (!is_out.get()).then(|| (wet, shore.into_inner()))
+    }
+}
+
+/// Whether any of the samples is on the data's edge or beside no data.
+#[inline]
+fn has_outlet(grid: &Grid, samples: Window) -> bool {
+    let Window { min, max } = samples.padded(1);
+    let row = |y| &grid.heights[grid.index(min.with_y(y))..=grid.index(max.with_y(y))];
+    !(grid.window().contains(min) && grid.window().contains(max))
+        || (min.y..max.y + 1).any(|y| row(y).iter().any(|height| height.is_nan()))
 }
 
 #[inline]
 fn is_outlet(grid: &Grid, at: IVec2) -> bool {
-    !grid.window().padded(-1).contains(at)
-        || STEPS.iter().any(|&step| grid.height(at + step).is_nan())
+    has_outlet(grid, Window { min: at, max: at })
 }
 
 impl Spill {
@@ -89,10 +140,13 @@ impl Spill {
             })?;
             // Of several samples at one level, the last to go under is the one that leads out.
             let level = grid.height(pass);
-            let samples = spill.filter(|old| old.level == level).map_or(before, |old| old.samples);
-            spill = Some(Self { level, at: grid.place(pass), samples });
+            let below = spill.filter(|old| old.level == level).map_or(before, |old| old.samples);
+            spill = Some(Self { level, at: grid.place(pass), samples: below });
             if is_out {
                 return spill;
+            }
+            if before < WIDE && samples >= WIDE {
+                rise.leap(seed, level);
             }
         }
     }

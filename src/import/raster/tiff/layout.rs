@@ -85,6 +85,10 @@ fn coding(tags: &mut Tags, stride: usize) -> Result<Coding, Refusal> {
         return Err(Refusal::Unsupported(format!("{bits}-bit samples of format {format}")));
     }
     let big_endian = tags.byte_order() == ByteOrder::BigEndian;
+    // libtiff swaps the bytes of the values inside the blob.
+    if big_endian && bits > 8 && matches!(compression, Lerc(_)) {
+        return Err(Refusal::Unsupported("big-endian LERC".to_owned()));
+    }
     Ok(Coding { compression, predictor, big_endian, format, bits: bits as usize, stride })
 }
 
