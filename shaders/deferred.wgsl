@@ -45,7 +45,7 @@ fn main(pixel: Pixel) -> @location(0) vec4f {
     if PIXEL_CLASS == PLANTS {
         // They are all matt, and saying so spares them the gloss.
         surface.roughness = 1.0;
-    } else {
+    } else if PIXEL_CLASS != THINGS || surface.kind != DRY_SIDE {
         shore = shore_at(site, position.y);
     }
     let pixel_size = distance * view.pixel_angle;

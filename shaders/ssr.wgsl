@@ -81,7 +81,7 @@ fn main(pixel: Pixel) -> @location(0) vec4f {
     const TOP_FADE = vec2f(0.0, 0.06);
     let texel = texel_at(pixel.uv);
     let distance = bitcast<f32>(texel.x);
-    let kind = texel.w >> 30u;
+    let kind = texel.w >> KIND_SHIFT;
     if texel.x == 0u || distance > SSR_REACH_M || kind == PLANT || kind == PROP {
         return vec4f(0.0);
     }

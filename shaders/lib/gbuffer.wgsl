@@ -7,6 +7,9 @@ const PROP = 1u;
 const PLANT = 2u;
 // A level face of a standing prop, where puddles can gather.
 const PAVING = 3u;
+// The downstream side of a dam, which is dry though it lies below the lake beside it.
+const DRY_SIDE = 4u;
+const KIND_SHIFT = 29u;
 
 struct Surface {
     position: vec3f,
@@ -43,7 +46,8 @@ fn pack_gbuffer(surface: Surface) -> vec4u {
         bitcast<u32>(distance(surface.position, view.eye)),
         pack_bytes(vec4f(sqrt(surface.albedo), surface.roughness)),
         octahedral.x | (octahedral.y << 12u) | (whole(saturate(surface.ao) * 255.0) << 24u),
-        pack_bytes(vec4f(glow, 0.0)) | (whole(saturate(surface.translucency) * 63.0) << 24u) | (surface.kind << 30u),
+        pack_bytes(vec4f(glow, 0.0)) | (whole(saturate(surface.translucency) * 31.0 + 0.5) << 24u)
+            | (surface.kind << KIND_SHIFT),
     );
 }
 
@@ -60,7 +64,7 @@ fn unpack_gbuffer(texel: vec4u, ray: vec3f) -> Surface {
         color.a,
         f32(texel.z >> 24u) / 255.0,
         glow * glow * glow * glow * BRIGHTEST_EMISSION,
-        f32((texel.w >> 24u) & 63u) / 63.0,
-        texel.w >> 30u,
+        f32((texel.w >> 24u) & 31u) / 31.0,
+        texel.w >> KIND_SHIFT,
     );
 }

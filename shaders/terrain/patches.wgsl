@@ -41,7 +41,7 @@ fn vertex(@builtin(vertex_index) number: u32, instance: Patch) -> Point {
 
 @fragment
 fn main(point: Point) -> @location(0) vec4u {
-    return vec4u(bitcast<u32>(length(point.relative)), 0u, 0u, GROUND << 30u);
+    return vec4u(bitcast<u32>(length(point.relative)), 0u, 0u, GROUND << KIND_SHIFT);
 }
 
 @vertex

@@ -3,6 +3,7 @@
 use crate::camera::View;
 use crate::graph::{Graph, Texture};
 use crate::passes::aov::Nearest;
+use crate::passes::dams::{self, Dams};
 use crate::passes::deferred::{self, ScreenSpace};
 use crate::passes::environment::Environment;
 use crate::passes::gbuffer::{GBuffer, Solid};
@@ -32,6 +33,7 @@ pub(super) struct State {
     terrain: terrain::State,
     water: water::State,
     rivers: rivers::State,
+    dams: dams::State,
     props: props::State,
     scatter: scatter::State,
 }
@@ -39,7 +41,7 @@ pub(super) struct State {
 /// What every view is drawn from.
 struct Scenery<'a> {
     stage: &'a Stage<'a>,
-    solids: [&'a dyn Solid; 3],
+    solids: [&'a dyn Solid; 4],
     water: &'a Water,
     rivers: &'a Rivers,
     lighting: &'a Lighting<'a>,
@@ -60,16 +62,18 @@ pub(super) fn declare(
         &Terrain::prepare(graph, stage, &mut state.terrain, noise, scatter::tree_reach(stage));
     let water = &Water::prepare(graph, stage, &mut state.water, terrain);
     let rivers = &Rivers::prepare(graph, stage, &mut state.rivers, water);
+    let dams = &Dams::build(graph, stage, &mut state.dams, terrain);
     let props = &Props::place(graph, stage, &mut state.props, water);
     let scatter = &Scatter::sow(graph, stage, &mut state.scatter, terrain);
 
     let lamps = &props.lamps(graph, stage);
-    let shadows = &Shadows::draw(graph, stage, &[scatter, props]);
-    let wetness = &Wetness::draw(graph, stage, &[terrain, props]);
+    let shadows = &Shadows::draw(graph, stage, &[scatter, dams, props]);
+    let wetness = &Wetness::draw(graph, stage, &[terrain, dams, props]);
     let environment = &Environment::capture(graph, stage, sky, storm);
     let lighting = &Lighting { sky, storm, environment, lamps, terrain, shadows, wetness };
 
-    let scenery = Scenery { stage, solids: [terrain, props, scatter], water, rivers, lighting };
+    let scenery =
+        Scenery { stage, solids: [terrain, dams, props, scatter], water, rivers, lighting };
     let mirrors =
         Vec::from_iter(water.mirrors.iter().map(|mirror| scenery.mirror_views(graph, mirror)));
     scenery.camera_view(graph, &mirrors)

@@ -72,6 +72,12 @@ pub(crate) struct Lake {
     /// Of the basin inside `outline` (absent: 4); or, with no outline, beneath a lake that the file stores as a flat surface.
     #[schemars(range(min = 0.01, max = 1e4))]
     pub depth: Option<f32>,
+    /// What is built along `dams`.
+    #[serde(default)]
+    pub dam_style: DamStyle,
+    /// Elevation of the dams' top. Absent: a little above the level.
+    #[schemars(range(min = -1e5, max = 1e5))]
+    pub crest: Option<f64>,
     /// Width and length of a box around the seed that bounds the fill.
     #[schemars(inner(range(min = 1e-3, max = 1e8)))]
     pub extent: Option<[f64; 2]>,
@@ -112,6 +118,15 @@ impl Level {
     pub(crate) fn metres(self) -> Option<f64> {
         if let Self::Metres(metres) = self { Some(metres) } else { None }
     }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum DamStyle {
+    #[default]
+    Concrete,
+    Earth,
+    None,
 }
 
 pub(crate) fn fade_depth() -> f32 {

@@ -17,7 +17,7 @@ use super::water::bed::FlatWater;
 use super::water::dig;
 use super::water::shores::{Water, flood_sea};
 use super::water::site::Site;
-use super::water::{Lake, Shores};
+use super::water::{DamWall, Lake, Shores};
 use super::{Shared, World, in_order};
 use crate::diagnostic::Result;
 use crate::import::Heightmap;
@@ -49,6 +49,7 @@ impl World {
             world.fill_lakes(alike, stage)?;
             world.shape_ground(alike, stage);
             world.lay_rivers()?;
+            world.raise_dams();
         }
         world.prepare_flow(previous)?;
         world.note_downsampling();
@@ -91,6 +92,7 @@ impl World {
             lakes: Shared::new(Vec::new()),
             rivers: Shared::new(Vec::new()),
             flow: None,
+            dams: Shared::new(Vec::new()),
             models: previous
                 .filter(is_same)
                 .map_or_else(|| Shared::new(models.clone()), |old| old.models.clone()),
@@ -146,6 +148,7 @@ impl World {
     fn take_ground_and_water(&mut self, old: &World) {
         self.lakes = old.lakes.clone();
         self.rivers = old.rivers.clone();
+        self.dams = old.dams.clone();
         self.land = old.land.clone();
         self.ground = old.ground.clone();
         self.sea = old.sea.clone();
@@ -224,6 +227,14 @@ impl World {
             sea_level,
             has_gaps: survey.heights.par_iter().any(|height| height.is_nan()),
         })
+    }
+
+    fn raise_dams(&mut self) {
+        let Some(ground) = &self.ground else { return };
+        let lakes = self.lakes.iter().zip(&self.scene.keys.lake).enumerate();
+        let walls =
+            lakes.flat_map(|(index, (lake, keys))| DamWall::of_lake(index, lake, keys, ground));
+        self.dams = Shared::new(walls.collect());
     }
 
     fn note_downsampling(&mut self) {

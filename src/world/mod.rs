@@ -28,7 +28,7 @@ pub(crate) use props::*;
 pub(crate) use terrain::{Ground, GroundLayout};
 pub use water::Lake;
 pub(crate) use water::river::*;
-pub(crate) use water::{Shores, WaterMesh};
+pub(crate) use water::{DamWall, Shores, WaterMesh};
 pub(crate) use weather::*;
 
 use crate::diagnostic::Result;
@@ -84,6 +84,7 @@ pub struct World {
     /// In the order of the scene's.
     pub(crate) rivers: Shared<Vec<River>>,
     pub(crate) flow: Option<Shared<Flow>>,
+    pub(crate) dams: Shared<Vec<DamWall>>,
     pub(crate) models: Shared<Vec<Shared<Model>>>,
     /// In the order of the scene's.
     pub(crate) props: Shared<Vec<Prop>>,

@@ -24,10 +24,20 @@ impl World {
     /// The ocean and the lakes, as they lie on the drawn ground.
     pub(super) fn waters(&self) -> impl Iterator<Item = Water<'_>> {
         let sea = self.sea.as_deref().zip(self.scene.keys.ocean.as_ref());
-        let sea = sea.map(|(flood, keys)| Water { body: Body::Ocean, level: keys.level, flood });
+        let sea = sea.map(|(flood, keys)| Water {
+            body: Body::Ocean,
+            level: keys.level,
+            flood,
+            walls: &[],
+        });
         sea.into_iter().chain(self.lakes.iter().enumerate().filter_map(|(index, lake)| {
             let flood = lake.drawn_flood.as_deref()?;
-            Some(Water { body: Body::Lake(index), level: lake.level, flood })
+            Some(Water {
+                body: Body::Lake(index),
+                level: lake.level,
+                flood,
+                walls: &lake.basin.walls,
+            })
         }))
     }
 

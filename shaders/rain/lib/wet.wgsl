@@ -83,7 +83,7 @@ fn wetted(dry: Surface, pixel_size: f32) -> Surface {
     const PROP_FILM_ROUGHNESS = vec2f(0.42, 0.24); // upright, and level
     const FILM_AO_LIFT = 0.2;
     // Soil and leaves drink the film that stone and paint keep.
-    let is_prop = dry.kind == PROP || dry.kind == PAVING;
+    let is_prop = dry.kind != GROUND && dry.kind != PLANT;
     let porosity = saturate(dry.roughness * 2.0 - SEALED_BELOW) * select(SOIL_POROSITY, 1.0, is_prop);
     let upward = saturate(dry.normal.y + level);
     let film = select(

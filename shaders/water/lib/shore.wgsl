@@ -38,6 +38,7 @@ fn shallows_at(site: Site) -> vec2f {
 
 fn shore_at(site: Site, elevation: f32) -> Shore {
     const INLAND_TEXELS = 1.5;
+    const PAST_A_DAM_TEXELS = 0.25;
     if !HAS_WATER {
         return NO_SHORE;
     }
@@ -53,6 +54,8 @@ fn shore_at(site: Site, elevation: f32) -> Shore {
     if HAS_RIVERS && body >= FIRST_RIVER {
         level_below = elevation - ground_height(site) - texel.x;
     }
-    let behind_a_dam = level_below < 0.0 && texel.y < -INLAND_TEXELS * cell;
+    let is_under_a_lake = texel.x > 0.0 && body != OCEAN && body < FIRST_RIVER;
+    let inland = select(INLAND_TEXELS, PAST_A_DAM_TEXELS, is_under_a_lake) * cell;
+    let behind_a_dam = level_below < 0.0 && texel.y < -inland;
     return Shore(texel.x, texel.y, body, select(level_below, FAR_FROM_SHORE, behind_a_dam), cell);
 }

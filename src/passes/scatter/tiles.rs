@@ -8,7 +8,7 @@ use crate::hashing::HashMap;
 use crate::passes::Stage;
 use crate::passes::noise::fields::random;
 use crate::passes::terrain::{GroundPoint, LandCover};
-use crate::world::Shared;
+use crate::world::{DamWall, Shared};
 
 /// A layer's points along the side of a tile.
 const POINTS: i32 = 16;
@@ -53,7 +53,7 @@ pub(super) struct Sower {
     pub cover: LandCover,
     pub shapes: Shared<Shapes>,
     pub drape: Option<Shared<image::RgbaImage>>,
-    /// The least and greatest x and z of each prop that stays put.
+    /// The least and greatest x and z of each prop that stays put, and each part of a dam.
     pub footprints: Vec<[Vec2; 2]>,
 }
 
@@ -169,11 +169,9 @@ impl Sower {
 pub(super) fn footprints(stage: &Stage) -> Vec<[Vec2; 2]> {
     let props = stage.world.props.iter().zip(stage.poses).zip(&stage.keys.prop);
     let standing = props.filter(|(_, keys)| keys.path.is_empty());
-    Vec::from_iter(
-        standing.map(|((prop, pose), _)| {
-            prop.bounds.map(|corner| (pose.position.as_vec3() + corner).xz())
-        }),
-    )
+    let boxes = standing
+        .map(|((prop, pose), _)| prop.bounds.map(|corner| (pose.position.as_vec3() + corner).xz()));
+    boxes.chain(stage.world.dams.iter().flat_map(DamWall::footprints)).collect()
 }
 
 fn overlap(a: [Vec2; 2], b: [Vec2; 2]) -> bool {

@@ -6,7 +6,7 @@ use super::occlusion::{Occlusion, height_of};
 use crate::math::ramp;
 use crate::passes::noise::fields;
 use crate::passes::{Memo, Stage};
-use crate::world::{Body, Ground, Shared, Shores};
+use crate::world::{Body, FIRST_RIVER, Ground, Shared, Shores};
 
 const FAR_FROM_SHORE: f32 = 5000.0;
 /// Broad patches of cover grow with the terrain, so that they do not repeat within it.
@@ -163,8 +163,9 @@ impl LandCover {
             Vec2::new(bed + texel(at)[0].to_f32(), texel(at)[1].to_f32())
         });
         let cell = cell.max_element() * stride;
-        let behind_a_dam = elevation < level && distance < -1.5 * cell;
         let body = texel((sample / stride + 0.5).as_ivec2())[2].to_f32();
+        let is_lake = (1..FIRST_RIVER).contains(&(body as u32));
+        let behind_a_dam = elevation < level && distance < -cell * if is_lake { 0.25 } else { 1.5 };
         Shore {
             above_water: if behind_a_dam { FAR_FROM_SHORE } else { elevation - level },
             distance,

@@ -3,6 +3,7 @@
 pub(super) mod basin;
 pub(super) mod bay;
 pub(super) mod bed;
+mod dam;
 pub(super) mod dig;
 pub(super) mod fill;
 mod lake;
@@ -15,6 +16,7 @@ pub(super) mod shores;
 pub(super) mod site;
 mod spill;
 
+pub(crate) use dam::DamWall;
 pub use lake::Lake;
 pub(crate) use mesh::WaterMesh;
 pub(crate) use shores::Shores;

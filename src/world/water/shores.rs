@@ -1,11 +1,11 @@
 //! How each place on the ground stands to the nearest water. The shoreline is found between
 //! samples, where the ground crosses the level, so that distances to it have no stair steps.
 
-use glam::{IVec2, UVec2, Vec2};
+use glam::{DVec2, IVec2, UVec2, Vec2};
 use half::f16;
 use rayon::prelude::*;
 
-use super::fill::{Dams, Fill, Flood};
+use super::fill::{Dams, Fill, Flood, meet};
 use crate::world::Body;
 use crate::world::raster::distance::{NO_POINT, spread_nearest};
 use crate::world::raster::grid::Grid;
@@ -37,6 +37,8 @@ pub(in crate::world) struct Water<'a> {
     pub body: Body,
     pub level: f64,
     pub flood: &'a Flood,
+    /// Its dams' segments.
+    pub walls: &'a [[DVec2; 2]],
 }
 
 /// The sea fills from the terrain's edge, and all the low ground of the margin.
@@ -193,8 +195,19 @@ impl<'a> Map<'a> {
         let (depth, rise) = (level - self.height(wet), self.height(dry) - self.height(wet));
         // At a dam the ground does not cross the level.
         let is_natural = rise > depth && depth >= 0.0;
-        let share = if is_natural { depth / rise } else { 0.5 };
         let across = self.place(dry) - self.place(wet);
+        let step = [wet, dry].map(|at| self.place(at).as_dvec2());
+        let mut walls = self.waters[usize::from(water)].walls.iter();
+        if !is_natural && let Some(&[a, b]) = walls.find(|&&wall| meet(wall, step)) {
+            let along = (b - a).as_vec2().normalize_or_zero();
+            let share = along.perp_dot((a - step[0]).as_vec2()) / along.perp_dot(across);
+            let share = if share.is_finite() { share.clamp(0.0, 1.0) } else { 0.5 };
+            return (
+                self.place(wet) + across * share,
+                Piece { half: along * across.length() / 2.0, water },
+            );
+        }
+        let share = if is_natural { depth / rise } else { 0.5 };
         let [a, b] = [1, -1]
             .map(|side| (wet + (dry - wet).perp() * side).clamp(IVec2::ZERO, self.window.max));
         let along = self.place(a) - self.place(b);

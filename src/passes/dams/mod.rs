@@ -1,0 +1,70 @@
+//! Dams of concrete or earth. Their mesh is made again only while one is giving way.
+
+mod mesh;
+mod shape;
+#[cfg(test)]
+mod tests;
+
+use mesh::Vertex;
+
+use super::gbuffer::{Solid, Target};
+use super::terrain::Terrain;
+use super::{Memo, Stage};
+use crate::camera::View;
+use crate::graph::{Bake, Bindings, Buffer, Graph};
+use crate::world::{DamGap, DamWall, Ground, Shared};
+
+type Inputs = (Shared<Vec<DamWall>>, Shared<Ground>, Vec<DamGap>);
+
+#[derive(Default)]
+pub(crate) struct State {
+    mesh: Memo<Inputs, Vec<Vertex>>,
+    vertices: Bake<Shared<Vec<Vertex>>, Buffer>,
+}
+
+/// The scene's dams as they stand in this frame.
+pub(crate) struct Dams {
+    /// With their count.
+    vertices: Option<(Buffer, u32)>,
+    bindings: Bindings,
+}
+
+impl Dams {
+    pub(crate) fn build(
+        graph: &mut Graph,
+        stage: &Stage,
+        state: &mut State,
+        terrain: &Terrain,
+    ) -> Self {
+        let world = stage.world;
+        let mesh = world.ground.clone().filter(|_| !world.dams.is_empty()).map(|ground| {
+            let gaps = world.dam_gaps(stage.shot.time, &stage.shot.flow_events);
+            state.mesh.get((world.dams.clone(), ground, gaps), triangles)
+        });
+        let vertices = state
+            .vertices
+            .get_if(graph, mesh.clone(), |graph, mesh| graph.upload_buffer("dam vertices", mesh));
+        let mut bindings = Bindings::default();
+        bindings.with(terrain);
+        Self { vertices: vertices.zip(mesh.map(|mesh| mesh.len() as u32)), bindings }
+    }
+}
+
+fn triangles((walls, ground, gaps): &Inputs) -> Vec<Vertex> {
+    let mut vertices = Vec::new();
+    walls.iter().for_each(|wall| shape::add(&mut vertices, wall, ground, gaps));
+    vertices
+}
+
+impl Solid for Dams {
+    fn draw(&self, graph: &mut Graph, stage: &Stage, view: &View, target: &mut Target) {
+        if let Some((vertices, count)) = &self.vertices {
+            target
+                .pass(graph, stage, view, "dams", ["dams", "dams::depth"])
+                .with(&self.bindings)
+                .primitive(view.front_faces())
+                .vertices(vertices)
+                .draw(0..*count, 0..1);
+        }
+    }
+}
