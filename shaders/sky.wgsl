@@ -13,6 +13,8 @@ var lit: texture_2d<f32>;
 override HAS_SKY_IMAGE: bool;
 
 const RAIN_CLOUD_HEIGHT_M = 600.0;
+const PHOTOGRAPHED_LAND_M = 80000.0;
+const PHOTOGRAPHED_LAND_SINE = 0.25;
 
 // The light that rain scatters under a photographed sky: all of that sky's, and a little of its sun's.
 fn rain_glow(ray: vec3f) -> vec3f {
@@ -26,7 +28,9 @@ fn open_sky(ray: vec3f, clear: vec3f) -> vec3f {
     const HORIZON_BIAS = 0.25; // keeps a level ray's path through the rain finite
     let unveiled = exp(-sky.rain_per_m * RAIN_CLOUD_HEIGHT_M / (abs(ray.y) + HORIZON_BIAS));
     if HAS_SKY_IMAGE {
-        return mix(rain_glow(ray), clear, unveiled);
+        // Its own land lies beyond the scene's, and so is at least as deep in the rain.
+        let beyond = exp(-sky.rain_per_m * PHOTOGRAPHED_LAND_M * square(ramp(PHOTOGRAPHED_LAND_SINE, -0.05, ray.y)));
+        return mix(rain_glow(ray), clear, unveiled * beyond);
     }
     if TOON_WORLD {
         return toon_open_sky(ray, clear);
@@ -53,10 +57,21 @@ fn styled_sky(ray: vec3f) -> vec3f {
     return clear;
 }
 
+// Grey paper, in a pool of the day's light.
+fn backdrop(uv: vec2f) -> vec3f {
+    const MIDDLE = vec3f(0.42, 0.425, 0.435);
+    const CORNERS = vec3f(0.2, 0.21, 0.23);
+    let daylight = luminance(frame.skylight + frame.sunlight * max(frame.toward_sun.y, 0.0) / PI);
+    return mix(MIDDLE, CORNERS, ramp(0.1, 0.95, length(uv - vec2f(0.5, 0.42)))) * daylight;
+}
+
 @fragment
 fn main(pixel: Pixel) -> @location(0) vec4f {
-    let ray = ray_at(pixel.uv);
-    return vec4f(open_sky(ray, styled_sky(ray)), SKY_KM);
+    // Exaggeration stretches the land, and leaves the sun and the clouds their shapes.
+    let stretch = select(sky.exaggeration, 1.0, view.kind == ENVIRONMENT_VIEW);
+    let ray = normalize(ray_at(pixel.uv) * vec3f(1.0, stretch, 1.0));
+    let light = open_sky(ray, styled_sky(ray));
+    return vec4f(mix(light, backdrop(pixel.uv), sky.backdrop * f32(view.kind == MAIN_VIEW)), SKY_KM);
 }
 
 // A photograph has land about its horizon, so its haze is taken from the sky above that, well blurred.
@@ -120,7 +135,7 @@ fn aerial_perspective(pixel: Pixel) -> @location(0) vec4f {
     let surface = textureLoad(lit, whole2(pixel.position.xy), 0);
     let start = view.eye + ray * ray_start(ray);
     let length = max(surface.a * M_PER_KM - ray_start(ray), 0.0);
-    let through_air = air_transmittance(start, ray, length);
+    let through_air = mix(air_transmittance(start, ray, length), vec3f(1.0), sky.backdrop);
     let transmittance = through_air * invented_visibility(start + ray * length, length);
     var horizon: vec3f;
     if HAS_SKY_IMAGE {

@@ -12,6 +12,9 @@ struct Sky {
     // The extinction over invented land, and how far the survey reaches along x and z.
     surround_per_m: f32,
     survey_half: vec2f,
+    // The share by which a plain backdrop takes the place of the sky and the haze.
+    backdrop: f32,
+    exaggeration: f32,
 }
 
 const HAZE_SCALE_HEIGHT_M = 1500.0;

@@ -91,7 +91,7 @@ fn ocean_vertex(@builtin(vertex_index) number: u32, instance: Tile) -> Point {
 @fragment
 fn ocean(point: Point, @builtin(front_facing) front: bool) -> @location(0) vec4u {
     let place = view.eye.xz + point.relative.xz;
-    if length(point.relative) < DOME_RADIUS
+    if length(point.relative) < DOME_RADIUS || is_cut_away(place)
         || (HAS_POLDERS && coarse_map(shores, site_at(place), ground.shores_stride).w < 0.5) {
         discard;
     }

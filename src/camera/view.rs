@@ -1,7 +1,7 @@
 //! The views that a frame is drawn from: the camera's own, its mirror image, and the one that
 //! sees under water. The last two tilt their near plane onto the water, after Lengyel.
 
-use glam::{DMat4, DVec4, Mat4, UVec2, Vec2, Vec3, Vec4};
+use glam::{DMat4, DVec4, Mat3, Mat4, UVec2, Vec2, Vec3, Vec4};
 
 use super::Camera;
 
@@ -54,6 +54,20 @@ impl View {
             level: 0.0,
             planes: [Vec4::ZERO; 5],
         };
+        view.projected(view.perspective())
+    }
+
+    /// This view of a world that is stretched upward. Its rays are squashed instead, so that all that
+    /// it sees stays in true metres. Its axes are then no longer square to each other.
+    pub(crate) fn exaggerated(self, factor: f32) -> Self {
+        if factor == 1.0 {
+            return self;
+        }
+        let stretch = Vec3::new(1.0, factor, 1.0);
+        let ahead = (self.forward * stretch).normalize();
+        let up = self.right.cross(ahead).normalize() * self.up.length();
+        let scale = 1.0 / (ahead / stretch).length();
+        let view = Self { right: self.right * scale, up: up / stretch * scale, ..self };
         view.projected(view.perspective())
     }
 
@@ -158,8 +172,9 @@ impl View {
 
     /// The rows of a reversed, infinite projection times the view matrix.
     fn perspective(&self) -> [DVec4; 4] {
-        let dual = |axis: Vec3| (axis.as_dvec3() / axis.as_dvec3().length_squared()).extend(0.0);
-        [dual(self.right), dual(self.up), DVec4::W * NEAR, dual(self.forward)]
+        let duals = Mat3::from_cols(self.right, self.up, self.forward).as_dmat3().inverse();
+        let dual = |axis: usize| duals.row(axis).extend(0.0);
+        [dual(0), dual(1), DVec4::W * NEAR, dual(2)]
     }
 
     /// Moves the near plane onto the level `elevation`, keeping what is above (`side` 1) or below (-1).
@@ -234,6 +249,22 @@ mod tests {
             let main = view(height, 0.3, pitch, 60.0);
             prop_assert!(main.reflection(7.0, 0.0, SIZE).clip_from_relative.is_finite());
             prop_assert!(main.refraction(7.0, 0.0, SIZE).clip_from_relative.is_finite());
+        }
+    }
+
+    #[test]
+    fn an_exaggerated_view_is_the_plain_view_of_a_taller_world() {
+        let (eye, target) = (DVec3::new(5.0, 300.0, 900.0), DVec3::new(-40.0, 20.0, 0.0));
+        let tall = DVec3::new(1.0, 3.0, 1.0);
+        let of = |eye, target| View::main(&Camera::looking_at(eye, target, 50.0), SIZE, 1.5);
+        let (exaggerated, plain) =
+            (of(eye, target).exaggerated(3.0), of(eye * tall, target * tall));
+        for point in [Vec3::new(200.0, 90.0, -100.0), Vec3::new(-300.0, -5.0, 400.0)] {
+            let [seen, expected] =
+                [clip(&exaggerated, point), clip(&plain, point * tall.as_vec3())]
+                    .map(|clip| Vec2::new(clip.x, clip.y) / clip.w);
+            assert!(seen.abs_diff_eq(expected, 1e-4), "{seen}, {expected}");
+            assert!(exaggerated.ray(seen).abs_diff_eq((point - exaggerated.eye).normalize(), 1e-4));
         }
     }
 

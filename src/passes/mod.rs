@@ -6,6 +6,7 @@
 //! distance to what is seen, in kilometres.
 
 pub(crate) mod aov;
+pub(crate) mod block;
 pub(crate) mod dams;
 pub(crate) mod daylight;
 pub(crate) mod deferred;

@@ -22,6 +22,8 @@ uniform! {
         cloud_tile: f32,
         surround_per_m: f32,
         survey_half: Vec2,
+        backdrop: f32,
+        exaggeration: f32,
     }
 }
 
@@ -65,6 +67,8 @@ impl Sky {
             cloud_tile: CLOUD_TILE_M as f32,
             surround_per_m: weather.surround_haze_per_m(eye),
             survey_half: stage.world.half_size(),
+            backdrop: weather.backdrop(eye),
+            exaggeration: stage.keys.exaggeration(),
         };
         let mut bindings = Bindings::default();
         bindings

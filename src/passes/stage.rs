@@ -74,7 +74,8 @@ impl<'a> Stage<'a> {
     ) -> Self {
         let Moment { world, keys, time, ref poses } = *moment;
         let main =
-            View::main(&shot.camera, drawn_size(shot), shot.size.x as f32 / shot.size.y as f32);
+            View::main(&shot.camera, drawn_size(shot), shot.size.x as f32 / shot.size.y as f32)
+                .exaggerated(keys.exaggeration());
         let weather = Weather::new(world, keys, shot.effects.storm);
         let daylight = Daylight::of(daylight, world, shot.sun, weather.cloud_cover(main.eye));
         let rainfall = Rainfall::new(moment, &weather, shot, &main);

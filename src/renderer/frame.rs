@@ -3,6 +3,7 @@
 use crate::camera::View;
 use crate::graph::{Graph, Texture};
 use crate::passes::aov::Nearest;
+use crate::passes::block::Block;
 use crate::passes::dams::{self, Dams};
 use crate::passes::deferred::{self, ScreenSpace};
 use crate::passes::environment::Environment;
@@ -41,7 +42,7 @@ pub(super) struct State {
 /// What every view is drawn from.
 struct Scenery<'a> {
     stage: &'a Stage<'a>,
-    solids: [&'a dyn Solid; 4],
+    solids: [&'a dyn Solid; 5],
     water: &'a Water,
     rivers: &'a Rivers,
     lighting: &'a Lighting<'a>,
@@ -62,6 +63,7 @@ pub(super) fn declare(
         &Terrain::prepare(graph, stage, &mut state.terrain, noise, scatter::tree_reach(stage));
     let water = &Water::prepare(graph, stage, &mut state.water, terrain);
     let rivers = &Rivers::prepare(graph, stage, &mut state.rivers, water);
+    let block = &Block { terrain, water };
     let dams = &Dams::build(graph, stage, &mut state.dams, terrain);
     let props = &Props::place(graph, stage, &mut state.props, water);
     let scatter = &Scatter::sow(graph, stage, &mut state.scatter, terrain);
@@ -73,7 +75,7 @@ pub(super) fn declare(
     let lighting = &Lighting { sky, storm, environment, lamps, terrain, shadows, wetness };
 
     let scenery =
-        Scenery { stage, solids: [terrain, dams, props, scatter], water, rivers, lighting };
+        Scenery { stage, solids: [terrain, block, dams, props, scatter], water, rivers, lighting };
     let mirrors =
         Vec::from_iter(water.mirrors.iter().map(|mirror| scenery.mirror_views(graph, mirror)));
     scenery.camera_view(graph, &mirrors)

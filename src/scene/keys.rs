@@ -54,6 +54,10 @@ impl Keys {
         paths.extend(self.prop.iter().flat_map(|it| it.path.file().into_iter().chain([&it.model])));
         paths
     }
+
+    pub(crate) fn exaggeration(&self) -> f32 {
+        self.terrain.as_ref().map_or(1.0, |terrain| terrain.exaggeration)
+    }
 }
 
 /// A camera. What it leaves out comes from the view that frames the scene.

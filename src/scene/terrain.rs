@@ -41,17 +41,22 @@ pub(crate) struct Terrain {
     pub byte_order: Option<ByteOrder>,
     /// A photo, or a list, a folder or an archive of them: placed by its own georeference if it and the terrain have one, and otherwise stretched over the terrain.
     pub drape: Option<Paths>,
-    /// Whether generated land or sea carries on from the data's edge to the horizon.
+    /// Whether generated land or sea carries on from the data's edge to the horizon. Without it, the terrain is a cut block.
     pub surround: bool,
     /// Whether rocks, grass and trees are scattered on the ground.
     pub scatter: bool,
+    /// What the land is clothed in; "clay" is a plain, matt model. Absent: chosen from where it is and how high.
+    pub cover: Option<Cover>,
+    /// Stretches the picture upward. Every key and figure stays in true metres.
+    #[schemars(range(min = 0.1, max = 100))]
+    pub exaggeration: f32,
     /// How wooded the land is, from open meadow to unbroken forest.
     #[schemars(range(min = 0, max = 1))]
     pub forest: f32,
-    /// The elevation at which forest ends. Absent: set from the terrain's heights.
+    /// The elevation at which forest ends. Absent: set from the terrain's latitude and heights.
     #[schemars(range(min = -1e5, max = 1e5))]
     pub tree_line: Option<f32>,
-    /// The elevation at which snow begins. Absent: set from the terrain's heights.
+    /// The elevation at which snow begins. Absent: set from the terrain's latitude and heights.
     #[schemars(range(min = -1e5, max = 1e5))]
     pub snow_line: Option<f32>,
 }
@@ -75,11 +80,23 @@ impl Default for Terrain {
             drape: None,
             surround: true,
             scatter: true,
+            cover: None,
+            exaggeration: 1.0,
             forest: 0.5,
             tree_line: None,
             snow_line: None,
         }
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Cover {
+    Temperate,
+    Arid,
+    Tropical,
+    Polar,
+    Clay,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

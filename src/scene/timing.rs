@@ -35,6 +35,7 @@ const TIMINGS: &[(&str, Timing)] = {
         ("storm.center", Rebaked),
         ("storm.radius", Rebaked),
         ("storm", Uniform),
+        ("terrain.cover", Rebaked),
         ("terrain.forest", Rebaked),
         ("terrain.tree_line", Rebaked),
         ("terrain.snow_line", Rebaked),

@@ -9,6 +9,7 @@ use super::keys::{self, Action};
 use super::lake_tool::LakeDrag;
 use super::pilot;
 use super::ui::Leaving;
+use crate::camera::View;
 
 const PIXELS_PER_NOTCH: f32 = 50.0;
 
@@ -124,8 +125,9 @@ impl App {
     fn click(&mut self) {
         let Some(session) = &mut self.session else { return };
         let (size, camera) = (self.screen.size().as_vec2(), session.shot.camera);
-        let ray =
-            camera.ray((self.input.pointer / size * 2.0 - 1.0) * vec2(1.0, -1.0), size.x / size.y);
+        let view = View::main(&camera, size.as_uvec2(), size.x / size.y)
+            .exaggerated(session.keys().exaggeration());
+        let ray = view.ray((self.input.pointer / size * 2.0 - 1.0) * vec2(1.0, -1.0));
         let Some((point, body)) = session.world.pick(camera.position, ray) else { return };
         if self.interface.has_lake_tool() {
             match LakeDrag::begin(session, point, body) {

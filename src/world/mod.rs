@@ -1,6 +1,7 @@
 //! A scene with its files loaded and its water generated. Nothing here needs a GPU.
 
 mod build;
+mod climate;
 mod files;
 #[allow(dead_code)]
 mod flow;
@@ -23,6 +24,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use rayon::iter::ParallelIterator;
 
 pub(crate) use flow::*;
+pub(crate) use climate::Climate;
 pub(crate) use moment::Moment;
 pub(crate) use props::*;
 pub(crate) use terrain::{Ground, GroundLayout};

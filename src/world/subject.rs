@@ -1,6 +1,6 @@
 //! What is worth looking at in a terrain.
 
-use glam::{DVec2, DVec3, IVec2, Vec2, Vec3Swizzles};
+use glam::{DVec2, DVec3, IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::World;
 use super::raster::mask::Window;
@@ -12,6 +12,20 @@ impl World {
     /// How far the terrain's own samples reach along x and z.
     pub(crate) fn half_size(&self) -> Vec2 {
         self.ground.as_ref().map_or(Vec2::ZERO, |ground| ground.layout.core_size() / 2.0)
+    }
+
+    /// The least and greatest corner of the block, if the terrain has no surround.
+    pub(crate) fn cut_block(&self) -> Option<[Vec3; 2]> {
+        const PLINTH_PER_WIDTH: f32 = 0.045;
+        let ground = self.ground.as_ref().filter(|ground| ground.layout.margin == 0)?;
+        let (half, [low, high]) = (self.half_size(), ground.range);
+        let top = self.waters().map(|water| water.level as f32).fold(high, f32::max);
+        let base = low - PLINTH_PER_WIDTH * half.element_sum() / self.scene.keys.exaggeration();
+        Some([Vec3::new(-half.x, base, -half.y), Vec3::new(half.x, top, half.y)])
+    }
+
+    pub(crate) fn is_cut_away(&self, place: Vec2) -> bool {
+        self.cut_block().is_some_and(|[_, corner]| place.abs().cmpgt(corner.xz()).any())
     }
 
     /// Points spread evenly over the largest lake or else the land, between these x and z. There

@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use glam::{DVec2, DVec3, Vec3Swizzles};
+use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 
 use super::subject::nearest;
 use super::terrain::Ground;
@@ -28,6 +28,9 @@ const LOOK_UP_IN_EYE: f64 = 0.2;
 const FLOOR_SHARE: f32 = 0.45;
 /// The radius in metres of the least ground that is framed.
 const NEAREST: f32 = 4.0;
+
+/// Over a cut block: the bearing, the tilt, the field of view, and the distance in its radii.
+const OVER_BLOCK: (f32, f32, f32, f32) = (-32.0, 29.0, 30.0, 2.9);
 
 struct Framing {
     position: DVec3,
@@ -122,6 +125,12 @@ impl World {
         let (half, weather) = (self.half_size(), self.weather());
         // From within an eye only its floor shows, so that is all that is framed.
         let around = weather.storm.filter(|eye| eye.opens_on(half));
+        if let Some(block) = self.cut_block().filter(|_| weather.storm.is_none()) {
+            let framing = self.frame_block(block);
+            if weather.backdrop(framing.position.as_vec3()) == 1.0 {
+                return framing;
+            }
+        }
         let bounds = around.map_or([-half, half], |eye| {
             [-1.0, 1.0]
                 .map(|side| (eye.centre + side * FLOOR_SHARE * eye.radius).clamp(-half, half))
@@ -132,6 +141,7 @@ impl World {
         let radius = (2.0 * spread / points.len() as f64).sqrt() as f32;
         let mut radius = radius.max(8.0 * ground.layout.cell_size.max_element());
         let (tilt, fov) = if around.is_some() { IN_EYE } else { (TILT, DEFAULT_FOV) };
+        let tilt = (tilt.to_radians().tan() / self.scene.keys.exaggeration()).atan().to_degrees();
         let mut position = self.vantage(ground, &points, centre, radius, tilt);
         // Weather that hides the whole of it still leaves a part to be seen from closer.
         while !weather.is_clear_between(position.as_vec3(), centre.as_vec3()) && radius > NEAREST {
@@ -146,6 +156,23 @@ impl World {
             centre.y += position.distance(centre) * LOOK_UP_IN_EYE;
         }
         Framing { position, target: centre, fov }
+    }
+
+    /// The whole of a cut block, from over one corner.
+    fn frame_block(&self, corners: [Vec3; 2]) -> Framing {
+        let stretch = Vec3::new(1.0, self.scene.keys.exaggeration(), 1.0);
+        let [least, greatest] = corners.map(|corner| corner * stretch);
+        let radius = least.distance(greatest) / 2.0;
+        let (bearing, tilt, fov, radii) = OVER_BLOCK;
+        let target =
+            least.lerp(greatest, 0.5).with_y(least.y + 0.4 * (greatest.y - least.y) - 0.1 * radius);
+        let position =
+            target - direction(bearing.to_radians(), -tilt.to_radians()) * radius * radii;
+        Framing {
+            position: (position / stretch).as_dvec3(),
+            target: (target / stretch).as_dvec3(),
+            fov,
+        }
     }
 
     /// The place to see most of `points` from, which lie within about `radius` of `centre`.
@@ -166,7 +193,8 @@ impl World {
         let candidates = [0, 1, -1, 2, -2, 3, -3, 4].map(|turn: i32| {
             let toward = direction((bearing + 45.0 * turn as f32).to_radians(), -tilt.to_radians());
             let wanted = centre - (toward * radius * DISTANCE).as_dvec3();
-            let position = self.lifted(wanted, f64::from(radius) * 0.15);
+            let position =
+                self.lifted(wanted, f64::from(radius / self.scene.keys.exaggeration()) * 0.15);
             let is_seen = |point: &&DVec3| {
                 let hit = ground.hit(position, (**point - position).normalize());
                 hit.is_none_or(|distance| distance > 0.95 * point.distance(position))

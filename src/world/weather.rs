@@ -148,6 +148,16 @@ impl<'a> Weather<'a> {
         self.keys.sky.haze.min(1.0) * ramp(0.02, 0.2, height / length) / length
     }
 
+    /// The share by which a plain backdrop takes the place of the sky and the haze, for a camera at
+    /// `eye`. It does so as the camera leaves a cut block, unless the sky is what the scene is about.
+    pub(crate) fn backdrop(&self, eye: Vec3) -> f32 {
+        let is_plain = self.storm.is_none() && self.world.panorama.is_none();
+        self.world.cut_block().filter(|_| is_plain).map_or(0.0, |[least, greatest]| {
+            let away = (eye - eye.clamp(least, greatest)) * Vec3::new(1.0, 0.3, 1.0);
+            ramp(0.0, 0.1, away.length() / greatest.xz().element_sum())
+        })
+    }
+
     /// The extinction of the rain, for a camera at `eye`. It is true near the ground, and thins as
     /// the camera climbs, since from high up true rain would hide all the land.
     pub(crate) fn rain_haze_per_m(&self, eye: Vec3) -> f32 {
@@ -171,7 +181,7 @@ impl<'a> Weather<'a> {
         let rise = (a - b).abs().max(1e-3);
         let density = (-a.min(b)).exp() * -(-rise).exp_m1() / rise;
         let extinction = self.haze_per_m().y * density + self.rain_haze_per_m(eye);
-        extinction * eye.distance(target) < MOST_OPTICAL_DEPTH
+        extinction * (1.0 - self.backdrop(eye)) * eye.distance(target) < MOST_OPTICAL_DEPTH
             && self.storm.is_none_or(|storm| storm.is_clear_at(eye))
     }
 }

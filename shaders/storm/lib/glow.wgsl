@@ -12,10 +12,8 @@ fn glow_clip(position: vec3f) -> vec4f {
         let ray = normalize(offset);
         return vec4f(vec2f(ray.x, -ray.z) / max(1.0 + ray.y, 0.2), 0.5, 1.0);
     }
-    let across = vec2f(
-        dot(offset, view.right) / dot(view.right, view.right), dot(offset, view.up) / dot(view.up, view.up),
-    );
-    return vec4f(across, 0.05, dot(offset, view.forward));
+    let clip = clip_of(position);
+    return vec4f(clip.xy, 0.05, clip.w);
 }
 
 // Whether a point this far along a pixel's ray is in the open air, in front of the surface there.

@@ -23,6 +23,17 @@ struct Ground {
     tree_reach: f32,
     highest_water: f32,
     casts_shadows: u32,
+    // These four colours are those of src/passes/terrain/biome.rs.
+    lush: vec3f,
+    exaggeration: f32,
+    dry: vec3f,
+    is_clay: u32,
+    rock_tint: vec3f,
+    // Whether the drape is no photo, but the picture of a town.
+    is_town: u32,
+    leaf_tint: vec3f,
+    // Whether the heights hold buildings and trees.
+    has_buildings: u32,
 }
 
 override HAS_GROUND: bool;
@@ -57,6 +68,12 @@ fn place_of(index: vec2f) -> vec2f {
     let inside = min(abs(offset), ground.core_half);
     let outside = (exp((abs(offset) - inside) * ground.growth) - 1.0) / ground.growth;
     return (inside + outside) * sign(offset) * ground.cell_size;
+}
+
+// Whether a place lies beyond a terrain that has no surround.
+fn is_cut_away(place: vec2f) -> bool {
+    return HAS_GROUND && ground.size.x - 1.0 == 2.0 * ground.core_half.x
+        && any(abs(place) > ground.core_half * ground.cell_size);
 }
 
 fn height_of(index: vec2f) -> f32 {

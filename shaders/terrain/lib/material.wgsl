@@ -2,11 +2,8 @@
 
 #import lib/gbuffer
 #import terrain/lib/cover
+#import terrain/lib/drape
 #import terrain/lib/palette
-
-override DRAPED: bool;
-
-var drape: texture_2d<f32>;
 
 const EARTH = vec3f(0.15, 0.115, 0.07);
 const LEAF_LITTER = vec3f(0.1, 0.082, 0.042);
@@ -15,6 +12,7 @@ const SEA_WEED = vec3f(0.09, 0.11, 0.06);
 const GRAVEL = vec3f(0.21, 0.19, 0.15);
 const SILT = vec3f(0.13, 0.125, 0.075);
 const SNOW = vec3f(0.8, 0.82, 0.85);
+const CLAY = vec3f(0.46, 0.44, 0.41);
 const TOON_SAND = vec3f(0.72, 0.55, 0.22);
 // The axes of a pattern that is laid on from above.
 const LEVEL = mat2x3f(vec3f(1.0, 0.0, 0.0), vec3f(0.0, 0.0, 1.0));
@@ -302,20 +300,39 @@ fn toon_layer(position: vec3f, cover: Cover) -> Material {
     return Material(mix(albedo, SNOW, ramp_over(EDGE, cover.snow)), vec3f(0.0), 1.0, 1.0);
 }
 
-fn draped(under: Material, place: vec2f, footprint: f32) -> Material {
-    const EDGE_FADE = vec2f(0.5, 0.49);
-    const PHOTO_ALBEDO = 0.8;
-    const PHOTO_TILT = 0.4;
-    const PHOTO_ROUGHNESS = 0.9;
-    let size = ground.cell_size * (ground.core_half + 0.5) * 2.0;
-    let uv = place / size + 0.5;
-    let texel = textureSampleLevel(drape, clamped, uv, log2(footprint * f32(textureDimensions(drape).x) / size.x));
-    let inside = ramp_over(EDGE_FADE, max(abs(uv.x - 0.5), abs(uv.y - 0.5)));
-    return blend_materials(
-        under,
-        Material(linear_from_srgb(texel.rgb) * PHOTO_ALBEDO, under.tilt * PHOTO_TILT, 1.0, PHOTO_ROUGHNESS),
-        texel.a * inside,
+// The photo gives the colour. Where its texels are larger than a pixel, or it has ended, the bare material
+// under it gives the grain, as a share of its own mean.
+fn draped(under: Material, bare: Cover, photo: Photo) -> Material {
+    const GRAIN = 0.7;
+    const PHOTO_TILT = 0.15;
+    const PHOTO_ROUGHNESS = 0.95;
+    let usual = mix(grass_color(bare.dryness, 0.0), rock_color(0.4), bare.rock);
+    let grain = clamp(luminance(under.albedo) / luminance(usual), 0.4, 1.7);
+    let lent = max(photo.softness, photo.beyond);
+    let tilt = under.tilt * mix(PHOTO_TILT, GRAIN, lent);
+    let albedo = photo.albedo * mix(1.0, grain, GRAIN * lent);
+    return blend_materials(under, Material(albedo, tilt, 1.0, PHOTO_ROUGHNESS), photo.cover);
+}
+
+// A town's green is foliage. The rest is roofs and paving or, where the ground's triangles are steep, walls.
+fn town_layer(under: Material, photo: Photo, position: vec3f, site: Site, land: Relief, footprint: f32) -> Material {
+    const GREEN_SHARES = vec2f(1.1, 1.3);
+    const WALL_SLOPES = vec2f(1.4, 2.0);
+    const RENDER = vec3f(0.52, 0.49, 0.43);
+    const LEAF_TILE_M = 19.0;
+    let corner = floor(site.index);
+    let rise = vec2f(height_of(corner + vec2f(1.0, 0.0)), height_of(corner + vec2f(0.0, 1.0))) - height_of(corner);
+    let slope = max(length(rise / site.cell), length(land.normal.xz) / land.normal.y * ramp(0.5, 2.0, footprint));
+    let leaves = pattern_detail(SOIL_NOISE, position, triplanar_axes(land.normal, 0.0), LEAF_TILE_M, footprint);
+    let wall = mix(RENDER, photo.albedo, 0.2);
+    let built = mix(photo.albedo, wall, ramp_over(WALL_SLOPES, slope)) * (1.0 + leaves.tint * 0.4);
+    let foliage = photo.albedo * max(1.1 + leaves.tint * 2.0 + leaves.height * 2.0, 0.2);
+    let top = blend_materials(
+        Material(built, vec3f(0.0), 1.0, 0.9),
+        Material(foliage, leaves.tilt * 1.2 + UP * 0.4, 0.9, 1.0),
+        ramp_over(GREEN_SHARES, photo.albedo.g / (photo.albedo.r + 1e-4)),
     );
+    return blend_materials(under, top, photo.cover);
 }
 
 fn ground_surface(position: vec3f, site: Site, shore: Shore, pixel_size: f32, ray: vec3f) -> Surface {
@@ -324,20 +341,36 @@ fn ground_surface(position: vec3f, site: Site, shore: Shore, pixel_size: f32, ra
     let land = relief_at(site, pixel_size);
     // Between the two sides of a slanting pixel: sharper than its length, calmer than its width.
     let footprint = pixel_size * inverseSqrt(max(abs(dot(ray, land.normal)), LEAST_COSINE));
-    let cover = cover_at(position, land, shore, footprint);
+    var cover = cover_at(position, land, shore, footprint);
+    var photo: Photo;
+    if DRAPED {
+        photo = photo_at(position.xz, footprint);
+        // A photo has its own trees, shores and snow.
+        let left = 1.0 - photo.cover * f32(ground.is_town == 0u);
+        cover.forest *= left;
+        cover.sand *= left;
+        cover.snow *= left;
+    }
     var top: Material;
     if TOON_WORLD {
         top = toon_layer(position, cover);
     } else {
         top = natural_layer(position, site, land, shore, cover, footprint, ray);
     }
+    if ground.is_clay == 1u {
+        top = Material(CLAY, vec3f(0.0), 1.0, 1.0);
+    }
     if DRAPED {
-        top = draped(top, position.xz, footprint);
+        if ground.is_town == 1u {
+            top = town_layer(top, photo, position, site, land, footprint);
+        } else {
+            top = draped(top, cover, photo);
+        }
     }
     // Land that hides the sky gives back some light of its own.
     return Surface(
         position,
-        normalize(land.normal + top.tilt),
+        normalize(normalize(land.normal * vec3f(ground.exaggeration, 1.0, ground.exaggeration)) + top.tilt),
         top.albedo,
         top.roughness,
         mix(LEAST_AO, 1.0, land.ao) * top.ao,

@@ -1,18 +1,16 @@
 // The colours that the ground shares with what is scattered on it.
 
-#import lib/frame
+#import terrain/lib/ground
 
 fn grass_color(dryness: f32, mottle: f32) -> vec3f {
     const TOON_LUSH = vec3f(0.1, 0.33, 0.03);
     const TOON_DRY = vec3f(0.17, 0.39, 0.035);
     const TOON_EDGE = vec2f(0.42, 0.44);
-    const LUSH = vec3f(0.078, 0.12, 0.034);
-    const DRY = vec3f(0.18, 0.175, 0.072);
     const MOTTLING = 0.6;
     if TOON_WORLD {
         return mix(TOON_LUSH, TOON_DRY, ramp_over(TOON_EDGE, dryness));
     }
-    return mix(LUSH, DRY, dryness) * (1.0 + mottle * MOTTLING);
+    return mix(ground.lush, ground.dry, dryness) * (1.0 + mottle * MOTTLING);
 }
 
 // `variety` is from 0 to 1, and differs from tree to tree.
@@ -47,7 +45,7 @@ fn rock_color(tone: f32) -> vec3f {
     if TOON_WORLD {
         return mix(TOON_DARK_ROCK, TOON_PALE_ROCK, ramp_over(TOON_ROCK_EDGE, tone));
     }
-    return mix(DARK_ROCK, PALE_ROCK, saturate(tone));
+    return mix(DARK_ROCK, PALE_ROCK, saturate(tone)) * ground.rock_tint;
 }
 
 // How a whole stand of trees differs from the next.
@@ -58,7 +56,7 @@ fn stand_tint(dryness: f32, mottle: f32) -> vec3f {
     if TOON_WORLD {
         return vec3f(1.0);
     }
-    return mix(LUSH_TINT, DRY_TINT, dryness) * (1.0 + mottle * STAND_MOTTLING);
+    return mix(LUSH_TINT, DRY_TINT, dryness) * (1.0 + mottle * STAND_MOTTLING) * ground.leaf_tint;
 }
 
 // Triplanar mapping with one fetch. The axes along which rock's pattern lies on a face: that of the four

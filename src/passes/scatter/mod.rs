@@ -23,7 +23,7 @@ use super::terrain::{LandCover, Terrain};
 use super::{Memo, Stage};
 use crate::camera::View;
 use crate::graph::{Bake, Bindings, Buffer, Draw, Graph, Texture};
-use crate::scene::Style;
+use crate::scene::{Cover, Style};
 use crate::world::Shared;
 
 #[derive(Default)]
@@ -56,7 +56,11 @@ pub(crate) fn tree_reach(stage: &Stage) -> f32 {
 }
 
 fn is_on(stage: &Stage) -> bool {
-    stage.keys.terrain.as_ref().is_some_and(|terrain| terrain.scatter)
+    stage
+        .keys
+        .terrain
+        .as_ref()
+        .is_some_and(|terrain| terrain.scatter && terrain.cover != Some(Cover::Clay))
 }
 
 impl Scatter {
@@ -113,7 +117,7 @@ impl Sown {
         let sower = Sower {
             cover: cover.clone(),
             shapes,
-            drape: stage.world.drape.clone(),
+            exaggeration: stage.keys.exaggeration(),
             footprints: tiles::footprints(stage),
         };
         let tiles = state.tiles.get(sower.clone(), |_| Mutex::default());

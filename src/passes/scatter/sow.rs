@@ -2,7 +2,7 @@
 //! The layers of a kind are ever sparser and seen from ever farther, so that together they thin
 //! with distance as fast as the picture shrinks them.
 
-use glam::{FloatExt, Vec2, Vec4};
+use glam::{FloatExt, Vec2, Vec3, Vec4};
 
 use super::shapes::Shape;
 use crate::math::ramp;
@@ -52,23 +52,24 @@ pub(super) struct Choice {
 }
 
 impl Layer {
-    /// What stands at a spot, if anything. `roll` is from 0 to 1.
-    pub(super) fn choose(&self, spot: &GroundPoint, roll: Vec4) -> Option<Choice> {
+    /// What stands at a spot, if anything. `plants` are the biome's, and `roll` is from 0 to 1.
+    pub(super) fn choose(&self, spot: &GroundPoint, plants: Vec3, roll: Vec4) -> Option<Choice> {
         let is_dry = spot.shore.above_water > DRY_FEET && spot.shore.distance < 0.0;
         let soil = f32::from(is_dry) * (1.0 - spot.sand) * (1.0 - spot.rock) * (1.0 - spot.snow);
         let (chance, shape, scale) = match self.kind {
-            Kind::Tree => tree(spot, soil * soil, roll),
-            Kind::Bush => bush(spot, soil, roll),
-            Kind::Grass => grass(spot, soil, roll),
+            Kind::Grass => grass(spot, soil * plants.z, roll),
+            _ if spot.wild == 0.0 => return None,
+            Kind::Tree => tree(spot, soil * soil, plants.x, roll),
+            Kind::Bush => bush(spot, soil * plants.y, roll),
             Kind::Stone => stone(spot, self.height, roll),
         };
         (roll.x < chance).then_some(Choice { shape, scale })
     }
 }
 
-fn tree(spot: &GroundPoint, soil: f32, roll: Vec4) -> (f32, Shape, Vec2) {
+fn tree(spot: &GroundPoint, soil: f32, lone: f32, roll: Vec4) -> (f32, Shape, Vec2) {
     let in_the_open =
-        0.012 * ramp(0.0, -0.5, spot.above_trees) * ramp(1.0, 4.0, spot.shore.above_water);
+        0.012 * lone * ramp(0.0, -0.5, spot.above_trees) * ramp(1.0, 4.0, spot.shore.above_water);
     let shape = if roll.y < conifer_share(spot) {
         [Shape::Spruce, Shape::Fir, Shape::Spruce, Shape::Fir, Shape::Pine][(roll.z * 5.0) as usize]
     } else {

@@ -1,6 +1,6 @@
 //! The things of each layer, sown a tile at a time when first seen and kept while they are near.
 
-use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+use glam::{IVec2, UVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::shapes::Shapes;
 use super::sow::{Choice, Kind, LARGEST, LAYERS, Layer};
@@ -52,7 +52,8 @@ pub(super) struct Tiles {
 pub(super) struct Sower {
     pub cover: LandCover,
     pub shapes: Shared<Shapes>,
-    pub drape: Option<Shared<image::RgbaImage>>,
+    /// Things are squashed by it, so that the picture shows them in their own shapes.
+    pub exaggeration: f32,
     /// The least and greatest x and z of each prop that stays put, and each part of a dam.
     pub footprints: Vec<[Vec2; 2]>,
 }
@@ -126,7 +127,12 @@ impl Sower {
                 return None;
             }
             let spot = self.cover.spot(place);
-            let item = self.item(layer, &spot, layer.choose(&spot, roll(1))?, jitter.z);
+            let item = self.item(
+                layer,
+                &spot,
+                layer.choose(&spot, self.cover.biome.plants, roll(1))?,
+                jitter.z,
+            );
             let room = item.size.x * if layer.kind == Kind::Grass { 0.3 } else { 0.5 };
             let is_clear = !props.iter().any(|prop| overlap(*prop, [place - room, place + room]));
             is_clear.then_some((item, layer.reach * (1.0 - 0.45 * jitter.w)))
@@ -146,7 +152,7 @@ impl Sower {
         let ground = [spot.normal.x, spot.normal.z, dryness * 2.0 - 1.0, spot.mottle];
         Item {
             position: spot.position,
-            size: Vec2::new(width, height),
+            size: Vec2::new(width, height / self.exaggeration),
             shape: choice.shape as u8,
             turn,
             variety,
@@ -155,13 +161,14 @@ impl Sower {
         }
     }
 
-    /// A drape shows its own plants.
+    /// A drape shows its own plants, and a photo's colours carry on past the data's edge.
     fn is_draped(&self, place: Vec2) -> bool {
-        self.drape.as_ref().is_some_and(|drape| {
+        self.cover.drape.as_ref().is_some_and(|drape| {
             let uv = place / self.cover.ground.layout.core_size() + 0.5;
-            let pixel = uv * Vec2::new(drape.width() as f32, drape.height() as f32);
-            let pixel = drape.get_pixel_checked(pixel.x as u32, pixel.y as u32);
-            uv.min_element() >= 0.0 && pixel.is_some_and(|pixel| pixel[3] > 127)
+            let size = UVec2::from(drape.dimensions());
+            let pixel = (uv * size.as_vec2()).as_uvec2().min(size - 1);
+            let reaches = uv == uv.saturate() || self.cover.drape != self.cover.ground.town;
+            reaches && drape.get_pixel(pixel.x, pixel.y)[3] > 127
         })
     }
 }

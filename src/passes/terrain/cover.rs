@@ -2,11 +2,13 @@
 
 use glam::{IVec2, UVec2, Vec2, Vec3, Vec4};
 
+use super::biome::Biome;
 use super::occlusion::{Occlusion, height_of};
 use crate::math::ramp;
 use crate::passes::noise::fields;
 use crate::passes::{Memo, Stage};
-use crate::world::{Body, FIRST_RIVER, Ground, Shared, Shores};
+use crate::scene::Cover;
+use crate::world::{Body, Climate, FIRST_RIVER, Ground, Shared, Shores};
 
 const FAR_FROM_SHORE: f32 = 5000.0;
 /// Broad patches of cover grow with the terrain, so that they do not repeat within it.
@@ -18,8 +20,10 @@ pub(crate) struct LandCover {
     pub ground: Shared<Ground>,
     shores: Option<Shared<Shores>>,
     pub(super) occlusion: Shared<Occlusion>,
-    pub(super) tree_line: f32,
-    pub(super) snow_line: f32,
+    pub(super) climate: Climate,
+    pub biome: Biome,
+    /// The scene's photo, or else the picture of a town.
+    pub drape: Option<Shared<image::RgbaImage>>,
     pub(super) forest: f32,
     pub(super) broad_tile: f32,
 }
@@ -42,6 +46,8 @@ pub(crate) struct GroundPoint {
     pub above_trees: f32,
     /// About 0, in patches tens of metres across.
     pub patches: Vec4,
+    /// 0 within a town, and otherwise 1.
+    pub wild: f32,
 }
 
 /// How a place stands to the nearest water.
@@ -61,16 +67,18 @@ impl LandCover {
         occlusion: &mut Memo<Shared<Ground>, Occlusion>,
     ) -> Option<Self> {
         let (ground, keys) = (stage.world.ground.as_ref()?, stage.keys.terrain.as_ref()?);
-        let (foot, top) = (ground.range[0].max(stage.floor), ground.range[1]);
-        // Low hills reach neither line.
-        let line = |share: f32, least: f32| foot + (share * (top - foot)).max(least);
+        let climate =
+            stage.world.climate(keys, [ground.range[0].max(stage.floor), ground.range[1]]);
+        let biome = Biome::of(climate.cover);
+        let town = ground.town.clone().filter(|_| climate.cover != Cover::Clay);
         Some(Self {
             ground: ground.clone(),
             shores: stage.world.shores.clone(),
             occlusion: occlusion.get(ground.clone(), |ground| Occlusion::new(ground)),
-            tree_line: keys.tree_line.unwrap_or(line(0.55, 500.0)),
-            snow_line: keys.snow_line.unwrap_or(line(0.76, 1100.0)),
-            forest: keys.forest,
+            climate,
+            biome,
+            drape: stage.world.drape.clone().or(town),
+            forest: keys.forest + biome.forest,
             broad_tile: (ground.layout.core_size().max_element() * 1.3).max(LEAST_BROAD_TILE),
         })
     }
@@ -90,8 +98,8 @@ impl LandCover {
         let close = fields::at(place, 470.0);
         let ragged = broad.z * 0.7 + close.y * 0.45 + close.z * 0.3;
         let steepness = 1.0 - normal.y;
-        let above_trees =
-            (position.y - self.tree_line) / 220.0 + ragged + broad.x * 1.5 - hollowness * 0.6;
+        let above_trees = (position.y - self.climate.tree_line) / 220.0 + ragged + broad.x * 1.5
+            - hollowness * 0.6;
         let (top, width) = if shore.is_sea { (2.2, 80.0) } else { (0.25, 4.0) };
         let beach_top = top * (1.0 + close.x * 1.6 + close.z * 0.8).max(0.3);
         let beach_width = width + shore.cell;
@@ -113,17 +121,22 @@ impl LandCover {
             -2.0 * beach_width,
             shore.distance,
         ));
-        let cold = (position.y - self.snow_line) / 330.0 + ragged + hollowness * 0.55
+        let cold = (position.y - self.climate.snow_line) / 330.0 + ragged + hollowness * 0.55
             - normal.z * 0.6
             - ramp(0.18, 0.5, steepness) * 2.0;
         let parched = 0.35 + broad.x * 0.8 + broad.z * 0.5 + close.w * 0.6 - hollowness * 0.6;
+        // A survey that holds buildings holds its own trees, and its steep faces are walls.
+        let is_surveyed = place.abs().cmple(layout.core_size() / 2.0).all();
+        let wild = f32::from(self.ground.town.is_none() || !is_surveyed);
         GroundPoint {
+            wild,
             position,
             normal,
             forest: ramp(-0.02, 0.12, suits_trees - 0.8 * ramp(-0.8, 0.4, above_trees))
-                * clear_of_water,
+                * clear_of_water
+                * wild,
             sand: ramp(beach_top * 1.25, beach_top * 0.8, shore.above_water) * (1.0 - inland),
-            rock: ramp(0.2, 0.36, bare),
+            rock: ramp(0.2, 0.36, bare) * wild,
             snow: ramp(-0.55, 0.05, cold),
             dryness: (parched + 0.5 * ramp(-0.5, 1.0, above_trees)).clamp(0.0, 1.0),
             mottle: close.z + broad.z * 0.5,

@@ -1,11 +1,12 @@
 //! Chooses the patches that a view draws. A binary tree halves the grid across its longer side,
 //! which keeps patches square even where cells are not, and each node knows how far its patch
-//! strays from the full grid. A view takes the coarsest nodes whose error is too small to see.
+//! strays from the full grid: up or down, and in where it puts a shore. A view takes the coarsest
+//! nodes whose errors are too small to see.
 
-use glam::{UVec2, Vec3};
+use glam::{UVec2, Vec2, Vec3};
 
 use super::horizon::Horizon;
-use crate::camera::View;
+use crate::camera::{View, ViewKind};
 use crate::world::Ground;
 
 /// Squares along the side of a patch.
@@ -15,6 +16,12 @@ const PARALLEL_SAMPLES: u32 = 1 << 16;
 
 /// A patch takes on its own shape in this share of the way to where it is halved in its turn.
 const MORPH_SHARE: f32 = 0.35;
+
+/// Pixels by which the camera may see a shore out of place, at any quality.
+const SHORE_TOLERANCE: f32 = 0.8;
+
+/// Still water: its level, and the least and greatest x and z that it reaches.
+pub(super) type Level = (f32, [Vec2; 2]);
 
 /// One instance of the patch mesh.
 #[repr(C)]
@@ -36,17 +43,19 @@ pub(super) struct Node {
     bounds: [Vec3; 2],
     /// Metres, up or down.
     error: f32,
+    /// Metres on the map. On a flat coast, a small error in height is a great one in this.
+    shore_error: f32,
     children: Box<[Node]>,
 }
 
 impl Node {
-    pub(super) fn root(ground: &Ground) -> Self {
+    pub(super) fn root(ground: &Ground, levels: &[Level]) -> Self {
         let stride =
             (ground.layout.size - 1).map(|cells| cells.div_ceil(QUADS).next_power_of_two());
-        Self::build(ground, UVec2::ZERO, stride)
+        Self::build(ground, levels, UVec2::ZERO, stride)
     }
 
-    fn build(ground: &Ground, origin: UVec2, stride: UVec2) -> Self {
+    fn build(ground: &Ground, levels: &[Level], origin: UVec2, stride: UVec2) -> Self {
         let last = ground.layout.size - 1;
         let [near, far] = [origin, (origin + stride * QUADS).min(last)]
             .map(|corner| ground.layout.place(corner.as_vec2()));
@@ -61,13 +70,20 @@ impl Node {
         let widen = |(low, high): (f32, f32), height: f32| (low.min(height), high.max(height));
         if stride == UVec2::ONE {
             let bounds = bounds(vertices.map(height).fold((f32::MAX, f32::MIN), widen));
-            return Self { origin, stride, bounds, error: 0.0, children: Box::default() };
+            return Self {
+                origin,
+                stride,
+                bounds,
+                error: 0.0,
+                shore_error: 0.0,
+                children: Box::default(),
+            };
         }
 
         let splits_x = stride.y == 1 || (stride.x > 1 && far.x - near.x >= far.y - near.y);
         let step = if splits_x { UVec2::X } else { UVec2::Y } * stride / 2;
         let child = |origin: UVec2| {
-            origin.cmplt(last).all().then(|| Self::build(ground, origin, stride - step))
+            origin.cmplt(last).all().then(|| Self::build(ground, levels, origin, stride - step))
         };
         let (first, second) = match stride.element_product() * QUADS * QUADS > PARALLEL_SAMPLES {
             true => rayon::join(|| child(origin), || child(origin + step * QUADS)),
@@ -76,16 +92,32 @@ impl Node {
         let children: Box<[Node]> = first.into_iter().chain(second).collect();
         let sag =
             |at: UVec2| (height(at + step) - (height(at) + height(at + step * 2)) / 2.0).abs();
-        let own_error = vertices.map(sag).fold(0.0, f32::max);
+        let own_error = vertices.clone().map(sag).fold(0.0, f32::max);
         let inherited = children.iter().map(|child| child.error).fold(0.0, f32::max);
         let heights = children.iter().flat_map(|child| child.bounds.map(|corner| corner.y));
         // The two worst errors are seldom at one place, so they are not simply summed.
-        let error = own_error.max(inherited) + 0.25 * own_error.min(inherited);
+        let combined = |own: f32, inherited: f32| own.max(inherited) + 0.25 * own.min(inherited);
+        let (low, high) = heights.fold((f32::MAX, f32::MIN), widen);
+
+        let is_here = |(level, [least, greatest]): &&Level| {
+            (low..=high).contains(level) && least.cmple(far).all() && greatest.cmpge(near).all()
+        };
+        let shifts = levels.iter().filter(is_here).flat_map(|&(level, _)| {
+            vertices.clone().map(move |at| {
+                let [a, middle, b] = [0, 1, 2].map(|by| height(at + step * by) - level);
+                let shift =
+                    (wet_share(a, middle) + wet_share(middle, b) - 2.0 * wet_share(a, b)).abs();
+                let place = |at: UVec2| ground.layout.place(at.as_vec2());
+                if shift > 0.0 { shift * place(at).distance(place(at + step)) } else { 0.0 }
+            })
+        });
+        let inherited_shift = children.iter().map(|child| child.shore_error).fold(0.0, f32::max);
         Self {
             origin,
             stride,
-            bounds: bounds(heights.fold((f32::MAX, f32::MIN), widen)),
-            error,
+            bounds: bounds((low, high)),
+            error: combined(own_error, inherited),
+            shore_error: combined(shifts.fold(0.0, f32::max), inherited_shift),
             children,
         }
     }
@@ -96,6 +128,11 @@ impl Node {
         search.descend(self, self.stride, 2.0);
         search.found
     }
+}
+
+/// The share of a straight slope between two heights that is at or below 0.
+fn wet_share(a: f32, b: f32) -> f32 {
+    if (a <= 0.0) == (b <= 0.0) { f32::from(a <= 0.0) } else { -a.min(b) / (a - b).abs() }
 }
 
 struct Search<'a> {
@@ -117,6 +154,7 @@ impl Search<'_> {
         }
         let distance = self.view.distance_to(node.bounds);
         let excess = node.error / self.allowed(distance).max(1e-6);
+        let excess = excess.max(self.shore_excess(node, distance));
         if excess <= 1.0 {
             if let Some(outline) = &outline {
                 self.horizon.raise(outline);
@@ -138,6 +176,15 @@ impl Search<'_> {
         for turn in 0..node.children.len() {
             self.descend(&node.children[turn ^ usize::from(is_second_nearer)], node.stride, excess);
         }
+    }
+
+    /// Seen at a slant, the map is foreshortened, and a shore's error with it.
+    fn shore_excess(&self, node: &Node, distance: f32) -> f32 {
+        if self.view.kind != ViewKind::Main || node.shore_error == 0.0 {
+            return 0.0;
+        }
+        let slant = ((self.view.eye.y - node.bounds[0].y).abs() / distance).min(1.0);
+        node.shore_error * slant / (SHORE_TOLERANCE * self.view.pixel_size(distance)).max(1e-6)
     }
 
     fn allowed(&self, distance: f32) -> f32 {

@@ -1,5 +1,7 @@
 //! The textures that are made from the ground's heights, and the uniform that lays them out.
 
+use std::borrow::Cow;
+
 use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 use wgpu::TextureFormat::{R32Float, Rg8Unorm, Rgba8Unorm};
 
@@ -26,6 +28,14 @@ uniform! {
         pub tree_reach: f32,
         pub highest_water: f32,
         pub casts_shadows: bool,
+        pub lush: Vec3,
+        pub exaggeration: f32,
+        pub dry: Vec3,
+        pub is_clay: bool,
+        pub rock_tint: Vec3,
+        pub is_town: bool,
+        pub leaf_tint: Vec3,
+        pub has_buildings: bool,
     }
 }
 
@@ -124,7 +134,7 @@ pub(super) fn bake_horizon(graph: &mut Graph, inputs: &HorizonInputs) -> Texture
 
     // No shadow is longer than the grid, or than the highest ground can cast on the lowest. The
     // range leaves out the margin, which is smooth enough to be judged by a few samples.
-    let Ground { layout, heights, range } = &*field.ground;
+    let Ground { layout, heights, range, .. } = &*field.ground;
     let (low, high) = heights
         .iter()
         .step_by(101)
@@ -150,8 +160,14 @@ pub(super) fn upload_drape(graph: &mut Graph, image: &Shared<image::RgbaImage>) 
         image::imageops::thumbnail(&**image, size.x, size.y)
     });
     let shape = TextureShape::flat(size, Rgba8Unorm).with_mips(u32::MAX);
-    let mut drape =
-        graph.upload_texture("drape", shape, smaller.as_ref().unwrap_or(image).as_raw());
+    // Multiplied by alpha, so that what is clear adds no colour to its mips.
+    let mut pixels = Cow::Borrowed(smaller.as_ref().unwrap_or(image).as_chunks::<4>().0);
+    if pixels.iter().any(|pixel| pixel[3] < u8::MAX) {
+        for [color @ .., alpha] in pixels.to_mut() {
+            *color = color.map(|it| ((u16::from(it) * u16::from(*alpha) + 127) / 255) as u8);
+        }
+    }
+    let mut drape = graph.upload_texture("drape", shape, pixels.as_flattened());
     graph.mipmaps("drape", &mut drape);
     drape
 }

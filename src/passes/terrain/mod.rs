@@ -1,5 +1,6 @@
 //! The ground: patches that read their heights from a texture, and the maps baked from it.
 
+mod biome;
 mod cover;
 mod horizon;
 mod lod;
@@ -8,6 +9,8 @@ mod occlusion;
 mod skirts;
 #[cfg(test)]
 mod tests;
+
+use glam::Vec2;
 
 pub(super) use cover::{GroundPoint, LandCover};
 use maps::{GroundUniform, Heightfield, HorizonInputs, SunUniform};
@@ -18,6 +21,7 @@ use super::noise::Noise;
 use super::{HALF, Memo, Stage, binds};
 use crate::camera::{View, ViewKind};
 use crate::graph::{Bake, Bindings, Buffer, Graph, Texture, TextureShape};
+use crate::scene::Cover;
 use crate::world::{Ground, Shared, Shores};
 
 /// How much more error a view other than the camera's can bear.
@@ -26,7 +30,7 @@ const LESSER_VIEW_ERROR: f32 = 1.3;
 #[derive(Default)]
 pub(crate) struct State {
     occlusion: Memo<Shared<Ground>, Occlusion>,
-    tree: Memo<Shared<Ground>, lod::Node>,
+    tree: Memo<(Shared<Ground>, Vec<lod::Level>), lod::Node>,
     patch: Bake<(), Buffer>,
     heights: Bake<Shared<Ground>, Texture>,
     normals: Bake<Heightfield, Texture>,
@@ -54,12 +58,14 @@ impl Terrain {
         tree_reach: f32,
     ) -> Self {
         let world = stage.world;
+        let cover = LandCover::of(stage, &mut state.occlusion);
+        let drape = cover.as_ref().and_then(|cover| cover.drape.clone());
         let mut bindings = Bindings::default();
         bindings
             .with(noise)
             .constant("HAS_GROUND", world.ground.is_some())
-            .constant("DRAPED", world.drape.is_some());
-        let Some(cover) = LandCover::of(stage, &mut state.occlusion) else {
+            .constant("DRAPED", drape.is_some());
+        let Some(cover) = cover else {
             *state = State::default();
             bindings.uniform(graph, "ground", &GroundUniform::default());
             for name in ["heights", "terrain_normals", "horizon_map", "shores", "drape"] {
@@ -78,8 +84,16 @@ impl Terrain {
         let stride = ground.layout.size.max_element().div_ceil(stage.quality.land.horizon_map_side);
         let settings = GroundUniform {
             shores_stride: world.shores.as_ref().map_or(1.0, |shores| shores.stride as f32),
-            tree_line: cover.tree_line,
-            snow_line: cover.snow_line,
+            tree_line: cover.climate.tree_line,
+            snow_line: cover.climate.snow_line,
+            lush: cover.biome.lush,
+            dry: cover.biome.dry,
+            rock_tint: cover.biome.rock_tint,
+            leaf_tint: cover.biome.leaf_tint,
+            exaggeration: stage.keys.exaggeration(),
+            is_clay: cover.climate.cover == Cover::Clay,
+            is_town: ground.town.is_some() && cover.drape == ground.town,
+            has_buildings: ground.town.is_some(),
             forest: cover.forest,
             broad_tile: cover.broad_tile,
             tree_reach,
@@ -96,7 +110,7 @@ impl Terrain {
         let shores = state.shores.get_if(graph, world.shores.clone(), |graph, shores| {
             graph.upload_texture("shores", TextureShape::flat(shores.size, HALF), &shores.texels)
         });
-        let drape = state.drape.get_if(graph, world.drape.clone(), maps::upload_drape);
+        let drape = state.drape.get_if(graph, drape, maps::upload_drape);
         bindings
             .uniform(graph, "ground", &settings)
             .read("heights", &heights)
@@ -105,7 +119,9 @@ impl Terrain {
             .read_or_blank("shores", shores.as_ref())
             .read_or_blank("drape", drape.as_ref());
 
-        let tree = state.tree.get(ground.clone(), |ground| lod::Node::root(ground));
+        let tree = state.tree.get((ground.clone(), levels(stage)), |(ground, levels)| {
+            lod::Node::root(ground, levels)
+        });
         let patch = state
             .patch
             .get(graph, (), |graph, ()| graph.upload_buffer("terrain patch", &skirts::triangles()));
@@ -127,6 +143,11 @@ impl Solid for Terrain {
             .instances(&patches)
             .draw_all(draws);
     }
+}
+
+fn levels(stage: &Stage) -> Vec<lod::Level> {
+    let sea = stage.keys.ocean.iter().map(|ocean| (ocean.level as f32, [Vec2::MIN, Vec2::MAX]));
+    sea.chain(stage.world.lakes.iter().map(|lake| (lake.level as f32, lake.drawn.bounds))).collect()
 }
 
 fn highest_water(stage: &Stage) -> f32 {

@@ -60,7 +60,7 @@ fn no_background_shows_between_patches_near_the_origin_or_80_km_out() {
 fn ridges_hide_patches_but_none_that_a_ray_can_reach() {
     let world = world("height_range = [0, 250]\n[terrain.noise]\nsamples = 257");
     let ground = world.ground.as_ref().unwrap();
-    let tree = Node::root(ground);
+    let tree = Node::root(ground, &[]);
     let (mut drawn, mut in_view) = (0, 0);
     for turn in 0..12_u8 {
         let place = Vec2::from_angle(f32::from(turn) * 2.4) * 300.0;

@@ -106,6 +106,7 @@ impl Water {
             stage.world.water_at(eye.xz().as_dvec2()).map(|(body, _)| body).filter(|body| {
                 let look = &bodies[body.number() as usize];
                 eye.y < look.level + look.reach() + LENS_REACH_M
+                    && !stage.world.is_cut_away(eye.xz())
             });
         let nearby = nearby.or((stage.shot.warming_up && has_water).then_some(Body::Ocean));
         let mirrors = mirrors::choose(stage, &bodies, nearby);

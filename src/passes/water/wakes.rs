@@ -53,6 +53,7 @@ pub(super) fn projector(stage: &Stage, nearest: &BodyLook) -> View {
     camera.fov = (camera.fov * 1.2).min(170.0);
     let size = stage.scaled_size(stage.quality.water.wake_scale);
     View::main(&camera, size, stage.shot.size.x as f32 / stage.shot.size.y as f32)
+        .exaggerated(stage.keys.exaggeration())
 }
 
 /// Those in the projector's view. None if the scene has nothing that could disturb its water.

@@ -7,6 +7,7 @@ pub(super) mod layout;
 pub(super) mod relief;
 pub(super) mod repair;
 pub(super) mod surround;
+mod town;
 
 pub(crate) use ground::Ground;
 pub(crate) use layout::GroundLayout;
