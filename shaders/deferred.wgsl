@@ -1,6 +1,7 @@
 // Lights the G-buffer. Pixels are first sorted by a depth, so that each kind runs only what it
 // needs, and nothing runs on the sky or under deep water.
 
+#import floodwater/lib/soaked
 #import lib/fullscreen
 #import lib/lighting
 #import rain/lib/wet
@@ -51,13 +52,16 @@ fn main(pixel: Pixel) -> @location(0) vec4f {
     let pixel_size = distance * view.pixel_angle;
     let on_ground = PIXEL_CLASS >= HIGH_GROUND;
     if on_ground {
-        surface = ground_surface(position, site, shore, pixel_size, ray);
+        surface = ground_surface(position, site, first_shore(shore, site, position.y), pixel_size, ray);
+    }
+    if PIXEL_CLASS != PLANTS {
+        shore = present_shore(shore, position);
     }
     if shore.level_below > 0.0 {
         surface = wetted(surface, pixel_size);
     }
     if PIXEL_CLASS != PLANTS {
-        surface = washed(surface, shore);
+        surface = soaked(washed(surface, shore), shore, pixel_size);
     }
 
     const SUN_RADIUS_RAD = 0.005;

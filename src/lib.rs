@@ -27,7 +27,6 @@ mod quality;
 mod shot;
 
 mod gpu;
-#[allow(dead_code)]
 mod graph;
 mod passes;
 mod renderer;

@@ -66,6 +66,8 @@ pub(crate) struct WaterQuality {
     pub fft_side: u32,
     /// Squares along the side of an ocean tile.
     pub tile_quads: u32,
+    /// The flow's mesh is no finer than this on screen.
+    pub flood_quad_pixels: f32,
     pub reflection_scale: f32,
     /// Waves blur a reflection, so a rough sea needs less of it.
     pub rough_reflection_scale: f32,
@@ -126,6 +128,7 @@ const LOW: Preset = Preset {
     water: WaterQuality {
         fft_side: 64,
         tile_quads: 4,
+        flood_quad_pixels: 12.0,
         reflection_scale: 0.4,
         rough_reflection_scale: 0.25,
         refraction_scale: 0.35,
@@ -173,6 +176,7 @@ const MEDIUM: Preset = Preset {
     water: WaterQuality {
         fft_side: 128,
         tile_quads: 6,
+        flood_quad_pixels: 8.0,
         reflection_scale: 0.6,
         rough_reflection_scale: 0.33,
         refraction_scale: 0.5,
@@ -220,6 +224,7 @@ const HIGH: Preset = Preset {
     water: WaterQuality {
         fft_side: 256,
         tile_quads: 16,
+        flood_quad_pixels: 6.0,
         reflection_scale: 0.67,
         rough_reflection_scale: 0.4,
         refraction_scale: 0.6,
@@ -267,6 +272,7 @@ const REFERENCE: Preset = Preset {
     water: WaterQuality {
         fft_side: 256,
         tile_quads: 24,
+        flood_quad_pixels: 4.0,
         reflection_scale: 1.0,
         rough_reflection_scale: 1.0,
         refraction_scale: 1.0,

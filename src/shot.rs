@@ -28,7 +28,6 @@ pub struct Shot {
     pub(crate) called_strikes: Vec<f64>,
     pub(crate) splashes: Vec<Splash>,
     /// What the user has done to the flow, in rising time.
-    #[allow(dead_code)]
     pub(crate) flow_events: Vec<FlowEvent>,
     /// Asks also for the passes that only another place would need, so that they are compiled.
     pub(crate) warming_up: bool,

@@ -27,3 +27,11 @@ pub(crate) fn renderer() -> MutexGuard<'static, Renderer> {
 pub(crate) fn runtime() -> Runtime {
     Runtime::new(GPU.clone(), Library::embedded())
 }
+
+/// A round hollow 8 m deep with a level floor at 0 m. A dam along x = 0 holds 4 m of water in its
+/// western half, and the camera looks at that dam from the east.
+pub(crate) const DAMMED_TROUGH: &str = "\
+    camera = { position = [60, 45, 0], look_at = [0, 0, 0] }\n\
+    [terrain]\ncell_size = 2\nscatter = false\n[terrain.noise]\nsamples = 65\nlandform = [\
+    { at = [0, 0], radius = 1000, elevation = 8 }, { at = [0, 0], radius = 28, blend = 12, elevation = 0 }]\n\
+    [[lake]]\nat = [-10, 0]\nlevel = 4\ndams = [[[1, -45], [1, 45]]]\n[flow]\nduration = 60\n";

@@ -3,7 +3,7 @@
 
 #import rain/lib/settings
 #import rain/lib/streak
-#import water/lib/shore
+#import floodwater/lib/soaked
 
 const DROPLETS = 5u;
 const BOX_SIDES_M = vec2f(6.0, 15.0);
@@ -16,7 +16,7 @@ var picture: texture_2d<f32>;
 
 // Where the drop that passes through `point` lands, and by how much its height may be wrong.
 fn landing(point: vec3f) -> vec4f {
-    let shore = shore_at(site_at(point.xz), point.y);
+    let shore = present_shore(shore_at(site_at(point.xz), point.y), point);
     let to_water = shore.level_below / -frame.rain.fall.y;
     let to_cover = fall_left(point);
     let waves = select(0.0, water.bodies[shore.body].wave_height, to_water < to_cover);

@@ -1,5 +1,6 @@
 // Finds how each floating prop lies on the waves, and writes that to the prop's own texel.
 
+#import floodwater/lib/current
 #import water/lib/shape
 
 const SIDE = 128u;
@@ -50,6 +51,17 @@ fn lie_on_lake(floater: Floater) -> vec3f {
     );
 }
 
+// It lies on the flow's slope, and is tossed by its boils.
+fn lie_on_flow(floater: Floater) -> vec3f {
+    const TOSSING = 0.3;
+    let index = flood_index(floater.place);
+    let current = flood_linear(flow_current, index);
+    let boil = boils(floater.place, current.xy, length(floater.to_side));
+    let height = boil_height(current.xy, current.z, current.w);
+    let slope = flood_linear(flood_shape, index).xy + boil.xy * height * TOSSING;
+    return vec3f(boil.z * height, slope / max(length(slope) * 2.0, 1.0));
+}
+
 @vertex
 fn vertex(instance: Floater, @builtin(instance_index) number: u32, @builtin(vertex_index) corner: u32) -> Texel {
     let uv = vec2f(vec2u(number % SIDE + (corner & 1u), number / SIDE + (corner >> 1u))) / f32(SIDE);
@@ -62,6 +74,9 @@ fn main(texel: Texel) -> @location(0) vec4f {
     let floater = Floater(texel.place, texel.hull.xy, texel.hull.zw, texel.body);
     if floater.body == OCEAN {
         return vec4f(lie_on_ocean(floater), 0.0);
+    }
+    if HAS_FLOW {
+        return vec4f(lie_on_lake(floater) + lie_on_flow(floater), 0.0);
     }
     return vec4f(lie_on_lake(floater), 0.0);
 }

@@ -1,17 +1,12 @@
 // Draws the ocean's tiles and the lakes' meshes into the water's G-buffer, or as wireframes.
 
-#import water/lib/gbuffer
-#import water/lib/settings
 #import water/lib/shape
+#import water/lib/sheets
 
 // Squares along a tile's side.
 override QUADS: u32;
 // Whether any land lies below sea level, out of the ocean's reach.
 override HAS_POLDERS: bool;
-
-const HORIZON = 2e6; // metres
-
-var gbuffer: texture_2d<u32>;
 
 struct Tile {
     // Its least x and z, in cells.
@@ -68,19 +63,28 @@ fn lake_point(vertex: LakeVertex, body: u32) -> Point {
 }
 
 fn sheet_of(point: Point, number: u32, front: bool) -> vec4u {
-    const OPAQUE_OPTICAL_DEPTH = 6.0;
     let distance = length(point.relative);
-    let land = bitcast<f32>(textureLoad(gbuffer, min(whole2(point.clip.xy), textureDimensions(gbuffer) - 1u), 0).x);
-    let thickness = select(max(land - distance, 0.0), HORIZON, land == 0.0);
+    let thickness = thickness_to(bitcast<f32>(land_texel(point.clip.xy).x), distance);
     let body = water.bodies[number];
     // A crest that folds over shows its back, which only counts when the camera could be under it.
     let from_below = !front && view.eye.y < body.level + body.wave_height + body.swell_strength;
     let refracted = water.refraction == 1u && water.mirrored_from_below == 0u
-        && any(water.mirrored_levels == vec2f(body.level));
-    let in_sight = thickness * min(body.extinction_per_m.g, body.extinction_per_m.b) < OPAQUE_OPTICAL_DEPTH;
-    let shows_land = select(in_sight, thickness < THIN_WATER, refracted && body.toon == 0u)
+        && any(water.mirrored_levels == vec2f(body.level)) && (!HAS_FLOW || number == OCEAN);
+    let shows_land = select(is_in_sight(body, thickness), thickness < THIN_WATER, refracted && body.toon == 0u)
         || point.carried.z < 1.0 && water.refraction == 0u;
-    return pack_sheet(Sheet(distance, number, point.carried.z, from_below, shows_land, point.carried.xy, thickness));
+    let sheet = Sheet(distance, number, point.carried.z, from_below, shows_land, false, point.carried.xy, thickness);
+    return pack_sheet(sheet);
+}
+
+// On the flow's grid the ocean's mesh keeps to where the sea was at first, and has not drawn back from.
+fn is_left_to_flow(place: vec2f) -> bool {
+    let index = flood_index(place);
+    if !HAS_FLOW || !is_on_flood_grid(index) {
+        return false;
+    }
+    let shore = shore_at(site_at(place), 0.0);
+    let has_ebbed = flood_surface_at(index, 0.0).known > 0.99 && flood_linear(flood_shape, index).z < 0.5;
+    return shore.body != OCEAN || shore.distance < 0.0 || has_ebbed;
 }
 
 @vertex
@@ -91,7 +95,7 @@ fn ocean_vertex(@builtin(vertex_index) number: u32, instance: Tile) -> Point {
 @fragment
 fn ocean(point: Point, @builtin(front_facing) front: bool) -> @location(0) vec4u {
     let place = view.eye.xz + point.relative.xz;
-    if length(point.relative) < DOME_RADIUS || is_cut_away(place)
+    if length(point.relative) < DOME_RADIUS || is_cut_away(place) || is_left_to_flow(place)
         || (HAS_POLDERS && coarse_map(shores, site_at(place), ground.shores_stride).w < 0.5) {
         discard;
     }
@@ -105,18 +109,11 @@ fn lake_vertex(vertex: LakeVertex, @builtin(instance_index) body: u32) -> Point 
 
 @fragment
 fn lake(point: Point, @builtin(front_facing) front: bool) -> @location(0) vec4u {
-    if length(point.relative) < DOME_RADIUS {
+    if length(point.relative) < DOME_RADIUS
+        || HAS_FLOW && is_on_flood_grid(flood_index(view.eye.xz + point.relative.xz)) {
         discard;
     }
     return sheet_of(point, point.body, front);
-}
-
-// Lines are drawn a little nearer than the faces that they edge.
-const LINE_BIAS = vec4f(1.0, 1.0, 1.03, 1.0);
-
-fn wire() -> vec4f {
-    const WIRE_COLOR = vec3f(1.6, 0.9, 0.1);
-    return vec4f(WIRE_COLOR / frame.exposure, 1.0);
 }
 
 @vertex

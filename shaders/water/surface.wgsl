@@ -3,6 +3,7 @@
 
 #import lib/fullscreen
 #import water/lib/foam
+#import water/lib/screen_space
 #import water/lib/submerged
 #import water/lib/toon
 
@@ -12,7 +13,6 @@ const SECOND_LEVEL = 1u;
 const FROM_BELOW = 2u;
 const TOON = 3u;
 
-var land: texture_2d<f32>;
 var reflection: texture_2d<f32>;
 var refraction: texture_2d<f32>;
 
@@ -23,6 +23,8 @@ struct Facet {
     lens: vec2f,
     variance: f32,
     foam: f32,
+    // The share of the pixel under foam that the current carries, and its brightness.
+    carried_foam: vec2f,
 }
 
 // Gusts roughen the water in drifting patches, most of all on lakes. From afar, where their tile
@@ -76,18 +78,23 @@ fn facet_of(point: ShadingPoint) -> Facet {
                 * ramp_over(SURF_FOOTPRINTS_M, point.footprint_minor),
         );
     }
-    let slope = waves.slope + point.wake.xy + point.rain.xy;
+    var riffles = Riffles();
+    var carried = vec2f(0.0);
+    if HAS_FLOW {
+        let footprint = pow(point.footprint_major / point.footprint_minor, 0.35) * point.footprint_minor;
+        var stream = point.stream;
+        stream.foam *= body.foam;
+        riffles = riffles_at(point.place, point.stream, footprint);
+        carried = carried_foam(point.place, stream, riffles, footprint);
+    }
+    let slope = waves.slope + riffles.slope + point.wake.xy + point.rain.xy;
     return Facet(
         normal_of(slope),
-        mix(waves.broad_slope, slope, RIPPLES_IN_LENS) + point.wake.xy * WAKE_IN_LENS,
-        waves.variance + point.rain.z,
+        mix(waves.broad_slope + riffles.broad_slope, slope, RIPPLES_IN_LENS) + point.wake.xy * WAKE_IN_LENS,
+        waves.variance + riffles.variance + point.rain.z,
         max(foam, point.wake.z) * body.foam,
+        carried,
     );
-}
-
-fn has_mirror(point: ShadingPoint) -> bool {
-    return any(water.mirrored_levels == vec2f(point.body.level))
-        && point.sheet.from_below == (water.mirrored_from_below == 1u);
 }
 
 fn mirror_at(uv: vec2f) -> vec4f {
@@ -146,7 +153,7 @@ fn reflected(point: ShadingPoint, facet: Facet) -> vec3f {
     bounce.y = sqrt(square(bounce.y) + facet.variance * RISE_PER_VARIANCE);
     bounce = normalize(bounce);
     var mirror = vec4f(0.0);
-    if water.reflection == 1u && has_mirror(point) {
+    if water.reflection == 1u && point.mirrored > 0.0 {
         mirror = planar_reflection(
             point,
             normalize(
@@ -159,10 +166,15 @@ fn reflected(point: ShadingPoint, facet: Facet) -> vec3f {
             spread,
         );
     }
-    if mirror.a == 1.0 {
+    if mirror.a * point.mirrored == 1.0 {
         return mirror.rgb;
     }
-    return mix(environment_light(bounce, spread), mirror.rgb, mirror.a);
+    var around = environment_light(bounce, spread);
+    if HAS_FLOW && water.reflection == 1u && point.mirrored < 1.0 {
+        let seen = screen_space_reflection(point, bounce, spread);
+        around = mix(around, seen.rgb, seen.a * (1.0 - point.mirrored));
+    }
+    return mix(around, mirror.rgb, mirror.a * point.mirrored);
 }
 
 // The light that comes up through the surface.
@@ -175,14 +187,17 @@ fn transmitted(point: ShadingPoint, facet: Facet, behind: vec4f, light: vec3f) -
     const LEAST_SINE = 0.08;
     let thickness = point.sheet.thickness;
     if water.refraction == 0u {
-        let alpha = select(point.sheet.alpha, saturate(point.shallows.x / OPAQUE_DEPTH_M), point.sheet.body == OCEAN);
+        let has_no_alpha = point.sheet.body == OCEAN || point.sheet.is_flowing;
+        let alpha = select(point.sheet.alpha, saturate(point.shallows.x / OPAQUE_DEPTH_M), has_no_alpha);
         return mix(
             behind.rgb, point.body.scatter * light, select(1.0, alpha, point.sheet.shows_land && behind.a > 0.0),
         );
     }
     var bed = vec4f(behind.rgb, thickness);
-    if has_mirror(point) {
-        let shift = facet.lens * min(thickness * abs(point.ray.y), DEEPEST_LENS_M) * -SHIFT_PER_SLOPE;
+    let shift = facet.lens * min(thickness * abs(point.ray.y), DEEPEST_LENS_M) * -SHIFT_PER_SLOPE;
+    if HAS_FLOW && (point.sheet.is_flowing || point.sheet.body != OCEAN) {
+        bed = vec4f(screen_space_refraction(point, shift, behind.rgb), thickness);
+    } else if point.mirrored > 0.0 {
         let uv = uv_of_clip(
             view.clip_from_relative * vec4f(point.ray * point.sheet.distance - vec3f(shift.x, 0.0, shift.y), 1.0),
         );
@@ -238,6 +253,9 @@ fn with_foam(point: ShadingPoint, facet: Facet, clear: vec3f, light: vec3f) -> v
     const FOAM_FACING = 0.7;
     const FOAM_WRAP = 0.3;
     const FOAM_ALBEDO = vec3f(0.8, 0.9, 0.92);
+    // Thin foam takes the mud's colour, and the brightest is white.
+    const MUDDY_FOAM_ALBEDO = vec3f(0.62, 0.47, 0.3);
+    const STAIN_FADES = 1.5;
     // Whitecaps too far off to make out still pale the sea.
     let distant = water.sea.whitecap_cover * point.body.cascades.x * point.body.foam
         * ramp_over(UNRESOLVED_TILES, point.footprint_minor / water.sea.tiles.x);
@@ -254,7 +272,9 @@ fn with_foam(point: ShadingPoint, facet: Facet, clear: vec3f, light: vec3f) -> v
         + point.sunlight
             * (saturate(dot(facet.normal, frame.toward_sun) * FOAM_FACING + FOAM_WRAP) - max(frame.toward_sun.y, 0.0))
             / PI;
-    return mix(clear, white * lace.y * FOAM_ALBEDO, saturate(max(lace.x, distant)));
+    let stained = mix(FOAM_ALBEDO, MUDDY_FOAM_ALBEDO, point.stream.mud * saturate(STAIN_FADES - facet.carried_foam.y));
+    let carrying = mix(clear, white * facet.carried_foam.y * stained, facet.carried_foam.x);
+    return mix(carrying, white * lace.y * FOAM_ALBEDO, saturate(max(lace.x, distant)));
 }
 
 fn from_above(point: ShadingPoint, facet: Facet, behind: vec4f) -> vec3f {
@@ -274,13 +294,15 @@ fn from_above(point: ShadingPoint, facet: Facet, behind: vec4f) -> vec3f {
         }
     }
     // Bubbles under foam turn the water milky.
-    let bubbles = exp(-point.body.extinction_per_m * BUBBLE_PATH_M) * light * saturate(facet.foam) * BUBBLE_ALBEDO;
+    let bubbles = exp(-point.body.extinction_per_m * BUBBLE_PATH_M) * light * BUBBLE_ALBEDO
+        * saturate(facet.foam + point.stream.foam * point.body.foam);
     let under = transmitted(point, facet, behind, light) + subsurface_scattering(point, facet) + bubbles;
     let reflectance = rough_fresnel(-dot(point.ray, facet.normal), facet.variance);
     let clear = mix(under, reflected(point, facet), mix(reflectance, 1.0, ring_sheen(point.rain, point.ray)))
         + min(glints, vec3f(BRIGHTEST_GLINT / frame.exposure));
     // The last millimetres are a film, so the edge is soft even where the water mirrors brightly.
-    let film = ramp_over(FILM_DEPTHS_M, point.sheet.thickness * max(abs(point.ray.y), FILM_LEAST_SINE));
+    let film = ramp_over(FILM_DEPTHS_M, point.sheet.thickness * max(abs(point.ray.y), FILM_LEAST_SINE))
+        * select(1.0, point.sheet.alpha, point.sheet.is_flowing);
     return mix(behind.rgb, with_foam(point, facet, clear, light), select(1.0, film, point.sheet.shows_land));
 }
 
@@ -313,7 +335,7 @@ fn from_below(point: ShadingPoint, facet: Facet, behind: vec4f) -> vec3f {
     const OPEN_WATER_M = 1e4;
     const LIGHT_THROUGH_FOAM = 0.3;
     var deep = point.body.scatter * light * DEEP_GAIN;
-    if water.reflection == 1u && has_mirror(point) {
+    if water.reflection == 1u && point.mirrored > 0.0 {
         let seen = mirror_at(point.uv + facet.normal.xz * MIRROR_SHIFT);
         let path = select(max(seen.a * M_PER_KM - point.sheet.distance, point.shallows.x), OPEN_WATER_M, seen.a == 0.0);
         deep = through_water(point.body, seen.rgb, path, 0.0, light * DEEP_GAIN);

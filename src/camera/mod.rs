@@ -39,6 +39,7 @@ impl Camera {
     }
 
     /// The unit ray through a point of the picture, from (-1, -1) at the bottom left to (1, 1).
+    #[cfg(test)]
     pub(crate) fn ray(&self, point: glam::Vec2, aspect: f32) -> Vec3 {
         let offset = self.right() * point.x * aspect + self.up() * point.y;
         (self.forward() + offset * (self.fov.to_radians() / 2.0).tan()).normalize()

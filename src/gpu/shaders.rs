@@ -247,11 +247,12 @@ mod tests {
         }
     }
 
-    /// Any adapter has 16 textures and 12 uniforms a stage, and most have far more textures.
+    /// Any adapter has 12 uniforms a stage. Of a desktop's, Metal offers the fewest textures.
     #[test]
-    fn water_and_land_fit_any_adapter_and_leave_this_one_room_for_four_more_of_each() {
+    fn water_and_land_leave_room_for_four_more_textures_and_uniforms() {
+        const METALS_TEXTURES: usize = 31;
         let limits = crate::testing::runtime().gpu.device.limits();
-        let most = (limits.max_sampled_textures_per_shader_stage as usize - 4).min(16);
+        let most = METALS_TEXTURES.min(limits.max_sampled_textures_per_shader_stage as usize) - 4;
         let mut library = Library::embedded();
         for name in
             ["water/surface::above", "water/surface::below", "water/surface::toon", "deferred"]

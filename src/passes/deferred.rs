@@ -40,7 +40,8 @@ pub(crate) fn shade(
         .draw_fullscreen();
     let world = stage.world;
     // Of the classes that `deferred.wgsl` numbers.
-    let is_present = [true, world.ground.is_some(), world.ground.is_some(), world.shores.is_some()];
+    let has_low_ground = world.shores.is_some() || world.flow.is_some();
+    let is_present = [true, world.ground.is_some(), world.ground.is_some(), has_low_ground];
     for (class, _) in (0_u32..).zip(is_present).filter(|(_, is_present)| *is_present) {
         stage
             .pass(graph, view, "shading", "deferred")

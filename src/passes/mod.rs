@@ -11,7 +11,7 @@ pub(crate) mod dams;
 pub(crate) mod daylight;
 pub(crate) mod deferred;
 pub(crate) mod environment;
-#[allow(dead_code, unused_imports)]
+pub(crate) mod floodwater;
 pub(crate) mod flow;
 pub(crate) mod gbuffer;
 mod grid;

@@ -7,6 +7,7 @@ use crate::passes::block::Block;
 use crate::passes::dams::{self, Dams};
 use crate::passes::deferred::{self, ScreenSpace};
 use crate::passes::environment::Environment;
+use crate::passes::floodwater::{self, Floodwater, Soundings};
 use crate::passes::gbuffer::{GBuffer, Solid};
 use crate::passes::lighting::Lighting;
 use crate::passes::noise::{self, Noise};
@@ -32,6 +33,7 @@ pub(super) struct State {
     sky: sky::State,
     storm: storm::State,
     terrain: terrain::State,
+    pub floodwater: floodwater::State,
     water: water::State,
     rivers: rivers::State,
     dams: dams::State,
@@ -43,6 +45,7 @@ pub(super) struct State {
 struct Scenery<'a> {
     stage: &'a Stage<'a>,
     solids: [&'a dyn Solid; 5],
+    floodwater: &'a Floodwater,
     water: &'a Water,
     rivers: &'a Rivers,
     lighting: &'a Lighting<'a>,
@@ -53,6 +56,7 @@ pub(super) fn declare(
     state: &mut State,
     moment: &Moment,
     shot: &Shot,
+    soundings: Option<Soundings>,
 ) -> (HdrFrame, Nearest) {
     graph.section("world");
     let stage = &Stage::new(graph, &mut state.daylight, moment, shot);
@@ -61,7 +65,8 @@ pub(super) fn declare(
     let storm = &Storm::prepare(graph, stage, &mut state.storm);
     let terrain =
         &Terrain::prepare(graph, stage, &mut state.terrain, noise, scatter::tree_reach(stage));
-    let water = &Water::prepare(graph, stage, &mut state.water, terrain);
+    let floodwater = &Floodwater::drape(graph, stage, &mut state.floodwater, terrain, soundings);
+    let water = &Water::prepare(graph, stage, &mut state.water, terrain, floodwater);
     let rivers = &Rivers::prepare(graph, stage, &mut state.rivers, water);
     let block = &Block { terrain, water };
     let dams = &Dams::build(graph, stage, &mut state.dams, terrain);
@@ -74,8 +79,8 @@ pub(super) fn declare(
     let environment = &Environment::capture(graph, stage, sky, storm);
     let lighting = &Lighting { sky, storm, environment, lamps, terrain, shadows, wetness };
 
-    let scenery =
-        Scenery { stage, solids: [terrain, block, dams, props, scatter], water, rivers, lighting };
+    let solids: [&dyn Solid; 5] = [terrain, block, dams, props, scatter];
+    let scenery = Scenery { stage, solids, floodwater, water, rivers, lighting };
     let mirrors =
         Vec::from_iter(water.mirrors.iter().map(|mirror| scenery.mirror_views(graph, mirror)));
     scenery.camera_view(graph, &mirrors)
@@ -84,12 +89,12 @@ pub(super) fn declare(
 impl Scenery<'_> {
     fn camera_view(&self, graph: &mut Graph, mirrors: &[MirrorImages]) -> (HdrFrame, Nearest) {
         graph.section("camera");
-        let Self { stage, solids, water, rivers, lighting } = *self;
+        let Self { stage, solids, floodwater, water, rivers, lighting } = *self;
         let view = &stage.main;
 
         let mut gbuffer = GBuffer::draw(graph, stage, view, &solids);
         let reflections = ssr::trace(graph, stage, &gbuffer, lighting);
-        let water_gbuffer = water.draw_gbuffer(graph, stage, &mut gbuffer);
+        let water_gbuffer = water.draw_gbuffer(graph, stage, floodwater, &mut gbuffer);
         let screen_space = ScreenSpace {
             water_gbuffer: water_gbuffer.as_ref(),
             reflections: reflections.as_ref(),
@@ -103,9 +108,17 @@ impl Scenery<'_> {
         let depth = gbuffer.depth;
         let mut light = self.air(graph, view, "light", lit.as_ref().map(|lit| (lit, &depth)));
         rivers.draw_spray(graph, stage, lighting, &depth, lit.as_ref(), &mut light);
+        floodwater::draw_spray(
+            graph,
+            stage,
+            lighting,
+            (floodwater, water),
+            (lit.as_ref(), &depth),
+            &mut light,
+        );
         rain::draw(graph, stage, lighting, water, &depth, &mut light);
         light = water.submerge(graph, stage, lighting, water_gbuffer.as_ref(), lit.as_ref(), light);
-        water.draw_wireframe(graph, stage, &depth, &mut light);
+        water.draw_wireframe(graph, stage, floodwater, &depth, &mut light);
 
         let depth = graph.is_written(&depth).then_some(depth);
         (
@@ -133,7 +146,7 @@ impl Scenery<'_> {
         name: &'static str,
     ) -> (Option<Texture>, Texture) {
         graph.section(name);
-        let Self { stage, solids, water, rivers, lighting } = *self;
+        let Self { stage, solids, water, rivers, lighting, .. } = *self;
         let mut gbuffer = GBuffer::draw(graph, stage, view, &solids);
         let land =
             deferred::shade(graph, stage, view, &gbuffer, lighting, water, ScreenSpace::default());

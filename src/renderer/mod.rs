@@ -5,13 +5,16 @@ mod data_tests;
 #[cfg(test)]
 mod extremes;
 mod frame;
+mod heap;
 #[cfg(test)]
 mod tests;
 #[cfg(test)]
 mod weather_tests;
 
 use std::path::Path;
+use std::time::Duration;
 
+use glam::DVec2;
 use image::{Rgb32FImage, RgbaImage};
 
 use crate::diagnostic::{Error, Result};
@@ -19,6 +22,7 @@ use crate::gpu::Gpu;
 use crate::gpu::shaders::Library;
 use crate::graph::{Graph, Runtime, Texture, TextureList, TextureShape};
 use crate::passes::aov::{self, Nearest};
+pub(crate) use crate::passes::floodwater::Sounding;
 use crate::passes::{post, show};
 use crate::scene::Effects;
 use crate::shot::Shot;
@@ -32,6 +36,7 @@ pub struct Renderer {
     runtime: Runtime,
     state: frame::State,
     textures: TextureList,
+    trimmer: heap::Trimmer,
 }
 
 /// A picture as data. Each channel runs row by row.
@@ -59,7 +64,7 @@ impl Renderer {
 
     /// Draws one picture, in sRGB.
     pub fn render(&mut self, world: &World, shot: &Shot) -> Result<RgbaImage> {
-        let Declared { graph, picture, .. } = self.declare_as(&world.at(shot.time), shot, BYTES)?;
+        let Declared { graph, picture, .. } = self.declare_as(world.at(shot.time), shot, BYTES)?;
         let bytes = graph.run()?.read(&picture)?;
         RgbaImage::from_raw(shot.size.x, shot.size.y, bytes)
             .ok_or_else(|| Error::new("the GPU returned part of a picture"))
@@ -70,6 +75,7 @@ impl Renderer {
             runtime: Runtime::new(gpu, Library::embedded()),
             state: Default::default(),
             textures: Default::default(),
+            trimmer: Default::default(),
         }
     }
 
@@ -78,7 +84,7 @@ impl Renderer {
     }
 
     pub(crate) fn render_layers(&mut self, world: &World, shot: &Shot) -> Result<Layers> {
-        self.layers_at(&world.at(shot.time), shot)
+        self.layers_at(world.at(shot.time), shot)
     }
 
     #[cfg(test)]
@@ -86,7 +92,7 @@ impl Renderer {
         self.render_layers(world, shot).map(|layers| layers.light)
     }
 
-    fn layers_at(&mut self, moment: &Moment, shot: &Shot) -> Result<Layers> {
+    fn layers_at(&mut self, moment: Moment, shot: &Shot) -> Result<Layers> {
         let Declared { mut graph, picture, nearest } =
             self.declare_as(moment, shot, post::LINEAR_FORMAT)?;
         let samples = aov::gather(&mut graph, &nearest);
@@ -110,7 +116,18 @@ impl Renderer {
         target: &wgpu::Texture,
     ) -> Result<()> {
         let import = |graph: &mut Graph| graph.import("picture", target);
-        self.declare(&world.at(shot.time), shot, import)?.graph.run().map(drop)
+        self.declare(world.at(shot.time), shot, import)?.graph.run().map(drop)
+    }
+
+    /// Runs a world's flow toward the shot's time for about `budget`, and gives the time reached.
+    /// Drawing at that time then has no wait.
+    pub(crate) fn seek(&mut self, world: &World, shot: &Shot, budget: Duration) -> Result<f64> {
+        self.state.floodwater.seek(&mut self.runtime, world, shot, Some(budget))
+    }
+
+    /// The water of the last frame at a place, if its flow has data there.
+    pub(crate) fn sound(&mut self, world: &World, place: DVec2) -> Result<Option<Sounding>> {
+        self.state.floodwater.sound(&mut self.runtime, world, place)
     }
 
     /// One for the shot as it is, and one for each effect flipped.
@@ -134,7 +151,7 @@ impl Renderer {
         if let Some(name) = Effects::NAMES.get(step) {
             small.effects.set(name, !shot.effects.is_on(name));
         }
-        self.declare_as(&world.at(small.time), &small, format)?.graph.run()?;
+        self.declare_as(world.at(small.time), &small, format)?.graph.run()?;
         self.gpu().wait()
     }
 
@@ -158,7 +175,7 @@ impl Renderer {
 
     /// The frame's graph, as Mermaid.
     pub(crate) fn diagram(&mut self, world: &World, shot: &Shot) -> Result<String> {
-        self.declare_as(&world.at(shot.time), shot, BYTES)?.graph.diagram()
+        self.declare_as(world.at(shot.time), shot, BYTES)?.graph.diagram()
     }
 
     /// Takes shaders from a folder in place of the embedded ones, unless one of them is broken.
@@ -169,6 +186,14 @@ impl Renderer {
         Ok(())
     }
 
+    /// Of each prop, once the flow has moved it.
+    #[cfg(test)]
+    pub(crate) fn poses(&mut self, world: &World, shot: &Shot) -> Vec<crate::world::Pose> {
+        let mut moment = world.at(shot.time);
+        self.state.floodwater.advance(&mut self.runtime, &mut moment, shot).unwrap();
+        moment.poses
+    }
+
     /// The texels of one of the frame's textures.
     #[cfg(test)]
     pub(crate) fn texels<T: bytemuck::Pod>(
@@ -177,8 +202,7 @@ impl Renderer {
         shot: &Shot,
         name: &str,
     ) -> Vec<T> {
-        let mut graph = self.runtime.graph();
-        frame::declare(&mut graph, &mut self.state, &world.at(shot.time), shot);
+        let mut graph = self.declare_as(world.at(shot.time), shot, BYTES).unwrap().graph;
         let texture = graph.find_texture(name).expect(name);
         graph.keep(&texture);
         graph.run().unwrap().read(&texture).unwrap()
@@ -186,7 +210,7 @@ impl Renderer {
 
     fn declare_as(
         &mut self,
-        moment: &Moment,
+        moment: Moment,
         shot: &Shot,
         format: wgpu::TextureFormat,
     ) -> Result<Declared<'_>> {
@@ -197,7 +221,7 @@ impl Renderer {
 
     fn declare(
         &mut self,
-        moment: &Moment,
+        mut moment: Moment,
         shot: &Shot,
         target: impl FnOnce(&mut Graph) -> Texture,
     ) -> Result<Declared<'_>> {
@@ -210,8 +234,11 @@ impl Renderer {
         if !shot.time.is_finite() {
             return Err(Error::new("the time must be a finite number of seconds"));
         }
+        self.trimmer.on_frame(moment.world);
+        let soundings = self.state.floodwater.advance(&mut self.runtime, &mut moment, shot)?;
         let mut graph = self.runtime.graph();
-        let (frame, nearest) = frame::declare(&mut graph, &mut self.state, moment, shot);
+        let (frame, nearest) =
+            frame::declare(&mut graph, &mut self.state, &moment, shot, soundings);
         let mut picture = target(&mut graph);
         // A texture that is shown takes the picture's place, but may be one of those that develop it.
         let mut unseen = shot.show.as_ref().map(|_| graph.texture_like(&picture));

@@ -151,6 +151,11 @@ pub(crate) struct Prop {
     /// Whether it shows in the water's reflection and refraction.
     #[serde(default = "yes")]
     pub mirrored: bool,
+    /// Whether a `[flow]` carries it away. Absent: if it begins afloat, and has no path.
+    pub drifts: Option<bool>,
+    /// Whether a `[flow]` has to go round it, as round a building. This changes the flow's figures.
+    #[serde(default)]
+    pub obstacle: bool,
 }
 
 fn walking_pace() -> f32 {

@@ -64,9 +64,6 @@ pub(crate) struct Lake {
     /// Lines that the fill does not cross.
     #[serde(default)]
     pub dams: Lines,
-    /// Elevation of the dams' top. Moving water can run over it; absent, they hold any level.
-    #[schemars(range(min = -1e5, max = 1e5))]
-    pub crest: Option<f64>,
     /// A ring inside which a basin is dug, and which the lake then fills.
     pub outline: Option<Line>,
     /// Of the basin inside `outline` (absent: 4); or, with no outline, beneath a lake that the file stores as a flat surface.
@@ -75,7 +72,7 @@ pub(crate) struct Lake {
     /// What is built along `dams`.
     #[serde(default)]
     pub dam_style: DamStyle,
-    /// Elevation of the dams' top. Absent: a little above the level.
+    /// Elevation of the dams' top, which moving water can run over. Absent: they are drawn a little above the highest level, and hold any.
     #[schemars(range(min = -1e5, max = 1e5))]
     pub crest: Option<f64>,
     /// Width and length of a box around the seed that bounds the fill.

@@ -259,11 +259,18 @@ impl App {
         if self.session.as_ref().is_some_and(|session| session.document.is_mid_gesture()) {
             self.note_motion();
         }
-        let is_paused = self.session.as_ref().is_none_or(|session| session.is_paused);
+        let drawing = Duration::from_secs_f64(self.governor.frame_seconds().unwrap_or(0.0));
+        if let Some(Session { flow, world, shot, .. }) = &mut self.session {
+            // Drawing meets the same error, and reports it.
+            let _ = flow.keep_pace(&mut self.renderer, world, shot, drawing);
+        }
+        let is_paused =
+            self.session.as_ref().is_none_or(|it| it.is_paused && it.flow.sought.is_none());
         let is_settled = is_paused && self.last_motion.elapsed() >= SETTLING;
         let has_picture = self.draw(&frame.texture, is_settled);
         self.screen.present(frame, &overlay, has_picture);
         self.screen.set_title(self.title());
+        let is_stirred = is_stirred | self.take_reading();
         let is_warming = self.warm_up();
 
         let rest = if !is_paused || is_warming || is_stirred || self.pilot.is_flying() {

@@ -4,6 +4,8 @@
 
 mod actions;
 mod app;
+mod events;
+mod flow_tool;
 mod governor;
 mod input;
 mod keys;

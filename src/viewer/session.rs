@@ -7,6 +7,7 @@ use std::time::Duration;
 use glam::{DVec3, Vec3Swizzles};
 use serde_json::json;
 
+use super::flow_tool::FlowTool;
 use super::load::Load;
 use super::watch::Watch;
 use crate::diagnostic::{Error, Result, as_written, tell};
@@ -31,6 +32,7 @@ pub(super) struct Session {
     pub world: World,
     pub shot: Shot,
     pub is_paused: bool,
+    pub flow: FlowTool,
     /// The named view last gone to, whose sun is in use.
     view: Option<String>,
     /// Effects set by hotkeys and flags, which are not part of the scene.
@@ -52,6 +54,7 @@ impl Session {
             world,
             shot,
             is_paused: false,
+            flow: FlowTool::default(),
             view,
             switches: HashMap::new(),
             load: None,
@@ -160,7 +163,7 @@ impl Session {
 
     /// Runs the clock, and makes rings where the camera has touched water since it was at `from`.
     pub(super) fn advance(&mut self, seconds: f64, from: DVec3) {
-        if self.is_paused {
+        if self.is_paused || self.flow.sought.is_some() {
             return;
         }
         let shot = &mut self.shot;

@@ -51,7 +51,6 @@ impl World {
             world.lay_rivers()?;
             world.raise_dams();
         }
-        world.prepare_flow(previous)?;
         world.note_downsampling();
         match unchanged {
             Some(old)
@@ -63,6 +62,7 @@ impl World {
             }
             _ => world.place_props()?,
         }
+        world.prepare_flow(previous)?;
         Ok(world)
     }
 
@@ -73,8 +73,8 @@ impl World {
         }
         let mut world = Self::read(scene, None, &|_| ())?;
         world.fill_lakes(None, &|_| ())?;
-        world.prepare_flow(None)?;
         world.place_props()?;
+        world.prepare_flow(None)?;
         Ok(world)
     }
 

@@ -3,7 +3,6 @@
 mod build;
 mod climate;
 mod files;
-#[allow(dead_code)]
 mod flow;
 mod moment;
 mod places;
@@ -23,8 +22,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::iter::ParallelIterator;
 
-pub(crate) use flow::*;
 pub(crate) use climate::Climate;
+pub(crate) use flow::*;
 pub(crate) use moment::Moment;
 pub(crate) use props::*;
 pub(crate) use terrain::{Ground, GroundLayout};
@@ -101,11 +100,12 @@ pub struct World {
     sea: Option<Arc<water::fill::Flood>>,
 }
 
-/// A lake or the ocean.
+/// A lake, the ocean, or water that the flow has moved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Body {
     Ocean,
     Lake(usize),
+    Floodwater,
 }
 
 impl Body {
@@ -114,6 +114,7 @@ impl Body {
         match self {
             Self::Ocean => 0,
             Self::Lake(index) => index as u32 + 1,
+            Self::Floodwater => 513,
         }
     }
 }

@@ -17,6 +17,11 @@ impl World {
         water.or(self.ground.as_ref().map(|ground| ground.height_at(place))).unwrap_or(0.0)
     }
 
+    /// The drawn ground's elevation.
+    pub(crate) fn ground_at(&self, place: DVec2) -> f32 {
+        self.ground.as_ref().map_or(0.0, |ground| ground.height_at(place.as_vec2()))
+    }
+
     pub(super) fn has_water(&self) -> bool {
         self.scene.keys.ocean.is_some() || !self.lakes.is_empty()
     }
@@ -70,6 +75,41 @@ impl World {
         let hits = water.chain(ground.map(|distance| (distance, None)));
         let (distance, body) = hits.min_by(|a, b| a.0.total_cmp(&b.0))?;
         Some((origin + direction * distance, body))
+    }
+
+    /// Where a ray first meets the ground, through any water.
+    pub(crate) fn pick_ground(&self, origin: DVec3, direction: Vec3) -> Option<DVec3> {
+        let direction = direction.as_dvec3().try_normalize()?;
+        Some(origin + direction * self.ground.as_ref()?.hit(origin, direction)?)
+    }
+
+    /// The place on a dam's line that a ray is aimed at, and that dam's length.
+    pub(crate) fn pick_dam(&self, origin: DVec3, direction: Vec3) -> Option<(DVec2, f64)> {
+        /// Of its height: about how far its crest stands over the lake, and its foot from its line.
+        const FREEBOARD: f64 = 0.15;
+        const BATTER: f64 = 0.8;
+        let (hit, direction) = (self.pick(origin, direction), direction.as_dvec3());
+        let mut dams =
+            self.lakes.iter().flat_map(|lake| lake.dams.iter().map(move |line| (lake, line)));
+        dams.find_map(|(lake, line)| {
+            let place = line.windows(2).find_map(|ends| {
+                let (along, from_eye) = (ends[1] - ends[0], ends[0] - origin.xz());
+                let across = direction.xz().perp_dot(along);
+                let (distance, share) =
+                    (from_eye.perp_dot(along) / across, from_eye.perp_dot(direction.xz()) / across);
+                let point = origin + direction * distance;
+                let height = lake.level - f64::from(self.ground_at(point.xz()));
+                let is_seen = hit.is_none_or(|(hit, body)| {
+                    let is_on_face =
+                        body.is_none() && hit.xz().distance(point.xz()) < BATTER * height;
+                    hit.distance(origin) >= distance || is_on_face
+                });
+                let is_on_dam =
+                    (0.0..=1.0).contains(&share) && point.y < lake.level + FREEBOARD * height;
+                (distance > 0.0 && height > 0.0 && is_on_dam && is_seen).then_some(point.xz())
+            })?;
+            Some((place, line.windows(2).map(|ends| ends[0].distance(ends[1])).sum()))
+        })
     }
 }
 

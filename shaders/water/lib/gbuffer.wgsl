@@ -17,6 +17,8 @@ struct Sheet {
     from_below: bool,
     // Whether the land behind it has to be shaded.
     shows_land: bool,
+    // Whether it is the flow's surface, and not a lake's or the ocean's mesh.
+    is_flowing: bool,
     // How far waves have moved this water along x and z.
     drift: vec2f,
     // From it to the land behind.
@@ -24,7 +26,7 @@ struct Sheet {
 }
 
 fn pack_sheet(sheet: Sheet) -> vec4u {
-    let flags = u32(sheet.from_below) | (u32(!sheet.shows_land) << 1u);
+    let flags = u32(sheet.from_below) | (u32(!sheet.shows_land) << 1u) | (u32(sheet.is_flowing) << 2u);
     let fields = sheet.body | (whole(saturate(sheet.alpha) * 4095.0) << 16u) | (flags << 28u);
     return vec4u(bitcast<u32>(sheet.distance), fields, pack2x16float(sheet.drift), bitcast<u32>(sheet.thickness));
 }
@@ -37,6 +39,7 @@ fn sheet_at(pixel: vec2f) -> Sheet {
         f32((texel.y >> 16u) & 4095u) / 4095.0,
         (texel.y & (1u << 28u)) != 0u,
         (texel.y & (1u << 29u)) == 0u,
+        (texel.y & (1u << 30u)) != 0u,
         unpack2x16float(texel.z),
         bitcast<f32>(texel.w),
     );

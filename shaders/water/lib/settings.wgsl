@@ -2,7 +2,7 @@
 
 #import water/lib/sea
 
-// The ocean, a lake or a river.
+// The ocean, a lake, a river or floodwater.
 struct Body {
     // The share of the light falling on it that deep water sends back.
     scatter: vec3f,
@@ -34,8 +34,8 @@ struct Water {
     // The body that the camera is in or close over, or -1.
     nearby_body: i32,
     sea: Sea,
-    // The ocean, then the lakes and rivers. An ocean that is not there lies far below everything.
-    bodies: array<Body, 513>,
+    // The ocean, the lakes, the rivers and floodwater. An ocean that is not there lies far below everything.
+    bodies: array<Body, 514>,
 }
 
 var<uniform> water: Water;

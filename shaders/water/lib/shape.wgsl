@@ -1,5 +1,6 @@
 // The shape of the water's surface: wind waves, the surf that they become, and the toon swell.
 
+#import floodwater/lib/field
 #import water/lib/shore
 
 var wave_displacement: texture_2d_array<f32>;
@@ -86,14 +87,15 @@ fn displacement_at(place: vec2f, spacing: f32) -> vec3f {
     const FEWEST_VERTICES_A_TILE = 10.0;
     let body = water.bodies[OCEAN];
     let shallows = shallows_at(site_at(place));
+    let surge = UP * surge_at(place, body.level);
     if body.toon == 1u {
-        return UP * toon_swell(body, place).x * ramp_over(RESOLVED_SWELLS, spacing / body.swell_scale)
+        return surge + UP * toon_swell(body, place).x * ramp_over(RESOLVED_SWELLS, spacing / body.swell_scale)
             * mix_over(SHORE_SHARE, ramp_over(SHOALING_DEPTHS_M, shallows.x));
     }
     let shares = cascade_shares(body, shallows.x) * saturate(2.0 - spacing * FULL_VERTICES_A_TILE / water.sea.tiles);
     let side = f32(textureDimensions(wave_displacement).x);
     let bent = untiled(place);
-    var moved = UP * surf_at(body, place, shallows).height * ramp_over(SURF_SPACINGS_M, spacing);
+    var moved = surge + UP * surf_at(body, place, shallows).height * ramp_over(SURF_SPACINGS_M, spacing);
     for (var cascade = 0; cascade < 4 && spacing * FEWEST_VERTICES_A_TILE < water.sea.tiles[cascade]; cascade++) {
         let lod = log2(spacing * side / water.sea.tiles[cascade]) - 1.0;
         let uv = bent / water.sea.tiles[cascade] + 0.5 / side;

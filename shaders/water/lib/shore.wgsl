@@ -26,6 +26,8 @@ struct Shore {
 }
 
 const FAR_FROM_SHORE = 5000.0; // metres
+// Ground this far from the shore is out of the water's reach, however low.
+const INLAND_TEXELS = 1.5;
 const NO_SHORE = Shore(-FAR_FROM_SHORE, -FAR_FROM_SHORE, OCEAN, FAR_FROM_SHORE, 1.0);
 
 // Depth and distance alone.
@@ -37,7 +39,6 @@ fn shallows_at(site: Site) -> vec2f {
 }
 
 fn shore_at(site: Site, elevation: f32) -> Shore {
-    const INLAND_TEXELS = 1.5;
     const PAST_A_DAM_TEXELS = 0.25;
     if !HAS_WATER {
         return NO_SHORE;

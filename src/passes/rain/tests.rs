@@ -6,6 +6,7 @@ use tempfile::TempDir;
 use super::*;
 use crate::camera::View;
 use crate::graph::{Runtime, TextureShape};
+use crate::passes::floodwater::Floodwater;
 use crate::passes::noise::Noise;
 use crate::passes::props::Props;
 use crate::passes::rainfall::share_at;
@@ -70,7 +71,8 @@ fn streaks(rig: &mut Rig, world: &World, shot: &Shot) -> ([Vec<Streak>; 2], Vec3
     let stage = &Stage::new(&mut graph, &mut states.0, &moment, shot);
     let noise = Noise::bake(&mut graph, &mut states.1);
     let terrain = Terrain::prepare(&mut graph, stage, &mut Default::default(), &noise, 0.0);
-    let water = Water::prepare(&mut graph, stage, &mut states.2, &terrain);
+    let flood = Floodwater::drape(&mut graph, stage, &mut Default::default(), &terrain, None);
+    let water = Water::prepare(&mut graph, stage, &mut states.2, &terrain, &flood);
     let props = Props::place(&mut graph, stage, &mut states.3, &water);
     let wetness = Wetness::draw(&mut graph, stage, &[&props]);
     let Rainfall { falling, splashed, cover: View { forward: fall, .. }, .. } = stage.rainfall;

@@ -154,5 +154,6 @@ fn highest_water(stage: &Stage) -> f32 {
     let sea = stage.keys.ocean.iter().map(|ocean| ocean.level as f32);
     let lakes = stage.world.lakes.iter().map(|lake| lake.level as f32);
     let rivers = stage.world.rivers.iter().map(|river| river.bounds[1].y);
-    sea.chain(lakes).chain(rivers).fold(f32::MIN, f32::max)
+    let flow = stage.world.flow.iter().map(|_| f32::MAX);
+    sea.chain(lakes).chain(rivers).chain(flow).fold(f32::MIN, f32::max)
 }

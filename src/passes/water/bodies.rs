@@ -5,16 +5,19 @@ use glam::{Vec3, Vec4};
 use super::spectrum::Spectrum;
 use crate::gpu::uniform::uniform;
 use crate::passes::Stage;
+use crate::passes::floodwater::Soundings;
 use crate::scene::{Style, WaterLook};
-use crate::world::FIRST_RIVER;
+use crate::world::{Body, FIRST_RIVER};
 
 /// Of pure water, at 650, 550 and 450 nm.
 const ABSORPTION_PER_M: Vec3 = Vec3::new(0.340, 0.0565, 0.0092);
 const SEA_COLOR: Vec3 = Vec3::new(0.003, 0.03, 0.075);
 const INLAND_COLOR: Vec3 = Vec3::new(0.008, 0.036, 0.036);
 const TOON_COLOR: Vec3 = Vec3::new(0.0, 0.155, 0.8);
-/// The ocean, and the most lakes and rivers that a scene can have.
-pub(super) const MOST_BODIES: usize = 513;
+/// The wind has about this much floodwater to blow over.
+const FLOOD_FETCH_M: f32 = 150.0;
+/// The ocean, the most lakes and rivers that a scene can have, and floodwater.
+pub(super) const MOST_BODIES: usize = 514;
 /// The level of an ocean that is not there.
 pub(super) const NO_LEVEL: f32 = -1e9;
 
@@ -68,8 +71,9 @@ impl BodyLook {
         }
     }
 
-    /// The ocean, then each lake, and from `FIRST_RIVER` on each river.
-    pub(super) fn all(stage: &Stage) -> Vec<Self> {
+    /// The ocean, then each lake, and from `FIRST_RIVER` on each river; with a flow, each at the
+    /// level that it has come to, and last floodwater, at its level by the camera.
+    pub(super) fn all(stage: &Stage, flow: Option<&Soundings>) -> Vec<Self> {
         let ocean =
             stage.keys.ocean.as_ref().map(|ocean| Self::new(stage, &ocean.look, ocean.level, None));
         let lakes = stage.world.lakes.iter().zip(&stage.keys.lake);
@@ -83,6 +87,16 @@ impl BodyLook {
             all.resize(number, absent);
             all.push(Self { cascades: Vec4::ZERO, ..look });
         }
+        let Some(flow) = flow else { return all };
+        all[0].level =
+            flow.sea_level.filter(|_| ocean.is_some()).map_or(all[0].level, |it| it as f32);
+        for (body, sounding) in all[1..].iter_mut().zip(&flow.lakes) {
+            body.level = sounding.map_or(body.level, |it| it.level);
+        }
+        let source = stage.keys.lake.first().map(|lake| lake.look.clone()).unwrap_or_default();
+        let level = flow.eye.map_or(stage.floor, |it| it.level);
+        all.resize(Body::Floodwater.number() as usize, absent);
+        all.push(Self::new(stage, &source, level.into(), Some(FLOOD_FETCH_M)));
         all
     }
 

@@ -38,11 +38,13 @@ pub(super) struct Meshes {
     lakes: Option<(Buffer, Buffer)>,
     tile_indices: Option<Buffer>,
     tiles: Vec<Tile>,
+    /// Of each lake.
+    levels: Vec<f32>,
     has_polders: bool,
 }
 
-pub(super) fn bounds(lake: &Lake) -> [Vec3; 2] {
-    lake.drawn.bounds.map(|corner| Vec3::new(corner.x, lake.level as f32, corner.y))
+pub(super) fn bounds(lake: &Lake, level: f32) -> [Vec3; 2] {
+    lake.drawn.bounds.map(|corner| Vec3::new(corner.x, level, corner.y))
 }
 
 impl Topology {
@@ -59,9 +61,11 @@ impl Meshes {
         stage: &Stage,
         state: &mut State,
         topology: Topology,
-        sea: &BodyLook,
+        bodies: &[BodyLook],
         largest_tile: f32,
     ) -> Self {
+        let sea = &bodies[0];
+        let levels = bodies[1..=stage.world.lakes.len()].iter().map(|it| it.level).collect();
         let lakes = Some(stage.world.lakes.clone()).filter(|lakes| !lakes.is_empty());
         let vertices = state.lake_vertices.get_if(graph, lakes.clone(), |graph, lakes| {
             let all = lakes.iter().flat_map(|lake| lake.drawn.vertices.iter().copied());
@@ -90,7 +94,14 @@ impl Meshes {
                 .has_polders
                 .get(shores, |shores| shores.texels.iter().any(|texel| f32::from(texel[3]) < 0.5))
         });
-        Self { topology, lakes: vertices.zip(lake_indices), tile_indices, tiles, has_polders }
+        Self {
+            topology,
+            lakes: vertices.zip(lake_indices),
+            tile_indices,
+            tiles,
+            levels,
+            has_polders,
+        }
     }
 
     /// `attach` gives each pass its inputs and targets.
@@ -114,7 +125,7 @@ impl Meshes {
             let draws = stage.world.lakes.iter().enumerate().filter_map(|(index, lake)| {
                 let (start, body) = (end, Body::Lake(index).number());
                 end += lake.drawn.indices.len() as u32 / 3 * per_triangle;
-                view.sees(bounds(lake))
+                view.sees(bounds(lake, self.levels[index]))
                     .then_some(Draw { elements: start..end, instances: body..body + 1 })
             });
             attach(stage.pass(graph, view, name, lake_shader))

@@ -6,6 +6,7 @@ use super::bodies::BodyLook;
 use super::meshes::bounds;
 use crate::camera::View;
 use crate::passes::Stage;
+use crate::passes::floodwater::Soundings;
 use crate::world::Body;
 
 /// Rays across and down the picture, by which each level's share of it is judged.
@@ -24,10 +25,20 @@ pub(crate) struct Mirror {
     pub refraction: Option<(&'static str, View)>,
 }
 
-pub(super) fn choose(stage: &Stage, bodies: &[BodyLook], nearby: Option<Body>) -> Vec<Mirror> {
+pub(super) fn choose(
+    stage: &Stage,
+    bodies: &[BodyLook],
+    nearby: Option<Body>,
+    flow: Option<&Soundings>,
+) -> Vec<Mirror> {
     let view = &stage.main;
     let sea = stage.keys.ocean.as_ref().map(|_| Body::Ocean);
-    let lakes = stage.world.lakes.iter().enumerate().filter(|(_, lake)| view.sees(bounds(lake)));
+    let is_empty =
+        |index: usize| flow.and_then(|it| it.lakes[index]).is_some_and(|it| it.depth == 0.0);
+    let lakes = stage.world.lakes.iter().enumerate();
+    let lakes = lakes.filter(|&(index, lake)| {
+        view.sees(bounds(lake, bodies[index + 1].level)) && !is_empty(index)
+    });
     let in_view = sea.into_iter().chain(lakes.map(|(index, _)| Body::Lake(index)));
     let look = |body: Body| &bodies[body.number() as usize];
     let reach = |body: Body| if body == Body::Ocean { look(body).reach() } else { 0.0 };
@@ -45,17 +56,19 @@ pub(super) fn choose(stage: &Stage, bodies: &[BodyLook], nearby: Option<Body>) -
     levels.sort_by(|a, b| a.0.total_cmp(&b.0).then(b.1.total_cmp(&a.1)));
     levels.dedup_by_key(|(level, _)| *level);
     if levels.len() > 1 {
-        levels.sort_by_cached_key(|&(level, _)| std::cmp::Reverse(coverage(stage, level)));
+        levels.sort_by_cached_key(|&(level, _)| std::cmp::Reverse(coverage(stage, bodies, level)));
     }
-    levels
-        .iter()
-        .zip(NAMES)
-        .map(|(&(level, reach), names)| Mirror::new(stage, names, level, reach, false))
-        .collect()
+    let mirror = |(&(level, reach), names)| {
+        let mut mirror = Mirror::new(stage, names, level, reach, false);
+        // The flow's surface is not level, and finds its bed in the camera's own picture.
+        mirror.refraction.take_if(|_| flow.is_some() && level != bodies[0].level);
+        mirror
+    };
+    levels.iter().zip(NAMES).map(mirror).collect()
 }
 
 /// How many of the probing rays meet water at this level.
-fn coverage(stage: &Stage, level: f32) -> usize {
+fn coverage(stage: &Stage, bodies: &[BodyLook], level: f32) -> usize {
     let view = &stage.main;
     let points =
         (0..PROBES.element_product()).map(|index| UVec2::new(index % PROBES.x, index / PROBES.x));
@@ -66,7 +79,8 @@ fn coverage(stage: &Stage, level: f32) -> usize {
         .map(|ray| (view.eye + ray * (level - view.eye.y) / ray.y).xz());
     places
         .filter(|place| {
-            stage.world.water_at(place.as_dvec2()).is_some_and(|(_, found)| found as f32 == level)
+            let found = stage.world.water_at(place.as_dvec2());
+            found.is_some_and(|(body, _)| bodies[body.number() as usize].level == level)
         })
         .count()
 }

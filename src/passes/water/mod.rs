@@ -20,6 +20,7 @@ pub(crate) use mirrors::Mirror;
 use spectrum::Spectrum;
 use waves::SeaUniform;
 
+use super::floodwater::{Floodwater, Soundings};
 use super::gbuffer::GBuffer;
 use super::lighting::Lighting;
 use super::terrain::Terrain;
@@ -98,18 +99,20 @@ impl Water {
         stage: &Stage,
         state: &mut State,
         terrain: &Terrain,
+        floodwater: &Floodwater,
     ) -> Self {
-        let (bodies, spectrum) = (BodyLook::all(stage), Spectrum::new(stage.keys.wind.speed));
-        let has_water = stage.keys.ocean.is_some() || bodies.len() > 1;
+        let flow = floodwater.soundings.as_ref();
+        let (bodies, spectrum) = (BodyLook::all(stage, flow), Spectrum::new(stage.keys.wind.speed));
+        let has_water =
+            stage.keys.ocean.is_some() || stage.world.lakes.len() + stage.world.rivers.len() > 0;
         let eye = stage.main.eye;
-        let nearby =
-            stage.world.water_at(eye.xz().as_dvec2()).map(|(body, _)| body).filter(|body| {
-                let look = &bodies[body.number() as usize];
-                eye.y < look.level + look.reach() + LENS_REACH_M
-                    && !stage.world.is_cut_away(eye.xz())
-            });
-        let nearby = nearby.or((stage.shot.warming_up && has_water).then_some(Body::Ocean));
-        let mirrors = mirrors::choose(stage, &bodies, nearby);
+        let nearby = body_at_eye(stage, flow).filter(|body| {
+            let look = &bodies[body.number() as usize];
+            eye.y < look.level + look.reach() + LENS_REACH_M && !stage.world.is_cut_away(eye.xz())
+        });
+        let may_dive = stage.shot.warming_up && (has_water || flow.is_some());
+        let nearby = nearby.or(may_dive.then_some(Body::Ocean));
+        let mirrors = mirrors::choose(stage, &bodies, nearby, flow);
         let projector = wakes::projector(stage, &bodies[nearby.map_or(0, Body::number) as usize]);
         let patches = wakes::patches(stage, &projector, &bodies);
         let level = |index: usize| mirrors.get(index).map_or(NO_LEVEL, |mirror| mirror.level);
@@ -130,6 +133,7 @@ impl Water {
         let mut bindings = Bindings::default();
         bindings
             .with(terrain)
+            .with(floodwater)
             .uniform(graph, "water", &settings)
             .constant("HAS_RIVERS", !stage.world.rivers.is_empty())
             .constant("HAS_WATER", has_water);
@@ -144,7 +148,7 @@ impl Water {
             .read_or_blank("wakes", wakes.as_ref());
 
         let mut meshes = |topology| {
-            Meshes::new(graph, stage, &mut state.meshes, topology, &bodies[0], spectrum.tiles.x)
+            Meshes::new(graph, stage, &mut state.meshes, topology, &bodies, spectrum.tiles.x)
         };
         let faces = meshes(Topology::Faces);
         let wireframe = stage.shot.effects.wireframe.then(|| meshes(Topology::Edges));
@@ -167,6 +171,7 @@ impl Water {
         &self,
         graph: &mut Graph,
         stage: &Stage,
+        floodwater: &Floodwater,
         land: &mut GBuffer,
     ) -> Option<Texture> {
         let mut gbuffer =
@@ -176,6 +181,12 @@ impl Water {
         self.faces.draw(graph, stage, |pass| {
             pass.with(self).read_or_blank("gbuffer", packed).target(&mut gbuffer).depth(depth)
         });
+        if let Some(surface) = &floodwater.surface {
+            let pass = stage.pass(graph, &stage.main, "floodwater", "floodwater/mesh").with(self);
+            surface.draw_faces(
+                pass.read_or_blank("gbuffer", packed).target(&mut gbuffer).depth(depth),
+            );
+        }
         graph.is_written(&gbuffer).then_some(gbuffer)
     }
 
@@ -183,6 +194,7 @@ impl Water {
         &self,
         graph: &mut Graph,
         stage: &Stage,
+        floodwater: &Floodwater,
         depth: &Texture,
         light: &mut Texture,
     ) {
@@ -192,6 +204,10 @@ impl Water {
         wireframe.draw(graph, stage, |pass| {
             pass.with(self).primitive(lines).over(light).depth_test(depth)
         });
+        if let Some(surface) = &floodwater.surface {
+            let pass = stage.pass(graph, &stage.main, "wireframe", "floodwater/mesh::wires");
+            surface.draw_edges(pass.with(self).primitive(lines).over(light).depth_test(depth));
+        }
     }
 
     /// Lays the water over the lit land. `images` are those of `self.mirrors`.
@@ -269,5 +285,16 @@ impl Water {
             .target(&mut submerged)
             .draw_fullscreen();
         submerged
+    }
+}
+
+/// The water that the camera is in or over.
+fn body_at_eye(stage: &Stage, flow: Option<&Soundings>) -> Option<Body> {
+    let still = stage.world.water_at(stage.main.eye.xz().as_dvec2()).map(|(body, _)| body);
+    match flow.and_then(|flow| flow.eye) {
+        Some(sounding) if still != Some(Body::Ocean) => {
+            (sounding.depth > 0.0).then_some(Body::Floodwater)
+        }
+        _ => still,
     }
 }

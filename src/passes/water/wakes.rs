@@ -63,8 +63,18 @@ pub(super) fn patches(stage: &Stage, projector: &View, bodies: &[BodyLook]) -> O
     for (index, (prop, pose)) in world.props.iter().zip(stage.poses).enumerate() {
         let stands_in =
             || Some(world.water_at(pose.position.xz()).filter(|_| !prop.waterline.is_empty())?.0);
+        // A flow may have taken the water away.
+        let stands_in = || {
+            stands_in().filter(|body| {
+                let level =
+                    world.water_at(pose.position.xz()).map_or(0.0, |(_, level)| level as f32);
+                (bodies[body.number() as usize].level - level).abs()
+                    < prop.bounds[1].y.abs().max(0.1)
+            })
+        };
         let Some(body) = pose.afloat.or_else(stands_in) else { continue };
         let BodyLook { level, wave_height, .. } = bodies[body.number() as usize];
+        let level = if pose.afloat.is_some() { pose.position.y as f32 } else { level };
         has_causes |= shot.effects.foam;
         if shot.effects.wakes && pose.speed > 0.0 {
             wake(&mut patches, prop, pose, level, |age| {

@@ -13,7 +13,7 @@ const FLYING: [(&str, &str); 8] = [
     ("Wheel", "set the speed"),
     ("Right-drag", "look around"),
     ("V", "next view"),
-    ("Click", "make rings on water"),
+    ("Click", "make rings, or pour"),
     ("L", "call lightning"),
 ];
 

@@ -5,6 +5,7 @@ mod help;
 mod panel;
 mod tabs;
 mod theme;
+mod timeline;
 
 use std::fmt::Display;
 use std::path::PathBuf;
@@ -110,8 +111,11 @@ impl Interface {
             let outcome = self.panel.show(context, session, status, &mut actions);
             self.report(outcome);
         }
+        actions.extend(session.as_deref_mut().and_then(|session| timeline::show(context, session)));
         let session = session.as_deref();
-        corner(context, "status", Align2::RIGHT_TOP, |ui| status_line(ui, session, status));
+        let has_timeline = session.is_some_and(|session| session.world.flow.is_some());
+        let floor = if has_timeline { timeline::HEIGHT } else { 0.0 };
+        corner(context, "status", Align2::RIGHT_TOP, 0.0, |ui| status_line(ui, session, status));
         if let Some(session) = session.filter(|_| self.is_help_open) {
             help::show(context, &session.shot.effects);
         }
@@ -121,14 +125,16 @@ impl Interface {
             failure.or(session.and_then(Session::error).or(status.error).map(Error::to_string));
         let confirmation = passing(context, &mut self.confirmation, CONFIRMATION_LIFE);
         if let Some(error) = error {
-            error_card(context, &error, if self.is_panel_open { panel::REACH } else { 0.0 });
+            error_card(context, &error, if self.is_panel_open { panel::REACH } else { 0.0 }, floor);
         }
         for (name, place, text) in [
             ("confirmation", Align2::CENTER_BOTTOM, confirmation),
             ("progress", Align2::LEFT_BOTTOM, status.progress.clone()),
         ] {
             if let Some(text) = text {
-                corner(context, name, place, |ui| drop(pill().show(ui, |ui| ui.strong(text))));
+                corner(context, name, place, floor, |ui| {
+                    drop(pill().show(ui, |ui| ui.strong(text)))
+                });
             }
         }
         if let (Some(leaving), Some(session)) = (&self.question, session) {
@@ -148,15 +154,23 @@ fn passing(context: &Context, words: &mut Option<Passing>, life: Duration) -> Op
 }
 
 /// Something at an edge of the window that the pointer passes through.
-fn corner(context: &Context, name: &str, place: Align2, contents: impl FnOnce(&mut Ui)) {
-    corner_area(name, place).order(egui::Order::Foreground).show(context, |ui| {
+fn corner(
+    context: &Context,
+    name: &str,
+    place: Align2,
+    floor: f32,
+    contents: impl FnOnce(&mut Ui),
+) {
+    corner_area(name, place, floor).order(egui::Order::Foreground).show(context, |ui| {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
         contents(ui);
     });
 }
 
-fn corner_area(name: &str, place: Align2) -> Area {
-    let area = Area::new(Id::unique(name)).anchor(place, -place.to_sign() * MARGIN);
+/// It is lifted by `floor`.
+fn corner_area(name: &str, place: Align2, floor: f32) -> Area {
+    let area =
+        Area::new(Id::unique(name)).anchor(place, -place.to_sign() * MARGIN - vec2(0.0, floor));
     area.interactable(false).fade_in(false)
 }
 
@@ -177,20 +191,23 @@ fn status_line(ui: &mut Ui, session: Option<&Session>, status: &Status) {
 }
 
 /// It keeps to the right of `left`, and in a window too narrow for that it lies under the panel.
-fn error_card(context: &Context, error: &str, left: f32) {
+fn error_card(context: &Context, error: &str, left: f32, floor: f32) {
     let lines: Vec<&str> = error.lines().take(MOST_ERROR_LINES).collect();
     let Some((cause, place)) = lines.split_first() else { return };
     let width = (context.content_rect().width() - left - 2.0 * MARGIN).clamp(200.0, 760.0);
-    corner_area("error", Align2::RIGHT_BOTTOM).order(egui::Order::Background).show(context, |ui| {
-        ui.set_max_width(width);
-        card().stroke((1.0, ALERT)).show(ui, |ui| {
-            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Wrap);
-            ui.colored_label(ALERT, *cause);
-            if !place.is_empty() {
-                ui.monospace(place.join("\n"));
-            }
-        });
-    });
+    corner_area("error", Align2::RIGHT_BOTTOM, floor).order(egui::Order::Background).show(
+        context,
+        |ui| {
+            ui.set_max_width(width);
+            card().stroke((1.0, ALERT)).show(ui, |ui| {
+                ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Wrap);
+                ui.colored_label(ALERT, *cause);
+                if !place.is_empty() {
+                    ui.monospace(place.join("\n"));
+                }
+            });
+        },
+    );
 }
 
 fn question(context: &Context, leaving: &Leaving, scene: &str) -> Option<Action> {

@@ -42,7 +42,7 @@ impl World {
 
     fn make_flow(&mut self, keys: &scene::Flow, survey: &Heightmap) -> Result<Flow> {
         let grid = self.flow_grid(keys, survey)?;
-        let bed = grid.bed(survey);
+        let mut bed = grid.bed(survey);
         let ocean_level = self.scene.keys.ocean.as_ref().map(|ocean| ocean.level);
         let ocean = ocean_level.map(|level| initial::ocean(level, &grid, &bed));
         let openings =
@@ -57,10 +57,11 @@ impl World {
         if let Some((wet, level)) = ocean.as_ref().zip(ocean_level) {
             flood(wet, &mut grid.cells(), level);
         }
-        let mut dams = Vec::new();
+        let (mut dams, mut lake_middles) = (Vec::new(), Vec::new());
         for (index, lake) in self.lakes.iter().enumerate() {
             let cover = initial::lake(lake, survey, &grid, &bed);
             flood(&cover.wet, &mut cover.bounds.samples(), lake.level);
+            lake_middles.push(initial::middle(&cover, lake.level, &grid, &bed));
             let name = &lake.name;
             if initial::is_stored_flat(lake, survey) {
                 self.notices.push(format!(
@@ -79,6 +80,7 @@ impl World {
             let dam = Dam::new((&grid, &bed), index, initial::walls(lake), lake.level, crest);
             dams.extend((!dam.faces.is_empty()).then_some(dam));
         }
+        self.add_obstacles(&grid, &mut bed)?;
 
         let beds = || bed.iter().chain(openings.iter().map(|it| &it.bed)).map(|&it| f64::from(it));
         let lowest = beds().fold(f64::INFINITY, f64::min);
@@ -107,6 +109,7 @@ impl World {
             infiltration: self.depth_rate("flow.infiltration", keys, keys.infiltration.as_ref())?,
             sea,
             sources: Vec::new(),
+            lake_middles,
             dams,
             gauges: Vec::new(),
         };

@@ -1,6 +1,6 @@
 //! The water at time 0: where the lakes and the ocean lie on the flow's grid.
 
-use glam::{DVec2, IVec2};
+use glam::{DVec2, DVec3, IVec2};
 
 use super::grid::FlowGrid;
 use crate::import::Heightmap;
@@ -30,6 +30,19 @@ pub(super) fn lake(lake: &Lake, survey: &Heightmap, grid: &FlowGrid, bed: &[f32]
     let window = grid.between(place(min) - reach, place(max) + reach);
     let dams = Dams::new(&ground, &lake.basin.walls);
     Fill::new(window, &dams, is_open).flood(window.samples().filter(is_seed))
+}
+
+/// The middle of a lake's cell that is nearest its water's centre of mass.
+pub(super) fn middle(cover: &Flood, level: f64, grid: &FlowGrid, bed: &[f32]) -> DVec2 {
+    /// A lake that is stored as its surface has no depth to weigh it by.
+    const LEAST_DEPTH_M: f64 = 0.01;
+    let wet = || cover.bounds.samples().filter(|&cell| cover.wet.has(cell));
+    let depth = |cell| grid.index(cell).map_or(0.0, |index| level - f64::from(bed[index]));
+    let weighed = |cell| grid.middle(cell).extend(1.0) * depth(cell).max(LEAST_DEPTH_M);
+    let sum: DVec3 = wet().map(weighed).sum();
+    let away = |place: &DVec2| place.distance_squared(sum.truncate() / sum.z);
+    let places = wet().map(|cell| grid.middle(cell));
+    places.min_by(|a, b| away(a).total_cmp(&away(b))).unwrap_or(grid.corner - grid.cell_size)
 }
 
 /// The cells that the ocean reaches from the edge, with the gaps in the data that it crosses.

@@ -6,6 +6,7 @@ mod dams;
 mod edges;
 mod grid;
 mod initial;
+mod obstacles;
 mod series;
 
 use glam::{DVec2, IVec2};
@@ -36,6 +37,8 @@ pub(crate) struct Flow {
     pub infiltration: Series,
     pub sea: Option<SeaLevel>,
     pub sources: Vec<Inflow>,
+    /// For each lake, a place well inside it at which to read its level.
+    pub lake_middles: Vec<DVec2>,
     pub dams: Vec<Dam>,
     pub breaches: Vec<Breach>,
     /// Each one's name and cell.

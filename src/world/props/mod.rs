@@ -55,6 +55,13 @@ impl World {
     pub(crate) fn pose(&self, index: usize, time: f64) -> Pose {
         self.props[index].pose(&self.scene.keys.prop[index], self, time)
     }
+
+    /// Where prop `index` is at time 0, if a flow would carry it from there.
+    pub(crate) fn start_adrift(&self, index: usize) -> Option<Pose> {
+        let (keys, pose) = (&self.scene.keys.prop[index], self.pose(index, 0.0));
+        let is_free = self.props[index].path.is_none() && !keys.obstacle;
+        (is_free && keys.drifts.unwrap_or(pose.afloat.is_some())).then_some(pose)
+    }
 }
 
 impl Prop {
@@ -113,9 +120,27 @@ impl Prop {
 
     fn standing_height(&self, world: &World, place: DVec2) -> f64 {
         let ground = world.ground.as_ref().map_or(0.0, |ground| ground.height_at(place.as_vec2()));
+        self.standing_on(ground)
+    }
+
+    fn standing_on(&self, ground: f32) -> f64 {
         let [bottom, top] = self.bounds.map(|corner| corner.y);
         let has_footing = bottom < 0.0 && -bottom < FOOTING * (top - bottom);
         f64::from(if has_footing { ground } else { ground - bottom })
+    }
+
+    /// Where its origin is if it stands on some ground. None if it travels.
+    pub(in crate::world) fn footing(&self, ground: impl Fn(DVec2) -> f32) -> Option<DVec3> {
+        let standing = || self.place.extend(self.standing_on(ground(self.place))).xzy();
+        self.path.is_none().then(|| self.position.unwrap_or_else(standing))
+    }
+
+    /// The corners of its model's triangles, about its origin.
+    pub(in crate::world) fn triangles(&self, model: &Model) -> impl Iterator<Item = [Vec3; 3]> {
+        let local = |index: u32| {
+            self.local_from_model.transform_point3(model.vertices[index as usize].position.into())
+        };
+        model.indices.as_chunks().0.iter().map(move |corners| corners.map(local))
     }
 
     /// The local height of the water around it.
@@ -159,11 +184,7 @@ impl Prop {
 
     /// The segments in which the model's triangles cross a local height.
     fn cuts(&self, model: &Model, height: f32) -> Vec<[Vec2; 2]> {
-        let cut = |corners: &[u32; 3]| {
-            let [a, b, c] = corners.map(|index| {
-                self.local_from_model
-                    .transform_point3(model.vertices[index as usize].position.into())
-            });
+        let cut = |[a, b, c]: [Vec3; 3]| {
             let mut crossings = [(a, b), (b, c), (c, a)]
                 .into_iter()
                 .filter(|(from, to)| (from.y < height) != (to.y < height))
@@ -171,6 +192,6 @@ impl Prop {
                 .filter(|point| point.length_squared().is_finite());
             Some([crossings.next()?, crossings.next()?])
         };
-        model.indices.as_chunks().0.iter().filter_map(cut).collect()
+        self.triangles(model).filter_map(cut).collect()
     }
 }

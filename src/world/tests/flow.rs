@@ -94,3 +94,23 @@ fn a_flow_outlasts_edits_that_do_not_touch_it_and_follows_its_files() {
     site.write("rain.csv", "0,72");
     assert!((again(&keys).flow.unwrap().rain.at(5.0) - 2e-5).abs() < 1e-12);
 }
+
+#[test]
+fn an_obstacle_is_part_of_the_bed_with_or_without_drawn_ground() {
+    let site = Site::new(41, |_| 3.0);
+    let shed = "v -2.5 0 -1.5\nv 2.5 4 -1.5\nv 2.5 4 1.5\nv -2.5 0 1.5\nf 1 4 3 2\n";
+    site.write("shed.obj", shed);
+    let prop = |keys| format!("{FLOW}[[prop]]\nmodel = 'shed.obj'\n{keys}");
+    let flow = |keys, load: fn(&Scene) -> crate::diagnostic::Result<World>| {
+        load(&site.scene(&prop(keys)).unwrap()).unwrap().flow.unwrap()
+    };
+    let raised = |flow: &Flow| {
+        let beds = flow.columns.iter().flatten().map(|it| flow.heights.elevation(it[0]) - 3.0);
+        Vec::from_iter(beds.filter(|&rise| rise > 0.0).map(|rise| (rise * 10.0).round()))
+    };
+    let standing = "at = [5, 0]\nobstacle = true";
+    assert_eq!(raised(&flow(standing, World::load)), [4.0, 12.0, 20.0, 28.0, 36.0].repeat(3));
+    assert!(*flow(standing, World::load) == *flow(standing, World::survey_only));
+    assert!(raised(&flow("at = [5, 0]", World::load)).is_empty());
+    assert!(site.error(&prop("path = [[0, 0], [9, 0]]\nobstacle = true")).contains("travels"));
+}

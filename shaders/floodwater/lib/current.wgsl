@@ -1,0 +1,155 @@
+// What rides the current: its waves, its foam and its mud.
+
+#import floodwater/lib/field
+#import lib/noise
+#import water/lib/settings
+
+const BOIL_TILE_M = 52.0;
+const BOIL_PERIOD_S = 2.6;
+
+// The water at one pixel.
+struct Stream {
+    // Metres a simulated second.
+    velocity: vec2f,
+    depth: f32,
+    foam: f32,
+    slope: vec2f,
+    mud: f32,
+}
+
+// A pattern that the current carries: a flow map, whose two phases each fade as they start over (Vlachos 2010).
+// `stagger` keeps places from doing so together. The blend keeps its contrast (Heitz and Neyret 2018).
+fn riding(layer: i32, place: vec2f, velocity: vec2f, tile: f32, period: f32, footprint: f32, stagger: f32) -> vec4f {
+    const LONGEST_RIDE_TILES = 0.8;
+    const SECOND_PHASE_TILES = vec2f(0.37, 0.61);
+    var ride = velocity * flood.speed * period / tile;
+    ride *= inverseSqrt(1.0 + dot(ride, ride) / square(LONGEST_RIDE_TILES));
+    let phases = fract(cycle(1.0 / period) + stagger + vec2f(0.0, 0.5)) - 0.5;
+    let lod = brilinear_lod(log2(footprint * NOISE_SIDE / tile));
+    let first = pattern(layer, place / tile - ride * phases.x, lod);
+    let second = pattern(layer, place / tile - ride * phases.y + SECOND_PHASE_TILES, lod);
+    let weights = normalize(abs(phases.yx) + 1e-4);
+    return 0.5 + (first - 0.5) * weights.x + (second - 0.5) * weights.y;
+}
+
+// It needs no fetch, so vertices and pixels agree on it.
+fn stagger_at(place: vec2f) -> f32 {
+    const RAD_PER_M = vec4f(0.041, 0.023, -0.019, 0.037);
+    return 0.4 * (sin(dot(place, RAD_PER_M.xy)) + sin(dot(place, RAD_PER_M.zw)));
+}
+
+// From 0, where it is slack, to 1 in a torrent.
+fn turbulence(velocity: vec2f, foam: f32) -> f32 {
+    const TORRENT_M_PER_S = 9.0;
+    const FOAM_SHARE = 0.45;
+    return saturate(length(velocity) / TORRENT_M_PER_S * (1.0 - FOAM_SHARE) + foam * foam * FOAM_SHARE);
+}
+
+// Metres by which eddies too small for the grid heave the surface.
+fn boil_height(velocity: vec2f, depth: f32, foam: f32) -> f32 {
+    const TALLEST_M = 2.4;
+    const HEIGHT_PER_DEPTH = 0.7;
+    return min(TALLEST_M * square(turbulence(velocity, foam)), HEIGHT_PER_DEPTH * depth);
+}
+
+// Slope along x and z, and height, each about 0.
+fn boils(place: vec2f, velocity: vec2f, footprint: f32) -> vec3f {
+    return riding(RIVER_RIPPLES, place, velocity, BOIL_TILE_M, BOIL_PERIOD_S, footprint, stagger_at(place)).xyw * 2.0
+        - 1.0;
+}
+
+struct Riffles {
+    slope: vec2f,
+    // Without the finest.
+    broad_slope: vec2f,
+    variance: f32,
+    // About 0: high on crests.
+    crest: f32,
+}
+
+// Fast water is rough, and slack water is a mirror.
+fn riffles_at(place: vec2f, stream: Stream, footprint: f32) -> Riffles {
+    const STIRRING_M_PER_S = 1.5;
+    const RIPPLE_TILE_M = 8.3;
+    const RIPPLE_PERIOD_S = 0.9;
+    const RIPPLE_SLOPES = vec2f(0.16, 0.5);
+    const BOIL_SLOPES = vec2f(0.05, 0.85);
+    const PATTERN_VARIANCE = 0.12;
+    const UNSEEN_TILES = vec2f(0.01, 0.15);
+    let stirred = 1.0 - exp(-length(stream.velocity) / STIRRING_M_PER_S);
+    if stirred < 0.01 {
+        return Riffles(stream.slope, stream.slope, 0.0, 0.0);
+    }
+    let rough = turbulence(stream.velocity, stream.foam);
+    let gains = stirred * vec2f(mix_over(BOIL_SLOPES, rough), mix_over(RIPPLE_SLOPES, rough));
+    let broad = boils(place, stream.velocity, footprint);
+    let fine = riding(
+        RIVER_RIPPLES, place + broad.xy * 0.5, stream.velocity, RIPPLE_TILE_M, RIPPLE_PERIOD_S, footprint, broad.z,
+    ) * 2.0 - 1.0;
+    let unseen = vec2f(
+        ramp_over(UNSEEN_TILES, footprint / BOIL_TILE_M), ramp_over(UNSEEN_TILES, footprint / RIPPLE_TILE_M),
+    );
+    let broad_slope = stream.slope + broad.xy * gains.x;
+    return Riffles(
+        broad_slope + fine.xy * gains.y,
+        broad_slope,
+        dot(unseen + 0.1, gains * gains) * PATTERN_VARIANCE,
+        broad.z + 0.35 * fine.w,
+    );
+}
+
+// The share of a pixel under the foam that the current carries, and how bright that is.
+fn carried_foam(place: vec2f, stream: Stream, riffles: Riffles, footprint: f32) -> vec2f {
+    const LACE_TILE_M = 17.0;
+    const LACE_PERIOD_S = 1.5;
+    const STREAK_TILE_CELLS = 26.0;
+    const LEAST_STREAK_TILE_M = 60.0;
+    const STREAK_PERIOD_S = 4.2;
+    const STREAK_TILES = 0.035;
+    const STREAKING_M_PER_S = 2.0;
+    const STREAK_CONTRAST = 1.5;
+    const CREST_FOAM = 0.55;
+    const LACE_THRESHOLD = vec2f(0.95, 0.15); // from no foam to solid
+    const SHARPEST_EDGE = 0.05;
+    const BLURRED_EDGE = 0.3;
+    const BLURRED_TILES = 0.05;
+    const ONSET = vec2f(0.02, 0.25);
+    const FILM_OPACITY = vec2f(0.35, 1.0);
+    const THIN_BRIGHTNESS = 0.72;
+    if stream.foam < ONSET.x {
+        return vec2f(0.0, 1.0);
+    }
+    // Streaks are noise summed along the current: a line integral convolution (Cabral and Leedom 1993).
+    let tile = max(STREAK_TILE_CELLS * flood.cell_size.x, LEAST_STREAK_TILE_M);
+    let along = stream.velocity / (length(stream.velocity) + STREAKING_M_PER_S) * tile * STREAK_TILES;
+    var streaks = 0.0;
+    for (var tap = -1.0; tap <= 1.0; tap += 1.0) {
+        let noise = riding(
+            SMOOTH_NOISE, place + along * tap, stream.velocity, tile, STREAK_PERIOD_S, footprint, stagger_at(place),
+        );
+        streaks += (noise.b + 0.5 * noise.g - 0.75) / 3.0;
+    }
+    let amount = saturate(
+        stream.foam + (streaks * STREAK_CONTRAST + riffles.crest * CREST_FOAM) * sqrt(stream.foam),
+    );
+    let lace = riding(
+        WATER_NOISE, place + riffles.broad_slope, stream.velocity, LACE_TILE_M, LACE_PERIOD_S, footprint, riffles.crest,
+    );
+    let thickness = lace.r + (lace.g - 0.5) * 0.25 - mix_over(LACE_THRESHOLD, amount);
+    let blur = SHARPEST_EDGE + BLURRED_EDGE * ramp(0.0, LACE_TILE_M * BLURRED_TILES, footprint);
+    return vec2f(
+        ramp(-blur, blur, thickness) * mix_over(FILM_OPACITY, saturate(thickness * 2.5)) * ramp_over(ONSET, amount),
+        THIN_BRIGHTNESS + 0.45 * saturate(thickness) + 0.3 * riffles.crest,
+    );
+}
+
+// Silt sends back brown light, and soon hides the bed.
+fn muddied(clear: Body, mud: f32) -> Body {
+    const SILT_COLOR = vec3f(0.155, 0.095, 0.042);
+    const SILT_EXTINCTION_PER_M = vec3f(4.0, 4.8, 6.5);
+    var body = clear;
+    let load = mud * mud * mud;
+    body.extinction_per_m += SILT_EXTINCTION_PER_M * load;
+    body.scatter = mix(clear.scatter, SILT_COLOR, mud * mud * (3.0 - 2.0 * mud));
+    return body;
+}

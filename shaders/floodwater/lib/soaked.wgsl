@@ -1,0 +1,90 @@
+// What a flood does to the ground and to what stands on it: it covers them, and leaves its mark.
+
+#import floodwater/lib/field
+#import lib/gbuffer
+#import lib/noise
+#import water/lib/shore
+
+var flow_level: texture_2d<f32>;
+// The greatest depth and speed so far, the water's arrival, and mud.
+var flow_history: texture_2d<f32>;
+
+// The shore as it was at time 0, which is the one that shaped the beach and the bed.
+fn first_shore(shore: Shore, site: Site, elevation: f32) -> Shore {
+    var first = shore;
+    if HAS_FLOW && HAS_WATER {
+        first.level_below = elevation - ground_height(site) - shore.depth;
+        if first.level_below < 0.0 && shore.distance < -INLAND_TEXELS * shore.cell {
+            first.level_below = FAR_FROM_SHORE;
+        }
+    }
+    return first;
+}
+
+// The shore of the water that is there now.
+fn present_shore(still: Shore, position: vec3f) -> Shore {
+    let index = flood_index(position.xz);
+    if !HAS_FLOW || !is_on_flood_grid(index) {
+        return still;
+    }
+    var shore = still;
+    if flood_linear(flood_shape, index).z > 0.5 {
+        shore.level_below = position.y - flood_surface_at(index, position.y).elevation;
+        shore.body = select(FLOODWATER, still.body, still.distance > 0.0);
+        shore.distance = max(still.distance, 0.0);
+    } else if still.body < FIRST_RIVER && !(still.body == OCEAN && still.distance > 0.0) {
+        shore.level_below = FAR_FROM_SHORE;
+    }
+    return shore;
+}
+
+// Dark and glossy up to the highest that the water has stood, and silted where it ran fast.
+fn soaked(dry: Surface, shore: Shore, footprint: f32) -> Surface {
+    const DAMP_DEPTHS_M = vec2f(0.0002, 0.004);
+    const DAMP_SHARE = 0.5;
+    const RAGGED_TILE_M = 31.0;
+    const RAGGED_CELLS = 0.6;
+    const SPLASH_M = 0.25;
+    const SPLASH_PER_M_PER_S = 0.05;
+    const EDGE_SHARES = vec2f(0.1, 0.35);
+    const INNER_SHARES = vec2f(0.85, 1.0);
+    const DARKENING = 0.45;
+    const SILTING_M_PER_S = vec2f(0.4, 3.0);
+    const SILT_ALBEDO = vec3f(0.075, 0.052, 0.03);
+    const WET_ROUGHNESS = 0.42;
+    let index = flood_index(dry.position.xz);
+    if !HAS_FLOW || !is_on_flood_grid(index) {
+        return dry;
+    }
+    let history = flood_linear(flow_history, index);
+    if history.x == 0.0 {
+        return dry;
+    }
+    // The share of the cells around that have been flooded, and the highest that their water stood.
+    var flooded = vec2f(0.0);
+    for (var corner = 0u; corner < 4u; corner++) {
+        let step = vec2f(f32(corner & 1u), f32(corner >> 1u));
+        let shares = mix(1.0 - fract(index), fract(index), step);
+        let texel = flood_texel(floor(index) + step);
+        let deepest = textureLoad(flow_history, texel, 0).x;
+        let above = textureLoad(flow_level, texel, 0).y + deepest - dry.position.y;
+        flooded += vec2f(1.0, above) * shares.x * shares.y * f32(deepest >= FILM_DEPTH_M);
+    }
+    let noise = pattern_at(SMOOTH_NOISE, dry.position.xz, RAGGED_TILE_M, footprint) - 0.5;
+    let ragged = noise.g + noise.b;
+    let splash = (SPLASH_M + SPLASH_PER_M_PER_S * history.y) * saturate(history.y) * (0.6 + ragged) + 0.02;
+    let under_mark = ramp(-1.0, -0.6, flooded.y / max(flooded.x, 1e-4) / max(splash, 0.02));
+    let is_ground = dry.kind == GROUND;
+    let mark = max(
+        under_mark * ramp_over(EDGE_SHARES, flooded.x * (1.0 + ragged * RAGGED_CELLS)),
+        ramp_over(INNER_SHARES, flooded.x) * f32(is_ground),
+    );
+    let damp = DAMP_SHARE * ramp_over(DAMP_DEPTHS_M, history.x) * f32(is_ground && flooded.x == 0.0 && history.x < FILM_DEPTH_M);
+    let wet = max(mark, damp) * f32(shore.level_below > 0.0);
+    let silt = mark * ramp_over(SILTING_M_PER_S, history.y) * saturate(0.75 + ragged) * select(0.5, 1.0, is_ground);
+
+    var surface = dry;
+    surface.albedo = mix(dry.albedo * (1.0 - DARKENING * wet), SILT_ALBEDO * (1.0 + noise.b), silt);
+    surface.roughness = mix(dry.roughness, min(dry.roughness, WET_ROUGHNESS + 0.4 * noise.g), wet);
+    return surface;
+}

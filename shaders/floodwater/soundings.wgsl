@@ -1,0 +1,77 @@
+// What the CPU must know of the flow to plan a frame: the water in each tile, and at a few places.
+
+#import floodwater/lib/cells
+
+struct Tile {
+    // Of the surface. The lowest is above the highest where there is no water.
+    lowest: f32,
+    highest: f32,
+    speed: f32,
+    foam: f32,
+    // 1 if any of its water is not the open sea's.
+    is_inshore: f32,
+}
+
+struct Sounding {
+    level: f32,
+    depth: f32,
+    speed: f32,
+    mud: f32,
+}
+
+var flow_history: texture_2d<f32>;
+var<storage> places: array<vec2f>;
+var<storage, read_write> tiles: array<Tile>;
+var<storage, read_write> soundings: array<Sounding>;
+
+const NO_SURFACE = 1e9; // metres
+
+@compute @workgroup_size(8, 8)
+fn survey_tiles(@builtin(global_invocation_id) id: vec3u) {
+    let count = vec2u(flood.size) / u32(TILE_CELLS) + 1u;
+    if any(id.xy >= count) {
+        return;
+    }
+    var tile = Tile(NO_SURFACE, -NO_SURFACE, 0.0, 0.0, 0.0);
+    let origin = vec2f(id.xy) * f32(TILE_CELLS);
+    // A cell beyond its vertices, since the shore runs between wet cells and dry ones.
+    for (var y = -2.0; y <= f32(TILE_CELLS); y += 1.0) {
+        for (var x = -2.0; x <= f32(TILE_CELLS); x += 1.0) {
+            let cell = origin + vec2f(x, y);
+            let column = column_at(cell);
+            if is_flooded(column) {
+                let current = textureLoad(flow_current, flood_texel(cell), 0);
+                tile.lowest = min(tile.lowest, column.bed + column.depth);
+                tile.highest = max(tile.highest, column.bed + column.depth);
+                tile.speed = max(tile.speed, length(current.xy));
+                tile.foam = max(tile.foam, current.w);
+                tile.is_inshore = max(tile.is_inshore, f32(!column.is_open_sea));
+            }
+        }
+    }
+    tiles[id.y * count.x + id.x] = tile;
+}
+
+// The level is that of the flooded cells around a place. Where there are none, or no data, the depth is 0 or -1.
+@compute @workgroup_size(32)
+fn sound(@builtin(global_invocation_id) id: vec3u) {
+    if id.x >= arrayLength(&places) {
+        return;
+    }
+    let index = flood_index(places[id.x]);
+    var sum = vec2f(0.0);
+    for (var corner = 0u; corner < 4u; corner++) {
+        let step = vec2f(f32(corner & 1u), f32(corner >> 1u));
+        let shares = mix(1.0 - fract(index), fract(index), step);
+        let column = column_at(floor(index) + step);
+        sum += vec2f(column.bed + column.depth, 1.0) * shares.x * shares.y * f32(is_flooded(column));
+    }
+    let nearest = column_at(round(index));
+    let depth = select(0.0, max(nearest.depth, FILM_DEPTH_M), is_flooded(nearest));
+    soundings[id.x] = Sounding(
+        select(nearest.bed, sum.x / sum.y, sum.y > 1e-3),
+        select(-1.0, depth, nearest.has_data && is_on_flood_grid(index)),
+        length(flood_linear(flow_current, index).xy),
+        flood_linear(flow_history, index).w,
+    );
+}

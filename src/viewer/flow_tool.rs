@@ -1,0 +1,149 @@
+//! Moving water, live: keeping its clock, and what the pointer reads from it and does to it.
+
+use std::f64::consts::TAU;
+use std::time::Duration;
+
+use glam::{DVec3, Vec3, Vec3Swizzles};
+
+use crate::diagnostic::Result;
+use crate::math::GRAVITY;
+use crate::renderer::{Renderer, Sounding};
+use crate::shot::Shot;
+use crate::world::{FlowAction, FlowEvent, World};
+
+/// A frame gives the flow as long as the last took to draw, within these; and the most while it seeks.
+const BUDGETS: [Duration; 2] = [Duration::from_millis(10), Duration::from_millis(120)];
+/// A pour's radius, as a share of its distance, and in cells at the least.
+const POUR_RADIUS: (f64, f64) = (0.02, 1.5);
+/// It wells up to this share of its radius, for so many seconds of scene time.
+const POUR_DEPTH: f64 = 0.15;
+const POUR_SECONDS: f64 = 2.0;
+/// The share of a dam's length that a click breaks.
+const BREAK_SHARE: f64 = 0.35;
+
+#[derive(Default)]
+pub(super) struct FlowTool {
+    /// A scene time that the user asked for, and that the flow has not yet reached.
+    pub sought: Option<f64>,
+    /// Under the pointer.
+    pub reading: Option<Sounding>,
+    /// The scene time of the last frame.
+    shown: Option<f64>,
+}
+
+impl FlowTool {
+    /// Holds the clock back to where the flow can get in one frame.
+    pub(super) fn keep_pace(
+        &mut self,
+        renderer: &mut Renderer,
+        world: &World,
+        shot: &mut Shot,
+        drawing: Duration,
+    ) -> Result<()> {
+        let wanted = self.sought.unwrap_or(shot.time);
+        let budget =
+            if self.sought.is_some() { BUDGETS[1] } else { drawing.clamp(BUDGETS[0], BUDGETS[1]) };
+        shot.time = wanted;
+        shot.time = renderer.seek(world, shot, budget)?;
+        // After an edit the flow starts over, and hurries back to where it was.
+        let has_lost_ground = self.shown.is_none_or(|shown| shot.time < shown);
+        let is_behind = shot.time < wanted && (self.sought.is_some() || has_lost_ground);
+        (self.sought, self.shown) = (is_behind.then_some(wanted), Some(shot.time));
+        Ok(())
+    }
+}
+
+/// Breaks the dam that a ray meets, or else pours water there. Says which, if it did either.
+pub(super) fn disturb(
+    renderer: &mut Renderer,
+    world: &World,
+    shot: &mut Shot,
+    ray: Vec3,
+) -> Result<Option<&'static str>> {
+    let eye = shot.camera.position;
+    let Some((flow, keys)) = world.flow.as_ref().zip(world.scene.keys.flow.as_ref()) else {
+        return Ok(None);
+    };
+    if world.flow_time(shot.time) >= flow.duration {
+        return Ok(Some("The flow has ended; drag its time back"));
+    }
+    let (place, action, words) = if let Some((place, length)) = world.pick_dam(eye, ray) {
+        (place, FlowAction::Break { width: length * BREAK_SHARE }, "The dam gives way")
+    } else if let Some((point, _)) = under(renderer, world, eye, ray)? {
+        let least = POUR_RADIUS.1 * flow.grid.cell_size.max_element();
+        let radius = (POUR_RADIUS.0 * eye.distance(point)).max(least);
+        // It leaves its circle at the speed of a wave.
+        let depth = POUR_DEPTH * radius;
+        let rate = TAU * radius * depth * (f64::from(GRAVITY) * depth).sqrt();
+        (
+            point.xz(),
+            FlowAction::Pour { radius, rate, seconds: POUR_SECONDS * keys.speed },
+            "Pouring",
+        )
+    } else {
+        return Ok(None);
+    };
+    let (time, events) = (shot.time.max(0.0), &mut shot.flow_events);
+    events.insert(events.partition_point(|it| it.time <= time), FlowEvent { time, place, action });
+    Ok(Some(words))
+}
+
+/// Where a ray meets the ground or the water as it was last drawn, and the water there.
+pub(super) fn under(
+    renderer: &mut Renderer,
+    world: &World,
+    eye: DVec3,
+    ray: Vec3,
+) -> Result<Option<(DVec3, Sounding)>> {
+    /// Each round brings the point up to the level that the last one found.
+    const ROUNDS: usize = 3;
+    let (mut point, mut found) = (world.pick_ground(eye, ray), None);
+    for _ in 0..ROUNDS {
+        let Some(at) = point.take() else { break };
+        let Some(sounding) = renderer.sound(world, at.xz())? else { break };
+        if sounding.depth == 0.0 && found.is_some() {
+            break;
+        }
+        found = Some((at, sounding));
+        let share = (f64::from(sounding.level) - eye.y) / (at.y - eye.y);
+        point = (sounding.depth > 0.0 && (0.0..2.0).contains(&share)).then(|| eye.lerp(at, share));
+    }
+    Ok(found)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scene::Scene;
+    use crate::testing::{DAMMED_TROUGH, renderer};
+
+    #[test]
+    fn a_click_pours_or_breaks_and_dragging_back_undoes_it() {
+        let world = &World::load(&Scene::parse(DAMMED_TROUGH).unwrap()).unwrap();
+        let shot = &mut Shot::new(world, None).unwrap();
+        let eye = shot.camera.position;
+        let [lake, dam, below, plateau] =
+            [[-12.0, 4.0, 0.0], [1.0, 3.0, 0.0], [12.0, 0.0, 0.0], [0.0, 8.0, 52.0]]
+                .map(|target| (DVec3::from(target) - eye).normalize().as_vec3());
+        let renderer = &std::cell::RefCell::new(renderer());
+        let click =
+            |shot: &mut Shot, ray| disturb(&mut renderer.borrow_mut(), world, shot, ray).unwrap();
+        let depth = |shot: &mut Shot, time: f64, ray| {
+            let renderer = &mut renderer.borrow_mut();
+            let mut tool = FlowTool { sought: Some(time), ..FlowTool::default() };
+            while tool.sought.is_some() {
+                tool.keep_pace(renderer, world, shot, Duration::ZERO).unwrap();
+            }
+            assert_eq!(shot.time, time);
+            under(renderer, world, eye, ray).unwrap().unwrap().1.depth
+        };
+
+        assert!((depth(shot, 1.0, lake) - 4.0).abs() < 1e-3);
+        assert_eq!(click(shot, plateau), Some("Pouring"));
+        assert!(depth(shot, 2.0, plateau) > 0.1);
+        assert_eq!(depth(shot, 2.0, below), 0.0);
+        assert_eq!(click(shot, dam), Some("The dam gives way"));
+        assert!(depth(shot, 7.0, below) > 0.2);
+        assert_eq!([depth(shot, 0.5, below), depth(shot, 0.5, plateau)], [0.0; 2]);
+    }
+}
