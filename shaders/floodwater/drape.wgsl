@@ -72,16 +72,17 @@ fn main(@builtin(position) position: vec4f) -> Draped {
         elevation = draped(column, length(textureLoad(flow_current, whole2(cell), 0).xy), ground_level);
         shape = vec4f(clamp(slope, vec2f(-1.0), vec2f(1.0)), shape.z + f32(column.is_stored_water), shape.w);
     } else {
-        var highest = max(max(west, east), max(north, south));
-        for (var corner = 0u; corner < 4u; corner++) {
-            highest = max(highest, flooded_surface(cell + vec2f(f32(corner & 1u), f32(corner >> 1u)) * 2.0 - 1.0));
+        var highest = NO_SURFACE;
+        for (var around = 0u; around < 9u; around++) {
+            let beside = cell + vec2f(f32(around % 3u), f32(around / 3u)) - 1.0;
+            highest = max(highest, flooded_surface(beside));
+            shape.w = max(shape.w, textureLoad(flow_history, flood_texel(beside), 0).w);
         }
         if highest > NO_SURFACE {
             // Water runs on level under a bank, so that the ground draws the shore; a front comes down to the ground.
             let is_bank = highest < max(column.bed, ground_level);
             shape.z += select(square((highest - elevation) / FULL_FRONT_M), 1.0, is_bank);
             elevation = select(elevation, highest, is_bank);
-            shape.w = flood_cubic(flow_history, cell).w * 2.0;
         }
     }
 
@@ -92,5 +93,6 @@ fn main(@builtin(position) position: vec4f) -> Draped {
         let step = abs(beyond.bed + beyond.depth - column.bed - column.depth);
         onto_dam = column.to_dam * ramp_over(HELD_BACK_CELLS, step / flood.cell_size.x);
     }
-    return Draped(vec4f(shape.xy, saturate(shape.zw)), vec2u(max(bitcast<u32>(elevation), 1u), pack2x16float(onto_dam)));
+    let surface = vec2u(max(bitcast<u32>(elevation), 1u), pack2x16float(onto_dam));
+    return Draped(vec4f(shape.xy, saturate(shape.zw)), surface);
 }

@@ -29,13 +29,14 @@ fn checking(index: vec2f, here: vec4f) -> f32 {
     let toward = here.xy / max(length(here.xy), 1e-3);
     let behind = flood_linear(flow_current, index - toward * SPAN_CELLS);
     let ahead = flood_linear(flow_current, index + toward * SPAN_CELLS);
-    return max(dot(behind.xy - ahead.xy, toward), 0.0) * ramp_over(SPRAYING_DEPTHS_M, behind.z) * saturate(here.w * 2.0);
+    let lost = max(dot(behind.xy - ahead.xy, toward), 0.0);
+    return lost * ramp_over(SPRAYING_DEPTHS_M, behind.z) * saturate(here.w * 2.0);
 }
 
 @vertex
 fn vertex(@builtin(vertex_index) corner: u32, instance: Puff) -> Billow {
     const PUFF_HZ = vec2f(0.5, 0.9);
-    const SPRAYING_M_PER_S = vec2f(1.5, 7.0);
+    const SPRAYING_M_PER_S = vec2f(1.0, 5.0);
     const CARRIED_CELLS = 1.5;
     const THROWN_SHARE = 0.8;
     const HIGHEST_THROW_M = 9.0;

@@ -279,6 +279,7 @@ fn with_foam(point: ShadingPoint, facet: Facet, clear: vec3f, light: vec3f) -> v
 
 fn from_above(point: ShadingPoint, facet: Facet, behind: vec4f) -> vec3f {
     const BUBBLE_ALBEDO = 0.16;
+    const MUD_RELIEF = 0.7;
     const BRIGHTEST_GLINT = 60.0;
     const FILM_DEPTHS_M = vec2f(0.0, 0.015);
     const FILM_LEAST_SINE = 0.05;
@@ -296,7 +297,10 @@ fn from_above(point: ShadingPoint, facet: Facet, behind: vec4f) -> vec3f {
     // Bubbles under foam turn the water milky.
     let bubbles = exp(-point.body.extinction_per_m * BUBBLE_PATH_M) * light * BUBBLE_ALBEDO
         * saturate(facet.foam + point.stream.foam * point.body.foam);
-    let under = transmitted(point, facet, behind, light) + subsurface_scattering(point, facet) + bubbles;
+    // Mud sends light back from so near the surface that waves shade it, as they would ground.
+    let relief = (max(dot(facet.normal, frame.toward_sun), 0.0) - max(frame.toward_sun.y, 0.0)) * point.stream.mud;
+    let under = transmitted(point, facet, behind, light + point.sunlight * relief * MUD_RELIEF / PI)
+        + subsurface_scattering(point, facet) + bubbles;
     let reflectance = rough_fresnel(-dot(point.ray, facet.normal), facet.variance);
     let clear = mix(under, reflected(point, facet), mix(reflectance, 1.0, ring_sheen(point.rain, point.ray)))
         + min(glints, vec3f(BRIGHTEST_GLINT / frame.exposure));

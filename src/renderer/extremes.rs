@@ -124,10 +124,10 @@ fn keys_that_are_not_fixed_need_no_new_world_and_uniform_ones_no_bake() {
         let chosen =
             Vec::from_iter(chosen.filter(|(key, _)| key != "storm.top").filter(is_alone_valid));
         let built_anew = load(&chosen, None).unwrap();
-        let moment = Moment { keys: &built_anew.scene.keys, ..plain.at(0.0) };
-        let diagram = renderer.declare_as(&moment, &shot, super::BYTES).unwrap().graph.diagram();
+        let moment = || Moment { keys: &built_anew.scene.keys, ..plain.at(0.0) };
+        let diagram = renderer.declare_as(moment(), &shot, super::BYTES).unwrap().graph.diagram();
         assert_eq!(diagram.unwrap().contains("[bakes]"), timing == Timing::Rebaked, "{chosen:?}");
-        let moved = renderer.layers_at(moment, &shot).unwrap().light;
+        let moved = renderer.layers_at(moment(), &shot).unwrap().light;
         assert!(chosen.len() > 8 && moved != before, "{chosen:?}");
         assert!(moved == renderer.render_linear(&built_anew, &shot).unwrap(), "{chosen:?}");
     }

@@ -38,14 +38,16 @@ fn each_built_in_scene_matches_its_golden_picture() {
     let made_by = std::fs::read_to_string(folder.join("adapter.txt")).unwrap();
     let most = if made_by.trim() == adapter { ALIKE } else { ALIKE_ACROSS_DRIVERS };
     let scenes = [
-        ("storm", "storm", "storm"),
-        ("lake", "reflection", "toon"),
-        ("ocean", "foam", "waves"),
-        ("rain", "ripples", "wetness"),
-        ("toon", "waves", "wireframe"),
+        ("storm", 0.0, "storm", "storm"),
+        ("lake", 0.0, "reflection", "toon"),
+        ("ocean", 0.0, "foam", "waves"),
+        ("rain", 0.0, "ripples", "wetness"),
+        ("toon", 0.0, "waves", "wireframe"),
+        ("flood", 16.0, "foam", "toon"),
     ];
-    for (name, subtle_effect, plain_effect) in scenes {
+    for (name, time, subtle_effect, plain_effect) in scenes {
         let (world, shot) = built_in(name);
+        let shot = shot.at_time(time);
         let path = folder.join(format!("{name}.png"));
         let picture = renderer().render(&world, &shot).unwrap();
         if blesses {

@@ -5,7 +5,7 @@
 #import water/lib/settings
 
 const BOIL_TILE_M = 52.0;
-const BOIL_PERIOD_S = 2.6;
+const BOIL_PERIOD_S = 1.8;
 
 // The water at one pixel.
 struct Stream {
@@ -20,7 +20,7 @@ struct Stream {
 // A pattern that the current carries: a flow map, whose two phases each fade as they start over (Vlachos 2010).
 // `stagger` keeps places from doing so together. The blend keeps its contrast (Heitz and Neyret 2018).
 fn riding(layer: i32, place: vec2f, velocity: vec2f, tile: f32, period: f32, footprint: f32, stagger: f32) -> vec4f {
-    const LONGEST_RIDE_TILES = 0.8;
+    const LONGEST_RIDE_TILES = 0.5;
     const SECOND_PHASE_TILES = vec2f(0.37, 0.61);
     var ride = velocity * flood.speed * period / tile;
     ride *= inverseSqrt(1.0 + dot(ride, ride) / square(LONGEST_RIDE_TILES));
@@ -70,10 +70,10 @@ struct Riffles {
 // Fast water is rough, and slack water is a mirror.
 fn riffles_at(place: vec2f, stream: Stream, footprint: f32) -> Riffles {
     const STIRRING_M_PER_S = 1.5;
-    const RIPPLE_TILE_M = 8.3;
-    const RIPPLE_PERIOD_S = 0.9;
-    const RIPPLE_SLOPES = vec2f(0.16, 0.5);
-    const BOIL_SLOPES = vec2f(0.05, 0.85);
+    const RIPPLE_TILE_M = 11.3;
+    const RIPPLE_PERIOD_S = 0.55;
+    const RIPPLE_SLOPES = vec2f(0.16, 0.36);
+    const BOIL_SLOPES = vec2f(0.05, 0.6);
     const PATTERN_VARIANCE = 0.12;
     const UNSEEN_TILES = vec2f(0.01, 0.15);
     let stirred = 1.0 - exp(-length(stream.velocity) / STIRRING_M_PER_S);
@@ -84,7 +84,7 @@ fn riffles_at(place: vec2f, stream: Stream, footprint: f32) -> Riffles {
     let gains = stirred * vec2f(mix_over(BOIL_SLOPES, rough), mix_over(RIPPLE_SLOPES, rough));
     let broad = boils(place, stream.velocity, footprint);
     let fine = riding(
-        RIVER_RIPPLES, place + broad.xy * 0.5, stream.velocity, RIPPLE_TILE_M, RIPPLE_PERIOD_S, footprint, broad.z,
+        RIVER_RIPPLES, place, stream.velocity, RIPPLE_TILE_M, RIPPLE_PERIOD_S, footprint, stagger_at(place),
     ) * 2.0 - 1.0;
     let unseen = vec2f(
         ramp_over(UNSEEN_TILES, footprint / BOIL_TILE_M), ramp_over(UNSEEN_TILES, footprint / RIPPLE_TILE_M),
@@ -100,21 +100,24 @@ fn riffles_at(place: vec2f, stream: Stream, footprint: f32) -> Riffles {
 
 // The share of a pixel under the foam that the current carries, and how bright that is.
 fn carried_foam(place: vec2f, stream: Stream, riffles: Riffles, footprint: f32) -> vec2f {
-    const LACE_TILE_M = 17.0;
-    const LACE_PERIOD_S = 1.5;
+    const LACE_TILE_M = 21.0;
+    const LACE_PERIOD_S = 0.8;
+    const FROTH_TILE_M = 6.1;
+    const FROTH_PERIOD_S = 0.3;
+    const FROTH_SHARE = 0.55;
     const STREAK_TILE_CELLS = 26.0;
     const LEAST_STREAK_TILE_M = 60.0;
     const STREAK_PERIOD_S = 4.2;
     const STREAK_TILES = 0.035;
     const STREAKING_M_PER_S = 2.0;
-    const STREAK_CONTRAST = 1.5;
-    const CREST_FOAM = 0.55;
-    const LACE_THRESHOLD = vec2f(0.95, 0.15); // from no foam to solid
-    const SHARPEST_EDGE = 0.05;
+    const STREAK_CONTRAST = 2.0;
+    const CREST_FOAM = 0.42;
+    const LACE_THRESHOLD = vec2f(0.8, 0.06); // from no foam to solid
+    const SHARPEST_EDGE = 0.1;
     const BLURRED_EDGE = 0.3;
     const BLURRED_TILES = 0.05;
     const ONSET = vec2f(0.02, 0.25);
-    const FILM_OPACITY = vec2f(0.35, 1.0);
+    const FILM_OPACITY = vec2f(0.2, 1.0);
     const THIN_BRIGHTNESS = 0.72;
     if stream.foam < ONSET.x {
         return vec2f(0.0, 1.0);
@@ -132,20 +135,20 @@ fn carried_foam(place: vec2f, stream: Stream, riffles: Riffles, footprint: f32) 
     let amount = saturate(
         stream.foam + (streaks * STREAK_CONTRAST + riffles.crest * CREST_FOAM) * sqrt(stream.foam),
     );
-    let lace = riding(
-        WATER_NOISE, place + riffles.broad_slope, stream.velocity, LACE_TILE_M, LACE_PERIOD_S, footprint, riffles.crest,
-    );
-    let thickness = lace.r + (lace.g - 0.5) * 0.25 - mix_over(LACE_THRESHOLD, amount);
+    let stagger = stagger_at(place);
+    let lace = riding(WATER_NOISE, place, stream.velocity, LACE_TILE_M, LACE_PERIOD_S, footprint, stagger);
+    let froth = riding(WATER_NOISE, place, stream.velocity, FROTH_TILE_M, FROTH_PERIOD_S, footprint, stagger) - 0.5;
+    let thickness = lace.r + (lace.g - 0.5) * 0.25 + froth.r * FROTH_SHARE - mix_over(LACE_THRESHOLD, amount);
     let blur = SHARPEST_EDGE + BLURRED_EDGE * ramp(0.0, LACE_TILE_M * BLURRED_TILES, footprint);
     return vec2f(
         ramp(-blur, blur, thickness) * mix_over(FILM_OPACITY, saturate(thickness * 2.5)) * ramp_over(ONSET, amount),
-        THIN_BRIGHTNESS + 0.45 * saturate(thickness) + 0.3 * riffles.crest,
+        THIN_BRIGHTNESS + 0.45 * saturate(thickness) + 0.3 * riffles.crest + 0.25 * froth.g,
     );
 }
 
 // Silt sends back brown light, and soon hides the bed.
 fn muddied(clear: Body, mud: f32) -> Body {
-    const SILT_COLOR = vec3f(0.155, 0.095, 0.042);
+    const SILT_COLOR = vec3f(0.135, 0.094, 0.043);
     const SILT_EXTINCTION_PER_M = vec3f(4.0, 4.8, 6.5);
     var body = clear;
     let load = mud * mud * mud;

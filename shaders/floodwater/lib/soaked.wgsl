@@ -79,7 +79,8 @@ fn soaked(dry: Surface, shore: Shore, footprint: f32) -> Surface {
         under_mark * ramp_over(EDGE_SHARES, flooded.x * (1.0 + ragged * RAGGED_CELLS)),
         ramp_over(INNER_SHARES, flooded.x) * f32(is_ground),
     );
-    let damp = DAMP_SHARE * ramp_over(DAMP_DEPTHS_M, history.x) * f32(is_ground && flooded.x == 0.0 && history.x < FILM_DEPTH_M);
+    let was_only_wet = is_ground && flooded.x == 0.0 && history.x < FILM_DEPTH_M;
+    let damp = DAMP_SHARE * ramp_over(DAMP_DEPTHS_M, history.x) * f32(was_only_wet);
     let wet = max(mark, damp) * f32(shore.level_below > 0.0);
     let silt = mark * ramp_over(SILTING_M_PER_S, history.y) * saturate(0.75 + ragged) * select(0.5, 1.0, is_ground);
 

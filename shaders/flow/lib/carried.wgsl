@@ -20,7 +20,9 @@ fn water_of(cell: Cell) -> Water {
     return Water(grid.datum + f32(cell.surface - cell.quanta) * grid.quantum, cell.depth, cell.velocity);
 }
 
-const FOAM_LIFE = 25.0; // s
+// White water soon thins to lace, which lingers.
+const WHITE_WATER_LIFE = 4.0; // s
+const FOAM_LIFE = 40.0; // s
 // From where each cause begins to make foam to where it makes the most.
 const FOAMING_SPEED = vec2f(0.6, 3.0); // m/s
 const FOAMING_DEPTH = vec2f(0.01, 0.12); // m
@@ -30,7 +32,7 @@ const FOAMING_SQUEEZE = vec2f(0.12, 0.6);
 const FOAMING_JUMP = vec2f(0.1, 0.8);
 // A chute draws in air by itself, and whitens by this share.
 const CHUTE_FROUDE = vec2f(1.2, 3.0);
-const CHUTE_FOAM = 0.5;
+const CHUTE_FOAM = 0.4;
 // Foam comes to its level while the water crosses this share of a cell.
 const FOAMING_CELLS = 0.5;
 
@@ -61,16 +63,17 @@ fn approach(time_constants: f32) -> f32 {
     return 1.0 - exp(-time_constants);
 }
 
-fn tracer_at(at: vec2i) -> vec2f {
-    return textureLoad(tracers, clamp(at, vec2i(0), grid.size - 1), 0).xy;
-}
-
+// Dry cells have no say, or water would run clear along every bank and wall.
 fn tracers_from(at: vec2i, cells: vec2f) -> vec2f {
-    let first = at + vec2i(floor(cells));
-    let share = fract(cells);
-    let north = mix(tracer_at(first), tracer_at(first + vec2i(1, 0)), share.x);
-    let south = mix(tracer_at(first + vec2i(0, 1)), tracer_at(first + vec2i(1, 1)), share.x);
-    return mix(north, south, share.y);
+    var sum = vec3f(0.0);
+    for (var corner = 0; corner < 4; corner++) {
+        let offset = vec2i(corner & 1, corner >> 1u);
+        let cell = clamp(at + vec2i(floor(cells)) + offset, vec2i(0), grid.size - 1);
+        let shares = mix(1.0 - fract(cells), fract(cells), vec2f(offset));
+        let weight = shares.x * shares.y * saturate(water_at(cell).depth / FOAMING_DEPTH.y);
+        sum += vec3f(textureLoad(tracers, cell, 0).xy, 1.0) * weight;
+    }
+    return sum.xy / max(sum.z, 1e-9);
 }
 
 // A cell with the four beside it.
@@ -111,7 +114,7 @@ fn carried_tracers(at: vec2i, water: Cross, seconds: f32) -> vec2f {
     let cells = here.velocity * seconds / grid.cell_size;
     let old = tracers_from(at, -cells);
 
-    let left = old.x * exp(-seconds / FOAM_LIFE);
+    let left = old.x * exp(-seconds / FOAM_LIFE) / (1.0 + old.x * seconds / WHITE_WATER_LIFE);
     let crossed = length(cells) + wave_speed(here) * seconds / grid.cell_size.x;
     let foam = left + max(breaking(water) - left, 0.0) * approach(crossed / FOAMING_CELLS);
 

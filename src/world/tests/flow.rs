@@ -4,6 +4,7 @@ use glam::DVec2;
 
 use super::*;
 use crate::scene::Location;
+use crate::world::Flow;
 
 const FLOW: &str = "[flow]\nduration = 100\n";
 const DAMMED: &str =
