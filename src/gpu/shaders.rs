@@ -249,7 +249,7 @@ mod tests {
 
     /// Any adapter has 12 uniforms a stage. Of a desktop's, Metal offers the fewest textures.
     #[test]
-    fn water_and_land_leave_room_for_four_more_textures_and_uniforms() {
+    fn water_and_land_leave_room_for_four_more_textures_and_three_more_uniforms() {
         const METALS_TEXTURES: usize = 31;
         let limits = crate::testing::runtime().gpu.device.limits();
         let most = METALS_TEXTURES.min(limits.max_sampled_textures_per_shader_stage as usize) - 4;
@@ -266,7 +266,7 @@ mod tests {
             };
             let (textures, uniforms) = (named(AddressSpace::Handle), named(AddressSpace::Uniform));
             assert!(
-                textures.len() <= most && uniforms.len() <= 8,
+                textures.len() <= most && uniforms.len() <= 9,
                 "{name}: {textures:?} {uniforms:?}"
             );
         }

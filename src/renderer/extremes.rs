@@ -23,8 +23,9 @@ const SCENE: &str = "
     rain = {}
 ";
 
-/// Views and effects repeat other keys, and the most samples take minutes to generate.
-const LEFT_OUT: [&str; 3] = ["view", "effects", "terrain.noise.samples"];
+/// Views and effects repeat other keys, the most samples take minutes to generate, and any number
+/// may mark no data.
+const LEFT_OUT: [&str; 4] = ["view", "effects", "terrain.noise.samples", "terrain.nodata"];
 
 type Setting = (String, Value);
 

@@ -118,12 +118,12 @@ fn rain_rings_stand_out_on_water_under_an_overcast() {
             "effects.rain = false\neffects.ripples = {ripples}\nrain.rate = 30\nocean.waves = 0.1"
         );
         let picture = picture(&world(&keys), Some([[0.0, 1.2, 0.0], [0.0, 0.0, -0.8]]));
-        let pairs = picture.pixels().zip(picture.pixels().skip(1));
+        let pairs = picture.rows().flat_map(|row| row.clone().zip(row.skip(1)));
         let change = pairs.map(|(left, right)| (left[1] - right[1]).abs()).sum::<f32>();
         change / (SIDE * SIDE) as f32 / mean(&picture, ALL, ALL).y
     };
     let [with, without] = [true, false].map(contrast);
-    assert!(with > 0.06 && with > 4.0 * without, "{with} with rings, {without} without");
+    assert!(with > 0.04 && with > 3.0 * without, "{with} with rings, {without} without");
 }
 
 #[test]

@@ -7,7 +7,8 @@ use crate::renderer::Renderer;
 use crate::testing::{DAMMED_TROUGH, renderer};
 use crate::{Quality, Scene, Shot, World};
 
-const SIDE: u32 = 48;
+/// Large enough that the mesh has a vertex for every cell.
+const SIDE: u32 = 256;
 const EYE: DVec3 = DVec3::new(0.0, 120.0, 0.0);
 
 fn breached(more: &str) -> World {
@@ -28,7 +29,7 @@ fn the_drawn_surface_is_the_solvers_and_frames_do_not_depend_on_their_order() {
         let shot = from_above(&world, time);
         let layers = renderer.render_layers(&world, &shot).unwrap();
         wet_pixels.push(layers.water.iter().sum::<f32>());
-        for index in (0..SIDE * SIDE).step_by(13) {
+        for index in (0..SIDE * SIDE).step_by(367) {
             let pixel = Vec2::new((index % SIDE) as f32, (index / SIDE) as f32) + 0.5;
             let ray = shot.camera.ray((pixel / SIDE as f32 - 0.5) * Vec2::new(2.0, -2.0), 1.0);
             let point =
@@ -47,7 +48,7 @@ fn the_drawn_surface_is_the_solvers_and_frames_do_not_depend_on_their_order() {
             }
         }
     }
-    assert!(wet_pixels[0] > 200.0 && wet_pixels[2] > 1.5 * wet_pixels[0], "{wet_pixels:?}");
+    assert!(wet_pixels[0] > 5000.0 && wet_pixels[2] > 1.5 * wet_pixels[0], "{wet_pixels:?}");
 
     let again =
         |renderer: &mut Renderer| renderer.render(&world, &from_above(&world, 3.0)).unwrap();

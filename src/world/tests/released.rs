@@ -42,6 +42,8 @@ fn released_scenes_open_whole() {
     let packed = image::RgbImage::from_fn(8, 4, |x, _| [128, 2 * x as u8, 0].into());
     packed.save(folder.join("packed.png")).unwrap();
     site.write("packed.pgw", "10\n0\n0\n-10\n500000\n4000000\n");
+    let header = "ncols 1\nnrows 1\nxllcorner 499995\nyllcorner 3999965\ncellsize 80\n";
+    site.write("level.asc", &format!("{header}1\n"));
     site.write(
         "dam.geojson",
         r#"{"type":"LineString","coordinates":[[500060,4000010],[500060,3999960]]}"#,
