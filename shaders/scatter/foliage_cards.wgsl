@@ -51,11 +51,11 @@ fn twig_tip(twig: f32, of_twig: vec3f) -> vec2f {
 fn leaf(twig: f32, along: f32, side: f32, own: vec3f, of_twig: vec3f) -> Stroke {
     const TWIG_SPLAY_RAD = 1.6;
     const LEAF_SPLAY_RAD = 1.3;
-    const LEAST_LEAF = 0.04;
-    const LEAF_RANGE = 0.022;
+    const LEAST_LEAF = 0.032;
+    const LEAF_RANGE = 0.018;
     const SCATTER = 0.05;
     const TWIG_LENGTH = 0.19;
-    const LEAF_HALF_WIDTH = 0.0145;
+    const LEAF_HALF_WIDTH = 0.0115;
     let tip = twig_tip(twig, of_twig);
     let heading = rotate(normalize(tip), cos_sin((of_twig.y - 0.5) * TWIG_SPLAY_RAD));
     let reach = rotate(heading, cos_sin(side * (LEAF_SPLAY_RAD - along) + own.x - 0.5))
@@ -71,10 +71,10 @@ fn leaf(twig: f32, along: f32, side: f32, own: vec3f, of_twig: vec3f) -> Stroke 
 
 fn needle(twig: f32, along: f32, own: vec3f, of_twig: vec3f) -> Stroke {
     const FAN_RAD = 4.6;
-    const LEAST_NEEDLE = 0.08;
-    const NEEDLE_RANGE = 0.05;
-    const TUFT_HALF_WIDTH = 0.009;
-    let tip = twig_tip(twig, of_twig) * 0.9;
+    const LEAST_NEEDLE = 0.055;
+    const NEEDLE_RANGE = 0.04;
+    const TUFT_HALF_WIDTH = 0.0045;
+    let tip = twig_tip(twig, of_twig);
     let reach = rotate(normalize(tip), cos_sin((along - 0.5) * FAN_RAD)) * (LEAST_NEEDLE + NEEDLE_RANGE * own.y);
     return Stroke(0.5 + tip, reach, TUFT_HALF_WIDTH, 0.2 + 0.3 * own.z + 0.4 * of_twig.z);
 }

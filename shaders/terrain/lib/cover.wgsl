@@ -25,6 +25,7 @@ struct Cover {
 fn cover_at(position: vec3f, land: Relief, shore: Shore, footprint: f32) -> Cover {
     const BROAD_TURN = vec2f(0.8, 0.6);
     const CLOSE_TILE_M = 470.0;
+    const CLOSE_FOOTPRINTS_M = vec2f(36.0, 10.0);
     const TREE_LINE_BAND_M = 220.0;
     const FRESH_BEACH_TOP_M = 0.25;
     const SEA_BEACH_TOP_M = 2.2;
@@ -32,7 +33,9 @@ fn cover_at(position: vec3f, land: Relief, shore: Shore, footprint: f32) -> Cove
     const SEA_BEACH_WIDTH_M = 80.0;
     const SPRAY_HEIGHTS_M = vec2f(12.0, 3.0);
     let broad = pattern_at(LAND_NOISE, rotate(position.xz, BROAD_TURN), ground.broad_tile, footprint) - 0.5;
-    let close = pattern_at(LAND_NOISE, position.xz, CLOSE_TILE_M, footprint) - 0.5;
+    // From so far that many of its tiles show at once, it would be a grid.
+    let close = (pattern_at(LAND_NOISE, position.xz, CLOSE_TILE_M, footprint) - 0.5)
+        * ramp_over(CLOSE_FOOTPRINTS_M, footprint);
     let ragged = broad.z * 0.7 + close.y * 0.45 + close.z * 0.3;
     let steepness = 1.0 - land.normal.y;
     let above_trees = (position.y - ground.tree_line) / TREE_LINE_BAND_M + ragged + broad.x * 1.5

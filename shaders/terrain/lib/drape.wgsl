@@ -44,6 +44,7 @@ fn photo_at(place: vec2f, footprint: f32) -> Photo {
     const CUBIC_LODS = vec2f(-1.0, -2.5);
     const SOFT_LODS = vec2f(-1.0, -4.0);
     const BLUR_PER_M = 0.6;
+    const RIM_SHARE = 0.04;
     const BEYOND_WIDTHS = vec2f(0.0, 0.03);
     let half = ground.cell_size * ground.core_half;
     let texel_size = 2.0 * half.x / f32(textureDimensions(drape).x);
@@ -55,6 +56,14 @@ fn photo_at(place: vec2f, footprint: f32) -> Photo {
     var texel = textureSampleLevel(drape, clamped, uv, lod);
     if lod < CUBIC_LODS.x && ground.is_town == 0u {
         texel = mix(texel, magnified_drape(uv), ramp_over(CUBIC_LODS, lod));
+    }
+    // A photo that stops just short of the edge is carried out to it, or a bare strip would frame it.
+    let inner = half * (1.0 - RIM_SHARE);
+    let in_rim = length(max(abs(place) - inner, vec2f(0.0)));
+    if in_rim > 0.0 && texel.a < 1.0 && ground.is_town == 0u {
+        let nearest = clamp(place, -inner, inner) / (2.0 * half) + 0.5;
+        let blur = max(lod, log2(min(in_rim, RIM_SHARE * half.x) * BLUR_PER_M * 0.5 / texel_size));
+        texel += (1.0 - texel.a) * textureSampleLevel(drape, clamped, nearest, blur);
     }
     return Photo(
         linear_from_srgb(texel.rgb / max(texel.a, 1e-3)) * PHOTO_ALBEDO,

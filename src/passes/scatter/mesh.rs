@@ -9,7 +9,7 @@ use crate::passes::noise::fields::random;
 /// The turn from one leaf or bough to the next that never lines two up.
 pub(super) const GOLDEN_ANGLE: f32 = 2.399_963;
 
-/// What a face is covered with. The first four are the cells of `scatter/sprigs.wgsl`.
+/// What a face is covered with. The first four are the cells of `scatter/foliage_cards.wgsl`.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Skin {
     Bough,

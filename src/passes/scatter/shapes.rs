@@ -95,7 +95,7 @@ fn model(shape: Shape, stone_sides: u32, toon: bool) -> Mesh {
         Shape::Pine => {
             let (radii, lobe_radii) = (Vec2::new(0.16, 0.26), Vec2::new(0.07, 0.025));
             let pine = Crown { skin: Skin::Needles, trunk_radius: 0.014, middle: 0.68, ..oak };
-            crown(Crown { radii, lobe_radii, cards_a_lobe: 8, card_radius: 0.06, ..pine }, dice)
+            crown(Crown { radii, lobe_radii, cards_a_lobe: 12, card_radius: 0.05, ..pine }, dice)
         }
         Shape::Oak => crown(oak, dice),
         Shape::Beech => crown(Crown { middle: 0.52, radii: Vec2::new(0.22, 0.36), ..oak }, dice),
