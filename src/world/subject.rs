@@ -5,8 +5,9 @@ use glam::{DVec2, DVec3, IVec2, Vec2, Vec3, Vec3Swizzles};
 use super::World;
 use super::raster::mask::Window;
 
-/// Points a side of the lattice that is searched.
+/// Points a side of the lattice that is searched, and of a finer one for a survey that is mostly gaps.
 const SIDE: i32 = 24;
+const FINE_SIDE: i32 = 240;
 
 impl World {
     /// How far the terrain's own samples reach along x and z.
@@ -28,24 +29,38 @@ impl World {
         self.cut_block().is_some_and(|[_, corner]| place.abs().cmpgt(corner.xz()).any())
     }
 
-    /// Points spread evenly over the largest lake or else the land, between these x and z. There
-    /// is always at least one.
+    /// Points spread evenly over the largest lake or else the measured land, between these x and z.
+    /// There is always at least one.
     pub(super) fn subject(&self, bounds: [Vec2; 2]) -> Vec<DVec3> {
-        let lattice = |[least, greatest]: [Vec2; 2]| {
-            Window::of_size(IVec2::splat(SIDE)).samples().map(move |at| {
-                let place = least + (greatest - least) * (at.as_vec2() + 0.5) / SIDE as f32;
+        let lattice = |[least, greatest]: [Vec2; 2], side: i32| {
+            Window::of_size(IVec2::splat(side)).samples().map(move |at| {
+                let place = least + (greatest - least) * (at.as_vec2() + 0.5) / side as f32;
                 self.on_surface(place.as_dvec2())
             })
         };
         let lake = self.lakes.iter().max_by_key(|lake| lake.cells);
         let lake = lake.filter(|_| self.scene.keys.ocean.is_none()).map(|lake| {
             let within = lake.mesh.bounds.map(|corner| corner.clamp(bounds[0], bounds[1]));
-            lattice(within).filter(|point| point.y == lake.level).collect()
+            lattice(within, SIDE).filter(|point| point.y == lake.level).collect()
         });
-        let land = || lattice(bounds).filter(|at| self.water_at(at.xz()).is_none()).collect();
+        let is_land = |at: &DVec3| self.is_measured(at.xz()) && self.water_at(at.xz()).is_none();
+        let land = || match Vec::from_iter(lattice(bounds, SIDE).filter(is_land)) {
+            few if few.len() < SIDE as usize => {
+                lattice(bounds, FINE_SIDE).filter(is_land).collect()
+            }
+            enough => enough,
+        };
         let has_points = |points: &Vec<DVec3>| !points.is_empty();
         let found = lake.filter(has_points).or_else(|| Some(land()).filter(has_points));
-        found.unwrap_or_else(|| lattice(bounds).collect())
+        found.unwrap_or_else(|| lattice(bounds, SIDE).collect())
+    }
+
+    fn is_measured(&self, place: DVec2) -> bool {
+        self.ground.as_ref().zip(self.survey.as_ref()).is_some_and(|(ground, survey)| {
+            let (layout, core) = (&ground.layout, ground.layout.core());
+            let at = layout.sample(place.as_vec2()).round().as_ivec2().clamp(core.min, core.max);
+            !layout.survey_samples(survey).height(at).is_nan()
+        })
     }
 
     pub(super) fn on_surface(&self, place: DVec2) -> DVec3 {

@@ -65,6 +65,8 @@ fn with_flow(still: ShadingPoint) -> ShadingPoint {
         point.body = blend_of(water.bodies[FLOODWATER], point.body, ramp_over(OWN_SHORE_M, point.shallows.y));
         point.body.level = point.position.y;
         point.shallows = vec2f(max(current.z, min(point.sheet.thickness * abs(point.ray.y), 1.0)), NO_SURF_M);
+    } else {
+        point.shallows = surged_shallows(point.position.xz, point.shallows);
     }
     // The wind's waves stay where they are, so they give way to those that ride the current.
     point.body.cascades *= ramp_over(STILLING_M_PER_S, length(current.xy));

@@ -16,6 +16,18 @@ fn untiled(place: vec2f) -> vec2f {
             * (sin(p.yx * BEND_RAD_PER_TILE) + sin(vec2f(p.x * 0.8 + p.y * 1.3, p.x * 1.1 - p.y * 0.9) + 1.0) * 1.4);
 }
 
+// The map of shores is of time 0. Under a surge the old shore is far out to sea, and has no surf.
+fn surged_shallows(place: vec2f, still: vec2f) -> vec2f {
+    const UNNOTICED_M = 0.5;
+    const BEACH_RUN_PER_RISE = 20.0;
+    let index = flood_index(place);
+    if !HAS_FLOW || !is_on_flood_grid(index) {
+        return still;
+    }
+    let risen = max(flood_linear(flow_current, index).z - max(still.x, 0.0) - UNNOTICED_M, 0.0);
+    return still + risen * vec2f(1.0, BEACH_RUN_PER_RISE);
+}
+
 // Each cascade's share here. Long waves die as the bed rises, and ripples last to the edge.
 fn cascade_shares(body: Body, depth: f32) -> vec4f {
     const DEPTHS_IN_WAVE_HEIGHTS = vec4f(3.0, 1.6, 0.7, 0.1);
@@ -86,7 +98,7 @@ fn displacement_at(place: vec2f, spacing: f32) -> vec3f {
     const SURF_SPACINGS_M = vec2f(4.0, 1.5);
     const FEWEST_VERTICES_A_TILE = 10.0;
     let body = water.bodies[OCEAN];
-    let shallows = shallows_at(site_at(place));
+    let shallows = surged_shallows(place, shallows_at(site_at(place)));
     let surge = UP * surge_at(place, body.level);
     if body.toon == 1u {
         return surge + UP * toon_swell(body, place).x * ramp_over(RESOLVED_SWELLS, spacing / body.swell_scale)

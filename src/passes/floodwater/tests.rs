@@ -68,3 +68,21 @@ fn a_boat_drifts_downstream_and_a_moored_one_only_sinks_with_its_lake() {
     assert_eq!(later[1].position.xz(), DVec2::new(-15.0, 5.0));
     assert!((0.1..3.5).contains(&later[1].position.y), "{later:?}");
 }
+
+#[test]
+fn a_surge_leaves_no_surf_on_the_shore_that_it_drowns() {
+    let text = "wind.speed = 5\n[ocean]\n[flow]\nduration = 400\nsea.level = [[0, 0], [300, 9]]\n\
+        [terrain]\ncell_size = 8\nscatter = false\n[terrain.noise]\nsamples = 33\nlandform = [\
+        { at = [0, 0], radius = 1000, elevation = -3 }, { at = [0, 0], radius = 10, blend = 30, elevation = 2 }]";
+    let world = World::load(&Scene::parse(text).unwrap()).unwrap();
+    let foamy_pixels = |time| {
+        let [with, without] = [true, false].map(|foam| {
+            let mut shot = from_above(&world, time).with_size(64, 64);
+            shot.effects.foam = foam;
+            renderer().render(&world, &shot).unwrap()
+        });
+        with.pixels().zip(without.pixels()).filter(|(a, b)| a[0].abs_diff(b[0]) > 20).count()
+    };
+    let [before, drowned] = [0.0, 400.0].map(foamy_pixels);
+    assert!(before > 50 && drowned < before / 10, "{before} pixels of foam, and then {drowned}");
+}

@@ -1,6 +1,6 @@
 //! The drawn ground: repairs, the margin, and generated terrain.
 
-use glam::{DVec2, IVec2, Vec2};
+use glam::{DVec2, IVec2, Vec2, Vec3};
 
 use super::{Site, height};
 use crate::import::Heightmap;
@@ -126,4 +126,16 @@ fn generated_land_follows_its_keys() {
     let island = heights("island = true\nlandform = [{at = [0, 0], radius = 9, elevation = 77}]");
     assert!(island[..65].iter().all(|&edge| edge == 0.0));
     assert_eq!(island[65 * 32 + 30..][..5], [77.0; 5]);
+}
+
+#[test]
+fn the_chosen_camera_looks_at_the_data_of_a_survey_that_is_mostly_gaps() {
+    let middle = Vec2::new(70.0, -60.0);
+    for radius in [4.0, 25.0] {
+        let site = Site::new(201, |at| if at.distance(middle) < radius { 5.0 } else { f32::NAN });
+        let (camera, _) = site.load("").view(None).unwrap();
+        let to_middle = Vec3::new(middle.x, 5.0, middle.y) - camera.position.as_vec3();
+        assert!(to_middle.angle_between(camera.forward()) < 0.1, "{camera:?}");
+        assert!(to_middle.length() < 4.0 * radius.max(8.0), "{camera:?}");
+    }
 }
