@@ -87,7 +87,7 @@ fn an_effect_that_is_off_runs_no_pass() {
 fn nothing_compiles_after_the_warm_up() {
     let (world, start) = built_in("storm");
     let start = start.with_size(48, 27);
-    let mut renderer = Renderer::on(renderer().gpu().clone());
+    let mut renderer = Renderer::new().unwrap();
     for step in 0..Renderer::WARM_UP_STEPS {
         renderer.warm_up(&world, &start, wgpu::TextureFormat::Rgba8Unorm, step).unwrap();
     }
