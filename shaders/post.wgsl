@@ -5,6 +5,12 @@
 
 var source: texture_2d<f32>;
 var bloom: texture_2d<f32>;
+// From sRGB to sRGB.
+var lut: texture_3d<f32>;
+
+override HAS_LUT: bool;
+
+const LARGEST_HALF_FLOAT = 65000.0;
 
 fn fetch(uv: vec2f) -> vec4f {
     return textureSampleLevel(source, clamped, uv, 0.0);
@@ -23,16 +29,36 @@ fn box_downsample(uv: vec2f) -> vec3f {
 
 @fragment
 fn linear(pixel: Pixel) -> @location(0) vec4f {
-    const LARGEST_HALF_FLOAT = 65000.0;
     return vec4f(min(exposed(box_downsample(pixel.uv), pixel.uv), vec3f(LARGEST_HALF_FLOAT)), 1.0);
+}
+
+// What the user's own pass begins with.
+@fragment
+fn exposed_light(pixel: Pixel) -> @location(0) vec4f {
+    return vec4f(min(exposed(fetch(pixel.uv).rgb, pixel.uv), vec3f(LARGEST_HALF_FLOAT)), 1.0);
+}
+
+// In sRGB, graded and dithered.
+fn developed(light: vec3f, pixel: Pixel) -> vec3f {
+    const BYTE_STEPS = 255.0;
+    var color = srgb_from_linear(tone_curve(exposed(light, pixel.uv)));
+    if HAS_LUT {
+        let side = f32(textureDimensions(lut).x);
+        color = textureSampleLevel(lut, clamped, (color * (side - 1.0) + 0.5) / side, 0.0).rgb;
+    }
+    return color + (dither(pixel.position.xy) - 0.5) / BYTE_STEPS;
+}
+
+// For light whose edges are clean already.
+@fragment
+fn finished(pixel: Pixel) -> @location(0) vec4f {
+    return for_target(developed(fetch(pixel.uv).rgb, pixel));
 }
 
 // Alpha is brightness, for finding edges.
 @fragment
 fn tone_map(pixel: Pixel) -> @location(0) vec4f {
-    const BYTE_STEPS = 255.0;
-    let light = textureLoad(source, whole2(pixel.position.xy), 0).rgb;
-    let color = srgb_from_linear(tone_curve(exposed(light, pixel.uv))) + (dither(pixel.position.xy) - 0.5) / BYTE_STEPS;
+    let color = developed(textureLoad(source, whole2(pixel.position.xy), 0).rgb, pixel);
     return vec4f(color, luminance(color));
 }
 

@@ -12,6 +12,7 @@ const FLAT_AO = 0.88;
 var maps: texture_2d_array<f32>;
 // For each floating prop: how far the water lifts it, and the slope that it lies on.
 var buoyancy: texture_2d<f32>;
+var last_buoyancy: texture_2d<f32>;
 var<storage, read_write> lamps_afloat: Lamps;
 
 struct Vertex {
@@ -46,9 +47,9 @@ fn tilted(v: vec3f, slope: vec2f) -> vec3f {
     return v * up.y + cross(axis, v) + axis * dot(axis, v) / (1.0 + up.y);
 }
 
-fn water_under(floater: i32) -> vec4f {
-    let width = i32(textureDimensions(buoyancy).x);
-    return textureLoad(buoyancy, vec2i(floater % width, floater / width), 0);
+fn water_under(lies: texture_2d<f32>, floater: i32) -> vec4f {
+    let width = i32(textureDimensions(lies).x);
+    return textureLoad(lies, vec2i(floater % width, floater / width), 0);
 }
 
 // Moves each lamp with the prop that carries it.
@@ -57,9 +58,10 @@ fn float_lamps() {
     lamps_afloat = lamps;
     for (var index = 0u; index < lamps.count; index++) {
         let mount = lamps.mounts[index];
-        let water = water_under(max(i32(mount.w), 0));
+        let water = water_under(buoyancy, max(i32(mount.w), 0)) * f32(mount.w >= 0.0);
         let moved = tilted(mount.xyz, water.yz) - mount.xyz + UP * water.x;
-        lamps_afloat.places[index] += vec4f(moved * f32(mount.w >= 0.0), 0.0);
+        lamps_afloat.places[index] += vec4f(moved, 0.0);
+        lamps_afloat.beams[index] = vec4f(tilted(lamps.beams[index].xyz, water.yz), lamps.beams[index].w);
     }
 }
 
@@ -70,7 +72,7 @@ fn widening(thickness: f32, pixel: f32) -> f32 {
     return 0.5 * (max(thickness, pixel) * ramp_over(VANISHING_PIXELS, thickness / pixel) - thickness);
 }
 
-fn placed(vertex: Vertex, instance: Instance) -> Point {
+fn placed(vertex: Vertex, instance: Instance, lies: texture_2d<f32>) -> Point {
     let x = instance.row_x.xyz;
     let y = instance.row_y.xyz;
     let z = instance.row_z.xyz;
@@ -78,7 +80,7 @@ fn placed(vertex: Vertex, instance: Instance) -> Point {
     // Cofactors keep normals upright under an uneven scale.
     var normal = normalize(vertex.normal * mat3x3f(cross(y, z), cross(z, x), cross(x, y)) / length(cross(x, y)));
     if instance.floater >= 0 {
-        let water = water_under(instance.floater);
+        let water = water_under(lies, instance.floater);
         offset = tilted(offset, water.yz) + UP * water.x;
         normal = tilted(normal, water.yz);
     }
@@ -99,12 +101,46 @@ fn placed(vertex: Vertex, instance: Instance) -> Point {
 
 @vertex
 fn vertex(vertex: Vertex, instance: Instance) -> Point {
-    return placed(vertex, instance);
+    return placed(vertex, instance, buoyancy);
 }
 
 @vertex
 fn depth_vertex(vertex: Vertex, instance: Instance) -> @builtin(position) vec4f {
-    return placed(vertex, instance).clip;
+    return placed(vertex, instance, buoyancy).clip;
+}
+
+// An instance as it is, and as it was in the last frame.
+struct Mover {
+    @location(4) row_x: vec4f,
+    @location(5) row_y: vec4f,
+    @location(6) row_z: vec4f,
+    @location(7) origin: vec3f,
+    @location(8) floater: i32,
+    @location(9) last_x: vec4f,
+    @location(10) last_y: vec4f,
+    @location(11) last_z: vec4f,
+    @location(12) last_origin: vec3f,
+    @location(13) last_floater: i32,
+}
+
+struct Moved {
+    @builtin(position) clip: vec4f,
+    @location(0) back: vec3f,
+}
+
+@vertex
+fn motion_vertex(vertex: Vertex, instance: Mover) -> Moved {
+    // It has to pass the depth that it drew itself.
+    const NEARER = vec4f(1.0, 1.0, 1.0005, 1.0);
+    let it = instance;
+    let now = placed(vertex, Instance(it.row_x, it.row_y, it.row_z, it.origin, it.floater), buoyancy);
+    let last = placed(vertex, Instance(it.last_x, it.last_y, it.last_z, it.last_origin, it.last_floater), last_buoyancy);
+    return Moved(now.clip * NEARER, last.relative - now.relative);
+}
+
+@fragment
+fn motion(moved: Moved) -> @location(0) vec4f {
+    return vec4f(moved.back, 0.0);
 }
 
 fn map_texel(layer: u32, uv: vec2f, uv_per_x: vec2f, uv_per_y: vec2f, absent: vec4f) -> vec4f {

@@ -12,6 +12,7 @@ mod diagnostic;
 mod geo;
 mod hashing;
 mod inputs;
+mod lettering;
 mod math;
 mod output;
 
@@ -24,6 +25,7 @@ mod world;
 mod export;
 
 mod quality;
+mod sampling;
 mod shot;
 
 mod gpu;

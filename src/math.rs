@@ -20,6 +20,17 @@ pub(crate) fn smooth_max(a: f32, b: f32, width: f32) -> f32 {
     a.max(b) + overlap * overlap / (4.0 * width).max(f32::MIN_POSITIVE)
 }
 
+/// A cubic from one value to another as `share` goes from 0 to 1, with a slope at each end.
+pub(crate) fn hermite([from, to]: [f64; 2], [leaving, arriving]: [f64; 2], share: f64) -> f64 {
+    let square = 3.0 * (to - from) - 2.0 * leaving - arriving;
+    from + share * (leaving + share * (square + share * (leaving + arriving - 2.0 * (to - from))))
+}
+
+/// The slope between two stretches that keeps a cubic from overshooting (Fritsch and Butland 1984).
+pub(crate) fn monotone_slope(before: f64, after: f64) -> f64 {
+    if before * after > 0.0 { 2.0 * before * after / (before + after) } else { 0.0 }
+}
+
 pub(crate) fn linear_from_srgb(value: f32) -> f32 {
     if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
 }

@@ -54,6 +54,7 @@ impl Options {
             .at_time(self.time)
             .with_size(size.x, size.y)
             .with_quality(self.quality.unwrap_or(default_quality));
+        shot.camera = world.view(self.view.as_deref(), self.time)?.camera;
         shot.show.clone_from(&self.show);
         for (name, is_on) in self.switches() {
             shot.effects.set(name, is_on);

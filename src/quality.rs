@@ -39,7 +39,18 @@ pub(crate) struct Preset {
     /// Pixels drawn along each side of one of the picture's, as far as the next allows.
     pub supersampling: f32,
     pub max_supersampled_pixels: f32,
+    /// For a picture too large for that.
+    pub samples_in_place_of_supersampling: u32,
     pub fxaa: bool,
+    /// Samples in the viewer's picture once it has been paused for a moment.
+    pub settled_samples: u32,
+    /// The most pixels of the viewer's history along each side of one that is drawn.
+    pub upscaling: f32,
+    /// Whether that history is read with a cubic filter.
+    pub sharp_history: bool,
+    /// Over a circle of confusion.
+    pub lens_taps: u32,
+    pub mist_steps: u32,
     pub shadow_map_side: u32,
     pub environment_side: u32,
     pub land: LandQuality,
@@ -114,7 +125,13 @@ const LOW: Preset = Preset {
     name: "low",
     supersampling: 1.0,
     max_supersampled_pixels: 0.0,
+    samples_in_place_of_supersampling: 1,
     fxaa: true,
+    settled_samples: 8,
+    upscaling: 1.4,
+    sharp_history: false,
+    lens_taps: 16,
+    mist_steps: 8,
     shadow_map_side: 320,
     environment_side: 64,
     land: LandQuality {
@@ -162,7 +179,13 @@ const MEDIUM: Preset = Preset {
     name: "medium",
     supersampling: 1.0,
     max_supersampled_pixels: 0.0,
+    samples_in_place_of_supersampling: 1,
     fxaa: true,
+    settled_samples: 16,
+    upscaling: 2.0,
+    sharp_history: true,
+    lens_taps: 32,
+    mist_steps: 12,
     shadow_map_side: 512,
     environment_side: 96,
     land: LandQuality {
@@ -210,7 +233,13 @@ const HIGH: Preset = Preset {
     name: "high",
     supersampling: 1.5,
     max_supersampled_pixels: 1920.0 * 1080.0,
+    samples_in_place_of_supersampling: 4,
     fxaa: true,
+    settled_samples: 16,
+    upscaling: 3.0,
+    sharp_history: true,
+    lens_taps: 64,
+    mist_steps: 20,
     shadow_map_side: 2048,
     environment_side: 192,
     land: LandQuality {
@@ -258,7 +287,13 @@ const REFERENCE: Preset = Preset {
     name: "reference",
     supersampling: 2.0,
     max_supersampled_pixels: 36e6,
+    samples_in_place_of_supersampling: 4,
     fxaa: false,
+    settled_samples: 4,
+    upscaling: 3.0,
+    sharp_history: true,
+    lens_taps: 128,
+    mist_steps: 40,
     shadow_map_side: 2048,
     environment_side: 256,
     land: LandQuality {

@@ -16,8 +16,12 @@ struct Frame {
     skylight: vec3f,
     night: f32,
     wind_toward: vec2f,
+    // Time, counted along x and z by where the wind has blown to, modulo TIME_WRAP.
+    downwind_seconds: vec2f,
     wind_speed: f32,
     exposure: f32,
+    // From -0.5 to 0.5, and different for each sample of a picture.
+    sample_phase: f32,
     rain: Rain,
 }
 
@@ -29,7 +33,7 @@ struct View {
     // Of the water, in the reflection and refraction views.
     level: f32,
     right: vec3f,
-    // Radians across a pixel.
+    // Radians across a pixel; or across less of one, when it will have many samples.
     pixel_angle: f32,
     up: vec3f,
     size: vec2f,
@@ -64,6 +68,21 @@ fn cycle3(per_second: vec3f) -> vec3f {
 // An offset that scrolls a tiling pattern by so many tiles a second.
 fn scroll(per_second: vec2f) -> vec2f {
     return vec2f(cycle(per_second.x), cycle(per_second.y));
+}
+
+// The same, for a pattern that drifts downwind. It does not jump as the wind turns.
+fn drift_downwind(tiles_per_second: f32) -> vec2f {
+    return -fract(round(tiles_per_second * TIME_WRAP) * (frame.downwind_seconds / TIME_WRAP));
+}
+
+// `dither`, but different for each sample of a picture, so that it averages out.
+fn temporal_dither(pixel: vec2f) -> f32 {
+    return fract(dither(pixel) + frame.sample_phase);
+}
+
+// Radians across a pixel of the target, for what is sized in pixels.
+fn whole_pixel_angle() -> f32 {
+    return select(2.0 * length(view.up) / view.size.y, view.pixel_angle, view.kind == ENVIRONMENT_VIEW);
 }
 
 fn clip_of(position: vec3f) -> vec4f {

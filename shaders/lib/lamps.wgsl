@@ -1,18 +1,22 @@
-// Every light but the sun and the sky: the storm's, then the lamps on props.
+// Every light but the sun and the sky: the storm's, the scene's own, and the lamps on props.
 
 #import storm/lib/light
 
+const MOST_LAMPS = 32;
+
 struct Lamps {
     // Position and radius.
-    places: array<vec4f, 8>,
+    places: array<vec4f, MOST_LAMPS>,
     // The radiant intensity of the glowing surface, and the layer of its shadow map or -1.
-    intensities: array<vec4f, 8>,
+    intensities: array<vec4f, MOST_LAMPS>,
     // The offset from its prop's origin, and that prop's number among those that float, or -1.
-    mounts: array<vec4f, 8>,
+    mounts: array<vec4f, MOST_LAMPS>,
+    // The unit vector along its beam, and the cosine at the edge of that.
+    beams: array<vec4f, MOST_LAMPS>,
     // The columns of the matrix that takes an offset from the lamp to its model's axes, in its own radii.
-    shadow_x: array<vec4f, 8>,
-    shadow_y: array<vec4f, 8>,
-    shadow_z: array<vec4f, 8>,
+    shadow_x: array<vec4f, MOST_LAMPS>,
+    shadow_y: array<vec4f, MOST_LAMPS>,
+    shadow_z: array<vec4f, MOST_LAMPS>,
     count: u32,
 }
 
@@ -35,7 +39,13 @@ fn prop_lamp_intensity(index: u32) -> vec3f {
     return lamps.intensities[index].rgb * LAMP_GAIN;
 }
 
-// The share of a lamp that its own prop leaves to a point at `offset` from it.
+fn beam_share(index: u32, outward: vec3f) -> f32 {
+    const SOFT_SHARE = 0.5;
+    let beam = lamps.beams[index];
+    return ramp(beam.w, mix(beam.w, 1.0, SOFT_SHARE), dot(outward, beam.xyz));
+}
+
+// The share of a lamp that its beam and its own prop leave to a point at `offset` from it.
 fn prop_lamp_visibility(index: u32, offset: vec3f) -> f32 {
     const SHADOW_ONSET = vec2f(1.05, 1.3); // in distances to what casts it
     let layer = lamps.intensities[index].w;
@@ -44,7 +54,8 @@ fn prop_lamp_visibility(index: u32, offset: vec3f) -> f32 {
     let folded = (1.0 - abs(n.zx)) * select(vec2f(-1.0), vec2f(1.0), n.xz >= vec2f(0.0));
     let uv = select(n.xz, folded, n.y < 0.0) * 0.5 + 0.5;
     let map = textureSampleLevel(lamp_shadows, clamped, uv, whole(max(layer, 0.0)), 0.0);
-    return select(mix(1.0, map.x, ramp_over(SHADOW_ONSET, length(v) / (map.y + 1e-3))), 1.0, layer < 0.0);
+    let unshadowed = mix(1.0, map.x, ramp_over(SHADOW_ONSET, length(v) / (map.y + 1e-3)));
+    return select(unshadowed, beam_share(index, offset * inverseSqrt(dot(offset, offset) + 1e-9)), layer < 0.0);
 }
 
 fn prop_lamp(index: u32, position: vec3f) -> Light {

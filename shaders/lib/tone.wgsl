@@ -3,23 +3,30 @@
 #import lib/common
 
 struct Post {
+    // Exposure and white balance.
+    gain: vec3f,
+    bloom_share: f32,
     // Of the picture.
     size: vec2f,
-    gain: f32,
-    bloom_share: f32,
     target_encodes: u32,
 }
 
 var<uniform> post: Post;
 
+const CONTRAST = 1.36;
+const SHOULDER = 0.40;
+const CROSSTALK = 0.06;
+
 // A film-like S curve that reaches white only at infinity, so no highlight clips (after Lottes 2016).
 fn tone_curve(light: vec3f) -> vec3f {
-    const CONTRAST = 1.36;
-    const SHOULDER = 0.40;
-    const CROSSTALK = 0.06;
     // Each channel spills into the others, so that bright colours run to white.
     let spilled = pow(mix(max(light, vec3f(1e-9)), vec3f(dot(light, vec3f(0.3333))), CROSSTALK), vec3f(CONTRAST));
     return spilled / (spilled + SHOULDER);
+}
+
+fn inverse_tone_curve(tone: vec3f) -> vec3f {
+    let spilled = pow(SHOULDER * tone / (1.0 - tone), vec3f(1.0 / CONTRAST));
+    return max(spilled - CROSSTALK * dot(spilled, vec3f(0.3333)), vec3f(0.0)) / (1.0 - CROSSTALK);
 }
 
 // IEC 61966-2-1.
@@ -27,10 +34,14 @@ fn srgb_from_linear(c: vec3f) -> vec3f {
     return select(1.055 * pow(c, vec3f(1.0 / 2.4)) - 0.055, 12.92 * c, c < vec3f(0.0031308));
 }
 
+fn exact_linear_from_srgb(c: vec3f) -> vec3f {
+    return select(pow((c + 0.055) / 1.055, vec3f(2.4)), c / 12.92, c < vec3f(0.04045));
+}
+
 // An sRGB colour as the target wants it.
 fn for_target(color: vec3f) -> vec4f {
     if post.target_encodes == 1u {
-        return vec4f(select(pow((color + 0.055) / 1.055, vec3f(2.4)), color / 12.92, color < vec3f(0.04045)), 1.0);
+        return vec4f(exact_linear_from_srgb(color), 1.0);
     }
     return vec4f(color, 1.0);
 }

@@ -26,7 +26,7 @@ fn vertex(@builtin(vertex_index) index: u32) -> Corner {
     let tail = clip_of(streak.tail);
     let path = (tail.xy / tail.w - head.xy / head.w) * view.size * 0.5 + vec2f(0.0, 1e-3);
     let along = normalize(path);
-    let true_width = streak.width / (head.w * view.pixel_angle);
+    let true_width = streak.width / (head.w * whole_pixel_angle());
     let half_width = max(true_width, LEAST_HALF_WIDTH_PIXELS);
     let drawn_length = length(path) + 2.0 * half_width;
 

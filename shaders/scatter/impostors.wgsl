@@ -90,7 +90,7 @@ fn depth_vertex(@builtin(vertex_index) number: u32, instance: PackedItem) -> Poi
 
 // The normal across and up, the exposure, and 0 where it is cut away.
 fn impostor_at(point: Point) -> vec4f {
-    let chance = dither(point.clip.xy);
+    let chance = temporal_dither(point.clip.xy);
     let cell = vec2f(point.impostor.x, round(point.impostor.y + (chance - 0.5) * DISSOLVE));
     let texel = textureSampleLevel(
         impostors, clamped, (cell + 0.5 + point.place * vec2f(0.5, -0.5)) / IMPOSTORS, point.impostor.z,

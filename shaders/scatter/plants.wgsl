@@ -60,7 +60,7 @@ fn sprig_at(point: Point) -> Sprig {
 @fragment
 fn main(point: Point) -> @location(0) vec4u {
     let sprig = sprig_at(point);
-    if !sprig.is_there || dither(point.clip.xy) > point.color.w {
+    if !sprig.is_there || temporal_dither(point.clip.xy) > point.color.w {
         discard;
     }
     let color = point.color.rgb * sprig.brightness;
@@ -71,7 +71,7 @@ fn main(point: Point) -> @location(0) vec4u {
 
 @fragment
 fn depth(point: Point) {
-    if !sprig_at(point).is_there || dither(point.clip.xy) > point.color.w {
+    if !sprig_at(point).is_there || temporal_dither(point.clip.xy) > point.color.w {
         discard;
     }
 }

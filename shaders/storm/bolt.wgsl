@@ -66,7 +66,7 @@ fn vertex(@builtin(vertex_index) index: u32, instance: Segment) -> Stroke {
     const CORE_REACH = 2.5;
     const GLOWING_BRIGHTNESS = vec2f(0.3, 4.0);
     let point = select(instance.start, instance.end, is_end);
-    let true_radius = 0.5 * instance.width / (max(distance(instance.start, view.eye), 1.0) * view.pixel_angle);
+    let true_radius = 0.5 * instance.width / (max(distance(instance.start, view.eye), 1.0) * whole_pixel_angle());
     let radius = clamp(true_radius, LEAST_RADIUS_PIXELS, view.size.y * MOST_RADIUS_OF_HEIGHT);
     // A bolt that had to be widened is dimmed to match.
     let brightness = instance.brightness * min(true_radius / radius, 1.0);

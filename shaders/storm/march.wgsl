@@ -25,6 +25,8 @@ struct MarchSettings {
 var<uniform> settings: MarchSettings;
 var light: texture_2d<f32>;
 // Premultiplied light, and transmittance.
+// Kilometres to the cloud times its opacity, and that opacity.
+var depth_result: texture_storage_2d<rgba16float, write>;
 var far_result: texture_storage_2d<rgba16float, write>;
 var near_result: texture_storage_2d<rgba16float, write>;
 // Of the cloud between the two: where it starts and ends in kilometres, both times its opacity, and
@@ -212,6 +214,7 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
     var near = vec3f(0.0);
     var opacities = vec3f(0.0);
     var before_curtain = 0.0;
+    var weighted_km = vec2f(0.0);
     var between = vec2f(surfaces.y, surfaces.x);
 
     const PORTION_HALF_LENGTH_M = 60.0;
@@ -238,6 +241,7 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
             let faded = mix(horizon, lit, exp(-fading));
             let seen = faded * mist.a + mist.rgb;
             far += seen * portion.opacities.x;
+            weighted_km += vec2f(metres / M_PER_KM, 1.0) * portion.opacities.x;
             near += seen * min(portion.opacities.x, portion.opacities.y);
             opacities += min(portion.opacities, portion.opacities.xxx);
             if portion.opacities.y < portion.opacities.x {
@@ -264,6 +268,7 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
 
     let transmittance = saturate(1.0 - opacities);
     let between_km = (clamp(between, surfaces.xx, surfaces.yy) * metres_per_unit + start) / M_PER_KM;
+    textureStore(depth_result, id, vec4f(weighted_km, 0.0, 0.0));
     textureStore(far_result, id, vec4f(far, transmittance.x));
     textureStore(near_result, id, vec4f(near, transmittance.y));
     textureStore(

@@ -96,7 +96,8 @@ fn ocean_vertex(@builtin(vertex_index) number: u32, instance: Tile) -> Point {
 fn ocean(point: Point, @builtin(front_facing) front: bool) -> @location(0) vec4u {
     let place = view.eye.xz + point.relative.xz;
     if length(point.relative) < DOME_RADIUS || is_cut_away(place) || is_left_to_flow(place)
-        || (HAS_POLDERS && coarse_map(shores, site_at(place), ground.shores_stride).w < 0.5) {
+        || (HAS_POLDERS && coarse_map(shores, site_at(place), ground.shores_stride).w < 0.5)
+        || (HAS_SILLS && is_behind_a_sill(site_at(place), OCEAN)) {
         discard;
     }
     return sheet_of(point, OCEAN, front);
@@ -113,7 +114,16 @@ fn lake(point: Point, @builtin(front_facing) front: bool) -> @location(0) vec4u 
         || HAS_FLOW && is_on_flood_grid(flood_index(view.eye.xz + point.relative.xz)) {
         discard;
     }
-    return sheet_of(point, point.body, front);
+    var drawn = point;
+    if HAS_SILLS && water.bodies[point.body].drawdown > 0.0 {
+        let site = site_at(view.eye.xz + point.relative.xz);
+        if is_behind_a_sill(site, point.body) {
+            discard;
+        }
+        let body = water.bodies[point.body];
+        drawn.carried.z = saturate((coarse_map(shores, site, ground.shores_stride).x - body.drawdown) / body.fade_depth);
+    }
+    return sheet_of(drawn, point.body, front);
 }
 
 @vertex

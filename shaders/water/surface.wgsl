@@ -38,7 +38,7 @@ fn gusts_at(point: ShadingPoint) -> f32 {
     const BREEZE_STRENGTH = 0.7;
     let near = pattern(
         SMOOTH_NOISE,
-        point.place / GUST_TILE_M + scroll(frame.wind_toward * -DRIFT_TILES_PER_S),
+        point.place / GUST_TILE_M + drift_downwind(DRIFT_TILES_PER_S),
         round(log2(point.footprint_major * 0.4)),
     );
     let gust = near.a + near.b * 0.4 - MEAN_GUST;
@@ -264,7 +264,7 @@ fn with_foam(point: ShadingPoint, facet: Facet, clear: vec3f, light: vec3f) -> v
         lace = foam_lace(
             point.place,
             facet.foam,
-            min(LEAST_LACE_TILE_M + LACE_PER_WAVE * point.body.wave_height, MOST_LACE_TILE_M),
+            min(LEAST_LACE_TILE_M + LACE_PER_WAVE * point.body.pattern_height, MOST_LACE_TILE_M),
             sqrt(point.footprint_minor * point.footprint_major) * LACE_SHARPENING,
         );
     }

@@ -61,7 +61,7 @@ fn light_shafts(ray: vec3f, length: f32, depth: f32, jitter: f32) -> f32 {
     for (var i = 0; i < STEPS; i++) {
         let along = (f32(i) + jitter) / f32(STEPS) * min(length, REACH);
         let entry = view.eye.xz + ray.xz * along + sun.xz * (depth - ray.y * along) / sun.y;
-        sum += pattern(WATER_NOISE, entry / BEAM_TILE_M + scroll(frame.wind_toward * -DRIFT_TILES_PER_S), BEAM_MIP).b;
+        sum += pattern(WATER_NOISE, entry / BEAM_TILE_M + drift_downwind(DRIFT_TILES_PER_S), BEAM_MIP).b;
     }
     return mix(1.0, BETWEEN_BEAMS + BEAM_GAIN * square(sum / f32(STEPS)), f32(water.caustics));
 }
@@ -102,7 +102,7 @@ fn main(pixel: Lens) -> @location(0) vec4f {
     let adapted = adapted_depth(body, depth);
     let deepness = (depth - adapted) / max(depth, 1e-3);
     let sunlight = frame.sunlight * storm_sun_visibility(view.eye)
-        * mix(light_shafts(ray, distance, depth, dither(pixel.position.xy)), 1.0, deepness);
+        * mix(light_shafts(ray, distance, depth, temporal_dither(pixel.position.xy)), 1.0, deepness);
     let toward_light = LEVEL_GLOW + UPWARD_GLOW * ray.y
         + SUNWARD_GLOW * pow(saturate(dot(ray, sun_under_water())), SUNWARD_EXPONENT);
     // The glow comes from about as far along the ray as one can see.

@@ -17,6 +17,15 @@ pub(crate) struct Camera {
     pub fov: f32,
 }
 
+/// A thin lens. The default is a pinhole, through which everything is sharp.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Lens {
+    /// One over the metres to what is in focus.
+    pub dioptres: f32,
+    /// One over the f-number.
+    pub opening: f32,
+}
+
 impl Camera {
     pub(crate) fn looking_at(position: DVec3, target: DVec3, fov: f32) -> Self {
         let toward = target - position;

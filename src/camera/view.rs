@@ -71,6 +71,14 @@ impl View {
         view.projected(view.perspective())
     }
 
+    /// This view, with each ray through a point so many pixels right of and below its pixel's centre.
+    pub(crate) fn jittered(self, pixels: Vec2) -> Self {
+        let shift = 2.0 * pixels / self.size.as_vec2();
+        let view =
+            Self { forward: self.forward + self.right * shift.x - self.up * shift.y, ..self };
+        view.projected(view.perspective())
+    }
+
     /// This view mirrored in the water, seeing only the eye's own side of it and `overlap` more.
     /// A point on the surface falls on the same place of both pictures.
     pub(crate) fn reflection(&self, level: f32, overlap: f32, size: UVec2) -> Self {

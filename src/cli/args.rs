@@ -8,6 +8,7 @@ use clap::{Args, Parser, Subcommand};
 use crate::diagnostic::Result;
 use crate::options::{Options, pair, within};
 use crate::scene::{Scene, Source};
+use crate::shot::MOST_SAMPLES;
 
 /// A real-time water and weather renderer for your own terrain.
 ///
@@ -32,6 +33,8 @@ pub(super) enum Command {
     Info {
         #[command(flatten)]
         scene: SceneArgs,
+        #[command(flatten)]
+        when: When,
         /// Print JSON
         #[arg(long)]
         json: bool,
@@ -40,6 +43,8 @@ pub(super) enum Command {
     Export {
         #[command(flatten)]
         scene: SceneArgs,
+        #[command(flatten)]
+        when: When,
         /// Meshes in a .glb, .ply or .obj; depths in a .tif; outlines in a .geojson
         #[arg(short, long, value_name = "FILE")]
         output: PathBuf,
@@ -75,27 +80,41 @@ pub(super) enum Command {
 pub(super) struct RenderArgs {
     #[command(flatten)]
     pub scene: SceneArgs,
-    /// A .png or .exr (linear); with --frames, a folder or an .mp4, .mov, .mkv or .webm
+    /// A .png or .exr (linear); or, for a clip, a folder or an .mp4, .mov, .mkv or .webm
     #[arg(short, long, value_name = "FILE")]
     pub output: PathBuf,
-    /// Render frames A to B-1
+    /// Render frames A to B-1 [default: to the end of the scene's tracks]
     #[arg(long, value_name = "A..B", value_parser = frames)]
     pub frames: Option<Range<u32>>,
     /// Frames a second
     #[arg(long, default_value_t = 30.0, value_parser = within(1e-3, 1e4))]
     pub fps: f64,
     /// Fly a loop through the scene's views
-    #[arg(long, requires = "frames")]
+    #[arg(long)]
     pub fly: bool,
     /// Seconds of flight from one view to the next
     #[arg(long, value_name = "SECONDS", default_value_t = 5.0, requires = "fly")]
     #[arg(value_parser = within(1e-3, 1e6))]
     pub leg: f64,
     /// Keep the whole frames of this same clip that the folder already has
-    #[arg(long, requires = "frames")]
+    #[arg(long)]
     pub resume: bool,
+    /// Average so many jittered pictures for each frame [default: what the quality and size call for]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(MOST_SAMPLES)))]
+    pub samples: Option<u32>,
+    /// Spread them over this share of the frame's time, for motion blur; 0.5 is a film camera's
+    #[arg(long, value_name = "SHARE", default_value_t = 0.0, value_parser = within(0.0, 1.0))]
+    pub shutter: f64,
     #[command(flatten)]
     pub options: Options,
+}
+
+#[derive(Args)]
+pub(super) struct When {
+    /// The scene time at which its tracks are read
+    #[arg(long, value_name = "SECONDS", default_value_t = 0.0, allow_negative_numbers = true)]
+    #[arg(value_parser = within(-1e12, 1e12))]
+    pub time: f64,
 }
 
 #[derive(Args)]

@@ -1,42 +1,10 @@
-//! `eyewall info`: what was loaded, for people and for scripts.
+//! `eyewall info`: what was loaded, in words.
 
 use glam::{DVec2, Vec3};
-use serde_json::{Value, json};
 
-use crate::diagnostic::as_written;
-use crate::geo::Georeference;
-use crate::import::{Heightmap, Model};
-use crate::scene::Line;
+use crate::import::Heightmap;
+use crate::scene::{Line, Track};
 use crate::world::{Lake, World};
-
-pub(super) fn json(world: &World) -> Value {
-    let terrain = world.survey.as_deref().map(|survey| {
-        let (min, max, nodata) = extremes(survey);
-        json!({
-            "columns": survey.columns,
-            "rows": survey.rows,
-            "cell_size": survey.cell_size.to_array(),
-            "min": as_written(min),
-            "max": as_written(max),
-            "nodata": nodata,
-            "crs": code(survey),
-            "bounds": survey.georeference.as_ref().map(Georeference::bounds),
-        })
-    });
-    let lakes = lakes(world).map(|(lake, survey)| {
-        let mut figures = lake.figures(survey);
-        figures["triangles"] = triangles(lake).into();
-        figures
-    });
-    let props = props(world).map(|(name, model)| {
-        json!({
-            "model": name,
-            "triangles": model.indices.len() / 3,
-            "bounds": model.bounds.map(|corner| corner.to_array().map(as_written)),
-        })
-    });
-    json!({"terrain": terrain, "lakes": Value::from_iter(lakes), "props": Value::from_iter(props)})
-}
 
 pub(super) fn text(world: &World) -> String {
     let mut lines = vec![world.survey.as_deref().map_or("terrain: none".to_owned(), terrain_line)];
@@ -60,16 +28,28 @@ pub(super) fn text(world: &World) -> String {
         };
         format!("river {name}: {} m wide, {course}", river.width)
     }));
-    lines.extend(props(world).map(|(name, model)| {
+    lines.extend(world.prop_models().map(|(name, model)| {
         let Vec3 { x, y, z } = model.bounds[1] - model.bounds[0];
         format!("prop {name:?}: {} triangles, {x:.2} x {y:.2} x {z:.2}", model.indices.len() / 3)
+    }));
+    lines.extend(keys.sun.at.map(|date| {
+        let [azimuth, elevation] = world.true_sun(&keys.sun);
+        format!("sun at {}: azimuth {azimuth:.2}°, elevation {elevation:.2}°", String::from(date))
+    }));
+    lines.extend(keys.track.iter().map(|Track { key, times, .. }| {
+        format!(
+            "track {key:?}: {} values, from {} to {} s",
+            times.len(),
+            times[0],
+            times[times.len() - 1]
+        )
     }));
     lines.extend(keys.view.iter().map(|view| format!("view {:?}", view.name)));
     lines.join("\n")
 }
 
 fn terrain_line(survey: &Heightmap) -> String {
-    let (min, max, nodata) = extremes(survey);
+    let (min, max, nodata) = survey.extremes();
     let Heightmap { columns, rows, cell_size, .. } = survey;
     format!(
         "terrain: {columns} x {rows} samples of {:.2} x {:.2} m, elevation {min:.2} to {max:.2} m, \
@@ -78,13 +58,9 @@ fn terrain_line(survey: &Heightmap) -> String {
     )
 }
 
-fn code(survey: &Heightmap) -> Option<String> {
-    Some(format!("EPSG:{}", survey.georeference.as_ref()?.crs.code?))
-}
-
 fn map_line(survey: &Heightmap) -> Option<String> {
     let place = survey.georeference.as_ref()?;
-    let name = code(survey).or(place
+    let name = survey.crs_code().or(place
         .crs
         .definition()
         .filter(|_| place.crs.wkt.is_some())
@@ -115,19 +91,6 @@ fn lakes(world: &World) -> impl Iterator<Item = (&Lake, &Heightmap)> {
     world.survey.iter().flat_map(|survey| world.lakes().iter().map(move |lake| (lake, &**survey)))
 }
 
-/// The lowest and highest elevation, and how many samples have none.
-fn extremes(survey: &Heightmap) -> (f32, f32, u64) {
-    survey.heights.iter().fold((f32::INFINITY, f32::NEG_INFINITY, 0), |(min, max, nodata), &h| {
-        (min.min(h), max.max(h), nodata + u64::from(h.is_nan()))
-    })
-}
-
 fn triangles(lake: &Lake) -> usize {
     lake.mesh.indices.len() / 3
-}
-
-/// Each prop's file, as the scene writes it, and its model.
-fn props(world: &World) -> impl Iterator<Item = (&str, &Model)> {
-    let placed = world.scene.keys.prop.iter().zip(world.props.iter());
-    placed.map(|(keys, prop)| (keys.model.as_str(), &*world.models[prop.model]))
 }

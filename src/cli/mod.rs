@@ -5,19 +5,21 @@ mod info;
 
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
+use std::sync::Arc;
 use std::time::Instant;
 
 use clap::{CommandFactory, Parser};
 
 use crate::diagnostic::{Error, Result, tell};
-use crate::offline::{self, Clip, Flight, Target};
+use crate::offline::{self, Clip, Target};
 use crate::options::Options;
 use crate::quality::Quality;
 use crate::renderer::Renderer;
+use crate::scene::Scene;
 use crate::scene::schema::SCHEMA;
-use crate::shot::Shot;
-use crate::world::World;
-use args::{BenchArgs, Command, CommandLine, RenderArgs, SceneArgs};
+use crate::shot::{Aim, Shot};
+use crate::world::{Flight, World};
+use args::{BenchArgs, Command, CommandLine, RenderArgs};
 
 /// The whole of the `eyewall` program.
 #[doc(hidden)]
@@ -44,20 +46,20 @@ fn run(line: CommandLine) -> Result<()> {
     match line.command {
         None => crate::viewer::run(line.scene.open()?, line.options),
         Some(Command::Render(args)) => render(&args),
-        Some(Command::Info { scene, json }) => {
-            let world = survey(&scene)?;
-            print(if json { format!("{:#}", info::json(&world)) } else { info::text(&world) })
+        Some(Command::Info { scene, when, json }) => {
+            let world = survey(&scene.open()?.held_at(when.time))?;
+            print(if json { format!("{:#}", world.figures()) } else { info::text(&world) })
         }
-        Some(Command::Export { scene, output, terrain }) => {
-            crate::export::write(&survey(&scene)?, &output, terrain)
+        Some(Command::Export { scene, when, output, terrain }) => {
+            crate::export::write(&survey(&scene.open()?.held_at(when.time))?, &output, terrain)
         }
         Some(Command::Simulate { scene, output, json }) => {
-            let run = offline::simulate(&survey(&scene)?, &output)?;
+            let run = offline::simulate(&survey(&scene.open()?)?, &output)?;
             print(if json { format!("{:#}", run.json()) } else { run.text() })
         }
         Some(Command::Bench(args)) => bench(&args),
         Some(Command::Graph { scene, options }) => {
-            let (mut renderer, world, shot) = prepare(&scene, &options, Quality::High)?;
+            let (mut renderer, world, shot) = prepare(&scene.open()?, &options, Quality::High)?;
             print(renderer.diagram(&world, &shot)?)
         }
         Some(Command::Schema) => print(format!("{:#}", *SCHEMA)),
@@ -65,34 +67,55 @@ fn run(line: CommandLine) -> Result<()> {
 }
 
 fn render(args: &RenderArgs) -> Result<()> {
-    let target = Target::choose(&args.output, args.frames.clone(), args.resume)
-        .unwrap_or_else(|remedy| wrong_command_line("render", &remedy));
-    let (mut renderer, world, mut shot) = prepare(&args.scene, &args.options, Quality::High)?;
-    shot.interval = 1.0 / args.fps;
-    let flight = args.fly.then(|| Flight::new(&world, args.options.view.as_deref(), args.leg));
-    let clip = Clip { world: &world, start: shot, fps: args.fps, flight: flight.transpose()? };
+    let RenderArgs { output, options, fps, .. } = args;
+    let choose = |frames| {
+        Target::choose(output, frames, args.resume)
+            .unwrap_or_else(|remedy| wrong_command_line("render", &remedy))
+    };
+    // A wrong command line is told before a wrong scene, unless it takes the scene to tell.
+    let is_open_ended = args.frames.is_none() && Target::is_clip(output);
+    if args.frames.is_none() && !is_open_ended && (args.fly || args.resume) {
+        wrong_command_line(
+            "render",
+            "--fly and --resume are for a clip; give a folder or a video, and --frames",
+        );
+    }
+    let target = (!is_open_ended).then(|| choose(args.frames.clone()));
+    let scene = args.scene.open()?;
+    let target =
+        target.unwrap_or_else(|| choose(offline::frames_of_tracks(&scene, options.time, *fps)));
+    let (mut renderer, world, mut shot) = prepare(&scene, options, Quality::High)?;
+    (shot.interval, shot.samples, shot.shutter) = (1.0 / fps, args.samples, args.shutter as f32);
+    if args.fly {
+        shot.aim = Aim::Flight(Arc::new(Flight::new(
+            &world,
+            options.view.as_deref(),
+            shot.time,
+            args.leg,
+        )?));
+    }
+    let clip = Clip { world: &world, start: shot, fps: *fps };
     target.write(&mut renderer, &clip, &args.output)
 }
 
 fn bench(args: &BenchArgs) -> Result<()> {
     let launched = Instant::now();
-    let (mut renderer, world, shot) = prepare(&args.scene, &args.options, Quality::Medium)?;
+    let (mut renderer, world, shot) = prepare(&args.scene.open()?, &args.options, Quality::Medium)?;
     let report = offline::bench(&mut renderer, &world, &shot, args.frames, args.fly, launched)?;
     print(if args.json { format!("{:#}", serde_json::json!(report)) } else { report.to_string() })
 }
 
 /// Loads no more than `info`, `export` and `simulate` need.
-fn survey(scene: &SceneArgs) -> Result<World> {
-    World::survey_only(&scene.open()?).inspect(tell_notices)
+fn survey(scene: &Scene) -> Result<World> {
+    World::survey_only(scene)
+        .inspect(tell_notices)
+        .and_then(|world| Renderer::check(&world).map(|()| world))
 }
 
 /// The scene comes before the GPU, so that its errors show on any machine.
-fn prepare(
-    scene: &SceneArgs,
-    options: &Options,
-    quality: Quality,
-) -> Result<(Renderer, World, Shot)> {
-    let world = World::load(&scene.open()?).inspect(tell_notices)?;
+fn prepare(scene: &Scene, options: &Options, quality: Quality) -> Result<(Renderer, World, Shot)> {
+    let world = World::load(scene).inspect(tell_notices)?;
+    Renderer::check(&world)?;
     let shot = options.shot(&world, quality)?;
     let mut renderer = Renderer::new()?;
     if let Some(folder) = &options.shaders {

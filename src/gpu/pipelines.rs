@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::program::Program;
+use super::shaders::USER_PASS;
 use super::{Gpu, lavapipe, layout};
 use crate::hashing::HashMap;
 
@@ -59,6 +60,7 @@ struct Loaded {
 pub(crate) struct Pipelines {
     programs: HashMap<&'static str, Loaded>,
     pipelines: HashMap<PipelineKey, Compiled>,
+    compiled: usize,
 }
 
 impl Pipelines {
@@ -69,12 +71,19 @@ impl Pipelines {
         log::debug!("compiling {} {:?}", program.name, key.constants);
         let loaded = self.programs.entry(program.name).or_insert_with(|| load(gpu, program));
         let made = Compiled {
-            number: self.pipelines.len(),
+            number: self.compiled,
             pipeline: compile(&gpu.device, loaded, program, key),
             spacer: loaded.spacer,
         };
+        self.compiled += 1;
         self.pipelines.insert(key.clone(), made.clone());
         made
+    }
+
+    /// For a program whose text has changed.
+    pub(crate) fn forget(&mut self, program: &str) {
+        self.programs.remove(program);
+        self.pipelines.retain(|key, _| key.program != program);
     }
 
     #[cfg(test)]
@@ -92,11 +101,11 @@ fn load(gpu: &Gpu, program: &Program) -> Loaded {
         source: wgpu::ShaderSource::Naga(Cow::Owned(ir)),
     };
     let checks = wgpu::ShaderRuntimeChecks {
-        force_loop_bounding: false,
+        force_loop_bounding: program.name == USER_PASS,
         ..wgpu::ShaderRuntimeChecks::checked()
     };
-    // SAFETY: every loop in the shaders counts up to a bound. wgpu's own guard against endless
-    // loops, the only check left out, keeps drivers from unrolling them.
+    // SAFETY: every loop in our own shaders counts up to a bound. wgpu's guard against endless
+    // loops, the only check that they go without, keeps drivers from unrolling them.
     let module = unsafe { gpu.device.create_shader_module_trusted(descriptor, checks) };
     Loaded { module, layout, spacer }
 }

@@ -16,6 +16,10 @@ use crate::hashing::HashMap;
 
 static EMBEDDED: Dir = include_dir!("$CARGO_MANIFEST_DIR/shaders");
 
+/// The program that runs a scene's own post pass, its file, and the one that the user's replaces.
+pub(crate) const USER_PASS: &str = "user/pass::eyewall";
+const USER_FILES: [&str; 2] = ["user/pass", "user/lib/post"];
+
 pub(crate) struct Library {
     /// By path, without the extension.
     files: BTreeMap<String, String>,
@@ -64,6 +68,39 @@ impl Library {
     pub(crate) fn with(mut self, name: &str, text: &str) -> Self {
         self.files.insert(name.to_owned(), text.to_owned());
         self
+    }
+
+    /// Takes the user's own pass from the text of `file`, unless it is broken. Says whether it is new.
+    pub(crate) fn set_user_pass(&mut self, file: &str, text: &str) -> Result<bool> {
+        let [runner, own] = USER_FILES;
+        if self.files.get(own).is_some_and(|known| known == text) {
+            return Ok(false);
+        }
+        let mut trial = Self::of(self.files.clone());
+        trial.files.insert(own.to_owned(), text.to_owned());
+        let program = trial.program(USER_PASS).map_err(|error| {
+            let message = error.to_string();
+            Error::new(match message.strip_prefix(&format!("{own}.wgsl")) {
+                Some(rest) => format!("{file}{rest}"),
+                None => {
+                    let cause = message.lines().next().and_then(|it| it.split_once(": ")).map_or(&*message, |it| it.1);
+                    format!("{file}: it must define `fn post(uv: vec2f) -> vec3f`, and leave `picture`, `depth`, `time` and `size` as they are ({cause})")
+                }
+            })
+        })?;
+        let is_foreign = |name: &&String| !name.starts_with("eyewall_") && *name != "clamped";
+        if let Some(name) = program.slots.iter().map(|slot| &slot.name).find(is_foreign) {
+            let line =
+                text.lines().position(|it| it.contains("var") && it.contains(name)).unwrap_or(0)
+                    + 1;
+            return Err(Error::new(format!(
+                "{file}:{line}: nothing is bound to `{name}`; read `picture(uv)` and `depth(uv)`"
+            )));
+        }
+        self.files = trial.files;
+        self.modules.remove(runner);
+        self.programs.insert(USER_PASS, program);
+        Ok(true)
     }
 
     fn of(files: BTreeMap<String, String>) -> Self {

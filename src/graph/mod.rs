@@ -29,10 +29,10 @@ use plan::Access;
 pub(crate) use resource::{Buffer, Handle, Texture, TextureShape};
 use resource::{Memory, Shape};
 
-use crate::diagnostic::Error;
+use crate::diagnostic::{Error, Result};
 use crate::gpu::Gpu;
 use crate::gpu::pipelines::Pipelines;
-use crate::gpu::shaders::Library;
+use crate::gpu::shaders::{Library, USER_PASS};
 use crate::gpu::uniform::{Member, Uniform};
 
 /// Pixels drawn or invocations run in one submission: a 4K picture's four times over. Windows resets
@@ -78,6 +78,14 @@ impl Runtime {
             submission_pixels: SUBMISSION_PIXELS,
             gpu,
         }
+    }
+
+    /// Gives `USER_PASS` the text of the user's file.
+    pub(crate) fn set_user_pass(&mut self, file: &str, text: &str) -> Result<()> {
+        if self.library.set_user_pass(file, text)? {
+            self.pipelines.forget(USER_PASS);
+        }
+        Ok(())
     }
 
     /// Begins a frame.

@@ -20,6 +20,12 @@ pub(crate) struct Persistent<H> {
     handle: PhantomData<H>,
 }
 
+impl Persistent<Texture> {
+    pub(crate) fn has_shape(&self, shape: TextureShape) -> bool {
+        self.shape == Shape::Texture(shape)
+    }
+}
+
 impl<H> Clone for Persistent<H> {
     fn clone(&self) -> Self {
         Self { slot: self.slot.clone(), ..*self }

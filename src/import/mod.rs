@@ -3,6 +3,7 @@
 mod geojson;
 mod heightmap;
 mod images;
+mod lut;
 mod model;
 mod overlay;
 mod photo;
@@ -20,6 +21,7 @@ use image::RgbaImage;
 pub(crate) use geojson::lines;
 pub(crate) use heightmap::{Heightmap, Lattice, heightmap};
 pub(crate) use images::panorama;
+pub(crate) use lut::{Lut, lut, shader};
 pub(crate) use model::model;
 pub(crate) use overlay::overlay;
 pub(crate) use photo::{drape, picture};

@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::diagnostic::Result;
 use crate::renderer::Renderer;
 use crate::scene::Effects;
-use crate::shot::Shot;
+use crate::shot::{Aim, Shot};
 use crate::world::World;
 
 /// As the viewer chooses for its window.
@@ -62,6 +62,8 @@ pub(crate) fn bench(
     if fly {
         (0..Renderer::WARM_UP_STEPS)
             .try_for_each(|step| renderer.warm_up(world, &start, FORMAT, step))?;
+    } else {
+        renderer.rehearse(world, &start, FORMAT)?;
     }
 
     let (mut cpu_ms, mut frame_ms, mut passes) = (Vec::new(), Vec::new(), Vec::<Pass>::new());
@@ -128,6 +130,7 @@ fn time_frame(
 
 /// Flies a level curve, and flips each effect in turn for one frame in three.
 fn act_as_a_user(shot: &mut Shot, frame: u32) {
+    shot.aim = Aim::Steered;
     let right_at_start = shot.camera.right();
     shot.camera.yaw += FLYING_RADIANS_A_SECOND * frame as f32 * FRAME_SECONDS as f32;
     let radius = FLYING_METRES_A_SECOND / FLYING_RADIANS_A_SECOND;

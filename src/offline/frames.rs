@@ -112,19 +112,16 @@ fn recipe_in(png: &png::Reader<BufReader<File>>) -> Option<&str> {
 /// Checksums of all that decides a clip's frames. The scene's comments and layout do not count,
 /// nor do its folder and the files' dates, so another machine can carry on from a copy.
 fn recipe(clip: &Clip) -> String {
-    let Clip { world, start, fps, flight } = clip;
+    let Clip { world, start, fps } = clip;
     let is_scene = |path: &PathBuf| matches!(&world.scene.source.origin, Origin::File(scene) if std::path::absolute(scene).is_ok_and(|scene| scene == *path));
     let (paths, mut files) = (inputs::paths(), Vec::new());
     for path in paths.iter().filter(|path| !is_scene(path)) {
         files.extend(checksum(path).map(|sum| (path.file_name(), sum)));
     }
     files.sort_unstable();
-    let [scene, files, options] = [
-        format!("{:?}", world.scene.keys),
-        format!("{files:?}"),
-        format!("{start:?}{fps}{flight:?}"),
-    ]
-    .map(|text| crc32fast::hash(text.as_bytes()));
+    let [scene, files, options] =
+        [format!("{:?}", world.scene.keys), format!("{files:?}"), format!("{start:?}{fps}")]
+            .map(|text| crc32fast::hash(text.as_bytes()));
     format!("{} {scene:08x} {files:08x} {options:08x}", env!("CARGO_PKG_VERSION"))
 }
 

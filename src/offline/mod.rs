@@ -3,7 +3,6 @@
 //! A frame depends only on its number, so any range of a clip gives the same bytes as the whole.
 
 mod bench;
-mod flight;
 mod frames;
 mod layers;
 mod simulate;
@@ -16,11 +15,12 @@ use std::path::Path;
 use image::{DynamicImage, RgbaImage};
 use indicatif::{ProgressBar, ProgressStyle};
 
-pub(crate) use {bench::bench, flight::Flight, simulate::simulate};
+pub(crate) use {bench::bench, simulate::simulate};
 
 use crate::diagnostic::{Result, tell};
 use crate::output::{self, write_whole};
 use crate::renderer::Renderer;
+use crate::scene::Scene;
 use crate::shot::Shot;
 use crate::world::World;
 use frames::FrameFolder;
@@ -31,17 +31,12 @@ pub(crate) struct Clip<'a> {
     /// Frame 0.
     pub start: Shot,
     pub fps: f64,
-    pub flight: Option<Flight>,
 }
 
 impl Clip<'_> {
     fn render(&self, renderer: &mut Renderer, frame: u32) -> Result<RgbaImage> {
         let seconds = f64::from(frame) / self.fps;
-        let mut shot = self.start.clone().at_time(self.start.time + seconds);
-        if let Some(flight) = &self.flight {
-            (shot.camera, shot.sun) = flight.at(self.world, seconds);
-        }
-        renderer.render(self.world, &shot)
+        renderer.render(self.world, &self.start.clone().at_time(self.start.time + seconds))
     }
 }
 
@@ -54,21 +49,24 @@ pub(crate) enum Target {
 }
 
 impl Target {
+    /// Whether a name is a folder's or a video's.
+    pub(crate) fn is_clip(path: &Path) -> bool {
+        is_folder(path) || video::EXTENSIONS.contains(&&*extension(path))
+    }
+
     /// Judges by the output's name. The error says what to give instead.
     pub(crate) fn choose(
         path: &Path,
         frames: Option<Range<u32>>,
         resume: bool,
     ) -> Result<Self, String> {
-        let is_folder = path.to_string_lossy().ends_with(std::path::is_separator) || path.is_dir();
-        let extension = path.extension().filter(|_| !is_folder).unwrap_or_default();
-        let extension = extension.to_string_lossy().to_lowercase();
+        let extension = extension(path);
         let is_video = video::EXTENSIONS.contains(&&*extension);
         match (frames, &*extension) {
             (None, "png") => Ok(Self::Png),
             (None, "exr") => Ok(Self::Exr),
-            (None, _) if is_video || is_folder => {
-                Err("a video or a folder of frames needs --frames A..B".to_owned())
+            (None, _) if Self::is_clip(path) => {
+                Err("a video or a folder of frames needs --frames A..B, or a [[track]] that ends after --time".to_owned())
             }
             (None, _) => Err("a still is written as .png or .exr".to_owned()),
             (Some(frames), "") => Ok(Self::Folder { frames, resume }),
@@ -106,6 +104,25 @@ impl Target {
             }
         }
     }
+}
+
+fn is_folder(path: &Path) -> bool {
+    path.to_string_lossy().ends_with(std::path::is_separator) || path.is_dir()
+}
+
+/// In lower case. A folder has none.
+fn extension(path: &Path) -> String {
+    path.extension()
+        .filter(|_| !is_folder(path))
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase()
+}
+
+/// From frame 0, at `start`, to the first that shows the last value of every track.
+pub(crate) fn frames_of_tracks(scene: &Scene, start: f64, fps: f64) -> Option<Range<u32>> {
+    let seconds = scene.timeline.times().last().map(|end| end - start).filter(|it| *it >= 0.0)?;
+    Some(0..((seconds * fps - 1e-6).ceil() as u32).saturating_add(1))
 }
 
 /// With a `note`, which is a keyword and its text.

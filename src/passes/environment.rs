@@ -31,7 +31,7 @@ impl Environment {
         let eye = stage.main.eye.with_y(stage.world.surface_at(stage.main.eye.xz()) + 2.0);
         let view = &stage.main.environment(eye, stage.quality.environment_side);
         let map = sky.draw(graph, stage, view, "environment", None);
-        let mut map = storm.draw(graph, stage, view, sky, map);
+        let (mut map, _) = storm.draw(graph, stage, view, sky, map);
         graph.mipmaps("environment", &mut map);
 
         let mut ambient = graph.uniform_buffer::<AmbientUniform>("ambient");

@@ -11,7 +11,12 @@ use crate::graph::{Bindings, Graph, Texture, TextureShape};
 use crate::import::Model;
 use crate::world::Shared;
 
-const MOST_LAMPS: usize = 8;
+/// Of those on models, of the scene's own lights, and of both.
+pub(super) const MOST_MODEL_LAMPS: usize = 8;
+pub(super) const MOST_LIGHTS: usize = 24;
+const MOST_LAMPS: usize = MOST_MODEL_LAMPS + MOST_LIGHTS;
+/// A beam that every direction is well within.
+pub(super) const ALL_ROUND: Vec4 = Vec4::new(0.0, 0.0, 0.0, -3.0);
 const MOST_IN_A_MODEL: usize = 64;
 /// What glows no brighter than the first of these, such as a lit window, is only seen. By the
 /// second it is wholly a lamp.
@@ -24,6 +29,8 @@ const MOST_SHADOWS: (usize, usize) = (256, 40_000_000);
 /// What `lib/lamps.wgsl` reads.
 pub(crate) struct Lamps {
     pub(super) count: u32,
+    /// So many of the first are the scene's own lights.
+    pub(super) bulbs: u32,
     pub(super) bindings: Bindings,
 }
 binds!(Lamps);
@@ -49,6 +56,8 @@ pub(super) struct Mounted {
     pub floater: i32,
     /// Takes an offset from the lamp to its model's axes, in its own radii.
     pub shadow_from_world: Mat3,
+    /// The unit vector along it, and the cosine at its edge.
+    pub beam: Vec4,
 }
 
 uniform! {
@@ -57,6 +66,7 @@ uniform! {
         places: [Vec4; MOST_LAMPS],
         intensities: [Vec4; MOST_LAMPS],
         mounts: [Vec4; MOST_LAMPS],
+        beams: [Vec4; MOST_LAMPS],
         shadow_x: [Vec4; MOST_LAMPS],
         shadow_y: [Vec4; MOST_LAMPS],
         shadow_z: [Vec4; MOST_LAMPS],
@@ -173,8 +183,13 @@ fn of_model(model: &Model) -> Vec<Lamp> {
     patches.iter().map(Patch::lamp).collect()
 }
 
-/// The lamps that give most light at `focus`. Each fades out before another takes its place.
-pub(super) fn choose(all: impl Iterator<Item = Mounted>, focus: Vec3) -> LampsUniform {
+/// Adds the `most` lamps that give most light at `focus`. Each fades out before another takes its place.
+pub(super) fn choose(
+    chosen: &mut LampsUniform,
+    all: impl Iterator<Item = Mounted>,
+    most: usize,
+    focus: Vec3,
+) {
     let importance = |Mounted { lamp, origin, .. }: Mounted| {
         lamp.intensity.max_element()
             / (focus.distance_squared(origin + lamp.position) + NEAR_M * NEAR_M)
@@ -183,13 +198,13 @@ pub(super) fn choose(all: impl Iterator<Item = Mounted>, focus: Vec3) -> LampsUn
     let mut ranked = Vec::from_iter(weighed.filter(|(importance, _)| importance.is_normal()));
     let by_importance = |a: &(f32, _), b: &(f32, _)| b.0.total_cmp(&a.0);
     let mut runner_up = 0.0;
-    if ranked.len() > MOST_LAMPS {
-        runner_up = ranked.select_nth_unstable_by(MOST_LAMPS, by_importance).1.0;
-        ranked.truncate(MOST_LAMPS);
+    if ranked.len() > most {
+        runner_up = ranked.select_nth_unstable_by(most, by_importance).1.0;
+        ranked.truncate(most);
     }
-    let mut chosen = LampsUniform { count: ranked.len() as u32, ..Default::default() };
-    for (slot, (importance, mounted)) in ranked.into_iter().enumerate() {
-        let Mounted { lamp, origin, floater, shadow_from_world: turn } = mounted;
+    for (slot, (importance, mounted)) in (chosen.count as usize..).zip(ranked) {
+        let Mounted { lamp, origin, floater, shadow_from_world: turn, beam } = mounted;
+        (chosen.beams[slot], chosen.count) = (beam, chosen.count + 1);
         let fade = ((1.0 - runner_up / importance) * 3.0).min(1.0);
         chosen.places[slot] = (origin + lamp.position).extend(lamp.radius);
         chosen.intensities[slot] =
@@ -198,7 +213,6 @@ pub(super) fn choose(all: impl Iterator<Item = Mounted>, focus: Vec3) -> LampsUn
             [turn.x_axis, turn.y_axis, turn.z_axis].map(|axis| axis.extend(0.0));
         chosen.mounts[slot] = lamp.position.extend(floater as f32);
     }
-    chosen
 }
 
 #[cfg(test)]
@@ -229,9 +243,11 @@ mod tests {
             origin: Vec3::X * f32::from(n) * 10.0,
             floater: -1,
             shadow_from_world: Mat3::IDENTITY,
+            beam: ALL_ROUND,
         });
         let brightness = |step: u16| {
-            let chosen = choose(row.clone(), Vec3::X * f32::from(step) * 0.1);
+            let mut chosen = LampsUniform::default();
+            choose(&mut chosen, row.clone(), MOST_MODEL_LAMPS, Vec3::X * f32::from(step) * 0.1);
             let slot = chosen.places.iter().position(|place| place.x == 150.0);
             slot.map_or(0.0, |slot| chosen.intensities[slot].x)
         };

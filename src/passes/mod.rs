@@ -5,21 +5,27 @@
 //! *light* texture: linear radiance in rgb, where sunlit white is about 1, and in alpha the
 //! distance to what is seen, in kilometres.
 
+pub(crate) mod accumulation;
 pub(crate) mod aov;
 pub(crate) mod block;
 pub(crate) mod dams;
 pub(crate) mod daylight;
 pub(crate) mod deferred;
+pub(crate) mod depth_of_field;
 pub(crate) mod environment;
 pub(crate) mod floodwater;
 pub(crate) mod flow;
 pub(crate) mod gbuffer;
 mod grid;
 pub(crate) mod haze;
+pub(crate) mod labels;
 mod lamp_shadows;
 mod lamps;
 pub(crate) mod lighting;
+pub(crate) mod lights;
+pub(crate) mod map;
 mod memo;
+pub(crate) mod mist;
 pub(crate) mod noise;
 pub(crate) mod post;
 pub(crate) mod props;
@@ -33,12 +39,27 @@ pub(crate) mod sky;
 pub(crate) mod ssr;
 mod stage;
 pub(crate) mod storm;
+pub(crate) mod taa;
 pub(crate) mod terrain;
 pub(crate) mod water;
 pub(crate) mod wetness;
 
 use memo::Memo;
 pub(crate) use stage::Stage;
+
+use crate::graph::{Graph, Persistent, Texture, TextureShape};
+
+/// A texture as the last frame left it, or one of zeros if that had none of this shape.
+fn lasting(
+    graph: &mut Graph,
+    kept: &mut Option<Persistent<Texture>>,
+    name: &'static str,
+    shape: TextureShape,
+) -> Texture {
+    kept.take_if(|texture| !texture.has_shape(shape));
+    let texture = kept.get_or_insert_with(|| graph.persistent_texture(name, shape));
+    graph.resume(texture)
+}
 
 /// Lets a pass be declared `.with` an effect's result, which offers it its field `bindings`.
 macro_rules! binds {

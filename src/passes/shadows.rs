@@ -56,7 +56,7 @@ impl Shadows {
 }
 
 fn cascades(stage: &Stage) -> [View; 2] {
-    let View { eye, forward, .. } = stage.main;
+    let View { eye, forward, .. } = stage.unjittered;
     // Sizes go in doublings, so that texels stay put while the camera climbs.
     let height = (eye.y - stage.world.surface_at(eye.xz())).max(0.0);
     let near_radius = NEAR_RADIUS_M * (height / NEAR_RADIUS_M * 1.5).max(1.0).log2().floor().exp2();

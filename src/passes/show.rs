@@ -33,7 +33,7 @@ pub(crate) fn draw(
     };
     graph
         .pass("show", shader)
-        .uniform("post", &post::settings(frame, 0.0, picture))
+        .uniform("post", &post::settings(glam::Vec3::splat(frame.gain), 0.0, picture))
         .constant("LINEAR", picture.shape.format == LINEAR_FORMAT)
         .read_or_blank("plain_source", texture.as_ref())
         .read_or_blank("packed_source", texture.as_ref())

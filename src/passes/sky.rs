@@ -54,10 +54,7 @@ impl Sky {
                 )
             });
         let (weather, eye) = (stage.weather, stage.main.eye);
-        let drift = stage.keys.wind.toward().as_dvec2()
-            * f64::from(stage.keys.wind.speed)
-            * 2.0
-            * stage.shot.time;
+        let drift = stage.wind_run * 2.0;
         let sky = SkyUniform {
             haze_per_m: weather.haze_per_m(),
             rain_per_m: if stage.shot.effects.rain { weather.rain_haze_per_m(eye) } else { 0.0 },

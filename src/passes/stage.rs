@@ -1,15 +1,15 @@
 //! What every pass of a frame is given.
 
-use glam::{Mat4, UVec2, Vec2, Vec3};
+use glam::{DVec2, Mat4, UVec2, Vec2, Vec3};
 
 use super::binds;
 use super::daylight::{self, Daylight};
 use super::rainfall::{RainUniform, Rainfall};
-use crate::camera::View;
+use crate::camera::{View, ViewKind};
 use crate::gpu::uniform::uniform;
 use crate::graph::{Bindings, Graph, PassBuilder};
 use crate::quality::Preset;
-use crate::scene::{Keys, Style};
+use crate::scene::{Keys, Style, Wind};
 use crate::shot::Shot;
 use crate::world::{Moment, Pose, Shared, Weather, World};
 
@@ -20,12 +20,17 @@ const TIME_WRAP_SECONDS: f64 = 1024.0;
 pub(crate) struct Stage<'a> {
     pub world: &'a World,
     pub keys: &'a Keys,
+    pub moment: &'a Moment<'a>,
     /// Of each prop.
     pub poses: &'a [Pose],
     pub shot: &'a Shot,
     pub quality: &'static Preset,
     /// The camera's own view, at the size that the frame is drawn.
     pub main: View,
+    /// The same, through the very centres of its pixels.
+    pub unjittered: View,
+    /// Metres that the air has moved since time 0.
+    pub wind_run: DVec2,
     pub weather: Weather<'a>,
     pub daylight: Shared<Daylight>,
     pub(super) rainfall: Rainfall,
@@ -45,8 +50,10 @@ uniform! {
         skylight: Vec3,
         night: f32,
         wind_toward: Vec2,
+        downwind_seconds: Vec2,
         wind_speed: f32,
         exposure: f32,
+        sample_phase: f32,
         rain: RainUniform,
     }
 }
@@ -73,12 +80,13 @@ impl<'a> Stage<'a> {
         shot: &'a Shot,
     ) -> Self {
         let Moment { world, keys, time, ref poses } = *moment;
-        let main =
+        let unjittered =
             View::main(&shot.camera, drawn_size(shot), shot.size.x as f32 / shot.size.y as f32)
                 .exaggerated(keys.exaggeration());
+        let main = unjittered.jittered(shot.sample.jitter);
         let weather = Weather::new(world, keys, shot.effects.storm);
         let daylight = Daylight::of(daylight, world, shot.sun, weather.cloud_cover(main.eye));
-        let rainfall = Rainfall::new(moment, &weather, shot, &main);
+        let rainfall = Rainfall::new(moment, &weather, shot, &unjittered);
         let floor = weather.floor();
         let exposure = daylight.exposure * keys.picture.exposure.exp2();
         let frame = FrameUniform {
@@ -89,7 +97,11 @@ impl<'a> Stage<'a> {
             skylight: daylight.skylight,
             night: daylight.night,
             wind_toward: keys.wind.toward(),
+            downwind_seconds: wind_integral(moment, |_| 1.0)
+                .rem_euclid(DVec2::splat(TIME_WRAP_SECONDS))
+                .as_vec2(),
             wind_speed: keys.wind.speed,
+            sample_phase: shot.sample.phase,
             exposure,
             rain: rainfall.uniform(),
         };
@@ -104,7 +116,10 @@ impl<'a> Stage<'a> {
             poses,
             shot,
             quality,
+            moment,
             main,
+            unjittered,
+            wind_run: wind_integral(moment, |speed| speed),
             weather,
             daylight,
             rainfall,
@@ -122,7 +137,11 @@ impl<'a> Stage<'a> {
         name: &'static str,
         shader: &'static str,
     ) -> PassBuilder<'graph, 'runtime> {
-        graph.pass(name, shader).with(self).offer("view", &ViewUniform::from(view))
+        let mut settings = ViewUniform::from(view);
+        if view.kind == ViewKind::Main {
+            settings.pixel_angle *= self.shot.sample.footprint;
+        }
+        graph.pass(name, shader).with(self).offer("view", &settings)
     }
 
     /// A share of the main view's width and height.
@@ -131,13 +150,20 @@ impl<'a> Stage<'a> {
     }
 }
 
-/// The finer presets draw more pixels than the picture has, as far as their memory allows.
+/// The finer presets draw more pixels than the picture has, unless earlier frames stand in for them.
 fn drawn_size(shot: &Shot) -> UVec2 {
-    let Preset { supersampling: wanted, max_supersampled_pixels: most_pixels, .. } =
-        *shot.quality.preset();
-    let size = shot.size.as_vec2();
-    let room = (8192.0 / size.max_element()).min((most_pixels / size.element_product()).sqrt());
-    (size * room.clamp(1.0, wanted) * shot.resolution).round().as_uvec2().max(UVec2::ONE)
+    let has_history = shot.sample.is_temporal && shot.quality.preset().fxaa;
+    let scale = if has_history { 1.0 } else { shot.supersampling() };
+    (shot.size.as_vec2() * scale * shot.resolution).round().as_uvec2().max(UVec2::ONE)
+}
+
+/// The integral over time of where the wind blows to, times a function of its speed.
+fn wind_integral(moment: &Moment, of_speed: fn(f64) -> f64) -> DVec2 {
+    let Wind { speed, from } = moment.keys.wind;
+    let numbers = [("wind.speed", speed.into()), ("wind.from", from.into())];
+    moment.world.scene.timeline.integral(numbers, moment.time, |[speed, from]| {
+        DVec2::from_angle(from.to_radians()).perp() * of_speed(speed)
+    })
 }
 
 impl From<&View> for ViewUniform {

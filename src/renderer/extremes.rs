@@ -8,7 +8,6 @@ use crate::scene::schema::{SCHEMA, forms, words};
 use crate::scene::timing::Timing;
 use crate::scene::{Scene, Source};
 use crate::testing::{renderer, seeded};
-use crate::world::Moment;
 use crate::{Quality, Shot, World};
 
 const SCENE: &str = "
@@ -19,13 +18,15 @@ const SCENE: &str = "
     lake = [{ level = 6, at = [0, 0] }]
     river = [{ path = [[-25, -25], [-5, -5]], width = 3 }]
     prop = [{ model = 'builtin:boat.obj', at = [0, 0] }]
+    light = [{ position = [0, 9, 0] }]
+    label = [{ text = 'a' }]
     ocean.level = 1
     rain = {}
 ";
 
-/// Views and effects repeat other keys, the most samples take minutes to generate, and any number
+/// Views, tracks and effects repeat other keys, the most samples take minutes to generate, and any number
 /// may mark no data.
-const LEFT_OUT: [&str; 4] = ["view", "effects", "terrain.noise.samples", "terrain.nodata"];
+const LEFT_OUT: [&str; 5] = ["view", "track", "effects", "terrain.noise.samples", "terrain.nodata"];
 
 type Setting = (String, Value);
 
@@ -101,9 +102,9 @@ fn each_key_at_its_extremes_gives_finite_pixels() {
     assert!(drawn > all.len() * 2 / 3, "only {drawn} of {} were accepted", all.len());
 }
 
-/// The camera and the sun come with the shot, and so are left as they are.
+/// Every number and colour that can be on a track is put on one that gets there by time 1.
 #[test]
-fn keys_that_are_not_fixed_need_no_new_world_and_uniform_ones_no_bake() {
+fn a_frame_on_a_track_is_the_still_with_that_value_and_uniform_keys_need_no_bake() {
     let stormy = [("storm.density".to_owned(), json!(0.03))];
     let (plain, all) = (load(&stormy, None).unwrap(), settings("", &SCHEMA));
     let shot = Shot::new(&plain, None).unwrap().with_size(24, 16).with_quality(Quality::Low);
@@ -115,22 +116,56 @@ fn keys_that_are_not_fixed_need_no_new_world_and_uniform_ones_no_bake() {
         }
         _ => values[0].clone(),
     });
+    let plain_keys = json!(plain.scene.keys);
     let mut renderer = renderer();
     let before = renderer.render_linear(&plain, &shot).unwrap();
     for timing in [Timing::Uniform, Timing::Rebaked] {
-        let is_alone_valid = |it: &Setting| load(std::slice::from_ref(it), Some(&plain)).is_some();
-        let chosen = changed
-            .clone()
-            .filter(|(key, _)| Timing::of(key) == timing && !key.starts_with("camera"));
+        let can_move = |it: &Setting| {
+            let is_valid = load(std::slice::from_ref(it), Some(&plain)).is_some();
+            is_valid && (it.1.is_number() || it.1.as_str().is_some_and(|it| it.starts_with('#')))
+        };
         let chosen =
-            Vec::from_iter(chosen.filter(|(key, _)| key != "storm.top").filter(is_alone_valid));
-        let built_anew = load(&chosen, None).unwrap();
-        let moment = || Moment { keys: &built_anew.scene.keys, ..plain.at(0.0) };
-        let diagram = renderer.declare_as(moment(), &shot, super::BYTES).unwrap().graph.diagram();
-        assert_eq!(diagram.unwrap().contains("[bakes]"), timing == Timing::Rebaked, "{chosen:?}");
-        let moved = renderer.layers_at(moment(), &shot).unwrap().light;
+            changed.clone().filter(|(key, _)| Timing::of(key) == timing && key != "storm.top");
+        let chosen = Vec::from_iter(chosen.filter(can_move));
+        // What accumulates, and what the wind sets for a whole clip, comes out alike only if it never changes.
+        let tracks = chosen.iter().map(|(key, value)| {
+            let is_held =
+                key.starts_with("wind") || key == "storm.spin" || key == "storm.strike_rate";
+            let usual = plain_keys.pointer(&format!("/{}", key.replace('.', "/")));
+            let first = usual.filter(|it| !it.is_null() && !is_held).unwrap_or(value);
+            json!({"key": key, "times": [0, 1], "values": [first, value]})
+        });
+        let mut settings = Vec::from(stormy.clone());
+        for (index, track) in tracks.enumerate() {
+            settings.extend(
+                ["key", "times", "values"]
+                    .map(|name| (format!("track.{index}.{name}"), track[name].clone())),
+            );
+        }
+        let (tracked, still) =
+            (load(&settings, Some(&plain)).unwrap(), load(&chosen, None).unwrap());
+        let [first, last] = [0.0, 1.0].map(|time| {
+            Shot::new(&tracked, None)
+                .unwrap()
+                .with_size(24, 16)
+                .with_quality(Quality::Low)
+                .at_time(time)
+        });
+        renderer.render_linear(&tracked, &first).unwrap();
+        let diagram = renderer.diagram(&tracked, &last).unwrap();
+        assert_eq!(diagram.contains("[bakes]"), timing == Timing::Rebaked, "{chosen:?}");
+        let moved = renderer.render_linear(&tracked, &last).unwrap();
         assert!(chosen.len() > 8 && moved != before, "{chosen:?}");
-        assert!(moved == renderer.render_linear(&built_anew, &shot).unwrap(), "{chosen:?}");
+        let last = Shot::new(&still, None)
+            .unwrap()
+            .with_size(24, 16)
+            .with_quality(Quality::Low)
+            .at_time(1.0);
+        let expected = renderer.render_linear(&still, &last).unwrap();
+        assert!(
+            moved.iter().zip(expected.iter()).all(|(a, b)| (a - b).abs() <= 0.002 * b.max(0.01)),
+            "{chosen:?}"
+        );
     }
 }
 

@@ -1,5 +1,6 @@
 //! The frame, from top to bottom. Each effect takes those that it reads, so this is its diagram.
 
+use super::aim::Aimed;
 use crate::camera::View;
 use crate::graph::{Graph, Texture};
 use crate::passes::aov::Nearest;
@@ -10,6 +11,7 @@ use crate::passes::environment::Environment;
 use crate::passes::floodwater::{self, Floodwater, Soundings};
 use crate::passes::gbuffer::{GBuffer, Solid};
 use crate::passes::lighting::Lighting;
+use crate::passes::mist::{self, Mist};
 use crate::passes::noise::{self, Noise};
 use crate::passes::post::HdrFrame;
 use crate::passes::props::{self, Props};
@@ -18,10 +20,11 @@ use crate::passes::scatter::{self, Scatter};
 use crate::passes::shadows::Shadows;
 use crate::passes::sky::{self, Sky};
 use crate::passes::storm::{self, Storm};
+use crate::passes::taa::{Motion, MotionState, Movers, Temporal};
 use crate::passes::terrain::{self, Terrain};
-use crate::passes::water::{self, Mirror, MirrorImages, Water};
+use crate::passes::water::{self, Floater, Mirror, MirrorImages, Water};
 use crate::passes::wetness::Wetness;
-use crate::passes::{Stage, daylight, haze, rain, ssr};
+use crate::passes::{Stage, daylight, depth_of_field, haze, labels, lights, map, post, rain, ssr};
 use crate::shot::Shot;
 use crate::world::Moment;
 
@@ -39,6 +42,10 @@ pub(super) struct State {
     dams: dams::State,
     props: props::State,
     scatter: scatter::State,
+    mist: mist::State,
+    map: map::State,
+    pub post: post::State,
+    pub labels: labels::State,
 }
 
 /// What every view is drawn from.
@@ -48,16 +55,28 @@ struct Scenery<'a> {
     floodwater: &'a Floodwater,
     water: &'a Water,
     rivers: &'a Rivers,
+    props: &'a Props,
+    mist: &'a Mist,
     lighting: &'a Lighting<'a>,
 }
 
+/// What the camera saw.
+pub(super) struct Seen {
+    pub frame: HdrFrame,
+    pub nearest: Nearest,
+    /// If it was asked for.
+    pub temporal: Option<Temporal>,
+}
+
+/// With `motion`, it also traces what has moved since the last frame that had it.
 pub(super) fn declare(
     graph: &mut Graph,
     state: &mut State,
     moment: &Moment,
     shot: &Shot,
     soundings: Option<Soundings>,
-) -> (HdrFrame, Nearest) {
+    motion: Option<&mut MotionState>,
+) -> Seen {
     graph.section("world");
     let stage = &Stage::new(graph, &mut state.daylight, moment, shot);
     let noise = &Noise::bake(graph, &mut state.noise);
@@ -72,6 +91,7 @@ pub(super) fn declare(
     let dams = &Dams::build(graph, stage, &mut state.dams, terrain);
     let props = &Props::place(graph, stage, &mut state.props, water);
     let scatter = &Scatter::sow(graph, stage, &mut state.scatter, terrain);
+    let mist = &Mist::prepare(graph, stage, &mut state.mist);
 
     let lamps = &props.lamps(graph, stage);
     let shadows = &Shadows::draw(graph, stage, &[scatter, dams, props]);
@@ -80,16 +100,40 @@ pub(super) fn declare(
     let lighting = &Lighting { sky, storm, environment, lamps, terrain, shadows, wetness };
 
     let solids: [&dyn Solid; 5] = [terrain, block, dams, props, scatter];
-    let scenery = Scenery { stage, solids, floodwater, water, rivers, lighting };
+    let scenery = Scenery { stage, solids, floodwater, water, rivers, props, mist, lighting };
     let mirrors =
         Vec::from_iter(water.mirrors.iter().map(|mirror| scenery.mirror_views(graph, mirror)));
-    scenery.camera_view(graph, &mirrors)
+    scenery.camera_view(graph, &mirrors, &mut state.map, motion)
+}
+
+/// As much of the frame as it takes to find how one thing lies on the waves.
+pub(super) fn float(
+    graph: &mut Graph,
+    state: &mut State,
+    aimed: &mut Aimed,
+    floater: Floater,
+) -> Option<Texture> {
+    let stage = &Stage::new(graph, &mut state.daylight, &aimed.moment, &aimed.shot);
+    let noise = &Noise::bake(graph, &mut state.noise);
+    let terrain =
+        &Terrain::prepare(graph, stage, &mut state.terrain, noise, scatter::tree_reach(stage));
+    let floodwater =
+        Floodwater::drape(graph, stage, &mut state.floodwater, terrain, aimed.soundings.take());
+    let water = Water::prepare(graph, stage, &mut state.water, terrain, &floodwater);
+    aimed.soundings = floodwater.soundings;
+    water.float(graph, stage, &[floater])
 }
 
 impl Scenery<'_> {
-    fn camera_view(&self, graph: &mut Graph, mirrors: &[MirrorImages]) -> (HdrFrame, Nearest) {
+    fn camera_view(
+        &self,
+        graph: &mut Graph,
+        mirrors: &[MirrorImages],
+        map: &mut map::State,
+        motion: Option<&mut MotionState>,
+    ) -> Seen {
         graph.section("camera");
-        let Self { stage, solids, floodwater, water, rivers, lighting } = *self;
+        let Self { stage, solids, floodwater, water, rivers, props, lighting, .. } = *self;
         let view = &stage.main;
 
         let mut gbuffer = GBuffer::draw(graph, stage, view, &solids);
@@ -106,7 +150,21 @@ impl Scenery<'_> {
         let (lit, ribbons) = rivers.draw(graph, stage, view, lighting, &mut gbuffer, [land, still]);
 
         let depth = gbuffer.depth;
-        let mut light = self.air(graph, view, "light", lit.as_ref().map(|lit| (lit, &depth)));
+        let (mut light, cloud_depth) =
+            self.air(graph, view, "light", lit.as_ref().map(|lit| (lit, &depth)));
+        let seen = map::Seen {
+            lit: lit.as_ref(),
+            water_gbuffer: water_gbuffer.as_ref(),
+            rivers: ribbons.as_ref(),
+        };
+        map::draw(graph, stage, map, water, seen, &mut light);
+        lights::draw_bulbs(
+            graph,
+            stage,
+            lighting,
+            graph.is_written(&depth).then_some(&depth),
+            &mut light,
+        );
         rivers.draw_spray(graph, stage, lighting, &depth, lit.as_ref(), &mut light);
         floodwater::draw_spray(
             graph,
@@ -116,15 +174,40 @@ impl Scenery<'_> {
             (lit.as_ref(), &depth),
             &mut light,
         );
+        let steady = (motion.is_some() && rain::is_falling(stage)).then(|| {
+            let mut steady = graph.texture("light without rain", light.shape);
+            graph.copy("anti-aliasing", &light, &mut steady);
+            steady
+        });
         rain::draw(graph, stage, lighting, water, &depth, &mut light);
-        light = water.submerge(graph, stage, lighting, water_gbuffer.as_ref(), lit.as_ref(), light);
-        water.draw_wireframe(graph, stage, floodwater, &depth, &mut light);
+        let mut through_lens = |light| {
+            let mut light =
+                water.submerge(graph, stage, lighting, water_gbuffer.as_ref(), lit.as_ref(), light);
+            water.draw_wireframe(graph, stage, floodwater, &depth, &mut light);
+            depth_of_field::blur(graph, stage, light)
+        };
+        let (steady, light) = (steady.map(&mut through_lens), through_lens(light));
 
         let depth = graph.is_written(&depth).then_some(depth);
-        (
-            HdrFrame { light, gain: stage.exposure },
-            Nearest { size: view.size, depth, water_gbuffer, rivers: ribbons },
-        )
+        let temporal = motion.map(|state| {
+            let [depth, water_gbuffer, rivers, cloud_depth] =
+                [&depth, &water_gbuffer, &ribbons, &cloud_depth].map(Option::as_ref);
+            let movers = Movers {
+                props,
+                water,
+                storm: lighting.storm,
+                depth,
+                water_gbuffer,
+                rivers,
+                cloud_depth,
+            };
+            Temporal { motion: Motion::trace(graph, stage, state, movers), steady }
+        });
+        Seen {
+            frame: HdrFrame { light, gain: stage.exposure, is_smooth: false },
+            nearest: Nearest { size: view.size, depth, water_gbuffer, rivers: ribbons },
+            temporal,
+        }
     }
 
     /// The planar reflection of one water level, and the view through it.
@@ -132,7 +215,7 @@ impl Scenery<'_> {
         let reflection = mirror.reflection.and_then(|(name, view)| {
             let (lit, depth) = self.land(graph, &view, name);
             let lit_land = lit.as_ref().map(|lit| (lit, &depth));
-            if mirror.from_below { lit } else { Some(self.air(graph, &view, name, lit_land)) }
+            if mirror.from_below { lit } else { Some(self.air(graph, &view, name, lit_land).0) }
         });
         let refraction = mirror.refraction.and_then(|(name, view)| self.land(graph, &view, name).0);
         MirrorImages { reflection, refraction }
@@ -155,19 +238,21 @@ impl Scenery<'_> {
         (lit, gbuffer.depth)
     }
 
-    /// Sky, haze and the storm, around whatever has been lit: its light and its depth.
+    /// Sky, haze, mist and the storm, around whatever has been lit: its light and its depth. Also
+    /// gives the depth of the storm's cloud.
     fn air(
         &self,
         graph: &mut Graph,
         view: &View,
         name: &'static str,
         lit: Option<(&Texture, &Texture)>,
-    ) -> Texture {
-        let Self { stage, lighting, .. } = *self;
+    ) -> (Texture, Option<Texture>) {
+        let Self { stage, mist, lighting, .. } = *self;
         let mut light = lighting.sky.draw(graph, stage, view, name, lit.map(|(_, depth)| depth));
         if let Some(lit) = lit {
             haze::draw(graph, stage, view, lighting, lit, &mut light);
         }
+        mist.draw(graph, stage, view, lighting, lit.map(|(lit, _)| lit), &mut light);
         lighting.storm.draw(graph, stage, view, lighting.sky, light)
     }
 }

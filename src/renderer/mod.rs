@@ -1,11 +1,13 @@
 //! Turns a world and a shot into a picture. It sees no clock, window or input.
 
+mod aim;
 #[cfg(test)]
 mod data_tests;
 #[cfg(test)]
 mod extremes;
 mod frame;
 mod heap;
+mod live;
 #[cfg(test)]
 mod tests;
 #[cfg(test)]
@@ -20,13 +22,17 @@ use image::{Rgb32FImage, RgbaImage};
 use crate::diagnostic::{Error, Result};
 use crate::gpu::Gpu;
 use crate::gpu::shaders::Library;
-use crate::graph::{Graph, Runtime, Texture, TextureList, TextureShape};
+use crate::graph::{Graph, Runtime, Texture, TextureList};
+use crate::passes::accumulation::Accumulation;
 use crate::passes::aov::{self, Nearest};
 pub(crate) use crate::passes::floodwater::Sounding;
-use crate::passes::{post, show};
-use crate::scene::Effects;
+use crate::passes::taa::{History, MotionState};
+use crate::passes::{labels, post, show};
+use crate::sampling::Sample;
 use crate::shot::Shot;
 use crate::world::{Moment, World};
+use aim::Aimed;
+use frame::Seen;
 
 pub(crate) const LARGEST_PICTURE: u32 = 8192;
 const BYTES: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
@@ -35,6 +41,7 @@ const BYTES: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 pub struct Renderer {
     runtime: Runtime,
     state: frame::State,
+    live: live::Live,
     textures: TextureList,
     trimmer: heap::Trimmer,
 }
@@ -47,6 +54,17 @@ pub(crate) struct Layers {
     pub z: Vec<f32>,
     /// The share of the pixel in which that is water.
     pub water: Vec<f32>,
+}
+
+/// What becomes of a frame's light before it is developed.
+enum Film<'a> {
+    Plain,
+    /// It joins the other samples of its picture, and their mean is developed.
+    Summed(&'a mut Accumulation),
+    /// That mean is developed again, and nothing is drawn.
+    Finished(&'a Accumulation),
+    /// It is blended with the frames before it.
+    Blended(&'a mut History, &'a mut MotionState),
 }
 
 /// A frame that has been declared, and can be run.
@@ -62,18 +80,24 @@ impl Renderer {
         Ok(Self::on(Gpu::headless()?))
     }
 
-    /// Draws one picture, in sRGB.
+    /// Draws one picture, in sRGB. It never depends on what was drawn before.
     pub fn render(&mut self, world: &World, shot: &Shot) -> Result<RgbaImage> {
-        let Declared { graph, picture, .. } = self.declare_as(world.at(shot.time), shot, BYTES)?;
-        let bytes = graph.run()?.read(&picture)?;
+        let bytes = self.expose(world, shot, BYTES, |_| ())?;
         RgbaImage::from_raw(shot.size.x, shot.size.y, bytes)
             .ok_or_else(|| Error::new("the GPU returned part of a picture"))
+    }
+
+    /// Whether what a world asks of the renderer can be done. It needs no GPU.
+    pub(crate) fn check(world: &World) -> Result<()> {
+        user_pass(world)
+            .map_or(Ok(()), |(file, text)| Library::embedded().set_user_pass(&file, text).map(drop))
     }
 
     pub(crate) fn on(gpu: Gpu) -> Self {
         Self {
             runtime: Runtime::new(gpu, Library::embedded()),
             state: Default::default(),
+            live: Default::default(),
             textures: Default::default(),
             trimmer: Default::default(),
         }
@@ -84,23 +108,22 @@ impl Renderer {
     }
 
     pub(crate) fn render_layers(&mut self, world: &World, shot: &Shot) -> Result<Layers> {
-        self.layers_at(world.at(shot.time), shot)
-    }
-
-    #[cfg(test)]
-    pub(crate) fn render_linear(&mut self, world: &World, shot: &Shot) -> Result<Rgb32FImage> {
-        self.render_layers(world, shot).map(|layers| layers.light)
-    }
-
-    fn layers_at(&mut self, moment: Moment, shot: &Shot) -> Result<Layers> {
-        let Declared { mut graph, picture, nearest } =
-            self.declare_as(moment, shot, post::LINEAR_FORMAT)?;
-        let samples = aov::gather(&mut graph, &nearest);
-        graph.keep(&samples);
-        let frame = graph.run()?;
-        let (z, water) =
-            aov::Samples { size: samples.size(), texels: frame.read(&samples)? }.resolve(shot.size);
-        let texels: Vec<[half::f16; 4]> = frame.read(&picture)?;
+        let (mut z, mut water) = (Vec::new(), vec![0.0; shot.size.element_product() as usize]);
+        let count = shot.sample_count();
+        let texels: Vec<[half::f16; 4]> =
+            self.expose(world, shot, post::LINEAR_FORMAT, |samples| {
+                let shares;
+                (z, shares) = samples.resolve(shot.size);
+                water.iter_mut().zip(shares).for_each(|(sum, share)| *sum += share);
+            })?;
+        water.iter_mut().for_each(|sum| *sum /= count as f32);
+        // None of several samples is at the pixel's centre.
+        if count > 1 {
+            let centred = Shot { samples: Some(1), shutter: 0.0, ..shot.clone() };
+            self.expose::<u8>(world, &centred, post::LINEAR_FORMAT, |samples| {
+                z = samples.resolve(shot.size).0
+            })?;
+        }
         let light = Rgb32FImage::from_fn(shot.size.x, shot.size.y, |x, y| {
             let [r, g, b, _] = texels[(y * shot.size.x + x) as usize].map(f32::from);
             [r, g, b].into()
@@ -108,15 +131,53 @@ impl Renderer {
         Ok(Layers { light, z, water })
     }
 
-    /// Records and submits a frame into a texture of the shot's size, without waiting for it.
-    pub(crate) fn draw(
+    #[cfg(test)]
+    pub(crate) fn render_linear(&mut self, world: &World, shot: &Shot) -> Result<Rgb32FImage> {
+        self.render_layers(world, shot).map(|layers| layers.light)
+    }
+
+    /// Draws all of a shot's samples, and reads their mean back. For a picture of linear light,
+    /// `on_depths` gets those of each sample.
+    fn expose<T: bytemuck::Pod>(
         &mut self,
         world: &World,
         shot: &Shot,
-        target: &wgpu::Texture,
-    ) -> Result<()> {
-        let import = |graph: &mut Graph| graph.import("picture", target);
-        self.declare(world.at(shot.time), shot, import)?.graph.run().map(drop)
+        format: wgpu::TextureFormat,
+        mut on_depths: impl FnMut(aov::Samples),
+    ) -> Result<Vec<T>> {
+        check_size_and_time(shot)?;
+        let (samples, mut sum) = (Sample::set(shot.sample_count()), Accumulation::default());
+        let now = world.staged(shot.time);
+        let middle = (shot.shutter > 0.0)
+            .then(|| self.aim(&now, shot))
+            .transpose()?
+            .map(|it| (it.moment, it.shot));
+        let mut texels = Vec::new();
+        for (number, &sample) in (1..).zip(&samples) {
+            let time = shot.time + f64::from(sample.phase * shot.shutter) * shot.interval;
+            let then = middle.as_ref().map(|_| world.staged(time));
+            let mut aimed =
+                self.aim(then.as_ref().unwrap_or(&now), &Shot { time, sample, ..shot.clone() })?;
+            // The sun hardly moves in a frame, and each new one costs a sky and a map of shadows.
+            aimed.shot.sun = middle.as_ref().map_or(aimed.shot.sun, |(_, shot)| shot.sun);
+            let film = if samples.len() > 1 { Film::Summed(&mut sum) } else { Film::Plain };
+            let (is_last, caption) =
+                (number == samples.len(), middle.as_ref().map(|(moment, shot)| (moment, shot)));
+            let Declared { mut graph, picture, nearest } =
+                self.declare_captioned(aimed, caption, film, live::picture(shot, format))?;
+            let depths = (format == post::LINEAR_FORMAT).then(|| aov::gather(&mut graph, &nearest));
+            depths.iter().chain(is_last.then_some(&picture)).for_each(|it| graph.keep(it));
+            let frame = graph.run()?;
+            if let Some(depths) = depths {
+                on_depths(aov::Samples { size: depths.size(), texels: frame.read(&depths)? });
+            }
+            if is_last {
+                texels = frame.read(&picture)?;
+            }
+            // Or the samples would queue up, each with its uniforms and its geometry.
+            self.gpu().wait()?;
+        }
+        Ok(texels)
     }
 
     /// Runs a world's flow toward the shot's time for about `budget`, and gives the time reached.
@@ -128,31 +189,6 @@ impl Renderer {
     /// The water of the last frame at a place, if its flow has data there.
     pub(crate) fn sound(&mut self, world: &World, place: DVec2) -> Result<Option<Sounding>> {
         self.state.floodwater.sound(&mut self.runtime, world, place)
-    }
-
-    /// One for the shot as it is, and one for each effect flipped.
-    pub(crate) const WARM_UP_STEPS: usize = Effects::NAMES.len() + 1;
-
-    /// Draws a small frame. After every step has, no hotkey has to wait for a compiler.
-    pub(crate) fn warm_up(
-        &mut self,
-        world: &World,
-        shot: &Shot,
-        format: wgpu::TextureFormat,
-        step: usize,
-    ) -> Result<()> {
-        let mut small = Shot { show: None, warming_up: true, ..shot.clone() }.with_size(64, 36);
-        small.splashes.push(crate::shot::Splash {
-            position: shot.camera.position,
-            time: shot.time,
-            size: 1.0,
-        });
-        small.called_strikes = vec![shot.time - 0.05];
-        if let Some(name) = Effects::NAMES.get(step) {
-            small.effects.set(name, !shot.effects.is_on(name));
-        }
-        self.declare_as(world.at(small.time), &small, format)?.graph.run()?;
-        self.gpu().wait()
     }
 
     pub(crate) fn time_passes(&mut self, on: bool) {
@@ -175,23 +211,21 @@ impl Renderer {
 
     /// The frame's graph, as Mermaid.
     pub(crate) fn diagram(&mut self, world: &World, shot: &Shot) -> Result<String> {
-        self.declare_as(world.at(shot.time), shot, BYTES)?.graph.diagram()
+        self.declare_alone(world, shot)?.graph.diagram()
     }
 
     /// Takes shaders from a folder in place of the embedded ones, unless one of them is broken.
     pub(crate) fn load_shaders(&mut self, folder: &Path) -> Result<()> {
         let mut runtime = Runtime::new(self.gpu().clone(), Library::from_folder(folder)?);
         runtime.timings = std::mem::take(&mut self.runtime.timings);
-        (self.runtime, self.state) = (runtime, Default::default());
+        (self.runtime, self.state, self.live) = (runtime, Default::default(), Default::default());
         Ok(())
     }
 
     /// Of each prop, once the flow has moved it.
     #[cfg(test)]
     pub(crate) fn poses(&mut self, world: &World, shot: &Shot) -> Vec<crate::world::Pose> {
-        let mut moment = world.at(shot.time);
-        self.state.floodwater.advance(&mut self.runtime, &mut moment, shot).unwrap();
-        moment.poses
+        self.aim(&world.staged(shot.time), shot).unwrap().moment.poses
     }
 
     /// The texels of one of the frame's textures.
@@ -202,52 +236,99 @@ impl Renderer {
         shot: &Shot,
         name: &str,
     ) -> Vec<T> {
-        let mut graph = self.declare_as(world.at(shot.time), shot, BYTES).unwrap().graph;
+        let mut graph = self.declare_alone(world, shot).unwrap().graph;
         let texture = graph.find_texture(name).expect(name);
         graph.keep(&texture);
         graph.run().unwrap().read(&texture).unwrap()
     }
 
-    fn declare_as(
-        &mut self,
-        moment: Moment,
-        shot: &Shot,
-        format: wgpu::TextureFormat,
-    ) -> Result<Declared<'_>> {
-        self.declare(moment, shot, |graph| {
-            graph.texture("picture", TextureShape::flat(shot.size, format))
-        })
+    /// One sample, with nothing of any other.
+    fn declare_alone(&mut self, world: &World, shot: &Shot) -> Result<Declared<'_>> {
+        let world = world.staged(shot.time);
+        let aimed = self.aim(&world, shot)?;
+        self.declare(aimed, Film::Plain, live::picture(shot, BYTES))
     }
 
     fn declare(
         &mut self,
-        mut moment: Moment,
-        shot: &Shot,
+        aimed: Aimed,
+        film: Film,
         target: impl FnOnce(&mut Graph) -> Texture,
     ) -> Result<Declared<'_>> {
-        if shot.size.min_element() == 0 || shot.size.max_element() > LARGEST_PICTURE {
-            return Err(Error::new(format!(
-                "a picture of {}x{} cannot be drawn: each side must be from 1 to the limit of 8,192 pixels",
-                shot.size.x, shot.size.y
-            )));
-        }
-        if !shot.time.is_finite() {
-            return Err(Error::new("the time must be a finite number of seconds"));
-        }
+        let mut declared = self.declare_captioned(aimed, None, film, target)?;
+        declared.graph.keep(&declared.picture);
+        Ok(declared)
+    }
+
+    /// `caption` is the middle of the frame's time, if this sample is not: labels are of that.
+    fn declare_captioned(
+        &mut self,
+        Aimed { moment, shot, soundings }: Aimed,
+        caption: Option<(&Moment, &Shot)>,
+        mut film: Film,
+        target: impl FnOnce(&mut Graph) -> Texture,
+    ) -> Result<Declared<'_>> {
+        check_size_and_time(&shot)?;
         self.trimmer.on_frame(moment.world);
-        let soundings = self.state.floodwater.advance(&mut self.runtime, &mut moment, shot)?;
-        let mut graph = self.runtime.graph();
-        let (frame, nearest) =
-            frame::declare(&mut graph, &mut self.state, &moment, shot, soundings);
+        if let Some((file, text)) = user_pass(moment.world) {
+            self.runtime.set_user_pass(&file, text)?;
+        }
+        let (mut graph, state) = (self.runtime.graph(), &mut self.state);
+        let motion =
+            if let Film::Blended(_, motion) = &mut film { Some(&mut **motion) } else { None };
+        let Seen { frame, nearest, temporal } =
+            frame::declare(&mut graph, state, &moment, &shot, soundings, motion);
         let mut picture = target(&mut graph);
+        let is_linear = picture.shape.format == post::LINEAR_FORMAT;
+        let frame = match (film, temporal) {
+            (Film::Summed(sum), _) => {
+                sum.add(&mut graph, &frame, !is_linear);
+                sum.mean(&mut graph, frame)
+            }
+            (Film::Finished(sum), _) => sum.mean(&mut graph, frame),
+            (Film::Blended(history, _), Some(it)) => {
+                history.blend(&mut graph, moment.world.id(), &shot, frame, &it)
+            }
+            _ => frame,
+        };
+
         // A texture that is shown takes the picture's place, but may be one of those that develop it.
         let mut unseen = shot.show.as_ref().map(|_| graph.texture_like(&picture));
-        post::develop(&mut graph, shot, &frame, unseen.as_mut().unwrap_or(&mut picture));
+        let developed = unseen.as_mut().unwrap_or(&mut picture);
+        let (moment, shot) = caption.unwrap_or((&moment, &shot));
+        post::develop(
+            &mut graph,
+            &mut state.post,
+            (moment.world, shot),
+            (&frame, nearest.depth.as_ref()),
+            developed,
+        );
+        if !is_linear {
+            labels::draw(&mut graph, &mut state.labels, moment, shot, developed);
+        }
         self.textures = graph.texture_list();
         if let Some(name) = &shot.show {
             show::draw(&mut graph, name, &frame, &mut picture)?;
         }
-        graph.keep(&picture);
         Ok(Declared { graph, picture, nearest })
     }
+}
+
+fn check_size_and_time(shot: &Shot) -> Result<()> {
+    if shot.size.min_element() == 0 || shot.size.max_element() > LARGEST_PICTURE {
+        return Err(Error::new(format!(
+            "a picture of {}x{} cannot be drawn: each side must be from 1 to the limit of 8,192 pixels",
+            shot.size.x, shot.size.y
+        )));
+    }
+    if !shot.time.is_finite() {
+        return Err(Error::new("the time must be a finite number of seconds"));
+    }
+    Ok(())
+}
+
+/// The name and the text of the file with the user's own pass.
+fn user_pass(world: &World) -> Option<(String, &str)> {
+    let file = world.scene.folder.join(world.scene.keys.picture.post.as_ref()?);
+    Some((file.display().to_string(), world.post.as_ref()?))
 }

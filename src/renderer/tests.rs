@@ -4,6 +4,7 @@ use image::{DynamicImage, RgbaImage};
 use nv_flip::{DEFAULT_PIXELS_PER_DEGREE, FlipImageRgb8, FlipPool};
 
 use super::*;
+use crate::scene::Effects;
 use crate::testing::renderer;
 use crate::{Quality, Scene};
 

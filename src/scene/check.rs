@@ -38,16 +38,22 @@ fn table(table: &dyn TableLike, schema: &Schema, parent: &str) -> Result<(), Fau
     }
 }
 
-fn item(item: &Item, schema: &Schema, key: &str) -> Result<(), Fault> {
+pub(super) fn item(item: &Item, schema: &Schema, key: &str) -> Result<(), Fault> {
+    // A track's, which is checked against the key that it is for.
+    if schema["title"] == "value" {
+        return Ok(());
+    }
     let fault = |message| Fault { key: key.to_owned(), message };
     let wrong = |found: &str| fault(format!("`{key}` must be {}, not {found}", describe(schema)));
-    // Of several kinds of table, the first that has most of its keys.
-    let unknown_keys = |form: &&Schema| {
+    // Of several kinds of table, the first that has most of its keys; of lists, one of its length.
+    let misfits = |form: &&Schema| {
+        let length = item.as_array().map_or(0, |list| list.len()) as f64;
         let names = item.as_table_like().into_iter().flat_map(|table| table.iter());
         names.filter(|(name, _)| form["properties"].get(name).is_none()).count()
+            + usize::from(!is_within(length, &form["minItems"], &form["maxItems"]))
     };
     let fitting = forms(schema).into_iter().filter(|form| has_type(item, form));
-    let Some(form) = fitting.min_by_key(unknown_keys) else {
+    let Some(form) = fitting.min_by_key(misfits) else {
         return Err(match item {
             Item::Table(_) if schema["type"] == "array" && schema["items"]["type"] == "object" => {
                 fault(format!("there can be several of `{key}`, so write it as [[{key}]]"))
@@ -90,6 +96,9 @@ fn item(item: &Item, schema: &Schema, key: &str) -> Result<(), Fault> {
         if form.get("pattern").is_some() {
             super::Color::try_from(text.to_owned()).map_err(fault)?;
         }
+        if form["title"] == "date" {
+            super::Date::try_from(text.to_owned()).map_err(fault)?;
+        }
     }
     Ok(())
 }
@@ -128,7 +137,6 @@ fn found(item: &Item) -> String {
         }
         Some(Value::Float(value)) => format!("{:?}", value.value()),
         Some(Value::Boolean(value)) => value.value().to_string(),
-        Some(Value::Datetime(_)) => "a date".to_owned(),
         _ if item.is_table_like() => "a table".to_owned(),
         _ => "a list".to_owned(),
     }

@@ -29,12 +29,28 @@ pub(super) fn apply(text: &str, changes: &[Change]) -> Result<String> {
             remove(&mut document, key);
             continue;
         }
-        let value = value.serialize(ValueSerializer::new()).map_err(|cause| cause.to_string());
-        value
-            .and_then(|value| set(&mut document, key, value))
+        serialized(value)
+            .and_then(|mut value| {
+                if key.ends_with(".at") || key.contains(".values") {
+                    super::date::unquote(&mut value);
+                }
+                set(&mut document, key, value)
+            })
             .map_err(|cause| Error::new(format!("cannot set `{key}`: {cause}")))?;
     }
     Ok(print(document, text))
+}
+
+fn serialized(value: &serde_json::Value) -> Result<Value, String> {
+    value.serialize(ValueSerializer::new()).map_err(|cause| cause.to_string())
+}
+
+pub(super) fn set_json(
+    document: &mut DocumentMut,
+    key: &str,
+    value: &serde_json::Value,
+) -> Result<(), String> {
+    set(document, key, serialized(value)?)
 }
 
 /// The text of a document that was made from `original`, with the same line ends.
@@ -129,6 +145,7 @@ fn replace(item: &mut Item, value: Value) {
             old.clear();
             old.extend(new.into_table());
         }
+        (Item::Value(Value::Array(old)), Value::Array(new)) => super::splice::splice(old, new),
         (Item::Value(old), mut new) => {
             *new.decor_mut() = old.decor().clone();
             *old = new;

@@ -68,4 +68,6 @@ effects! {
     shadows = true,
     /// Glow around bright things.
     bloom = true,
+    /// Labels, and the legend of a map.
+    labels = true,
 }

@@ -7,7 +7,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Effects, Flow, Lake, Line, Lines, Ocean, Place, Position, Rain, River, Storm, Terrain, Wind,
+    Date, Effects, Flow, Label, Lake, Light, Line, Lines, Ocean, Place, Position, PropName, Rain,
+    River, Storm, Terrain, Track, Wind,
 };
 
 /// An eyewall scene. Metres, seconds and degrees; x is east, y up and z south.
@@ -34,6 +35,12 @@ pub(crate) struct Keys {
     pub storm: Option<Storm>,
     #[schemars(length(max = 10_000))]
     pub prop: Vec<Prop>,
+    #[schemars(length(max = 256))]
+    pub light: Vec<Light>,
+    #[schemars(length(max = 256))]
+    pub label: Vec<Label>,
+    #[schemars(length(max = 1024))]
+    pub track: Vec<Track>,
     pub picture: Picture,
     pub effects: Effects,
 }
@@ -43,6 +50,7 @@ impl Keys {
     pub(crate) fn paths(&self) -> Vec<&String> {
         let terrain = self.terrain.iter().flat_map(|it| it.heightmap.iter().chain(&it.drape));
         let mut paths = Vec::from_iter(terrain.flat_map(|it| it.all()).chain(&self.sky.hdr));
+        paths.extend(self.picture.lut.iter().chain(&self.picture.post));
         for lake in &self.lake {
             match &lake.dams {
                 Lines::File(path) => paths.push(path),
@@ -53,6 +61,14 @@ impl Keys {
         paths.extend(self.river.iter().filter_map(|river| river.path.file()));
         paths.extend(self.prop.iter().flat_map(|it| it.path.file().into_iter().chain([&it.model])));
         paths
+    }
+
+    /// The index of a prop, if there is such a one.
+    pub(crate) fn find_prop(&self, name: &PropName) -> Option<usize> {
+        match name {
+            PropName::Index(index) => Some(*index as usize).filter(|&it| it < self.prop.len()),
+            PropName::Name(name) => self.prop.iter().position(|it| it.name.as_ref() == Some(name)),
+        }
     }
 
     pub(crate) fn exaggeration(&self) -> f32 {
@@ -71,6 +87,16 @@ pub(crate) struct Viewpoint {
     /// Vertical field of view. Absent: 60.
     #[schemars(range(min = 1, max = 170))]
     pub fov: Option<f32>,
+    /// The `name` or index of a prop to travel with. `position` and `look_at` are then metres to its right, above it and behind it.
+    pub follow: Option<PropName>,
+    /// Whether it rises and falls with the water beneath it.
+    pub float: bool,
+    /// Metres to what is sharp. Absent: everything is.
+    #[schemars(range(min = 0.1, max = 1e7))]
+    pub focus: Option<f32>,
+    /// The f-number of a 35 mm camera's lens, with `focus`. Absent: 2.8.
+    #[schemars(range(min = 0.01, max = 128))]
+    pub aperture: Option<f32>,
 }
 
 /// A named camera, for `--view` and the V key.
@@ -94,11 +120,19 @@ pub(crate) struct Sun {
     /// Angle above the horizon.
     #[schemars(range(min = -90, max = 90))]
     pub elevation: f32,
+    /// In place of those two: where the real sun is then, as in `2024-06-21T18:30:00+02:00`.
+    pub at: Option<Date>,
+    /// Degrees east, for `at`. Absent: the terrain's.
+    #[schemars(range(min = -360, max = 360))]
+    pub lon: Option<f64>,
+    /// Degrees north, for `at`. Absent: the terrain's.
+    #[schemars(range(min = -90, max = 90))]
+    pub lat: Option<f64>,
 }
 
 impl Default for Sun {
     fn default() -> Self {
-        Self { azimuth: 245.0, elevation: 30.0 }
+        Self { azimuth: 245.0, elevation: 30.0, at: None, lon: None, lat: None }
     }
 }
 
@@ -114,17 +148,22 @@ pub(crate) struct Sky {
     /// Thickness of the haze: 0 is none, 1 a fine day.
     #[schemars(range(min = 0, max = 100))]
     pub haze: f32,
+    /// Mist that lies in valleys and on water: 0.3 is a veil, and 1 a fog.
+    #[schemars(range(min = 0, max = 10))]
+    pub mist: f32,
 }
 
 impl Default for Sky {
     fn default() -> Self {
-        Self { hdr: None, clouds: None, haze: 1.0 }
+        Self { hdr: None, clouds: None, haze: 1.0, mist: 0.0 }
     }
 }
 
 /// A model in the scene.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub(crate) struct Prop {
+    /// What a camera that follows it, or a light on it, calls it.
+    pub name: Option<String>,
     /// A .glb, .gltf or .obj file, or one of eyewall's own as "builtin:boat.obj".
     pub model: String,
     /// Puts the model's origin exactly here.
@@ -210,4 +249,25 @@ pub(crate) struct Picture {
     /// Size of the refraction target as a share of the picture's. Absent: set by the quality.
     #[schemars(range(min = 0.05, max = 1))]
     pub refraction_scale: Option<f32>,
+    /// White balance: light of so many kelvin looks white, so less gives a bluer picture. Absent: 6500.
+    #[schemars(range(min = 1500, max = 40_000))]
+    pub temperature: Option<f32>,
+    /// A .cube file that grades the finished sRGB picture.
+    pub lut: Option<String>,
+    /// A .wgsl file with your own last pass over the HDR picture.
+    pub post: Option<String>,
+    /// Colours the water by this, with a legend. "speed" and "arrival" need a `[flow]`.
+    pub map: Option<Map>,
+    /// The top of the map's scale, in metres, metres a second or simulated seconds. Absent: fitted to the scene.
+    #[schemars(range(min = 0.01, max = 1e9))]
+    pub map_max: Option<f32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Map {
+    Depth,
+    Speed,
+    Arrival,
+    MaxDepth,
 }

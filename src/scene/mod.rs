@@ -1,6 +1,8 @@
 //! The scene file: its keys, and reading, checking, overriding and saving them.
 
 mod check;
+mod curve;
+mod date;
 mod document;
 mod edit;
 mod effects;
@@ -14,10 +16,12 @@ mod reference;
 mod rules;
 pub(crate) mod schema;
 mod source;
+mod splice;
+mod story;
 mod terrain;
 #[cfg(test)]
 mod tests;
-#[cfg(test)]
+mod timeline;
 pub(crate) mod timing;
 mod water;
 mod weather;
@@ -25,9 +29,12 @@ mod weather;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub(crate) use date::Date;
 pub(crate) use document::Document;
 pub(crate) use edit::Change;
 pub(crate) use source::{Origin, Source};
+pub(crate) use story::*;
+pub(crate) use timeline::Timeline;
 pub(crate) use {effects::*, flow::*, keys::*, places::*, terrain::*, water::*, weather::*};
 
 use crate::diagnostic::{Error, Result};
@@ -35,7 +42,9 @@ use crate::diagnostic::{Error, Result};
 /// A scene file that has been read and checked.
 #[derive(Clone, Debug, Default)]
 pub struct Scene {
+    /// Those that are on a track have their values of time 0.
     pub(crate) keys: Keys,
+    pub(crate) timeline: Arc<Timeline>,
     /// What the scene's paths are relative to.
     pub(crate) folder: PathBuf,
     pub(crate) source: Arc<Source>,
@@ -61,13 +70,49 @@ impl Scene {
     }
 
     pub(crate) fn from_source(source: Source) -> Result<Self> {
-        let document = source.document()?;
+        let mut document = source.document()?;
+        date::quote_all(&mut document);
         let fault = |fault: check::Fault| source.error_at(&fault.key, &fault.message);
+        let timeline = Arc::new(Timeline::take_from(&mut document).map_err(fault)?);
         check::document(&document).map_err(fault)?;
         let keys = toml_edit::de::from_document(document)
             .map_err(|error| source.error_at("", error.message()))?;
-        rules::check(&keys).map_err(fault)?;
-        Ok(Self { keys, folder: source.origin.folder(), source: Arc::new(source) })
+        rules::check(&keys, &timeline).map_err(fault)?;
+        Ok(Self { keys, timeline, folder: source.origin.folder(), source: Arc::new(source) })
+    }
+
+    /// The scene as a still: its tracks stay as they are at `time`.
+    pub(crate) fn held_at(&self, time: f64) -> Self {
+        let mut still = Self { timeline: Arc::new(self.timeline.held(time)), ..self.clone() };
+        self.timeline.apply(&mut still.keys, time);
+        still
+    }
+
+    /// The least and greatest that a number ever is, given what it is when on no track.
+    pub(crate) fn span(&self, key: &str, usual: f64) -> [f64; 2] {
+        self.timeline.span(key).unwrap_or([usual; 2])
+    }
+
+    /// The lowest and highest that the ocean stands.
+    pub(crate) fn sea_levels(&self) -> Option<[f64; 2]> {
+        Some(self.span("ocean.level", self.keys.ocean.as_ref()?.level))
+    }
+
+    pub(crate) fn has_moving_levels(&self) -> bool {
+        self.timeline.keys().any(|key| key.ends_with(".level"))
+    }
+
+    /// With each level that is on a track at one that `choose` takes from its lowest and highest.
+    pub(crate) fn with_water_at(&self, choose: fn([f64; 2]) -> f64) -> Self {
+        let mut scene = self.clone();
+        for (index, lake) in scene.keys.lake.iter_mut().enumerate() {
+            let levels = self.timeline.span(&format!("lake.{index}.level"));
+            lake.level = levels.map_or(lake.level, |levels| Level::Metres(choose(levels)));
+        }
+        if let Some((ocean, levels)) = scene.keys.ocean.as_mut().zip(self.sea_levels()) {
+            ocean.level = choose(levels);
+        }
+        scene
     }
 
     /// Finds a path as the scene writes it.

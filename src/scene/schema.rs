@@ -8,7 +8,7 @@ use schemars::transform::RecursiveTransform;
 use serde_json::Value;
 
 use super::Keys;
-use crate::diagnostic::as_written;
+use crate::diagnostic::{as_written, suggest};
 
 /// Free of references and of `null`, which TOML does not have, so that it is simple to walk.
 pub(crate) static SCHEMA: LazyLock<Value> = LazyLock::new(|| {
@@ -55,9 +55,23 @@ fn fit_to_toml(schema: &mut Schema) {
 
 /// The schema of a key that is written as for `--set`.
 pub(crate) fn of_key(key: &str) -> &'static Value {
-    key.split('.').fold(&SCHEMA, |schema, part| match part.parse::<usize>() {
-        Ok(_) => &schema["items"],
-        Err(_) => &schema["properties"][part],
+    find(key).unwrap_or(&Value::Null)
+}
+
+/// The same, or why there is no such key.
+pub(super) fn find(key: &str) -> Result<&'static Value, String> {
+    key.split('.').try_fold(&*SCHEMA, |schema, part| {
+        let inner = |form: &'static Value| match part.parse::<usize>() {
+            Ok(_) => form.get("items"),
+            Err(_) => form["properties"].get(part),
+        };
+        forms(schema).into_iter().find_map(inner).ok_or_else(|| {
+            let hint = match schema["properties"].as_object() {
+                Some(known) => suggest(part, known.keys().map(String::as_str)),
+                None => "write it as for --set, like lake.0.level".to_owned(),
+            };
+            format!("unknown key `{key}`; {hint}")
+        })
     })
 }
 

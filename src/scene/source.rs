@@ -76,6 +76,11 @@ impl Source {
         Ok(())
     }
 
+    /// Whether the command line gives this very key.
+    pub(crate) fn is_overridden(&self, key: &str) -> bool {
+        self.overrides.iter().any(|given| given.key == key)
+    }
+
     /// The text's keys with the overrides applied.
     pub(crate) fn document(&self) -> Result<DocumentMut> {
         let mut document = self.text.parse().map_err(|error: toml_edit::TomlError| {
@@ -102,8 +107,9 @@ impl Source {
 
     /// The keys as written, without defaults.
     pub(super) fn json(&self) -> Result<serde_json::Value> {
-        toml_edit::de::from_document(self.document()?)
-            .map_err(|error| self.error_at("", error.message()))
+        let mut document = self.document()?;
+        super::date::quote_all(&mut document);
+        toml_edit::de::from_document(document).map_err(|error| self.error_at("", error.message()))
     }
 
     /// An error that names the flag that gave `key`, or else shows its line.

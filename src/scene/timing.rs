@@ -6,6 +6,8 @@ pub(crate) enum Timing {
     Uniform,
     /// The same world serves, but the renderer bakes something again.
     Rebaked,
+    /// The world is built for all the values on its track, and moves a part of itself to each.
+    Staged,
     /// The world is built from it.
     Fixed,
 }
@@ -14,14 +16,19 @@ pub(crate) enum Timing {
 const TIMINGS: &[(&str, Timing)] = {
     use Timing::*;
     &[
+        ("camera.follow", Fixed),
         ("camera", Uniform),
+        ("view.name", Fixed),
+        ("view.follow", Fixed),
         ("view.sun", Rebaked),
         ("view", Uniform),
         ("effects", Uniform),
         ("sun", Rebaked),
         ("sky.clouds", Rebaked),
         ("sky.haze", Uniform),
+        ("sky.mist", Rebaked),
         ("wind", Uniform),
+        ("rain.haze", Uniform),
         // It thickens the clouds.
         ("rain.rate", Rebaked),
         ("storm.lean", Rebaked),
@@ -41,7 +48,20 @@ const TIMINGS: &[(&str, Timing)] = {
         ("terrain.snow_line", Rebaked),
         ("terrain.scatter", Rebaked),
         ("picture.style", Rebaked),
+        ("picture.lut", Fixed),
+        ("picture.post", Fixed),
         ("picture", Uniform),
+        ("light.on", Fixed),
+        ("light", Uniform),
+        ("label.text", Fixed),
+        ("label", Uniform),
+        ("lake.level", Staged),
+        ("ocean.level", Staged),
+        ("prop.position", Staged),
+        ("prop.at", Staged),
+        ("prop.scale", Staged),
+        ("prop.heading", Staged),
+        ("prop.speed", Staged),
         ("prop.mirrored", Uniform),
     ]
 };

@@ -38,11 +38,14 @@ pub(crate) struct Rain {
     /// Millimetres an hour: 2 is a drizzle, 50 a downpour.
     #[schemars(range(min = 0, max = 1000))]
     pub rate: f32,
+    /// Multiplies the haze that rain adds.
+    #[schemars(range(min = 0, max = 10))]
+    pub haze: f32,
 }
 
 impl Default for Rain {
     fn default() -> Self {
-        Self { rate: 25.0 }
+        Self { rate: 25.0, haze: 1.0 }
     }
 }
 

@@ -39,8 +39,12 @@ impl App {
                 format!("{effect} {}", if is_on { "on" } else { "off" })
             }
             Action::Pause => {
-                session.is_paused ^= true;
+                session.toggle_pause();
                 (if session.is_paused { "Paused" } else { "Running" }).to_owned()
+            }
+            Action::KeyCamera => {
+                session.key_camera()?;
+                format!("Camera keyed at {} s", session.shot.time)
             }
             Action::Strike => call_strike(session).to_owned(),
             Action::NextView => {

@@ -20,6 +20,7 @@ use crate::options::Options;
 use crate::quality::Quality;
 use crate::renderer::Renderer;
 use crate::scene::Document;
+use crate::shot::{Aim, Shot};
 use crate::world::World;
 
 const FILE_POLL: Duration = Duration::from_millis(200);
@@ -205,7 +206,8 @@ impl App {
         };
         let shot = self.options.shot(&world, suited)?;
         self.pilot.suit_speed(&shot.camera, &world);
-        let mut session = Session::new(document, world, shot, self.options.view.take());
+        self.options.view = None;
+        let mut session = Session::new(document, world, shot);
         self.options.switches().for_each(|(effect, is_on)| session.switch(effect, is_on));
         if self.options.show.take().is_some() {
             // A name that the frame lacks is a mistake on the command line.
@@ -256,7 +258,8 @@ impl App {
         actions.into_iter().for_each(|action| self.act(action));
         self.session.as_mut().map(Session::poll_load);
 
-        if self.session.as_ref().is_some_and(|session| session.document.is_mid_gesture()) {
+        let is_changing = |it: &Session| it.document.is_mid_gesture() || it.flow.sought.is_some();
+        if self.session.as_ref().is_some_and(is_changing) {
             self.note_motion();
         }
         let drawing = Duration::from_secs_f64(self.governor.frame_seconds().unwrap_or(0.0));
@@ -267,19 +270,20 @@ impl App {
         let is_paused =
             self.session.as_ref().is_none_or(|it| it.is_paused && it.flow.sought.is_none());
         let is_settled = is_paused && self.last_motion.elapsed() >= SETTLING;
-        let has_picture = self.draw(&frame.texture, is_settled);
-        self.screen.present(frame, &overlay, has_picture);
+        let is_refining = self.draw(&frame.texture, is_settled);
+        self.screen.present(frame, &overlay, self.session.is_some() && self.frame_error.is_none());
         self.screen.set_title(self.title());
         let is_stirred = is_stirred | self.take_reading();
         let is_warming = self.warm_up();
 
-        let rest = if !is_paused || is_warming || is_stirred || self.pilot.is_flying() {
-            Duration::ZERO
-        } else if !is_settled || self.is_loading() {
-            overlay.lifetime.min(SETTLING)
-        } else {
-            overlay.lifetime
-        };
+        let rest =
+            if !is_paused || is_refining || is_warming || is_stirred || self.pilot.is_flying() {
+                Duration::ZERO
+            } else if !is_settled || self.is_loading() {
+                overlay.lifetime.min(SETTLING)
+            } else {
+                overlay.lifetime
+            };
         self.next_frame = Instant::now().checked_add(rest);
         self.last_frame = rest.is_zero().then_some(began);
         Ok(())
@@ -292,7 +296,7 @@ impl App {
         let seconds = seconds.min(LONGEST_STEP_SECONDS);
         let from = session.shot.camera.position;
         if self.pilot.is_flying() {
-            self.last_motion = now;
+            (self.last_motion, session.shot.aim) = (now, Aim::Steered);
             self.pilot.fly(
                 &mut session.shot.camera,
                 &session.world,
@@ -303,22 +307,32 @@ impl App {
         session.advance(seconds, from);
     }
 
-    /// Draws the scene, and says whether it could.
+    /// Draws the scene, and says whether a settled picture has more samples to come.
     fn draw(&mut self, target: &wgpu::Texture, is_settled: bool) -> bool {
         let Some(Session { world, shot, .. }) = &mut self.session else { return false };
         shot.size = (target.width(), target.height()).into();
         shot.resolution = if is_settled { 1.0 } else { self.governor.resolution() };
+        shot.samples = Some(shot.quality.preset().settled_samples);
         // Timestamps slow a software adapter, which never waits for the display.
         let is_timed = self.interface.wants_pass_times() || !self.screen.gpu.is_software();
         self.renderer.time_passes(is_timed);
 
         let began = Instant::now();
-        let mut outcome = self.renderer.draw(world, shot, target);
+        let mut draw = |shot: &mut Shot| match is_settled {
+            true => self.renderer.refine(world, shot, target),
+            false => self
+                .renderer
+                .draw(world, shot, target)
+                .map(|camera| shot.camera = camera)
+                .map(|()| false),
+        };
+        let mut outcome = draw(shot);
         // The texture on show goes when its effect is turned off.
         if outcome.is_err() && shot.show.take().is_some() {
-            outcome = self.renderer.draw(world, shot, target);
+            outcome = draw(shot);
         }
-        let error = outcome.and_then(|()| self.screen.gpu.wait()).err();
+        let is_refining = outcome == Ok(true);
+        let error = outcome.and_then(|_| self.screen.gpu.wait()).err();
         let waited = began.elapsed().as_secs_f64();
         let pass_times = self.renderer.pass_times();
         if !is_settled && self.frames > Renderer::WARM_UP_STEPS && self.compiling().is_none() {
@@ -330,7 +344,7 @@ impl App {
             self.frame_error = error;
             self.wake();
         }
-        self.frame_error.is_none()
+        is_refining
     }
 
     /// Compiles one hotkey's pipelines after each early frame, so that the picture comes first and

@@ -12,6 +12,7 @@ use super::lake_tool::LakeDrag;
 use super::pilot;
 use super::ui::Leaving;
 use crate::camera::View;
+use crate::shot::Aim;
 
 const PIXELS_PER_NOTCH: f32 = 50.0;
 
@@ -132,7 +133,7 @@ impl App {
                 outcome.map(|words| words.into_iter().for_each(|it| self.interface.say(it)));
             return self.interface.report(outcome);
         }
-        let Some((point, body)) = session.world.pick(session.shot.camera.position, ray) else {
+        let Some((point, body)) = session.now().pick(session.shot.camera.position, ray) else {
             return;
         };
         if self.interface.has_lake_tool() {
@@ -154,6 +155,7 @@ impl App {
         let Some(session) = &mut self.session else { return false };
         let height = session.shot.size.y as f32;
         if self.input.is_looking {
+            session.shot.aim = Aim::Steered;
             pilot::look(&mut session.shot.camera, (pointer - before) / height);
         }
         if let Some((drag, start)) = &self.input.lake_drag {

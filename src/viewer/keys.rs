@@ -10,6 +10,8 @@ pub(super) enum Action {
     Pause,
     Strike,
     NextView,
+    /// Puts the camera on a track, at the present time.
+    KeyCamera,
     Help,
     Panel,
     FullScreen,
@@ -26,7 +28,7 @@ pub(super) enum Action {
 }
 
 /// Each effect with its key.
-pub(super) const EFFECTS: [(&str, &str); 16] = [
+pub(super) const EFFECTS: [(&str, &str); 17] = [
     ("1", "reflection"),
     ("2", "refraction"),
     ("3", "waves"),
@@ -43,6 +45,7 @@ pub(super) const EFFECTS: [(&str, &str); 16] = [
     ("G", "wireframe"),
     ("H", "shadows"),
     ("B", "bloom"),
+    ("N", "labels"),
 ];
 
 /// Which way a key flies: x is right, y up and z ahead.
@@ -67,6 +70,7 @@ pub(super) fn action(position: KeyCode, label: &Key, with_control: bool) -> Opti
         _ if direction(position).is_some() => None,
         ("P", _) => Some(Action::Pause),
         ("L", _) => Some(Action::Strike),
+        ("I", _) => Some(Action::KeyCamera),
         ("V", _) => Some(Action::NextView),
         (name, _) => match label {
             Key::Named(NamedKey::F1) => Some(Action::Help),

@@ -26,9 +26,9 @@ impl LakeDrag {
         let relief = f64::from(high - low).max(1.0);
         let reach = point.distance(session.shot.camera.position).min(relief);
         if let Some(Body::Lake(lake)) = body
-            && let Some(keys) = session.keys().lake.get(lake)
+            && lake < session.keys().lake.len()
         {
-            let first_level = keys.level.metres().unwrap_or(session.world.lakes()[lake].level);
+            let first_level = session.now().lakes()[lake].level;
             return Ok(Self { lake, first_level, reach });
         }
 

@@ -4,6 +4,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::time::{Duration, Instant};
 
 use crate::diagnostic::{Error, Result};
+use crate::renderer::Renderer;
 use crate::scene::Scene;
 use crate::world::World;
 
@@ -26,7 +27,10 @@ impl Load {
     /// It shares with `previous` what has not changed, which makes most edits instant.
     pub(super) fn start(scene: &Scene, previous: Option<&World>) -> Self {
         let (scene, previous) = (scene.clone(), previous.cloned());
-        Self::of("loading", move |on_stage| World::reload(&scene, previous.as_ref(), on_stage))
+        Self::of("loading", move |on_stage| {
+            let world = World::reload(&scene, previous.as_ref(), on_stage)?;
+            Renderer::check(&world).map(|()| world)
+        })
     }
 }
 

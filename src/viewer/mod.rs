@@ -8,6 +8,7 @@ mod events;
 mod flow_tool;
 mod governor;
 mod input;
+mod keyframes;
 mod keys;
 mod lake_tool;
 mod load;

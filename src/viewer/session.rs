@@ -1,5 +1,6 @@
 //! An open scene: its document, the world last loaded from it, and the shot. It needs no window.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -10,11 +11,11 @@ use serde_json::json;
 use super::flow_tool::FlowTool;
 use super::load::Load;
 use super::watch::Watch;
-use crate::diagnostic::{Error, Result, as_written, tell};
+use crate::diagnostic::{Error, Result, tell};
 use crate::inputs;
-use crate::scene::{Change, Document, Keys, Location, Origin};
-use crate::shot::{Shot, Splash};
-use crate::world::World;
+use crate::scene::{Change, Document, Keys, Location, Origin, Viewpoint};
+use crate::shot::{Aim, Shot, Splash};
+use crate::world::{Outlook, World};
 
 /// How long a frame waits for an edit's world, so that a quick one shows in the same frame.
 const PATIENCE: Duration = Duration::from_millis(8);
@@ -33,29 +34,26 @@ pub(super) struct Session {
     pub shot: Shot,
     pub is_paused: bool,
     pub flow: FlowTool,
-    /// The named view last gone to, whose sun is in use.
-    view: Option<String>,
     /// Effects set by hotkeys and flags, which are not part of the scene.
     switches: HashMap<String, bool>,
     pub load: Option<Load>,
     /// Whether the document has changed since `load` began.
     is_stale: bool,
-    /// Whether the file has moved the camera, which is to follow when the world arrives.
-    is_camera_moved: bool,
+    /// Whether the scene has moved the camera, which is to follow when the world arrives.
+    pub is_camera_moved: bool,
     watch: Watch,
     file_error: Option<Error>,
     load_error: Option<Error>,
 }
 
 impl Session {
-    pub(super) fn new(document: Document, world: World, shot: Shot, view: Option<String>) -> Self {
+    pub(super) fn new(document: Document, world: World, shot: Shot) -> Self {
         let mut session = Self {
             document,
             world,
             shot,
             is_paused: false,
             flow: FlowTool::default(),
-            view,
             switches: HashMap::new(),
             load: None,
             is_stale: false,
@@ -73,6 +71,34 @@ impl Session {
         &self.document.scene().keys
     }
 
+    /// The world as it is at the present time.
+    pub(super) fn now(&self) -> Cow<'_, World> {
+        self.world.staged(self.shot.time)
+    }
+
+    /// The time at which its tracks and its flow have ended, if it has any.
+    pub(super) fn end(&self) -> Option<f64> {
+        let flow = self.keys().flow.as_ref().map(|flow| flow.duration / flow.speed);
+        self.document
+            .scene()
+            .timeline
+            .times()
+            .last()
+            .copied()
+            .into_iter()
+            .chain(flow)
+            .reduce(f64::max)
+    }
+
+    /// Tracks that have ended play again from their start, and take the camera along.
+    pub(super) fn toggle_pause(&mut self) {
+        self.is_paused ^= true;
+        let is_over = self.end().is_some_and(|end| self.shot.time >= end && end > 0.0);
+        if !self.is_paused && !self.keys().track.is_empty() {
+            self.scrub(if is_over { 0.0 } else { self.flow.sought.unwrap_or(self.shot.time) });
+        }
+    }
+
     /// Why the picture is not of the scene as it now stands.
     pub(super) fn error(&self) -> Option<&Error> {
         self.file_error.as_ref().or(self.load_error.as_ref())
@@ -84,6 +110,7 @@ impl Session {
     }
 
     pub(super) fn edit(&mut self, changes: &[Change]) -> Result<()> {
+        let changes = &self.onto_tracks(changes);
         self.document.edit(changes)?;
         let is_edited = |effect: &str| {
             changes.iter().any(|(key, _)| key.strip_prefix("effects.") == Some(effect))
@@ -93,9 +120,23 @@ impl Session {
         Ok(())
     }
 
+    /// As one step to undo, and to the very keys that it names.
+    pub(super) fn edit_in_one_step(&mut self, changes: &[Change]) -> Result<()> {
+        self.document.end_gesture();
+        self.document.edit(changes)?;
+        self.document.end_gesture();
+        self.is_stale = true;
+        Ok(())
+    }
+
     /// The changes that set the storm's spin and leave it turned as far as it is now.
     pub(super) fn respin(&self, spin: f64) -> Vec<Change> {
         let storm = self.keys().storm.clone().unwrap_or_default();
+        if self.document.scene().timeline.moves("storm.spin")
+            || self.document.scene().timeline.moves("storm.phase")
+        {
+            return vec![("storm.spin".into(), json!(spin))];
+        }
         let phase = storm.phase + (storm.spin - spin) * self.shot.time;
         vec![("storm.spin".into(), json!(spin)), ("storm.phase".into(), json!(rounded(phase, 4)))]
     }
@@ -107,25 +148,23 @@ impl Session {
 
     /// The changes that would make the present camera the scene's own.
     fn camera_changes(&self) -> Result<Vec<Change>> {
-        let camera = self.shot.camera;
-        if camera == self.world.view(None)?.0 || self.is_camera_moved {
+        let is_on_its_way = self.shot.aim == Aim::View && self.shot.view.is_none();
+        let own = self.world.view(None, self.shot.time)?.camera;
+        if self.shot.camera == own
+            || self.is_camera_moved
+            || (is_on_its_way && self.world.is_moving(&self.world.view_keys(None)?))
+        {
             return Ok(Vec::new());
         }
-        let point = |point: DVec3| json!(point.to_array().map(|metres| rounded(metres, 2)));
-        let look_at = camera.position + camera.forward().as_dvec3() * 100.0;
-        Ok(vec![
-            ("camera.position".into(), point(camera.position)),
-            ("camera.look_at".into(), point(look_at)),
-            ("camera.fov".into(), json!(as_written(camera.fov))),
-        ])
+        self.camera_keys(None)
     }
 
     /// Makes the present camera the scene's own, as an edit that can be undone.
     pub(super) fn adopt_camera(&mut self) -> Result<()> {
-        self.document.end_gesture();
-        let outcome = self.edit(&self.camera_changes()?);
-        self.document.end_gesture();
-        outcome
+        if self.document.scene().timeline.moves("camera") && self.shot.view.is_none() {
+            return self.key_camera();
+        }
+        self.edit_in_one_step(&self.camera_changes()?)
     }
 
     /// Saves the scene, with the camera where it is unless the user's file has one of its own.
@@ -135,6 +174,7 @@ impl Session {
         self.follow_file();
         let is_composed =
             self.keys().camera.is_some() && !matches!(self.document.origin(), Origin::Builtin(_));
+        let is_composed = is_composed || self.document.scene().timeline.moves("camera");
         let changes = self.camera_changes()?;
         let is_camera_left = is_composed && self.document.would_change(&changes)?;
         let path = self.document.save(if is_composed { &[] } else { &changes })?;
@@ -144,7 +184,12 @@ impl Session {
 
     /// The number of the named view that is in use.
     fn view_number(&self) -> Option<usize> {
-        self.keys().view.iter().position(|view| Some(&view.name) == self.view.as_ref())
+        self.keys().view.iter().position(|view| Some(&view.name) == self.shot.view.as_ref())
+    }
+
+    /// The table of the view in use.
+    pub(super) fn view_key(&self) -> String {
+        self.view_number().map_or("camera".to_owned(), |number| format!("view.{number}"))
     }
 
     /// The table that sets the sun now seen.
@@ -156,9 +201,10 @@ impl Session {
     /// After the last named view comes the scene's own camera. Gives the view's name.
     pub(super) fn next_view(&mut self) -> Result<Option<&str>> {
         let next = self.view_number().map_or(0, |number| number + 1);
-        self.view = self.world.scene.keys.view.get(next).map(|view| view.name.clone());
-        (self.shot.camera, self.shot.sun) = self.world.view(self.view.as_deref())?;
-        Ok(self.view.as_deref())
+        self.shot.view = self.world.scene.keys.view.get(next).map(|view| view.name.clone());
+        self.shot.camera = self.world.view(self.shot.view.as_deref(), self.shot.time)?.camera;
+        self.shot.aim = Aim::View;
+        Ok(self.shot.view.as_deref())
     }
 
     /// Runs the clock, and makes rings where the camera has touched water since it was at `from`.
@@ -172,7 +218,8 @@ impl Session {
         shot.splashes.retain(|splash| now - splash.time < Splash::LIFE);
         shot.called_strikes.retain(|time| now - time < STRIKE_LIFE);
 
-        let Some((_, level)) = self.world.water_at(to.xz()).filter(|_| to != from) else { return };
+        let water = (to != from).then(|| self.world.staged(now).water_at(to.xz())).flatten();
+        let Some((_, level)) = water else { return };
         let is_rested = shot.splashes.last().is_none_or(|last| now - last.time > SKIMMING_SECONDS);
         if (from.y > level) != (to.y > level) {
             self.splash(to.with_y(level), 3.0);
@@ -204,14 +251,17 @@ impl Session {
     }
 
     fn follow_file(&mut self) {
+        // A new lens is no reason to leave where the user has flown to.
+        let placing = |it: &Viewpoint| Viewpoint { focus: None, aperture: None, ..it.clone() };
+        let own = |session: &Self| session.keys().camera.as_ref().map(placing);
         let named =
-            |session: &Self| Some(session.keys().view[session.view_number()?].viewpoint.clone());
-        let (own_before, named_before) = (self.keys().camera.clone(), named(self));
+            |session: &Self| Some(placing(&session.keys().view[session.view_number()?].viewpoint));
+        let (own_before, named_before) = (own(self), named(self));
         self.file_error = self.document.follow_file().inspect_err(tell_error).err();
-        if self.keys().camera != own_before {
-            self.view = None;
+        if own(self) != own_before {
+            self.shot.view = None;
         }
-        self.is_camera_moved |= self.keys().camera != own_before || named(self) != named_before;
+        self.is_camera_moved |= own(self) != own_before || named(self) != named_before;
         self.is_stale = true;
     }
 
@@ -237,10 +287,10 @@ impl Session {
     }
 
     fn adopt(&mut self, world: World) -> Result<()> {
-        self.view.take_if(|name| !world.scene.keys.view.iter().any(|view| view.name == *name));
-        let (camera, sun) = world.view(self.view.as_deref())?;
+        self.shot.view.take_if(|name| !world.scene.keys.view.iter().any(|view| view.name == *name));
+        let Outlook { camera, sun, .. } = world.view(self.shot.view.as_deref(), self.shot.time)?;
         if !self.is_stale && std::mem::take(&mut self.is_camera_moved) {
-            self.shot.camera = camera;
+            (self.shot.camera, self.shot.aim) = (camera, Aim::View);
         }
         (self.shot.sun, self.shot.effects) = (sun, world.scene.keys.effects);
         for (effect, &is_on) in &self.switches {
@@ -295,7 +345,7 @@ pub(super) mod tests {
     pub(in crate::viewer) fn open(scene: Scene) -> Session {
         let world = World::load(&scene).unwrap();
         let shot = Shot::new(&world, None).unwrap();
-        Session::new(Document::new(scene).unwrap(), world, shot, None)
+        Session::new(Document::new(scene).unwrap(), world, shot)
     }
 
     pub(in crate::viewer) fn settle(session: &mut Session) {
@@ -332,7 +382,7 @@ pub(super) mod tests {
         let path = folder.path().join("scene.toml");
         let saved_position = || {
             let world = World::load(&Scene::open(&path).unwrap()).unwrap();
-            world.view(None).unwrap().0.position.to_array()
+            world.view(None, 0.0).unwrap().camera.position.to_array()
         };
         fs::write(&path, VIEW).unwrap();
         let mut session = open(Scene::open(&path).unwrap());

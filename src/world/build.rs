@@ -17,7 +17,7 @@ use super::water::bed::FlatWater;
 use super::water::dig;
 use super::water::shores::{Water, flood_sea};
 use super::water::site::Site;
-use super::water::{DamWall, Lake, Shores};
+use super::water::{DamWall, Lake, Shores, Sills};
 use super::{Shared, World, in_order};
 use crate::diagnostic::Result;
 use crate::import::Heightmap;
@@ -41,6 +41,7 @@ impl World {
         stage: &(dyn Fn(&str) + Sync),
     ) -> Result<Self> {
         let mut world = Self::read(scene, previous, stage)?;
+        let scene = &world.scene.clone();
         let alike = previous.filter(|old| id(&old.survey) == id(&world.survey));
         let unchanged = alike.filter(|old| old.has_same_water(&world));
         if let Some(old) = unchanged {
@@ -63,6 +64,7 @@ impl World {
             _ => world.place_props()?,
         }
         world.prepare_flow(previous)?;
+        world.prepare_story()?;
         Ok(world)
     }
 
@@ -75,7 +77,23 @@ impl World {
         world.fill_lakes(None, &|_| ())?;
         world.place_props()?;
         world.prepare_flow(None)?;
+        world.prepare_story()?;
         Ok(world)
+    }
+
+    /// Checks all that a frame will look up, since a frame has no way to report it.
+    fn prepare_story(&mut self) -> Result<()> {
+        self.check_suns()?;
+        self.at(0.0).lights().try_for_each(|light| light.map(drop))?;
+        self.prepare_labels()?;
+        let overridden =
+            self.scene.timeline.keys().filter(|key| self.scene.source.is_overridden(key));
+        let notices = Vec::from_iter(
+            overridden
+                .map(|key| format!("`{key}` is on a track, which takes the place of its --set")),
+        );
+        self.notices.extend(notices);
+        Ok(())
     }
 
     fn read(scene: &Scene, previous: Option<&World>, stage: &dyn Fn(&str)) -> Result<Self> {
@@ -85,10 +103,11 @@ impl World {
         let is_same =
             |old: &&World| old.models.iter().map(|it| it.id).eq(models.iter().map(|it| it.id));
         let mut world = Self {
-            scene: scene.clone(),
+            scene: scene.with_water_at(|[_, highest]| highest),
             survey: files.survey.as_ref().map(|survey| survey.value.clone()),
             ground: None,
             shores: None,
+            sills: None,
             lakes: Shared::new(Vec::new()),
             rivers: Shared::new(Vec::new()),
             flow: None,
@@ -99,6 +118,10 @@ impl World {
             props: Shared::new(Vec::new()),
             drape: files.drape.as_ref().map(|drape| drape.value.clone()),
             panorama: files.panorama.as_ref().map(|panorama| panorama.value.clone()),
+            lut: files.lut.as_ref().map(|lut| lut.value.clone()),
+            post: files.post.as_ref().map(|post| post.value.clone()),
+            labels: Arc::new([]),
+            framing: Shared::new(Default::default()),
             notices: files.notices(),
             files,
             sites: Sites::default(),
@@ -140,7 +163,7 @@ impl World {
         let widths = |scene: &Scene| Vec::from_iter(scene.keys.river.iter().map(|it| it.width));
         self.ground.is_some() == self.survey.is_some()
             && has_surround(&self.scene) == has_surround(scene)
-            && sea_level(&self.scene) == sea_level(scene)
+            && self.scene.sea_levels() == scene.sea_levels()
             && (&self.sites.rivers, widths(&self.scene)) == (&other.sites.rivers, widths(scene))
             && self.lake_shapes().eq(other.lake_shapes())
     }
@@ -153,6 +176,7 @@ impl World {
         self.ground = old.ground.clone();
         self.sea = old.sea.clone();
         self.shores = old.shores.clone();
+        self.sills = old.sills.clone();
     }
 
     /// `previous` has the same survey.
@@ -195,7 +219,10 @@ impl World {
             .for_each(|(lake, bay)| lake.lay(&survey, &ground, bay.as_ref()));
         self.lakes = Shared::new(lakes);
 
-        self.sea = land.sea_level.map(|level| Arc::new(flood_sea(&ground, level)));
+        let sea_levels = self.scene.sea_levels();
+        self.sea = sea_levels.map(|[_, highest]| Arc::new(flood_sea(&ground, highest as f32)));
+        let tide = self.sea.as_deref().filter(|_| sea_levels.is_some_and(|[low, high]| low < high));
+        self.sills = Sills::new(&survey, &ground, tide, &self.lakes).map(Shared::new);
         let waters: Vec<Water> = self.waters().collect();
         self.shores = (!waters.is_empty()).then(|| Shared::new(Shores::new(&ground, &waters)));
         self.ground = Some(match (ground, previous.and_then(|old| old.ground.as_ref())) {
@@ -208,7 +235,8 @@ impl World {
 
     fn land(&self, survey: &Heightmap, previous: Option<&NaturalGround>) -> NaturalGround {
         let layout = GroundLayout::new(survey, has_surround(&self.scene));
-        let sea_level = sea_level(&self.scene);
+        // The land is shaped for the lowest sea, and a rising one covers it.
+        let sea_level = self.scene.sea_levels().map(|[lowest, _]| lowest as f32);
         let flat_water = FlatWater::find(survey, &layout, &self.lakes, sea_level);
         let is_surveyed = self.scene.keys.terrain.as_ref().is_some_and(|it| it.noise.is_none());
         let is_same = |old: &&NaturalGround| {
@@ -264,7 +292,7 @@ impl NaturalGround {
         let inland = Grid::of_survey(survey).window().padded(-2);
         let is_inland = lake.flood.bounds.within(inland) == lake.flood.bounds && !self.has_gaps;
         let is_at_sea = self.sea_level.is_some_and(|sea| sea >= level);
-        if is_inland || is_at_sea || self.ground.layout.margin == 0 {
+        if lake.cells == 0 || is_inland || is_at_sea || self.ground.layout.margin == 0 {
             return None;
         }
         Bay::new(&self.ground, &lake.spread(survey, &self.ground, None), level)
@@ -277,8 +305,4 @@ fn id<T>(value: &Option<Shared<T>>) -> Option<u64> {
 
 fn has_surround(scene: &Scene) -> bool {
     scene.keys.terrain.as_ref().is_some_and(|terrain| terrain.surround)
-}
-
-fn sea_level(scene: &Scene) -> Option<f32> {
-    scene.keys.ocean.as_ref().map(|ocean| ocean.level as f32)
 }

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::Shared;
 use super::terrain::{generate, repair};
 use crate::diagnostic::Result;
-use crate::import::{self, Heightmap, Model, Record};
+use crate::import::{self, Heightmap, Lut, Model, Record};
 use crate::scene::{Location, Paths, Scene, Terrain};
 
 /// A file's length and time of change; none for one that is missing or built in.
@@ -64,6 +64,20 @@ impl<T> Loaded<T> {
         sources.extend(record.sources.iter().filter(|other| seen.insert(other)).map(stamped));
         Ok(Self { value, named: named.to_vec(), sources, notices: record.notices })
     }
+
+    /// The one file that a key names, if it names one.
+    fn of_key(
+        scene: &Scene,
+        (key, path): (&str, &Option<String>),
+        previous: &Option<Self>,
+        read: impl FnOnce(&Location) -> Result<T>,
+    ) -> Result<Option<Self>> {
+        let loaded = path.as_ref().map(|path| {
+            let named = [scene.locate(path)];
+            Self::new(&named, previous.as_ref(), |_| read(&named[0]))
+        });
+        loaded.transpose().map_err(|error| scene.error_at(key, error))
+    }
 }
 
 fn locate(scene: &Scene, paths: &Paths) -> Vec<Location> {
@@ -80,6 +94,8 @@ pub(super) struct Files {
     pub model_of_prop: Vec<usize>,
     pub drape: Option<Loaded<image::RgbaImage>>,
     pub panorama: Option<Loaded<image::Rgb32FImage>>,
+    pub lut: Option<Loaded<Lut>>,
+    pub post: Option<Loaded<String>>,
     /// Lines and rasters, which are read on every load.
     pub others: Vec<Location>,
 }
@@ -99,14 +115,14 @@ impl Files {
             });
             files.drape = Some(drape.map_err(|error| scene.error_at("terrain.drape", error))?);
         }
-        if let Some(path) = &scene.keys.sky.hdr {
-            let named = [scene.locate(path)];
-            let panorama = Loaded::new(&named, known.panorama.as_ref(), |_| {
-                stage("reading the sky");
-                import::panorama(&named[0])
-            });
-            files.panorama = Some(panorama.map_err(|error| scene.error_at("sky.hdr", error))?);
-        }
+        let (sky, picture) = (&scene.keys.sky, &scene.keys.picture);
+        files.panorama = Loaded::of_key(scene, ("sky.hdr", &sky.hdr), &known.panorama, |file| {
+            stage("reading the sky");
+            import::panorama(file)
+        })?;
+        files.lut = Loaded::of_key(scene, ("picture.lut", &picture.lut), &known.lut, import::lut)?;
+        files.post =
+            Loaded::of_key(scene, ("picture.post", &picture.post), &known.post, import::shader)?;
         Ok(files)
     }
 
@@ -176,6 +192,8 @@ impl Files {
             .chain(self.models.iter().map(|it| (&it.sources, &it.notices)))
             .chain(self.drape.iter().map(|it| (&it.sources, &it.notices)))
             .chain(self.panorama.iter().map(|it| (&it.sources, &it.notices)))
+            .chain(self.lut.iter().map(|it| (&it.sources, &it.notices)))
+            .chain(self.post.iter().map(|it| (&it.sources, &it.notices)))
     }
 
     pub(super) fn sources(&self) -> Vec<Location> {

@@ -2,38 +2,50 @@
 
 mod build;
 mod climate;
+mod figures;
 mod files;
+mod flight;
 mod flow;
+mod framing;
+mod labels;
+mod lights;
 mod moment;
 mod places;
 mod props;
 mod query;
 mod raster;
 mod subject;
+mod sun;
 mod terrain;
 #[cfg(test)]
 mod tests;
+mod valleys;
 mod view;
 mod water;
 mod weather;
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use rayon::iter::ParallelIterator;
 
 pub(crate) use climate::Climate;
+pub(crate) use flight::Flight;
 pub(crate) use flow::*;
+pub(crate) use lights::PlacedLight;
 pub(crate) use moment::Moment;
 pub(crate) use props::*;
+pub(crate) use sun::SunAngles;
 pub(crate) use terrain::{Ground, GroundLayout};
+pub(crate) use valleys::*;
+pub(crate) use view::{Mount, Outlook};
 pub use water::Lake;
 pub(crate) use water::river::*;
-pub(crate) use water::{DamWall, Shores, WaterMesh};
+pub(crate) use water::{DamWall, Shores, Sills, WaterMesh};
 pub(crate) use weather::*;
 
 use crate::diagnostic::Result;
-use crate::import::{Heightmap, Model};
+use crate::import::{Heightmap, Lut, Model};
 use crate::scene::{Location, Scene};
 
 /// A value with a number that no other has, so that what is derived from it can be cached.
@@ -80,6 +92,8 @@ pub struct World {
     pub(crate) ground: Option<Shared<Ground>>,
     /// Present when there is both ground and water.
     pub(crate) shores: Option<Shared<Shores>>,
+    /// Present when a level over ground is on a track.
+    pub(crate) sills: Option<Shared<Sills>>,
     /// In the order of the scene's.
     pub(crate) lakes: Shared<Vec<Lake>>,
     /// In the order of the scene's.
@@ -91,10 +105,16 @@ pub struct World {
     pub(crate) props: Shared<Vec<Prop>>,
     pub(crate) drape: Option<Shared<image::RgbaImage>>,
     pub(crate) panorama: Option<Shared<image::Rgb32FImage>>,
+    pub(crate) lut: Option<Shared<Lut>>,
+    /// The text of the user's own pass.
+    pub(crate) post: Option<Shared<String>>,
     /// What the user should know about how the files were read.
     pub(crate) notices: Vec<String>,
     files: files::Files,
     sites: places::Sites,
+    labels: Arc<[labels::Template]>,
+    /// Found when it is first needed. Each load has its own, which its staged copies share.
+    framing: Shared<OnceLock<framing::Framing>>,
     land: Option<build::NaturalGround>,
     /// Where the ocean lies on the drawn ground.
     sea: Option<Arc<water::fill::Flood>>,
@@ -125,7 +145,12 @@ impl World {
         Self::reload(scene, None, &|_| ())
     }
 
-    /// The scene's lakes, in order.
+    /// What tells this load from every other.
+    pub(crate) fn id(&self) -> u64 {
+        self.framing.id
+    }
+
+    /// The scene's lakes, in order. One whose level is on a track is at its highest.
     pub fn lakes(&self) -> &[Lake] {
         &self.lakes
     }

@@ -132,7 +132,8 @@ impl World {
     }
 
     fn lake_site(&mut self, table: &str, keys: &scene::Lake) -> Result<Site> {
-        let mut site = Site::default();
+        let lowest = self.scene.timeline.span(&format!("{table}.level")).map(|[lowest, _]| lowest);
+        let mut site = Site { lowest, ..Site::default() };
         if let Some((name, place)) = keys.seed() {
             site.seed = Some(self.place(&format!("{table}.{name}"), place)?);
         }

@@ -55,8 +55,14 @@ impl World {
         };
         let (corner, height) = (ground.layout.sample(place).as_ivec2(), ground.height_at(place));
         let cell = Window { min: corner, max: corner + 1 };
+        let sill = |body: Body| {
+            let is_moving = self.levels_of(body).is_some_and(|[lowest, highest]| lowest < highest);
+            let sills = self.sills.as_ref().filter(|_| is_moving);
+            sills.map_or(f32::MIN, |sills| sills.at(corner, body == Body::Ocean))
+        };
         self.waters()
             .filter(|water| height <= water.level as f32 && water.flood.wet.has_any(cell))
+            .filter(|water| sill(water.body) <= water.level as f32)
             .map(|water| (water.body, water.level))
             .reduce(|highest, next| if next.1 > highest.1 { next } else { highest })
     }

@@ -1,58 +1,56 @@
-//! Cameras: those that the scene gives, and the one that frames it when it gives none.
+//! The scene's own camera and its named views, each with its sun and its lens, at one moment.
 
-use std::f64::consts::TAU;
+use glam::{DVec3, Quat, Vec3};
 
-use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
-
-use super::subject::nearest;
-use super::terrain::Ground;
-use super::{Weather, World};
-use crate::camera::{Camera, direction};
+use super::framing::Framing;
+use super::{Moment, SunAngles, World};
+use crate::camera::{Camera, Lens};
 use crate::diagnostic::{Error, Result, suggest};
-use crate::scene::{Sun, Viewpoint};
+use crate::scene::{Position, PropName, Sun, Viewpoint};
 
-const DEFAULT_FOV: f32 = 60.0;
-/// Degrees that the framing view looks down: little enough to leave some sky in the picture.
-const TILT: f32 = 21.0;
-/// The compass bearing that it prefers: near north, like a map, but not square to the grid.
-const BEARING: f32 = -15.0;
-/// Its distance from what it frames, in radii of that.
-const DISTANCE: f32 = 1.55;
-/// Metres above open water.
-const EYE_HEIGHT: f64 = 6.0;
-/// The tilt and the field of view in a storm's eye: lower and wider, to hold the wall as well.
-const IN_EYE: (f32, f32) = (14.0, 75.0);
-/// How far above its subject the camera then looks, for each metre of distance.
-const LOOK_UP_IN_EYE: f64 = 0.2;
-/// The share of an eye's radius that is framed, to each side of its axis.
-const FLOOR_SHARE: f32 = 0.45;
-/// The radius in metres of the least ground that is framed.
-const NEAREST: f32 = 4.0;
+const DEFAULT_APERTURE: f32 = 2.8;
 
-/// Over a cut block: the bearing, the tilt, the field of view, and the distance in its radii.
-const OVER_BLOCK: (f32, f32, f32, f32) = (-32.0, 29.0, 30.0, 2.9);
-
-struct Framing {
-    position: DVec3,
-    target: DVec3,
-    fov: f32,
+/// What a view gives a shot.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Outlook {
+    pub camera: Camera,
+    pub sun: SunAngles,
+    pub lens: Lens,
 }
 
-impl From<[DVec3; 2]> for Framing {
-    fn from([position, target]: [DVec3; 2]) -> Self {
-        Self { position, target, fov: DEFAULT_FOV }
+/// The keys of `[camera]` or of a `[[view]]`.
+pub(crate) struct ViewKeys {
+    /// As for `--set`.
+    pub table: String,
+    pub viewpoint: Viewpoint,
+    sun: Sun,
+}
+
+/// Where a prop is and which way it faces: what a camera's or a light's offsets are measured from.
+#[derive(Clone, Copy)]
+pub(crate) struct Mount {
+    pub prop: usize,
+    pub origin: DVec3,
+    pub turn: Quat,
+}
+
+impl Mount {
+    pub(crate) fn world_from_offset(&self, offset: DVec3) -> DVec3 {
+        self.origin + self.turn.as_dquat() * offset
+    }
+
+    pub(crate) fn offset_from_world(&self, point: DVec3) -> DVec3 {
+        self.turn.as_dquat().inverse() * (point - self.origin)
     }
 }
 
 impl World {
-    /// The camera and sun of a named view, or else the scene's own.
-    pub(crate) fn view(&self, name: Option<&str>) -> Result<(Camera, Sun)> {
+    /// Of a named view, or else of the scene's own camera.
+    pub(crate) fn view_keys(&self, name: Option<&str>) -> Result<ViewKeys> {
         let keys = &self.scene.keys;
         let Some(name) = name else {
-            return Ok((
-                self.camera(&keys.camera.clone().unwrap_or_default(), "camera")?,
-                keys.sun,
-            ));
+            let viewpoint = keys.camera.clone().unwrap_or_default();
+            return Ok(ViewKeys { table: "camera".to_owned(), viewpoint, sun: keys.sun });
         };
         let Some(index) = keys.view.iter().position(|view| view.name == name) else {
             let hint = match keys.view.is_empty() {
@@ -62,155 +60,79 @@ impl World {
             let scene = self.scene.source.origin.name();
             return Err(Error::new(format!("{scene} has no view called `{name}`; {hint}")));
         };
-        let view = &keys.view[index];
-        Ok((self.camera(&view.viewpoint, &format!("view.{index}"))?, view.sun.unwrap_or(keys.sun)))
+        let (view, table) = (&keys.view[index], format!("view.{index}"));
+        Ok(ViewKeys { table, viewpoint: view.viewpoint.clone(), sun: view.sun.unwrap_or(keys.sun) })
     }
 
-    fn camera(&self, given: &Viewpoint, table: &str) -> Result<Camera> {
+    /// A view as it is at `time`, but for what waves and a flow do to it.
+    pub(crate) fn view(&self, name: Option<&str>, time: f64) -> Result<Outlook> {
+        let world = self.staged(time);
+        world.at(time).view(&world.view_keys(name)?)
+    }
+
+    /// Whether a view's camera is in different places at different times.
+    pub(crate) fn is_moving(&self, ViewKeys { table, viewpoint, .. }: &ViewKeys) -> bool {
+        let is_tracked = |name: &&str| self.scene.timeline.moves(&format!("{table}.{name}"));
+        let is_above_ground = |it: &Position| it.split().1.above_ground.is_some();
+        let points = [viewpoint.position, viewpoint.look_at];
+        viewpoint.follow.is_some()
+            || viewpoint.float
+            || ["position", "look_at", "fov"].iter().any(is_tracked)
+            || (self.scene.has_moving_levels() && points.iter().flatten().any(is_above_ground))
+    }
+}
+
+impl Moment<'_> {
+    /// A prop on a path faces the way that it travels, and any other its `heading`.
+    pub(crate) fn mount(&self, name: &PropName) -> Option<Mount> {
+        let prop = self.keys.find_prop(name)?;
+        let (keys, pose) = (&self.keys.prop[prop], &self.poses[prop]);
+        let heading = if keys.path.is_empty() { keys.heading.to_radians() } else { 0.0 };
+        Some(Mount {
+            prop,
+            origin: pose.position,
+            turn: Quat::from_rotation_y(-pose.bearing - heading),
+        })
+    }
+
+    pub(crate) fn view(&self, keys: &ViewKeys) -> Result<Outlook> {
+        let Viewpoint { focus, aperture, .. } = keys.viewpoint;
+        let lens = focus.map_or_else(Lens::default, |focus| Lens {
+            dioptres: 1.0 / focus,
+            opening: 1.0 / aperture.unwrap_or(DEFAULT_APERTURE),
+        });
+        Ok(Outlook { camera: self.camera(keys)?, sun: self.world.sun(&keys.sun), lens })
+    }
+
+    fn camera(&self, ViewKeys { table, viewpoint: given, .. }: &ViewKeys) -> Result<Camera> {
+        let world = self.world;
         let find = |name: &str, given: Option<_>| {
-            given.map(|position| self.position(&format!("{table}.{name}"), position)).transpose()
+            given.map(|position| world.position(&format!("{table}.{name}"), position)).transpose()
         };
         let found = (find("position", given.position)?, find("look_at", given.look_at)?);
-        let Framing { position, target, fov } = match found {
-            (Some(position), Some(target)) => [position, target].into(),
-            (Some(position), None) => [position, self.framing().target].into(),
-            (None, Some(target)) => Framing { target, ..self.framing() },
-            (None, None) => self.framing(),
-        };
-        if position == target {
+        let Framing { position, target, fov } =
+            match (found, given.follow.as_ref().and_then(|it| self.mount(it))) {
+                ((position, target), Some(mount)) => {
+                    let [least, greatest] = world.props[mount.prop].bounds;
+                    let middle = Vec3::Y * least.y.midpoint(greatest.y);
+                    let astern =
+                        middle + Vec3::new(0.45, 0.3, 1.1) * least.distance(greatest).max(0.1);
+                    let offsets = [
+                        position.unwrap_or(astern.as_dvec3()),
+                        target.unwrap_or(middle.as_dvec3()),
+                    ];
+                    offsets.map(|offset| mount.world_from_offset(offset)).into()
+                }
+                ((Some(position), Some(target)), _) => [position, target].into(),
+                ((Some(position), None), _) => [position, world.framing().target].into(),
+                ((None, Some(target)), _) => Framing { target, ..world.framing() },
+                ((None, None), _) => world.framing(),
+            };
+        // On a track it may pass through what it looks at, which is no reason to stop a clip.
+        if position == target && !world.scene.timeline.moves(table) {
             let message = "the camera looks at itself; give a `look_at` away from its `position`";
-            return Err(self.scene.error_at(table, message));
+            return Err(world.scene.error_at(table, message));
         }
         Ok(Camera::looking_at(position, target, given.fov.unwrap_or(fov)))
-    }
-
-    fn framing(&self) -> Framing {
-        match &self.ground {
-            Some(ground) => self.frame_ground(ground),
-            None if !self.props.is_empty() => self.frame_props().into(),
-            None => self.frame_horizon().into(),
-        }
-    }
-
-    fn frame_horizon(&self) -> [DVec3; 2] {
-        let keys = &self.scene.keys;
-        let level = keys.ocean.as_ref().map_or(0.0, |ocean| ocean.level);
-        // Stay above the crests, which grow as the square of the wind.
-        let height = EYE_HEIGHT + 0.03 * f64::from(keys.wind.speed).powi(2);
-        let position = DVec3::new(0.0, level + height, 0.0);
-        let (position, bearing, pitch) = match self.weather().storm {
-            Some(eye) => {
-                let south = eye.centre.y + 0.6 * eye.radius;
-                (DVec3::new(eye.centre.x.into(), position.y, south.into()), 0.0, 18_f32)
-            }
-            None => (position, keys.sun.azimuth + 25.0, -4.0),
-        };
-        [position, position + direction(bearing.to_radians(), pitch.to_radians()).as_dvec3() * 1e3]
-    }
-
-    fn frame_props(&self) -> [DVec3; 2] {
-        let (mut least, mut greatest) = (DVec3::INFINITY, DVec3::NEG_INFINITY);
-        for (index, prop) in self.props.iter().enumerate() {
-            let position = self.pose(index, 0.0).position;
-            least = least.min(position + prop.bounds[0].as_dvec3());
-            greatest = greatest.max(position + prop.bounds[1].as_dvec3());
-        }
-        let (centre, size) = (least.midpoint(greatest), least.distance(greatest).max(0.1));
-        let toward = direction(-0.6, -0.25).as_dvec3();
-        [self.lifted(centre - toward * size * 1.25, 1.0), centre]
-    }
-
-    /// Looks at the largest lake, or else all the land, from the side that shows most of it.
-    fn frame_ground(&self, ground: &Ground) -> Framing {
-        let (half, weather) = (self.half_size(), self.weather());
-        // From within an eye only its floor shows, so that is all that is framed.
-        let around = weather.storm.filter(|eye| eye.opens_on(half));
-        if let Some(block) = self.cut_block().filter(|_| weather.storm.is_none()) {
-            let framing = self.frame_block(block);
-            if weather.backdrop(framing.position.as_vec3()) == 1.0 {
-                return framing;
-            }
-        }
-        let bounds = around.map_or([-half, half], |eye| {
-            [-1.0, 1.0]
-                .map(|side| (eye.centre + side * FLOOR_SHARE * eye.radius).clamp(-half, half))
-        });
-        let points = self.subject(bounds);
-        let mut centre = points.iter().sum::<DVec3>() / points.len() as f64;
-        let spread = points.iter().map(|point| point.distance_squared(centre)).sum::<f64>();
-        let radius = (2.0 * spread / points.len() as f64).sqrt() as f32;
-        let mut radius = radius.max(8.0 * ground.layout.cell_size.max_element());
-        let (tilt, fov) = if around.is_some() { IN_EYE } else { (TILT, DEFAULT_FOV) };
-        let tilt = (tilt.to_radians().tan() / self.scene.keys.exaggeration()).atan().to_degrees();
-        let mut position = self.vantage(ground, &points, centre, radius, tilt);
-        // Weather that hides the whole of it still leaves a part to be seen from closer.
-        while !weather.is_clear_between(position.as_vec3(), centre.as_vec3()) && radius > NEAREST {
-            centre = nearest(&points, centre);
-            radius *= 0.7;
-            let offsets = (0..12).map(|turn| DVec2::from_angle(f64::from(turn) * TAU / 12.0));
-            let ring = offsets.map(|offset| centre.xz() + offset * f64::from(radius) * 0.5);
-            let ring: Vec<_> = ring.map(|place| self.on_surface(place)).collect();
-            position = self.vantage(ground, &ring, centre, radius, tilt);
-        }
-        if around.is_some() {
-            centre.y += position.distance(centre) * LOOK_UP_IN_EYE;
-        }
-        Framing { position, target: centre, fov }
-    }
-
-    /// The whole of a cut block, from over one corner.
-    fn frame_block(&self, corners: [Vec3; 2]) -> Framing {
-        let stretch = Vec3::new(1.0, self.scene.keys.exaggeration(), 1.0);
-        let [least, greatest] = corners.map(|corner| corner * stretch);
-        let radius = least.distance(greatest) / 2.0;
-        let (bearing, tilt, fov, radii) = OVER_BLOCK;
-        let target =
-            least.lerp(greatest, 0.5).with_y(least.y + 0.4 * (greatest.y - least.y) - 0.1 * radius);
-        let position =
-            target - direction(bearing.to_radians(), -tilt.to_radians()) * radius * radii;
-        Framing {
-            position: (position / stretch).as_dvec3(),
-            target: (target / stretch).as_dvec3(),
-            fov,
-        }
-    }
-
-    /// The place to see most of `points` from, which lie within about `radius` of `centre`.
-    fn vantage(
-        &self,
-        ground: &Ground,
-        points: &[DVec3],
-        centre: DVec3,
-        radius: f32,
-        tilt: f32,
-    ) -> DVec3 {
-        let weather = self.weather();
-        // In an eye, the wall to look at is the one that the sun lights.
-        let bearing = match weather.storm {
-            Some(_) => self.scene.keys.sun.azimuth + 180.0 - 25.0,
-            None => BEARING,
-        };
-        let candidates = [0, 1, -1, 2, -2, 3, -3, 4].map(|turn: i32| {
-            let toward = direction((bearing + 45.0 * turn as f32).to_radians(), -tilt.to_radians());
-            let wanted = centre - (toward * radius * DISTANCE).as_dvec3();
-            let position =
-                self.lifted(wanted, f64::from(radius / self.scene.keys.exaggeration()) * 0.15);
-            let is_seen = |point: &&DVec3| {
-                let hit = ground.hit(position, (**point - position).normalize());
-                hit.is_none_or(|distance| distance > 0.95 * point.distance(position))
-            };
-            let sample = points.iter().step_by(points.len().div_ceil(40));
-            let seen = sample.clone().filter(is_seen).count() as f64 / sample.count() as f64;
-            let climb = (position.y - wanted.y) / f64::from(radius);
-            let is_clear =
-                f64::from(weather.is_clear_between(position.as_vec3(), centre.as_vec3()));
-            (seen + 0.5 * is_clear - 0.05 * f64::from(turn.abs()) - climb, position)
-        });
-        let best = candidates.into_iter().max_by(|a, b| a.0.total_cmp(&b.0));
-        best.map_or(centre + DVec3::Y, |(_, position)| position)
-    }
-
-    fn weather(&self) -> Weather<'_> {
-        Weather::new(self, &self.scene.keys, self.scene.keys.effects.storm)
     }
 }

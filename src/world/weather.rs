@@ -111,9 +111,9 @@ impl<'a> Weather<'a> {
         Self { world, keys, storm: storm.map(|storm| StormEye::new(world, storm)) }
     }
 
-    /// The elevation that haze lies on: the sea, or else the lowest ground.
+    /// The elevation that haze lies on: the sea at its lowest, or else the lowest ground.
     pub(crate) fn floor(&self) -> f32 {
-        let sea = self.keys.ocean.as_ref().map(|ocean| ocean.level as f32);
+        let sea = self.world.scene.sea_levels().map(|[lowest, _]| lowest as f32);
         sea.or(self.world.ground.as_ref().map(|ground| ground.range[0])).unwrap_or(0.0)
     }
 
@@ -172,7 +172,11 @@ impl<'a> Weather<'a> {
         let ring = (0..8_u8).map(|turn| Vec2::from_angle(f32::from(turn) * FRAC_PI_4));
         let below = ring.map(|offset| surface(offset * 2.0 * clearance)).sum::<f32>() / 8.0;
         let height = (eye.y - below).max(clearance / 2.0);
-        extinction / (extinction * height / RAIN_DEPTH_BELOW).hypot(1.0)
+        extinction / (extinction * height / RAIN_DEPTH_BELOW).hypot(1.0) * self.rain_haziness()
+    }
+
+    pub(crate) fn rain_haziness(&self) -> f32 {
+        self.keys.rain.map_or(1.0, |rain| rain.haze)
     }
 
     /// Whether the air and the storm leave `target` in plain sight of a camera at `eye`.

@@ -34,6 +34,8 @@ struct Ground {
     leaf_tint: vec3f,
     // Whether the heights hold buildings and trees.
     has_buildings: u32,
+    // The sample at which the map of sills begins.
+    first_sill: vec2f,
 }
 
 override HAS_GROUND: bool;

@@ -61,7 +61,7 @@ fn foam_lace(place: vec2f, amount: f32, tile: f32, footprint: f32) -> vec2f {
     const THIN_BRIGHTNESS = 0.85;
     const THICK_BRIGHTENING = 0.45;
     const BUBBLE_CONTRAST = 0.4;
-    let texel = pattern_at(WATER_NOISE, place + scroll(frame.wind_toward * -DRIFT_TILES_PER_S) * tile, tile, footprint);
+    let texel = pattern_at(WATER_NOISE, place + drift_downwind(DRIFT_TILES_PER_S) * tile, tile, footprint);
     var lace = texel.r + (texel.a - 0.5) * 0.3 + (texel.g - 0.5) * 0.14;
     let close = ramp(tile * FINE_STARTS, tile * FINE_WHOLE, footprint);
     if close > 0.0 {

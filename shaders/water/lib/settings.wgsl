@@ -15,6 +15,11 @@ struct Body {
     toon: u32,
     swell_scale: f32,
     swell_strength: f32,
+    // Metres below the highest level of its track, which is the one that its mesh and the map of shores are of.
+    drawdown: f32,
+    fade_depth: f32,
+    // Its wave height in the strongest wind of a track, for patterns that must not swim as the wind rises.
+    pattern_height: f32,
 }
 
 struct Water {

@@ -9,9 +9,13 @@ const WATER_IOR = 1.333;
 
 override HAS_WATER: bool;
 override HAS_RIVERS: bool;
+// Whether any level is on a track.
+override HAS_SILLS: bool;
 
 // Depth, distance to the shore, the body's number, and whether the ocean reaches here.
 var shores: texture_2d<f32>;
+// For each cell, the level that the ocean and a lake have to reach before they spill into it.
+var sills: texture_2d<f32>;
 
 struct Shore {
     // Of the water, smoothed over a texel.
@@ -30,12 +34,38 @@ const FAR_FROM_SHORE = 5000.0; // metres
 const INLAND_TEXELS = 1.5;
 const NO_SHORE = Shore(-FAR_FROM_SHORE, -FAR_FROM_SHORE, OCEAN, FAR_FROM_SHORE, 1.0);
 
+// Numbers do not blend, so it is that of the nearest texel.
+fn nearest_body(site: Site) -> u32 {
+    let nearest = min(whole2(max(site.index / ground.shores_stride + 0.5, vec2f(0.0))), textureDimensions(shores) - 1u);
+    return whole(textureLoad(shores, nearest, 0).z);
+}
+
+// Whether a place lies in a hollow that water on a track has not yet reached.
+fn is_behind_a_sill(site: Site, body: u32) -> bool {
+    let cell = whole2(clamp(site.index - ground.first_sill, vec2f(0.0), vec2f(textureDimensions(sills)) - 1.0));
+    let levels = textureLoad(sills, cell, 0);
+    return water.bodies[body].drawdown > 0.0 && select(levels.y, levels.x, body == OCEAN) > water.bodies[body].level;
+}
+
+// The depth and the distance that a texel of the shores has once its water has fallen, if the bed slopes evenly.
+fn drawn_down(highest: vec2f, site: Site, body: u32) -> vec2f {
+    const FLATTEST_RUN = 100.0;
+    let drawdown = water.bodies[body].drawdown;
+    let run_per_rise = min((abs(highest.y) + 0.1) / (abs(highest.x) + 0.05), FLATTEST_RUN);
+    let lower = highest - drawdown * vec2f(1.0, run_per_rise);
+    return select(lower, vec2f(lower.x, -FAR_FROM_SHORE), is_behind_a_sill(site, body));
+}
+
 // Depth and distance alone.
 fn shallows_at(site: Site) -> vec2f {
     if !HAS_GROUND {
         return vec2f(FAR_FROM_SHORE);
     }
-    return coarse_map(shores, site, ground.shores_stride).xy;
+    let texel = coarse_map(shores, site, ground.shores_stride).xy;
+    if HAS_SILLS {
+        return drawn_down(texel, site, nearest_body(site));
+    }
+    return texel;
 }
 
 fn shore_at(site: Site, elevation: f32) -> Shore {
@@ -46,11 +76,12 @@ fn shore_at(site: Site, elevation: f32) -> Shore {
     if !HAS_GROUND {
         return Shore(FAR_FROM_SHORE, FAR_FROM_SHORE, OCEAN, elevation - water.bodies[OCEAN].level, 1.0);
     }
-    let texel = coarse_map(shores, site, ground.shores_stride);
+    var texel = coarse_map(shores, site, ground.shores_stride).xy;
     let cell = max(site.cell.x, site.cell.y) * ground.shores_stride;
-    // Numbers do not blend, so the body is that of the nearest texel.
-    let nearest = min(whole2(max(site.index / ground.shores_stride + 0.5, vec2f(0.0))), textureDimensions(shores) - 1u);
-    let body = whole(textureLoad(shores, nearest, 0).z);
+    let body = nearest_body(site);
+    if HAS_SILLS {
+        texel = drawn_down(texel, site, body);
+    }
     var level_below = elevation - water.bodies[body].level;
     if HAS_RIVERS && body >= FIRST_RIVER {
         level_below = elevation - ground_height(site) - texel.x;

@@ -43,7 +43,7 @@ fn caustics(position: vec3f, shore: Shore, footprint: f32) -> vec3f {
     let uv = (position.xz + sun.xz * depth / sun.y) / tile;
     let lod = brilinear_lod(log2(max(footprint * BLUR_PIXELS, depth * BLUR_PER_DEPTH) * NOISE_SIDE / tile));
     // Two nets of light drift through each other, and flash where they cross.
-    let first = pattern(WATER_NOISE, uv + scroll(frame.wind_toward * -DRIFT_TILES_PER_S), lod);
+    let first = pattern(WATER_NOISE, uv + drift_downwind(DRIFT_TILES_PER_S), lod);
     let second = pattern(
         WATER_NOISE, rotate(uv, SECOND_TURN) + scroll(SECOND_TILES_PER_S) + first.a * WARP_TILES, lod,
     ).b;

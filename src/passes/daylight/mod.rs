@@ -12,8 +12,7 @@ use rayon::prelude::*;
 use super::Memo;
 use crate::camera::direction;
 use crate::math::ramp;
-use crate::scene::Sun;
-use crate::world::{Shared, World};
+use crate::world::{Shared, SunAngles, World};
 
 /// Above the air. It makes white that faces a high sun about 1.
 const SUN_IRRADIANCE: f32 = 3.6;
@@ -50,12 +49,17 @@ pub(crate) type State = Memo<Source, Daylight>;
 
 #[derive(PartialEq)]
 pub(crate) enum Source {
-    Computed { sun: Sun, cloud_cover: f32 },
+    Computed { sun: SunAngles, cloud_cover: f32 },
     Photographed(Shared<Rgb32FImage>),
 }
 
 impl Daylight {
-    pub(super) fn of(state: &mut State, world: &World, sun: Sun, cloud_cover: f32) -> Shared<Self> {
+    pub(super) fn of(
+        state: &mut State,
+        world: &World,
+        sun: SunAngles,
+        cloud_cover: f32,
+    ) -> Shared<Self> {
         let computed = Source::Computed { sun, cloud_cover };
         let source = world.panorama.clone().map_or(computed, Source::Photographed);
         state.get(source, |source| match source {
@@ -64,7 +68,7 @@ impl Daylight {
         })
     }
 
-    fn computed(sun: Sun, cloud_cover: f32) -> Self {
+    fn computed(sun: SunAngles, cloud_cover: f32) -> Self {
         let toward_sun = direction(sun.azimuth.to_radians(), sun.elevation.to_radians());
         let moon_elevation = (-sun.elevation).clamp(18.0, 90.0);
         let toward_moon =

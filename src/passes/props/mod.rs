@@ -2,15 +2,19 @@
 
 mod cavities;
 mod meshes;
+mod trail;
 mod wires;
+
+use std::ops::Range;
 
 use glam::{Affine3A, Mat3, Mat4, UVec2, UVec3, Vec3, Vec3Swizzles, Vec4};
 use meshes::Meshes;
+pub(crate) use trail::Trail;
 
 use super::gbuffer::{Solid, Target};
 use super::lamps::{self, Lamp, Lamps, LampsUniform, ModelLamps, Mounted};
 use super::water::{Floater, Water};
-use super::{Memo, Stage};
+use super::{Memo, Stage, lights};
 use crate::camera::{View, ViewKind};
 use crate::graph::{Bake, Bindings, Buffer, Draw, Graph, Texture, TextureShape};
 use crate::import::Model;
@@ -39,6 +43,7 @@ pub(crate) struct Props {
     lamp_shadows: Option<Texture>,
     vertices: Buffer,
     indices: Buffer,
+    buoyancy: Option<Texture>,
     bindings: Bindings,
 }
 
@@ -52,7 +57,7 @@ struct Placed {
 }
 
 #[repr(C)]
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[derive(Clone, Copy, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
 struct Instance {
     /// The rows of the matrix from the model to world axes about `origin`.
     rows: [[f32; 4]; 3],
@@ -92,26 +97,41 @@ impl Props {
             let floater = if pose.afloat.is_some() { floaters.len() as i32 - 1 } else { -1 };
             Placed::new(prop, pose, floater, keys.mirrored, stage.keys.wind.speed)
         }));
+        let buoyancy = water.float(graph, stage, &floaters);
         let mut bindings = Bindings::default();
         bindings
             .constant("HAS_CUTOUTS", meshes.has_cutouts)
             .read_or_blank("maps", maps.as_ref())
-            .read_or_blank("buoyancy", water.float(graph, stage, &floaters).as_ref());
-        Self { placed, meshes, lamps, lamp_shadows, vertices, indices, bindings }
+            .read_or_blank("buoyancy", buoyancy.as_ref());
+        Self { placed, meshes, lamps, lamp_shadows, vertices, indices, buoyancy, bindings }
     }
 
-    /// The lamps that matter most to the camera, where their props carry them.
+    /// The indices of the coarsest level of detail that a view can bear; none if it is too small to see.
+    fn level_of(&self, stage: &Stage, view: &View, prop: &Placed) -> Option<&Range<u32>> {
+        let pixel = view.pixel_size(view.distance_to(prop.bounds));
+        let allowed = stage.quality.land.prop_error_pixels * pixel / prop.scale;
+        Some(&self.meshes.levels[prop.model].iter().rfind(|level| level.error <= allowed)?.indices)
+    }
+
+    /// The lamps and lights that matter most to the camera, where their props carry them.
     pub(crate) fn lamps(&self, graph: &mut Graph, stage: &Stage) -> Lamps {
-        let mut all = self
+        let all = self
             .placed
             .iter()
             .flat_map(|prop| self.lamps.of_model[prop.model].iter().map(|lamp| prop.mount(lamp)));
-        let chosen = lamps::choose(all.clone(), stage.main.eye + stage.main.forward * LAMP_FOCUS_M);
+        let lights = Vec::from_iter(stage.moment.lights().flatten().map(|light| {
+            lights::lamp(&light, light.mount.map_or(-1, |it| self.placed[it.prop].instance.floater))
+        }));
+        let focus = stage.main.eye + stage.unjittered.forward * LAMP_FOCUS_M;
+        let mut chosen = LampsUniform::default();
+        lamps::choose(&mut chosen, lights.iter().copied(), lamps::MOST_LIGHTS, focus);
+        let bulbs = chosen.count;
+        lamps::choose(&mut chosen, all.clone(), lamps::MOST_MODEL_LAMPS, focus);
         let mut bindings = Bindings::default();
-        bindings.constant("HAS_LAMPS", chosen.count > 0);
+        bindings.constant("HAS_LAMPS", chosen.count > 0 || !lights.is_empty());
         bindings.read_or_blank("lamp_shadows", self.lamp_shadows.as_ref());
         // Only the GPU knows how a boat lies on the waves.
-        if all.any(|mounted| mounted.floater >= 0) {
+        if all.chain(lights).any(|mounted| mounted.floater >= 0) {
             let mut afloat = graph.uniform_buffer::<LampsUniform>("lamps");
             let pass = graph.pass("buoyancy", "props::float_lamps").with(&self.bindings);
             pass.uniform("lamps", &chosen).write("lamps_afloat", &mut afloat).dispatch(UVec3::ONE);
@@ -119,7 +139,7 @@ impl Props {
         } else {
             bindings.uniform(graph, "lamps", &chosen);
         }
-        Lamps { count: chosen.count, bindings }
+        Lamps { count: chosen.count, bulbs, bindings }
     }
 }
 
@@ -137,7 +157,6 @@ impl Solid for Props {
         if self.placed.is_empty() {
             return;
         }
-        let tolerance = stage.quality.land.prop_error_pixels;
         let in_water = matches!(view.kind, ViewKind::Reflection | ViewKind::Refraction);
         let visible = self
             .placed
@@ -145,11 +164,11 @@ impl Solid for Props {
             .filter(|prop| (prop.mirrored || !in_water) && view.sees(prop.bounds));
         let mut chosen: Vec<_> = visible
             .filter_map(|prop| {
-                let distance = view.distance_to(prop.bounds);
-                let allowed = tolerance * view.pixel_size(distance) / prop.scale;
-                let level =
-                    self.meshes.levels[prop.model].iter().rfind(|level| level.error <= allowed)?;
-                Some((&level.indices, prop.instance, distance))
+                Some((
+                    self.level_of(stage, view, prop)?,
+                    prop.instance,
+                    view.distance_to(prop.bounds),
+                ))
             })
             .collect();
         // Near ones first, so that what they hide is not textured; but alike ones still share a draw.
@@ -183,7 +202,7 @@ impl Placed {
         let shadow_from_world =
             Mat3::from_cols(x, y, z).transpose().inverse() / (lamp.radius * self.scale);
         let lamp = Lamp { position, radius: lamp.radius * self.scale, intensity, ..*lamp };
-        Mounted { lamp, origin: origin.into(), floater, shadow_from_world }
+        Mounted { lamp, origin: origin.into(), floater, shadow_from_world, beam: lamps::ALL_ROUND }
     }
 
     fn new(prop: &Prop, pose: &Pose, floater: i32, mirrored: bool, wind_speed: f32) -> Self {

@@ -24,6 +24,10 @@ struct Streak {
     radiance: [f32; 4],
 }
 
+pub(crate) fn is_falling(stage: &Stage) -> bool {
+    stage.rainfall.falling > 0
+}
+
 /// Lays the rain over the camera's `light`, with a halo about each lamp. `depth` is of the land
 /// and water that it sees.
 pub(crate) fn draw(

@@ -47,6 +47,7 @@ pub(super) struct Rainfall {
     /// The scene's own, and what falls where the camera is.
     pub rate: f32,
     rate_here: f32,
+    haziness: f32,
     /// For rings on water, and for wet ground: 0 while that effect is off.
     pub ripple_rate: f32,
     pub soaking_rate: f32,
@@ -83,6 +84,7 @@ impl Rainfall {
         Self {
             rate,
             rate_here,
+            haziness: weather.rain_haziness(),
             ripple_rate: if_on(effects.ripples, rate_here),
             soaking_rate: if_on(effects.wetness, rate),
             falling,
@@ -107,7 +109,7 @@ impl Rainfall {
             splashed,
             ripple_rate,
             soaking_rate,
-            extinction_per_m: rain_extinction_per_m(self.rate_here),
+            extinction_per_m: rain_extinction_per_m(self.rate_here) * self.haziness,
         }
     }
 }

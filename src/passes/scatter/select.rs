@@ -13,6 +13,8 @@ use crate::passes::Stage;
 const NOMINAL_PIXEL: f32 = 0.0032;
 /// A thing grows from nothing over this share of its reach, so that it never pops up.
 const GROWTH: f32 = 0.2;
+/// A plant shrinks away while water on a track rises the last of this share of its height to it.
+const WITHERING: f32 = 0.1;
 /// Billboards fewer pixels tall than this are one triangle.
 const SPECK_PIXELS: f32 = 14.0;
 /// Things shorter than this in a shadow map cast no shadow there.
@@ -72,8 +74,15 @@ impl Selection {
             for at in detail.tiles_around(layer, reach) {
                 let nearest = detail.distance_to_tile(layer, at) / detail.reach_scale;
                 let items = tiles.items(sower, number, at, wanted);
-                for (item, reach) in items.iter().take_while(|(_, reach)| *reach > nearest) {
-                    selection.add(&detail, *item, reach * detail.reach_scale);
+                for sown in items.iter().take_while(|sown| sown.reach > nearest) {
+                    let mut item = sown.item;
+                    if let Some((body, drowning)) = sown.floods_at {
+                        item.size *=
+                            ramp(0.0, WITHERING * layer.height, drowning - level_of(stage, body));
+                    }
+                    if item.size.y > 0.0 {
+                        selection.add(&detail, item, sown.reach * detail.reach_scale);
+                    }
                 }
             }
         }
@@ -109,6 +118,12 @@ impl Selection {
             self.billboards.push(item);
         }
     }
+}
+
+/// Of the ocean or a lake, by its `Body::number`.
+fn level_of(stage: &Stage, body: u32) -> f32 {
+    let lake = body.checked_sub(1).map(|index| stage.world.lakes[index as usize].level);
+    lake.or(stage.keys.ocean.as_ref().map(|ocean| ocean.level)).unwrap_or(f64::MIN) as f32
 }
 
 /// Only stones lie under water, and grass is too slight to cast a shadow.

@@ -40,7 +40,7 @@ fn sown(world: &World) -> Vec<Item> {
     for (number, layer) in LAYERS.iter().enumerate() {
         let half = (60.0 / layer.tile_side()).ceil() as i32;
         for at in (-half..half).flat_map(|x| (-half..half).map(move |y| IVec2::new(x, y))) {
-            items.extend(sown.sower.sow(number, at).iter().map(|(item, _)| *item));
+            items.extend(sown.sower.sow(number, at).iter().map(|sown| sown.item));
         }
     }
     items

@@ -31,8 +31,14 @@ pub(super) struct Item {
     pub ground: [u8; 4],
 }
 
-/// An item, and the distance from which it is seen.
-pub(super) type Sown = (Item, f32);
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Sown {
+    pub item: Item,
+    /// The distance from which it is seen.
+    pub reach: f32,
+    /// For a plant: water on a track that may drown it, and the level at which that does.
+    pub floods_at: Option<(u32, f32)>,
+}
 
 struct Tile {
     bounds: [Vec3; 2],
@@ -135,10 +141,15 @@ impl Sower {
             );
             let room = item.size.x * if layer.kind == Kind::Grass { 0.3 } else { 0.5 };
             let is_clear = !props.iter().any(|prop| overlap(*prop, [place - room, place + room]));
-            is_clear.then_some((item, layer.reach * (1.0 - 0.45 * jitter.w)))
+            let floods_at = spot.shore.floods_at.filter(|_| layer.kind != Kind::Stone);
+            is_clear.then_some(Sown {
+                item,
+                reach: layer.reach * (1.0 - 0.45 * jitter.w),
+                floods_at,
+            })
         });
         let mut sown: Box<[Sown]> = sown.collect();
-        sown.sort_by(|a, b| b.1.total_cmp(&a.1));
+        sown.sort_by(|a, b| b.reach.total_cmp(&a.reach));
         sown
     }
 
@@ -175,7 +186,11 @@ impl Sower {
 
 pub(super) fn footprints(stage: &Stage) -> Vec<[Vec2; 2]> {
     let props = stage.world.props.iter().zip(stage.poses).zip(&stage.keys.prop);
-    let standing = props.filter(|(_, keys)| keys.path.is_empty());
+    let stays = |index, keys: &crate::scene::Prop| {
+        keys.path.is_empty() && !stage.world.is_prop_tracked(index)
+    };
+    let standing =
+        props.enumerate().filter(|(index, (_, keys))| stays(*index, keys)).map(|(_, it)| it);
     let boxes = standing
         .map(|((prop, pose), _)| prop.bounds.map(|corner| (pose.position.as_vec3() + corner).xz()));
     boxes.chain(stage.world.dams.iter().flat_map(DamWall::footprints)).collect()

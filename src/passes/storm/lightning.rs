@@ -46,9 +46,14 @@ pub(super) struct Segment {
 impl Flash {
     pub(super) fn of(stage: &Stage, model: &Model) -> Option<Self> {
         let shot = stage.shot;
+        let (scene, key) = (&stage.world.scene, "storm.strike_rate");
+        let [_, most] = scene.span(key, model.keys.strike_rate.into());
         let schedule = Schedule {
             seed: model.keys.seed,
-            per_minute: model.keys.strike_rate,
+            per_minute: most as f32,
+            share: &|time| {
+                scene.timeline.number(key, time).map_or(1.0, |rate| rate.min(60.0) / most.min(60.0))
+            },
             calls: &shot.called_strikes,
         };
         let (strike, brightness) =

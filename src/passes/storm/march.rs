@@ -13,6 +13,8 @@ const SUBMISSION_STEPS: u64 = 1 << 29;
 /// The height of a workgroup in `storm/march.wgsl`.
 const GROUP_ROWS: u64 = 16;
 
+const STEP_JITTER: f32 = 0.4;
+
 uniform! {
     struct MarchUniform {
         step: f32,
@@ -29,6 +31,8 @@ pub(super) struct Marched {
     pub far: Texture,
     pub near: Texture,
     pub between: Texture,
+    /// Kilometres to it times its opacity, and that opacity.
+    pub depth: Texture,
 }
 
 /// The size of a view's march.
@@ -67,10 +71,13 @@ pub(super) fn cloud(
         _ => ("storm mirror march", "storm mirror"),
     };
     let size = size(stage, view);
-    let [mut far, mut near, mut between] = [texture_name, "storm near", "storm between"]
-        .map(|name| graph.texture(name, TextureShape::flat(size, HALF)));
+    let [mut far, mut near, mut between, mut depth] =
+        [texture_name, "storm near", "storm between", "storm depth"]
+            .map(|name| graph.texture(name, TextureShape::flat(size, HALF)));
     let quality = &stage.quality.storm;
     let MarchQuality { step, step_growth, skip_scale, opacity_per_sample, max_steps } = march;
+    // Each sample of a picture steps through the cloud at other depths.
+    let step = step * (1.0 + STEP_JITTER * stage.shot.sample.phase);
     let rows = SUBMISSION_STEPS / (u64::from(size.x) * u64::from(max_steps));
     let rows = rows.max(1).next_multiple_of(GROUP_ROWS) as u32;
     for first_row in (0..size.y).step_by(rows as usize) {
@@ -94,7 +101,8 @@ pub(super) fn cloud(
             .write("far_result", &mut far)
             .write("near_result", &mut near)
             .write("between_result", &mut between)
+            .write("depth_result", &mut depth)
             .dispatch_2d(size.with_y(rows.min(size.y - first_row)));
     }
-    Marched { far, near, between }
+    Marched { far, near, between, depth }
 }

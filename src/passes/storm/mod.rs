@@ -10,7 +10,7 @@ mod strikes;
 mod tests;
 mod volumes;
 
-use glam::{Mat4, Vec3, Vec4};
+use glam::{Mat4, Vec2, Vec3, Vec3Swizzles, Vec4};
 use lightning::Flash;
 use model::{DECK, Model, StormUniform};
 pub(crate) use volumes::State;
@@ -97,7 +97,19 @@ impl<'a> Storm<'a> {
         Self { cloud: Some(Cloud { model, flash, bindings: volumes }), bindings }
     }
 
-    /// Lays mist, cloud, the orb and any bolt over a view's light.
+    /// x and z of its axis, and the cosine and sine of how far it has turned.
+    pub(crate) fn axis(&self) -> (Vec2, Vec2) {
+        self.cloud
+            .as_ref()
+            .map_or((Vec2::ZERO, Vec2::X), |it| (it.model.origin.xz(), it.model.turn))
+    }
+
+    /// The brightness of its lightning in this frame.
+    pub(crate) fn flash(&self) -> f32 {
+        self.cloud.as_ref().and_then(|it| it.flash.as_ref()).map_or(0.0, |flash| flash.brightness)
+    }
+
+    /// Lays mist, cloud, the orb and any bolt over a view's light. Also gives the cloud's depth.
     pub(crate) fn draw(
         &self,
         graph: &mut Graph,
@@ -105,8 +117,8 @@ impl<'a> Storm<'a> {
         view: &View,
         sky: &Sky,
         light: Texture,
-    ) -> Texture {
-        let Some(cloud) = &self.cloud else { return light };
+    ) -> (Texture, Option<Texture>) {
+        let Some(cloud) = &self.cloud else { return (light, None) };
         let mist = march::mist(graph, stage, view, &cloud.bindings);
         let mut inputs = Bindings::default();
         inputs.with(sky).with(cloud).read("light", &light).read("storm_mist", &mist);
@@ -136,7 +148,7 @@ impl<'a> Storm<'a> {
             let pass = stage.pass(graph, view, "storm lightning", "storm/bolt").with(&inputs);
             pass.instances(&bolt).add_to(&mut result).draw_quads(bolt.len() as u32);
         }
-        result
+        (result, Some(marched.depth))
     }
 }
 

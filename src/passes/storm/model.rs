@@ -65,7 +65,8 @@ impl<'a> Model<'a> {
         let StormEye { centre, radius, ground, base, top, .. } = StormEye::new(stage.world, keys);
         let scale = Vec3::new(RADIUS / radius, HEIGHT / (top - base), RADIUS / radius);
 
-        let degrees = keys.phase + keys.spin * stage.shot.time;
+        let degrees =
+            keys.phase + stage.world.scene.timeline.total("storm.spin", keys.spin, stage.shot.time);
         let turn =
             |degrees: f64| DVec2::from_angle(degrees.rem_euclid(360.0).to_radians()).as_vec2();
         Self {

@@ -15,7 +15,11 @@ const BOLT_SHARE: f32 = 0.4;
 /// What decides when lightning strikes.
 pub(super) struct Schedule<'a> {
     pub seed: u32,
+    /// At the most. Where a track lowers the rate, strikes are left out and none is moved, so they
+    /// keep their distance.
     pub per_minute: f32,
+    /// The share of those that happen, at a time.
+    pub share: &'a dyn Fn(f64) -> f64,
     /// In rising order.
     pub calls: &'a [f64],
 }
@@ -57,7 +61,8 @@ impl Schedule<'_> {
         strikes.filter(move |strike| {
             let follows =
                 |call: f64| (0.0..2.0 * LEAST_GAP_SECONDS).contains(&(strike.start - call));
-            strike.start > from && strike.start <= to && !self.call_times().any(follows)
+            let happens = f64::from(Random::new(!strike.seed).unit()) < (self.share)(strike.start);
+            happens && strike.start > from && strike.start <= to && !self.call_times().any(follows)
         })
     }
 
@@ -125,7 +130,7 @@ mod tests {
                 let time = frame as f64 / RATE as f64;
                 // As in the viewer, a frame knows only of the calls made so far.
                 let calls = &calls[..calls.partition_point(|call| *call <= time)];
-                brightness(&Schedule { seed, per_minute, calls }, time, 1.0 / RATE as f64)
+                brightness(&Schedule { seed, per_minute, share: &|_| 1.0, calls }, time, 1.0 / RATE as f64)
             }).collect();
             let peaks: Vec<_> = frames.windows(3).map(|three| three[1] > three[0] && three[1] >= three[2]).collect();
             let most = peaks.windows(RATE).map(|second| second.iter().filter(|peak| **peak).count()).max();
@@ -135,7 +140,7 @@ mod tests {
 
     #[test]
     fn slow_frames_gather_as_much_light_as_fast_ones() {
-        let schedule = Schedule { seed: 5, per_minute: 0.0, calls: &[0.4] };
+        let schedule = Schedule { seed: 5, per_minute: 0.0, share: &|_| 1.0, calls: &[0.4] };
         let total = |rate: u32| {
             let interval = 1.0 / f64::from(rate);
             (1..=2 * rate)
@@ -153,7 +158,7 @@ mod tests {
 
     #[test]
     fn strikes_come_at_the_rate_asked_for_and_most_stay_in_the_cloud() {
-        let schedule = Schedule { seed: 1, per_minute: 12.0, calls: &[] };
+        let schedule = Schedule { seed: 1, per_minute: 12.0, share: &|_| 1.0, calls: &[] };
         let strikes: Vec<_> = schedule.natural_between(-1800.0, 1800.0).collect();
         assert!(strikes.len().abs_diff(720) <= 1, "{}", strikes.len());
         assert!((200..360).contains(&strikes.iter().filter(|strike| strike.has_bolt).count()));
@@ -162,7 +167,10 @@ mod tests {
     #[test]
     fn a_call_is_answered_with_a_bolt_within_a_second_at_any_rate() {
         for per_minute in [0.0, 12.0, 6000.0] {
-            let strike = Schedule { seed: 3, per_minute, calls: &[7.3] }.called().next().unwrap();
+            let strike = Schedule { seed: 3, per_minute, share: &|_| 1.0, calls: &[7.3] }
+                .called()
+                .next()
+                .unwrap();
             assert!(strike.has_bolt && (7.2..8.3).contains(&strike.start), "{strike:?}");
         }
     }

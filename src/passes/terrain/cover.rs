@@ -8,7 +8,7 @@ use crate::math::ramp;
 use crate::passes::noise::fields;
 use crate::passes::{Memo, Stage};
 use crate::scene::Cover;
-use crate::world::{Body, Climate, FIRST_RIVER, Ground, Shared, Shores};
+use crate::world::{Body, Climate, FIRST_RIVER, Ground, Shared, Shores, Sills};
 
 const FAR_FROM_SHORE: f32 = 5000.0;
 /// Broad patches of cover grow with the terrain, so that they do not repeat within it.
@@ -19,6 +19,9 @@ const LEAST_BROAD_TILE: f32 = 7300.0;
 pub(crate) struct LandCover {
     pub ground: Shared<Ground>,
     shores: Option<Shared<Shores>>,
+    sills: Option<Shared<Sills>>,
+    /// The lowest and highest level of the ocean and of each lake. Things are sown for the lowest.
+    levels: Vec<[f64; 2]>,
     pub(super) occlusion: Shared<Occlusion>,
     pub(super) climate: Climate,
     pub biome: Biome,
@@ -57,6 +60,8 @@ pub(crate) struct Shore {
     /// Positive in the water.
     pub distance: f32,
     pub is_sea: bool,
+    /// The `Body::number` of water on a track that may rise to here, and its level as it does.
+    pub floods_at: Option<(u32, f32)>,
     /// Metres across a texel of the map.
     cell: f32,
 }
@@ -74,6 +79,11 @@ impl LandCover {
         Some(Self {
             ground: ground.clone(),
             shores: stage.world.shores.clone(),
+            sills: stage.world.sills.clone(),
+            levels: [stage.world.scene.sea_levels().unwrap_or_default()]
+                .into_iter()
+                .chain(stage.world.lakes.iter().map(|lake| lake.levels))
+                .collect(),
             occlusion: occlusion.get(ground.clone(), |ground| Occlusion::new(ground)),
             climate,
             biome,
@@ -167,22 +177,51 @@ impl LandCover {
     fn shore(&self, sample: Vec2, cell: Vec2, elevation: f32) -> Shore {
         let Some(shores) = &self.shores else {
             let far = FAR_FROM_SHORE;
-            return Shore { above_water: far, distance: -far, is_sea: false, cell: 1.0 };
+            return Shore {
+                above_water: far,
+                distance: -far,
+                is_sea: false,
+                floods_at: None,
+                cell: 1.0,
+            };
         };
         let stride = shores.stride as f32;
         let texel = |at: IVec2| shores.texels[index_of(at, shores.size)];
-        let Vec2 { x: level, y: distance } = bilinear(sample / stride, |at| {
+        let Vec2 { x: mut level, y: mut distance } = bilinear(sample / stride, |at| {
             let bed = height_of(&self.ground, at * shores.stride as i32);
             Vec2::new(bed + texel(at)[0].to_f32(), texel(at)[1].to_f32())
         });
         let cell = cell.max_element() * stride;
         let body = texel((sample / stride + 0.5).as_ivec2())[2].to_f32();
         let is_lake = (1..FIRST_RIVER).contains(&(body as u32));
-        let behind_a_dam = elevation < level && distance < -cell * if is_lake { 0.25 } else { 1.5 };
+        let is_sea = body == Body::Ocean.number() as f32;
+        let is_cut_off = |level, distance| {
+            elevation < level && distance < -cell * if is_lake { 0.25 } else { 1.5 }
+        };
+        let drawdown =
+            self.levels.get(body as usize).map_or(0.0, |[low, high]| (high - low) as f32);
+        let mut floods_at = None;
+        // As `drawn_down` in `water/lib/shore.wgsl` has it.
+        if let Some(sills) =
+            self.sills.as_ref().filter(|_| drawdown > 0.0 && !is_cut_off(level, distance))
+        {
+            let sill = sills.at(sample.as_ivec2(), is_sea);
+            let run_per_rise =
+                ((distance.abs() + 0.1) / ((level - elevation).abs() + 0.05)).min(100.0);
+            floods_at = Some((body as u32, elevation.max(sill)));
+            level -= drawdown;
+            distance =
+                if sill > level { -FAR_FROM_SHORE } else { distance - drawdown * run_per_rise };
+        }
         Shore {
-            above_water: if behind_a_dam { FAR_FROM_SHORE } else { elevation - level },
+            above_water: if is_cut_off(level, distance) {
+                FAR_FROM_SHORE
+            } else {
+                elevation - level
+            },
             distance,
-            is_sea: body == Body::Ocean.number() as f32,
+            is_sea,
+            floods_at,
             cell,
         }
     }

@@ -36,6 +36,7 @@ uniform! {
         pub is_town: bool,
         pub leaf_tint: Vec3,
         pub has_buildings: bool,
+        pub first_sill: Vec2,
     }
 }
 

@@ -22,7 +22,7 @@ use super::{HALF, Memo, Stage, binds};
 use crate::camera::{View, ViewKind};
 use crate::graph::{Bake, Bindings, Buffer, Graph, Texture, TextureShape};
 use crate::scene::Cover;
-use crate::world::{Ground, Shared, Shores};
+use crate::world::{Ground, Shared, Shores, Sills};
 
 /// How much more error a view other than the camera's can bear.
 const LESSER_VIEW_ERROR: f32 = 1.3;
@@ -36,6 +36,7 @@ pub(crate) struct State {
     normals: Bake<Heightfield, Texture>,
     horizon: Bake<HorizonInputs, Texture>,
     shores: Bake<Shared<Shores>, Texture>,
+    sills: Bake<Shared<Sills>, Texture>,
     drape: Bake<Shared<image::RgbaImage>, Texture>,
 }
 
@@ -64,11 +65,12 @@ impl Terrain {
         bindings
             .with(noise)
             .constant("HAS_GROUND", world.ground.is_some())
+            .constant("HAS_SILLS", world.sills.is_some())
             .constant("DRAPED", drape.is_some());
         let Some(cover) = cover else {
             *state = State::default();
             bindings.uniform(graph, "ground", &GroundUniform::default());
-            for name in ["heights", "terrain_normals", "horizon_map", "shores", "drape"] {
+            for name in ["heights", "terrain_normals", "horizon_map", "shores", "sills", "drape"] {
                 bindings.read_or_blank(name, None);
             }
             return Self { cover: None, mesh: None, bindings };
@@ -94,6 +96,7 @@ impl Terrain {
             is_clay: cover.climate.cover == Cover::Clay,
             is_town: ground.town.is_some() && cover.drape == ground.town,
             has_buildings: ground.town.is_some(),
+            first_sill: world.sills.as_ref().map_or(Vec2::ZERO, |sills| sills.first.as_vec2()),
             forest: cover.forest,
             broad_tile: cover.broad_tile,
             tree_reach,
@@ -110,6 +113,13 @@ impl Terrain {
         let shores = state.shores.get_if(graph, world.shores.clone(), |graph, shores| {
             graph.upload_texture("shores", TextureShape::flat(shores.size, HALF), &shores.texels)
         });
+        let sills = state.sills.get_if(graph, world.sills.clone(), |graph, sills| {
+            graph.upload_texture(
+                "sills",
+                TextureShape::flat(sills.size, wgpu::TextureFormat::Rg32Float),
+                &sills.cells,
+            )
+        });
         let drape = state.drape.get_if(graph, drape, maps::upload_drape);
         bindings
             .uniform(graph, "ground", &settings)
@@ -117,6 +127,7 @@ impl Terrain {
             .read("terrain_normals", &normals)
             .read_or_blank("horizon_map", horizon.as_ref())
             .read_or_blank("shores", shores.as_ref())
+            .read_or_blank("sills", sills.as_ref())
             .read_or_blank("drape", drape.as_ref());
 
         let tree = state.tree.get((ground.clone(), levels(stage)), |(ground, levels)| {
@@ -145,9 +156,18 @@ impl Solid for Terrain {
     }
 }
 
+/// Water on a track has its shores kept at its lowest, its highest and midway.
 fn levels(stage: &Stage) -> Vec<lod::Level> {
-    let sea = stage.keys.ocean.iter().map(|ocean| (ocean.level as f32, [Vec2::MIN, Vec2::MAX]));
-    sea.chain(stage.world.lakes.iter().map(|lake| (lake.level as f32, lake.drawn.bounds))).collect()
+    let sea = stage.world.scene.sea_levels().map(|levels| (levels, [Vec2::MIN, Vec2::MAX]));
+    let waters = sea
+        .into_iter()
+        .chain(stage.world.lakes.iter().map(|lake| (lake.levels, lake.drawn.bounds)));
+    let levels = waters.flat_map(|([low, high], bounds)| {
+        [low, low.midpoint(high), high].map(|it| (it as f32, bounds))
+    });
+    let mut levels = Vec::from_iter(levels);
+    levels.dedup();
+    levels
 }
 
 fn highest_water(stage: &Stage) -> f32 {

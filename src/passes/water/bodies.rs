@@ -33,6 +33,9 @@ uniform! {
         pub toon: bool,
         pub swell_scale: f32,
         pub swell_strength: f32,
+        pub drawdown: f32,
+        pub fade_depth: f32,
+        pub pattern_height: f32,
     }
 }
 
@@ -48,7 +51,10 @@ impl BodyLook {
         let tint = 1.5 - scatter / scatter.max_element().max(1e-4);
         let clarity = look.clarity.unwrap_or(if fetch.is_some() { 6.0 } else { 18.0 });
 
-        let spectrum = Spectrum::new(stage.keys.wind.speed);
+        let spectrum = Spectrum::of(stage);
+        let strongest = Spectrum::new(Spectrum::strongest_wind(stage));
+        let pattern_height =
+            fetch.map_or(strongest.significant_height(), |it| strongest.limited_by_fetch(it).1);
         let (cascades, wave_height) =
             fetch.map_or((Vec4::ONE, spectrum.significant_height()), |fetch| {
                 let (shares, height) = spectrum.limited_by_fetch(fetch);
@@ -68,17 +74,25 @@ impl BodyLook {
             toon,
             swell_scale: look.swell_scale,
             swell_strength: look.swell_strength * swell * if fetch.is_some() { 0.2 } else { 1.0 },
+            drawdown: 0.0,
+            fade_depth: 1.0,
+            pattern_height: pattern_height * wind_waves,
         }
     }
 
     /// The ocean, then each lake, and from `FIRST_RIVER` on each river; with a flow, each at the
     /// level that it has come to, and last floodwater, at its level by the camera.
     pub(super) fn all(stage: &Stage, flow: Option<&Soundings>) -> Vec<Self> {
-        let ocean =
-            stage.keys.ocean.as_ref().map(|ocean| Self::new(stage, &ocean.look, ocean.level, None));
+        let ocean = stage.keys.ocean.as_ref().zip(stage.world.scene.sea_levels());
+        let ocean = ocean.map(|(keys, [_, highest])| Self {
+            drawdown: (highest - keys.level) as f32,
+            ..Self::new(stage, &keys.look, keys.level, None)
+        });
         let lakes = stage.world.lakes.iter().zip(&stage.keys.lake);
-        let lakes = lakes.map(|(lake, keys)| {
-            Self::new(stage, &keys.look, lake.level, Some(lake.area.sqrt().max(1.0) as f32))
+        let lakes = lakes.map(|(lake, keys)| Self {
+            drawdown: (lake.levels[1] - lake.level) as f32,
+            fade_depth: keys.fade_depth,
+            ..Self::new(stage, &keys.look, lake.level, Some(lake.area.sqrt().max(1.0) as f32))
         });
         let absent = Self { level: NO_LEVEL, ..Self::default() };
         let mut all = Vec::from_iter(std::iter::once(ocean.unwrap_or(absent)).chain(lakes));

@@ -4,7 +4,7 @@ use glam::{UVec2, Vec2, Vec3Swizzles};
 
 use crate::graph::{Bindings, Graph, Texture, TextureShape};
 use crate::passes::{HALF, Stage};
-use crate::world::{Pose, Prop};
+use crate::world::{Body, Pose, Prop};
 
 /// Room for more than the most props that a scene can have.
 const SIZE: UVec2 = UVec2::splat(128);
@@ -20,6 +20,11 @@ pub(crate) struct Floater {
 }
 
 impl Floater {
+    /// Something as small as a swimmer.
+    pub(crate) fn buoy(place: Vec2, body: Body) -> Self {
+        Self { place, to_end: Vec2::Y * 0.5, to_side: Vec2::X * 0.5, body: body.number() }
+    }
+
     pub(crate) fn of(prop: &Prop, pose: &Pose) -> Option<Self> {
         let (half, turn) = (half_hull(prop), Vec2::from_angle(pose.bearing));
         Some(Self {

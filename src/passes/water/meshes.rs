@@ -6,9 +6,10 @@ use super::bodies::BodyLook;
 use super::ocean::{self, Tile};
 use crate::graph::{Bake, Buffer, Draw, Graph, PassBuilder};
 use crate::passes::{Memo, Stage, grid};
-use crate::world::{Body, Lake, Shared, Shores};
+use crate::world::{Body, Lake, Shared, Shores, WaterMesh};
 
-type Lakes = Shared<Vec<Lake>>;
+/// The mesh of each.
+type Lakes = Vec<Shared<WaterMesh>>;
 
 #[derive(Default)]
 pub(super) struct State {
@@ -66,9 +67,10 @@ impl Meshes {
     ) -> Self {
         let sea = &bodies[0];
         let levels = bodies[1..=stage.world.lakes.len()].iter().map(|it| it.level).collect();
-        let lakes = Some(stage.world.lakes.clone()).filter(|lakes| !lakes.is_empty());
+        let lakes = Lakes::from_iter(stage.world.lakes.iter().map(|lake| lake.drawn.clone()));
+        let lakes = Some(lakes).filter(|lakes| lakes.iter().any(|mesh| !mesh.indices.is_empty()));
         let vertices = state.lake_vertices.get_if(graph, lakes.clone(), |graph, lakes| {
-            let all = lakes.iter().flat_map(|lake| lake.drawn.vertices.iter().copied());
+            let all = lakes.iter().flat_map(|mesh| mesh.vertices.iter().copied());
             graph.upload_buffer("lake vertices", &Vec::from_iter(all))
         });
         let indices = if topology == Topology::Edges { &mut state.edges } else { &mut state.faces };
@@ -125,7 +127,7 @@ impl Meshes {
             let draws = stage.world.lakes.iter().enumerate().filter_map(|(index, lake)| {
                 let (start, body) = (end, Body::Lake(index).number());
                 end += lake.drawn.indices.len() as u32 / 3 * per_triangle;
-                view.sees(bounds(lake, self.levels[index]))
+                (lake.cells > 0 && view.sees(bounds(lake, self.levels[index])))
                     .then_some(Draw { elements: start..end, instances: body..body + 1 })
             });
             attach(stage.pass(graph, view, name, lake_shader))
@@ -145,11 +147,11 @@ impl Meshes {
     }
 }
 
-fn merged_triangles(lakes: &[Lake]) -> Vec<u32> {
+fn merged_triangles(meshes: &[Shared<WaterMesh>]) -> Vec<u32> {
     let (mut triangles, mut base) = (Vec::new(), 0);
-    for lake in lakes {
-        triangles.extend(lake.drawn.indices.iter().map(|index| base + index));
-        base += lake.drawn.vertices.len() as u32;
+    for mesh in meshes {
+        triangles.extend(mesh.indices.iter().map(|index| base + index));
+        base += mesh.vertices.len() as u32;
     }
     triangles
 }

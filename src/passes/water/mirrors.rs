@@ -37,7 +37,7 @@ pub(super) fn choose(
         |index: usize| flow.and_then(|it| it.lakes[index]).is_some_and(|it| it.depth == 0.0);
     let lakes = stage.world.lakes.iter().enumerate();
     let lakes = lakes.filter(|&(index, lake)| {
-        view.sees(bounds(lake, bodies[index + 1].level)) && !is_empty(index)
+        view.sees(bounds(lake, bodies[index + 1].level)) && lake.cells > 0 && !is_empty(index)
     });
     let in_view = sea.into_iter().chain(lakes.map(|(index, _)| Body::Lake(index)));
     let look = |body: Body| &bodies[body.number() as usize];

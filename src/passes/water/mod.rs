@@ -43,6 +43,8 @@ pub(crate) struct Water {
     /// What the camera is in, or close over.
     nearby: Option<Body>,
     pub mirrors: Vec<Mirror>,
+    /// Of the waves, if there are any.
+    pub(super) displacement: Option<Texture>,
     faces: Meshes,
     wireframe: Option<Meshes>,
     bindings: Bindings,
@@ -102,7 +104,7 @@ impl Water {
         floodwater: &Floodwater,
     ) -> Self {
         let flow = floodwater.soundings.as_ref();
-        let (bodies, spectrum) = (BodyLook::all(stage, flow), Spectrum::new(stage.keys.wind.speed));
+        let (bodies, spectrum) = (BodyLook::all(stage, flow), Spectrum::of(stage));
         let has_water =
             stage.keys.ocean.is_some() || stage.world.lakes.len() + stage.world.rivers.len() > 0;
         let eye = stage.main.eye;
@@ -152,7 +154,8 @@ impl Water {
         };
         let faces = meshes(Topology::Faces);
         let wireframe = stage.shot.effects.wireframe.then(|| meshes(Topology::Edges));
-        Self { bodies, nearby, mirrors, faces, wireframe, bindings }
+        let displacement = waves.map(|waves| waves.displacement);
+        Self { bodies, nearby, mirrors, displacement, faces, wireframe, bindings }
     }
 
     /// A texel for each floater, row by row: how far it is lifted, and its slope along x and z.

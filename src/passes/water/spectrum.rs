@@ -5,6 +5,7 @@ use std::f32::consts::{PI, TAU};
 use glam::Vec4;
 
 use crate::math::GRAVITY;
+use crate::passes::Stage;
 
 pub(super) const CASCADES: usize = 4;
 /// Each cascade's tile is this many times smaller than the last: no whole number, so none line up.
@@ -27,8 +28,23 @@ pub(super) struct Spectrum {
 
 impl Spectrum {
     pub(super) fn new(wind_speed: f32) -> Self {
-        let peak_wavenumber = 0.769 * GRAVITY / wind_speed.max(0.7).powi(2);
-        let largest = (6.0 * TAU / peak_wavenumber).clamp(130.0, 3000.0);
+        Self::on_tiles_for(wind_speed, wind_speed)
+    }
+
+    /// The sea of this frame. Its tiles suit the strongest wind of the scene, so that as a track moves
+    /// the wind every wave keeps its length and its phase, and only grows or dies down.
+    pub(super) fn of(stage: &Stage) -> Self {
+        Self::on_tiles_for(stage.keys.wind.speed, Self::strongest_wind(stage))
+    }
+
+    pub(super) fn strongest_wind(stage: &Stage) -> f32 {
+        stage.world.scene.span("wind.speed", stage.keys.wind.speed.into())[1] as f32
+    }
+
+    fn on_tiles_for(wind_speed: f32, strongest: f32) -> Self {
+        let peak_of = |speed: f32| 0.769 * GRAVITY / speed.max(0.7).powi(2);
+        let peak_wavenumber = peak_of(wind_speed);
+        let largest = (6.0 * TAU / peak_of(strongest)).clamp(130.0, 3000.0);
         let tiles =
             Vec4::from_array([0, 1, 2, 3].map(|cascade| largest / TILE_RATIO.powi(cascade)));
         let mut spectrum = Self {

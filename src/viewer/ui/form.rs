@@ -2,14 +2,19 @@
 
 use std::ops::RangeInclusive;
 
-use egui::{DragValue, Response, Slider, SliderClamping, Ui, vec2};
+use egui::{Color32, DragValue, Pos2, Response, Sense, Shape, Slider, SliderClamping, Ui, vec2};
 use serde_json::{Value, json};
 
-use crate::scene::{Change, Color, Keys, schema};
-use crate::viewer::session::rounded;
+use super::theme::ACCENT;
+use crate::diagnostic::as_written;
+use crate::scene::timing::Timing;
+use crate::scene::{Change, Color, schema};
+use crate::viewer::keyframes::Keyed;
+use crate::viewer::session::{Session, rounded};
 
 const LABEL_WIDTH: f32 = 74.0;
 const NUMBER_WIDTH: f32 = 78.0;
+const DIAMOND_WIDTH: f32 = 14.0;
 
 /// A number that has a slider. Typing a value can go beyond the slider's range.
 pub(super) struct Dial {
@@ -41,15 +46,47 @@ impl Dial {
     }
 }
 
-/// The scene's keys as they stand, and what the user has done to them in this frame.
+/// The scene's keys at the present time, and what the user has done to them in this frame.
 pub(super) struct Form {
     keys: Value,
+    /// Those that are on a track.
+    tracks: Vec<(String, Keyed)>,
     pub changes: Vec<Change>,
+    /// A key whose diamond was clicked, and its value.
+    pub keyframe: Option<Change>,
 }
 
 impl Form {
-    pub(super) fn new(keys: &Keys) -> Self {
-        Self { keys: json!(keys), changes: Vec::new() }
+    pub(super) fn new(session: &Session) -> Self {
+        let scene = session.document.scene();
+        let tracks =
+            scene.timeline.keys().map(|key| (key.to_owned(), session.keyed(key))).collect();
+        Self {
+            keys: json!(scene.held_at(session.shot.time).keys),
+            tracks,
+            changes: Vec::new(),
+            keyframe: None,
+        }
+    }
+
+    /// The button that gives a key its value at the present time, if it can be on a track.
+    fn keyframe_button(&mut self, ui: &mut Ui, key: &str, value: Value) {
+        let (rect, response) = ui.allocate_exact_size(vec2(DIAMOND_WIDTH, 20.0), Sense::click());
+        if Timing::of(key) == Timing::Fixed {
+            return;
+        }
+        let keyed = self.tracks.iter().find(|(it, _)| it == key).map_or(Keyed::Never, |it| it.1);
+        let is_lit = keyed != Keyed::Never || response.hovered();
+        let color = if is_lit { ACCENT } else { ui.visuals().weak_text_color() };
+        diamond(ui, rect.center(), 5.0, color, keyed == Keyed::Here);
+        let hint = if keyed == Keyed::Here {
+            "Remove its key at this time"
+        } else {
+            "Set a key at this time"
+        };
+        if response.on_hover_text(hint).clicked() {
+            self.keyframe = Some((key.to_owned(), value));
+        }
     }
 
     pub(super) fn get(&self, key: &str) -> &Value {
@@ -67,12 +104,14 @@ impl Form {
     }
 
     /// Shows a slider and gives its new value, for a key that does not change alone.
-    pub(super) fn turned(&self, ui: &mut Ui, key: &str, dial: Dial) -> Option<f64> {
+    pub(super) fn turned(&mut self, ui: &mut Ui, key: &str, dial: Dial) -> Option<f64> {
         let before = self.get(key).as_f64().unwrap_or(dial.fallback);
         let mut value = before;
         let is_changed = row(ui, dial.label, key, |ui| {
-            ui.spacing_mut().slider_width =
-                ui.available_width() - NUMBER_WIDTH - ui.spacing().item_spacing.x;
+            ui.spacing_mut().slider_width = ui.available_width()
+                - NUMBER_WIDTH
+                - DIAMOND_WIDTH
+                - 2.0 * ui.spacing().item_spacing.x;
             let step = 10_f64.powi(-(dial.decimals as i32));
             let slider = Slider::new(&mut value, dial.range).clamping(SliderClamping::Never);
             let slid = ui.add(
@@ -84,6 +123,8 @@ impl Form {
                 .update_while_editing(false);
             ui.style_mut().drag_value_text_style = egui::TextStyle::Small;
             let typed = ui.add_sized([NUMBER_WIDTH, 20.0], number.fixed_decimals(dial.decimals));
+            let present = Some(self.get(key).clone()).filter(Value::is_string);
+            self.keyframe_button(ui, key, present.unwrap_or(json!(as_written(before as f32))));
             slid.changed() || typed.changed()
         });
         (is_changed && value != before).then(|| rounded(value, dial.decimals as i32))
@@ -93,7 +134,9 @@ impl Form {
         let Color(mut rgb) = serde_json::from_value(self.get(key).clone()).unwrap_or(fallback);
         let is_changed = row(ui, label, key, |ui| {
             ui.spacing_mut().interact_size = vec2(NUMBER_WIDTH, 18.0);
-            ui.color_edit_button_srgb(&mut rgb).changed()
+            let is_changed = ui.color_edit_button_srgb(&mut rgb).changed();
+            self.keyframe_button(ui, key, String::from(Color(rgb)).into());
+            is_changed
         });
         if is_changed {
             self.set(key, String::from(Color(rgb)));
@@ -110,6 +153,14 @@ impl Form {
             }
         });
     }
+}
+
+/// The mark of a track's value.
+pub(super) fn diamond(ui: &Ui, centre: Pos2, radius: f32, color: Color32, is_filled: bool) {
+    let corners = [vec2(0.0, -1.0), vec2(1.0, 0.0), vec2(0.0, 1.0), vec2(-1.0, 0.0)]
+        .map(|it| centre + it * radius);
+    let fill = if is_filled { color } else { Color32::TRANSPARENT };
+    ui.painter().add(Shape::convex_polygon(corners.into(), fill, (1.0, color)));
 }
 
 /// A label in a column of fixed width, then a control.

@@ -6,13 +6,14 @@ use super::theme::{CONTROL, MARGIN, card, section};
 use crate::scene::Effects;
 use crate::viewer::keys::EFFECTS;
 
-const FLYING: [(&str, &str); 8] = [
+const FLYING: [(&str, &str); 9] = [
     ("W A S D", "fly"),
     ("Q E", "sink and rise"),
     ("Shift", "faster"),
     ("Wheel", "set the speed"),
     ("Right-drag", "look around"),
     ("V", "next view"),
+    ("I", "key the camera"),
     ("Click", "make rings, or pour"),
     ("L", "call lightning"),
 ];
@@ -46,7 +47,7 @@ fn contents(ui: &mut Ui, effects: &Effects) {
     ui.weak("Drop a scene or a heightmap on the window to open it.");
     ui.horizontal_top(|ui| {
         ui.spacing_mut().item_spacing.x = 26.0;
-        let (first, second) = EFFECTS.split_at(EFFECTS.len() / 2);
+        let (first, second) = EFFECTS.split_at(EFFECTS.len().div_ceil(2));
         column(ui, "Fly", &FLYING, |_| true);
         column(ui, "Effects", first, |name| effects.is_on(name));
         column(ui, "", second, |name| effects.is_on(name));

@@ -111,9 +111,12 @@ impl Interface {
             let outcome = self.panel.show(context, session, status, &mut actions);
             self.report(outcome);
         }
-        actions.extend(session.as_deref_mut().and_then(|session| timeline::show(context, session)));
+        let left = if self.is_panel_open { panel::REACH } else { 0.0 };
+        let has_timeline =
+            session.as_deref().is_some_and(|it| timeline::is_shown(context, it, left));
+        let timed = session.as_deref_mut().filter(|_| has_timeline);
+        actions.extend(timed.and_then(|session| timeline::show(context, session, left)));
         let session = session.as_deref();
-        let has_timeline = session.is_some_and(|session| session.world.flow.is_some());
         let floor = if has_timeline { timeline::HEIGHT } else { 0.0 };
         corner(context, "status", Align2::RIGHT_TOP, 0.0, |ui| status_line(ui, session, status));
         if let Some(session) = session.filter(|_| self.is_help_open) {
@@ -125,7 +128,7 @@ impl Interface {
             failure.or(session.and_then(Session::error).or(status.error).map(Error::to_string));
         let confirmation = passing(context, &mut self.confirmation, CONFIRMATION_LIFE);
         if let Some(error) = error {
-            error_card(context, &error, if self.is_panel_open { panel::REACH } else { 0.0 }, floor);
+            error_card(context, &error, left, floor);
         }
         for (name, place, text) in [
             ("confirmation", Align2::CENTER_BOTTOM, confirmation),

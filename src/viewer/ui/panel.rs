@@ -25,6 +25,7 @@ enum Tab {
     Water,
     Sky,
     Storm,
+    Lens,
     Effects,
     Frame,
 }
@@ -54,7 +55,7 @@ impl Panel {
         status: &mut Status,
         actions: &mut Vec<Action>,
     ) -> Result<()> {
-        let mut form = Form::new(session.keys());
+        let mut form = Form::new(session);
         let height = (context.content_rect().height() - CHROME_HEIGHT).max(40.0);
         let area =
             Area::new(Id::unique("panel")).anchor(Align2::LEFT_TOP, [MARGIN; 2]).fade_in(false);
@@ -70,6 +71,7 @@ impl Panel {
                         Tab::Water => self.water(ui, &mut form, session),
                         Tab::Sky => tabs::sky(ui, &mut form, session),
                         Tab::Storm => tabs::storm(ui, &mut form, session),
+                        Tab::Lens => tabs::lens(ui, &mut form, session),
                         Tab::Effects => tabs::effects(ui, &mut form, session),
                         Tab::Frame => self.frame(ui, session, status),
                     }
@@ -82,7 +84,10 @@ impl Panel {
             context.set_cursor_icon(egui::CursorIcon::Crosshair);
         }
 
-        let outcome = if form.changes.is_empty() {
+        let outcome = if let Some((key, value)) = form.keyframe {
+            context.request_repaint();
+            session.toggle_keyframe(&key, value)
+        } else if form.changes.is_empty() {
             Ok(())
         } else {
             context.request_repaint();
@@ -97,9 +102,10 @@ impl Panel {
     fn tab_bar(&mut self, ui: &mut Ui) {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
-            for tab in [Tab::Water, Tab::Sky, Tab::Storm, Tab::Effects, Tab::Frame] {
+            ui.spacing_mut().button_padding.x = 0.0;
+            for tab in [Tab::Water, Tab::Sky, Tab::Storm, Tab::Lens, Tab::Effects, Tab::Frame] {
                 let button = Button::selectable(self.tab == tab, format!("{tab:?}"));
-                if ui.add_sized([WIDTH / 5.0, 24.0], button).clicked() {
+                if ui.add_sized([WIDTH / 6.0, 24.0], button).clicked() {
                     self.tab = tab;
                 }
             }
@@ -115,7 +121,7 @@ impl Panel {
                 ui.small("Click the ground to place a lake. Drag up or down, there or on any lake, to set its level.");
             }
         }
-        let [low, high] = range.unwrap_or([-100.0, 100.0]);
+        let (now, [low, high]) = (session.now(), range.unwrap_or([-100.0, 100.0]));
         if self.choose_body(ui, form, session) {
             let key = |name: &str| format!("{}.{name}", self.body);
             let lake = self.body.strip_prefix("lake.").and_then(|number| number.parse().ok());
@@ -123,11 +129,11 @@ impl Panel {
                 form.slider(ui, &key("width"), dial("Width", 1.0..=200.0, " m", 1).logarithmic());
             } else {
                 let low = lake.and_then(|lake| lowest_level(session, lake)).unwrap_or(low);
-                let filled = lake.and_then(|lake| session.world.lakes().get(lake));
+                let filled = lake.and_then(|lake| now.lakes().get(lake));
                 let level = dial("Level", low..=high.max(low + 1.0), " m", 2);
                 form.slider(ui, &key("level"), level.or(filled.map_or(0.0, |lake| lake.level)));
             }
-            if let Some(lake) = lake.and_then(|lake| session.world.lakes().get(lake)) {
+            if let Some(lake) = lake.and_then(|lake| now.lakes().get(lake)) {
                 row(ui, "Area", "", |ui| ui.strong(measure(lake.area, 2)));
                 row(ui, "Volume", "", |ui| ui.strong(measure(lake.volume, 3)));
                 row(ui, "Deepest", "", |ui| ui.strong(format!("{:.1} m", lake.max_depth)));

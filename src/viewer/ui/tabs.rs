@@ -1,32 +1,89 @@
-//! The panel's tabs for the sky, the storm and the effects.
+//! The panel's tabs for the sky, the storm, the lens and the effects.
 
+use chrono::Timelike;
 use egui::{Button, Ui, vec2};
 use serde_json::Value;
 
-use super::form::{Form, dial, explain};
+use super::form::{Form, dial, explain, row};
 use super::theme::section;
-use crate::scene::Storm;
+use crate::scene::{Date, Storm};
 use crate::viewer::keys::EFFECTS;
-use crate::viewer::session::Session;
+use crate::viewer::session::{Session, rounded};
 use crate::world::{StormEye, Weather};
 
 pub(super) fn sky(ui: &mut Ui, form: &mut Form, session: &Session) {
     let sun = session.sun_key();
     section(ui, "Sun");
-    form.slider(ui, &format!("{sun}.azimuth"), dial("Bearing", 0.0..=360.0, "°", 0));
-    form.slider(ui, &format!("{sun}.elevation"), dial("Elevation", -90.0..=90.0, "°", 1));
+    let key = format!("{sun}.at");
+    if let Ok(date) = serde_json::from_value::<Date>(form.get(&key).clone()) {
+        let hours = f64::from(date.0.num_seconds_from_midnight()) / 3600.0;
+        row(ui, "Date", &key, |ui| ui.strong(date.0.format("%F %R %:z").to_string()));
+        if let Some(new) = form.turned(ui, &key, dial("Hour", 0.0..=23.99, " h", 2).or(hours)) {
+            form.set(
+                &key,
+                String::from(date.with_seconds((date.seconds() + (new - hours) * 3600.0).round())),
+            );
+        }
+    } else {
+        form.slider(ui, &format!("{sun}.azimuth"), dial("Bearing", 0.0..=360.0, "°", 0));
+        form.slider(ui, &format!("{sun}.elevation"), dial("Elevation", -90.0..=90.0, "°", 1));
+    }
     section(ui, "Air");
-    let weather = Weather::new(&session.world, session.keys(), session.shot.effects.storm);
+    let now = session.now();
+    let weather = Weather::new(&now, &now.scene.keys, session.shot.effects.storm);
     let clouds = weather.cloud_cover(session.shot.camera.position.as_vec3()).into();
     form.slider(ui, "sky.clouds", dial("Clouds", 0.0..=1.0, "", 2).or(clouds));
     form.slider(ui, "sky.haze", dial("Haze", 0.0..=10.0, "", 1));
+    form.slider(ui, "sky.mist", dial("Mist", 0.0..=2.0, "", 2));
     section(ui, "Wind and rain");
     form.slider(ui, "wind.speed", dial("Wind", 0.0..=35.0, " m/s", 1));
     form.slider(ui, "wind.from", dial("From", 0.0..=360.0, "°", 0));
     form.slider(ui, "rain.rate", dial("Rain", 0.0..=120.0, " mm/h", 0));
+    if session.keys().rain.is_some() {
+        form.slider(ui, "rain.haze", dial("Its haze", 0.0..=2.0, "", 2));
+    }
+}
+
+pub(super) fn lens(ui: &mut Ui, form: &mut Form, session: &Session) {
+    let key = |name: &str| format!("{}.{name}", session.view_key());
+    section(ui, "Focus");
+    let mut has_focus = !form.get(&key("focus")).is_null();
+    if ui.checkbox(&mut has_focus, "Blur what is out of focus").changed() {
+        let camera = session.shot.camera;
+        let ahead = session.now().pick(camera.position, camera.forward());
+        let metres = ahead.map_or(100.0, |(point, _)| {
+            rounded(point.distance(camera.position), 1).clamp(0.1, 1e7)
+        });
+        form.set(&key("focus"), has_focus.then_some(metres));
+    } else if has_focus {
+        form.slider(ui, &key("focus"), dial("Distance", 0.3..=5000.0, " m", 1).logarithmic());
+        form.slider(
+            ui,
+            &key("aperture"),
+            dial("f-number", 0.05..=22.0, "", 2).logarithmic().or(2.8),
+        );
+    }
     section(ui, "Picture");
     form.choice(ui, "picture.style", "Style");
     form.slider(ui, "picture.exposure", dial("Exposure", -4.0..=4.0, " stops", 1));
+    form.slider(
+        ui,
+        "picture.temperature",
+        dial("White", 2500.0..=12_000.0, " K", 0).logarithmic().or(6500.0),
+    );
+    section(ui, "Colour the water by");
+    ui.horizontal_wrapped(|ui| {
+        let with_flow =
+            ["max-depth", "speed", "arrival"].into_iter().filter(|_| session.world.flow.is_some());
+        for map in [None, Some("depth")].into_iter().chain(with_flow.map(Some)) {
+            if ui
+                .selectable_label(form.get("picture.map").as_str() == map, map.unwrap_or("nothing"))
+                .clicked()
+            {
+                form.set("picture.map", map);
+            }
+        }
+    });
 }
 
 pub(super) fn storm(ui: &mut Ui, form: &mut Form, session: &Session) {

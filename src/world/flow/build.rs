@@ -199,7 +199,12 @@ impl World {
         let series = match (&keys.rain, self.scene.keys.rain) {
             (Some(Rainfall::Series(series)), _) => Some(series.clone()),
             (Some(Rainfall::AsDrawn(true)), Some(rain)) => {
-                Some(scene::Series::Constant(rain.rate.into()))
+                let track = self.scene.timeline.polyline("rain.rate");
+                Some(track.map_or(scene::Series::Constant(rain.rate.into()), |points| {
+                    scene::Series::Points(
+                        points.iter().map(|it| [it[0] * keys.speed, it[1]]).collect(),
+                    )
+                }))
             }
             (Some(Rainfall::AsDrawn(true)), None) => {
                 let message = "the scene has no rain; add a [rain], or give mm/h here";

@@ -4,12 +4,13 @@ pub(super) mod path;
 
 use std::collections::HashSet;
 use std::f32::consts::FRAC_PI_2;
+use std::sync::Arc;
 
 use glam::{Affine3A, DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
 
 use crate::diagnostic::Result;
 use crate::import::Model;
-use crate::scene::{self, Scale, UpAxis};
+use crate::scene::{Scale, UpAxis};
 use crate::world::{Body, World};
 use path::Path;
 
@@ -21,6 +22,7 @@ const FINEST_SPACING: (f32, f32) = (0.15, 1.0 / 40.0);
 const MAX_WATERLINE_POINTS: usize = 160;
 
 /// A model placed in the world.
+#[derive(Clone)]
 pub(crate) struct Prop {
     /// Index into `World::models`.
     pub model: usize,
@@ -35,7 +37,7 @@ pub(crate) struct Prop {
     position: Option<DVec3>,
     /// Its x and z, unless it travels.
     place: DVec2,
-    path: Option<Path>,
+    path: Option<Arc<Path>>,
 }
 
 /// Where a prop is at one time, before waves move it.
@@ -53,13 +55,42 @@ pub(crate) struct Pose {
 impl World {
     /// Where prop `index` is at `time`, which may be negative or weeks away.
     pub(crate) fn pose(&self, index: usize, time: f64) -> Pose {
-        self.props[index].pose(&self.scene.keys.prop[index], self, time)
+        let speed = self.scene.keys.prop[index].speed;
+        let metres = match self.props[index].path {
+            Some(_) if !self.scene.timeline.is_empty() => {
+                self.scene.timeline.total(&format!("prop.{index}.speed"), speed.into(), time)
+            }
+            _ => time * f64::from(speed),
+        };
+        self.props[index].pose(self, metres, speed)
+    }
+
+    /// Whether a track moves, turns or scales prop `index`.
+    pub(crate) fn is_prop_tracked(&self, index: usize) -> bool {
+        !self.scene.timeline.is_empty() && self.scene.timeline.moves(&format!("prop.{index}"))
+    }
+
+    /// The props as the keys and the water now place them.
+    pub(in crate::world) fn moved_props(&self) -> Vec<Prop> {
+        let moved = self.props.iter().enumerate().map(|(index, old)| {
+            let Ok(mut prop) = Prop::placed(index, old.model, old.path.clone(), self) else {
+                return old.clone();
+            };
+            // Tracing it again would take too long, and a hull's outline turns with the hull.
+            let change = prop.local_from_model * old.local_from_model.inverse();
+            let moved = |point: &Vec2| change.transform_point3(point.extend(0.0).xzy()).xz();
+            prop.waterline = old.waterline.iter().map(moved).collect();
+            prop.waterline_spacing = prop.waterline_spacing.max(old.waterline_spacing);
+            prop
+        });
+        moved.collect()
     }
 
     /// Where prop `index` is at time 0, if a flow would carry it from there.
     pub(crate) fn start_adrift(&self, index: usize) -> Option<Pose> {
         let (keys, pose) = (&self.scene.keys.prop[index], self.pose(index, 0.0));
-        let is_free = self.props[index].path.is_none() && !keys.obstacle;
+        let is_free =
+            self.props[index].path.is_none() && !keys.obstacle && !self.is_prop_tracked(index);
         (is_free && keys.drifts.unwrap_or(pose.afloat.is_some())).then_some(pose)
     }
 }
@@ -67,7 +98,17 @@ impl World {
 impl Prop {
     /// `world` has its ground, water and models.
     pub(in crate::world) fn new(index: usize, model: usize, world: &World) -> Result<Self> {
-        let (keys, path) = (&world.scene.keys.prop[index], &world.sites.prop_paths[index]);
+        let path = Path::new(&world.sites.prop_paths[index]).map(Arc::new);
+        let mut prop = Self::placed(index, model, path, world)?;
+        if let Some(height) = prop.water_height(world) {
+            prop.trace_waterline(&world.models[model], height);
+        }
+        Ok(prop)
+    }
+
+    /// With no waterline yet.
+    fn placed(index: usize, model: usize, path: Option<Arc<Path>>, world: &World) -> Result<Self> {
+        let (keys, start) = (&world.scene.keys.prop[index], world.sites.prop_paths[index].first());
         let key = |name: &str| format!("prop.{index}.{name}");
         let position = keys.position.map(|it| world.position(&key("position"), it)).transpose()?;
         let at = keys.at.map(|at| world.place(&key("at"), at)).transpose()?;
@@ -82,7 +123,7 @@ impl Prop {
         let [least, greatest] = world.models[model].bounds;
         let centre = local_from_model.transform_point3((least + greatest) / 2.0);
         let half = local_from_model.matrix3.abs() * ((greatest - least) / 2.0);
-        let mut prop = Self {
+        Ok(Self {
             model,
             local_from_model,
             bounds: [centre - half, centre + half],
@@ -91,20 +132,17 @@ impl Prop {
                 .0
                 .max(2.0 * half.xz().max_element() * FINEST_SPACING.1),
             position,
-            place: position.map(DVec3::xz).or(at).or(path.first().copied()).unwrap_or_default(),
-            path: Path::new(path),
-        };
-        if let Some(height) = prop.water_height(keys, world) {
-            prop.trace_waterline(&world.models[model], height);
-        }
-        Ok(prop)
+            place: position.map(DVec3::xz).or(at).or(start.copied()).unwrap_or_default(),
+            path,
+        })
     }
 
-    fn pose(&self, keys: &scene::Prop, world: &World, time: f64) -> Pose {
+    /// After so many metres along its path, if it has one.
+    fn pose(&self, world: &World, metres: f64, speed: f32) -> Pose {
         let (place, bearing, speed) = match &self.path {
             Some(path) => {
-                let (place, direction) = path.after(time * f64::from(keys.speed));
-                (place, direction.x.atan2(-direction.y) as f32, keys.speed)
+                let (place, direction) = path.after(metres);
+                (place, direction.x.atan2(-direction.y) as f32, speed)
             }
             None => (self.place, 0.0, 0.0),
         };
@@ -144,11 +182,11 @@ impl Prop {
     }
 
     /// The local height of the water around it.
-    fn water_height(&self, keys: &scene::Prop, world: &World) -> Option<f32> {
-        if self.path.is_some() && keys.position.is_none() {
+    fn water_height(&self, world: &World) -> Option<f32> {
+        if self.path.is_some() && self.position.is_none() {
             return world.has_water().then_some(0.0);
         }
-        let position = self.pose(keys, world, 0.0).position;
+        let position = self.pose(world, 0.0, 0.0).position;
         let [least, greatest] = self.bounds.map(|corner| corner.xz().as_dvec2());
         let shares = [0.5, 0.0, 1.0];
         let mut probes = shares.iter().flat_map(|&x| shares.map(|z| DVec2::new(x, z)));

@@ -133,7 +133,7 @@ fn the_chosen_camera_looks_at_the_data_of_a_survey_that_is_mostly_gaps() {
     let middle = Vec2::new(70.0, -60.0);
     for radius in [4.0, 25.0] {
         let site = Site::new(201, |at| if at.distance(middle) < radius { 5.0 } else { f32::NAN });
-        let (camera, _) = site.load("").view(None).unwrap();
+        let camera = site.load("").view(None, 0.0).unwrap().camera;
         let to_middle = Vec3::new(middle.x, 5.0, middle.y) - camera.position.as_vec3();
         assert!(to_middle.angle_between(camera.forward()) < 0.1, "{camera:?}");
         assert!(to_middle.length() < 4.0 * radius.max(8.0), "{camera:?}");

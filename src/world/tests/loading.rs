@@ -48,7 +48,7 @@ fn what_covers_the_ground_does_not_make_it_anew() {
 #[test]
 fn the_framing_view_sees_the_lake_from_above_the_ground() {
     let world = Site::new(101, |place| 4.0 * bowl(place - 10.0)).load("[[lake]]\nlevel = 20");
-    let (camera, _) = world.view(None).unwrap();
+    let camera = world.view(None, 0.0).unwrap().camera;
     assert!(
         camera.position.y
             > super::height(&world, camera.position.x as f32, camera.position.z as f32).into()
@@ -61,7 +61,7 @@ fn the_framing_view_sees_the_lake_from_above_the_ground() {
 fn mistakes_name_their_cause() {
     let view = |text: &str, name| {
         let world = Scene::parse(text).and_then(|scene| World::load(&scene));
-        world.and_then(|world| world.view(name)).unwrap_err().to_string()
+        world.and_then(|world| world.view(name, 0.0)).unwrap_err().to_string()
     };
     assert!(view("[[lake]]\nlevel = 1", None).contains("[terrain]"));
     assert!(view("[[view]]\nname = 'jetty'", Some("jety")).contains("did you mean `jetty`"));
@@ -102,7 +102,7 @@ proptest! {
         assert!(world.shores.as_ref().unwrap().texels.as_flattened().iter().all(|it| it.is_finite()));
         let lake = &world.lakes()[0];
         assert!(lake.volume().is_finite() && !lake.drawn.indices.is_empty());
-        let (camera, _) = world.view(None).unwrap();
+        let camera = world.view(None, 0.0).unwrap().camera;
         assert!(camera.position.is_finite() && camera.forward().is_finite());
         assert!(world.pick(camera.position, camera.forward()).is_none_or(|hit| hit.0.is_finite()));
         assert!((0..world.props.len()).all(|index| world.pose(index, 3e6).position.is_finite()));

@@ -19,7 +19,7 @@ fn every_key_takes_a_place_on_the_map_or_the_globe() {
             "{UTM}[[prop]]\nmodel = 'builtin:boat.obj'\nat = {{ {at} }}\n[storm]\ncenter = {{ {at} }}\n\
              [camera]\nposition = {{ {at}, above_ground = 2 }}\nlook_at = {{ {at}, elevation = 0 }}"
         ));
-        let (camera, _) = world.view(None).unwrap();
+        let camera = world.view(None, 0.0).unwrap().camera;
         assert!(camera.position.distance(DVec3::new(10.0, 13.18, -20.0)) < 0.05, "{camera:?}");
         let prop = world.pose(0, 0.0).position;
         for place in [

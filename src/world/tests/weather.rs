@@ -46,7 +46,7 @@ fn the_chosen_camera_sees_the_ground_in_any_weather_on_any_size_of_terrain() {
     for width in [200.0, 3000.0, 30_000.0, 1e6] {
         for keys in weathers {
             let world = mountains(width, keys);
-            let (camera, _) = world.view(None).unwrap();
+            let camera = world.view(None, 0.0).unwrap().camera;
             let (eye, weather) = (camera.position.as_vec3(), weather(&world, true));
             // The lower half of the picture, down its middle.
             let rays = (1..10_u8).map(|row| camera.ray(Vec2::NEG_Y * f32::from(row) / 10.0, 1.0));

@@ -45,10 +45,12 @@ impl FlatWater {
             bounds: Window::EMPTY,
             sea_level: sea_level.unwrap_or(0.0),
         };
-        for lake in lakes {
+        for lake in lakes.iter().filter(|lake| lake.cells > 0) {
             let window = surveyed.covering(lake.flood.bounds);
-            let is_wet = |at| lake.flood.wet.has(surveyed.nearest(at));
-            surfaces.add(&surveyed, window, core, lake.basin.level - slack, is_wet);
+            let lowest = lake.basin.level.min(lake.levels[0] as f32);
+            let is_wet =
+                |at| lake.flood.wet.has(surveyed.nearest(at)) && surveyed.height(at) <= lowest;
+            surfaces.add(&surveyed, window, core, lowest - slack, is_wet);
         }
         if let Some(level) = sea_level {
             let is_low = |at| surveyed.height(at) <= level || surveyed.height(at).is_nan();

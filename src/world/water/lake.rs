@@ -10,6 +10,7 @@ use super::basin::Basin;
 use super::bay::Bay;
 use super::fill::{Dams, Fill, Flood};
 use super::mesh::Sheet;
+use super::rising::Rising;
 use super::seed;
 use super::site::Site;
 use super::spill::Spill;
@@ -26,10 +27,14 @@ use crate::world::terrain::Ground;
 pub struct Lake {
     pub(crate) name: String,
     pub(crate) level: f64,
+    /// The lowest and highest that it ever stands. Its meshes are those of the highest.
+    pub(crate) levels: [f64; 2],
     pub(crate) cells: u64,
     pub(crate) area: f64,
     pub(crate) volume: f64,
     pub(crate) max_depth: f64,
+    /// Its greatest depth at its highest.
+    pub(crate) deepest: f64,
     /// The x and z of the points of each of its dams.
     pub(crate) dams: Vec<Vec<DVec2>>,
     /// On the survey: what `info` counts and `export` writes.
@@ -37,9 +42,11 @@ pub struct Lake {
     /// On the drawn ground, carrying on into its margin.
     pub(crate) drawn: Shared<WaterMesh>,
     /// The sample that it was filled from.
-    seed: IVec2,
+    pub(super) seed: IVec2,
     /// Where it runs over, if that has been found.
-    spill: Option<Spill>,
+    pub(super) spill: Option<Spill>,
+    /// Present if its level moves.
+    pub(in crate::world) rising: Option<Arc<Rising>>,
     pub(in crate::world) basin: Basin,
     pub(in crate::world) flood: Arc<Flood>,
     pub(in crate::world) drawn_flood: Option<Arc<Flood>>,
@@ -80,9 +87,8 @@ impl Lake {
         })
     }
 
-    /// What `info --json` and an exported outline say of it.
-    pub(crate) fn figures(&self, survey: &Heightmap) -> Value {
-        let spill = self.spill(survey);
+    /// Those of its figures that follow its level.
+    pub(in crate::world) fn contents(&self) -> Value {
         json!({
             "name": self.name,
             "level": self.level,
@@ -90,9 +96,15 @@ impl Lake {
             "area": self.area,
             "volume": self.volume,
             "max_depth": self.max_depth,
-            "spill_level": spill.map(|spill| as_written(spill.level)),
-            "spill_at": spill.map(|spill| spill.at.to_array()),
         })
+    }
+
+    /// What `info --json` and an exported outline say of it.
+    pub(crate) fn figures(&self, survey: &Heightmap) -> Value {
+        let (spill, mut figures) = (self.spill(survey), self.contents());
+        figures["spill_level"] = json!(spill.map(|spill| as_written(spill.level)));
+        figures["spill_at"] = json!(spill.map(|spill| spill.at.to_array()));
+        figures
     }
 
     /// Fills the scene's lake `index` on the survey.
@@ -118,15 +130,21 @@ impl Lake {
             });
         }
         let flood = fill.flood([]);
-        let mesh = Shared::new(Sheet { grid: &grid, flood: &flood, basin: &basin }.fitted());
-        let cell_area = survey.cell_size.element_product();
+        let sheet = Sheet { grid: &grid, flood: &flood, basin: &basin };
+        let mesh = Shared::new(if cells > 0 { sheet.fitted() } else { WaterMesh::default() });
+        let (cell_area, lowest) =
+            (survey.cell_size.element_product(), site.lowest.unwrap_or(level));
+        let rising = || Arc::new(Rising::new((&grid, &dams, &flood), &seeds, cell_area));
         Ok(Self {
             name: keys.name.clone().unwrap_or_else(|| format!("lake {index}")),
             level,
+            levels: [lowest, level],
+            rising: (lowest < level).then(rising),
             cells,
             area: cells as f64 * cell_area,
             volume: depths * cell_area,
             max_depth,
+            deepest: max_depth,
             dams: site.dams.clone(),
             seed: seeds[0],
             spill,
@@ -146,6 +164,9 @@ impl Lake {
         ground: &Ground,
         bay: Option<&Bay>,
     ) -> Flood {
+        if self.cells == 0 {
+            return Flood::clone(&self.flood);
+        }
         let (grid, core) = (ground.grid(), ground.layout.core());
         let surveyed = ground.layout.survey_samples(survey);
         let is_wet = |at: IVec2| self.flood.wet.has(surveyed.nearest(at));

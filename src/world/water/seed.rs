@@ -15,7 +15,7 @@ use crate::world::raster::grid::Grid;
 const LEAST_HOLLOW: u64 = 16;
 
 pub(super) struct Start {
-    /// At least one, and the first is wet.
+    /// At least one. The first is wet, unless the level is on a track.
     pub seeds: Vec<IVec2>,
     pub basin: Basin,
     pub dams: Dams,
@@ -52,7 +52,7 @@ pub(super) fn start(scene: &Scene, index: usize, site: &Site, survey: &Heightmap
         }
     };
     let height = request.grid.height(seeds[0]);
-    if height > basin.level {
+    if height > basin.level && site.lowest.is_none() {
         return Err(request.dry(height, level));
     }
     Ok(Start { seeds, basin, dams, level, spill })

@@ -11,6 +11,8 @@ pub(in crate::world) struct Site {
     pub dams: Vec<Vec<DVec2>>,
     /// Closed rings. One within another is an island.
     pub outline: Vec<Vec<DVec2>>,
+    /// The lowest level on its track, if it has one.
+    pub lowest: Option<f64>,
 }
 
 pub(super) fn segments(lines: &[Vec<DVec2>]) -> impl Iterator<Item = [DVec2; 2]> {

@@ -141,7 +141,10 @@ impl World {
         let mut order = Vec::from_iter(0..keys.len());
         order.sort_by(|&a, &b| keys[b].width.total_cmp(&keys[a].width));
         let mut rivers = vec![River::default(); keys.len()];
-        let standing = |place: Vec2| self.water_at(place.as_dvec2()).map(|(_, level)| level as f32);
+        // A river runs on down to water at its lowest, which drowns it as it rises.
+        let low_water = self.at_low_water();
+        let standing =
+            |place: Vec2| low_water.water_at(place.as_dvec2()).map(|(_, level)| level as f32);
         for index in order {
             let water_at = |place| {
                 standing(place).or_else(|| rivers.iter().find_map(|river| river.level_at(place)))

@@ -7,86 +7,105 @@ use std::f64::consts::{PI, TAU};
 
 use glam::{DVec3, Vec3Swizzles};
 
-use crate::camera::Camera;
+use super::{Outlook, SunAngles, World};
+use crate::camera::{Camera, Lens};
 use crate::diagnostic::Result;
-use crate::scene::Sun;
-use crate::world::World;
+use crate::math::{hermite, monotone_slope};
 
 /// Metres that the camera keeps above the ground, midway along a leg.
 const CLEARANCE: f64 = 5.0;
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub(crate) struct Flight {
-    stops: Vec<(Camera, Sun)>,
+    /// Views by name, which may themselves be moving.
+    stops: Vec<Option<String>>,
     /// Metres by which the middle of each leg is raised.
     arches: Vec<f64>,
+    /// The scene time at which it sets off.
+    start: f64,
     leg_seconds: f64,
 }
 
 impl Flight {
     /// Starts from the view called `first`, or else from the scene's own camera.
-    pub(crate) fn new(world: &World, first: Option<&str>, leg_seconds: f64) -> Result<Self> {
+    pub(crate) fn new(
+        world: &World,
+        first: Option<&str>,
+        start: f64,
+        leg_seconds: f64,
+    ) -> Result<Self> {
         let mut names: Vec<&str> = world.scene.keys.view.iter().map(|v| v.name.as_str()).collect();
-        let start = names.iter().position(|&name| Some(name) == first).unwrap_or(0);
-        names.rotate_left(start);
-        let mut stops = vec![world.view(first)?];
+        let number = names.iter().position(|&name| Some(name) == first).unwrap_or(0);
+        names.rotate_left(number);
+        let (mut stops, home) = (vec![first.map(str::to_owned)], world.view(first, start)?);
         for name in names {
-            let stop = world.view(Some(name))?;
-            if stop != stops[0] {
-                stops.push(stop);
+            if world.view(Some(name), start)? != home {
+                stops.push(Some(name.to_owned()));
             }
         }
         if stops.len() < 2 {
             let message = "--fly needs two different views; add a [[view]] to the scene";
             return Err(world.scene.error_at("view", message));
         }
-        let mut flight = Self { stops, arches: Vec::new(), leg_seconds };
-        flight.arches = (0..flight.stops.len()).map(|leg| flight.arch(world, leg)).collect();
+        let mut flight = Self { stops, arches: Vec::new(), start, leg_seconds };
+        flight.arches =
+            (0..flight.stops.len()).map(|leg| flight.arch(world, leg)).collect::<Result<_>>()?;
         Ok(flight)
     }
 
-    pub(crate) fn at(&self, world: &World, seconds: f64) -> (Camera, Sun) {
-        let legs = seconds / self.leg_seconds;
+    pub(crate) fn at(&self, world: &World, time: f64) -> Result<Outlook> {
+        let legs = ((time - self.start) / self.leg_seconds).rem_euclid(self.stops.len() as f64);
         let (leg, t) = (legs as usize % self.stops.len(), legs.fract());
-        let (mut camera, sun) = self.along(leg, t);
-        let arched = camera.position.y + self.arches[leg] * bump(t);
-        camera.position.y = arched.max(lowest_allowed(world, camera.position, t));
-        (camera, sun)
+        let mut outlook = along(self.around(world, leg, time)?, t);
+        let position = &mut outlook.camera.position;
+        position.y =
+            (position.y + self.arches[leg] * bump(t)).max(lowest_allowed(world, *position, t));
+        Ok(outlook)
     }
 
     /// The least arch that clears the ground. Right by a view, `at` follows the ground instead.
-    fn arch(&self, world: &World, leg: usize) -> f64 {
+    fn arch(&self, world: &World, leg: usize) -> Result<f64> {
+        let near = self.around(world, leg, self.start + self.leg_seconds * leg as f64)?;
         let needed = (10..=90).map(|percent| {
             let t = f64::from(percent) / 100.0;
-            let position = self.along(leg, t).0.position;
+            let position = along(near, t).camera.position;
             (lowest_allowed(world, position, t) - position.y) / bump(t)
         });
-        needed.fold(0.0, f64::max)
+        Ok(needed.fold(0.0, f64::max))
     }
 
-    fn along(&self, leg: usize, t: f64) -> (Camera, Sun) {
+    /// A leg's two stops, between the one before and the one after.
+    fn around(&self, world: &World, leg: usize, time: f64) -> Result<[Outlook; 4]> {
         let count = self.stops.len();
-        let near = [count - 1, 0, 1, 2].map(|offset| self.stops[(leg + offset) % count]);
-        let plain = |of: fn((Camera, Sun)) -> f64| monotone_cubic(near.map(of), t);
-        let turning = |of: fn((Camera, Sun)) -> f64, full_turn| {
-            monotone_cubic(unwrap_angles(near.map(of), full_turn), t) as f32
-        };
-        let camera = Camera {
-            position: DVec3::new(
-                plain(|stop| stop.0.position.x),
-                plain(|stop| stop.0.position.y),
-                plain(|stop| stop.0.position.z),
-            ),
-            yaw: turning(|stop| stop.0.yaw.into(), TAU),
-            pitch: plain(|stop| stop.0.pitch.into()) as f32,
-            fov: plain(|stop| stop.0.fov.into()) as f32,
-        };
-        let sun = Sun {
-            azimuth: turning(|stop| stop.1.azimuth.into(), 360.0),
-            elevation: plain(|stop| stop.1.elevation.into()) as f32,
-        };
-        (camera, sun)
+        let stop = |offset: usize| world.view(self.stops[(leg + offset) % count].as_deref(), time);
+        Ok([stop(count - 1)?, stop(0)?, stop(1)?, stop(2)?])
     }
+}
+
+fn along(near: [Outlook; 4], t: f64) -> Outlook {
+    let plain = |of: fn(Outlook) -> f64| monotone_cubic(near.map(of), t);
+    let turning = |of: fn(Outlook) -> f64, full_turn| {
+        monotone_cubic(unwrap_angles(near.map(of), full_turn), t) as f32
+    };
+    let camera = Camera {
+        position: DVec3::new(
+            plain(|stop| stop.camera.position.x),
+            plain(|stop| stop.camera.position.y),
+            plain(|stop| stop.camera.position.z),
+        ),
+        yaw: turning(|stop| stop.camera.yaw.into(), TAU),
+        pitch: plain(|stop| stop.camera.pitch.into()) as f32,
+        fov: plain(|stop| stop.camera.fov.into()) as f32,
+    };
+    let sun = SunAngles {
+        azimuth: turning(|stop| stop.sun.azimuth.into(), 360.0),
+        elevation: plain(|stop| stop.sun.elevation.into()) as f32,
+    };
+    let lens = Lens {
+        dioptres: plain(|stop| stop.lens.dioptres.into()) as f32,
+        opening: plain(|stop| stop.lens.opening.into()) as f32,
+    };
+    Outlook { camera, sun, lens }
 }
 
 /// 0 at both ends of a leg and 1 in its middle.
@@ -109,12 +128,7 @@ fn unwrap_angles([a, b, c, d]: [f64; 4], full_turn: f64) -> [f64; 4] {
 
 /// From `b` to `c` as `t` goes from 0 to 1.
 fn monotone_cubic([a, b, c, d]: [f64; 4], t: f64) -> f64 {
-    let slope = |before: f64, after: f64| {
-        if before * after > 0.0 { 2.0 * before * after / (before + after) } else { 0.0 }
-    };
-    let (step, leaving, arriving) = (c - b, slope(b - a, c - b), slope(c - b, d - c));
-    let square = 3.0 * step - 2.0 * leaving - arriving;
-    b + t * (leaving + t * (square + t * (leaving + arriving - 2.0 * step)))
+    hermite([b, c], [monotone_slope(b - a, c - b), monotone_slope(c - b, d - c)], t)
 }
 
 #[cfg(test)]
@@ -133,11 +147,12 @@ mod tests {
              view = [{ name = 'a', position = [10, 2, 0], look_at = [11, 2, 10] },
                      { name = 'b', position = [900, 3000, 0], look_at = [0, 0, 0] }]",
         );
-        let flight = Flight::new(&world, None, 2.0).unwrap();
+        let flight = Flight::new(&world, None, 0.0, 2.0).unwrap();
         for (seconds, name) in [(0.0, None), (2.0, Some("a")), (4.0, Some("b")), (6.0, None)] {
-            assert_eq!(flight.at(&world, seconds), world.view(name).unwrap());
+            assert_eq!(flight.at(&world, seconds), world.view(name, 0.0));
         }
-        let cameras: Vec<_> = (0..700).map(|i| flight.at(&world, f64::from(i) / 100.0).0).collect();
+        let cameras: Vec<_> =
+            (0..700).map(|i| flight.at(&world, f64::from(i) / 100.0).unwrap().camera).collect();
         assert!(cameras.iter().all(|camera| camera.position.y >= 2.0));
         assert!(
             cameras[..200].iter().all(|camera| camera.forward().z > 0.99),
@@ -157,7 +172,8 @@ mod tests {
              camera = { position = [-200, 30, 0], look_at = [0, 30, 0] }
              view = [{ name = 'far', position = [200, 30, 0], look_at = [0, 30, 0] }]",
         );
-        let middle = Flight::new(&world, None, 2.0).unwrap().at(&world, 1.0).0.position;
+        let middle =
+            Flight::new(&world, None, 0.0, 2.0).unwrap().at(&world, 1.0).unwrap().camera.position;
         let summit = world.ground.as_ref().unwrap().height_at(glam::Vec2::ZERO);
         assert!(summit > 100.0 && middle.y > summit.into(), "{middle} over {summit}");
     }

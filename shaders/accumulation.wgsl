@@ -1,0 +1,38 @@
+// Sums the samples of a frame, and takes their mean.
+
+#import lib/common
+#import lib/fullscreen
+
+struct Settings {
+    is_first: u32,
+    // The exposure by which bright samples count for less, or 0 for a plain mean.
+    taming: f32,
+}
+
+var<uniform> settings: Settings;
+var light: texture_2d<f32>;
+// One channel a layer, since no wider format can be both read and written everywhere.
+var sums: texture_storage_2d_array<r32float, read_write>;
+var totals: texture_2d_array<f32>;
+
+@compute @workgroup_size(8, 8)
+fn add(@builtin(global_invocation_id) id: vec3u) {
+    if any(id.xy >= textureDimensions(light)) {
+        return;
+    }
+    let color = textureLoad(light, id.xy, 0).rgb;
+    let weighed = vec4f(color, 1.0) / (1.0 + luminance(color) * settings.taming);
+    for (var layer = 0; layer < 4; layer++) {
+        let before = select(textureLoad(sums, id.xy, layer).x, 0.0, settings.is_first == 1u);
+        textureStore(sums, id.xy, layer, vec4f(before + weighed[layer]));
+    }
+}
+
+fn total(pixel: Pixel, layer: i32) -> f32 {
+    return textureLoad(totals, whole2(pixel.position.xy), layer, 0).x;
+}
+
+@fragment
+fn mean(pixel: Pixel) -> @location(0) vec4f {
+    return vec4f(vec3f(total(pixel, 0), total(pixel, 1), total(pixel, 2)) / total(pixel, 3), 1.0);
+}

@@ -1,0 +1,120 @@
+//! A map's scale: the values that its legend marks, and their colours.
+
+use glam::Vec3;
+
+use crate::math::GRAVITY;
+use crate::scene::Map;
+use crate::world::World;
+
+pub(crate) const MARKS: usize = 6;
+
+/// In sRGB, one for each mark. Each is darker than the last and they run from yellow to blue, so
+/// they keep their order with any kind of colour blindness, and in grey.
+pub(crate) const COLORS: [Vec3; MARKS] = [
+    Vec3::new(0.95, 0.92, 0.56),
+    Vec3::new(0.58, 0.82, 0.55),
+    Vec3::new(0.22, 0.67, 0.65),
+    Vec3::new(0.13, 0.48, 0.68),
+    Vec3::new(0.17, 0.28, 0.6),
+    Vec3::new(0.15, 0.08, 0.35),
+];
+
+/// For a flow that starts with no deep water.
+const USUAL_FLOOD_DEPTH_M: f32 = 5.0;
+const FASTEST_M_PER_S: f32 = 20.0;
+/// Each in seconds, with the longest run that it serves.
+const TIME_UNITS: [(&str, f32, f32); 3] =
+    [("s", 1.0, 600.0), ("min", 60.0, 36e3), ("h", 3600.0, f32::MAX)];
+
+/// Colours run evenly from each mark to the next.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Scale {
+    pub title: String,
+    /// Rising from 0, in the title's unit.
+    pub marks: [f32; MARKS],
+    /// Of metres or seconds, in that unit.
+    pub unit: f32,
+}
+
+/// 1, 2 and 5 times each power of ten, numbered from 1.
+fn round_number(index: i32) -> f32 {
+    ([1.0, 2.0, 5.0][index.rem_euclid(3) as usize] * 10_f64.powi(index.div_euclid(3))) as f32
+}
+
+fn index_of_round_above(value: f32) -> i32 {
+    (-30..60).find(|&index| round_number(index) >= value * 0.98).unwrap_or(0)
+}
+
+impl Scale {
+    /// It holds for all of a clip.
+    pub(crate) fn of(world: &World, map: Map) -> Self {
+        let keys = &world.scene.keys;
+        let bed = world.ground.as_ref().map_or(f32::MAX, |ground| ground.range[0]);
+        let sea = world.scene.sea_levels().map(|[_, highest]| highest as f32 - bed);
+        let deepest =
+            world.lakes.iter().map(|lake| lake.deepest as f32).chain(sea).fold(0.1, f32::max);
+        let deepest = if keys.flow.is_some() { deepest.max(USUAL_FLOOD_DEPTH_M) } else { deepest };
+        let (name, unit, fitted) = match map {
+            Map::Depth => ("Depth", ("m", 1.0), deepest),
+            Map::MaxDepth => ("Greatest depth", ("m", 1.0), deepest),
+            Map::Speed => {
+                ("Speed", ("m/s", 1.0), (0.5 * GRAVITY * deepest).sqrt().min(FASTEST_M_PER_S))
+            }
+            Map::Arrival => {
+                let duration = keys.flow.as_ref().map_or(1.0, |flow| flow.duration as f32);
+                let longest = keys.picture.map_max.unwrap_or(duration);
+                let unit =
+                    TIME_UNITS.into_iter().find(|unit| longest <= unit.2).unwrap_or(TIME_UNITS[0]);
+                ("Arrival", (unit.0, unit.1), duration)
+            }
+        };
+        let (steps, top) = (MARKS as i32 - 1, fitted / unit.1);
+        let mark = |mark: i32| match keys.picture.map_max {
+            Some(most) => most / unit.1 * mark as f32 / steps as f32,
+            // A flood is mostly far shallower, slower and sooner than at its extreme.
+            None if keys.flow.is_some() && mark > 0 => {
+                round_number(index_of_round_above(top) - steps + mark)
+            }
+            None => {
+                let power = 10_f32.powf((top / steps as f32).log10().floor());
+                let sizes = [1.0, 1.5, 2.0, 2.5, 3.0, 4.0, 5.0, 6.0, 8.0].map(|it| it * power);
+                let step = sizes.into_iter().find(|step| step * steps as f32 >= top * 0.98);
+                step.unwrap_or(10.0 * power) * mark as f32
+            }
+        };
+        Self {
+            title: format!("{name} ({})", unit.0),
+            marks: std::array::from_fn(|it| mark(it as i32)),
+            unit: unit.1,
+        }
+    }
+}
+
+/// In sRGB, at a share of the way along the scale.
+pub(crate) fn color_at(share: f32) -> Vec3 {
+    let place = share.clamp(0.0, 1.0) * (MARKS - 1) as f32;
+    let before = (place as usize).min(MARKS - 2);
+    COLORS[before].lerp(COLORS[before + 1], place - before as f32)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::linear_from_srgb;
+
+    /// The brightness that each kind of eye sees, from the matrices of Machado, Oliveira and Fernandes 2009.
+    #[test]
+    fn colours_darken_steadily_to_every_kind_of_eye() {
+        let eyes = [
+            [0.2126, 0.7152, 0.0722],
+            [0.114, 0.783, 0.103],
+            [0.278, 0.667, 0.055],
+            [0.211, 0.699, 0.09],
+        ];
+        for weights in eyes.map(Vec3::from) {
+            let lightness =
+                COLORS.map(|color| 116.0 * color.map(linear_from_srgb).dot(weights).cbrt());
+            assert!(lightness.array_windows().all(|[a, b]| a - b > 10.0), "{lightness:?}");
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! Motion vectors: where in the last frame each pixel's ground, prop, wave or cloud was.
+
+use glam::{Mat4, Vec2};
+
+use crate::camera::View;
+use crate::gpu::uniform::uniform;
+use crate::graph::{Bindings, Graph, Persistent, Texture, TextureShape};
+use crate::passes::props::{self, Props};
+use crate::passes::storm::Storm;
+use crate::passes::water::Water;
+use crate::passes::{HALF, Stage, lasting};
+
+/// The storm's detail turns faster than its shape, and the eye follows both.
+const CLOUD_TURN_GAIN: f32 = 1.12;
+/// Across a longer leap in time, nothing is where its motion says.
+const LONGEST_STEP_SECONDS: f64 = 0.6;
+
+uniform! {
+    struct MotionUniform {
+        previous_from_relative: Mat4,
+        jitter: Vec2,
+        storm_centre: Vec2,
+        storm_turn: Vec2,
+        seconds: f32,
+    }
+}
+
+/// What is kept of the last frame.
+#[derive(Default)]
+pub(crate) struct State {
+    last: Option<Last>,
+    /// The last frame's, and room for this one's.
+    vectors: [Option<Persistent<Texture>>; 2],
+    waves: Option<Persistent<Texture>>,
+    props: props::Trail,
+}
+
+#[derive(Clone, Copy)]
+struct Last {
+    view: View,
+    time: f64,
+    storm_turn: Vec2,
+    flash: f32,
+}
+
+/// What the camera's view drew that can move.
+pub(crate) struct Movers<'a> {
+    pub props: &'a Props,
+    pub water: &'a Water,
+    pub storm: &'a Storm<'a>,
+    pub depth: Option<&'a Texture>,
+    pub water_gbuffer: Option<&'a Texture>,
+    pub rivers: Option<&'a Texture>,
+    pub cloud_depth: Option<&'a Texture>,
+}
+
+pub(crate) struct Motion {
+    /// In xy, from each pixel to where it was, in pixels; in z, the share of the usual history that
+    /// suits it. With those of the last frame.
+    pub(super) vectors: Texture,
+    pub(super) last_vectors: Texture,
+    /// The most frames for which the light has stayed the same.
+    pub(super) steady_frames: f32,
+}
+
+impl Motion {
+    pub(crate) fn trace(
+        graph: &mut Graph,
+        stage: &Stage,
+        state: &mut State,
+        movers: Movers,
+    ) -> Self {
+        let (view, time) = (&stage.main, stage.shot.time);
+        let (storm_centre, storm_turn) = movers.storm.axis();
+        let now = Last { view: stage.unjittered, time, storm_turn, flash: movers.storm.flash() };
+        let last =
+            state.last.replace(now).filter(|last| (time - last.time).abs() < LONGEST_STEP_SECONDS);
+        // A flash comes and goes with no history at all, so none of its light is late or left over.
+        let steady_frames = match last.map(|last| (last.flash, now.flash)) {
+            Some((0.0, 0.0)) => f32::MAX,
+            Some((before, flash)) if flash > 0.0 && flash <= before => flash / before,
+            _ => 0.0,
+        };
+        let last = last.unwrap_or(now);
+        let settings = MotionUniform {
+            previous_from_relative: last.view.clip_from_relative
+                * Mat4::from_translation(view.eye - last.view.eye),
+            jitter: stage.shot.sample.jitter,
+            storm_centre,
+            storm_turn: Vec2::from_angle(last.storm_turn.angle_to(storm_turn) * CLOUD_TURN_GAIN),
+            seconds: (time - last.time) as f32,
+        };
+
+        let prop_motion = movers.props.draw_motion(graph, stage, &mut state.props, movers.depth);
+        let waves = movers.water.displacement.as_ref();
+        let mut last_waves =
+            waves.map(|it| lasting(graph, &mut state.waves, "last waves", it.shape.with_mips(1)));
+        let shape = TextureShape::flat(view.size, HALF);
+        state.vectors.swap(0, 1);
+        let last_vectors = match &state.vectors[1] {
+            Some(vectors) => graph.resume(vectors),
+            None => lasting(graph, &mut state.vectors[1], "motion", shape),
+        };
+        let mut vectors = lasting(graph, &mut state.vectors[0], "motion", shape);
+        let mut inputs = Bindings::default();
+        inputs
+            .read_or_blank("depth", movers.depth)
+            .read_or_blank("water_gbuffer", movers.water_gbuffer)
+            .read_or_blank("rivers", movers.rivers)
+            .read_or_blank("cloud_depth", movers.cloud_depth)
+            .read_or_blank("prop_motion", prop_motion.as_ref())
+            .read_or_blank("last_wave_displacement", last_waves.as_ref())
+            .constant("HAS_MOVING_PROPS", prop_motion.is_some())
+            .constant("HAS_STORM", stage.keys.storm.is_some());
+        let pass = stage
+            .pass(graph, view, "motion vectors", "taa/motion")
+            .with(movers.water)
+            .with(&inputs);
+        pass.uniform("motion", &settings).target(&mut vectors).draw_fullscreen();
+        if let Some((waves, last_waves)) = waves.zip(last_waves.as_mut()) {
+            graph.copy("motion vectors", waves, last_waves);
+        }
+        Self { vectors, last_vectors, steady_frames }
+    }
+}
