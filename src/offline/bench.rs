@@ -54,7 +54,7 @@ pub(crate) fn bench(
     fly: bool,
     launched: Instant,
 ) -> Result<Report> {
-    let target = target(renderer, start);
+    let target = renderer.gpu().target(start.size, FORMAT);
     let start = Shot { interval: FRAME_SECONDS, ..start.clone() };
     renderer.time_passes(true);
     time_frame(renderer, world, &start, &target)?;
@@ -98,19 +98,6 @@ pub(crate) fn bench(
         cpu_ms: Spread::of(cpu_ms),
         gpu_bytes: renderer.gpu_bytes(),
         passes,
-    })
-}
-
-fn target(renderer: &Renderer, shot: &Shot) -> wgpu::Texture {
-    renderer.gpu().device.create_texture(&wgpu::TextureDescriptor {
-        label: Some("bench target"),
-        size: wgpu::Extent3d { width: shot.size.x, height: shot.size.y, depth_or_array_layers: 1 },
-        mip_level_count: 1,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format: FORMAT,
-        usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
-        view_formats: &[],
     })
 }
 

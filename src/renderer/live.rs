@@ -84,6 +84,14 @@ impl Renderer {
         Ok(camera)
     }
 
+    /// Those of the last frame that `draw` made.
+    #[cfg(test)]
+    pub(super) fn motion_vectors(&mut self) -> Vec<[half::f16; 4]> {
+        let mut graph = self.runtime.side_graph();
+        let vectors = graph.resume(self.live.motion.vectors[0].as_ref().unwrap());
+        graph.run().unwrap().read(&vectors).unwrap()
+    }
+
     /// One for each effect flipped, and one for the shot as it is.
     pub(crate) const WARM_UP_STEPS: usize = Effects::NAMES.len() + 1;
 

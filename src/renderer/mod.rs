@@ -4,10 +4,16 @@ mod aim;
 #[cfg(test)]
 mod data_tests;
 #[cfg(test)]
+mod edge_tests;
+#[cfg(test)]
 mod extremes;
 mod frame;
 mod heap;
+#[cfg(test)]
+mod lens_tests;
 mod live;
+#[cfg(test)]
+mod story_tests;
 #[cfg(test)]
 mod tests;
 #[cfg(test)]

@@ -23,6 +23,8 @@ mod terrain;
 mod tests;
 mod timeline;
 pub(crate) mod timing;
+#[cfg(test)]
+mod track_tests;
 mod water;
 mod weather;
 

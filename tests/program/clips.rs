@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::folder::{Folder, TINY, finish, names, run};
+use crate::folder::{Folder, TINY, finish, json, names, run};
 
 const SEA: &str = "ocean = {}\nrain = {}\ncamera = { position = [0, 3, 0], look_at = [0, 0, -20] }\n\
                    view = [{ name = 'high', position = [5, 30, 0], look_at = [40, 0, 0] }]\n";
@@ -38,6 +38,31 @@ fn any_range_of_frames_gives_the_same_bytes_and_a_run_resumes() {
 
     run(&folder, &format!("render scene.toml {TINY} --time 4 --fps 4 --view high -o still.PNG"));
     assert!(folder.picture("still.PNG") == folder.picture("whole/00004.png"));
+}
+
+#[test]
+fn a_clip_runs_to_the_end_of_its_tracks_and_info_and_export_take_a_time() {
+    let lake =
+        "terrain = { scatter = false, height_range = [10, 50], noise.samples = 33 }\n[[lake]]\n";
+    let folder = Folder::with_scene(&format!(
+        "{lake}[[track]]\nkey = 'lake.0.level'\ntimes = [0, 2]\nvalues = [0, 40]\n"
+    ));
+    folder.write("still.toml", &format!("{lake}level = 20\n"));
+    run(
+        &folder,
+        &format!("render scene.toml {TINY} --fps 2 --time 0.5 --samples 2 --shutter 0.5 -o out/"),
+    );
+    assert_eq!(names(&folder, "out"), ["00000.png", "00001.png", "00002.png", "00003.png"]);
+    assert!(finish(&mut folder.eyewall("render still.toml -o out/"), 2).contains("--frames"));
+
+    assert_eq!(json(&folder, "info scene.toml --json")["lakes"][0]["volume"], 0.0);
+    assert_eq!(
+        json(&folder, "info scene.toml --json --time 1"),
+        json(&folder, "info still.toml --json")
+    );
+    run(&folder, "export scene.toml --time 1 -o moved.obj");
+    run(&folder, "export still.toml -o still.obj");
+    assert_eq!(folder.text("moved.obj"), folder.text("still.obj"));
 }
 
 #[test]

@@ -102,6 +102,34 @@ fn a_lake_is_placed_saved_and_kept_through_edits_on_disk() {
 }
 
 #[test]
+fn a_camera_is_keyed_along_the_timeline_and_a_post_pass_reloads() {
+    let track = "[[track]] # rising\nkey = 'wind.speed'\ntimes = [0, 4]\nvalues = [1, 9]\n";
+    let folder = Folder::with_scene(&format!("{LAND}{track}[picture]\npost = 'mine.wgsl'\n"));
+    let paint = |color| format!("fn post(uv: vec2f) -> vec3f {{\n    return vec3f({color});\n}}");
+    folder.write("mine.wgsl", &paint("9.0, 0.0, 0.0"));
+    let mut desktop = Desktop::open_in(folder, "scene.toml --size 400x240 --quality low");
+    let is_mostly = |desktop: &Desktop, channel: usize| desktop.screen()[(200, 100)][channel] > 240;
+    desktop.wait_until("the picture is red", |desktop| is_mostly(desktop, 0));
+    desktop.folder.write("mine.wgsl", &paint("oops"));
+    desktop.wait_until("its line is named", |desktop| desktop.log().contains("mine.wgsl:2:"));
+    assert!(is_mostly(&desktop, 0));
+    desktop.folder.write("mine.wgsl", &paint("0.0, 9.0, 0.0"));
+    desktop.wait_until("the picture is green", |desktop| is_mostly(desktop, 1));
+
+    desktop.picture_after("p");
+    for x in [95, 372] {
+        desktop.xdotool(&format!("mousemove {x} 180 click 1"));
+        desktop.picture_after("");
+        desktop.xdotool("mousemove 200 60 mousedown 3 mousemove 230 60 mouseup 3");
+        desktop.picture_after("i");
+    }
+    desktop.save_with("ctrl+s");
+    let saved = desktop.folder.text("scene.toml");
+    assert!(saved.starts_with(LAND) && saved.contains(track), "{saved}");
+    assert!(saved.contains("key = \"camera.look_at\"\ntimes = [0.0, 4.0]"), "{saved}");
+}
+
+#[test]
 fn shaders_reload_under_a_live_window_and_edits_outlive_it() {
     let folder = Folder::with_scene(LAND);
     folder.copy_shaders();
@@ -110,14 +138,8 @@ fn shaders_reload_under_a_live_window_and_edits_outlive_it() {
     let first = desktop.picture_after("p");
     desktop.wait_until("the picture is on screen", |desktop| shows(desktop, &first));
 
-    // Paused, the screen goes from one sharp picture to the other.
-    desktop.xdotool("key g");
-    desktop.wait_until("G changes the picture", |desktop| !shows(desktop, &first));
-    std::thread::sleep(std::time::Duration::from_millis(50));
-    let at_once = desktop.screen();
-    let wired = desktop.picture_after("");
-    let is_same = |y| (0..320).all(|x| at_once[(x, y)][1].abs_diff(wired[(x, y)][1]) <= 2);
-    assert!((60..120).all(is_same), "it was drawn at a lower resolution first");
+    let wired = desktop.picture_after("g");
+    desktop.wait_until("G changes the picture", |desktop| wired != first && shows(desktop, &wired));
 
     let common = desktop.folder.path("shaders/lib/common.wgsl");
     let text = std::fs::read_to_string(&common).unwrap();

@@ -11,7 +11,7 @@ pub(crate) const MARKS: usize = 6;
 /// In sRGB, one for each mark. Each is darker than the last and they run from yellow to blue, so
 /// they keep their order with any kind of colour blindness, and in grey.
 pub(crate) const COLORS: [Vec3; MARKS] = [
-    Vec3::new(0.95, 0.92, 0.56),
+    Vec3::new(0.93, 0.92, 0.66),
     Vec3::new(0.58, 0.82, 0.55),
     Vec3::new(0.22, 0.67, 0.65),
     Vec3::new(0.13, 0.48, 0.68),
@@ -21,6 +21,8 @@ pub(crate) const COLORS: [Vec3; MARKS] = [
 
 /// For a flow that starts with no deep water.
 const USUAL_FLOOD_DEPTH_M: f32 = 5.0;
+/// Of a run: by then the water has arrived nearly everywhere that it will.
+const ARRIVAL_SHARE: f32 = 0.4;
 const FASTEST_M_PER_S: f32 = 20.0;
 /// Each in seconds, with the longest run that it serves.
 const TIME_UNITS: [(&str, f32, f32); 3] =
@@ -62,25 +64,18 @@ impl Scale {
             }
             Map::Arrival => {
                 let duration = keys.flow.as_ref().map_or(1.0, |flow| flow.duration as f32);
-                let longest = keys.picture.map_max.unwrap_or(duration);
+                let longest = keys.picture.map_max.unwrap_or(duration * ARRIVAL_SHARE);
                 let unit =
                     TIME_UNITS.into_iter().find(|unit| longest <= unit.2).unwrap_or(TIME_UNITS[0]);
-                ("Arrival", (unit.0, unit.1), duration)
+                ("Arrival", (unit.0, unit.1), longest)
             }
         };
         let (steps, top) = (MARKS as i32 - 1, fitted / unit.1);
         let mark = |mark: i32| match keys.picture.map_max {
             Some(most) => most / unit.1 * mark as f32 / steps as f32,
-            // A flood is mostly far shallower, slower and sooner than at its extreme.
-            None if keys.flow.is_some() && mark > 0 => {
-                round_number(index_of_round_above(top) - steps + mark)
-            }
-            None => {
-                let power = 10_f32.powf((top / steps as f32).log10().floor());
-                let sizes = [1.0, 1.5, 2.0, 2.5, 3.0, 4.0, 5.0, 6.0, 8.0].map(|it| it * power);
-                let step = sizes.into_iter().find(|step| step * steps as f32 >= top * 0.98);
-                step.unwrap_or(10.0 * power) * mark as f32
-            }
+            // Most water is far shallower, slower and sooner than at its extreme.
+            None if mark > 0 => round_number(index_of_round_above(top) - steps + mark),
+            None => 0.0,
         };
         Self {
             title: format!("{name} ({})", unit.0),

@@ -29,8 +29,8 @@ uniform! {
 #[derive(Default)]
 pub(crate) struct State {
     last: Option<Last>,
-    /// The last frame's, and room for this one's.
-    vectors: [Option<Persistent<Texture>>; 2],
+    /// The last frame's, and room for the next one's.
+    pub vectors: [Option<Persistent<Texture>>; 2],
     waves: Option<Persistent<Texture>>,
     props: props::Trail,
 }

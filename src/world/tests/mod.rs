@@ -9,6 +9,7 @@ mod props;
 mod released;
 mod rivers;
 mod spill;
+mod tracks;
 mod water;
 mod weather;
 

@@ -41,6 +41,8 @@ fn released_scenes_open_whole() {
     std::fs::write(folder.join("ground.r16"), Vec::from_iter(0..16)).unwrap();
     let packed = image::RgbImage::from_fn(8, 4, |x, _| [128, 2 * x as u8, 0].into());
     packed.save(folder.join("packed.png")).unwrap();
+    site.write("grade.cube", "LUT_1D_SIZE 2\n0 0 0\n1 1 1\n");
+    site.write("mine.wgsl", "fn post(uv: vec2f) -> vec3f { return picture(uv); }");
     site.write("packed.pgw", "10\n0\n0\n-10\n500000\n4000000\n");
     let header = "ncols 1\nnrows 1\nxllcorner 499995\nyllcorner 3999965\ncellsize 80\n";
     site.write("level.asc", &format!("{header}1\n"));
