@@ -25,7 +25,8 @@ fn vertex(@builtin(vertex_index) corner: u32, @builtin(instance_index) lamp: u32
     let position = place.xyz + (right * offset.x + cross(right, toward) * offset.y) * radius - toward * place.w;
     let radiance = prop_lamp_intensity(lamp) * max(beam_share(lamp, -toward), STRAY_SHARE)
         * air_transmittance(view.eye, toward, distance) / (0.5 * PI * radius * radius + 1e-9);
-    return Bulb(clip_of(position), offset, radiance / max(luminance(radiance) * frame.exposure / BRIGHTEST_EXPOSED, 1.0));
+    let excess = max(luminance(radiance) * frame.exposure / BRIGHTEST_EXPOSED, 1.0);
+    return Bulb(clip_of(position), offset, radiance / excess);
 }
 
 @fragment

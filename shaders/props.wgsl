@@ -134,7 +134,8 @@ fn motion_vertex(vertex: Vertex, instance: Mover) -> Moved {
     const NEARER = vec4f(1.0, 1.0, 1.0005, 1.0);
     let it = instance;
     let now = placed(vertex, Instance(it.row_x, it.row_y, it.row_z, it.origin, it.floater), buoyancy);
-    let last = placed(vertex, Instance(it.last_x, it.last_y, it.last_z, it.last_origin, it.last_floater), last_buoyancy);
+    let was = Instance(it.last_x, it.last_y, it.last_z, it.last_origin, it.last_floater);
+    let last = placed(vertex, was, last_buoyancy);
     return Moved(now.clip * NEARER, last.relative - now.relative);
 }
 

@@ -121,7 +121,8 @@ fn lake(point: Point, @builtin(front_facing) front: bool) -> @location(0) vec4u 
             discard;
         }
         let body = water.bodies[point.body];
-        drawn.carried.z = saturate((coarse_map(shores, site, ground.shores_stride).x - body.drawdown) / body.fade_depth);
+        let depth = coarse_map(shores, site, ground.shores_stride).x - body.drawdown;
+        drawn.carried.z = saturate(depth / body.fade_depth);
     }
     return sheet_of(drawn, point.body, front);
 }

@@ -136,7 +136,8 @@ impl Library {
             let mut causes = vec![error.message().to_owned()];
             causes.extend(labels.map(str::to_owned));
             causes.dedup();
-            text.blame(error.location(&text.source), &causes)
+            let span = error.labels().map(|(span, _)| span).find(naga::Span::is_defined);
+            text.blame(span.map(|span| span.location(&text.source)), &causes)
         })?;
         validate(&ir).map_err(|error| {
             let first: &dyn std::error::Error = error.as_inner();

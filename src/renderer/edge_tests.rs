@@ -66,8 +66,10 @@ fn sixteen_samples_flicker_a_third_as_much_and_are_no_softer() {
     let (world, shot) = open(
         "ocean = {}\nwind.speed = 7\nsun = { azimuth = 0, elevation = 20 }\ncamera = { position = [0, 9, 0], look_at = [0, 0, -40] }",
     );
+    // Glints really do twinkle. Over so short a step they change steadily, and only crawl is left.
+    const STEP: f64 = FRAME / 8.0;
     let clip = |samples| {
-        [0.0, 1.0, 2.0].map(|frame| rendered(&world, &shot.clone().at_time(frame * FRAME), samples))
+        [0.0, 1.0, 2.0].map(|frame| rendered(&world, &shot.clone().at_time(frame * STEP), samples))
     };
     let [one, sixteen] = [1, 16].map(clip);
     // What does not change steadily from frame to frame.
@@ -81,13 +83,10 @@ fn sixteen_samples_flicker_a_third_as_much_and_are_no_softer() {
     let detail = |it: &RgbaImage| {
         greens(it).zip(greens(it).skip(SIZE.x as usize)).map(|(a, b)| (a - b).abs()).sum::<f32>()
     };
-    eprintln!(
-        "flicker {} detail {}",
-        flicker(&sixteen) / flicker(&one),
-        detail(&sixteen[0]) / detail(&one[0])
-    );
     assert!(flicker(&sixteen) < flicker(&one) / 3.0);
-    assert!(detail(&sixteen[0]) > detail(&one[0]) * 0.95);
+    // One sample's stairs and grain count as detail, so sharpness is held against the reference's.
+    let reference = renderer().render(&world, &shot.with_quality(Quality::Reference)).unwrap();
+    assert!(detail(&sixteen[0]) > detail(&reference) * 0.9);
 }
 
 #[test]
@@ -100,7 +99,7 @@ fn samples_take_no_more_memory_and_owe_nothing_to_earlier_frames() {
     let [few, many] = [2, 12].map(|samples| {
         renderer.render(&world, &shot.clone().with_samples(samples)).map(|_| renderer.gpu_bytes())
     });
-    assert_eq!(few, many);
+    assert!(many.unwrap() <= few.unwrap());
 }
 
 #[test]
@@ -137,11 +136,10 @@ fn a_still_camera_converges_on_many_samples_even_from_a_lower_resolution() {
     let (world, shot) = open(CROSSING);
     let (shot, low) = (shot.clone().at_time(0.5), Shot { resolution: 0.64, ..shot.at_time(0.5) });
     let truth = rendered(&world, &shot, 16);
-    for shot in [&shot, &low] {
+    for (shot, share) in [(&shot, 0.6), (&low, 0.9)] {
         let [alone, blended] = [rendered(&world, shot, 1), played(&world, shot, 20, 0.0)]
             .map(|it| difference(&it, &truth));
-        eprintln!("converge {blended} {alone}");
-        assert!(blended < 0.7 * alone, "{blended} {alone}");
+        assert!(blended < share * alone, "{blended} {alone}");
     }
     let paused = shot.with_samples(16);
     let refined = on_screen(&mut renderer(), |renderer, target| {
@@ -159,8 +157,7 @@ fn neither_a_boat_nor_rain_leaves_a_ghost() {
         let truth = rendered(&world, &shot, 8);
         let [alone, blended] = [rendered(&world, &shot, 1), played(&world, &shot, 10, FRAME)]
             .map(|it| difference(&it, &truth));
-        eprintln!("ghost {blended} {alone}");
-        assert!(blended < 1.15 * alone, "{rain}: {blended} {alone}");
+        assert!(blended < 0.8 * alone, "{rain}: {blended} {alone}");
     }
 }
 

@@ -51,12 +51,12 @@ fn a_light_falls_off_as_the_square_and_a_cone_gathers_it() {
 #[test]
 fn mist_lies_low_and_the_rains_haze_can_be_thinned() {
     let level = format!(
-        "{CLAY}camera = {{ position = [0, 3, 0], look_at = [0, 3, -9], fov = 120 }}\nsky.clouds = 0\n"
+        "{CLAY}camera = {{ position = [0, 150, 0], look_at = [0, 150, -9], fov = 120 }}\nsky.clouds = 0\n"
     );
     let [clear, misty] =
         ["", "sky.mist = 0.5"].map(|keys| light(&format!("{level}{keys}"), "").unwrap());
     let change = |y| (misty[(32, y)][0] / clear[(32, y)][0] - 1.0).abs();
-    assert!(change(30) > 0.1 && change(30) > 2.0 * change(0), "{} {}", change(30), change(0));
+    assert!(change(50) > 0.1 && change(50) > 4.0 * change(0), "{} {}", change(50), change(0));
 
     let extinction = |haze: f32| {
         let (world, shot) = open(&format!("{level}rain.haze = {haze}"), "").unwrap();

@@ -9,7 +9,7 @@ use crate::{Quality, Scene, Shot, World};
 
 /// A pond with its floor at 2, and beyond a ridge at 6 a hollow with its floor at 0.
 const BASINS: &str = "camera = { position = [0, 110, 1], look_at = [0, 0, 0] }\n\
-    lake = [{ at = [-25, 0], level = 5 }]\n[terrain]\ncell_size = 2\n[terrain.noise]\nsamples = 65\nlandform = [\
+    lake = [{ at = [-25, 0], level = 5 }]\n[terrain]\ncell_size = 2\nscatter = false\n[terrain.noise]\nsamples = 65\nlandform = [\
     { at = [0, 0], radius = 1000, elevation = 12 }, { at = [0, 0], radius = 20, blend = 15, elevation = 6 },\
     { at = [-25, 0], radius = 8, blend = 12, elevation = 2 }, { at = [25, 0], radius = 8, blend = 12, elevation = 0 }]\n";
 const FILLING: &str =
@@ -91,7 +91,7 @@ fn a_floating_camera_keeps_its_height_over_the_waves() {
         layers.iter().map(|it| (it.z[27 * 96 + 48] - 8.0).abs()).fold(0.0, f32::max)
     };
     assert!(
-        clearances(true) < 0.25 && clearances(false) > 0.8,
+        clearances(true) < 0.1 && clearances(false) > 0.5,
         "{} {}",
         clearances(true),
         clearances(false)

@@ -24,6 +24,8 @@ use theme::{ALERT, MARGIN, card, pill};
 
 const CONFIRMATION_LIFE: Duration = Duration::from_millis(1800);
 const FAILURE_LIFE: Duration = Duration::from_secs(12);
+/// Points from the top, which leave room for the status line.
+const PROGRESS_DROP: f32 = 36.0;
 const MOST_ERROR_LINES: usize = 14;
 
 /// What waits on the question about unsaved edits.
@@ -132,10 +134,11 @@ impl Interface {
         }
         for (name, place, text) in [
             ("confirmation", Align2::CENTER_BOTTOM, confirmation),
-            ("progress", Align2::LEFT_BOTTOM, status.progress.clone()),
+            ("progress", Align2::CENTER_TOP, status.progress.clone()),
         ] {
             if let Some(text) = text {
-                corner(context, name, place, floor, |ui| {
+                let lift = if place == Align2::CENTER_TOP { -PROGRESS_DROP } else { floor };
+                corner(context, name, place, lift, |ui| {
                     drop(pill().show(ui, |ui| ui.strong(text)))
                 });
             }

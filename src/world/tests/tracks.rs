@@ -42,7 +42,8 @@ proptest! {
 
 #[test]
 fn a_lake_starts_empty_and_a_hollow_stays_dry_until_it_spills_into_it() {
-    let world = two_bowls()
+    let site = two_bowls();
+    let world = site
         .load(&format!("[[lake]]\nat = [-10, 0]\n{}", track("lake.0.level", "[0, 8]", "[0, 8]")));
     let is_wet = |time: f64| {
         [-10.0, 10.0].map(|x| world.staged(time).water_at(DVec2::new(x, 0.0)).is_some())
