@@ -2,6 +2,7 @@
 
 #import lib/gbuffer
 #import lib/lamps
+#import water/lib/lie
 
 override HAS_CUTOUTS: bool;
 
@@ -10,8 +11,6 @@ const NO_MAP = 0xffffu;
 const FLAT_AO = 0.88;
 
 var maps: texture_2d_array<f32>;
-// For each floating prop: how far the water lifts it, and the slope that it lies on.
-var buoyancy: texture_2d<f32>;
 var last_buoyancy: texture_2d<f32>;
 var<storage, read_write> lamps_afloat: Lamps;
 
@@ -38,18 +37,6 @@ struct Point {
     @location(2) uv: vec2f,
     @location(3) @interpolate(flat) material: vec4u,
     @location(4) @interpolate(flat) floater: i32,
-}
-
-// Turns `v` as level ground turns when it takes this slope: Rodrigues' rotation formula.
-fn tilted(v: vec3f, slope: vec2f) -> vec3f {
-    let up = normal_of(slope);
-    let axis = cross(UP, up);
-    return v * up.y + cross(axis, v) + axis * dot(axis, v) / (1.0 + up.y);
-}
-
-fn water_under(lies: texture_2d<f32>, floater: i32) -> vec4f {
-    let width = i32(textureDimensions(lies).x);
-    return textureLoad(lies, vec2i(floater % width, floater / width), 0);
 }
 
 // Moves each lamp with the prop that carries it.

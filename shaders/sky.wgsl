@@ -42,7 +42,7 @@ fn open_sky(ray: vec3f, clear: vec3f) -> vec3f {
     if frame.night > 0.0 {
         light += stars(ray) * frame.night;
     }
-    if sky.cloud_cover > 0.0 && ray.y > 0.0 {
+    if sky.cloud_cover > 0.0 && sky.shows_clouds == 1u && ray.y > 0.0 {
         let cloud = clouds(ray, clear);
         light = light * square(1.0 - cloud.a) + clear * cloud.a * (1.0 - cloud.a) + cloud.rgb;
     }

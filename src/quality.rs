@@ -77,6 +77,9 @@ pub(crate) struct WaterQuality {
     pub fft_side: u32,
     /// Squares along the side of an ocean tile.
     pub tile_quads: u32,
+    pub high_sea_tile_quads: u32,
+    /// Along each side of the lattices that spray is born on.
+    pub spray_side: u32,
     /// The flow's mesh is no finer than this on screen.
     pub flood_quad_pixels: f32,
     pub reflection_scale: f32,
@@ -145,6 +148,8 @@ const LOW: Preset = Preset {
     water: WaterQuality {
         fft_side: 64,
         tile_quads: 4,
+        high_sea_tile_quads: 8,
+        spray_side: 28,
         flood_quad_pixels: 12.0,
         reflection_scale: 0.4,
         rough_reflection_scale: 0.25,
@@ -199,6 +204,8 @@ const MEDIUM: Preset = Preset {
     water: WaterQuality {
         fft_side: 128,
         tile_quads: 6,
+        high_sea_tile_quads: 12,
+        spray_side: 40,
         flood_quad_pixels: 8.0,
         reflection_scale: 0.6,
         rough_reflection_scale: 0.33,
@@ -253,6 +260,8 @@ const HIGH: Preset = Preset {
     water: WaterQuality {
         fft_side: 256,
         tile_quads: 16,
+        high_sea_tile_quads: 28,
+        spray_side: 64,
         flood_quad_pixels: 6.0,
         reflection_scale: 0.67,
         rough_reflection_scale: 0.4,
@@ -307,6 +316,8 @@ const REFERENCE: Preset = Preset {
     water: WaterQuality {
         fft_side: 256,
         tile_quads: 24,
+        high_sea_tile_quads: 40,
+        spray_side: 64,
         flood_quad_pixels: 4.0,
         reflection_scale: 1.0,
         rough_reflection_scale: 1.0,

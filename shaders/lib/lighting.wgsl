@@ -34,7 +34,8 @@ fn fresnel_schlick(head_on: f32, cosine: f32) -> f32 {
 fn sunlight_at(position: vec3f, normal: vec3f, site: Site, on_ground: bool) -> vec3f {
     var visible = terrain_sun_visibility(site, position.y, on_ground);
     if visible > 0.0 {
-        visible *= storm_sun_visibility(position) * shadow_map_visibility(position, normal);
+        visible *= storm_sun_visibility(position) * cumulus_visibility(position)
+            * shadow_map_visibility(position, normal);
     }
     return frame.sunlight * visible;
 }
@@ -97,7 +98,8 @@ fn lamp_lighting(surface: Surface, toward_eye: vec3f) -> vec3f {
     for (var index = 0u; index < lamp_count(); index++) {
         let lamp = lamp_at(index, surface.position);
         if lamp.irradiance.g > 0.0 {
-            light += direct_lighting(surface, toward_eye, lamp);
+            light += direct_lighting(surface, toward_eye, lamp)
+                * lamp_visibility(index, surface.position, surface.normal, lamp.toward);
         }
     }
     return light;

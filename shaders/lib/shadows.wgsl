@@ -1,5 +1,6 @@
-// The shadows of props and plants: cascaded shadow maps, a near and a far.
+// The shadows of props and plants: cascaded shadow maps, a near and a far; and those of cumulus and of lamps.
 
+#import cumulus/lib/layer
 #import lib/frame
 
 struct Shadows {
@@ -10,12 +11,23 @@ struct Shadows {
     // Metres across a texel; 0 when there are no shadows.
     near_texel: f32,
     far_texel: f32,
+    cumulus_origin: vec3f,
+    under_cumulus: u32,
+    // For each of the maps after the sun's: its matrix; its lamp's number, or -1; how dark its shadows are;
+    // and metres across a texel, which for a spot is at a metre from it.
+    lamp_from_relative: array<mat4x4f, 4>,
+    lamp_numbers: vec4f,
+    lamp_strengths: vec4f,
+    lamp_texels: vec4f,
 }
 
 const NEAR_CASCADE = 0;
 const FAR_CASCADE = 1;
 
+override HAS_CUMULUS: bool;
+
 var<uniform> shadows: Shadows;
+var cumulus_shadow: texture_2d<f32>;
 var shadow_maps: texture_depth_2d_array;
 var shadow_sampler: sampler_comparison;
 
@@ -60,4 +72,36 @@ fn shadow_map_visibility(position: vec3f, normal: vec3f) -> f32 {
         visible = mix(visible, near_cascade_pcf(near), near_share);
     }
     return visible;
+}
+
+fn cumulus_visibility(position: vec3f) -> f32 {
+    const EMERGING_M = vec2f(-250.0, 250.0);
+    if !HAS_CUMULUS {
+        return 1.0;
+    }
+    let p = position - shadows.cumulus_origin;
+    let beam = textureSampleLevel(cumulus_shadow, tiled, beam_place(p, frame.toward_sun), 0.0);
+    let lit = mix(beam.x, 1.0, ramp_over(EMERGING_M, p.y - beam.y * CUMULUS_HEIGHTS.y));
+    return select(1.0, lit, shadows.under_cumulus == 1u);
+}
+
+// `toward` points at the lamp of this number.
+fn lamp_visibility(number: u32, position: vec3f, normal: vec3f, toward: vec3f) -> f32 {
+    const BIAS_TEXELS = 1.5;
+    const FADE = vec2f(1.0, 0.88);
+    let is_its = vec4f(shadows.lamp_numbers == vec4f(f32(number)));
+    if all(is_its == vec4f(0.0)) {
+        return 1.0;
+    }
+    let slot = whole(dot(is_its, vec4f(0.0, 1.0, 2.0, 3.0)));
+    let matrix = shadows.lamp_from_relative[slot];
+    let unbiased = matrix * vec4f(position - shadows.origin, 1.0);
+    let texel = dot(is_its, shadows.lamp_texels) * unbiased.w;
+    let biased = unbiased + matrix * vec4f((normal * BIAS_TEXELS + toward) * texel, 0.0);
+    let clip = biased / max(biased.w, 1e-4);
+    let lit = textureSampleCompareLevel(
+        shadow_maps, shadow_sampler, uv_of_clip(vec4f(clip.xyz, 1.0)), 2u + slot, clip.z,
+    );
+    let inside = ramp_over(FADE, max(abs(clip.x), abs(clip.y))) * f32(biased.w > 0.0 && clip.z > 0.0);
+    return mix(1.0, lit, inside * dot(is_its, shadows.lamp_strengths));
 }

@@ -15,6 +15,7 @@ struct Sky {
     // The share by which a plain backdrop takes the place of the sky and the haze.
     backdrop: f32,
     exaggeration: f32,
+    shows_clouds: u32,
 }
 
 const HAZE_SCALE_HEIGHT_M = 1500.0;

@@ -7,6 +7,10 @@ var light: texture_2d<f32>;
 var far_cloud: texture_2d<f32>;
 var near_cloud: texture_2d<f32>;
 var between: texture_2d<f32>;
+var cloud_depth: texture_2d<f32>;
+
+// Whether thick cumulus becomes a surface, for a storm that is drawn after it to stop at.
+override IS_SOLID: bool;
 
 // The cloud in front of a surface this far away.
 fn cloud_before(uv: vec2f, kilometres: f32) -> vec4f {
@@ -34,4 +38,16 @@ fn main(pixel: Pixel) -> @location(0) vec4f {
     }
     let mist = mist_over(pixel.uv, surface.a * M_PER_KM - ray_start(ray_at(pixel.uv)));
     return vec4f(cloud.rgb + cloud.a * (mist.rgb + mist.a * surface.rgb), surface.a);
+}
+
+@fragment
+fn cumulus(pixel: Pixel) -> @location(0) vec4f {
+    let surface = textureLoad(light, whole2(pixel.position.xy), 0);
+    let cloud = cloud_before(pixel.uv, surface.a);
+    var kilometres = surface.a;
+    if IS_SOLID && cloud.a < 0.5 {
+        let depth = textureSampleLevel(cloud_depth, clamped, pixel.uv, 0.0);
+        kilometres = min(kilometres, depth.x / max(depth.y, 1e-3));
+    }
+    return vec4f(cloud.rgb + cloud.a * surface.rgb, kilometres);
 }

@@ -1,186 +1,22 @@
-// Marches a view's rays through the cloud, at a lower resolution than the view's.
-//
-// A ray jumps the clear air by the distance field and then gathers opacity in short steps. Light
-// is the dear part, so it is worked out only once for each portion of opacity gathered, at that
-// portion's mean position. Results are kept for both the nearest and the farthest surface that a
-// texel covers, and composite.wgsl picks between them, so that thin things get no halo.
+// Marches a view's rays through the storm's cloud and its curtains of rain.
 
 #import storm/lib/curtains
+#import storm/lib/march
 #import storm/lib/shading
 
-struct MarchSettings {
-    // The shortest step, in model units.
-    step: f32,
-    // How fast steps lengthen with their number, and as less of the ray is left.
-    step_growth: f32,
-    // The share of the distance field that a ray skips.
-    skip_scale: f32,
-    // The opacity that is lit as one.
-    opacity_per_sample: f32,
-    max_steps: u32,
-    // A large view is marched a band of rows at a time.
-    first_row: u32,
-}
-
-var<uniform> settings: MarchSettings;
-var light: texture_2d<f32>;
-// Premultiplied light, and transmittance.
-// Kilometres to the cloud times its opacity, and that opacity.
-var depth_result: texture_storage_2d<rgba16float, write>;
-var far_result: texture_storage_2d<rgba16float, write>;
-var near_result: texture_storage_2d<rgba16float, write>;
-// Of the cloud between the two: where it starts and ends in kilometres, both times its opacity, and
-// that opacity. Alpha is the transmittance as far as the orb.
-var between_result: texture_storage_2d<rgba16float, write>;
-
-const OPAQUE = 0.012;
-// An opacity that is not worth lighting.
-const UNSEEN = 1e-4;
 const FARTHEST = 160000.0;
 // Over this distance the deck fades into the horizon.
 const FADE_DISTANCE = 55000.0;
-const MOST_PORTIONS = 64u;
 
-struct Ray {
-    origin: vec3f,
-    direction: vec3f,
-    metres_per_unit: f32,
-    // Of a texel, in radians.
-    spread: f32,
-    // Where the ray stops, where the nearest surface is, and where the orb is.
-    limits: vec3f,
+fn extinction() -> f32 {
+    return storm.extinction;
 }
 
-struct MarchState {
-    along: f32,
-    distance: f32,
-    transmittance: f32,
-    steps: u32,
-}
-
-struct Portion {
-    // In front of each of the ray's limits.
-    opacities: vec3f,
-    along: f32,
-}
-
-// Metres to the nearest and farthest surface among the pixels that will read this texel.
-fn depth_range(texel: vec2u, size: vec2u) -> vec2f {
-    let ratio = view.size / vec2f(size);
-    let first = floor((vec2f(texel) - 0.5) * ratio + 0.5);
-    let quads = whole2(ceil(ratio - 1e-3));
-    var least = vec4f(SKY_KM);
-    var most = vec4f(0.0);
-    for (var y = 0u; y < quads.y; y++) {
-        for (var x = 0u; x < quads.x; x++) {
-            let depths = textureGather(3, light, clamped, (first + vec2f(vec2u(x, y)) * 2.0 + 1.0) / view.size);
-            least = min(least, depths);
-            most = max(most, depths);
-        }
-    }
-    return vec2f(min(min(least.x, least.y), min(least.z, least.w)), max(max(most.x, most.y), max(most.z, most.w)))
-        * M_PER_KM;
-}
-
-// Where a ray enters and leaves the heights that hold cloud.
-fn cloud_span(origin: vec3f, direction: vec3f) -> vec2f {
-    const LEAST_SPAN_RATIO = 1.5;
-    let climb = select(direction.y, 1e-7, abs(direction.y) < 1e-7);
-    let crossings = (vec2f(BOTTOM, CEILING) - origin.y) / climb;
-    let entry = max(min(crossings.x, crossings.y), 0.0);
-    return vec2f(entry, min(max(crossings.x, crossings.y), max(FARTHEST, entry * LEAST_SPAN_RATIO)));
-}
-
-// Sphere tracing (Hart 1996): crosses the open air on the shape alone, which is half the work.
-fn sphere_trace(ray: Ray, start: f32) -> MarchState {
-    const ARRIVED_M = 90.0;
-    const BACKTRACK = 1.6;
-    const MOST_JUMPS = 24u;
-    var along = start;
-    var jump = 0.0;
-    for (var i = 0u; i < MOST_JUMPS; i++) {
-        let room = shape_distance(ray.origin + ray.direction * along) - DETAIL_REACH;
-        if room < ARRIVED_M || along >= ray.limits.x {
-            // Where the field promised too much room, the ray takes back some of its last jump.
-            along -= min(-BACKTRACK * min(room, 0.0), jump);
-            break;
-        }
-        jump = room * settings.skip_scale;
-        along += jump;
-    }
-    return MarchState(along, cloud_distance(ray.origin + ray.direction * along), 1.0, 0u);
-}
-
-fn is_finished(ray: Ray, progress: MarchState) -> bool {
-    return progress.along >= ray.limits.x || progress.transmittance < OPAQUE || progress.steps >= settings.max_steps;
-}
-
-// Steps on until the ray has gathered a portion of opacity, or has left the cloud that it was in.
-fn gather(ray: Ray, progress: ptr<function, MarchState>) -> Portion {
-    const MURK_DISTANCES_M = vec2f(4000.0, 9000.0);
-    const MURK_HEIGHTS_M = vec2f(400.0, 100.0);
-    const GROWTH_PER_STEP = 0.04;
-    const GROWTH_WHEN_OPAQUE = 1.5;
-    const GROWTH_IN_MURK = 8.0;
-    const STEP_PER_FOOTPRINT = 0.035;
-    const SKIP_IN_CLOUD = 0.7;
-    const OVERSHOOT_M = 15.0;
-    const LONG_STEP = 1.5;
-    const BLUR_OUTSET = 0.25;
-    const CENTROID_PER_DEPTH = 0.18;
-    const LEAST_PORTION = 0.01;
-    const LEFT_CLOUD_M = 30.0;
-    var now = *progress;
-    var portion = Portion(vec3f(0.0), 0.0);
-    let full = now.transmittance - settings.opacity_per_sample;
-    // Mesa 22.3's lavapipe garbles what leaves a loop whose only way out is at its end.
-    while now.steps < settings.max_steps {
-        let footprint = now.along * ray.spread;
-        // Rays that skim the underside would take most steps, and rain hides what they find.
-        let height = ray.origin.y + ray.direction.y * now.along;
-        let murk = ramp_over(MURK_DISTANCES_M, now.along) * ramp_over(MURK_HEIGHTS_M, max(height, ray.origin.y));
-        let step_scale = 1.0
-            + settings.step_growth
-                * (
-                    f32(now.steps) * GROWTH_PER_STEP + GROWTH_WHEN_OPAQUE * (1.0 - now.transmittance)
-                        + GROWTH_IN_MURK * murk
-                );
-        let shortest = max(settings.step, footprint * settings.step * STEP_PER_FOOTPRINT) * step_scale;
-        let room = max(now.distance, -SKIP_IN_CLOUD * now.distance * settings.step_growth);
-        let step = min(room * settings.skip_scale + shortest, max(ray.limits.x - now.along, 0.0) + 1e-2);
-        let p = ray.origin + ray.direction * (now.along + step);
-        let next = cloud_distance(p);
-        // Only a short step finds the surface truly, so a long one that ends in cloud is tried again.
-        if next < -OVERSHOOT_M && now.distance > shortest * LONG_STEP {
-            now.distance *= 0.5;
-            continue;
-        }
-        // An edge is never sharper than a texel, or it would show as stairs.
-        let blur = max(footprint - softness(p.y), 0.0);
-        let density = mean_density(now.distance - blur * BLUR_OUTSET, next - blur * BLUR_OUTSET, softness(p.y) + blur);
-        let depth = density * step * ray.metres_per_unit * storm.extinction;
-        // The Beer-Lambert law, integrated over the step (Hillaire 2016).
-        let offered = now.transmittance * (1.0 - exp(-depth));
-        // The step is cut short where the portion fills, so that portions shift smoothly from ray to ray.
-        let opacity = min(offered, now.transmittance - full);
-        let used = select(1.0, log(now.transmittance / (now.transmittance - opacity)) / depth, opacity < offered);
-        let entering = saturate((now.distance - blur * BLUR_OUTSET) / max(now.distance - next, 1e-3));
-        let share = mix(entering, 1.0, used);
-        let taken = step * share;
-        portion.opacities += opacity * saturate((ray.limits - now.along) / taken);
-        portion.along += opacity
-            * (now.along + step * mix(entering, share, 0.5 / (1.0 + CENTROID_PER_DEPTH * depth * used)));
-        now = MarchState(
-            now.along + taken, mix(now.distance, next, share), now.transmittance - opacity, now.steps + 1u,
-        );
-        if opacity < offered || (portion.opacities.x > LEAST_PORTION && next > blur + LEFT_CLOUD_M)
-            || is_finished(ray, now) {
-            break;
-        }
-    }
-    portion.along /= max((*progress).transmittance - now.transmittance, 1e-9);
-    *progress = now;
-    return portion;
+// Rays that skim the underside would take most steps, and rain hides what they find.
+fn murk(ray: Ray, along: f32) -> f32 {
+    const DISTANCES_M = vec2f(4000.0, 9000.0);
+    const HEIGHTS_M = vec2f(400.0, 100.0);
+    return ramp_over(DISTANCES_M, along) * ramp_over(HEIGHTS_M, ray.origin.y + max(ray.direction.y * along, 0.0));
 }
 
 @compute @workgroup_size(4, 16)
@@ -201,7 +37,7 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
     let direction = normalize(heading);
     let metres_per_unit = 1.0 / length(heading);
     let surfaces = max(depth_range(id, size) - start, vec2f(0.0)) / metres_per_unit;
-    let span = cloud_span(origin, direction);
+    let span = cloud_span(origin, direction, vec2f(BOTTOM, CEILING));
     let limits = vec3f(
         select(min(span.y, surfaces.y), 0.0, start > NEVER_IN_AIR_M), surfaces.x, distance(origin, storm.orb),
     );
@@ -210,20 +46,11 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
     let phases = octave_phases(dot(world_ray, frame.toward_sun));
     let horizon = clear_sky(world_ray);
     let curtain = curtain_along(origin, direction, surfaces.y);
-    var far = vec3f(0.0);
-    var near = vec3f(0.0);
-    var opacities = vec3f(0.0);
+    var seen = nothing_seen(surfaces);
     var before_curtain = 0.0;
-    var weighted_km = vec2f(0.0);
-    var between = vec2f(surfaces.y, surfaces.x);
-
-    const PORTION_HALF_LENGTH_M = 60.0;
     var progress = sphere_trace(ray, span.x);
     for (var i = 0u; i < MOST_PORTIONS && span.x < limits.x; i++) {
-        var portion = gather(ray, &progress);
-        // What little is left of a ray is given to its last portion, so the sun never shows through.
-        portion.opacities *= 1.0
-            + select(0.0, progress.transmittance / max(portion.opacities.x, 1e-6), progress.transmittance < OPAQUE);
+        var portion = next_portion(ray, &progress);
         portion.opacities *= select(1.0, 1.0 - curtain.opacity, portion.along > curtain.along);
         before_curtain += select(portion.opacities.x, 0.0, portion.along > curtain.along);
 
@@ -238,18 +65,7 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
             // Under the deck, rain veils the cloud as it does the land.
             let rain_depth = sky.rain_per_m * sky.cloud_cover * metres;
             let fading = square(portion.along * length(direction.xz) / FADE_DISTANCE) + rain_depth;
-            let faded = mix(horizon, lit, exp(-fading));
-            let seen = faded * mist.a + mist.rgb;
-            far += seen * portion.opacities.x;
-            weighted_km += vec2f(metres / M_PER_KM, 1.0) * portion.opacities.x;
-            near += seen * min(portion.opacities.x, portion.opacities.y);
-            opacities += min(portion.opacities, portion.opacities.xxx);
-            if portion.opacities.y < portion.opacities.x {
-                between = vec2f(
-                    min(between.x, portion.along - PORTION_HALF_LENGTH_M),
-                    max(between.y, portion.along + PORTION_HALF_LENGTH_M),
-                );
-            }
+            seen = with_portion(seen, ray, portion, mix(horizon, lit, exp(-fading)) * mist.a + mist.rgb);
         }
         if is_finished(ray, progress) {
             break;
@@ -259,21 +75,8 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
     let rain = curtain.opacity * (1.0 - before_curtain) * vec3f(1.0, step(vec2f(curtain.along), limits.yz));
     if rain.x > 0.0 {
         let mist = mist_over(uv, curtain.along * metres_per_unit);
-        let seen = curtain_light(origin + direction * curtain.along) * mist.a + mist.rgb;
-        far += seen * rain.x;
-        near += seen * rain.y;
-        opacities += rain;
-        between = select(between, vec2f(min(between.x, curtain.along), max(between.y, curtain.along)), rain.y == 0.0);
+        let color = curtain_light(origin + direction * curtain.along) * mist.a + mist.rgb;
+        seen = with_portion(seen, ray, Portion(rain, curtain.along), color);
     }
-
-    let transmittance = saturate(1.0 - opacities);
-    let between_km = (clamp(between, surfaces.xx, surfaces.yy) * metres_per_unit + start) / M_PER_KM;
-    textureStore(depth_result, id, vec4f(weighted_km, 0.0, 0.0));
-    textureStore(far_result, id, vec4f(far, transmittance.x));
-    textureStore(near_result, id, vec4f(near, transmittance.y));
-    textureStore(
-        between_result,
-        id,
-        vec4f(vec3f(between_km, 1.0) * max(transmittance.y - transmittance.x, 0.0), transmittance.z),
-    );
+    store_seen(id, seen, ray, surfaces, start);
 }

@@ -31,7 +31,7 @@ fn shape(@builtin(global_invocation_id) id: vec3u) {
 }
 
 // Of billows and wisps along an axis, in a volume `size` texels across.
-fn detail_slope(place: vec3f, axis: vec3f, size: f32) -> vec2f {
+fn slope_along(place: vec3f, axis: vec3f, size: f32) -> vec2f {
     const STEP_TEXELS = 0.75;
     let step = axis * STEP_TEXELS / size;
     return (detail_at(place + step) - detail_at(place - step)) * size / (2.0 * STEP_TEXELS);
@@ -44,9 +44,9 @@ fn detail(@builtin(global_invocation_id) id: vec3u) {
     let size = f32(textureDimensions(result).x);
     let place = (vec3f(voxel) + 0.5) / size;
     let slopes = mat3x2f(
-        detail_slope(place, vec3f(1.0, 0.0, 0.0), size),
-        detail_slope(place, vec3f(0.0, 1.0, 0.0), size),
-        detail_slope(place, vec3f(0.0, 0.0, 1.0), size),
+        slope_along(place, vec3f(1.0, 0.0, 0.0), size),
+        slope_along(place, vec3f(0.0, 1.0, 0.0), size),
+        slope_along(place, vec3f(0.0, 0.0, 1.0), size),
     );
     textureStore(
         result, voxel, vec4f(slopes[0].x, slopes[1].x, slopes[2].x, slopes[1].y) / (2.0 * STEEPEST_DETAIL) + 0.5,

@@ -11,17 +11,19 @@ struct Motion {
     // The storm's axis, and the cosine and sine that turn its cloud back to where it was.
     storm_centre: vec2f,
     storm_turn: vec2f,
+    // From cumulus to where it was.
+    cloud_shift: vec2f,
     // Since the last frame.
     seconds: f32,
 }
 
 override HAS_MOVING_PROPS: bool;
-override HAS_STORM: bool;
+override HAS_CLOUD: bool;
 
 var<uniform> motion: Motion;
 var depth: texture_depth_2d;
 var rivers: texture_2d<f32>;
-// Kilometres to the storm's cloud, and its opacity.
+// Kilometres to the storm or to cumulus, and its opacity.
 var cloud_depth: texture_2d<f32>;
 // From a prop's surface to where it was.
 var prop_motion: texture_2d<f32>;
@@ -85,13 +87,13 @@ fn main(pixel: Pixel) -> @location(0) vec4f {
             history = WATER_HISTORY;
         }
     }
-    if HAS_STORM {
+    if HAS_CLOUD {
         let cloud = textureSampleLevel(cloud_depth, clamped, at / view.size, 0.0);
         let metres = cloud.x / max(cloud.y, 1e-3) * M_PER_KM;
         if cloud.y > 0.5 && (was.w == 0.0 || metres < length(was.xyz)) {
             let relative = normalize(ahead) * metres;
             let from_axis = view.eye.xz + relative.xz - motion.storm_centre;
-            let back = rotate(from_axis, motion.storm_turn) - from_axis;
+            let back = rotate(from_axis, motion.storm_turn) - from_axis + motion.cloud_shift;
             was = vec4f(relative + vec3f(back.x, 0.0, back.y), 1.0);
         }
     }

@@ -1,12 +1,17 @@
 // Draws the ocean's tiles and the lakes' meshes into the water's G-buffer, or as wireframes.
 
+#import water/lib/hulls
 #import water/lib/shape
 #import water/lib/sheets
+#import water/lib/wake
 
 // Squares along a tile's side.
 override QUADS: u32;
 // Whether any land lies below sea level, out of the ocean's reach.
 override HAS_POLDERS: bool;
+
+// Its first texel has how far the waves rise at the eye.
+var eye_lift: texture_2d<f32>;
 
 struct Tile {
     // Its least x and z, in cells.
@@ -52,7 +57,10 @@ fn ocean_point(number: u32, tile: Tile) -> Point {
         let stretch = max(HORIZON / length(relative.xz), 1.0);
         return point_of(relative * vec3f(stretch, 1.0, stretch), vec3f(0.0, 0.0, 1.0), OCEAN);
     }
-    let moved = displacement_at(place, rings_out(place) * water.mesh_spacing);
+    const WAKE_SPACINGS_M = vec2f(4.0, 1.2);
+    let spacing = rings_out(place) * water.mesh_spacing;
+    var moved = displacement_at(place, spacing);
+    moved.y += wake_at(view.eye + relative + vec3f(moved.x, 0.0, moved.z)).w * ramp_over(WAKE_SPACINGS_M, spacing);
     return point_of(relative + moved, vec3f(moved.xz, 1.0), OCEAN);
 }
 
@@ -67,7 +75,8 @@ fn sheet_of(point: Point, number: u32, front: bool) -> vec4u {
     let thickness = thickness_to(bitcast<f32>(land_texel(point.clip.xy).x), distance);
     let body = water.bodies[number];
     // A crest that folds over shows its back, which only counts when the camera could be under it.
-    let from_below = !front && view.eye.y < body.level + body.wave_height + body.swell_strength;
+    let over_eye = body.level + textureLoad(eye_lift, vec2u(0u), 0).x + 2.0 * DOME_RADIUS;
+    let from_below = !front && view.eye.y < over_eye;
     let refracted = water.refraction == 1u && water.mirrored_from_below == 0u
         && any(water.mirrored_levels == vec2f(body.level)) && (!HAS_FLOW || number == OCEAN);
     let shows_land = select(is_in_sight(body, thickness), thickness < THIN_WATER, refracted && body.toon == 0u)
@@ -96,6 +105,7 @@ fn ocean_vertex(@builtin(vertex_index) number: u32, instance: Tile) -> Point {
 fn ocean(point: Point, @builtin(front_facing) front: bool) -> @location(0) vec4u {
     let place = view.eye.xz + point.relative.xz;
     if length(point.relative) < DOME_RADIUS || is_cut_away(place) || is_left_to_flow(place)
+        || is_inside_a_hull(view.eye + point.relative)
         || (HAS_POLDERS && coarse_map(shores, site_at(place), ground.shores_stride).w < 0.5)
         || (HAS_SILLS && is_behind_a_sill(site_at(place), OCEAN)) {
         discard;
@@ -110,7 +120,7 @@ fn lake_vertex(vertex: LakeVertex, @builtin(instance_index) body: u32) -> Point 
 
 @fragment
 fn lake(point: Point, @builtin(front_facing) front: bool) -> @location(0) vec4u {
-    if length(point.relative) < DOME_RADIUS
+    if length(point.relative) < DOME_RADIUS || is_inside_a_hull(view.eye + point.relative)
         || HAS_FLOW && is_on_flood_grid(flood_index(view.eye.xz + point.relative.xz)) {
         discard;
     }

@@ -61,22 +61,24 @@ fn facet_of(point: ShadingPoint) -> Facet {
         * mix(vec4f(1.0), vec4f(clamp(gust, CALMEST, ROUGHEST)), GUST_BY_CASCADE);
     let waves = waves_at(point.place, shares, point.footprint_minor, point.footprint_major);
 
-    const SURF_REACH_M = 150.0;
     const LEAST_DEPTH_M = 0.02;
     const DEPTH_SLACK_M = 0.3;
     const SURF_FOOTPRINTS_M = vec2f(30.0, 4.0);
     const RIPPLES_IN_LENS = 0.3;
     const WAKE_IN_LENS = 0.7;
-    var foam = whitecap_foam(waves.compression, shares);
+    const SURF_REACH_M = 250.0;
+    var foam = whitecap_foam(point.place, waves, shares);
+    var breaker = vec2f(0.0);
     if point.shallows.y < SURF_REACH_M {
+        let shallows = select(point.shallows, sea_shallows(point.place), point.sheet.body == OCEAN && !HAS_FLOW);
+        let surf = surf_at(body, point.place, shallows);
+        if point.sheet.body == OCEAN && surf.presence > 0.0 {
+            breaker = surf_slope(surf, point.place, shallows, point.footprint_minor * 2.0);
+        }
         let depth = min(
             point.sheet.thickness * abs(point.ray.y) + LEAST_DEPTH_M, max(point.shallows.x, 0.0) + DEPTH_SLACK_M,
         );
-        foam = max(
-            foam,
-            surf_foam(body, surf_at(body, point.place, point.shallows), depth)
-                * ramp_over(SURF_FOOTPRINTS_M, point.footprint_minor),
-        );
+        foam = max(foam, surf_foam(body, surf, depth) * ramp_over(SURF_FOOTPRINTS_M, point.footprint_minor));
     }
     var riffles = Riffles();
     var carried = vec2f(0.0);
@@ -87,7 +89,7 @@ fn facet_of(point: ShadingPoint) -> Facet {
         riffles = riffles_at(point.place, point.stream, footprint);
         carried = carried_foam(point.place, stream, riffles, footprint);
     }
-    let slope = waves.slope + riffles.slope + point.wake.xy + point.rain.xy;
+    let slope = waves.slope + breaker + riffles.slope + point.wake.xy + point.rain.xy;
     return Facet(
         normal_of(slope),
         mix(waves.broad_slope + riffles.broad_slope, slope, RIPPLES_IN_LENS) + point.wake.xy * WAKE_IN_LENS,
@@ -245,7 +247,7 @@ fn subsurface_scattering(point: ShadingPoint, facet: Facet) -> vec3f {
 
 fn with_foam(point: ShadingPoint, facet: Facet, clear: vec3f, light: vec3f) -> vec3f {
     const UNRESOLVED_TILES = vec2f(0.003, 0.03);
-    const NO_LACE = vec2f(0.0, 0.8);
+    const NO_LACE = vec3f(0.0, 0.8, 0.0);
     const LEAST_LACE_TILE_M = 3.5;
     const LACE_PER_WAVE = 4.0;
     const MOST_LACE_TILE_M = 11.0;
@@ -268,10 +270,9 @@ fn with_foam(point: ShadingPoint, facet: Facet, clear: vec3f, light: vec3f) -> v
             sqrt(point.footprint_minor * point.footprint_major) * LACE_SHARPENING,
         );
     }
-    let white = light
-        + point.sunlight
-            * (saturate(dot(facet.normal, frame.toward_sun) * FOAM_FACING + FOAM_WRAP) - max(frame.toward_sun.y, 0.0))
-            / PI;
+    let facing = saturate((dot(facet.normal, frame.toward_sun) + lace.z) * FOAM_FACING + FOAM_WRAP);
+    let white = (light + ambient_light(facet.normal) - ambient_light(UP)) * (1.0 + 0.3 * lace.z)
+        + point.sunlight * (facing - max(frame.toward_sun.y, 0.0)) / PI;
     let stained = mix(FOAM_ALBEDO, MUDDY_FOAM_ALBEDO, point.stream.mud * saturate(STAIN_FADES - facet.carried_foam.y));
     let carrying = mix(clear, white * facet.carried_foam.y * stained, facet.carried_foam.x);
     return mix(carrying, white * lace.y * FOAM_ALBEDO, saturate(max(lace.x, distant)));
@@ -288,8 +289,9 @@ fn from_above(point: ShadingPoint, facet: Facet, behind: vec4f) -> vec3f {
         facet.normal, -point.ray, facet.variance, Light(frame.toward_sun, point.sunlight, SUN_GLINT_RADIUS_RAD),
     );
     for (var index = 0u; index < lamp_count(); index++) {
-        let lamp = lamp_at(index, point.position);
+        var lamp = lamp_at(index, point.position);
         if lamp.irradiance.g > 0.0 {
+            lamp.irradiance *= lamp_visibility(index, point.position, UP, lamp.toward);
             glints += glint(facet.normal, -point.ray, facet.variance, lamp);
             light += lamp.irradiance * max(lamp.toward.y, 0.0) / PI;
         }

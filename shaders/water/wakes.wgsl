@@ -4,6 +4,7 @@
 
 const WAKE = 0u;
 const RINGS = 1u;
+const LANE = 3u;
 // The tangent of Kelvin's angle.
 const WEDGE = 0.353553;
 
@@ -70,13 +71,9 @@ fn kelvin_wake(offset: vec2f, form: vec4f, pixel: mat2x2f) -> vec4f {
     const DIVERGENT_ON_ARM = 0.34;
     const DIVERGENT_SLOPE = 0.09;
     const DIVERGENT_BEARINGS = vec2f(0.1, 0.3);
-    const CHURNED_BEAM = 0.75;
-    const CHURN_WIDENING = 0.035;
     const THROWN_HALF_LENGTHS = 5.0;
     const THROWN_FOAM = 1.1;
-    const OLD_FOAM = 0.6;
-    const FRESH_FOAM = 0.6;
-    const FRESH_DECAY = 5.0;
+    const BOW_WAVE_HEADS = 0.55;
     var waves = vec3f(0.0);
     for (var i = 0; i < 2; i++) {
         let slant = (1.0 + root * f32(2 * i - 1)) / (4.0 * min(bearing, WEDGE));
@@ -88,12 +85,24 @@ fn kelvin_wake(offset: vec2f, form: vec4f, pixel: mat2x2f) -> vec4f {
         );
         waves += wave_train(wavevector, dot(wavevector, vec2f(offset.x, behind)), steepness * strength, pixel);
     }
-    let churned = exp(-square(offset.x / (half_beam * CHURNED_BEAM + offset.y * CHURN_WIDENING)))
-        * ramp(half_length, 2.0 * half_length, offset.y);
     let thrown = arm * exp(-offset.y / (half_length * THROWN_HALF_LENGTHS)) * THROWN_FOAM;
-    return vec4f(
-        waves.xy, (churned * (OLD_FOAM + FRESH_FOAM * exp(-age * FRESH_DECAY)) + thrown) * sqrt(strength), waves.z,
-    );
+    // The bow heaps the water up, by a share of the head that its speed is worth, and it runs off along the arms.
+    let heap = min(BOW_WAVE_HEADS * square(speed) / (2.0 * GRAVITY), 0.3 * half_beam) * arm
+        * exp(-offset.y / half_length) * ramp(0.0, 0.5 * half_beam, offset.y) * ramp_over(WEDGE_FADE, bearing);
+    return vec4f(waves.xy, thrown * sqrt(strength), waves.z + heap);
+}
+
+// White at the stern, and lace for long after.
+fn churned_lane(offset: vec2f, form: vec4f) -> vec4f {
+    const CHURNED_BEAM = 0.75;
+    const WIDENING = 0.025;
+    const OLD_FOAM = 0.5;
+    const FRESH_FOAM = 0.7;
+    const FRESH_HALF_LENGTHS = 2.5;
+    let churned = exp(-square(offset.x / (form.y * CHURNED_BEAM + offset.y * WIDENING)))
+        * ramp(form.x, 2.0 * form.x, offset.y) * sqrt(saturate(form.z / sqrt(form.x)));
+    let foam = OLD_FOAM * (1.0 - offset.y / form.w) + FRESH_FOAM * exp(-offset.y / (form.x * FRESH_HALF_LENGTHS));
+    return vec4f(0.0, 0.0, churned * foam, 0.0);
 }
 
 // The rings from a stone: long waves lead and short ones follow, about calm water in the middle. The phase
@@ -129,6 +138,8 @@ fn main(point: Point) -> @location(0) vec4f {
     var local: vec4f;
     if point.kind == WAKE {
         local = kelvin_wake(point.offset, point.form, pixel);
+    } else if point.kind == LANE {
+        local = churned_lane(point.offset, point.form);
     } else if point.kind == RINGS {
         local = rings(point.offset, point.form.x, point.form.y, pixel);
     } else {

@@ -138,6 +138,14 @@ impl View {
         view.projected(rows.map(|row| row.as_dvec4()))
     }
 
+    /// From a lamp, leaving out what is nearer than `near`.
+    pub(crate) fn spot(camera: &Camera, near: f32, side: u32) -> Self {
+        let view = Self::main(camera, UVec2::splat(side), 1.0);
+        let mut rows = view.perspective();
+        rows[2] = DVec4::W * f64::from(near);
+        view.projected(rows)
+    }
+
     /// Metres along the camera's axis at a depth of its own view; infinite at 0.
     pub(crate) fn distance_of_depth(depth: f32) -> f32 {
         NEAR as f32 / depth

@@ -2,6 +2,7 @@
 
 use glam::{UVec3, Vec3Swizzles, Vec4};
 
+use super::cumulus::Cumulus;
 use super::sky::Sky;
 use super::storm::Storm;
 use super::{Stage, binds};
@@ -25,12 +26,21 @@ pub(crate) struct Environment {
 binds!(Environment);
 
 impl Environment {
-    pub(crate) fn capture(graph: &mut Graph, stage: &Stage, sky: &Sky, storm: &Storm) -> Self {
+    pub(crate) fn capture(
+        graph: &mut Graph,
+        stage: &Stage,
+        sky: &Sky,
+        cumulus: Option<&Cumulus>,
+        storm: &Storm,
+    ) -> Self {
         graph.section("environment");
         // From the ground under the camera, since that is what it lights.
         let eye = stage.main.eye.with_y(stage.world.surface_at(stage.main.eye.xz()) + 2.0);
         let view = &stage.main.environment(eye, stage.quality.environment_side);
-        let map = sky.draw(graph, stage, view, "environment", None);
+        let mut map = sky.draw(graph, stage, view, "environment", None);
+        if let Some(cumulus) = cumulus {
+            map = cumulus.draw(graph, stage, view, (sky, storm), &map).0;
+        }
         let (mut map, _) = storm.draw(graph, stage, view, sky, map);
         graph.mipmaps("environment", &mut map);
 

@@ -31,9 +31,21 @@ pub(crate) struct Lamps {
     pub(super) count: u32,
     /// So many of the first are the scene's own lights.
     pub(super) bulbs: u32,
+    pub(super) casters: Vec<Caster>,
     pub(super) bindings: Bindings,
 }
 binds!(Lamps);
+
+/// A lamp in which other things cast shadows.
+pub(super) struct Caster {
+    /// Among the frame's lamps.
+    pub number: u32,
+    pub position: Vec3,
+    pub radius: f32,
+    pub beam: Vec4,
+    /// It falls to 0 before another lamp takes this one's place.
+    pub strength: f32,
+}
 
 /// A point light, in a model's units or the world's.
 #[derive(Clone, Copy, Debug)]
@@ -213,6 +225,27 @@ pub(super) fn choose(
             [turn.x_axis, turn.y_axis, turn.z_axis].map(|axis| axis.extend(0.0));
         chosen.mounts[slot] = lamp.position.extend(floater as f32);
     }
+}
+
+/// The two chosen lamps that give most light at `focus`. Only the GPU knows where one afloat is.
+pub(super) fn casters(chosen: &LampsUniform, focus: Vec3) -> Vec<Caster> {
+    const MOST_CASTERS: usize = 2;
+    let importance = |slot: usize| {
+        chosen.intensities[slot].truncate().max_element()
+            / (focus.distance_squared(chosen.places[slot].truncate()) + NEAR_M * NEAR_M)
+    };
+    let is_ashore = |&slot: &usize| chosen.mounts[slot].w < 0.0 && importance(slot).is_normal();
+    let mut ranked = Vec::from_iter((0..chosen.count as usize).filter(is_ashore));
+    ranked.sort_by(|&a, &b| importance(b).total_cmp(&importance(a)));
+    let runner_up = ranked.get(MOST_CASTERS).map_or(0.0, |&slot| importance(slot));
+    let casters = ranked.into_iter().take(MOST_CASTERS).map(|slot| Caster {
+        number: slot as u32,
+        position: chosen.places[slot].truncate(),
+        radius: chosen.places[slot].w,
+        beam: chosen.beams[slot],
+        strength: ((1.0 - runner_up / importance(slot)) * 3.0).min(1.0),
+    });
+    casters.collect()
 }
 
 #[cfg(test)]

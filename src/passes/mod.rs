@@ -8,6 +8,7 @@
 pub(crate) mod accumulation;
 pub(crate) mod aov;
 pub(crate) mod block;
+pub(crate) mod cumulus;
 pub(crate) mod dams;
 pub(crate) mod daylight;
 pub(crate) mod deferred;

@@ -24,6 +24,7 @@ uniform! {
         survey_half: Vec2,
         backdrop: f32,
         exaggeration: f32,
+        shows_clouds: bool,
     }
 }
 
@@ -60,6 +61,7 @@ impl Sky {
             rain_per_m: if stage.shot.effects.rain { weather.rain_haze_per_m(eye) } else { 0.0 },
             high_sunlight: stage.daylight.high_sunlight,
             cloud_cover: stage.daylight.cloud_cover,
+            shows_clouds: stage.shot.effects.clouds,
             cloud_shift: (-drift / CLOUD_TILE_M).fract_gl().as_vec2(),
             cloud_tile: CLOUD_TILE_M as f32,
             surround_per_m: weather.surround_haze_per_m(eye),

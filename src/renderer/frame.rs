@@ -5,6 +5,7 @@ use crate::camera::View;
 use crate::graph::{Graph, Texture};
 use crate::passes::aov::Nearest;
 use crate::passes::block::Block;
+use crate::passes::cumulus::{self, Cumulus};
 use crate::passes::dams::{self, Dams};
 use crate::passes::deferred::{self, ScreenSpace};
 use crate::passes::environment::Environment;
@@ -17,12 +18,12 @@ use crate::passes::post::HdrFrame;
 use crate::passes::props::{self, Props};
 use crate::passes::rivers::{self, Rivers};
 use crate::passes::scatter::{self, Scatter};
-use crate::passes::shadows::Shadows;
+use crate::passes::shadows::{Casters, Shadows};
 use crate::passes::sky::{self, Sky};
 use crate::passes::storm::{self, Storm};
 use crate::passes::taa::{Motion, MotionState, Movers, Temporal};
 use crate::passes::terrain::{self, Terrain};
-use crate::passes::water::{self, Floater, Mirror, MirrorImages, Water};
+use crate::passes::water::{self, Floater, Hulls, Mirror, MirrorImages, Water};
 use crate::passes::wetness::Wetness;
 use crate::passes::{Stage, daylight, depth_of_field, haze, labels, lights, map, post, rain, ssr};
 use crate::shot::Shot;
@@ -35,12 +36,14 @@ pub(super) struct State {
     noise: noise::State,
     sky: sky::State,
     storm: storm::State,
+    cumulus: cumulus::State,
     terrain: terrain::State,
     pub floodwater: floodwater::State,
     water: water::State,
     rivers: rivers::State,
     dams: dams::State,
     props: props::State,
+    hulls: water::HullState,
     scatter: scatter::State,
     mist: mist::State,
     map: map::State,
@@ -57,6 +60,8 @@ struct Scenery<'a> {
     rivers: &'a Rivers,
     props: &'a Props,
     mist: &'a Mist,
+    cumulus: Option<&'a Cumulus>,
+    hulls: &'a Hulls,
     lighting: &'a Lighting<'a>,
 }
 
@@ -82,6 +87,8 @@ pub(super) fn declare(
     let noise = &Noise::bake(graph, &mut state.noise);
     let sky = &Sky::prepare(graph, stage, &mut state.sky, noise);
     let storm = &Storm::prepare(graph, stage, &mut state.storm);
+    let cumulus = Cumulus::prepare(graph, stage, &mut state.cumulus, &mut state.storm);
+    let cumulus = cumulus.as_ref();
     let terrain =
         &Terrain::prepare(graph, stage, &mut state.terrain, noise, scatter::tree_reach(stage));
     let floodwater = &Floodwater::drape(graph, stage, &mut state.floodwater, terrain, soundings);
@@ -90,17 +97,20 @@ pub(super) fn declare(
     let block = &Block { terrain, water };
     let dams = &Dams::build(graph, stage, &mut state.dams, terrain);
     let props = &Props::place(graph, stage, &mut state.props, water);
+    let hulls = &Hulls::float(graph, stage, &mut state.hulls, props.buoyancy.as_ref());
     let scatter = &Scatter::sow(graph, stage, &mut state.scatter, terrain);
     let mist = &Mist::prepare(graph, stage, &mut state.mist);
 
     let lamps = &props.lamps(graph, stage);
-    let shadows = &Shadows::draw(graph, stage, &[scatter, dams, props]);
+    let casters = Casters { terrain, plants: scatter, things: [dams, props], cumulus };
+    let shadows = &Shadows::draw(graph, stage, casters, storm, lamps);
     let wetness = &Wetness::draw(graph, stage, &[terrain, dams, props]);
-    let environment = &Environment::capture(graph, stage, sky, storm);
+    let environment = &Environment::capture(graph, stage, sky, cumulus, storm);
     let lighting = &Lighting { sky, storm, environment, lamps, terrain, shadows, wetness };
 
     let solids: [&dyn Solid; 5] = [terrain, block, dams, props, scatter];
-    let scenery = Scenery { stage, solids, floodwater, water, rivers, props, mist, lighting };
+    let scenery =
+        Scenery { stage, solids, floodwater, water, rivers, props, mist, cumulus, hulls, lighting };
     let mirrors =
         Vec::from_iter(water.mirrors.iter().map(|mirror| scenery.mirror_views(graph, mirror)));
     scenery.camera_view(graph, &mirrors, &mut state.map, motion)
@@ -138,7 +148,7 @@ impl Scenery<'_> {
 
         let mut gbuffer = GBuffer::draw(graph, stage, view, &solids);
         let reflections = ssr::trace(graph, stage, &gbuffer, lighting);
-        let water_gbuffer = water.draw_gbuffer(graph, stage, floodwater, &mut gbuffer);
+        let water_gbuffer = water.draw_gbuffer(graph, stage, floodwater, self.hulls, &mut gbuffer);
         let screen_space = ScreenSpace {
             water_gbuffer: water_gbuffer.as_ref(),
             reflections: reflections.as_ref(),
@@ -174,6 +184,7 @@ impl Scenery<'_> {
             (lit.as_ref(), &depth),
             &mut light,
         );
+        water.draw_spray(graph, stage, lighting, self.hulls, (lit.as_ref(), &depth), &mut light);
         let steady = (motion.is_some() && rain::is_falling(stage)).then(|| {
             let mut steady = graph.texture("light without rain", light.shape);
             graph.copy("anti-aliasing", &light, &mut steady);
@@ -238,8 +249,8 @@ impl Scenery<'_> {
         (lit, gbuffer.depth)
     }
 
-    /// Sky, haze, mist and the storm, around whatever has been lit: its light and its depth. Also
-    /// gives the depth of the storm's cloud.
+    /// Sky, haze, mist, cumulus and the storm, around whatever has been lit: its light and its depth. Also
+    /// gives the depth of the cloud.
     fn air(
         &self,
         graph: &mut Graph,
@@ -247,12 +258,17 @@ impl Scenery<'_> {
         name: &'static str,
         lit: Option<(&Texture, &Texture)>,
     ) -> (Texture, Option<Texture>) {
-        let Self { stage, mist, lighting, .. } = *self;
+        let Self { stage, mist, cumulus, lighting, .. } = *self;
         let mut light = lighting.sky.draw(graph, stage, view, name, lit.map(|(_, depth)| depth));
         if let Some(lit) = lit {
             haze::draw(graph, stage, view, lighting, lit, &mut light);
         }
         mist.draw(graph, stage, view, lighting, lit.map(|(lit, _)| lit), &mut light);
-        lighting.storm.draw(graph, stage, view, lighting.sky, light)
+        let heaps =
+            cumulus.map(|it| it.draw(graph, stage, view, (lighting.sky, lighting.storm), &light));
+        let (light, heaps_depth) =
+            heaps.map_or((light, None), |(light, depth)| (light, Some(depth)));
+        let (light, storm_depth) = lighting.storm.draw(graph, stage, view, lighting.sky, light);
+        (light, storm_depth.or(heaps_depth))
     }
 }

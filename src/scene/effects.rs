@@ -70,4 +70,8 @@ effects! {
     bloom = true,
     /// Labels, and the legend of a map.
     labels = true,
+    /// Spray off crests, bows, rocks and white water.
+    spray = true,
+    /// Cumulus, and the high layer of cloud.
+    clouds = true,
 }

@@ -142,9 +142,15 @@ impl Default for Sun {
 pub(crate) struct Sky {
     /// An equirectangular .hdr or .exr that lights the scene. Absent: the computed atmosphere.
     pub hdr: Option<String>,
-    /// The share of the computed sky under high cloud. Absent: 0.35, or overcast in rain.
+    /// The share of the computed sky under high cloud. Absent: 0.35, none with `cumulus`, or overcast in rain.
     #[schemars(range(min = 0, max = 1))]
     pub clouds: Option<f32>,
+    /// The share of the sky under clouds that have volume and cast shadows.
+    #[schemars(range(min = 0, max = 1))]
+    pub cumulus: f32,
+    /// Elevation of their base. Absent: 1200 above the sea, or the lowest ground.
+    #[schemars(range(min = -1e5, max = 1e5))]
+    pub cloud_base: Option<f32>,
     /// Thickness of the haze: 0 is none, 1 a fine day.
     #[schemars(range(min = 0, max = 100))]
     pub haze: f32,
@@ -155,7 +161,7 @@ pub(crate) struct Sky {
 
 impl Default for Sky {
     fn default() -> Self {
-        Self { hdr: None, clouds: None, haze: 1.0, mist: 0.0 }
+        Self { hdr: None, clouds: None, cumulus: 0.0, cloud_base: None, haze: 1.0, mist: 0.0 }
     }
 }
 

@@ -141,8 +141,38 @@ pub(crate) struct Ocean {
     #[serde(default)]
     #[schemars(range(min = -1e5, max = 1e5))]
     pub level: f64,
+    /// Significant height of the wind's waves: the mean of the highest third. Absent: what the Beaufort scale gives for the wind.
+    #[schemars(range(min = 0, max = 30))]
+    pub wave_height: Option<f32>,
+    /// Seconds between the largest of them. Absent: what is usual for their height.
+    #[schemars(range(min = 1, max = 25))]
+    pub period: Option<f32>,
+    #[serde(default)]
+    #[schemars(length(max = 4))]
+    pub swell: Vec<Swell>,
     #[serde(flatten)]
     pub look: WaterLook,
+}
+
+/// Long waves from a far storm, added to the wind's.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct Swell {
+    /// Its significant height.
+    #[schemars(range(min = 0, max = 20))]
+    pub height: f32,
+    /// Seconds from one crest to the next.
+    #[schemars(range(min = 2, max = 25))]
+    pub period: f32,
+    /// The compass bearing that it comes from.
+    #[schemars(range(min = -720, max = 720))]
+    pub from: f32,
+}
+
+impl Default for Swell {
+    fn default() -> Self {
+        Self { height: 1.0, period: 12.0, from: 270.0 }
+    }
 }
 
 /// A river that follows the ground and cuts its own bed.

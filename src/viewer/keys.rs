@@ -28,7 +28,7 @@ pub(super) enum Action {
 }
 
 /// Each effect with its key.
-pub(super) const EFFECTS: [(&str, &str); 17] = [
+pub(super) const EFFECTS: [(&str, &str); 19] = [
     ("1", "reflection"),
     ("2", "refraction"),
     ("3", "waves"),
@@ -46,6 +46,8 @@ pub(super) const EFFECTS: [(&str, &str); 17] = [
     ("H", "shadows"),
     ("B", "bloom"),
     ("N", "labels"),
+    ("Y", "spray"),
+    ("U", "clouds"),
 ];
 
 /// Which way a key flies: x is right, y up and z ahead.

@@ -177,7 +177,8 @@ impl Screen {
         let mut input = self.egui.take_egui_input(&self.window);
         input.events.splice(..0, self.held_over.drain(..));
         // A slider misses a click that begins and ends within one slow frame.
-        let is_press = |it: &egui::Event| matches!(it, egui::Event::PointerButton { pressed: true, .. });
+        let is_press =
+            |it: &egui::Event| matches!(it, egui::Event::PointerButton { pressed: true, .. });
         if let Some(press) = input.events.iter().position(is_press) {
             self.held_over = input.events.split_off(press + 1);
             context.request_repaint();

@@ -22,7 +22,7 @@ impl World {
         self.ground.as_ref().map_or(0.0, |ground| ground.height_at(place.as_vec2()))
     }
 
-    pub(super) fn has_water(&self) -> bool {
+    pub(crate) fn has_water(&self) -> bool {
         self.scene.keys.ocean.is_some() || !self.lakes.is_empty()
     }
 

@@ -122,9 +122,12 @@ impl<'a> Weather<'a> {
     pub(crate) fn cloud_cover(&self, eye: Vec3) -> f32 {
         // In steps, since the sky is computed again for each value.
         const STEPS: f32 = 64.0;
+        let has_cumulus =
+            self.world.scene.span("sky.cumulus", self.keys.sky.cumulus.into())[1] > 0.0;
+        let fair = if has_cumulus { 0.0 } else { FAIR_CLOUD_COVER };
         self.keys.sky.clouds.unwrap_or_else(|| match self.storm {
             Some(storm) => ((1.0 - storm.openness_at(eye)) * STEPS).round() / STEPS,
-            None => mix(FAIR_CLOUD_COVER, 1.0, ramp(0.0, OVERCAST_RAIN, self.rain_rate())),
+            None => mix(fair, 1.0, ramp(0.0, OVERCAST_RAIN, self.rain_rate())),
         })
     }
 

@@ -1,22 +1,15 @@
 // The cloud as a signed distance: the baked shape, carved by detail that moves through it.
 
+#import storm/lib/detail
 #import storm/lib/model
 
-// Whether a second, finer round of detail is carved.
-override FINE_DETAIL: bool;
-
 var storm_shape: texture_3d<f32>;
-var storm_detail: texture_3d<f32>;
 
 // Lengths are in the model's metres.
 const DETAIL_TILE = 1400.0;
 const FINE_SCALE = 4.0;
 // The most that detail moves the surface outward.
 const DETAIL_REACH = 110.0;
-// Of the detail's billows and wisps.
-const DETAIL_MEANS = vec2f(0.36, 0.5);
-// Per tile: the range of the slopes that are baked from the detail.
-const STEEPEST_DETAIL = 12.0;
 const SWELL_HEIGHT = 760.0;
 const SWELL_SPACING = 5200.0;
 
@@ -68,10 +61,6 @@ fn crispness(height: f32) -> f32 {
 // Where a point is in the detail volume, which turns faster than the shape and rises through it.
 fn detail_place(p: vec3f) -> vec3f {
     return rotate_y(p, storm.detail_turn) / DETAIL_TILE - UP * storm.rise;
-}
-
-fn detail_at(place: vec3f) -> vec2f {
-    return textureSampleLevel(storm_detail, tiled, place, 0.0).rg - DETAIL_MEANS;
 }
 
 // On the lower wall the coarse detail is twisted like the ribs, which combs it into streaks.
@@ -131,14 +120,4 @@ fn softness(height: f32) -> f32 {
     const SOFTNESS_M = vec2f(45.0, 16.0);
     const SCUD_SOFTNESS_M = 70.0;
     return mix_over(SOFTNESS_M, crispness(height)) + SCUD_SOFTNESS_M * raggedness(height);
-}
-
-// The mean density along a step whose ends are at these distances. Integrating the ramp in closed
-// form leaves no slices, so the march needs no jitter and has no grain.
-fn mean_density(start: f32, end: f32, soft: f32) -> f32 {
-    let depths = vec2f(start, end) / -soft;
-    let ramped = saturate(depths);
-    let areas = ramped * (depths - 0.5 * ramped);
-    let change = depths.y - depths.x;
-    return select((areas.y - areas.x) / change, ramped.x, abs(change) < 1e-2);
 }

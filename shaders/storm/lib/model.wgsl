@@ -3,7 +3,7 @@
 // Model space turns with the storm and has its origin on the axis, at the base of the wall. Every
 // storm is stretched to one size in it, so lengths here are the metres of a storm of that size.
 
-#import lib/common
+#import storm/lib/density
 
 struct Storm {
     // The world position of the model's origin.
@@ -51,23 +51,6 @@ const EYE_LAYERS = 100.0;
 const DECK_LAYERS = 28.0;
 const LAYER_HEIGHT = 60.0;
 const DECK_BOTTOM = 3300.0;
-
-// The shape volume's alpha holds distance: finely within this of the surface, and coarsely beyond.
-const NEAR_REACH = 190.0;
-const FAR_REACH = 2600.0;
-const NEAR_CODES = 0.8;
-const NEAR_RATE = 2.0 * NEAR_REACH / NEAR_CODES;
-const FAR_RATE = (FAR_REACH - NEAR_REACH) / (1.0 - NEAR_CODES);
-
-fn distance_of_code(code: f32) -> f32 {
-    return NEAR_REACH + max((code - NEAR_CODES) * NEAR_RATE, (code - NEAR_CODES) * FAR_RATE);
-}
-
-// The field is no true distance, so far values are cut down to be safe to jump by.
-fn code_of_distance(distance: f32) -> f32 {
-    const SAFE_SHARE = 0.85;
-    return NEAR_CODES + min((distance - NEAR_REACH) / NEAR_RATE, (distance - NEAR_REACH) * SAFE_SHARE / FAR_RATE);
-}
 
 // About the axis, by the angle whose cosine and sine are `turn`.
 fn rotate_y(v: vec3f, turn: vec2f) -> vec3f {

@@ -10,7 +10,6 @@
 override SUN_STEPS: u32;
 
 var storm_ao: texture_3d<f32>;
-var storm_detail_slopes: texture_3d<f32>;
 
 const SUN_REACH = 900.0;
 // Each octave stands for light that has scattered more often: it is fainter, and goes deeper
@@ -76,12 +75,6 @@ fn sunlight_at(p: vec3f, world: vec3f, distance: f32, form: f32, phases: vec4f) 
     // Light that has grazed the rim is redder.
     let tint = mix(GRAZING_TINT, vec3f(1.0), max(beyond.x, 1.0 - beyond.y)) * (1.0 - MOON_DIMMING * frame.night);
     return frame.sunlight * tint * (OCTAVE_TINTS * color);
-}
-
-// Per tile of the detail.
-fn detail_slope(place: vec3f, depths: vec2f) -> vec3f {
-    let slopes = (textureSampleLevel(storm_detail_slopes, tiled, place, 0.0) - 0.5) * (2.0 * STEEPEST_DETAIL);
-    return slopes.xyz * depths.x + UP * slopes.w * depths.y;
 }
 
 // Points out of the cloud. It is short where the cloud has no clear surface.

@@ -3,45 +3,88 @@
 #import lib/noise
 #import water/lib/shape
 
-// Bands that follow each breaker in, and a line that clings to the edge.
+// The lip as it curls, the bore that it becomes, the lace that both leave, and a line that clings to the edge.
 fn surf_foam(body: Body, surf: Surf, depth: f32) -> f32 {
     const LIVELY_PER_M = 5.0;
-    const FRONT_PHASES = vec2f(0.9, 0.99);
-    const TRAIL_FOAM = 0.95;
+    const LIP_PHASES = vec2f(0.965, 0.995);
+    const BORE_PHASES = vec2f(0.86, 0.93);
+    const TRAIL_FADING = vec2f(16.0, 2.2); // behind a lip, and behind a bore
     const LEAST_EDGE_DEPTH_M = 0.02;
     const EDGE_PER_WAVE = 0.1;
-    const BREAKING_PRESENCE = vec2f(0.1, 0.55);
-    const BAND_GAIN = 1.1;
+    const BAND_GAIN = 1.25;
     const CALM_EDGE_FOAM = 0.25;
+    const BACKWASH_FOAM = 0.3;
     let lively = saturate(body.wave_height * LIVELY_PER_M);
-    let band = max(ramp_over(FRONT_PHASES, surf.since_crest), TRAIL_FOAM * exp(-surf.since_crest * 2.0));
+    let broken = ramp(0.95, 1.45, surf.ripeness);
+    let band = max(
+        ramp_over(mix(LIP_PHASES, BORE_PHASES, broken), surf.since_crest),
+        exp(-surf.since_crest * mix_over(TRAIL_FADING, broken)),
+    );
     let edge = ramp(LEAST_EDGE_DEPTH_M + EDGE_PER_WAVE * min(body.wave_height, 2.0), 0.0, depth);
     return max(
-        band * sqrt(surf.presence) * ramp_over(BREAKING_PRESENCE, surf.presence) * BAND_GAIN * lively,
+        max(band * BAND_GAIN * ramp(0.6, 1.0, surf.ripeness), BACKWASH_FOAM * broken) * lively,
         edge * (CALM_EDGE_FOAM + 0.5 * lively),
     );
 }
 
-// A cap where a crest breaks, in a veil of older foam that the long waves carry.
-fn whitecap_foam(compression: vec2f, shares: vec4f) -> f32 {
-    const HALF_FADE_DEVIATIONS = 1.05;
-    const LONG_WAVE_GAIN = 1.3;
-    const FADE_DEVIATIONS = 1.55;
-    const VEIL_DEVIATIONS = vec2f(0.1, 1.6);
-    const VEIL_FOAM = 0.45;
-    const VEIL_PER_COVER = 120.0;
-    const SHORT_WAVE_SHARE = 0.3;
-    let strain = compression / (water.sea.compression_deviation * sqrt(max(shares.y, 1.0)));
-    // Foam fades in over a range, of which about half shows white.
-    let onset = max(water.sea.breaking - HALF_FADE_DEVIATIONS, 0.35 * water.sea.breaking + 0.47);
-    let cap = saturate((mix(strain.x, strain.y * LONG_WAVE_GAIN, 0.5) - onset) / FADE_DEVIATIONS);
-    let veil = ramp_over(VEIL_DEVIATIONS, strain.y) * VEIL_FOAM * saturate(water.sea.whitecap_cover * VEIL_PER_COVER);
-    return max(cap, veil) * saturate(shares.y + shares.z * SHORT_WAVE_SHARE);
+// Lanes in which a strong wind has gathered old foam, from 0 to 1. Their bearing goes in steps that
+// fade into each other, so that a wind that turns does not swing them about.
+fn windrows(place: vec2f, footprint: f32) -> f32 {
+    const BEARINGS = 36.0;
+    const TILE_M = vec2f(520.0, 60.0); // along the wind, and across it
+    let bearing = atan2(frame.wind_toward.y, frame.wind_toward.x) / PI * BEARINGS;
+    let handover = ramp(0.35, 0.65, fract(bearing));
+    let lod = brilinear_lod(log2(footprint * NOISE_SIDE / TILE_M.y));
+    var sum = 0.0;
+    for (var side = 0.0; side < 2.0; side += 1.0) {
+        let weight = abs(1.0 - side - handover);
+        if weight > 0.0 {
+            let along = rotate(place, cos_sin(-fract((floor(bearing) + side) / BEARINGS) * PI));
+            let texel = pattern(WATER_NOISE, along / TILE_M, lod);
+            sum += weight * (texel.r + (texel.a - 0.5) * 0.5);
+        }
+    }
+    return ramp(0.45, 0.85, sum);
 }
 
-// The share of a pixel that foam covers, and how bright its bubbles are. Thick foam is solid,
-// and thins by opening holes.
-fn foam_lace(place: vec2f, amount: f32, tile: f32, footprint: f32) -> vec2f {
+// Foam is born solid where a crest breaks, stays thick for a moment behind it, and ages to lace, which a
+// gale draws out into streaks.
+fn whitecap_foam(place: vec2f, waves: Ripple, shares: vec4f) -> f32 {
+    const SHORT_WAVE_WEIGHT = 0.5;
+    const FRESH_STRAINS = vec2f(-0.2, 1.3);
+    const THICK_STRAINS = vec2f(-0.2, 1.9);
+    const LACE_STRAINS = vec2f(-0.9, 1.2);
+    const THICK_FOAM = 0.9;
+    const LACE_FOAM = 0.4;
+    const STREAKING_WINDS = vec2f(12.0, 26.0);
+    const STREAK_FOAM = 0.42;
+    if water.sea.leaves_foam == 0u {
+        return 0.0;
+    }
+    let weights = vec3f(1.0, 1.0, SHORT_WAVE_WEIGHT) * min(shares.xyz, vec3f(1.0)) / max(shares.xyz, vec3f(1e-3));
+    let strains = waves.compression * weights / water.sea.deviations.xyz;
+    let fresh = ramp_over(FRESH_STRAINS, dot(strains, vec3f(0.667)) - water.sea.breaking);
+
+    let bent = untiled(place);
+    let lods = log2(waves.footprint * f32(textureDimensions(wave_slopes).x) / water.sea.tiles.xy);
+    let long = textureSampleLevel(wave_slopes, tiled, bent / water.sea.tiles.x, FIRST_TRAIL, brilinear_lod(lods.x)).xy;
+    let short = textureSampleLevel(
+        wave_slopes, tiled, bent / water.sea.tiles.y, FIRST_TRAIL + 1, brilinear_lod(lods.y),
+    ).xy;
+    // Each is the greatest of several moments, which has a mean of its own.
+    let trail = (long * saturate(shares.x) + short * saturate(shares.y)) * 0.7 - vec2f(0.45, 0.6) - water.sea.breaking;
+    var lace = ramp_over(LACE_STRAINS, trail.y) * LACE_FOAM;
+    let streaking = ramp_over(STREAKING_WINDS, frame.wind_speed) * saturate(shares.y);
+    if streaking > 0.0 {
+        let lanes = windrows(place, waves.footprint);
+        lace = mix(lace, lace * 0.45 + lanes * STREAK_FOAM * (0.6 + lace), streaking);
+    }
+    return max(max(fresh * 1.15, ramp_over(THICK_STRAINS, trail.x) * THICK_FOAM), lace);
+}
+
+// The share of a pixel that foam covers, how bright its bubbles are, and how its clots face the sun. Thick
+// foam is solid, and thins by opening holes.
+fn foam_lace(place: vec2f, amount: f32, tile: f32, footprint: f32) -> vec3f {
     const DRIFT_TILES_PER_S = 0.01;
     const FINE_STARTS = 0.012;
     const FINE_WHOLE = 0.003; // footprints, in tiles
@@ -61,7 +104,12 @@ fn foam_lace(place: vec2f, amount: f32, tile: f32, footprint: f32) -> vec2f {
     const THIN_BRIGHTNESS = 0.85;
     const THICK_BRIGHTENING = 0.45;
     const BUBBLE_CONTRAST = 0.4;
-    let texel = pattern_at(WATER_NOISE, place + drift_downwind(DRIFT_TILES_PER_S) * tile, tile, footprint);
+    const CLOT_TILES = 0.012;
+    const CLOT_RELIEF = 3.0;
+    let drifted = place + drift_downwind(DRIFT_TILES_PER_S) * tile;
+    let texel = pattern_at(WATER_NOISE, drifted, tile, footprint);
+    let sunward = pattern_at(WATER_NOISE, drifted + frame.toward_sun.xz * tile * CLOT_TILES, tile, footprint);
+    let relief = (texel.r - sunward.r) * CLOT_RELIEF * saturate(amount * 2.0 - 0.6);
     var lace = texel.r + (texel.a - 0.5) * 0.3 + (texel.g - 0.5) * 0.14;
     let close = ramp(tile * FINE_STARTS, tile * FINE_WHOLE, footprint);
     if close > 0.0 {
@@ -81,8 +129,9 @@ fn foam_lace(place: vec2f, amount: f32, tile: f32, footprint: f32) -> vec2f {
     // Thin foam is a film that the water shows through.
     let cover = ramp(-blur, blur, thickness)
         * mix_over(FILM_OPACITY, saturate(thickness * 2.2 + amount * amount * 0.3));
-    return vec2f(
+    return vec3f(
         cover * ramp_over(ONSET, amount),
         THIN_BRIGHTNESS + THICK_BRIGHTENING * saturate(thickness) + bubbles * BUBBLE_CONTRAST,
+        relief,
     );
 }

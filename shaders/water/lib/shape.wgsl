@@ -1,7 +1,6 @@
 // The shape of the water's surface: wind waves, the surf that they become, and the toon swell.
 
-#import floodwater/lib/field
-#import water/lib/shore
+#import water/lib/surf
 
 var wave_displacement: texture_2d_array<f32>;
 var wave_slopes: texture_2d_array<f32>;
@@ -16,63 +15,13 @@ fn untiled(place: vec2f) -> vec2f {
             * (sin(p.yx * BEND_RAD_PER_TILE) + sin(vec2f(p.x * 0.8 + p.y * 1.3, p.x * 1.1 - p.y * 0.9) + 1.0) * 1.4);
 }
 
-// The map of shores is of time 0. Under a surge the old shore is far out to sea, and has no surf.
-fn surged_shallows(place: vec2f, still: vec2f) -> vec2f {
-    const UNNOTICED_M = 0.5;
-    const BEACH_RUN_PER_RISE = 20.0;
-    let index = flood_index(place);
-    if !HAS_FLOW || !is_on_flood_grid(index) {
-        return still;
-    }
-    let risen = max(flood_linear(flow_current, index).z - max(still.x, 0.0) - UNNOTICED_M, 0.0);
-    return still + risen * vec2f(1.0, BEACH_RUN_PER_RISE);
-}
-
 // Each cascade's share here. Long waves die as the bed rises, and ripples last to the edge.
 fn cascade_shares(body: Body, depth: f32) -> vec4f {
-    const DEPTHS_IN_WAVE_HEIGHTS = vec4f(3.0, 1.6, 0.7, 0.1);
+    const DEPTHS_IN_WAVE_HEIGHTS = vec4f(2.2, 1.3, 0.6, 0.1);
     const LEAST_DEPTH_M = 0.02;
     const SHARES_AT_EDGE = vec4f(0.0, 0.0, 0.2, 0.6);
     let room = saturate(vec4f(depth) / (body.wave_height * DEPTHS_IN_WAVE_HEIGHTS + LEAST_DEPTH_M));
     return body.cascades * max(room, SHARES_AT_EDGE);
-}
-
-struct Surf {
-    // Rises from 0 to 1 as a crest leaves this place behind, on its way to the shore.
-    since_crest: f32,
-    // How much of a breaker there is here, from 0 to 1.
-    presence: f32,
-    height: f32,
-}
-
-// Breakers run up a ramp that is made of depth and distance, so they reach every coast head on.
-fn surf_at(body: Body, place: vec2f, shallows: vec2f) -> Surf {
-    const TALLEST_BREAKER_M = 3.0;
-    const SPACING_PER_ROOT_M = 7.0;
-    const DISTANCE_WEIGHT = 0.75;
-    const DEPTH_WEIGHT = 4.0;
-    const UNEVEN_CYCLES = 0.22;
-    const BREAKER_HZ = 0.14;
-    const FIRST_SEEN_SPACINGS = 5.6;
-    const FULL_GROWN_SPACINGS = 1.2;
-    const FACE_PHASES = vec2f(0.8, 1.0);
-    const BACK_PHASES = vec2f(0.75, 0.0);
-    const MEAN_PROFILE = 0.4;
-    const HEIGHT_SHARES = vec2f(0.09, 0.2); // at the edge, and offshore
-    let size = min(body.wave_height, TALLEST_BREAKER_M);
-    let spacing = 1.0 + SPACING_PER_ROOT_M * sqrt(size);
-    let offshore = max(shallows.y, 0.0) * DISTANCE_WEIGHT + max(shallows.x, 0.0) * DEPTH_WEIGHT;
-    let along = place / spacing;
-    let uneven = sin(along.x * 0.31 + sin(along.y * 0.23) * 2.0) + sin(along.y * 0.37 + sin(along.x * 0.19) * 2.0);
-    let phase = 2.0 * sqrt(offshore / spacing + 0.1) + uneven * UNEVEN_CYCLES + cycle(BREAKER_HZ);
-    let since_crest = fract(phase);
-    let presence = ramp(spacing * FIRST_SEEN_SPACINGS, spacing * FULL_GROWN_SPACINGS, offshore)
-        * (0.72 + 0.28 * sin(TAU * phase + uneven * 4.0) * sin(uneven * 2.0 + 1.0));
-    // A steep face, and a long back.
-    let profile = ramp_over(FACE_PHASES, since_crest) + ramp_over(BACK_PHASES, since_crest) - MEAN_PROFILE;
-    return Surf(
-        since_crest, presence, profile * presence * size * mix_over(HEIGHT_SHARES, ramp(0.0, size + 0.01, shallows.x)),
-    );
 }
 
 // Three sines along x plus three along z: the height, and its slope along each.
@@ -89,32 +38,52 @@ fn toon_swell(body: Body, place: vec2f) -> vec3f {
     return vec3f(dot(weights, sin(x) + sin(z)), dot(weights * rates, cos(x)), dot(weights * rates * Z_RATE, cos(z)));
 }
 
+// One cascade's displacement and compression, at a place that has been `untiled`.
+fn displacement_of(bent: vec2f, cascade: i32, spacing: f32) -> vec4f {
+    let side = f32(textureDimensions(wave_displacement).x);
+    let lod = log2(spacing * side / water.sea.tiles[cascade]) - 1.0;
+    return textureSampleLevel(wave_displacement, tiled, bent / water.sea.tiles[cascade] + 0.5 / side, cascade, lod);
+}
+
+// By how many deviations the compression of the two longest cascades is past what breaks a crest.
+fn overstrain(compression: f32) -> f32 {
+    return compression / length(water.sea.deviations.xy) - water.sea.breaking;
+}
+
+// Stokes's second order lifts crests and fills troughs, and a crest that breaks topples downwind.
+fn steepened(body: Body, linear: vec4f) -> vec3f {
+    const PEAKING = 1.3;
+    const TOPPLING_STRAINS = vec2f(-0.4, 1.6);
+    const TOPPLE_LENGTHS = vec2f(0.06, 0.012); // forward and up
+    let in_deviations = clamp(linear.y * 4.0 / (body.wave_height + 1e-3), -3.0, 3.0);
+    let steepness = min(water.sea.peak_wavenumber * body.wave_height / 4.0, 0.1);
+    let peak = PEAKING * steepness * body.wave_height / 4.0 * (square(in_deviations) - 1.0);
+    let topple = TOPPLE_LENGTHS * ramp_over(TOPPLING_STRAINS, overstrain(linear.w)) * ramp(-0.5, 1.0, in_deviations)
+        * min(water.sea.breaker_lengths.y, 4.0 * body.wave_height);
+    return linear.xyz + vec3f(frame.wind_toward.x, 0.0, frame.wind_toward.y) * topple.x + UP * (peak + topple.y);
+}
+
 // How far the ocean at `place` has moved, leaving out waves too short for a mesh of this `spacing`.
 fn displacement_at(place: vec2f, spacing: f32) -> vec3f {
     const RESOLVED_SWELLS = vec2f(0.3, 0.1);
     const SHORE_SHARE = vec2f(0.25, 1.0);
     const SHOALING_DEPTHS_M = vec2f(0.0, 5.0);
     const FULL_VERTICES_A_TILE = 20.0;
-    const SURF_SPACINGS_M = vec2f(4.0, 1.5);
     const FEWEST_VERTICES_A_TILE = 10.0;
     let body = water.bodies[OCEAN];
-    let shallows = surged_shallows(place, shallows_at(site_at(place)));
+    let shallows = sea_shallows(place);
     let surge = UP * surge_at(place, body.level);
     if body.toon == 1u {
         return surge + UP * toon_swell(body, place).x * ramp_over(RESOLVED_SWELLS, spacing / body.swell_scale)
             * mix_over(SHORE_SHARE, ramp_over(SHOALING_DEPTHS_M, shallows.x));
     }
     let shares = cascade_shares(body, shallows.x) * saturate(2.0 - spacing * FULL_VERTICES_A_TILE / water.sea.tiles);
-    let side = f32(textureDimensions(wave_displacement).x);
     let bent = untiled(place);
-    var moved = surge + UP * surf_at(body, place, shallows).height * ramp_over(SURF_SPACINGS_M, spacing);
+    var sum = vec4f(0.0);
     for (var cascade = 0; cascade < 4 && spacing * FEWEST_VERTICES_A_TILE < water.sea.tiles[cascade]; cascade++) {
-        let lod = log2(spacing * side / water.sea.tiles[cascade]) - 1.0;
-        let uv = bent / water.sea.tiles[cascade] + 0.5 / side;
-        moved += textureSampleLevel(wave_displacement, tiled, uv, cascade, lod).xyz
-            * shares[cascade];
+        sum += displacement_of(bent, cascade, spacing) * shares[cascade] * vec4f(1.0, 1.0, 1.0, f32(cascade < 2));
     }
-    return moved;
+    return surge + steepened(body, sum) + surf_displacement(surf_at(body, place, shallows), place, shallows, spacing);
 }
 
 // The height of the ocean over a place. Waves move water sideways too, so this first finds the
@@ -133,8 +102,10 @@ struct Ripple {
     broad_slope: vec2f,
     // Of the waves too small for the pixel, as in LEAN mapping (Olano and Baker 2010).
     variance: f32,
-    // Of crests, now or lately: of all that can break, and of the long waves alone.
-    compression: vec2f,
+    // Of each of the three longest cascades.
+    compression: vec3f,
+    // The metres that they were filtered over.
+    footprint: f32,
 }
 
 // `footprint_minor` and `footprint_major` are the metres across a pixel's short and long sides.
@@ -155,7 +126,7 @@ fn waves_at(place: vec2f, shares: vec4f, footprint_minor: f32, footprint_major: 
     let side = f32(textureDimensions(wave_slopes).x);
     let footprint = footprint_minor * pow(footprint_major / footprint_minor, ANISOTROPY_EXPONENT);
     let bent = untiled(place);
-    var sum = Ripple(vec2f(0.0), vec2f(0.0), water.sea.unresolved_variance * square(shares.w), vec2f(0.0));
+    var sum = Ripple(vec2f(0.0), vec2f(0.0), water.sea.unresolved_variance * square(shares.w), vec3f(0.0), footprint);
     for (var cascade = 0; cascade < 4; cascade++) {
         let share = shares[cascade];
         let tile = water.sea.tiles[cascade];
@@ -170,7 +141,7 @@ fn waves_at(place: vec2f, shares: vec4f, footprint_minor: f32, footprint_major: 
         sum.broad_slope = sum.slope;
         sum.slope += texel.xy * share;
         sum.variance += max(texel.z - dot(texel.xy, texel.xy), 0.0) * share * share * minified;
-        sum.compression += texel.w * share * vec2f(f32(cascade < 3), f32(cascade < 2));
+        sum.compression += texel.w * share * vec3f(vec3i(cascade) == vec3i(0, 1, 2));
     }
     // Close by, ever smaller copies of the shortest waves stand for those shorter still. A gale's
     // cascades are all long, so it needs the most.

@@ -55,7 +55,7 @@ fn caustics(position: vec3f, shore: Shore, footprint: f32) -> vec3f {
 fn washed(dry: Surface, shore: Shore) -> Surface {
     const LEAST_REACH_M = 0.05;
     const REACH_PER_WAVE = 0.2;
-    const TALLEST_WAVE_M = 3.0;
+    const TALLEST_WAVE_M = 12.0;
     const SOAKED_SHARE = 0.65;
     const DRY_INLAND_M = 40.0;
     const WET_INLAND_M = 20.0;

@@ -24,7 +24,11 @@ pub(crate) fn draw(
     (lit, depth): (Option<&Texture>, &Texture),
     light: &mut Texture,
 ) {
-    let Some(soundings) = floodwater.soundings.as_ref().filter(|_| stage.shot.effects.foam) else {
+    let Some(soundings) = floodwater
+        .soundings
+        .as_ref()
+        .filter(|_| stage.shot.effects.foam && stage.shot.effects.spray)
+    else {
         return;
     };
     let view = &stage.main;

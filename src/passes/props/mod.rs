@@ -43,7 +43,8 @@ pub(crate) struct Props {
     lamp_shadows: Option<Texture>,
     vertices: Buffer,
     indices: Buffer,
-    buoyancy: Option<Texture>,
+    /// How each floating prop lies.
+    pub buoyancy: Option<Texture>,
     bindings: Bindings,
 }
 
@@ -95,7 +96,7 @@ impl Props {
         let placed = Vec::from_iter(props.map(|((prop, pose), keys)| {
             floaters.extend(Floater::of(prop, pose));
             let floater = if pose.afloat.is_some() { floaters.len() as i32 - 1 } else { -1 };
-            Placed::new(prop, pose, floater, keys.mirrored, stage.keys.wind.speed)
+            Placed::new(prop, pose, floater, keys.mirrored, water.sea_reach())
         }));
         let buoyancy = water.float(graph, stage, &floaters);
         let mut bindings = Bindings::default();
@@ -139,7 +140,7 @@ impl Props {
         } else {
             bindings.uniform(graph, "lamps", &chosen);
         }
-        Lamps { count: chosen.count, bulbs, bindings }
+        Lamps { count: chosen.count, bulbs, casters: lamps::casters(&chosen, focus), bindings }
     }
 }
 
@@ -205,7 +206,7 @@ impl Placed {
         Mounted { lamp, origin: origin.into(), floater, shadow_from_world, beam: lamps::ALL_ROUND }
     }
 
-    fn new(prop: &Prop, pose: &Pose, floater: i32, mirrored: bool, wind_speed: f32) -> Self {
+    fn new(prop: &Prop, pose: &Pose, floater: i32, mirrored: bool, wave_reach: f32) -> Self {
         let turned = Affine3A::from_rotation_y(-pose.bearing) * prop.local_from_model;
         let [x, y, z, _] = Mat4::from(turned).transpose().to_cols_array_2d();
         let origin = pose.position.as_vec3();
@@ -213,7 +214,7 @@ impl Placed {
         if pose.afloat.is_some() || pose.bearing != 0.0 {
             let radius = least.xz().abs().max(greatest.xz().abs()).length();
             let sway = if pose.afloat.is_some() {
-                0.02 * wind_speed * wind_speed + 0.5 + 0.2 * radius.max(greatest.y)
+                wave_reach + 0.5 + 0.2 * radius.max(greatest.y)
             } else {
                 0.0
             };

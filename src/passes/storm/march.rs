@@ -5,7 +5,7 @@ use glam::{UVec2, Vec2};
 use crate::camera::{View, ViewKind};
 use crate::gpu::uniform::uniform;
 use crate::graph::{Bindings, Graph, Texture, TextureShape};
-use crate::passes::{HALF, Stage};
+use crate::passes::{HALF, Stage, binds};
 use crate::quality::MarchQuality;
 
 /// The most steps that the rays of one submission could take between them.
@@ -27,13 +27,34 @@ uniform! {
 }
 
 /// The cloud in front of each texel's farthest and nearest surface, and what lies between the two.
-pub(super) struct Marched {
-    pub far: Texture,
-    pub near: Texture,
-    pub between: Texture,
+pub(crate) struct Marched {
     /// Kilometres to it times its opacity, and that opacity.
     pub depth: Texture,
+    bindings: Bindings,
 }
+binds!(Marched);
+
+/// A kind of cloud: its shader, and the names of its pass and its texture in the camera's view, a
+/// mirror and the environment map.
+pub(crate) struct Kind(&'static str, [[&'static str; 2]; 3]);
+
+pub(super) const STORM: Kind = Kind(
+    "storm/march",
+    [
+        ["storm march", "storm"],
+        ["storm mirror march", "storm mirror"],
+        ["storm environment march", "storm environment"],
+    ],
+);
+
+pub(crate) const CUMULUS: Kind = Kind(
+    "cumulus/march",
+    [
+        ["cumulus march", "cumulus"],
+        ["cumulus mirror march", "cumulus mirror"],
+        ["cumulus environment march", "cumulus environment"],
+    ],
+);
 
 /// The size of a view's march.
 fn size(stage: &Stage, view: &View) -> UVec2 {
@@ -57,24 +78,25 @@ pub(super) fn mist(graph: &mut Graph, stage: &Stage, view: &View, storm: &Bindin
     mist
 }
 
-/// `inputs` has the storm, the sky, and the view's `light` and `storm_mist`.
-pub(super) fn cloud(
+/// `inputs` has the cloud, the sky, and the view's `light`.
+pub(crate) fn cloud(
     graph: &mut Graph,
     stage: &Stage,
     view: &View,
-    march: MarchQuality,
+    Kind(shader, names): &Kind,
     inputs: &Bindings,
 ) -> Marched {
-    let (pass_name, texture_name) = match view.kind {
-        ViewKind::Main => ("storm march", "storm"),
-        ViewKind::Environment => ("storm environment march", "storm environment"),
-        _ => ("storm mirror march", "storm mirror"),
+    let [pass_name, texture_name] = match view.kind {
+        ViewKind::Main => names[0],
+        ViewKind::Environment => names[2],
+        _ => names[1],
     };
     let size = size(stage, view);
     let [mut far, mut near, mut between, mut depth] =
-        [texture_name, "storm near", "storm between", "storm depth"]
+        [texture_name, "cloud near", "cloud between", "cloud depth"]
             .map(|name| graph.texture(name, TextureShape::flat(size, HALF)));
     let quality = &stage.quality.storm;
+    let march = if view.kind == ViewKind::Main { quality.march } else { quality.lesser_march };
     let MarchQuality { step, step_growth, skip_scale, opacity_per_sample, max_steps } = march;
     // Each sample of a picture steps through the cloud at other depths.
     let step = step * (1.0 + STEP_JITTER * stage.shot.sample.phase);
@@ -93,7 +115,7 @@ pub(super) fn cloud(
             first_row,
         };
         stage
-            .pass(graph, view, pass_name, "storm/march")
+            .pass(graph, view, pass_name, shader)
             .with(inputs)
             .uniform("settings", &march)
             .constant("FINE_DETAIL", quality.fine_detail)
@@ -104,5 +126,11 @@ pub(super) fn cloud(
             .write("depth_result", &mut depth)
             .dispatch_2d(size.with_y(rows.min(size.y - first_row)));
     }
-    Marched { far, near, between, depth }
+    let mut bindings = Bindings::default();
+    bindings
+        .read("far_cloud", &far)
+        .read("near_cloud", &near)
+        .read("between", &between)
+        .read("cloud_depth", &depth);
+    Marched { depth, bindings }
 }

@@ -2,7 +2,7 @@
 //! `docs/storm.md` tells how the parts fit together.
 
 mod lightning;
-mod march;
+pub(super) mod march;
 mod model;
 mod random;
 mod strikes;
@@ -13,11 +13,13 @@ mod volumes;
 use glam::{Mat4, Vec2, Vec3, Vec3Swizzles, Vec4};
 use lightning::Flash;
 use model::{DECK, Model, StormUniform};
+pub(super) use random::Random;
 pub(crate) use volumes::State;
+pub(super) use volumes::detail;
 
 use super::sky::Sky;
 use super::{Stage, binds};
-use crate::camera::{View, ViewKind};
+use crate::camera::View;
 use crate::gpu::uniform::uniform;
 use crate::graph::{Bindings, Graph, Texture};
 
@@ -59,6 +61,8 @@ struct Lamp {
 /// storm has one too, which neither shades nor lights.
 pub(crate) struct Storm<'a> {
     cloud: Option<Cloud<'a>>,
+    /// Where the orb and the flash are, if they shine.
+    pub(super) lamps: [Option<Vec3>; 2],
     bindings: Bindings,
 }
 binds!(Storm<'_>);
@@ -80,7 +84,7 @@ impl<'a> Storm<'a> {
             let dark =
                 LightUniform { lamps: [Vec4::W; 2], deck_thickness: 1.0, ..Default::default() };
             bindings.uniform(graph, "storm_light", &dark).read_or_blank("storm_shadow", None);
-            return Self { cloud: None, bindings };
+            return Self { cloud: None, lamps: [None; 2], bindings };
         };
         let model = Model::new(stage, keys);
         let flash = Flash::of(stage, &model);
@@ -94,7 +98,14 @@ impl<'a> Storm<'a> {
             .uniform(graph, "storm_light", &light_uniform(stage, &model, lamps))
             .read("storm_shadow", &shadow);
         volumes.with(&bindings);
-        Self { cloud: Some(Cloud { model, flash, bindings: volumes }), bindings }
+        let lamps = [lamps[0], lamps[1]].map(|lamp| {
+            (lamp.light != Vec3::ZERO).then(|| model.world_from_upright(lamp.position))
+        });
+        Self { cloud: Some(Cloud { model, flash, bindings: volumes }), lamps, bindings }
+    }
+
+    pub(crate) fn is_drawn(&self) -> bool {
+        self.cloud.is_some()
     }
 
     /// x and z of its axis, and the cosine and sine of how far it has turned.
@@ -122,17 +133,13 @@ impl<'a> Storm<'a> {
         let mist = march::mist(graph, stage, view, &cloud.bindings);
         let mut inputs = Bindings::default();
         inputs.with(sky).with(cloud).read("light", &light).read("storm_mist", &mist);
-        let quality = &stage.quality.storm;
-        let steps = if view.kind == ViewKind::Main { quality.march } else { quality.lesser_march };
-        let marched = march::cloud(graph, stage, view, steps, &inputs);
-        inputs.read("between", &marched.between);
+        let marched = march::cloud(graph, stage, view, &march::STORM, &inputs);
+        inputs.with(&marched);
 
         let mut result = graph.texture_like(&light);
         stage
             .pass(graph, view, "storm composite", "storm/composite")
             .with(&inputs)
-            .read("far_cloud", &marched.far)
-            .read("near_cloud", &marched.near)
             .target(&mut result)
             .draw_fullscreen();
         if stage.shot.effects.orb {

@@ -55,10 +55,22 @@ struct OcclusionInputs {
     orb: Vec3,
 }
 
-pub(super) fn baked(graph: &mut Graph, state: &mut State, model: &Model) -> Bindings {
+/// The billows and wisps that any cloud is carved with, and their slopes.
+pub(crate) fn detail(graph: &mut Graph, state: &mut State) -> (Texture, Texture) {
     let detail = state
         .detail
         .get(graph, (), |graph, ()| noise(graph, "storm detail", "storm/noise::detail"));
+    let kept = graph.persist(&detail);
+    let slopes = state.slopes.get(graph, kept, |graph, detail| {
+        let mut inputs = Bindings::default();
+        inputs.read("storm_detail", &graph.resume(detail));
+        bake(graph, &inputs, "storm slopes", "storm/normals::detail", NOISE_SIZE)
+    });
+    (detail, slopes)
+}
+
+pub(super) fn baked(graph: &mut Graph, state: &mut State, model: &Model) -> Bindings {
+    let (detail, slopes) = detail(graph, state);
     let eddies = state
         .eddies
         .get(graph, (), |graph, ()| noise(graph, "storm eddies", "storm/noise::eddies"));
@@ -71,11 +83,6 @@ pub(super) fn baked(graph: &mut Graph, state: &mut State, model: &Model) -> Bind
         detail: graph.persist(&detail),
         eddies: graph.persist(&eddies),
     };
-    let slopes = state.slopes.get(graph, form.detail.clone(), |graph, detail| {
-        let mut inputs = Bindings::default();
-        inputs.read("storm_detail", &graph.resume(detail));
-        bake(graph, &inputs, "storm slopes", "storm/normals::detail", NOISE_SIZE)
-    });
     let shape = state.shape.get(graph, form.clone(), |graph, form| {
         let mut inputs = form.bindings(graph, Vec3::ZERO);
         let distances = bake(graph, &inputs, "storm distances", "storm/shape", SHAPE_SIZE);

@@ -5,6 +5,7 @@ use glam::{Mat4, Vec2};
 use crate::camera::View;
 use crate::gpu::uniform::uniform;
 use crate::graph::{Bindings, Graph, Persistent, Texture, TextureShape};
+use crate::passes::cumulus::Cumulus;
 use crate::passes::props::{self, Props};
 use crate::passes::storm::Storm;
 use crate::passes::water::Water;
@@ -21,6 +22,7 @@ uniform! {
         jitter: Vec2,
         storm_centre: Vec2,
         storm_turn: Vec2,
+        cloud_shift: Vec2,
         seconds: f32,
     }
 }
@@ -88,6 +90,11 @@ impl Motion {
             jitter: stage.shot.sample.jitter,
             storm_centre,
             storm_turn: Vec2::from_angle(last.storm_turn.angle_to(storm_turn) * CLOUD_TURN_GAIN),
+            cloud_shift: if movers.storm.is_drawn() {
+                Vec2::ZERO
+            } else {
+                Cumulus::velocity(stage) * (last.time - time) as f32
+            },
             seconds: (time - last.time) as f32,
         };
 
@@ -111,7 +118,7 @@ impl Motion {
             .read_or_blank("prop_motion", prop_motion.as_ref())
             .read_or_blank("last_wave_displacement", last_waves.as_ref())
             .constant("HAS_MOVING_PROPS", prop_motion.is_some())
-            .constant("HAS_STORM", stage.keys.storm.is_some());
+            .constant("HAS_CLOUD", stage.keys.storm.is_some() || Cumulus::is_wanted(stage));
         let pass = stage
             .pass(graph, view, "motion vectors", "taa/motion")
             .with(movers.water)

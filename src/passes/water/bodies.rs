@@ -41,7 +41,13 @@ uniform! {
 
 impl BodyLook {
     /// `fetch` is the metres of water that the wind blows over; the ocean has no such limit.
-    pub(crate) fn new(stage: &Stage, look: &WaterLook, level: f64, fetch: Option<f32>) -> Self {
+    fn new(
+        stage: &Stage,
+        spectrum: &Spectrum,
+        look: &WaterLook,
+        level: f64,
+        fetch: Option<f32>,
+    ) -> Self {
         let effects = stage.shot.effects;
         let toon = effects.toon || look.style == Style::Toon;
         let usual = if fetch.is_some() { INLAND_COLOR } else { SEA_COLOR };
@@ -51,10 +57,9 @@ impl BodyLook {
         let tint = 1.5 - scatter / scatter.max_element().max(1e-4);
         let clarity = look.clarity.unwrap_or(if fetch.is_some() { 6.0 } else { 18.0 });
 
-        let spectrum = Spectrum::of(stage);
-        let strongest = Spectrum::new(Spectrum::strongest_wind(stage));
+        let strongest = spectrum.in_wind(Spectrum::strongest_wind(stage));
         let pattern_height =
-            fetch.map_or(strongest.significant_height(), |it| strongest.limited_by_fetch(it).1);
+            fetch.map_or(Spectrum::highest(stage), |it| strongest.limited_by_fetch(it).1);
         let (cascades, wave_height) =
             fetch.map_or((Vec4::ONE, spectrum.significant_height()), |fetch| {
                 let (shares, height) = spectrum.limited_by_fetch(fetch);
@@ -82,22 +87,28 @@ impl BodyLook {
 
     /// The ocean, then each lake, and from `FIRST_RIVER` on each river; with a flow, each at the
     /// level that it has come to, and last floodwater, at its level by the camera.
-    pub(super) fn all(stage: &Stage, flow: Option<&Soundings>) -> Vec<Self> {
+    pub(super) fn all(stage: &Stage, spectrum: &Spectrum, flow: Option<&Soundings>) -> Vec<Self> {
         let ocean = stage.keys.ocean.as_ref().zip(stage.world.scene.sea_levels());
         let ocean = ocean.map(|(keys, [_, highest])| Self {
             drawdown: (highest - keys.level) as f32,
-            ..Self::new(stage, &keys.look, keys.level, None)
+            ..Self::new(stage, spectrum, &keys.look, keys.level, None)
         });
         let lakes = stage.world.lakes.iter().zip(&stage.keys.lake);
         let lakes = lakes.map(|(lake, keys)| Self {
             drawdown: (lake.levels[1] - lake.level) as f32,
             fade_depth: keys.fade_depth,
-            ..Self::new(stage, &keys.look, lake.level, Some(lake.area.sqrt().max(1.0) as f32))
+            ..Self::new(
+                stage,
+                spectrum,
+                &keys.look,
+                lake.level,
+                Some(lake.area.sqrt().max(1.0) as f32),
+            )
         });
         let absent = Self { level: NO_LEVEL, ..Self::default() };
         let mut all = Vec::from_iter(std::iter::once(ocean.unwrap_or(absent)).chain(lakes));
         for (river, number) in stage.keys.river.iter().zip(FIRST_RIVER as usize..) {
-            let look = Self::new(stage, &river.look, NO_LEVEL.into(), Some(river.width));
+            let look = Self::new(stage, spectrum, &river.look, NO_LEVEL.into(), Some(river.width));
             all.resize(number, absent);
             all.push(Self { cascades: Vec4::ZERO, ..look });
         }
@@ -110,7 +121,7 @@ impl BodyLook {
         let source = stage.keys.lake.first().map(|lake| lake.look.clone()).unwrap_or_default();
         let level = flow.eye.map_or(stage.floor, |it| it.level);
         all.resize(Body::Floodwater.number() as usize, absent);
-        all.push(Self::new(stage, &source, level.into(), Some(FLOOD_FETCH_M)));
+        all.push(Self::new(stage, spectrum, &source, level.into(), Some(FLOOD_FETCH_M)));
         all
     }
 

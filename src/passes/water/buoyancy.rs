@@ -46,9 +46,10 @@ pub(super) fn float(
     stage: &Stage,
     water: &Bindings,
     floaters: &[Floater],
+    name: &'static str,
 ) -> Option<Texture> {
     (!floaters.is_empty()).then(|| {
-        let mut lies = graph.texture("buoyancy", TextureShape::flat(SIZE, HALF));
+        let mut lies = graph.texture(name, TextureShape::flat(SIZE, HALF));
         let pass = graph.pass("buoyancy", "water/buoyancy").with(stage).with(water);
         pass.instances(floaters).target(&mut lies).draw_quads(floaters.len() as u32);
         lies

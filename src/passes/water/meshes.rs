@@ -39,6 +39,7 @@ pub(super) struct Meshes {
     lakes: Option<(Buffer, Buffer)>,
     tile_indices: Option<Buffer>,
     tiles: Vec<Tile>,
+    quads: u32,
     /// Of each lake.
     levels: Vec<f32>,
     has_polders: bool,
@@ -80,7 +81,7 @@ impl Meshes {
             |graph, (lakes, topology)| topology.upload(graph, merged_triangles(lakes)),
         );
 
-        let quads = stage.keys.ocean.as_ref().map(|_| stage.quality.water.tile_quads);
+        let quads = stage.keys.ocean.as_ref().map(|_| ocean::quads(stage, sea));
         let tile_indices = indices.tile.get_if(
             graph,
             quads.map(|quads| (quads, topology)),
@@ -101,6 +102,7 @@ impl Meshes {
             lakes: vertices.zip(lake_indices),
             tile_indices,
             tiles,
+            quads: quads.unwrap_or(0),
             levels,
             has_polders,
         }
@@ -136,7 +138,7 @@ impl Meshes {
                 .draw_all(draws.collect());
         }
         if let Some(indices) = &self.tile_indices {
-            let quads = stage.quality.water.tile_quads;
+            let quads = self.quads;
             attach(stage.pass(graph, view, name, ocean_shader))
                 .constant("QUADS", quads)
                 .constant("HAS_POLDERS", self.has_polders)

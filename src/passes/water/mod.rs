@@ -3,10 +3,12 @@
 
 mod bodies;
 mod buoyancy;
+mod hulls;
 mod meshes;
 mod mirrors;
 mod ocean;
 mod spectrum;
+mod spray;
 #[cfg(test)]
 mod tests;
 mod wakes;
@@ -15,6 +17,7 @@ mod waves;
 use bodies::{BodyLook, MOST_BODIES, NO_LEVEL};
 pub(crate) use buoyancy::Floater;
 use glam::{Mat4, Vec2, Vec3, Vec3Swizzles, Vec4};
+pub(crate) use hulls::{Hulls, State as HullState};
 use meshes::{Meshes, Topology};
 pub(crate) use mirrors::Mirror;
 use spectrum::Spectrum;
@@ -47,6 +50,8 @@ pub(crate) struct Water {
     pub(super) displacement: Option<Texture>,
     faces: Meshes,
     wireframe: Option<Meshes>,
+    /// How far the waves rise at the camera, if it is close over them.
+    eye_lift: Option<Texture>,
     bindings: Bindings,
 }
 binds!(Water);
@@ -104,7 +109,8 @@ impl Water {
         floodwater: &Floodwater,
     ) -> Self {
         let flow = floodwater.soundings.as_ref();
-        let (bodies, spectrum) = (BodyLook::all(stage, flow), Spectrum::of(stage));
+        let spectrum = Spectrum::of(stage);
+        let bodies = BodyLook::all(stage, &spectrum, flow);
         let has_water =
             stage.keys.ocean.is_some() || stage.world.lakes.len() + stage.world.rivers.len() > 0;
         let eye = stage.main.eye;
@@ -127,7 +133,7 @@ impl Water {
             reflection: stage.shot.effects.reflection,
             refraction: stage.shot.effects.refraction,
             caustics: stage.shot.effects.caustics,
-            mesh_spacing: ocean::mesh_spacing(stage.quality.water.tile_quads),
+            mesh_spacing: ocean::mesh_spacing(ocean::quads(stage, &bodies[0])),
             nearby_body: nearby.map_or(-1, |body| body.number() as i32),
             sea: SeaUniform::from(&spectrum),
             bodies: std::array::from_fn(|index| bodies.get(index).copied().unwrap_or_default()),
@@ -140,8 +146,7 @@ impl Water {
             .constant("HAS_RIVERS", !stage.world.rivers.is_empty())
             .constant("HAS_WATER", has_water);
 
-        let is_rough =
-            spectrum.strength > 0.0 && bodies.iter().any(|body| body.cascades != Vec4::ZERO);
+        let is_rough = !spectrum.is_flat() && bodies.iter().any(|body| body.cascades != Vec4::ZERO);
         let waves = is_rough.then(|| waves::simulate(graph, stage, &bindings));
         let wakes = patches.map(|patches| wakes::draw(graph, stage, &projector, &patches));
         bindings
@@ -155,7 +160,14 @@ impl Water {
         let faces = meshes(Topology::Faces);
         let wireframe = stage.shot.effects.wireframe.then(|| meshes(Topology::Edges));
         let displacement = waves.map(|waves| waves.displacement);
-        Self { bodies, nearby, mirrors, displacement, faces, wireframe, bindings }
+        let buoy = (nearby == Some(Body::Ocean)).then(|| Floater::buoy(eye.xz(), Body::Ocean));
+        let eye_lift = buoyancy::float(graph, stage, &bindings, buoy.as_slice(), "eye lift");
+        Self { bodies, nearby, mirrors, displacement, faces, wireframe, eye_lift, bindings }
+    }
+
+    /// How far the ocean's surface can stray from its level.
+    pub(crate) fn sea_reach(&self) -> f32 {
+        self.bodies[0].reach()
     }
 
     /// A texel for each floater, row by row: how far it is lifted, and its slope along x and z.
@@ -165,7 +177,7 @@ impl Water {
         stage: &Stage,
         floaters: &[Floater],
     ) -> Option<Texture> {
-        buoyancy::float(graph, stage, &self.bindings, floaters)
+        buoyancy::float(graph, stage, &self.bindings, floaters, "buoyancy")
     }
 
     /// The nearest water at each pixel of the main view, as `water/lib/gbuffer.wgsl` packs it. Its
@@ -175,6 +187,7 @@ impl Water {
         graph: &mut Graph,
         stage: &Stage,
         floodwater: &Floodwater,
+        hulls: &Hulls,
         land: &mut GBuffer,
     ) -> Option<Texture> {
         let mut gbuffer =
@@ -182,7 +195,10 @@ impl Water {
         let GBuffer { packed, depth } = land;
         let packed = graph.is_written(packed).then_some(&*packed);
         self.faces.draw(graph, stage, |pass| {
-            pass.with(self).read_or_blank("gbuffer", packed).target(&mut gbuffer).depth(depth)
+            (pass.with(self).with(hulls).read_or_blank("eye_lift", self.eye_lift.as_ref()))
+                .read_or_blank("gbuffer", packed)
+                .target(&mut gbuffer)
+                .depth(depth)
         });
         if let Some(surface) = &floodwater.surface {
             let pass = stage.pass(graph, &stage.main, "floodwater", "floodwater/mesh").with(self);

@@ -2,7 +2,9 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
+use super::bodies::BodyLook;
 use crate::camera::View;
+use crate::passes::Stage;
 
 /// A tile is split when the camera is nearer than this many of its sides.
 const SPLIT_DISTANCE: f32 = 2.0;
@@ -18,6 +20,13 @@ pub(super) struct Tile {
     cell: f32,
     range: f32,
     extent: [Vec2; 2],
+}
+
+/// Squares along a tile's side. A high sea stands against the sky, so its outline needs more.
+pub(super) fn quads(stage: &Stage, sea: &BodyLook) -> u32 {
+    const HIGH_SEA_M: f32 = 4.0;
+    let quality = &stage.quality.water;
+    if sea.pattern_height < HIGH_SEA_M { quality.tile_quads } else { quality.high_sea_tile_quads }
 }
 
 /// Metres between vertices for each metre from the eye, on average.
@@ -46,7 +55,7 @@ pub(super) fn tiles(
 ) -> Vec<Tile> {
     // Cells are powers of two, so that neighbours agree on their vertices to the last bit.
     let smallest = SMALLEST_TILE_M
-        .max(reach / 2.0)
+        .max(reach / 3.0)
         .max((view.eye.y - level).abs() / 8.0)
         .max(view.eye.xz().length() / 1e5);
     let finest_cell = (smallest / quads as f32).log2().ceil().exp2();

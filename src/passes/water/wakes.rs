@@ -15,6 +15,8 @@ use crate::world::{Pose, Prop};
 const WAKE_SEGMENTS: u32 = 28;
 /// Kelvin's wedge, and a little more for its edge to fade in.
 const WAKE_SPREAD: f32 = 0.46;
+/// For how long the water that a hull has churned can be seen, for each metre of its beam, and at most.
+const LANE_SECONDS: (f32, f32) = (12.0, 120.0);
 const MOST_PATCHES: usize = 20_000;
 
 /// A quadrilateral of disturbed water, as `water/wakes.wgsl` reads it.
@@ -25,7 +27,7 @@ pub(super) struct Patch {
     level: f32,
     kind: u32,
     /// For a wake: the hull's half length and half beam, its speed, and the wake's length.
-    /// For rings: size and age. For foam: size and strength.
+    /// For a lane: the same, with the lane's length. For rings: size and age. For foam: size and strength.
     form: [f32; 4],
 }
 
@@ -42,6 +44,7 @@ struct End {
 const WAKE: u32 = 0;
 const RINGS: u32 = 1;
 const FOAM: u32 = 2;
+const LANE: u32 = 3;
 
 /// The camera, widened to cover water that waves lift into view, and kept off the surface.
 pub(super) fn projector(stage: &Stage, nearest: &BodyLook) -> View {
@@ -134,7 +137,8 @@ pub(super) fn draw(
     disturbance
 }
 
-/// A widening ribbon from the bow back along the way that the prop has come.
+/// Two widening ribbons from the bow back along the way that the prop has come: its waves, and the
+/// longer lane of its foam.
 fn wake(
     patches: &mut Vec<Patch>,
     prop: &Prop,
@@ -144,22 +148,21 @@ fn wake(
 ) {
     let half = half_hull(prop);
     let length = (now.speed * (10.0 + half.y * 2.0)).min(half.y * 24.0) + half.y * 3.0;
-    let end = |segment: u32| {
-        let behind_bow = length * (segment as f32 / WAKE_SEGMENTS as f32).powf(1.5);
-        let pose = pose_at_age((behind_bow - half.y) / now.speed.max(1e-3));
-        End {
-            middle: pose.position.xz().as_vec2(),
-            across: Vec2::from_angle(pose.bearing) * (half.x * 1.6 + behind_bow * WAKE_SPREAD),
-            along: behind_bow,
-        }
-    };
-    let ends: Vec<End> = (0..=WAKE_SEGMENTS).map(end).collect();
-    patches.extend(ends.windows(2).map(|pair| Patch {
-        ends: [pair[0], pair[1]],
-        level,
-        kind: WAKE,
-        form: [half.y, half.x, now.speed.max(1e-3), length],
-    }));
+    let lane = now.speed * (LANE_SECONDS.0 * 2.0 * half.x).min(LANE_SECONDS.1) + half.y * 3.0;
+    for (kind, length, spread) in [(WAKE, length, WAKE_SPREAD), (LANE, lane, 0.05)] {
+        let end = |segment: u32| {
+            let behind_bow = length * (segment as f32 / WAKE_SEGMENTS as f32).powf(1.5);
+            let pose = pose_at_age((behind_bow - half.y) / now.speed.max(1e-3));
+            End {
+                middle: pose.position.xz().as_vec2(),
+                across: Vec2::from_angle(pose.bearing) * (half.x * 1.6 + behind_bow * spread),
+                along: behind_bow,
+            }
+        };
+        let ends = Vec::from_iter((0..=WAKE_SEGMENTS).map(end));
+        let form = [half.y, half.x, now.speed.max(1e-3), length];
+        patches.extend(ends.array_windows().map(|&ends| Patch { ends, level, kind, form }));
+    }
 }
 
 impl Patch {

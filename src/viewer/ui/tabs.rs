@@ -33,6 +33,7 @@ pub(super) fn sky(ui: &mut Ui, form: &mut Form, session: &Session) {
     let weather = Weather::new(&now, &now.scene.keys, session.shot.effects.storm);
     let clouds = weather.cloud_cover(session.shot.camera.position.as_vec3()).into();
     form.slider(ui, "sky.clouds", dial("Clouds", 0.0..=1.0, "", 2).or(clouds));
+    form.slider(ui, "sky.cumulus", dial("Cumulus", 0.0..=1.0, "", 2));
     form.slider(ui, "sky.haze", dial("Haze", 0.0..=10.0, "", 1));
     form.slider(ui, "sky.mist", dial("Mist", 0.0..=2.0, "", 2));
     section(ui, "Wind and rain");

@@ -16,14 +16,14 @@ fn sea(wind_speed: f32) -> Setting {
 fn the_fft_agrees_with_a_plain_sum() {
     let value =
         |index: u32| (index.wrapping_mul(2_654_435_761) >> 8) as f32 / (1 << 23) as f32 - 1.0;
-    let shape = complex(FREQUENCIES, FREQUENCIES);
+    let shape = complex(FREQUENCIES, FREQUENCIES, 2);
     let input: Vec<f32> = (0..shape.size.element_product() * 4).map(value).collect();
     let cycles = |index: u32| f64::from((index + 32) % FREQUENCIES) - 32.0;
     let mut runtime = crate::testing::runtime();
     for side in [64, 128, 256] {
         let mut graph = runtime.graph();
         let spectrum = graph.upload_texture("input", shape, &input);
-        let field = inverse_fft(&mut graph, &spectrum, side);
+        let field = inverse_fft(&mut graph, &spectrum, side, "field");
         graph.keep(&field);
         let output: Vec<[[f16; 2]; 2]> = graph.run().unwrap().read(&field).unwrap();
 

@@ -1,0 +1,232 @@
+// Marches a view's rays through the cloud, at a lower resolution than the view's.
+//
+// A ray jumps the clear air by the distance field and then gathers opacity in short steps. Light
+// is the dear part, so it is worked out only once for each portion of opacity gathered, at that
+// portion's mean position. Results are kept for both the nearest and the farthest surface that a
+// texel covers, and composite.wgsl picks between them, so that thin things get no halo.
+//
+// The file that imports this describes its cloud, with `shape_distance`, `cloud_distance`, `softness`,
+// `extinction`, `murk`, DETAIL_REACH and FARTHEST.
+
+#import lib/frame
+#import storm/lib/density
+
+struct MarchSettings {
+    // The shortest step, in model units.
+    step: f32,
+    // How fast steps lengthen with their number, and as less of the ray is left.
+    step_growth: f32,
+    // The share of the distance field that a ray skips.
+    skip_scale: f32,
+    // The opacity that is lit as one.
+    opacity_per_sample: f32,
+    max_steps: u32,
+    // A large view is marched a band of rows at a time.
+    first_row: u32,
+}
+
+var<uniform> settings: MarchSettings;
+var light: texture_2d<f32>;
+// Kilometres to the cloud times its opacity, and that opacity.
+var depth_result: texture_storage_2d<rgba16float, write>;
+// Premultiplied light, and transmittance.
+var far_result: texture_storage_2d<rgba16float, write>;
+var near_result: texture_storage_2d<rgba16float, write>;
+// Of the cloud between the two: where it starts and ends in kilometres, both times its opacity, and
+// that opacity. Alpha is the transmittance as far as the orb.
+var between_result: texture_storage_2d<rgba16float, write>;
+
+const OPAQUE = 0.012;
+// An opacity that is not worth lighting.
+const UNSEEN = 1e-4;
+const MOST_PORTIONS = 64u;
+
+struct Ray {
+    origin: vec3f,
+    direction: vec3f,
+    metres_per_unit: f32,
+    // Of a texel, in radians.
+    spread: f32,
+    // Where the ray stops, where the nearest surface is, and where the orb is.
+    limits: vec3f,
+}
+
+struct MarchState {
+    along: f32,
+    distance: f32,
+    transmittance: f32,
+    steps: u32,
+}
+
+struct Portion {
+    // In front of each of the ray's limits.
+    opacities: vec3f,
+    along: f32,
+}
+
+// Metres to the nearest and farthest surface among the pixels that will read this texel.
+fn depth_range(texel: vec2u, size: vec2u) -> vec2f {
+    let ratio = view.size / vec2f(size);
+    let first = floor((vec2f(texel) - 0.5) * ratio + 0.5);
+    let quads = whole2(ceil(ratio - 1e-3));
+    var least = vec4f(SKY_KM);
+    var most = vec4f(0.0);
+    for (var y = 0u; y < quads.y; y++) {
+        for (var x = 0u; x < quads.x; x++) {
+            let depths = textureGather(3, light, clamped, (first + vec2f(vec2u(x, y)) * 2.0 + 1.0) / view.size);
+            least = min(least, depths);
+            most = max(most, depths);
+        }
+    }
+    return vec2f(min(min(least.x, least.y), min(least.z, least.w)), max(max(most.x, most.y), max(most.z, most.w)))
+        * M_PER_KM;
+}
+
+// Where a ray enters and leaves the heights that hold cloud.
+fn cloud_span(origin: vec3f, direction: vec3f, heights: vec2f) -> vec2f {
+    const LEAST_SPAN_RATIO = 1.5;
+    let climb = select(direction.y, 1e-7, abs(direction.y) < 1e-7);
+    let crossings = (heights - origin.y) / climb;
+    let entry = max(min(crossings.x, crossings.y), 0.0);
+    return vec2f(entry, min(max(crossings.x, crossings.y), max(FARTHEST, entry * LEAST_SPAN_RATIO)));
+}
+
+// Sphere tracing (Hart 1996): crosses the open air on the shape alone, which is half the work.
+fn sphere_trace(ray: Ray, start: f32) -> MarchState {
+    const ARRIVED_M = 90.0;
+    const BACKTRACK = 1.6;
+    const MOST_JUMPS = 24u;
+    var along = start;
+    var jump = 0.0;
+    for (var i = 0u; i < MOST_JUMPS; i++) {
+        let room = shape_distance(ray.origin + ray.direction * along) - DETAIL_REACH;
+        if room < ARRIVED_M || along >= ray.limits.x {
+            // Where the field promised too much room, the ray takes back some of its last jump.
+            along -= min(-BACKTRACK * min(room, 0.0), jump);
+            break;
+        }
+        jump = room * settings.skip_scale;
+        along += jump;
+    }
+    return MarchState(along, cloud_distance(ray.origin + ray.direction * along), 1.0, 0u);
+}
+
+fn is_finished(ray: Ray, progress: MarchState) -> bool {
+    return progress.along >= ray.limits.x || progress.transmittance < OPAQUE || progress.steps >= settings.max_steps;
+}
+
+// Steps on until the ray has gathered a portion of opacity, or has left the cloud that it was in.
+fn gather(ray: Ray, progress: ptr<function, MarchState>) -> Portion {
+    const GROWTH_PER_STEP = 0.04;
+    const GROWTH_WHEN_OPAQUE = 1.5;
+    const GROWTH_IN_MURK = 8.0;
+    const STEP_PER_FOOTPRINT = 0.035;
+    const SKIP_IN_CLOUD = 0.7;
+    const OVERSHOOT_M = 15.0;
+    const LONG_STEP = 1.5;
+    const BLUR_OUTSET = 0.25;
+    const CENTROID_PER_DEPTH = 0.18;
+    const LEAST_PORTION = 0.01;
+    const LEFT_CLOUD_M = 30.0;
+    var now = *progress;
+    var portion = Portion(vec3f(0.0), 0.0);
+    let full = now.transmittance - settings.opacity_per_sample;
+    // Mesa 22.3's lavapipe garbles what leaves a loop whose only way out is at its end.
+    while now.steps < settings.max_steps {
+        let footprint = now.along * ray.spread;
+        let step_scale = 1.0
+            + settings.step_growth
+                * (
+                    f32(now.steps) * GROWTH_PER_STEP + GROWTH_WHEN_OPAQUE * (1.0 - now.transmittance)
+                        + GROWTH_IN_MURK * murk(ray, now.along)
+                );
+        let shortest = max(settings.step, footprint * settings.step * STEP_PER_FOOTPRINT) * step_scale;
+        let room = max(now.distance, -SKIP_IN_CLOUD * now.distance * settings.step_growth);
+        let step = min(room * settings.skip_scale + shortest, max(ray.limits.x - now.along, 0.0) + 1e-2);
+        let p = ray.origin + ray.direction * (now.along + step);
+        let next = cloud_distance(p);
+        // Only a short step finds the surface truly, so a long one that ends in cloud is tried again.
+        if next < -OVERSHOOT_M && now.distance > shortest * LONG_STEP {
+            now.distance *= 0.5;
+            continue;
+        }
+        // An edge is never sharper than a texel, or it would show as stairs.
+        let blur = max(footprint - softness(p.y), 0.0);
+        let density = mean_density(now.distance - blur * BLUR_OUTSET, next - blur * BLUR_OUTSET, softness(p.y) + blur);
+        let depth = density * step * ray.metres_per_unit * extinction();
+        // The Beer-Lambert law, integrated over the step (Hillaire 2016).
+        let offered = now.transmittance * (1.0 - exp(-depth));
+        // The step is cut short where the portion fills, so that portions shift smoothly from ray to ray.
+        let opacity = min(offered, now.transmittance - full);
+        let used = select(1.0, log(now.transmittance / (now.transmittance - opacity)) / depth, opacity < offered);
+        let entering = saturate((now.distance - blur * BLUR_OUTSET) / max(now.distance - next, 1e-3));
+        let share = mix(entering, 1.0, used);
+        let taken = step * share;
+        portion.opacities += opacity * saturate((ray.limits - now.along) / taken);
+        portion.along += opacity
+            * (now.along + step * mix(entering, share, 0.5 / (1.0 + CENTROID_PER_DEPTH * depth * used)));
+        now = MarchState(
+            now.along + taken, mix(now.distance, next, share), now.transmittance - opacity, now.steps + 1u,
+        );
+        if opacity < offered || (portion.opacities.x > LEAST_PORTION && next > blur + LEFT_CLOUD_M)
+            || is_finished(ray, now) {
+            break;
+        }
+    }
+    portion.along /= max((*progress).transmittance - now.transmittance, 1e-9);
+    *progress = now;
+    return portion;
+}
+
+// What a ray has seen so far.
+struct Seen {
+    // Premultiplied light, in front of the farthest and the nearest surface.
+    far: vec3f,
+    near: vec3f,
+    // In front of each of the ray's limits.
+    opacities: vec3f,
+    weighted_km: vec2f,
+    // Where the cloud between the two surfaces starts and ends.
+    between: vec2f,
+}
+
+fn nothing_seen(surfaces: vec2f) -> Seen {
+    return Seen(vec3f(0.0), vec3f(0.0), vec3f(0.0), vec2f(0.0), surfaces.yx);
+}
+
+// What little is left of a ray is given to its last portion, so the sun never shows through.
+fn next_portion(ray: Ray, progress: ptr<function, MarchState>) -> Portion {
+    var portion = gather(ray, progress);
+    let left = (*progress).transmittance;
+    portion.opacities *= 1.0 + select(0.0, left / max(portion.opacities.x, 1e-6), left < OPAQUE);
+    return portion;
+}
+
+fn with_portion(before: Seen, ray: Ray, portion: Portion, color: vec3f) -> Seen {
+    const HALF_LENGTH_M = 60.0;
+    let opacities = min(portion.opacities, portion.opacities.xxx);
+    let span = vec2f(
+        min(before.between.x, portion.along - HALF_LENGTH_M), max(before.between.y, portion.along + HALF_LENGTH_M),
+    );
+    return Seen(
+        before.far + color * opacities.x,
+        before.near + color * opacities.y,
+        before.opacities + opacities,
+        before.weighted_km + vec2f(portion.along * ray.metres_per_unit / M_PER_KM, 1.0) * opacities.x,
+        select(before.between, span, opacities.y < opacities.x),
+    );
+}
+
+// `start` is the metres from the eye to the ray's origin.
+fn store_seen(id: vec2u, seen: Seen, ray: Ray, surfaces: vec2f, start: f32) {
+    let transmittance = saturate(1.0 - seen.opacities);
+    let between_km = (clamp(seen.between, surfaces.xx, surfaces.yy) * ray.metres_per_unit + start) / M_PER_KM;
+    textureStore(depth_result, id, vec4f(seen.weighted_km, 0.0, 0.0));
+    textureStore(far_result, id, vec4f(seen.far, transmittance.x));
+    textureStore(near_result, id, vec4f(seen.near, transmittance.y));
+    textureStore(
+        between_result,
+        id,
+        vec4f(vec3f(between_km, 1.0) * max(transmittance.y - transmittance.x, 0.0), transmittance.z),
+    );
+}
