@@ -56,6 +56,9 @@ fn main(pixel: Pixel) -> @location(0) vec4f {
     }
     if PIXEL_CLASS != PLANTS {
         shore = present_shore(shore, position);
+        if HAS_WATER && view.kind == MAIN_VIEW {
+            shore = under_waves(shore, sheet_at(pixel.position.xy).distance > 0.0);
+        }
     }
     if shore.level_below > 0.0 {
         surface = wetted(surface, pixel_size);
@@ -76,6 +79,9 @@ fn main(pixel: Pixel) -> @location(0) vec4f {
         // The water and the bed scatter sunlight into every shadow.
         surface.emission += surface.albedo * reaching * frame.skylight * ramp_over(SCATTER_ONSET_M, shore.level_below)
             * (FACING_BIAS - surface.normal.y);
+        if PIXEL_CLASS == THINGS {
+            surface.emission += reaching * hull_sheen(surface.normal, ray, caustics(position, shore, pixel_size));
+        }
     }
     let light = direct_lighting(surface, -ray, sun) + lamp_lighting(surface, -ray)
         + image_based_lighting(surface, -ray, terrain_sun_visibility(site, position.y, on_ground));

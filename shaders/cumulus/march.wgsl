@@ -44,12 +44,12 @@ fn optical_depth_to_sun(p: vec3f, distance: f32) -> f32 {
 
 fn cumulus_light(p: vec3f, phases: vec4f) -> vec3f {
     const DETAIL_SLOPE = 0.7;
-    const FINE_SLOPE = 0.5;
+    const FINE_SLOPE = 0.8;
     const CREASE_DEPTH_M = 260.0;
     // Each octave stands for light that has scattered more often: it is fainter, and goes deeper.
-    const OCTAVE_SHARES = vec4f(1.7, 1.1, 0.75, 0.5);
-    const OCTAVE_DEPTHS = vec4f(0.6, 0.22, 0.085, 0.03);
-    const FACING_GAIN = vec2f(0.5, 1.25);
+    const OCTAVE_SHARES = vec4f(1.35, 0.75, 0.42, 0.3);
+    const OCTAVE_DEPTHS = vec4f(0.8, 0.32, 0.12, 0.04);
+    const FACING_GAIN = vec2f(0.35, 1.25);
     const SKY_GAIN = vec2f(0.55, 1.15); // underneath, and on top
     const GROUND_BOUNCE = vec3f(0.012, 0.014, 0.016);
     let heap = heap_at(p);
@@ -60,10 +60,10 @@ fn cumulus_light(p: vec3f, phases: vec4f) -> vec3f {
     }
     slope = heap.xyz + slope * DETAIL_SLOPE / DETAIL_TILE;
     let normal = slope * inverseSqrt(dot(slope, slope) + 0.25);
-    let exposed = clamp(1.0 - carved / CREASE_DEPTH_M, 0.6, 1.2);
+    let exposed = clamp(1.0 - carved / CREASE_DEPTH_M, 0.5, 1.2);
 
     let octaves = OCTAVE_SHARES * phases * exp(-optical_depth_to_sun(p, heap.w + carved) * OCTAVE_DEPTHS);
-    let form = mix_over(FACING_GAIN, 0.5 + 0.5 * dot(normal, frame.toward_sun));
+    let form = mix_over(FACING_GAIN, square(0.5 + 0.5 * dot(normal, frame.toward_sun)));
     let sunlight = sky.high_sunlight * storm_sun_visibility(p + cumulus.origin) * (1.0 - 0.5 * frame.night);
     let around = frame.skylight * mix_over(SKY_GAIN, 0.5 + 0.5 * normal.y)
         + sunlight * GROUND_BOUNCE * saturate(frame.toward_sun.y * 2.0);

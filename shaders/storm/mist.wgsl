@@ -12,7 +12,7 @@ var result: texture_storage_3d<rgba16float, write>;
 // Per model unit.
 const EYE_MIST = 4.5e-5;
 const RAIN_MIST = 2.2e-4;
-const SHAFT_STRENGTH = 9.0;
+const SHAFT_STRENGTH = 13.0;
 const MIST_HEIGHT = 3000.0;
 const MIST_TINT = vec3f(0.8, 0.97, 1.2);
 

@@ -21,8 +21,8 @@ const PENUMBRA = 260.0;
 
 // How strong a shaft runs along this beam. Shafts are cut by noise that turns with the cloud.
 fn shaft(start: vec3f, toward: vec3f) -> f32 {
-    const SHAFT_NOISE = vec2f(0.56, 0.72);
-    const SHAFT_TILE_M = 3400.0;
+    const SHAFT_NOISE = vec2f(0.57, 0.68);
+    const SHAFT_TILE_M = 2300.0;
     let in_wall = start + toward * (-dot(start - UP * DECK, toward) - RADIUS);
     return ramp_over(SHAFT_NOISE, textureSampleLevel(storm_detail, tiled, in_wall / SHAFT_TILE_M, 0.0).a);
 }

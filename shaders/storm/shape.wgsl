@@ -78,12 +78,12 @@ fn banks(p: vec3f, angle: f32, radius: f32) -> Wall {
     const UNEVEN_TILES = 0.16;
     const RIM_SHARES = vec2f(0.65, 1.0);
     const LOWEST_TOP_M = 600.0;
-    const TOP_VARIETY_M = 520.0;
+    const TOP_VARIETY_M = 360.0;
     const RADIUS_VARIETY = 0.11;
     const OVERHANG_STARTS_M = 150.0;
-    const OVERHANG_ENDS_M = 1150.0;
-    const OVERHANG_M = 170.0;
-    const CORNER_RADIUS_M = 340.0;
+    const OVERHANG_ENDS_M = 950.0;
+    const OVERHANG_M = 430.0;
+    const CORNER_RADIUS_M = 260.0;
     const CREST_STARTS_M = 450.0;
     const CREST_WHOLE_M = 100.0;
     const CREST_CLEARANCE_M = vec2f(0.0, 150.0);
@@ -95,9 +95,9 @@ fn banks(p: vec3f, angle: f32, radius: f32) -> Wall {
         let share = saturate((bank + wound) / (BANKS - 1.0));
         let uneven = eddy(vec3f(around.x * UNEVEN_TILES, share * 0.5, around.y * UNEVEN_TILES));
         let as_rim = ramp_over(RIM_SHARES, share);
-        let top = mix(LOWEST_TOP_M, rim_height(around, radius), share * (0.85 + 0.15 * share))
+        let top = mix(LOWEST_TOP_M, rim_height(around, radius), share * (0.68 + 0.32 * share))
             + uneven.y * TOP_VARIETY_M * (1.0 - as_rim);
-        let lip = mix(RADIUS, rim_radius(), share * (0.55 + 0.45 * share))
+        let lip = mix(RADIUS, rim_radius(), share * (1.15 - 0.15 * share))
             * (1.0 + uneven.x * RADIUS_VARIETY * min(storm.warp, 1.0));
         // Each bank overhangs a little, and the gloom beneath sets off the crest of the next one down.
         let face = lip - radius
@@ -149,7 +149,7 @@ fn ribs(twisted_angle: f32, radius: f32, height: f32) -> f32 {
     const STRAND_TILES_A_TURN = 6.0;
     const STRAND_HEIGHT_TILE_M = 2100.0;
     const STRAND_RADIAL_TILE_M = 7000.0;
-    const ROLL_DEPTH_M = 640.0;
+    const ROLL_DEPTH_M = 430.0;
     const STRAND_DEPTH_M = 220.0;
     let turns = twisted_angle / TAU;
     let rolls = billow(vec3f(turns * 2.0, height / ROLL_HEIGHT_TILE_M, radius / ROLL_RADIAL_TILE_M));

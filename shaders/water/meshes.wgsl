@@ -10,9 +10,6 @@ override QUADS: u32;
 // Whether any land lies below sea level, out of the ocean's reach.
 override HAS_POLDERS: bool;
 
-// Its first texel has how far the waves rise at the eye.
-var eye_lift: texture_2d<f32>;
-
 struct Tile {
     // Its least x and z, in cells.
     @location(0) corner: vec2f,
@@ -75,8 +72,7 @@ fn sheet_of(point: Point, number: u32, front: bool) -> vec4u {
     let thickness = thickness_to(bitcast<f32>(land_texel(point.clip.xy).x), distance);
     let body = water.bodies[number];
     // A crest that folds over shows its back, which only counts when the camera could be under it.
-    let over_eye = body.level + textureLoad(eye_lift, vec2u(0u), 0).x + 2.0 * DOME_RADIUS;
-    let from_below = !front && view.eye.y < over_eye;
+    let from_below = !front && view.eye.y < eye_surface(body) + 2.0 * DOME_RADIUS;
     let refracted = water.refraction == 1u && water.mirrored_from_below == 0u
         && any(water.mirrored_levels == vec2f(body.level)) && (!HAS_FLOW || number == OCEAN);
     let shows_land = select(is_in_sight(body, thickness), thickness < THIN_WATER, refracted && body.toon == 0u)

@@ -36,10 +36,10 @@ struct Billow {
 
 fn billow_of(puff: Puff, corner: u32) -> Billow {
     const FAINTEST = 0.015;
-    const ENTERING_RADII = vec2f(2.0, 6.0);
+    const ENTERING_RADII = vec2f(3.0, 12.0);
     const SKY_GAIN = 1.15;
     const SUN_SCATTERED = 0.2;
-    const FORWARD_GAIN = 2.5;
+    const FORWARD_GAIN = 1.6;
     let away = distance(puff.centre, view.eye);
     let opacity = puff.opacity * ramp_over(ENTERING_RADII, away / puff.radius);
     if !(opacity > FAINTEST) {
@@ -49,7 +49,8 @@ fn billow_of(puff: Puff, corner: u32) -> Billow {
     let streak = puff.streak - ray * dot(puff.streak, ray) + UP * 1e-3;
     let along = normalize(streak);
     let offset = vec2f(f32(corner & 1u), f32(corner >> 1u)) * 2.0 - 1.0;
-    let position = puff.centre + (along * (1.0 + length(streak)) * offset.x + cross(ray, along) * offset.y) * puff.radius;
+    let stretched = along * (1.0 + length(streak));
+    let position = puff.centre + (stretched * offset.x + cross(ray, along) * offset.y) * puff.radius;
 
     let forward = 1.0 + FORWARD_GAIN * square(square(saturate(dot(ray, frame.toward_sun))));
     let sunlight = sunlight_at(puff.centre + UP * puff.radius, UP, site_at(puff.centre.xz), false);
@@ -116,7 +117,7 @@ fn spindrift_vertex(@builtin(vertex_index) corner: u32, @builtin(instance_index)
     const CELL_PER_HEIGHT = 5.0;
     const PUFF_HZ = vec2f(0.45, 0.8);
     const TEARING_WINDS = vec2f(13.0, 28.0);
-    const TEARING_STRAINS = vec2f(-0.1, 1.3);
+    const TEARING_STRAINS = vec2f(-0.6, 0.9);
     const BLOWN_SHARE = 0.45;
     let body = water.bodies[OCEAN];
     let cradle = cradle_of(number, max(body.pattern_height, 3.0) * CELL_PER_HEIGHT / f32(LATTICE_SIDE));
@@ -134,11 +135,11 @@ fn spindrift_vertex(@builtin(vertex_index) corner: u32, @builtin(instance_index)
 
     let size = 0.1 * body.wave_height;
     let blown = level(frame.wind_toward) * frame.wind_speed * BLOWN_SHARE * age * age / rate * (0.4 + cradle.random.z);
-    let risen = size * (0.2 + 2.2 * sqrt(age) * square(cradle.random.z));
+    let risen = size * (0.1 + 2.0 * sqrt(age) * square(square(cradle.random.z)));
     let centre = level(place) + steepened(body, waves) + blown + UP * (body.level + risen);
-    let radius = sqrt(cradle.cell * size) * (0.35 + 0.9 * age);
+    let radius = sqrt(cradle.cell * size) * (0.22 + 0.75 * age);
     let streak = level(frame.wind_toward) * (0.8 + age) + UP * 0.35;
-    return billow_of(Puff(centre, radius, streak, strength * (0.75 - 0.45 * age), age, cradle.random.x), corner);
+    return billow_of(Puff(centre, radius, streak, strength * (0.5 - 0.36 * age), age, cradle.random.x), corner);
 }
 
 @fragment
@@ -153,7 +154,7 @@ fn surf_vertex(@builtin(vertex_index) corner: u32, @builtin(instance_index) numb
     const CELL_PER_SIZE = 14.0;
     const GATHERED_CELLS = 7.0;
     const ROCKY_SLOPES = vec2f(0.2, 0.7);
-    const BURST_PHASES = 0.5;
+    const BURST_PHASES = 0.62;
     const BURST_SIZES = 3.6;
     const PLUNGE_PHASES = 0.25;
     let body = water.bodies[OCEAN];
@@ -169,7 +170,7 @@ fn surf_vertex(@builtin(vertex_index) corner: u32, @builtin(instance_index) numb
     let surf = surf_at(body, place, select(shallows, vec2f(0.0), is_burst));
     let is_sea = nearest_body(site_at(cradle.place)) == OCEAN && !is_cut_away(place);
 
-    let age = fract(surf.since_crest + 0.06 - 0.08 * cradle.random.y) / select(PLUNGE_PHASES, BURST_PHASES, is_burst);
+    let age = fract(surf.since_crest + 0.06 - 0.1 * cradle.random.y) / select(PLUNGE_PHASES, BURST_PHASES, is_burst);
     // Rock throws the sea up in places, and not all along.
     let along = place / (3.0 * breaker_size(body) + 1.0);
     let focus = square(0.6 + 0.4 * sin(along.x + 2.0 * sin(along.y * 0.7) + TAU * cycle(0.023)) * sin(along.y + 1.0));

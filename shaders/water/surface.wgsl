@@ -23,6 +23,8 @@ struct Facet {
     lens: vec2f,
     variance: f32,
     foam: f32,
+    // The opacity of foam that the wind has drawn out.
+    streaks: f32,
     // The share of the pixel under foam that the current carries, and its brightness.
     carried_foam: vec2f,
 }
@@ -67,7 +69,8 @@ fn facet_of(point: ShadingPoint) -> Facet {
     const RIPPLES_IN_LENS = 0.3;
     const WAKE_IN_LENS = 0.7;
     const SURF_REACH_M = 250.0;
-    var foam = whitecap_foam(point.place, waves, shares);
+    let whitecaps = whitecap_foam(point.place, waves, shares);
+    var foam = whitecaps.x;
     var breaker = vec2f(0.0);
     if point.shallows.y < SURF_REACH_M {
         let shallows = select(point.shallows, sea_shallows(point.place), point.sheet.body == OCEAN && !HAS_FLOW);
@@ -78,7 +81,8 @@ fn facet_of(point: ShadingPoint) -> Facet {
         let depth = min(
             point.sheet.thickness * abs(point.ray.y) + LEAST_DEPTH_M, max(point.shallows.x, 0.0) + DEPTH_SLACK_M,
         );
-        foam = max(foam, surf_foam(body, surf, depth) * ramp_over(SURF_FOOTPRINTS_M, point.footprint_minor));
+        let resolved = ramp_over(SURF_FOOTPRINTS_M, point.footprint_minor);
+        foam = max(foam, surf_foam(body, surf, depth, shallows.y) * resolved);
     }
     var riffles = Riffles();
     var carried = vec2f(0.0);
@@ -95,6 +99,7 @@ fn facet_of(point: ShadingPoint) -> Facet {
         mix(waves.broad_slope + riffles.broad_slope, slope, RIPPLES_IN_LENS) + point.wake.xy * WAKE_IN_LENS,
         waves.variance + riffles.variance + point.rain.z,
         max(foam, point.wake.z) * body.foam,
+        whitecaps.y * body.foam,
         carried,
     );
 }
@@ -250,7 +255,7 @@ fn with_foam(point: ShadingPoint, facet: Facet, clear: vec3f, light: vec3f) -> v
     const NO_LACE = vec3f(0.0, 0.8, 0.0);
     const LEAST_LACE_TILE_M = 3.5;
     const LACE_PER_WAVE = 4.0;
-    const MOST_LACE_TILE_M = 11.0;
+    const MOST_LACE_TILE_M = 8.0;
     const LACE_SHARPENING = 0.7;
     const FOAM_FACING = 0.7;
     const FOAM_WRAP = 0.3;
@@ -266,6 +271,7 @@ fn with_foam(point: ShadingPoint, facet: Facet, clear: vec3f, light: vec3f) -> v
         lace = foam_lace(
             point.place,
             facet.foam,
+            facet.streaks,
             min(LEAST_LACE_TILE_M + LACE_PER_WAVE * point.body.pattern_height, MOST_LACE_TILE_M),
             sqrt(point.footprint_minor * point.footprint_major) * LACE_SHARPENING,
         );

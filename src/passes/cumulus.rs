@@ -130,13 +130,14 @@ impl Cumulus {
 impl Footprints {
     /// Heaps of many sizes, far more of them small than large, each a cluster of discs.
     fn scatter() -> Self {
-        const HEAPS: usize = 85;
+        /// Along each side of the tile, one to a square so that no part of the sky is left bare.
+        const HEAPS: u32 = 11;
         const DISCS_A_HEAP: usize = 5;
-        const RADII_M: [f32; 2] = [120.0, 1150.0];
+        const RADII_M: [f32; 2] = [110.0, 1000.0];
         let mut random = Random::new(1);
         let mut discs = Vec::new();
-        for _ in 0..HEAPS {
-            let centre = Vec2::new(random.unit(), random.unit()) * TILE_M;
+        for square in (0..HEAPS * HEAPS).map(|it| UVec2::new(it % HEAPS, it / HEAPS).as_vec2()) {
+            let centre = (square + Vec2::new(random.unit(), random.unit())) * TILE_M / HEAPS as f32;
             let radius = RADII_M[0] * (RADII_M[1] / RADII_M[0]).powf(random.unit());
             discs.extend((0..DISCS_A_HEAP).map(|_| {
                 let offset = Vec2::new(random.unit(), random.unit()) - 0.5;

@@ -19,10 +19,10 @@ var heaps: texture_3d<f32>;
 const DETAIL_TILE = 1250.0;
 const FINE_SCALE = 4.0;
 // The most that detail moves the surface outward.
-const DETAIL_REACH = 90.0;
+const DETAIL_REACH = 150.0;
 
 fn extinction() -> f32 {
-    return 0.04;
+    return 0.028;
 }
 
 fn heap_at(p: vec3f) -> vec4f {
@@ -44,12 +44,12 @@ fn crispness(height: f32) -> f32 {
 
 // How deeply billows and wisps are carved.
 fn carved_depths(height: f32) -> vec2f {
-    const AT_BASE_M = vec2f(70.0, 150.0);
-    const IN_HEADS_M = vec2f(215.0, 50.0);
+    const AT_BASE_M = vec2f(70.0, 230.0);
+    const IN_HEADS_M = vec2f(230.0, 95.0);
     return mix(AT_BASE_M, IN_HEADS_M, crispness(height));
 }
 
-const FINE_SHARE = 0.27;
+const FINE_SHARE = 0.36;
 
 fn detail_place(p: vec3f) -> vec3f {
     return p / DETAIL_TILE - UP * cumulus.rise;
@@ -72,6 +72,6 @@ fn cloud_distance(p: vec3f) -> f32 {
 
 // How far beneath its surface the cloud reaches full density.
 fn softness(height: f32) -> f32 {
-    const SOFTNESS_M = vec2f(110.0, 24.0);
+    const SOFTNESS_M = vec2f(150.0, 40.0);
     return mix_over(SOFTNESS_M, crispness(height));
 }

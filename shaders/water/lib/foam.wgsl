@@ -4,7 +4,7 @@
 #import water/lib/shape
 
 // The lip as it curls, the bore that it becomes, the lace that both leave, and a line that clings to the edge.
-fn surf_foam(body: Body, surf: Surf, depth: f32) -> f32 {
+fn surf_foam(body: Body, surf: Surf, depth: f32, distance: f32) -> f32 {
     const LIVELY_PER_M = 5.0;
     const LIP_PHASES = vec2f(0.965, 0.995);
     const BORE_PHASES = vec2f(0.86, 0.93);
@@ -14,6 +14,8 @@ fn surf_foam(body: Body, surf: Surf, depth: f32) -> f32 {
     const BAND_GAIN = 1.25;
     const CALM_EDGE_FOAM = 0.25;
     const BACKWASH_FOAM = 0.3;
+    const BOILING_SIZES = vec2f(6.0, 0.3);
+    const BOILING_SLOPES = vec2f(0.15, 0.5);
     let lively = saturate(body.wave_height * LIVELY_PER_M);
     let broken = ramp(0.95, 1.45, surf.ripeness);
     let band = max(
@@ -21,8 +23,11 @@ fn surf_foam(body: Body, surf: Surf, depth: f32) -> f32 {
         exp(-surf.since_crest * mix_over(TRAIL_FADING, broken)),
     );
     let edge = ramp(LEAST_EDGE_DEPTH_M + EDGE_PER_WAVE * min(body.wave_height, 2.0), 0.0, depth);
+    // What rock throws back boils at its foot.
+    let boiling = ramp_over(BOILING_SIZES, distance / (breaker_size(body) + 1e-3)) * (0.95 - 0.35 * surf.since_crest)
+        * ramp_over(BOILING_SLOPES, surf.depth / max(distance, 1.0));
     return max(
-        max(band * BAND_GAIN * ramp(0.6, 1.0, surf.ripeness), BACKWASH_FOAM * broken) * lively,
+        max(band * BAND_GAIN * ramp(0.6, 1.0, surf.ripeness), max(BACKWASH_FOAM * broken, boiling)) * lively,
         edge * (CALM_EDGE_FOAM + 0.5 * lively),
     );
 }
@@ -31,35 +36,40 @@ fn surf_foam(body: Body, surf: Surf, depth: f32) -> f32 {
 // fade into each other, so that a wind that turns does not swing them about.
 fn windrows(place: vec2f, footprint: f32) -> f32 {
     const BEARINGS = 36.0;
-    const TILE_M = vec2f(520.0, 60.0); // along the wind, and across it
+    const BROAD_TILE_M = 1700.0;
+    const MEANDER_TILES = vec2f(3.0, 2.2);
+    const TILE_M = vec2f(330.0, 34.0); // along the wind, and across it
     let bearing = atan2(frame.wind_toward.y, frame.wind_toward.x) / PI * BEARINGS;
     let handover = ramp(0.35, 0.65, fract(bearing));
     let lod = brilinear_lod(log2(footprint * NOISE_SIDE / TILE_M.y));
-    var sum = 0.0;
+    // A broad field makes them meander and come and go, which hides their tile.
+    let broad = pattern(SMOOTH_NOISE, place / BROAD_TILE_M, 2.0) - 0.5;
+    var sum = broad.b * 0.3;
     for (var side = 0.0; side < 2.0; side += 1.0) {
         let weight = abs(1.0 - side - handover);
         if weight > 0.0 {
             let along = rotate(place, cos_sin(-fract((floor(bearing) + side) / BEARINGS) * PI));
-            let texel = pattern(WATER_NOISE, along / TILE_M, lod);
-            sum += weight * (texel.r + (texel.a - 0.5) * 0.5);
+            let texel = pattern(WATER_NOISE, along / TILE_M + broad.ar * MEANDER_TILES, lod);
+            sum += weight * (texel.r + (texel.a - 0.5) * 0.15 + (texel.g - 0.5) * 0.15);
         }
     }
-    return ramp(0.45, 0.85, sum);
+    return ramp(0.5, 0.92, sum);
 }
 
 // Foam is born solid where a crest breaks, stays thick for a moment behind it, and ages to lace, which a
-// gale draws out into streaks.
-fn whitecap_foam(place: vec2f, waves: Ripple, shares: vec4f) -> f32 {
+// gale draws out into streaks. Gives its amount, and the opacity of those.
+fn whitecap_foam(place: vec2f, waves: Ripple, shares: vec4f) -> vec2f {
     const SHORT_WAVE_WEIGHT = 0.5;
-    const FRESH_STRAINS = vec2f(-0.2, 1.3);
-    const THICK_STRAINS = vec2f(-0.2, 1.9);
-    const LACE_STRAINS = vec2f(-0.9, 1.2);
+    const FRESH_STRAINS = vec2f(-0.7, 1.1);
+    const THICK_STRAINS = vec2f(-0.9, 1.7);
+    const LACE_STRAINS = vec2f(-1.5, 0.8);
     const THICK_FOAM = 0.9;
-    const LACE_FOAM = 0.4;
+    const LACE_FOAM = 0.46;
     const STREAKING_WINDS = vec2f(12.0, 26.0);
-    const STREAK_FOAM = 0.42;
+    const STREAK_FOAM = 0.4;
+    const STREAK_OPACITY = 0.7;
     if water.sea.leaves_foam == 0u {
-        return 0.0;
+        return vec2f(0.0);
     }
     let weights = vec3f(1.0, 1.0, SHORT_WAVE_WEIGHT) * min(shares.xyz, vec3f(1.0)) / max(shares.xyz, vec3f(1e-3));
     let strains = waves.compression * weights / water.sea.deviations.xyz;
@@ -75,16 +85,18 @@ fn whitecap_foam(place: vec2f, waves: Ripple, shares: vec4f) -> f32 {
     let trail = (long * saturate(shares.x) + short * saturate(shares.y)) * 0.7 - vec2f(0.45, 0.6) - water.sea.breaking;
     var lace = ramp_over(LACE_STRAINS, trail.y) * LACE_FOAM;
     let streaking = ramp_over(STREAKING_WINDS, frame.wind_speed) * saturate(shares.y);
+    var lanes = 0.0;
     if streaking > 0.0 {
-        let lanes = windrows(place, waves.footprint);
-        lace = mix(lace, lace * 0.45 + lanes * STREAK_FOAM * (0.6 + lace), streaking);
+        lanes = windrows(place, waves.footprint * 0.6) * (0.55 + lace);
+        lace = mix(lace, lace * 0.7 + lanes * STREAK_FOAM, streaking);
     }
-    return max(max(fresh * 1.15, ramp_over(THICK_STRAINS, trail.x) * THICK_FOAM), lace);
+    let amount = max(max(fresh * 1.15, ramp_over(THICK_STRAINS, trail.x) * THICK_FOAM), lace);
+    return vec2f(amount, lanes * streaking * STREAK_OPACITY);
 }
 
 // The share of a pixel that foam covers, how bright its bubbles are, and how its clots face the sun. Thick
-// foam is solid, and thins by opening holes.
-fn foam_lace(place: vec2f, amount: f32, tile: f32, footprint: f32) -> vec3f {
+// foam is solid, and thins by opening holes. `streaks` is the opacity of the wind's.
+fn foam_lace(place: vec2f, amount: f32, streaks: f32, tile: f32, footprint: f32) -> vec3f {
     const DRIFT_TILES_PER_S = 0.01;
     const FINE_STARTS = 0.012;
     const FINE_WHOLE = 0.003; // footprints, in tiles
@@ -95,11 +107,12 @@ fn foam_lace(place: vec2f, amount: f32, tile: f32, footprint: f32) -> vec3f {
     const FINEST_WHOLE = 0.0005;
     const FINEST_TURN = vec2f(0.28, -0.96);
     const FINEST_TILE = 0.075;
-    const SHARPEST_EDGE = 0.03;
+    const SHARPEST_EDGE = 0.05;
     const BLURRED_EDGE = 0.25;
     const BLURRED_TILES = 0.06;
     const LACE_THRESHOLD = vec2f(0.92, 0.2); // from no foam to solid
-    const FILM_OPACITY = vec2f(0.3, 1.0);
+    const FILM_OPACITY = vec2f(0.16, 1.0);
+    const STREAKY_LACE = vec2f(0.2, 0.8);
     const ONSET = vec2f(0.0, 0.25);
     const THIN_BRIGHTNESS = 0.85;
     const THICK_BRIGHTENING = 0.45;
@@ -128,9 +141,9 @@ fn foam_lace(place: vec2f, amount: f32, tile: f32, footprint: f32) -> vec3f {
     let thickness = lace - mix_over(LACE_THRESHOLD, saturate(amount));
     // Thin foam is a film that the water shows through.
     let cover = ramp(-blur, blur, thickness)
-        * mix_over(FILM_OPACITY, saturate(thickness * 2.2 + amount * amount * 0.3));
+        * mix_over(FILM_OPACITY, saturate(thickness * 1.9 + amount * amount * 0.35));
     return vec3f(
-        cover * ramp_over(ONSET, amount),
+        mix(streaks * ramp_over(STREAKY_LACE, lace), 1.0, cover * ramp_over(ONSET, amount)),
         THIN_BRIGHTNESS + THICK_BRIGHTENING * saturate(thickness) + bubbles * BUBBLE_CONTRAST,
         relief,
     );

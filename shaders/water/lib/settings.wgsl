@@ -44,6 +44,12 @@ struct Water {
 }
 
 var<uniform> water: Water;
+// Its first texel has how far the ocean's waves rise at the eye, when that is close over them.
+var eye_lift: texture_2d<f32>;
+
+fn eye_surface(body: Body) -> f32 {
+    return body.level + textureLoad(eye_lift, vec2u(0u), 0).x;
+}
 
 // Water thinner than this shows the land as the camera sees it, which is sharper than the
 // refraction view and has no seam at the shore.

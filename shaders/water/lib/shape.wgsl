@@ -52,9 +52,9 @@ fn overstrain(compression: f32) -> f32 {
 
 // Stokes's second order lifts crests and fills troughs, and a crest that breaks topples downwind.
 fn steepened(body: Body, linear: vec4f) -> vec3f {
-    const PEAKING = 1.3;
+    const PEAKING = 1.5;
     const TOPPLING_STRAINS = vec2f(-0.4, 1.6);
-    const TOPPLE_LENGTHS = vec2f(0.06, 0.012); // forward and up
+    const TOPPLE_LENGTHS = vec2f(0.085, 0.022); // forward and up
     let in_deviations = clamp(linear.y * 4.0 / (body.wave_height + 1e-3), -3.0, 3.0);
     let steepness = min(water.sea.peak_wavenumber * body.wave_height / 4.0, 0.1);
     let peak = PEAKING * steepness * body.wave_height / 4.0 * (square(in_deviations) - 1.0);

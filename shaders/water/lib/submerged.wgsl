@@ -51,6 +51,30 @@ fn caustics(position: vec3f, shore: Shore, footprint: f32) -> vec3f {
     return mix(vec3f(1.0), gathered * (1.0 + (first.b - second) * DISPERSION), strength);
 }
 
+// In a seaway the level does not say what is under water, but a surface between it and the eye does.
+fn under_waves(still: Shore, is_behind_surface: bool) -> Shore {
+    const AWASH_M = 1.0;
+    const SKIN_M = 0.02;
+    let clearance = view.eye.y - eye_surface(water.bodies[OCEAN]);
+    var shore = still;
+    if shore.body == OCEAN && abs(clearance) > AWASH_M && abs(shore.level_below) < water.bodies[OCEAN].wave_height {
+        let is_under = is_behind_surface == (clearance > 0.0);
+        shore.level_below = select(max(shore.level_below, SKIN_M), min(shore.level_below, -SKIN_M), is_under);
+    }
+    return shore;
+}
+
+// Paint under water is mostly red, of which there is none. What shows a hull's shape is its gloss and its film
+// of growth, lit from the side and by what the bed sends back.
+fn hull_sheen(normal: vec3f, ray: vec3f, dappling: vec3f) -> vec3f {
+    const FILM = vec3f(0.1, 0.13, 0.12);
+    const RIM_GAIN = 2.0;
+    let light = frame.skylight + frame.sunlight * max(frame.toward_sun.y, 0.0) * dappling / PI;
+    let from_side = square(saturate(0.95 + 0.8 * normal.y)) * (0.8 + 0.5 * dot(normal.xz, frame.toward_sun.xz));
+    let rim = square(square(1.0 - abs(dot(normal, ray))));
+    return light * FILM * (from_side + RIM_GAIN * rim) * saturate(-normal.y * 3.0 + 0.5);
+}
+
 // Darkens and glosses what the waves have just left.
 fn washed(dry: Surface, shore: Shore) -> Surface {
     const LEAST_REACH_M = 0.05;

@@ -31,6 +31,7 @@ struct Surf {
     ripeness: f32,
     // Metres of `offshore_of` from one crest to the next.
     wavelength: f32,
+    depth: f32,
 }
 
 fn breaker_size(body: Body) -> f32 {
@@ -74,9 +75,8 @@ fn surf_at(body: Body, place: vec2f, shallows: vec2f) -> Surf {
     // A crest is higher in some stretches, which break first.
     let unbroken = size * presence * (0.75 + 0.25 * sin(uneven * 3.0 + TAU * cycle(BREAKER_HZ / 3.0) + root));
     let holds = max(shallows.x, 0.0) / BREAKING_DEPTH;
-    return Surf(
-        fract(phase), presence, min(unbroken, holds + SWASH_SHARE * unbroken), unbroken / (holds + 0.01), root * spacing,
-    );
+    let height = min(unbroken, holds + SWASH_SHARE * unbroken);
+    return Surf(fract(phase), presence, height, unbroken / (holds + 0.01), root * spacing, shallows.x);
 }
 
 // How far into the curl a breaker is: 0 before it, 1 as its lip is thrown, and 0 again once it is a bore.

@@ -50,8 +50,6 @@ pub(crate) struct Water {
     pub(super) displacement: Option<Texture>,
     faces: Meshes,
     wireframe: Option<Meshes>,
-    /// How far the waves rise at the camera, if it is close over them.
-    eye_lift: Option<Texture>,
     bindings: Bindings,
 }
 binds!(Water);
@@ -162,7 +160,8 @@ impl Water {
         let displacement = waves.map(|waves| waves.displacement);
         let buoy = (nearby == Some(Body::Ocean)).then(|| Floater::buoy(eye.xz(), Body::Ocean));
         let eye_lift = buoyancy::float(graph, stage, &bindings, buoy.as_slice(), "eye lift");
-        Self { bodies, nearby, mirrors, displacement, faces, wireframe, eye_lift, bindings }
+        bindings.read_or_blank("eye_lift", eye_lift.as_ref());
+        Self { bodies, nearby, mirrors, displacement, faces, wireframe, bindings }
     }
 
     /// How far the ocean's surface can stray from its level.
@@ -195,7 +194,7 @@ impl Water {
         let GBuffer { packed, depth } = land;
         let packed = graph.is_written(packed).then_some(&*packed);
         self.faces.draw(graph, stage, |pass| {
-            (pass.with(self).with(hulls).read_or_blank("eye_lift", self.eye_lift.as_ref()))
+            (pass.with(self).with(hulls))
                 .read_or_blank("gbuffer", packed)
                 .target(&mut gbuffer)
                 .depth(depth)
