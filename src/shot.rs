@@ -42,6 +42,8 @@ pub struct Shot {
     pub(crate) effects: Effects,
     /// A frame graph texture to show in place of the picture.
     pub(crate) show: Option<String>,
+    /// A place on it, from 0 to 1, whose values are wanted.
+    pub(crate) probe: Option<glam::Vec2>,
     /// Times, in rising order, at which the user called for lightning.
     pub(crate) called_strikes: Vec<f64>,
     pub(crate) splashes: Vec<Splash>,
@@ -95,6 +97,7 @@ impl Shot {
             quality: Quality::High,
             effects: world.scene.keys.effects,
             show: None,
+            probe: None,
             called_strikes: Vec::new(),
             splashes: Vec::new(),
             flow_events: Vec::new(),

@@ -174,6 +174,13 @@ impl View {
         self.eye.distance(self.eye.max(least).min(greatest))
     }
 
+    /// Where a point falls in the picture, unless it is behind the eye.
+    pub(crate) fn pixel_of(&self, point: Vec3) -> Option<Vec2> {
+        let clip = self.clip_from_relative * (point - self.eye).extend(1.0);
+        (clip.w > 0.0)
+            .then(|| (Vec2::new(clip.x, -clip.y) / clip.w + 1.0) / 2.0 * self.size.as_vec2())
+    }
+
     /// The unit ray through clip (x, y).
     pub(crate) fn ray(&self, point: Vec2) -> Vec3 {
         (self.forward + self.right * point.x + self.up * point.y).normalize()

@@ -39,18 +39,21 @@ pub(super) enum Command {
         #[arg(long)]
         json: bool,
     },
-    /// Write the water's meshes, or the lakes' depths or outlines; needs no GPU
+    /// Write a folder for an engine; or, with no GPU, the water's meshes or the lakes' depths or outlines
     Export {
         #[command(flatten)]
         scene: SceneArgs,
         #[command(flatten)]
         when: When,
-        /// Meshes in a .glb, .ply or .obj; depths in a .tif; outlines in a .geojson
+        /// A folder, ending in /; meshes in a .glb, .ply or .obj; depths in a .tif; outlines in a .geojson
         #[arg(short, long, value_name = "FILE")]
         output: PathBuf,
         /// Write the terrain too
         #[arg(long)]
         terrain: bool,
+        /// Simplify the ground, leaving no sample farther off it than this
+        #[arg(long, value_name = "METRES", value_parser = within(0.0, 1e6))]
+        max_error: Option<f64>,
     },
     /// Run the scene's [flow] to its end, and write its maps and gauges
     Simulate {

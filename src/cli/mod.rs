@@ -50,8 +50,20 @@ fn run(line: CommandLine) -> Result<()> {
             let world = survey(&scene.open()?.held_at(when.time))?;
             print(if json { format!("{:#}", world.figures()) } else { info::text(&world) })
         }
-        Some(Command::Export { scene, when, output, terrain }) => {
-            crate::export::write(&survey(&scene.open()?.held_at(when.time))?, &output, terrain)
+        Some(Command::Export { scene, when, output, terrain, max_error }) => {
+            let (scene, max_error) = (scene.open()?, max_error.map(|metres| metres as f32));
+            if offline::is_folder(&output) {
+                let world = World::load(&scene).inspect(tell_notices)?;
+                let shot = Shot::new(&world, None)?.at_time(when.time);
+                return offline::export(&world, &shot, &output, max_error, &mut |_, _| Ok(()));
+            }
+            let with_terrain = terrain || max_error.is_some();
+            crate::export::write(
+                &survey(&scene.held_at(when.time))?,
+                &output,
+                with_terrain,
+                max_error,
+            )
         }
         Some(Command::Simulate { scene, output, json }) => {
             let run = offline::simulate(&survey(&scene.open()?)?, &output)?;
@@ -95,7 +107,7 @@ fn render(args: &RenderArgs) -> Result<()> {
         )?));
     }
     let clip = Clip { world: &world, start: shot, fps: *fps };
-    target.write(&mut renderer, &clip, &args.output)
+    target.write(&mut renderer, &clip, &args.output, &mut offline::progress_bar())
 }
 
 fn bench(args: &BenchArgs) -> Result<()> {

@@ -1,12 +1,15 @@
 //! The water, for other programs. For engines it is meshes, with the terrain if asked: each becomes
 //! a `Sheet` in world coordinates, and each format writes a list of sheets. For a GIS it is the
-//! lakes' depths or their outlines.
+//! lakes' depths or their outlines. `engine` writes the whole scene, with its maps.
 
+mod engine;
 mod geojson;
 mod geotiff;
 mod glb;
+mod nodes;
 mod obj;
 mod ply;
+mod scenery;
 mod sheets;
 
 use std::io::{self, Write};
@@ -14,7 +17,9 @@ use std::path::Path;
 
 use glam::{Vec2, Vec3};
 
+pub(crate) use engine::EngineFolder;
 pub(crate) use geotiff::geotiff;
+pub(crate) use scenery::{Plant, Scenery};
 
 use crate::diagnostic::{Error, Result};
 use crate::import::Heightmap;
@@ -22,6 +27,8 @@ use crate::output::write_whole;
 use crate::world::World;
 
 const GENERATOR: &str = concat!("eyewall ", env!("CARGO_PKG_VERSION"));
+
+const NO_TERRAIN: &str = "the scene has no terrain, and so no shores; add a [terrain]";
 
 type WriteSheets = fn(&[Sheet], &mut dyn Write) -> io::Result<()>;
 
@@ -61,7 +68,12 @@ impl Vertex {
 }
 
 /// Writes the world's water in the format that the path's extension names.
-pub(crate) fn write(world: &World, path: &Path, with_terrain: bool) -> Result<()> {
+pub(crate) fn write(
+    world: &World,
+    path: &Path,
+    with_terrain: bool,
+    max_error: Option<f32>,
+) -> Result<()> {
     let refuse = |cause| Err(Error::file("export", path, cause));
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let format: Option<WriteSheets> = match extension.as_str() {
@@ -71,12 +83,12 @@ pub(crate) fn write(world: &World, path: &Path, with_terrain: bool) -> Result<()
         "tif" | "tiff" | "geojson" => None,
         _ => {
             return refuse(
-                "its format is not known; end its name with .glb, .ply or .obj, or .tif or .geojson",
+                "its format is not known; end its name with .glb, .ply or .obj, or .tif or .geojson, or with / for a folder",
             );
         }
     };
     let Some(survey) = world.survey.as_deref() else {
-        return refuse("the scene has no terrain, and so no shores; add a [terrain]");
+        return refuse(NO_TERRAIN);
     };
     let Some(format) = format else {
         return match extension.as_str() {
@@ -89,7 +101,7 @@ pub(crate) fn write(world: &World, path: &Path, with_terrain: bool) -> Result<()
         };
     };
     let mut sheets = sheets::water(world, survey);
-    sheets.extend(with_terrain.then(|| sheets::terrain(survey)));
+    sheets.extend(with_terrain.then(|| sheets::surveyed(world, survey, max_error)));
     sheets.retain(|sheet| !sheet.indices.is_empty());
     if sheets.is_empty() {
         return refuse(

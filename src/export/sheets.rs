@@ -1,13 +1,13 @@
 //! The world's surfaces as sheets. UVs run from 0 to 1 across the whole terrain, so an image that
 //! is draped over it lines up on the water too.
 
-use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
-use super::{Sheet, Vertex};
+use super::{Scenery, Sheet, Vertex};
 use crate::diagnostic::tell;
 use crate::import::Heightmap;
 use crate::scene::{Color, WaterLook};
-use crate::world::{River, WaterMesh, World};
+use crate::world::{River, WaterMaps, WaterMesh, World, simplified};
 
 const WATER_COLOR: Color = Color([0x1f, 0x5f, 0x78]);
 const GROUND_COLOR: Color = Color([0x80, 0x7a, 0x62]);
@@ -22,11 +22,14 @@ pub(super) fn water(world: &World, survey: &Heightmap) -> Vec<Sheet> {
         let mesh = WaterMesh::ocean(survey, ocean.level as f32);
         level("ocean", &ocean.look, ocean.level, &mesh, survey)
     });
-    let rivers = world.rivers.iter().zip(&keys.river).enumerate().map(|(index, (river, keys))| {
+    lakes.chain(ocean).chain(rivers(world)).collect()
+}
+
+fn rivers(world: &World) -> impl Iterator<Item = Sheet> {
+    world.rivers.iter().zip(&world.scene.keys.river).enumerate().map(|(index, (river, keys))| {
         let name = keys.name.clone().unwrap_or_else(|| format!("river {index}"));
         ribbon(&name, &keys.look, river)
-    });
-    lakes.chain(ocean).chain(rivers).collect()
+    })
 }
 
 /// A river's u runs from bank to bank and its v downstream, in widths, for patterns that flow.
@@ -53,7 +56,7 @@ fn level(name: &str, look: &WaterLook, y: f64, mesh: &WaterMesh, survey: &Height
         Vertex {
             position: Vec3::new(place.x, y as f32, place.y),
             normal: Vec3::Y,
-            uv: uv(survey, place),
+            uv: place / extent(survey) + 0.5,
             alpha: vertex.alpha,
         }
     });
@@ -65,56 +68,118 @@ fn water_sheet(name: &str, look: &WaterLook, vertices: Vec<Vertex>, indices: Vec
     Sheet { name: name.to_owned(), color, is_water: true, vertices, indices }
 }
 
-/// The survey itself, with holes where it has no data.
-pub(super) fn terrain(survey: &Heightmap) -> Sheet {
+/// Columns and rows: the survey's own, unless it has too many.
+pub(super) fn exported_size(survey: &Heightmap) -> IVec2 {
     let stride = (survey.columns.max(survey.rows) - 1).div_ceil(MAX_TERRAIN_CELLS);
     if stride > 1 {
         tell(format_args!(
             "warning: the terrain is exported at 1 sample in {stride} along each side"
         ));
     }
-    let kept = |count: usize| (0..count - 1).step_by(stride).chain([count - 1]).collect::<Vec<_>>();
-    let (columns, rows) = (kept(survey.columns), kept(survey.rows));
-    let half = extent(survey) / 2.0;
-    // `None` off the grid, and where there is no data.
-    let position = |i: usize, j: usize| {
-        let (column, row) = (*columns.get(i)?, *rows.get(j)?);
-        let place = (DVec2::new(column as f64, row as f64) * survey.cell_size - half).as_vec2();
-        let height = survey.heights[row * survey.columns + column];
-        height.is_finite().then_some(Vec3::new(place.x, height, place.y))
-    };
+    [survey.columns, survey.rows].map(|count| (count - 1).div_ceil(stride) as i32 + 1).into()
+}
 
-    let (mut vertices, mut indices) = (Vec::new(), Vec::new());
-    let mut northern: Vec<Option<u32>> = Vec::new();
-    for j in 0..rows.len() {
-        let add_vertex = |i: usize| {
-            let here = position(i, j)?;
-            let near = |i, j| position(i, j).unwrap_or(here);
-            let eastward = near(i + 1, j) - near(i.wrapping_sub(1), j);
-            let southward = near(i, j + 1) - near(i, j.wrapping_sub(1));
-            let normal = southward.cross(eastward).normalize_or(Vec3::Y);
-            vertices.push(Vertex { position: here, normal, uv: uv(survey, here.xz()), alpha: 1.0 });
-            Some(vertices.len() as u32 - 1)
-        };
-        let southern: Vec<_> = (0..columns.len()).map(add_vertex).collect();
-        for (north, south) in northern.windows(2).zip(southern.windows(2)) {
-            for triangle in [[north[0], south[0], north[1]], [north[1], south[0], south[1]]] {
-                if let [Some(a), Some(b), Some(c)] = triangle {
-                    indices.extend([a, b, c]);
-                }
+/// The survey, with holes where it has no data, and as it is drawn if rivers have cut into it.
+pub(super) fn surveyed(world: &World, survey: &Heightmap, max_error: Option<f32>) -> Sheet {
+    let (size, extent) = (exported_size(survey), extent(survey));
+    let heights = Vec::from_iter((0..size.element_product()).map(|index| {
+        let at = IVec2::new(index % size.x, index / size.x);
+        let place = (at.as_dvec2() / (size - 1).as_dvec2() - 0.5) * extent.as_dvec2();
+        let drawn = |height| if world.rivers.is_empty() { height } else { world.ground_at(place) };
+        survey.height_near(place).map_or(f32::NAN, drawn)
+    }));
+    terrain(size, extent, &heights, max_error)
+}
+
+/// Heights row by row, of which NaN is a hole. With no `max_error`, every sample is a vertex.
+pub(super) fn terrain(size: IVec2, extent: Vec2, heights: &[f32], max_error: Option<f32>) -> Sheet {
+    let index = |at: IVec2| (at.y * size.x + at.x) as usize;
+    let position = |at: IVec2| {
+        let at = at.clamp(IVec2::ZERO, size - 1);
+        let place = ((at.as_dvec2() / (size - 1).as_dvec2() - 0.5) * extent.as_dvec2()).as_vec2();
+        Some(Vec3::new(place.x, heights[index(at)], place.y)).filter(|it| it.is_finite())
+    };
+    let (mut vertices, mut indices, mut numbers) =
+        (Vec::new(), Vec::new(), vec![u32::MAX; heights.len()]);
+    let mut add = |triangle: [IVec2; 3]| {
+        let [Some(a), Some(b), Some(c)] = triangle.map(position) else { return };
+        for (at, here) in triangle.into_iter().zip([a, b, c]) {
+            if numbers[index(at)] == u32::MAX {
+                let across = |step| {
+                    position(at + step).unwrap_or(here) - position(at - step).unwrap_or(here)
+                };
+                let normal = across(IVec2::Y).cross(across(IVec2::X)).normalize_or(Vec3::Y);
+                numbers[index(at)] = vertices.len() as u32;
+                vertices.push(Vertex {
+                    position: here,
+                    normal,
+                    uv: here.xz() / extent + 0.5,
+                    alpha: 1.0,
+                });
+            }
+            indices.push(numbers[index(at)]);
+        }
+    };
+    match max_error {
+        Some(max_error) => simplified(size, heights, max_error).into_iter().for_each(add),
+        None => {
+            for at in (0..size.y - 1).flat_map(|y| (0..size.x - 1).map(move |x| IVec2::new(x, y))) {
+                add([at, at + IVec2::Y, at + IVec2::X]);
+                add([at + IVec2::X, at + IVec2::Y, at + 1]);
             }
         }
-        northern = southern;
     }
-    let color = GROUND_COLOR.linear();
-    Sheet { name: "terrain".into(), color, is_water: false, vertices, indices }
+    Sheet {
+        name: "terrain".into(),
+        color: GROUND_COLOR.linear(),
+        is_water: false,
+        vertices,
+        indices,
+    }
+}
+
+/// All the water of a flow as one sheet, which runs on a sample under its shores; and the rivers.
+pub(super) fn floodwater(world: &World, maps: &WaterMaps, max_error: f32) -> Vec<Sheet> {
+    const FADE_DEPTH_M: f32 = 1.0;
+    let size = maps.size;
+    let index =
+        |at: IVec2| (at.y.clamp(0, size.y - 1) * size.x + at.x.clamp(0, size.x - 1)) as usize;
+    let level = |at: IVec2| {
+        Some(index(at))
+            .filter(|&it| maps.depths[it] > 0.0)
+            .map(|it| maps.heights[it] + maps.depths[it])
+    };
+    let levels = Vec::from_iter(
+        (0..size.element_product()).map(|it| IVec2::new(it % size.x, it / size.x)).map(|at| {
+            let around = (0..9).filter_map(|it| level(at + IVec2::new(it % 3, it / 3) - 1));
+            level(at).or(around.reduce(f32::min)).unwrap_or(f32::NAN)
+        }),
+    );
+    let Sheet { mut vertices, indices, .. } =
+        terrain(size, maps.extent, &levels, Some(max_error / 4.0));
+    for vertex in &mut vertices {
+        let at = (vertex.uv * (size - 1).as_vec2()).round().as_ivec2();
+        vertex.alpha = (maps.depths[index(at)] / FADE_DEPTH_M).min(1.0);
+    }
+    let look = world.scene.keys.lake.first().map(|lake| lake.look.clone()).unwrap_or_default();
+    [water_sheet("water", &look, vertices, indices)].into_iter().chain(rivers(world)).collect()
+}
+
+pub(super) fn dams(scenery: &Scenery) -> impl Iterator<Item = Sheet> {
+    scenery.dams.iter().map(|(name, color, corners)| {
+        let vertex = |&[position, normal]: &[Vec3; 2]| Vertex {
+            position,
+            normal,
+            uv: position.xz(),
+            alpha: 1.0,
+        };
+        let (vertices, indices) =
+            (corners.iter().map(vertex).collect(), (0..corners.len() as u32).collect());
+        Sheet { name: format!("dam {name}"), color: *color, is_water: false, vertices, indices }
+    })
 }
 
 /// Metres from the first sample to the last.
-fn extent(survey: &Heightmap) -> DVec2 {
-    DVec2::new(survey.columns as f64 - 1.0, survey.rows as f64 - 1.0) * survey.cell_size
-}
-
-fn uv(survey: &Heightmap, place: Vec2) -> Vec2 {
-    place / extent(survey).as_vec2() + 0.5
+pub(super) fn extent(survey: &Heightmap) -> Vec2 {
+    ((survey.size() - 1).as_dvec2() * survey.cell_size).as_vec2()
 }

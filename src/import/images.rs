@@ -24,6 +24,17 @@ pub(crate) fn panorama(location: &Location) -> Result<Rgb32FImage> {
     Ok(sky)
 }
 
+/// Whether a file is a picture in colour, and so a photo sooner than a heightmap.
+pub(crate) fn is_in_color(path: &std::path::Path) -> bool {
+    use tiff::ColorType::{Palette, RGB, RGBA, YCbCr};
+    let as_tiff =
+        || tiff::decoder::Decoder::new(std::fs::File::open(path).ok()?).ok()?.colortype().ok();
+    let as_other =
+        || ImageReader::open(path).ok()?.into_decoder().ok().map(|it| it.color_type().has_color());
+    as_tiff().map(|it| matches!(it, RGB(_) | RGBA(_) | YCbCr(_) | Palette(_))).or_else(as_other)
+        == Some(true)
+}
+
 pub(super) fn decode(source: &Source) -> Result<DynamicImage> {
     DynamicImage::from_decoder(decoder(source)?).map_err(|cause| explain(source, cause))
 }

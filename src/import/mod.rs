@@ -20,13 +20,14 @@ use image::RgbaImage;
 
 pub(crate) use geojson::lines;
 pub(crate) use heightmap::{Heightmap, Lattice, heightmap};
-pub(crate) use images::panorama;
+pub(crate) use images::{is_in_color, panorama};
 pub(crate) use lut::{Lut, lut, shader};
 pub(crate) use model::model;
 pub(crate) use overlay::overlay;
 pub(crate) use photo::{drape, picture};
 pub(crate) use reading::Record;
 pub(crate) use series::{out_of_order, series};
+pub(crate) use source::builtin_models;
 
 use crate::scene::Location;
 

@@ -154,10 +154,7 @@ impl Display for Source {
 
 fn builtin(name: &str) -> Result<&'static [u8]> {
     ASSETS.get_file(name).map(|file| file.contents()).ok_or_else(|| {
-        let models: Vec<_> = ASSETS
-            .files()
-            .filter_map(|file| file.path().to_str().filter(|name| name.ends_with(".obj")))
-            .collect();
+        let models = Vec::from_iter(builtin_models());
         Error::new(format!("there is no builtin:{name}; the models are {}", models.join(", ")))
     })
 }
@@ -179,4 +176,10 @@ fn find_ignoring_case(folder: &Path, relative: &str) -> Option<PathBuf> {
 /// The start of a word from a file, made safe to show in a message.
 pub(super) fn quoted(word: &str) -> String {
     format!("{:?}", word.chars().take(40).collect::<String>())
+}
+
+/// As a scene names them.
+pub(crate) fn builtin_models() -> impl Iterator<Item = String> {
+    let names = ASSETS.files().filter_map(|file| file.path().to_str());
+    names.filter(|name| name.ends_with(".obj")).map(|name| format!("builtin:{name}"))
 }

@@ -15,15 +15,19 @@ use std::path::Path;
 use image::{DynamicImage, RgbaImage};
 use indicatif::{ProgressBar, ProgressStyle};
 
-pub(crate) use {bench::bench, simulate::simulate};
+pub(crate) use {bench::bench, simulate::simulate, video::has_ffmpeg};
 
 use crate::diagnostic::{Result, tell};
+use crate::export::EngineFolder;
 use crate::output::{self, write_whole};
 use crate::renderer::Renderer;
 use crate::scene::Scene;
 use crate::shot::Shot;
 use crate::world::World;
 use frames::FrameFolder;
+
+/// Hears how many of how many steps are done. An error from it stops the work.
+pub(crate) type Progress<'a> = &'a mut dyn FnMut(u64, u64) -> Result<()>;
 
 /// A world over time.
 pub(crate) struct Clip<'a> {
@@ -81,16 +85,27 @@ impl Target {
         }
     }
 
-    pub(crate) fn write(self, renderer: &mut Renderer, clip: &Clip, path: &Path) -> Result<()> {
+    pub(crate) fn write(
+        self,
+        renderer: &mut Renderer,
+        clip: &Clip,
+        path: &Path,
+        progress: Progress,
+    ) -> Result<()> {
         if !matches!(self, Self::Folder { .. }) {
             output::check(path)?;
         }
         match self {
-            Self::Png => save_png(clip.render(renderer, 0)?, path, None),
+            Self::Png => {
+                progress(0, 1)?;
+                let picture = clip.render(renderer, 0)?;
+                progress(0, 1)?;
+                save_png(picture, path, None)
+            }
             Self::Exr => layers::save_exr(renderer.render_layers(clip.world, &clip.start)?, path),
             Self::Folder { frames, resume } => {
                 let folder = FrameFolder::open(path, clip, &frames, resume)?;
-                with_progress(frames, |frame| {
+                each_frame(frames, progress, |frame| {
                     if resume && folder.has(frame) {
                         return Ok(());
                     }
@@ -99,14 +114,14 @@ impl Target {
             }
             Self::Video { frames } => {
                 let mut encoder = video::Encoder::start(path, clip.start.size, clip.fps)?;
-                with_progress(frames, |frame| encoder.add(&clip.render(renderer, frame)?))?;
+                each_frame(frames, progress, |frame| encoder.add(&clip.render(renderer, frame)?))?;
                 encoder.finish()
             }
         }
     }
 }
 
-fn is_folder(path: &Path) -> bool {
+pub(crate) fn is_folder(path: &Path) -> bool {
     path.to_string_lossy().ends_with(std::path::is_separator) || path.is_dir()
 }
 
@@ -141,20 +156,54 @@ pub(crate) fn save_png(picture: RgbaImage, path: &Path, note: Option<(&str, &str
     })
 }
 
-/// A terminal gets a bar, and a log gets a line for each tenth.
-fn with_progress(frames: Range<u32>, mut render: impl FnMut(u32) -> Result<()>) -> Result<()> {
+fn each_frame(
+    frames: Range<u32>,
+    progress: Progress,
+    mut render: impl FnMut(u32) -> Result<()>,
+) -> Result<()> {
     let count = frames.len() as u64;
+    progress(0, count)?;
+    (1..)
+        .zip(frames)
+        .try_for_each(|(done, frame)| render(frame).and_then(|()| progress(done, count)))
+}
+
+/// A terminal gets a bar, and a log gets a line for each tenth.
+pub(crate) fn progress_bar() -> impl FnMut(u64, u64) -> Result<()> {
     let style = ProgressStyle::with_template("{wide_bar} frame {pos}/{len}, {eta} left");
-    let bar = ProgressBar::new(count).with_style(style.unwrap_or(ProgressStyle::default_bar()));
-    for frame in frames {
-        render(frame)?;
-        bar.inc(1);
-        let done = bar.position();
-        if !std::io::stderr().is_terminal()
-            && (done.is_multiple_of(count.div_ceil(10)) || done == count)
-        {
+    let bar = ProgressBar::no_length().with_style(style.unwrap_or(ProgressStyle::default_bar()));
+    move |done, count| {
+        bar.set_length(count);
+        bar.set_position(done);
+        let is_due = done > 0 && (done.is_multiple_of(count.div_ceil(10)) || done == count);
+        if is_due && !std::io::stderr().is_terminal() {
             tell(format_args!("frame {done}/{count}"));
         }
+        Ok(())
     }
-    Ok(())
+}
+
+/// Writes the folder for an engine, of a shot's moment and with its camera.
+pub(crate) fn export(
+    world: &World,
+    shot: &Shot,
+    path: &Path,
+    max_error: Option<f32>,
+    progress: Progress,
+) -> Result<()> {
+    const STEPS: u64 = 10;
+    // A lake on a track is meshed for its highest level, and so is filled again for this one.
+    let held = (!world.scene.timeline.is_empty())
+        .then(|| World::reload(&world.scene.held_at(shot.time), Some(world), &|_| ()));
+    let held = held.transpose()?;
+    let folder = EngineFolder::begin(held.as_ref().unwrap_or(world), path)?;
+    let mut done = 0;
+    let mut step = || {
+        done += 1;
+        progress(done, STEPS)
+    };
+    step()?;
+    let scenery =
+        Renderer::new()?.scenery(&world.staged(shot.time), shot, folder.size, folder.extent)?;
+    folder.write(&scenery, shot.time, max_error, step)
 }

@@ -174,3 +174,7 @@ impl Drop for Ffmpeg {
         let _ = self.process.wait();
     }
 }
+
+pub(crate) fn has_ffmpeg() -> bool {
+    Command::new("ffmpeg").arg("-version").output().is_ok()
+}

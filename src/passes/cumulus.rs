@@ -115,7 +115,8 @@ impl Cumulus {
     ) -> (Texture, Texture) {
         let mut inputs = Bindings::default();
         inputs.with(sky).with(storm).with(self).read("light", light);
-        let marched = march::cloud(graph, stage, view, &march::CUMULUS, &inputs);
+        let marched =
+            march::cloud(graph, stage, view, (&march::CUMULUS, march::steps(stage, view)), &inputs);
         let mut result = graph.texture_like(light);
         (stage.pass(graph, view, "cumulus composite", "storm/composite::cumulus"))
             .with(&marched)

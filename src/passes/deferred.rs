@@ -49,6 +49,7 @@ pub(crate) fn shade(
             .with(water)
             .constant("PIXEL_CLASS", class)
             .read("gbuffer", &gbuffer.packed)
+            .read_or_blank("water_gbuffer", screen_space.water_gbuffer)
             .read_or_blank("ssr", screen_space.reflections)
             .target(&mut lit)
             .draw_class(&classes, Some(class));

@@ -1,19 +1,30 @@
 //! Shows one of the graph's textures in place of the picture.
 
+use glam::{UVec2, Vec2};
 use wgpu::TextureSampleType;
 
 use super::post::{self, HdrFrame, LINEAR_FORMAT};
 use crate::diagnostic::{Error, Result};
-use crate::graph::{Graph, Texture, TextureList};
+use crate::gpu::uniform::uniform;
+use crate::graph::{Graph, Persistent, Texture, TextureList, TextureShape};
 
 /// Textures that can always be asked for, and are black when the frame has no use for them.
 const ALWAYS_SHOWABLE: [&str; 4] = ["reflection", "refraction", "ripples", "storm"];
 
+uniform! {
+    struct ProbeUniform {
+        uv: Vec2,
+        is_on: bool,
+    }
+}
+
+/// With a `probe`, it also keeps the texel that lies at that place of the picture.
 pub(crate) fn draw(
     graph: &mut Graph,
     name: &str,
     frame: &HdrFrame,
     picture: &mut Texture,
+    probe: Option<(Vec2, &mut Option<Persistent<Texture>>)>,
 ) -> Result<()> {
     let texture = graph.find_texture(name).filter(|_| name != "picture");
     if texture.is_none() && !ALWAYS_SHOWABLE.contains(&name) {
@@ -31,15 +42,24 @@ pub(crate) fn draw(
         Some((_, Some(TextureSampleType::Depth))) => "show::depth",
         _ => "show::plain",
     };
-    graph
-        .pass("show", shader)
-        .uniform("post", &post::settings(glam::Vec3::splat(frame.gain), 0.0, picture))
-        .constant("LINEAR", picture.shape.format == LINEAR_FORMAT)
-        .read_or_blank("plain_source", texture.as_ref())
-        .read_or_blank("packed_source", texture.as_ref())
-        .read_or_blank("volume_source", texture.as_ref())
-        .target(picture)
-        .draw_fullscreen();
+    let draw = |graph: &mut Graph, uv: Option<Vec2>, target: &mut Texture| {
+        graph
+            .pass("show", shader)
+            .uniform("post", &post::settings(glam::Vec3::splat(frame.gain), 0.0, target))
+            .uniform("probe", &ProbeUniform { uv: uv.unwrap_or_default(), is_on: uv.is_some() })
+            .constant("LINEAR", target.shape.format == LINEAR_FORMAT)
+            .read_or_blank("plain_source", texture.as_ref())
+            .read_or_blank("packed_source", texture.as_ref())
+            .read_or_blank("volume_source", texture.as_ref())
+            .target(target)
+            .draw_fullscreen();
+    };
+    draw(graph, None, picture);
+    if let Some((uv, kept)) = probe {
+        let shape = TextureShape::flat(UVec2::ONE, wgpu::TextureFormat::Rgba32Float);
+        let mut texel = super::lasting(graph, kept, "probe", shape);
+        draw(graph, Some(uv), &mut texel);
+    }
     Ok(())
 }
 

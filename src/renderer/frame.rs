@@ -32,14 +32,14 @@ use crate::world::Moment;
 /// All that outlives a frame. None of it changes the picture; it only saves making things again.
 #[derive(Default)]
 pub(super) struct State {
-    daylight: daylight::State,
-    noise: noise::State,
+    pub daylight: daylight::State,
+    pub noise: noise::State,
     sky: sky::State,
     storm: storm::State,
     cumulus: cumulus::State,
-    terrain: terrain::State,
+    pub terrain: terrain::State,
     pub floodwater: floodwater::State,
-    water: water::State,
+    pub water: water::State,
     rivers: rivers::State,
     dams: dams::State,
     props: props::State,

@@ -12,6 +12,9 @@ mod heap;
 #[cfg(test)]
 mod lens_tests;
 mod live;
+mod scenery;
+#[cfg(test)]
+mod sky_tests;
 #[cfg(test)]
 mod story_tests;
 #[cfg(test)]
@@ -28,7 +31,7 @@ use image::{Rgb32FImage, RgbaImage};
 use crate::diagnostic::{Error, Result};
 use crate::gpu::Gpu;
 use crate::gpu::shaders::Library;
-use crate::graph::{Graph, Runtime, Texture, TextureList};
+use crate::graph::{Graph, Persistent, Runtime, Texture, TextureList};
 use crate::passes::accumulation::Accumulation;
 use crate::passes::aov::{self, Nearest};
 pub(crate) use crate::passes::floodwater::Sounding;
@@ -49,6 +52,8 @@ pub struct Renderer {
     state: frame::State,
     live: live::Live,
     textures: TextureList,
+    /// The texel that `Shot::probe` last asked for.
+    probed: Option<Persistent<Texture>>,
     trimmer: heap::Trimmer,
 }
 
@@ -105,6 +110,7 @@ impl Renderer {
             state: Default::default(),
             live: Default::default(),
             textures: Default::default(),
+            probed: None,
             trimmer: Default::default(),
         }
     }
@@ -215,6 +221,13 @@ impl Renderer {
         show::names(&self.textures)
     }
 
+    /// The values of the texture that the last frame showed, at its probe.
+    pub(crate) fn take_probe(&mut self) -> Option<[f32; 4]> {
+        let (kept, mut graph) = (self.probed.take()?, self.runtime.side_graph());
+        let texel = graph.resume(&kept);
+        graph.run().and_then(|frame| frame.read(&texel)).ok()?.pop()
+    }
+
     /// The frame's graph, as Mermaid.
     pub(crate) fn diagram(&mut self, world: &World, shot: &Shot) -> Result<String> {
         self.declare_alone(world, shot)?.graph.diagram()
@@ -314,7 +327,13 @@ impl Renderer {
         }
         self.textures = graph.texture_list();
         if let Some(name) = &shot.show {
-            show::draw(&mut graph, name, &frame, &mut picture)?;
+            show::draw(
+                &mut graph,
+                name,
+                &frame,
+                &mut picture,
+                shot.probe.map(|uv| (uv, &mut self.probed)),
+            )?;
         }
         Ok(Declared { graph, picture, nearest })
     }

@@ -40,6 +40,7 @@ fn each_built_in_scene_matches_its_golden_picture() {
     let most = if made_by.trim() == adapter { ALIKE } else { ALIKE_ACROSS_DRIVERS };
     let scenes = [
         ("storm", 0.0, "storm", "storm"),
+        ("gale", 0.0, "spray", "waves"),
         ("lake", 0.0, "reflection", "toon"),
         ("ocean", 0.0, "foam", "waves"),
         ("rain", 0.0, "ripples", "wetness"),

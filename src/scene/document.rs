@@ -22,6 +22,7 @@ pub(crate) struct Document {
     /// What `text` is when there is nothing to lose.
     clean: String,
     undo: Vec<String>,
+    redo: Vec<String>,
     /// Whether the next edit belongs to the same undo step as the last.
     is_mid_gesture: bool,
 }
@@ -29,7 +30,15 @@ pub(crate) struct Document {
 impl Document {
     pub(crate) fn new(scene: Scene) -> Result<Self> {
         let (base, text) = (scene.source.text.clone(), scene.source.overridden_text()?);
-        Ok(Self { scene, base, clean: text.clone(), text, undo: Vec::new(), is_mid_gesture: false })
+        Ok(Self {
+            scene,
+            base,
+            clean: text.clone(),
+            text,
+            undo: Vec::new(),
+            redo: Vec::new(),
+            is_mid_gesture: false,
+        })
     }
 
     pub(crate) fn scene(&self) -> &Scene {
@@ -64,6 +73,7 @@ impl Document {
         if !self.is_mid_gesture && self.text != before {
             self.undo.drain(..self.undo.len().saturating_sub(UNDO_STEPS - 1));
             self.undo.push(before);
+            self.redo.clear();
             self.is_mid_gesture = true;
         }
         Ok(())
@@ -76,7 +86,20 @@ impl Document {
 
     pub(crate) fn undo(&mut self) -> Result<()> {
         self.end_gesture();
-        self.undo.pop().map_or(Ok(()), |text| self.adopt(text))
+        let Some(text) = self.undo.pop() else { return Ok(()) };
+        self.redo.push(self.text.clone());
+        self.adopt(text)
+    }
+
+    pub(crate) fn can_redo(&self) -> bool {
+        !self.redo.is_empty()
+    }
+
+    pub(crate) fn redo(&mut self) -> Result<()> {
+        self.end_gesture();
+        let Some(text) = self.redo.pop() else { return Ok(()) };
+        self.undo.push(self.text.clone());
+        self.adopt(text)
     }
 
     /// Takes in what has changed in the file, keeping the edits made here. Says whether any had.
@@ -94,8 +117,9 @@ impl Document {
         };
         let (text, clean) = (rebase(&self.text)?, rebase(&self.clean)?);
         let undo = self.undo.iter().map(rebase).collect::<Result<_>>()?;
+        let redo = self.redo.iter().map(rebase).collect::<Result<_>>()?;
         self.adopt(text)?;
-        (self.base, self.clean, self.undo) = (theirs, clean, undo);
+        (self.base, self.clean, self.undo, self.redo) = (theirs, clean, undo, redo);
         Ok(true)
     }
 
@@ -132,7 +156,7 @@ impl Document {
     }
 
     /// A free name in the folder that the scene's paths are relative to.
-    fn new_path(&self, extension: &str) -> PathBuf {
+    pub(crate) fn new_path(&self, extension: &str) -> PathBuf {
         unused_path(&match self.origin() {
             Origin::File(path) | Origin::Heightmap(path) => path.with_extension(extension),
             other => Path::new(&other.name()).with_extension(extension),
@@ -225,6 +249,10 @@ mod tests {
         assert_eq!(fixture.levels(), [8.0]);
         fixture.document.undo().unwrap();
         assert!(!fixture.document.is_edited() && !fixture.document.can_undo());
+        fixture.document.redo().unwrap();
+        assert!(fixture.levels() == [8.0] && fixture.document.can_redo());
+        fixture.set("wind.speed", json!(1));
+        assert!(!fixture.document.can_redo());
     }
 
     #[test]

@@ -34,6 +34,7 @@ use std::sync::Arc;
 pub(crate) use date::Date;
 pub(crate) use document::Document;
 pub(crate) use edit::Change;
+pub(crate) use open::builtin_scenes;
 pub(crate) use source::{Origin, Source};
 pub(crate) use story::*;
 pub(crate) use timeline::Timeline;

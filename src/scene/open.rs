@@ -55,7 +55,7 @@ fn is_heightmap(path: &Path) -> bool {
 }
 
 /// Each one's name and text.
-pub(super) fn builtin_scenes() -> impl Iterator<Item = (&'static str, &'static str)> {
+pub(crate) fn builtin_scenes() -> impl Iterator<Item = (&'static str, &'static str)> {
     BUILTIN.files().filter_map(|file| {
         Some((file.path().to_str()?.strip_suffix(".toml")?, file.contents_utf8()?))
     })

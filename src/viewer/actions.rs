@@ -3,14 +3,16 @@
 use std::path::Path;
 
 use super::app::{App, Opening};
+use super::job::Job;
 use super::keys::Action;
 use super::session::Session;
 use super::ui::Leaving;
+use super::{files, orbit};
 use crate::diagnostic::{Result, tell};
 use crate::offline::save_png;
 use crate::output::unused_path;
 use crate::scene::{Document, Scene};
-use crate::shot::Shot;
+use crate::shot::{Aim, Shot};
 
 impl App {
     pub(super) fn act(&mut self, action: Action) {
@@ -19,10 +21,16 @@ impl App {
             Action::Help => interface.is_help_open ^= true,
             Action::Panel => interface.is_panel_open ^= true,
             Action::FullScreen => self.screen.toggle_full_screen(),
-            Action::Dismiss => interface.dismiss(),
+            Action::Dismiss => interface.dismiss(self.session.as_mut()),
+            Action::Browse => interface.browse(),
+            Action::Open(path) if files::key_for(&path).is_none() => {
+                self.ask_to_leave(Leaving::Open(path))
+            }
+            Action::Cancel => self.job.iter().for_each(Job::cancel),
             Action::Quit => self.ask_to_leave(Leaving::Quit),
             Action::Discard => self.leave(),
             _ => match self.act_on_scene(&action) {
+                Ok(confirmation) if confirmation.is_empty() => {}
                 Ok(confirmation) => self.interface.say(confirmation),
                 Err(error) => self.interface.report(Err(error)),
             },
@@ -48,12 +56,37 @@ impl App {
             }
             Action::Strike => call_strike(session).to_owned(),
             Action::NextView => {
-                let name = session.next_view()?.unwrap_or("the scene's camera").to_owned();
-                self.pilot.suit_speed(&session.shot.camera, &session.world);
-                format!("View: {name}")
+                format!("View: {}", session.next_view()?.unwrap_or("the scene's camera"))
+            }
+            Action::GoToView(number) => session.go_to_view(*number).map(|_| String::new())?,
+            Action::NameView(name) => session.name_view(name).map(|()| format!("View: {name}"))?,
+            Action::FrameAll => {
+                let (Shot { camera, time, size, aim, .. }, world) =
+                    (&mut session.shot, &session.world);
+                orbit::frame_all(camera, world, *time, size.x as f32 / size.y as f32);
+                *aim = Aim::Steered;
+                String::new()
+            }
+            Action::Finish if !session.tools.line.is_empty() => {
+                session.finish_line().map(|()| String::new())?
+            }
+            Action::Remove if session.tools.line.pop().is_some() => String::new(),
+            Action::Remove if session.tools.shows_handles && !session.tools.selected.is_empty() => {
+                session.remove_selected().map(|()| "Removed".to_owned())?
+            }
+            Action::Open(path) => {
+                session.add_file(files::key_for(path).unwrap_or_default(), path)?;
+                format!("Added {}", path.file_name().unwrap_or_default().display())
+            }
+            Action::Make(_) if session.is_loading() => "Still loading".to_owned(),
+            Action::Make(order) if self.job.is_none() => {
+                self.job = Some(Job::start(session, *order)?);
+                // The adapter is better spent on the job.
+                session.is_paused = true;
+                String::new()
             }
             Action::Screenshot => {
-                let shot = Shot { resolution: 1.0, ..session.shot.clone() };
+                let shot = Shot { resolution: 1.0, probe: None, ..session.shot.clone() };
                 let path = unused_path(Path::new("eyewall.png"));
                 save_png(self.renderer.render(&session.world, &shot)?, &path, None)?;
                 saved(&path)
@@ -63,6 +96,7 @@ impl App {
                     session.adopt_camera()?;
                 }
                 let (path, is_camera_left) = session.save()?;
+                self.interface.recent = files::remember(session.document.origin());
                 self.leave();
                 let hint = ", but not this camera: Ctrl+Shift+S does that";
                 saved(&path) + if is_camera_left { hint } else { "" }
@@ -70,11 +104,31 @@ impl App {
             Action::Undo if session.document.can_undo() => {
                 session.undo().map(|()| "Undone".to_owned())?
             }
-            _ => "Nothing to undo".to_owned(),
+            Action::Undo => "Nothing to undo".to_owned(),
+            Action::Redo if session.document.can_redo() => {
+                session.redo().map(|()| "Redone".to_owned())?
+            }
+            Action::Redo => "Nothing to redo".to_owned(),
+            _ => String::new(),
         })
     }
 
-    pub(super) fn ask_to_leave(&mut self, leaving: Leaving) {
+    /// Tells how the job went, once it has ended. Says whether it has.
+    pub(super) fn poll_job(&mut self) -> bool {
+        let Some((outcome, job)) =
+            self.job.as_mut().and_then(Job::poll).and_then(|it| Some((it, self.job.take()?)))
+        else {
+            return false;
+        };
+        match outcome {
+            Ok(()) => self.interface.announce(saved(&job.path)),
+            Err(error) if job.is_cancelled() => self.interface.say(error),
+            failure => self.interface.report(failure),
+        }
+        true
+    }
+
+    fn ask_to_leave(&mut self, leaving: Leaving) {
         self.interface.question = Some(leaving);
         self.pilot.release_all();
         if !self.session.as_ref().is_some_and(|session| session.document.is_edited()) {

@@ -9,6 +9,7 @@ use winit::event_loop::ActiveEventLoop;
 
 use super::governor::{Governor, frame_cost};
 use super::input::Input;
+use super::job::Job;
 use super::load::Load;
 use super::pilot::Pilot;
 use super::screen::Screen;
@@ -54,6 +55,7 @@ pub(super) struct App {
     pub interface: Interface,
     pub input: Input,
     pub pilot: Pilot,
+    pub job: Option<Job>,
     pub is_done: bool,
     options: Options,
     governor: Governor,
@@ -115,6 +117,7 @@ impl App {
             interface: Interface::default(),
             input: Input::default(),
             pilot: Pilot::default(),
+            job: None,
             is_done: false,
             options,
             governor,
@@ -159,6 +162,7 @@ impl App {
         }
         if self.poll_opening()?
             | self.poll_shaders()?
+            | self.poll_job()
             | self.session.as_mut().is_some_and(Session::poll_load)
         {
             self.wake();
@@ -205,7 +209,7 @@ impl App {
             _ => Quality::Medium,
         };
         let shot = self.options.shot(&world, suited)?;
-        self.pilot.suit_speed(&shot.camera, &world);
+        self.interface.recent = super::files::remember(document.origin());
         self.options.view = None;
         let mut session = Session::new(document, world, shot);
         self.options.switches().for_each(|(effect, is_on)| session.switch(effect, is_on));
@@ -239,6 +243,7 @@ impl App {
             return Ok(());
         };
         self.advance(began);
+        let is_previewing = self.hover();
         let load = self.opening.as_ref().map(|opening| &opening.load);
         let load = load.or(self.session.as_ref().and_then(|session| session.load.as_ref()));
         let progress = load.and_then(Load::progress).or(self.compiling().and_then(Load::progress));
@@ -248,13 +253,14 @@ impl App {
             governor: &mut self.governor,
             renderer: &self.renderer,
             progress,
+            job: self.job.as_ref(),
             error: shader_error.or(self.frame_error.as_ref()),
         };
         let (mut actions, session) = (Vec::new(), &mut self.session);
         let overlay = self.screen.run_ui(|context| {
             actions.extend(self.interface.show(context, session.as_mut(), &mut status));
         });
-        let is_stirred = !actions.is_empty();
+        let is_stirred = !actions.is_empty() || is_previewing;
         actions.into_iter().for_each(|action| self.act(action));
         self.session.as_mut().map(Session::poll_load);
 

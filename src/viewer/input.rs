@@ -1,18 +1,29 @@
 //! What the keyboard and the pointer are doing.
 
-use glam::Vec2;
+use glam::{DVec3, Vec2};
 use winit::keyboard::ModifiersState;
 
-use super::lake_tool::LakeDrag;
+use super::tools::items::Handle;
+use super::tools::lake::LakeDrag;
 
 #[derive(Default)]
 pub(super) struct Input {
     pub modifiers: ModifiersState,
     /// In pixels.
     pub pointer: Vec2,
-    pub is_looking: bool,
     /// With where the pointer was when it began.
-    pub lake_drag: Option<(LakeDrag, Vec2)>,
+    pub drag: Option<(Drag, Vec2)>,
+}
+
+/// What a held button does.
+pub(super) enum Drag {
+    /// It is a click, unless the pointer moves; then it orbits this point.
+    Undecided(DVec3),
+    Orbit(DVec3),
+    Pan(DVec3),
+    Look,
+    Level(LakeDrag),
+    Handle(Handle),
 }
 
 impl Input {

@@ -1,7 +1,11 @@
 //! What each key does. Flying keys and digits go by position, and other letters by their label.
 
+use std::path::PathBuf;
+
 use glam::Vec3;
 use winit::keyboard::{Key, KeyCode, NamedKey};
+
+use super::job::Order;
 
 /// Something that a key or a button asks for.
 #[derive(Clone, Debug, PartialEq)]
@@ -17,18 +21,33 @@ pub(super) enum Action {
     FullScreen,
     Screenshot,
     Undo,
+    Redo,
+    /// Backs the camera off until everything is in the picture.
+    FrameAll,
+    /// Goes to the view of this number.
+    GoToView(usize),
+    NameView(String),
+    /// Ends the line that is being drawn.
+    Finish,
+    /// Takes back its last point, or else removes what is selected.
+    Remove,
+    Browse,
+    /// A scene, a terrain, or a file for the open scene.
+    Open(PathBuf),
+    Make(Order),
+    Cancel,
     Save,
     /// Also makes the present camera the scene's own.
     SaveWithCamera,
     Quit,
-    /// Closes the question, the help or the panel.
+    /// Closes the question, the help, the tool or the panel.
     Dismiss,
     /// Answers the question about unsaved edits by giving them up.
     Discard,
 }
 
 /// Each effect with its key.
-pub(super) const EFFECTS: [(&str, &str); 19] = [
+pub(super) const EFFECTS: &[(&str, &str)] = &[
     ("1", "reflection"),
     ("2", "refraction"),
     ("3", "waves"),
@@ -66,15 +85,20 @@ pub(super) fn direction(position: KeyCode) -> Option<Vec3> {
 pub(super) fn action(position: KeyCode, label: &Key, with_control: bool) -> Option<Action> {
     match (name(position, label).as_str(), with_control) {
         ("Z", true) => Some(Action::Undo),
+        ("Y", true) => Some(Action::Redo),
+        ("O", true) => Some(Action::Browse),
         ("S", true) => Some(Action::Save),
         ("Q", true) => Some(Action::Quit),
         (_, true) => None,
         _ if direction(position).is_some() => None,
         ("P", _) => Some(Action::Pause),
+        ("F", _) => Some(Action::FrameAll),
         ("L", _) => Some(Action::Strike),
         ("I", _) => Some(Action::KeyCamera),
         ("V", _) => Some(Action::NextView),
         (name, _) => match label {
+            Key::Named(NamedKey::Enter) => Some(Action::Finish),
+            Key::Named(NamedKey::Delete | NamedKey::Backspace) => Some(Action::Remove),
             Key::Named(NamedKey::F1) => Some(Action::Help),
             Key::Named(NamedKey::F2) => Some(Action::Panel),
             Key::Named(NamedKey::F11) => Some(Action::FullScreen),
@@ -112,7 +136,7 @@ mod tests {
 
     #[test]
     fn every_effect_has_a_key() {
-        assert_eq!(EFFECTS.map(|(_, name)| name), Effects::NAMES);
+        assert!(EFFECTS.iter().map(|(_, name)| name).eq(Effects::NAMES));
     }
 
     #[test]

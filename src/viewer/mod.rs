@@ -5,17 +5,21 @@
 mod actions;
 mod app;
 mod events;
+mod files;
 mod flow_tool;
 mod governor;
 mod input;
+mod job;
 mod keyframes;
 mod keys;
-mod lake_tool;
 mod load;
+mod orbit;
 mod pilot;
+mod pointer;
 mod screen;
 mod session;
 mod shaders;
+mod tools;
 mod ui;
 mod watch;
 

@@ -10,6 +10,8 @@ use super::keys;
 use crate::camera::Camera;
 use crate::world::World;
 
+const SLOWEST_M_PER_S: f32 = 6.0;
+const HEIGHTS_PER_S: f32 = 0.7;
 const SHIFT_FACTOR: f32 = 5.0;
 const FACTOR_PER_NOTCH: f32 = 1.25;
 const GROUND_CLEARANCE: f64 = 0.4;
@@ -18,7 +20,8 @@ const FARTHEST: f64 = 9.9e6;
 
 #[derive(Default)]
 pub(super) struct Pilot {
-    pub metres_a_second: f32,
+    /// Of the wheel, by which the speed differs from what suits the height.
+    notches: f32,
     held: HashSet<KeyCode>,
     /// Pressed since the last frame, so that a tap shorter than a slow frame still counts.
     tapped: HashSet<KeyCode>,
@@ -45,14 +48,13 @@ impl Pilot {
     }
 
     /// The higher the camera, the faster it has to go to seem to move.
-    pub(super) fn suit_speed(&mut self, camera: &Camera, world: &World) {
-        let below = f64::from(world.surface_at(camera.position.xz().as_vec2()));
-        self.metres_a_second = ((camera.position.y - below) as f32 / 2.0).clamp(15.0, 5000.0);
+    pub(super) fn metres_a_second(&self, camera: &Camera, world: &World) -> f32 {
+        let height = camera.position.y as f32 - world.surface_at(camera.position.xz().as_vec2());
+        (SLOWEST_M_PER_S + HEIGHTS_PER_S * height.abs()) * FACTOR_PER_NOTCH.powf(self.notches)
     }
 
     pub(super) fn turn_wheel(&mut self, notches: f32) {
-        self.metres_a_second =
-            (self.metres_a_second * FACTOR_PER_NOTCH.powf(notches)).clamp(0.2, 5e4);
+        self.notches = (self.notches + notches).clamp(-16.0, 16.0);
     }
 
     pub(super) fn fly(&mut self, camera: &mut Camera, world: &World, seconds: f64, is_fast: bool) {
@@ -60,23 +62,28 @@ impl Pilot {
         self.tapped.clear();
         let toward = camera.right() * way.x + Vec3::Y * way.y + camera.forward() * way.z;
         let Some(toward) = toward.try_normalize() else { return };
-        let speed = self.metres_a_second * if is_fast { SHIFT_FACTOR } else { 1.0 };
-        let mut position = camera.position + (toward * speed).as_dvec3() * seconds;
-        if let Some(ground) = ground_under(position, world) {
-            position.y = position.y.max(ground + GROUND_CLEARANCE);
-        }
-        camera.position = position.clamp(DVec3::splat(-FARTHEST), DVec3::splat(FARTHEST));
+        let speed = self.metres_a_second(camera, world) * if is_fast { SHIFT_FACTOR } else { 1.0 };
+        camera.position =
+            kept_in_bounds(camera.position + (toward * speed).as_dvec3() * seconds, world);
     }
+}
+
+/// Above the ground, and where a scene file could put it.
+pub(super) fn kept_in_bounds(position: DVec3, world: &World) -> DVec3 {
+    let ground = world.ground.as_ref().map_or(f32::MIN, |it| it.height_at(position.xz().as_vec2()));
+    position
+        .with_y(position.y.max(f64::from(ground) + GROUND_CLEARANCE))
+        .clamp(DVec3::splat(-FARTHEST), DVec3::splat(FARTHEST))
 }
 
 /// Turns the camera for a drag, which is given in heights of the window.
 pub(super) fn look(camera: &mut Camera, drag: Vec2) {
-    let turn = drag * camera.fov.to_radians() * 1.5;
-    camera.yaw = (camera.yaw + turn.x) % TAU;
-    // Short of straight up or down, where a saved camera would lose its bearing.
-    camera.pitch = (camera.pitch - turn.y).clamp(0.01 - FRAC_PI_2, FRAC_PI_2 - 0.01);
+    turn(camera, drag * camera.fov.to_radians() * 1.5);
 }
 
-fn ground_under(position: DVec3, world: &World) -> Option<f64> {
-    Some(world.ground.as_ref()?.height_at(position.xz().as_vec2()).into())
+/// By radians to the right and down.
+pub(super) fn turn(camera: &mut Camera, angles: Vec2) {
+    camera.yaw = (camera.yaw + angles.x) % TAU;
+    // Short of straight up or down, where a saved camera would lose its bearing.
+    camera.pitch = (camera.pitch - angles.y).clamp(0.01 - FRAC_PI_2, FRAC_PI_2 - 0.01);
 }

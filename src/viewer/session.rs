@@ -1,16 +1,21 @@
 //! An open scene: its document, the world last loaded from it, and the shot. It needs no window.
 
+#[cfg(test)]
+pub(super) mod tests;
+
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use glam::{DVec3, Vec3Swizzles};
+use glam::{DVec3, Vec2, Vec3Swizzles};
 use serde_json::json;
 
 use super::flow_tool::FlowTool;
 use super::load::Load;
+use super::tools::Tools;
 use super::watch::Watch;
+use crate::camera::{Camera, View};
 use crate::diagnostic::{Error, Result, tell};
 use crate::inputs;
 use crate::scene::{Change, Document, Keys, Location, Origin, Viewpoint};
@@ -34,6 +39,7 @@ pub(super) struct Session {
     pub shot: Shot,
     pub is_paused: bool,
     pub flow: FlowTool,
+    pub tools: Tools,
     /// Effects set by hotkeys and flags, which are not part of the scene.
     switches: HashMap<String, bool>,
     pub load: Option<Load>,
@@ -54,6 +60,7 @@ impl Session {
             shot,
             is_paused: false,
             flow: FlowTool::default(),
+            tools: Tools::default(),
             switches: HashMap::new(),
             load: None,
             is_stale: false,
@@ -146,6 +153,32 @@ impl Session {
         self.document.undo()
     }
 
+    pub(super) fn redo(&mut self) -> Result<()> {
+        self.is_stale = true;
+        self.document.redo()
+    }
+
+    /// The camera's, in a window of this size.
+    pub(super) fn view(&self, size: Vec2) -> View {
+        View::main(&self.shot.camera, size.as_uvec2(), size.x / size.y)
+            .exaggerated(self.keys().exaggeration())
+    }
+
+    /// Adds a view of this name, from the present camera.
+    pub(super) fn name_view(&mut self, name: &str) -> Result<()> {
+        let (Camera { position, fov, .. }, views) = (self.shot.camera, &self.keys().view);
+        let number = views.iter().position(|view| view.name == name).unwrap_or(views.len());
+        let point = |it: DVec3| json!(it.to_array().map(|metres| rounded(metres, 2)));
+        let values = [
+            ("name", json!(name)),
+            ("position", point(position)),
+            ("look_at", point(position + self.shot.camera.forward().as_dvec3() * 100.0)),
+            ("fov", json!(rounded(fov.into(), 1))),
+            ("follow", json!(null)),
+        ];
+        self.edit_in_one_step(&values.map(|(key, value)| (format!("view.{number}.{key}"), value)))
+    }
+
     /// The changes that would make the present camera the scene's own.
     fn camera_changes(&self) -> Result<Vec<Change>> {
         let is_on_its_way = self.shot.aim == Aim::View && self.shot.view.is_none();
@@ -201,7 +234,12 @@ impl Session {
     /// After the last named view comes the scene's own camera. Gives the view's name.
     pub(super) fn next_view(&mut self) -> Result<Option<&str>> {
         let next = self.view_number().map_or(0, |number| number + 1);
-        self.shot.view = self.world.scene.keys.view.get(next).map(|view| view.name.clone());
+        self.go_to_view(next)
+    }
+
+    /// One past the last is the scene's own camera. Gives the view's name.
+    pub(super) fn go_to_view(&mut self, number: usize) -> Result<Option<&str>> {
+        self.shot.view = self.world.scene.keys.view.get(number).map(|view| view.name.clone());
         self.shot.camera = self.world.view(self.shot.view.as_deref(), self.shot.time)?.camera;
         self.shot.aim = Aim::View;
         Ok(self.shot.view.as_deref())
@@ -333,119 +371,4 @@ pub(super) fn rounded(value: f64, decimals: i32) -> f64 {
     let scale = 10_f64.powi(decimals);
     // Adding 0 turns -0 into 0.
     (value * scale).round() / scale + 0.0
-}
-
-#[cfg(test)]
-pub(super) mod tests {
-    use std::fs;
-
-    use super::*;
-    use crate::scene::Scene;
-
-    pub(in crate::viewer) fn open(scene: Scene) -> Session {
-        let world = World::load(&scene).unwrap();
-        let shot = Shot::new(&world, None).unwrap();
-        Session::new(Document::new(scene).unwrap(), world, shot)
-    }
-
-    pub(in crate::viewer) fn settle(session: &mut Session) {
-        session.poll_files();
-        session.poll_files();
-        while session.is_loading() {
-            session.poll_load();
-        }
-    }
-
-    #[test]
-    fn a_new_spin_leaves_the_storm_where_it_is() {
-        let mut session = open(Scene::parse("storm = { spin = 2, phase = 10 }").unwrap());
-        session.shot.time = 1000.0;
-        session.edit(&session.respin(-7.5)).unwrap();
-        let storm = session.keys().storm.as_ref().unwrap();
-        assert_eq!((storm.spin, storm.phase + storm.spin * 1000.0), (-7.5, 2010.0));
-    }
-
-    #[test]
-    fn diving_splashes_and_the_rings_are_forgotten() {
-        let mut session = open(Scene::parse("ocean.level = 5").unwrap());
-        session.shot.camera.position = DVec3::new(1.0, 2.0, 3.0);
-        session.advance(0.1, DVec3::new(1.0, 9.0, 3.0));
-        assert_eq!(session.shot.splashes[0].position, DVec3::new(1.0, 5.0, 3.0));
-        session.advance(Splash::LIFE + 1.0, session.shot.camera.position);
-        assert!(session.shot.splashes.is_empty());
-    }
-
-    #[test]
-    fn saving_replaces_a_composed_camera_only_when_asked() {
-        const VIEW: &str = "view = [{ name = 'a', position = [7, 8, 9], look_at = [0, 0, 0] }]\n";
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("scene.toml");
-        let saved_position = || {
-            let world = World::load(&Scene::open(&path).unwrap()).unwrap();
-            world.view(None, 0.0).unwrap().camera.position.to_array()
-        };
-        fs::write(&path, VIEW).unwrap();
-        let mut session = open(Scene::open(&path).unwrap());
-        session.shot.camera.position = DVec3::new(1.0, 2.0, 3.0);
-        assert_eq!((session.save().unwrap().1, saved_position()), (false, [1.0, 2.0, 3.0]));
-        settle(&mut session);
-
-        session.next_view().unwrap();
-        assert_eq!((session.save().unwrap().1, saved_position()), (true, [1.0, 2.0, 3.0]));
-        session.adopt_camera().unwrap();
-        assert_eq!((session.save().unwrap().1, saved_position()), (false, [7.0, 8.0, 9.0]));
-        session.undo().unwrap();
-        assert_eq!((session.save().unwrap().1, saved_position()), (true, [1.0, 2.0, 3.0]));
-    }
-
-    #[test]
-    fn a_file_that_a_broken_model_names_is_watched_for() {
-        let folder = tempfile::tempdir().unwrap();
-        let write = |name, text| fs::write(folder.path().join(name), text).unwrap();
-        write("scene.toml", "");
-        let mut session = open(Scene::open(folder.path().join("scene.toml")).unwrap());
-        write(
-            "a.gltf",
-            r#"{"asset": {"version": "2.0"}, "buffers": [{"uri": "a.bin", "byteLength": 1}]}"#,
-        );
-        for (name, text, cause) in
-            [("scene.toml", "prop = [{ model = 'a.gltf' }]", "a.bin"), ("a.bin", "x", "no faces")]
-        {
-            write(name, text);
-            settle(&mut session);
-            assert!(session.error().unwrap().to_string().contains(cause));
-        }
-    }
-
-    #[test]
-    fn a_broken_file_keeps_the_last_world_until_it_is_mended() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("scene.toml");
-        fs::write(&path, "sun.elevation = 10").unwrap();
-        let mut session = open(Scene::open(&path).unwrap());
-        session.switch("bloom", false);
-        session.shot.camera.position = DVec3::ONE;
-
-        for (text, cause) in
-            [("sun.elevation = ", "TOML"), ("prop = [{ model = 'a.obj' }]", "a.obj")]
-        {
-            fs::write(&path, text).unwrap();
-            settle(&mut session);
-            assert!(session.error().unwrap().to_string().contains(cause));
-            assert_eq!(session.shot.sun.elevation, 10.0);
-        }
-        fs::write(folder.path().join("a.obj"), "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3").unwrap();
-        settle(&mut session);
-        assert_eq!((session.error(), session.world.props.len()), (None, 1));
-        assert_eq!(
-            session.shot.camera.position,
-            DVec3::ONE,
-            "the camera stays unless the file moves it"
-        );
-        assert!(!session.shot.effects.bloom && !session.document.is_edited());
-
-        fs::write(&path, "camera.position = [4, 5, 6]").unwrap();
-        settle(&mut session);
-        assert_eq!(session.shot.camera.position, DVec3::new(4.0, 5.0, 6.0));
-    }
 }

@@ -22,6 +22,7 @@ mod tests;
 mod valleys;
 mod view;
 mod water;
+mod water_maps;
 mod weather;
 
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -35,13 +36,16 @@ pub(crate) use flow::*;
 pub(crate) use lights::PlacedLight;
 pub(crate) use moment::Moment;
 pub(crate) use props::*;
+pub(crate) use raster::simplify::simplified;
 pub(crate) use sun::SunAngles;
 pub(crate) use terrain::{Ground, GroundLayout};
 pub(crate) use valleys::*;
 pub(crate) use view::{Mount, Outlook};
 pub use water::Lake;
 pub(crate) use water::river::*;
+pub(crate) use water::trial::Trial;
 pub(crate) use water::{DamWall, Shores, Sills, WaterMesh};
+pub(crate) use water_maps::WaterMaps;
 pub(crate) use weather::*;
 
 use crate::diagnostic::Result;

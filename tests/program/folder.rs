@@ -9,14 +9,20 @@ use serde_json::Value;
 /// The options of a picture that is quick to draw.
 pub const TINY: &str = "--size 48x27 --quality low";
 
-pub struct Folder(tempfile::TempDir);
+/// With the program that is run in it.
+pub struct Folder(tempfile::TempDir, PathBuf);
 
 impl Folder {
     /// With one file in it, `scene.toml`.
     pub fn with_scene(text: &str) -> Self {
-        let folder = Self(tempfile::tempdir().unwrap());
+        let folder = Self(tempfile::tempdir().unwrap(), env!("CARGO_BIN_EXE_eyewall").into());
         folder.write("scene.toml", text);
         folder
+    }
+
+    #[cfg(target_os = "linux")]
+    pub fn running(self, program: &std::path::Path) -> Self {
+        Self(self.0, program.to_owned())
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -45,11 +51,13 @@ impl Folder {
 
     /// The program with arguments that are separated by spaces, and with no display.
     pub fn eyewall(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_eyewall"));
+        let mut command = Command::new(&self.1);
         command.args(arguments.split_whitespace()).current_dir(self.0.path());
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
         // Every login has one. Without it, Mesa prints an error as it looks for a compositor.
         command.env("XDG_RUNTIME_DIR", self.0.path());
+        // The list of recent files is the test's own.
+        command.env("XDG_DATA_HOME", self.path("data"));
         command
     }
 }

@@ -4,11 +4,16 @@ mod cli;
 mod clips;
 #[cfg(target_os = "linux")]
 mod desktop;
+#[cfg(target_os = "linux")]
+mod effect_tutorial;
+mod engine;
 mod export;
 mod folder;
 mod gis;
 #[cfg(unix)]
 mod inputs;
+#[cfg(target_os = "linux")]
+mod newcomer;
 mod samples;
 mod simulate;
 mod tutorial;

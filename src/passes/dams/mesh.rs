@@ -26,7 +26,7 @@ pub(super) struct Vertex {
     within: Vec3,
     /// Metres: a block's length, the top's width, and the lake's level below the crest.
     sizes: Vec3,
-    skin: u32,
+    pub skin: u32,
 }
 
 /// A corner of a section: metres downstream of the line, its elevation, and the skin of the face

@@ -5,7 +5,8 @@ mod shape;
 #[cfg(test)]
 mod tests;
 
-use mesh::Vertex;
+use glam::Vec3;
+use mesh::{Skin, Vertex};
 
 use super::gbuffer::{Solid, Target};
 use super::terrain::Terrain;
@@ -54,6 +55,27 @@ fn triangles((walls, ground, gaps): &Inputs) -> Vec<Vertex> {
     let mut vertices = Vec::new();
     walls.iter().for_each(|wall| shape::add(&mut vertices, wall, ground, gaps));
     vertices
+}
+
+/// For an engine: each material's name and colour, and the position and normal of its triangles' corners.
+pub(crate) fn by_material(stage: &Stage) -> Vec<(&'static str, Vec3, Vec<[Vec3; 2]>)> {
+    const MATERIALS: [(&str, Vec3, &[Skin]); 5] = [
+        ("concrete", Vec3::new(0.3, 0.285, 0.25), &[Skin::Concrete, Skin::Chute, Skin::Broken]),
+        ("road", Vec3::new(0.13, 0.125, 0.12), &[Skin::Road, Skin::Metal]),
+        ("riprap", Vec3::new(0.2, 0.19, 0.17), &[Skin::Riprap]),
+        ("turf", Vec3::new(0.07, 0.11, 0.03), &[Skin::Turf]),
+        ("soil", Vec3::new(0.17, 0.115, 0.065), &[Skin::Soil]),
+    ];
+    let (world, shot) = (stage.world, stage.shot);
+    let Some(ground) = world.ground.clone() else { return Vec::new() };
+    let vertices =
+        triangles(&(world.dams.clone(), ground, world.dam_gaps(shot.time, &shot.flow_events)));
+    let of = |skins: &[Skin]| {
+        let own =
+            vertices.iter().filter(|vertex| skins.iter().any(|&skin| skin as u32 == vertex.skin));
+        own.map(|vertex| [vertex.position, vertex.normal]).collect()
+    };
+    MATERIALS.map(|(name, color, skins)| (name, color, of(skins))).into()
 }
 
 impl Solid for Dams {

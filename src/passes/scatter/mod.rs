@@ -2,6 +2,7 @@
 //! model; farther off it is an impostor: a billboard with its picture from about that height.
 
 mod atlases;
+mod census;
 mod mesh;
 mod select;
 mod shapes;
@@ -14,6 +15,7 @@ mod trees;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use atlases::ImpostorInputs;
+pub(crate) use census::census;
 use select::Selection;
 use shapes::{Shape, Shapes};
 use tiles::{Item, Sower, Tiles};

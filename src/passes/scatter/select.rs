@@ -121,7 +121,7 @@ impl Selection {
 }
 
 /// Of the ocean or a lake, by its `Body::number`.
-fn level_of(stage: &Stage, body: u32) -> f32 {
+pub(super) fn level_of(stage: &Stage, body: u32) -> f32 {
     let lake = body.checked_sub(1).map(|index| stage.world.lakes[index as usize].level);
     lake.or(stage.keys.ocean.as_ref().map(|ocean| ocean.level)).unwrap_or(f64::MIN) as f32
 }

@@ -31,7 +31,7 @@ pub(super) enum Shape {
 
 impl Shape {
     pub(super) const PLANTS: usize = Self::Cobble as usize;
-    const ALL: [Self; 13] = {
+    pub(super) const ALL: [Self; 13] = {
         use Shape::*;
         [
             Spruce, Fir, Pine, Oak, Beech, Birch, Bush, Grass, TallGrass, Flowers, Cobble, Boulder,

@@ -4,8 +4,8 @@ use glam::{UVec2, Vec2};
 
 use crate::camera::{View, ViewKind};
 use crate::gpu::uniform::uniform;
-use crate::graph::{Bindings, Graph, Texture, TextureShape};
-use crate::passes::{HALF, Stage, binds};
+use crate::graph::{Bind, Bindings, Graph, Texture, TextureShape};
+use crate::passes::{HALF, Stage};
 use crate::quality::MarchQuality;
 
 /// The most steps that the rays of one submission could take between them.
@@ -30,9 +30,17 @@ uniform! {
 pub(crate) struct Marched {
     /// Kilometres to it times its opacity, and that opacity.
     pub depth: Texture,
-    bindings: Bindings,
+    pub far: Texture,
+    near: Texture,
+    between: Texture,
 }
-binds!(Marched);
+
+impl Bind for Marched {
+    fn bind(&self, bindings: &mut Bindings) {
+        bindings.read("far_cloud", &self.far).read("near_cloud", &self.near);
+        bindings.read("between", &self.between).read("cloud_depth", &self.depth);
+    }
+}
 
 /// A kind of cloud: its shader, and the names of its pass and its texture in the camera's view, a
 /// mirror and the environment map.
@@ -55,6 +63,12 @@ pub(crate) const CUMULUS: Kind = Kind(
         ["cumulus environment march", "cumulus environment"],
     ],
 );
+
+/// How finely a view's rays step.
+pub(crate) fn steps(stage: &Stage, view: &View) -> MarchQuality {
+    let quality = &stage.quality.storm;
+    if view.kind == ViewKind::Main { quality.march } else { quality.lesser_march }
+}
 
 /// The size of a view's march.
 fn size(stage: &Stage, view: &View) -> UVec2 {
@@ -83,7 +97,7 @@ pub(crate) fn cloud(
     graph: &mut Graph,
     stage: &Stage,
     view: &View,
-    Kind(shader, names): &Kind,
+    (Kind(shader, names), march): (&Kind, MarchQuality),
     inputs: &Bindings,
 ) -> Marched {
     let [pass_name, texture_name] = match view.kind {
@@ -96,7 +110,6 @@ pub(crate) fn cloud(
         [texture_name, "cloud near", "cloud between", "cloud depth"]
             .map(|name| graph.texture(name, TextureShape::flat(size, HALF)));
     let quality = &stage.quality.storm;
-    let march = if view.kind == ViewKind::Main { quality.march } else { quality.lesser_march };
     let MarchQuality { step, step_growth, skip_scale, opacity_per_sample, max_steps } = march;
     // Each sample of a picture steps through the cloud at other depths.
     let step = step * (1.0 + STEP_JITTER * stage.shot.sample.phase);
@@ -126,11 +139,5 @@ pub(crate) fn cloud(
             .write("depth_result", &mut depth)
             .dispatch_2d(size.with_y(rows.min(size.y - first_row)));
     }
-    let mut bindings = Bindings::default();
-    bindings
-        .read("far_cloud", &far)
-        .read("near_cloud", &near)
-        .read("between", &between)
-        .read("cloud_depth", &depth);
-    Marched { depth, bindings }
+    Marched { far, near, between, depth }
 }

@@ -133,7 +133,8 @@ impl<'a> Storm<'a> {
         let mist = march::mist(graph, stage, view, &cloud.bindings);
         let mut inputs = Bindings::default();
         inputs.with(sky).with(cloud).read("light", &light).read("storm_mist", &mist);
-        let marched = march::cloud(graph, stage, view, &march::STORM, &inputs);
+        let marched =
+            march::cloud(graph, stage, view, (&march::STORM, march::steps(stage, view)), &inputs);
         inputs.with(&marched);
 
         let mut result = graph.texture_like(&light);

@@ -21,6 +21,7 @@ pub(crate) use hulls::{Hulls, State as HullState};
 use meshes::{Meshes, Topology};
 pub(crate) use mirrors::Mirror;
 use spectrum::Spectrum;
+pub(crate) use spectrum::beaufort_height;
 use waves::SeaUniform;
 
 use super::floodwater::{Floodwater, Soundings};

@@ -55,7 +55,7 @@ pub(super) struct Spectrum {
     pub tiles: Vec4,
 }
 
-fn beaufort_height(wind_speed: f32) -> f32 {
+pub(crate) fn beaufort_height(wind_speed: f32) -> f32 {
     let above =
         BEAUFORT.partition_point(|force| force[0] <= wind_speed).clamp(1, BEAUFORT.len() - 1);
     let [[slow, low], [fast, high]] = [BEAUFORT[above - 1], BEAUFORT[above]];

@@ -6,11 +6,13 @@ use super::theme::{CONTROL, MARGIN, card, section};
 use crate::scene::Effects;
 use crate::viewer::keys::EFFECTS;
 
-const FLYING: [(&str, &str); 9] = [
+const FLYING: [(&str, &str); 11] = [
+    ("Drag", "orbit; Shift pans"),
+    ("F", "frame everything"),
     ("W A S D", "fly"),
     ("Q E", "sink and rise"),
     ("Shift", "faster"),
-    ("Wheel", "set the speed"),
+    ("Wheel", "zoom, or set the speed"),
     ("Right-drag", "look around"),
     ("V", "next view"),
     ("I", "key the camera"),
@@ -18,13 +20,15 @@ const FLYING: [(&str, &str); 9] = [
     ("L", "call lightning"),
 ];
 
-const WINDOW: [(&str, &str); 9] = [
+const WINDOW: [(&str, &str); 11] = [
     ("P", "pause"),
     ("F1", "these keys"),
-    ("F2", "panel and lake tool"),
+    ("F2", "panel and tools"),
     ("F11", "full screen"),
     ("F12", "save a picture"),
+    ("Ctrl O", "open a file"),
     ("Ctrl Z", "undo"),
+    ("Ctrl Y", "redo"),
     ("Ctrl S", "save the scene"),
     ("Ctrl Shift S", "with this camera"),
     ("Ctrl Q", "quit"),
@@ -44,11 +48,11 @@ pub(super) fn show(context: &Context, effects: &Effects) {
 fn contents(ui: &mut Ui, effects: &Effects) {
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
     ui.label(RichText::new("eyewall").heading().strong());
-    ui.weak("Drop a scene or a heightmap on the window to open it.");
+    ui.weak("Drop a scene, a terrain, a photo or a model on the window to open it.");
     ui.horizontal_top(|ui| {
         ui.spacing_mut().item_spacing.x = 26.0;
         let (first, second) = EFFECTS.split_at(EFFECTS.len().div_ceil(2));
-        column(ui, "Fly", &FLYING, |_| true);
+        column(ui, "Move", &FLYING, |_| true);
         column(ui, "Effects", first, |name| effects.is_on(name));
         column(ui, "", second, |name| effects.is_on(name));
         column(ui, "Window", &WINDOW, |_| true);

@@ -1,19 +1,27 @@
 //! What is drawn over the picture: the frame time, confirmations, errors, the help and the panel.
 
+mod bearings;
+mod browser;
+mod file_tab;
 mod form;
 mod help;
+mod marks;
 mod panel;
+mod place_tab;
 mod tabs;
 mod theme;
 mod timeline;
+mod water_tab;
+mod weather;
 
 use std::fmt::Display;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use egui::{Align2, Area, Context, Id, Key, Modal, RichText, Ui, vec2};
 
 use super::governor::Governor;
+use super::job::Job;
 use super::keys::Action;
 use super::session::{Session, tell_error};
 use crate::diagnostic::{Error, Result};
@@ -39,6 +47,7 @@ pub(super) struct Status<'a> {
     pub governor: &'a mut Governor,
     pub renderer: &'a Renderer,
     pub progress: Option<String>,
+    pub job: Option<&'a Job>,
     pub error: Option<&'a Error>,
 }
 
@@ -53,6 +62,10 @@ pub(super) struct Interface {
     pub is_help_open: bool,
     pub is_panel_open: bool,
     pub question: Option<Leaving>,
+    pub browser: Option<browser::Browser>,
+    pub recent: Vec<PathBuf>,
+    /// The values under the pointer, of the texture on show.
+    pub texel: Option<String>,
     panel: Panel,
     confirmation: Option<Passing>,
     failure: Option<Passing>,
@@ -61,6 +74,17 @@ pub(super) struct Interface {
 impl Interface {
     pub(super) fn say(&mut self, text: impl Display) {
         self.confirmation = Some(Passing { text: text.to_string(), first_shown: None });
+    }
+
+    /// Says it, and keeps it in the panel for one who was away.
+    pub(super) fn announce(&mut self, text: String) {
+        self.say(&text);
+        self.panel.files.last_made = Some(text);
+    }
+
+    pub(super) fn browse(&mut self) {
+        let beside = self.recent.first().and_then(|path| path.parent());
+        self.browser = Some(browser::Browser::in_folder(beside.unwrap_or(Path::new("."))));
     }
 
     /// Shows why something that the user asked for was not done.
@@ -72,25 +96,20 @@ impl Interface {
     }
 
     /// Closes the topmost thing.
-    pub(super) fn dismiss(&mut self) {
+    pub(super) fn dismiss(&mut self, session: Option<&mut Session>) {
         if self.question.take().is_none()
             && self.failure.take().is_none()
             && !std::mem::take(&mut self.is_help_open)
         {
-            self.is_panel_open = false;
+            match session.filter(|it| it.tools.current().is_some()) {
+                Some(session) => session.tools.take_up(None),
+                None => self.is_panel_open = false,
+            }
         }
     }
 
-    pub(super) fn takes_pointer(&self) -> bool {
-        self.is_panel_open || self.question.is_some()
-    }
-
-    pub(super) fn has_lake_tool(&self) -> bool {
-        self.is_panel_open && self.panel.has_lake_tool()
-    }
-
-    pub(super) fn select_lake(&mut self, lake: usize) {
-        self.panel.body = format!("lake.{lake}");
+    pub(super) fn is_modal(&self) -> bool {
+        self.question.is_some() || self.browser.is_some()
     }
 
     pub(super) fn wants_pass_times(&self) -> bool {
@@ -109,9 +128,17 @@ impl Interface {
         status: &mut Status,
     ) -> Vec<Action> {
         let mut actions = Vec::new();
-        if let Some(session) = session.as_deref_mut().filter(|_| self.is_panel_open) {
-            let outcome = self.panel.show(context, session, status, &mut actions);
-            self.report(outcome);
+        match session.as_deref_mut() {
+            Some(session) if self.is_panel_open => {
+                let outcome = self.panel.show(context, session, status, &self.recent, &mut actions);
+                self.report(outcome);
+                marks::show(context, session);
+            }
+            Some(Session { tools, .. }) => {
+                tools.take_up(None);
+                tools.shows_handles = false;
+            }
+            None => {}
         }
         let left = if self.is_panel_open { panel::REACH } else { 0.0 };
         let has_timeline =
@@ -120,7 +147,16 @@ impl Interface {
         actions.extend(timed.and_then(|session| timeline::show(context, session, left)));
         let session = session.as_deref();
         let floor = if has_timeline { timeline::HEIGHT } else { 0.0 };
-        corner(context, "status", Align2::RIGHT_TOP, 0.0, |ui| status_line(ui, session, status));
+        corner(context, "status", Align2::RIGHT_TOP, 0.0, |ui| {
+            ui.with_layout(egui::Layout::top_down(egui::Align::Max), |ui| {
+                status_line(ui, session, status);
+                session.inspect(|session| bearings::show(ui, session, self.texel.as_deref()));
+            });
+        });
+        if let Some(choice) = self.browser.as_mut().and_then(|browser| browser.show(context)) {
+            self.browser = None;
+            actions.extend(choice.map(Action::Open));
+        }
         if let Some(session) = session.filter(|_| self.is_help_open) {
             help::show(context, &session.shot.effects);
         }

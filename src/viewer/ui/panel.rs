@@ -1,28 +1,31 @@
-//! The panel's frame, and its tabs about the water and the frame itself.
+//! The panel's frame, and its tab about the picture's own frame.
+
+use std::path::PathBuf;
 
 use egui::{Align2, Area, Button, ComboBox, Context, Id, RichText, ScrollArea, Ui, vec2};
-use serde_json::Value;
 
-use super::form::{Form, dial, row};
+use super::file_tab::FileTab;
+use super::form::{Form, row};
 use super::theme::{ACCENT, MARGIN, card, section};
-use super::{Status, tabs};
+use super::{Status, place_tab, tabs, water_tab};
 use crate::diagnostic::Result;
 use crate::quality::Quality;
-use crate::scene::Color;
 use crate::viewer::keys::Action;
-use crate::viewer::lake_tool::lowest_level;
 use crate::viewer::session::Session;
+use crate::viewer::tools::Tool;
 
-const WIDTH: f32 = 300.0;
+pub(super) const WIDTH: f32 = 300.0;
 /// How far it reaches from the window's left edge, with its frame.
 pub(super) const REACH: f32 = WIDTH + 3.0 * MARGIN;
 /// Points that the tabs, the footer and the margins take from the window's height.
-const CHROME_HEIGHT: f32 = 132.0;
+const CHROME_HEIGHT: f32 = 157.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 enum Tab {
+    File,
     #[default]
     Water,
+    Place,
     Sky,
     Storm,
     Lens,
@@ -33,17 +36,13 @@ enum Tab {
 #[derive(Default)]
 pub(super) struct Panel {
     tab: Tab,
-    is_lake_tool_on: bool,
-    /// The key of the water that is being edited, such as `lake.0`.
-    pub body: String,
+    pub files: FileTab,
+    /// For the next view.
+    view_name: String,
     pub pass_times: Vec<(String, f64)>,
 }
 
 impl Panel {
-    pub(super) fn has_lake_tool(&self) -> bool {
-        self.is_lake_tool_on && self.tab == Tab::Water
-    }
-
     pub(super) fn shows_pass_times(&self) -> bool {
         self.tab == Tab::Frame
     }
@@ -53,6 +52,7 @@ impl Panel {
         context: &Context,
         session: &mut Session,
         status: &mut Status,
+        recent: &[PathBuf],
         actions: &mut Vec<Action>,
     ) -> Result<()> {
         let mut form = Form::new(session);
@@ -62,16 +62,31 @@ impl Panel {
         area.show(context, |ui| {
             card().show(ui, |ui| {
                 ui.set_width(WIDTH);
-                self.tab_bar(ui);
+                if self.tab_bar(ui) {
+                    session.tools.take_up(None);
+                }
+                session.tools.shows_handles = self.tab == Tab::Place;
                 ui.separator();
                 let scroll =
                     ScrollArea::vertical().id_salt(self.tab as u8).auto_shrink([false, true]);
                 scroll.min_scrolled_height(height).max_height(height).show(ui, |ui| {
                     match self.tab {
-                        Tab::Water => self.water(ui, &mut form, session),
+                        Tab::File => {
+                            actions.extend(self.files.show(ui, session, status.job, recent))
+                        }
+                        Tab::Water => water_tab::show(ui, &mut form, session),
+                        Tab::Place => actions.extend(place_tab::show(ui, &mut form, session)),
                         Tab::Sky => tabs::sky(ui, &mut form, session),
                         Tab::Storm => tabs::storm(ui, &mut form, session),
-                        Tab::Lens => tabs::lens(ui, &mut form, session),
+                        Tab::Lens => {
+                            actions.extend(tabs::views(
+                                ui,
+                                &mut form,
+                                session,
+                                &mut self.view_name,
+                            ));
+                            tabs::lens(ui, &mut form, session);
+                        }
                         Tab::Effects => tabs::effects(ui, &mut form, session),
                         Tab::Frame => self.frame(ui, session, status),
                     }
@@ -80,7 +95,7 @@ impl Panel {
                 actions.extend(footer(ui, session));
             });
         });
-        if self.has_lake_tool() && !context.is_pointer_over_egui() {
+        if session.tools.current().is_some() && !context.is_pointer_over_egui() {
             context.set_cursor_icon(egui::CursorIcon::Crosshair);
         }
 
@@ -99,102 +114,24 @@ impl Panel {
         outcome
     }
 
-    fn tab_bar(&mut self, ui: &mut Ui) {
-        ui.horizontal(|ui| {
-            ui.spacing_mut().item_spacing.x = 0.0;
-            ui.spacing_mut().button_padding.x = 0.0;
-            for tab in [Tab::Water, Tab::Sky, Tab::Storm, Tab::Lens, Tab::Effects, Tab::Frame] {
-                let button = Button::selectable(self.tab == tab, format!("{tab:?}"));
-                if ui.add_sized([WIDTH / 6.0, 24.0], button).clicked() {
-                    self.tab = tab;
-                }
-            }
-        });
-    }
-
-    fn water(&mut self, ui: &mut Ui, form: &mut Form, session: &Session) {
-        let range = session.world.ground.as_ref().map(|ground| ground.range.map(f64::from));
-        if range.is_some() {
-            let tool = Button::new("Lake tool").selected(self.is_lake_tool_on);
-            self.is_lake_tool_on ^= ui.add_sized([WIDTH, 28.0], tool).clicked();
-            if self.is_lake_tool_on {
-                ui.small("Click the ground to place a lake. Drag up or down, there or on any lake, to set its level.");
-            }
-        }
-        let (now, [low, high]) = (session.now(), range.unwrap_or([-100.0, 100.0]));
-        if self.choose_body(ui, form, session) {
-            let key = |name: &str| format!("{}.{name}", self.body);
-            let lake = self.body.strip_prefix("lake.").and_then(|number| number.parse().ok());
-            if self.body.starts_with("river") {
-                form.slider(ui, &key("width"), dial("Width", 1.0..=200.0, " m", 1).logarithmic());
-            } else {
-                let low = lake.and_then(|lake| lowest_level(session, lake)).unwrap_or(low);
-                let filled = lake.and_then(|lake| now.lakes().get(lake));
-                let level = dial("Level", low..=high.max(low + 1.0), " m", 2);
-                form.slider(ui, &key("level"), level.or(filled.map_or(0.0, |lake| lake.level)));
-            }
-            if let Some(lake) = lake.and_then(|lake| now.lakes().get(lake)) {
-                row(ui, "Area", "", |ui| ui.strong(measure(lake.area, 2)));
-                row(ui, "Volume", "", |ui| ui.strong(measure(lake.volume, 3)));
-                row(ui, "Deepest", "", |ui| ui.strong(format!("{:.1} m", lake.max_depth)));
-            }
-            section(ui, "Look");
-            form.choice(ui, &key("style"), "Style");
-            form.color(ui, &key("color"), "Colour", Color([0x14, 0x48, 0x5a]));
-            let clarity = if self.body == "ocean" { 18.0 } else { 6.0 };
-            form.slider(
-                ui,
-                &key("clarity"),
-                dial("Clarity", 0.1..=60.0, " m", 1).logarithmic().or(clarity),
-            );
-            form.slider(ui, &key("waves"), dial("Waves", 0.0..=4.0, "", 2));
-            form.slider(ui, &key("foam"), dial("Foam", 0.0..=4.0, "", 2));
-        }
-        if session.keys().ocean.is_none() {
-            ui.add_space(4.0);
-            if ui.button("Add an ocean").clicked() {
-                form.set(
-                    "ocean.level",
-                    (low + (high - low) * if range.is_some() { 0.1 } else { 0.5 }).round(),
-                );
-                self.body = "ocean".to_owned();
-            }
-        }
-    }
-
-    /// Says whether there is any water to choose.
-    fn choose_body(&mut self, ui: &mut Ui, form: &mut Form, session: &Session) -> bool {
-        let keys = session.keys();
-        let numbered = |kind, count| (0..count).map(move |number| format!("{kind}.{number}"));
-        let ocean = keys.ocean.iter().map(|_| "ocean".to_owned());
-        let bodies: Vec<_> = numbered("lake", keys.lake.len())
-            .chain(ocean)
-            .chain(numbered("river", keys.river.len()))
-            .collect();
-        let Some(first) = bodies.first() else { return false };
-        if !bodies.contains(&self.body) {
-            self.body.clone_from(first);
-        }
-        let name = |body: &str| {
-            form.get(&format!("{body}.name")).as_str().map_or(body.replace('.', " "), str::to_owned)
-        };
-        section(ui, "Water");
-        let chooser = ui.horizontal(|ui| {
-            ComboBox::from_id_salt("body")
-                .width(WIDTH - 84.0)
-                .truncate()
-                .selected_text(name(&self.body))
-                .show_ui(ui, |ui| {
-                    for body in &bodies {
-                        ui.selectable_value(&mut self.body, body.clone(), name(body));
+    /// Says whether another was chosen.
+    fn tab_bar(&mut self, ui: &mut Ui) -> bool {
+        let before = self.tab;
+        for tabs in [
+            [Tab::File, Tab::Water, Tab::Place, Tab::Sky],
+            [Tab::Storm, Tab::Lens, Tab::Effects, Tab::Frame],
+        ] {
+            ui.horizontal(|ui| {
+                ui.spacing_mut().item_spacing.x = 0.0;
+                for tab in tabs {
+                    let button = Button::selectable(self.tab == tab, format!("{tab:?}"));
+                    if ui.add_sized([WIDTH / 4.0, 22.0], button).clicked() {
+                        self.tab = tab;
                     }
-                });
-            ui.add_sized(ui.available_size(), Button::new("Remove")).clicked()
-        });
-        if chooser.inner {
-            form.set(&self.body, Value::Null);
+                }
+            });
         }
-        true
+        self.tab != before
     }
 
     fn frame(&self, ui: &mut Ui, session: &mut Session, status: &mut Status) {
@@ -233,6 +170,27 @@ impl Panel {
     }
 }
 
+/// A click on the tool in hand puts it down.
+pub(super) fn tool_bar(ui: &mut Ui, session: &mut Session, tools: [Tool; 4]) {
+    ui.horizontal(|ui| {
+        for tool in tools {
+            let is_held = session.tools.current() == Some(tool);
+            if ui
+                .add_sized(
+                    [WIDTH / 4.0 - 4.5, 28.0],
+                    Button::new(format!("{tool:?}")).selected(is_held),
+                )
+                .clicked()
+            {
+                session.tools.take_up((!is_held).then_some(tool));
+            }
+        }
+    });
+    if let Some(tool) = session.tools.current() {
+        ui.small(tool.hint());
+    }
+}
+
 fn time_bar(ui: &mut Ui, name: &str, ms: f64, share: f32) {
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), 17.0));
     let (painter, font, color) =
@@ -250,22 +208,17 @@ fn time_bar(ui: &mut Ui, name: &str, ms: f64, share: f32) {
 fn footer(ui: &mut Ui, session: &Session) -> Option<Action> {
     let document = &session.document;
     let buttons = ui.horizontal(|ui| {
-        let button = |text, keys| {
-            Button::new(text).shortcut_text(keys).min_size(vec2(WIDTH / 2.0 - 3.0, 24.0))
-        };
-        let undo = ui.add_enabled(document.can_undo(), button("Undo", "Ctrl+Z"));
-        let save = ui.add(button("Save", "Ctrl+S").selected(document.is_edited()));
-        undo.clicked().then_some(Action::Undo).or(save.clicked().then_some(Action::Save))
+        let buttons = [
+            ("Undo", "Ctrl+Z", document.can_undo(), Action::Undo),
+            ("Redo", "Ctrl+Y", document.can_redo(), Action::Redo),
+            ("Save", "Ctrl+S", true, Action::Save),
+        ];
+        let clicks = buttons.map(|(text, keys, is_enabled, action)| {
+            let button = Button::new(text).min_size(vec2(WIDTH / 3.0 - 4.0, 24.0));
+            let button = button.selected(action == Action::Save && document.is_edited());
+            ui.add_enabled(is_enabled, button).on_hover_text(keys).clicked().then_some(action)
+        });
+        clicks.into_iter().flatten().next()
     });
     buttons.inner
-}
-
-/// An area or a volume, as `power` is 2 or 3, in a unit that keeps it short.
-fn measure(value: f64, power: i32) -> String {
-    let (mark, per_km) = (if power == 2 { '²' } else { '³' }, 1000_f64.powi(power));
-    match value {
-        ..1e6 => format!("{value:.0} m{mark}"),
-        _ if value < per_km => format!("{:.2} million m{mark}", value / 1e6),
-        _ => format!("{:.2} km{mark}", value / per_km),
-    }
 }

@@ -1,18 +1,19 @@
 //! The panel's tabs for the sky, the storm, the lens and the effects.
 
 use chrono::Timelike;
-use egui::{Button, Ui, vec2};
+use egui::{Button, Key, TextEdit, Ui, vec2};
 use serde_json::Value;
 
 use super::form::{Form, dial, explain, row};
 use super::theme::section;
 use crate::scene::{Date, Storm};
-use crate::viewer::keys::EFFECTS;
+use crate::viewer::keys::{Action, EFFECTS};
 use crate::viewer::session::{Session, rounded};
 use crate::world::{StormEye, Weather};
 
 pub(super) fn sky(ui: &mut Ui, form: &mut Form, session: &Session) {
     let sun = session.sun_key();
+    super::weather::presets(ui, form, &sun);
     section(ui, "Sun");
     let key = format!("{sun}.at");
     if let Ok(date) = serde_json::from_value::<Date>(form.get(&key).clone()) {
@@ -43,6 +44,43 @@ pub(super) fn sky(ui: &mut Ui, form: &mut Form, session: &Session) {
     if session.keys().rain.is_some() {
         form.slider(ui, "rain.haze", dial("Its haze", 0.0..=2.0, "", 2));
     }
+}
+
+/// `name` is that of the next view to be added.
+pub(super) fn views(
+    ui: &mut Ui,
+    form: &mut Form,
+    session: &mut Session,
+    name: &mut String,
+) -> Option<Action> {
+    let mut action = None;
+    section(ui, "Views");
+    ui.horizontal_wrapped(|ui| {
+        for (number, view) in session.keys().view.iter().enumerate() {
+            let button =
+                Button::new(&view.name).selected(session.shot.view.as_ref() == Some(&view.name));
+            action = action.take().or(ui.add(button).clicked().then_some(Action::GoToView(number)));
+        }
+    });
+    ui.horizontal(|ui| {
+        let field =
+            ui.add(TextEdit::singleline(name).hint_text("Name this view").desired_width(150.0));
+        let is_entered = field.lost_focus() && ui.input(|it| it.key_pressed(Key::Enter));
+        if (ui.button("Add").clicked() || is_entered) && !name.trim().is_empty() {
+            action = Some(Action::NameView(std::mem::take(name).trim().to_owned()));
+        }
+        if session.shot.view.is_some() && ui.button("Remove").clicked() {
+            form.set(&session.view_key(), Value::Null);
+        }
+    });
+    let (key, camera) = (format!("{}.fov", session.view_key()), session.shot.camera);
+    if let Some(fov) =
+        form.turned(ui, &key, dial("Field", 10.0..=120.0, "°", 0).or(camera.fov.into()))
+    {
+        session.shot.camera.fov = (fov as f32).clamp(1.0, 170.0);
+        form.set(&key, fov);
+    }
+    action
 }
 
 pub(super) fn lens(ui: &mut Ui, form: &mut Form, session: &Session) {

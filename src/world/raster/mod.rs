@@ -5,3 +5,4 @@ pub(super) mod distance;
 pub(super) mod field;
 pub(super) mod grid;
 pub(super) mod mask;
+pub(super) mod simplify;

@@ -16,6 +16,7 @@ mod seed;
 pub(super) mod shores;
 pub(super) mod site;
 mod spill;
+pub(super) mod trial;
 
 pub(crate) use dam::DamWall;
 pub use lake::Lake;

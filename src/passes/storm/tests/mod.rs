@@ -68,7 +68,14 @@ impl Setting<'_> {
         }
         let mist = march::mist(graph, stage, &stage.main, &inputs);
         inputs.read("storm_mist", &mist);
-        march::cloud(graph, stage, &stage.main, quality.preset().storm.march, &inputs).far
+        march::cloud(
+            graph,
+            stage,
+            &stage.main,
+            (&march::STORM, quality.preset().storm.march),
+            &inputs,
+        )
+        .far
     }
 }
 

@@ -1,5 +1,6 @@
 //! The water, measured from the GPU's own output.
 
+mod heavy;
 mod mirrors;
 mod optics;
 mod surf;

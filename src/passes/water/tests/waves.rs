@@ -47,7 +47,7 @@ fn the_fft_agrees_with_a_plain_sum() {
 }
 
 /// The drawn surface's height at each pixel.
-fn heights(world: &World, shot: &Shot) -> Vec<f32> {
+pub(super) fn heights(world: &World, shot: &Shot) -> Vec<f32> {
     let texels: Vec<[u32; 4]> = renderer().texels(world, shot, "water surfaces");
     let height = |(index, texel): (u32, &[u32; 4])| {
         let point = (UVec2::new(index % shot.size.x, index / shot.size.x).as_vec2() + 0.5)
@@ -61,18 +61,51 @@ fn heights(world: &World, shot: &Shot) -> Vec<f32> {
 }
 
 #[test]
-fn the_sea_is_as_high_as_a_fully_developed_one() {
-    for wind_speed in [5.0, 10.0, 15.0] {
-        let world = sea(wind_speed).world();
-        for time in [0.0, 300.0] {
-            let shot = map_shot(&world, [0.0; 2], 50.0, 8).at_time(time);
-            let texels: Vec<[f16; 4]> = renderer().texels(&world, &shot, "wave displacement");
-            let variance = texels.iter().map(|texel| f32::from(texel[1]).powi(2)).sum::<f32>()
-                / (128.0 * 128.0);
-            let share = 4.0 * variance.sqrt() / (0.209 * wind_speed * wind_speed / 9.81);
-            assert!((share - 1.0).abs() < 0.1, "{wind_speed} m/s at {time} s: {share}");
-        }
+fn the_drawn_sea_is_as_high_as_was_asked_and_its_crests_are_sharper_than_its_troughs() {
+    for (ocean, wind_speed, expected) in [
+        ("", 6.7, 1.0_f32),
+        ("", 19.0, 5.5),
+        ("wave_height = 12\nperiod = 14", 28.0, 12.0),
+        ("wave_height = 1\nperiod = 12", 15.0, 1.0),
+        ("wave_height = 4\nswell = [{ height = 3, period = 16, from = 10 }]", 0.0, 5.0),
+    ] {
+        let world =
+            Setting::new(&format!("[wind]\nspeed = {wind_speed}\n[ocean]\n{ocean}\n")).world();
+        let all = Vec::from_iter((0..12).map(f64::from).flat_map(|step| {
+            let (x, up) = (step * 917.0, f64::from(expected) * 7.0);
+            let mut shot = shot(&world, [x, up, -x], [x, 0.0, -x], [32; 2]).at_time(step * 3.7);
+            (shot.camera.fov, shot.effects.spray) = (135.0, false);
+            heights(&world, &shot)
+        }));
+        let mean = all.iter().sum::<f32>() / all.len() as f32;
+        let moment =
+            |power| all.iter().map(|it| (it - mean).powi(power)).sum::<f32>() / all.len() as f32;
+        let (height, skew) = (4.0 * moment(2).sqrt(), moment(3) / moment(2).powf(1.5));
+        eprintln!("SEA {ocean:?} {height} {skew}");
+        assert!((height / expected - 1.0).abs() < 0.15, "{ocean:?} in {wind_speed} m/s: {height}");
+        assert!(skew > 0.1 || wind_speed < 19.0, "{ocean:?} in {wind_speed} m/s: {skew}");
     }
+}
+
+#[test]
+fn swell_runs_away_from_its_own_bearing() {
+    let world =
+        Setting::new("[wind]\nspeed = 0\n[[ocean.swell]]\nheight = 2\nperiod = 8\nfrom = 0\n")
+            .world();
+    let [before, after] = [0.0, 1.0].map(|time| {
+        renderer().texels::<[f16; 4]>(
+            &world,
+            &map_shot(&world, [0.0; 2], 50.0, 8).at_time(time),
+            "wave displacement",
+        )
+    });
+    let likeness = |rows: usize| {
+        (0..128 * 100)
+            .map(|it| f32::from(before[it + 128 * 9][1]) * f32::from(after[it + 128 * rows][1]))
+            .sum::<f32>()
+    };
+    // It travels 12.5 m in that second, and a row is 4.7 m.
+    assert_eq!((0..19).max_by(|&a, &b| likeness(a).total_cmp(&likeness(b))), Some(12));
 }
 
 #[test]

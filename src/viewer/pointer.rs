@@ -1,0 +1,170 @@
+//! The pointer over the scene: clicks, drags and the wheel.
+
+use glam::{Vec2, Vec3, vec2};
+use winit::event::{ElementState, MouseButton, MouseScrollDelta};
+
+use super::app::App;
+use super::flow_tool::{disturb, under};
+use super::input::Drag;
+use super::tools::Tool;
+use super::tools::lake::LakeDrag;
+use super::{orbit, pilot};
+use crate::diagnostic::Result;
+use crate::shot::Aim;
+
+const PIXELS_PER_NOTCH: f32 = 50.0;
+/// Pixels that a click may slip by, and within which it takes hold of a handle.
+const CLICK_SLIP: f32 = 4.0;
+const HANDLE_REACH: f32 = 14.0;
+
+impl App {
+    pub(super) fn is_pointer_on_scene(&self) -> bool {
+        !self.interface.is_modal() && !self.screen.is_ui_at(self.input.pointer)
+    }
+
+    fn pointer_ray(&self) -> Option<Vec3> {
+        let size = self.screen.size().as_vec2();
+        Some(
+            self.session
+                .as_ref()?
+                .view(size)
+                .ray((self.input.pointer / size * 2.0 - 1.0) * vec2(1.0, -1.0)),
+        )
+    }
+
+    pub(super) fn on_button(&mut self, button: MouseButton, state: ElementState) {
+        let outcome = match (state.is_pressed(), self.input.drag.take()) {
+            (true, _) if self.is_pointer_on_scene() => self
+                .begin_drag(button)
+                .map(|drag| self.input.drag = drag.map(|it| (it, self.input.pointer))),
+            (false, Some((Drag::Undecided(_), _))) => self.click(),
+            _ => Ok(()),
+        };
+        if let Some(session) = self.session.as_mut().filter(|_| self.input.drag.is_none()) {
+            session.document.end_gesture();
+        }
+        outcome.unwrap_or_else(|error| self.interface.say(error));
+    }
+
+    fn begin_drag(&mut self, button: MouseButton) -> Result<Option<Drag>> {
+        let (Some(ray), Some(session)) = (self.pointer_ray(), &mut self.session) else {
+            return Ok(None);
+        };
+        let (camera, size) = (session.shot.camera, self.screen.size().as_vec2());
+        let pivot = orbit::pivot(&camera, &session.now(), ray);
+        let view = session.view(size);
+        let may_grab = session.tools.shows_handles && session.tools.line.is_empty();
+        let handles = if may_grab { session.handles() } else { Vec::new() };
+        let is_near = |pixel: Vec2| pixel.distance(self.input.pointer) < HANDLE_REACH;
+        let handle =
+            handles.into_iter().find(|it| view.pixel_of(it.point.as_vec3()).is_some_and(is_near));
+        Ok(Some(match (button, handle, session.now().pick(camera.position, ray)) {
+            (MouseButton::Right, ..) => Drag::Look,
+            (MouseButton::Middle, ..) => Drag::Pan(pivot),
+            (MouseButton::Left, ..) if self.input.is_shifted() => Drag::Pan(pivot),
+            (MouseButton::Left, Some(handle), _) => {
+                session.tools.selected.clone_from(&handle.owner);
+                Drag::Handle(handle)
+            }
+            (MouseButton::Left, _, Some((point, body)))
+                if session.tools.current() == Some(Tool::Lake) =>
+            {
+                let drag = LakeDrag::begin(session, point, body)?;
+                session.tools.selected = format!("lake.{}", drag.lake);
+                Drag::Level(drag)
+            }
+            (MouseButton::Left, ..) => Drag::Undecided(pivot),
+            _ => return Ok(None),
+        }))
+    }
+
+    fn click(&mut self) -> Result<()> {
+        let (Some(ray), Some(session)) = (self.pointer_ray(), &mut self.session) else {
+            return Ok(());
+        };
+        match (session.tools.current(), session.now().pick(session.shot.camera.position, ray)) {
+            (Some(tool), Some((point, _))) => session.use_tool(tool, point)?,
+            (None, _) if session.world.flow.is_some() => {
+                let words = disturb(&mut self.renderer, &session.world, &mut session.shot, ray)?;
+                words.into_iter().for_each(|it| self.interface.say(it));
+            }
+            (None, Some((point, Some(_)))) => session.splash(point, 1.0),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    pub(super) fn on_move(&mut self, pointer: Vec2) {
+        let before = std::mem::replace(&mut self.input.pointer, pointer);
+        let (ray, height) = (self.pointer_ray(), self.screen.size().y as f32);
+        let (Some((drag, start)), Some(session)) = (&mut self.input.drag, &mut self.session) else {
+            return;
+        };
+        let has_slipped = pointer.distance(*start) > CLICK_SLIP;
+        let (step, camera) = ((pointer - before) / height, &mut session.shot.camera);
+        match drag {
+            Drag::Undecided(pivot) if has_slipped => {
+                orbit::orbit(camera, &session.world, *pivot, (pointer - *start) / height);
+                *drag = Drag::Orbit(*pivot);
+            }
+            Drag::Orbit(pivot) => orbit::orbit(camera, &session.world, *pivot, step),
+            Drag::Pan(pivot) => orbit::pan(camera, &session.world, *pivot, step),
+            Drag::Look => pilot::look(camera, step),
+            Drag::Level(lake) => {
+                self.interface.report(lake.drag(session, ((start.y - pointer.y) / height).into()))
+            }
+            Drag::Handle(handle) if has_slipped || session.document.is_mid_gesture() => {
+                let hit = ray.and_then(|ray| session.now().pick(session.shot.camera.position, ray));
+                self.interface
+                    .report(hit.map_or(Ok(()), |(point, _)| session.drag_handle(handle, point)));
+            }
+            _ => return,
+        }
+        if matches!(drag, Drag::Orbit(_) | Drag::Pan(_) | Drag::Look) {
+            session.shot.aim = Aim::Steered;
+        }
+        self.note_motion();
+    }
+
+    /// It zooms, but sets the speed of one who is flying.
+    pub(super) fn on_wheel(&mut self, delta: MouseScrollDelta) {
+        let notches = match delta {
+            MouseScrollDelta::LineDelta(_, notches) => notches,
+            MouseScrollDelta::PixelDelta(pixels) => pixels.y as f32 / PIXELS_PER_NOTCH,
+        };
+        let (Some(ray), Some(session)) = (self.pointer_ray(), &mut self.session) else { return };
+        if self.pilot.is_flying() || matches!(self.input.drag, Some((Drag::Look, _))) {
+            self.pilot.turn_wheel(notches);
+            let speed = self.pilot.metres_a_second(&session.shot.camera, &session.world);
+            return self.interface.say(format!("Speed {speed:.1} m/s"));
+        }
+        let pivot = orbit::pivot(&session.shot.camera, &session.now(), ray);
+        orbit::zoom(&mut session.shot.camera, &session.world, pivot, notches);
+        session.shot.aim = Aim::Steered;
+        self.note_motion();
+    }
+
+    /// Finds what is under the pointer, before a frame. Says whether the next should follow at once.
+    pub(super) fn hover(&mut self) -> bool {
+        let ray = self.pointer_ray().filter(|_| self.is_pointer_on_scene());
+        let uv = (self.input.pointer / self.screen.size().as_vec2())
+            .clamp(Vec2::ZERO, Vec2::splat(0.9999));
+        let Some(session) = &mut self.session else { return false };
+        session.shot.probe = ray.and(session.shot.show.as_ref()).map(|_| uv);
+        session.point_at(ray.and_then(|ray| session.now().pick(session.shot.camera.position, ray)))
+    }
+
+    /// Reads the flow and any texture on show under the pointer, after a frame. Says whether they have changed.
+    pub(super) fn take_reading(&mut self) -> bool {
+        let ray = self.pointer_ray().filter(|_| self.is_pointer_on_scene());
+        let Some(session) = &mut self.session else { return false };
+        let eye = session.shot.camera.position;
+        let flowing = ray.filter(|_| session.world.flow.is_some());
+        let found =
+            flowing.and_then(|ray| under(&mut self.renderer, &session.world, eye, ray).ok()?);
+        let reading = found.map(|(_, water)| water);
+        let texel = self.renderer.take_probe().map(|texel| format!("{texel:.4?}"));
+        (std::mem::replace(&mut session.flow.reading, reading) != reading)
+            | (std::mem::replace(&mut self.interface.texel, texel.clone()) != texel)
+    }
+}

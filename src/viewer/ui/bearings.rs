@@ -1,0 +1,100 @@
+//! Which way the camera faces, how large things are, and where the pointer is.
+
+use egui::{Align2, Color32, FontId, RichText, Shape, Ui, Vec2, vec2};
+use glam::Vec3Swizzles;
+
+use super::theme::{ALERT, pill};
+use crate::viewer::session::Session;
+
+/// A window with fewer points has no room for them.
+const LEAST_HEIGHT: f32 = 320.0;
+const LONGEST_BAR: f32 = 110.0;
+
+/// `texel` is what a texture on show holds under the pointer.
+pub(super) fn show(ui: &mut Ui, session: &Session, texel: Option<&str>) {
+    let window = ui.ctx().content_rect().size();
+    if window.y < LEAST_HEIGHT {
+        return;
+    }
+    let (camera, world) = (session.shot.camera, session.now());
+    let hover = session.tools.hover.map(|(point, _)| point);
+    let measured = hover.or_else(|| Some(world.pick(camera.position, camera.forward())?.0));
+    pill().show(ui, |ui| {
+        ui.horizontal(|ui| {
+            compass(ui, camera.yaw);
+            if let Some(point) = measured {
+                let depth = (point - camera.position).as_vec3().dot(camera.forward());
+                scale(ui, 2.0 * depth * (camera.fov.to_radians() / 2.0).tan() / window.y);
+            }
+        });
+    });
+    let mut lines = Vec::from_iter(texel.map(str::to_owned));
+    if let Some(point) = hover.filter(|_| texel.is_none()) {
+        let (place, survey) = (point.xz(), world.survey.as_deref());
+        let ground = survey.and_then(|it| it.height_near(place)).map(f64::from);
+        let is_wet = session.tools.hover.is_some_and(|(_, body)| body.is_some());
+        let depth =
+            ground.filter(|_| is_wet).map(|it| format!(", {:.1} m deep", (point.y - it).max(0.0)));
+        let elevation = ground.filter(|_| !is_wet).unwrap_or(point.y);
+        lines.push(format!(
+            "x {:.0}, z {:.0}, elevation {elevation:.1} m{}",
+            place.x,
+            place.y,
+            depth.unwrap_or_default()
+        ));
+        let map = survey.and_then(|it| it.map(place)).filter(|it| it.abs().max_element() > 360.0);
+        lines.extend(map.map(|it| format!("east {:.0}, north {:.0}", it.x, it.y)));
+        lines.extend(
+            survey
+                .and_then(|it| it.lon_lat(place))
+                .map(|it| format!("lon {:.5}, lat {:.5}", it.x, it.y)),
+        );
+    }
+    if !lines.is_empty() {
+        pill().show(ui, |ui| ui.label(RichText::new(lines.join("\n")).small()));
+    }
+}
+
+fn compass(ui: &mut Ui, bearing: f32) {
+    let (_, rect) = ui.allocate_space(Vec2::splat(40.0));
+    let (north, middle) = (vec2(-bearing.sin(), -bearing.cos()), rect.center());
+    for (tip, color) in [(north, ALERT), (-north, Color32::GRAY)] {
+        let corners = [tip * 10.0, tip.rot90() * -3.5, tip.rot90() * 3.5].map(|it| middle + it);
+        ui.painter().add(Shape::convex_polygon(corners.into(), color, egui::Stroke::NONE));
+    }
+    ui.painter().text(
+        middle + north * 16.0,
+        Align2::CENTER_CENTER,
+        "N",
+        FontId::proportional(11.0),
+        Color32::WHITE,
+    );
+}
+
+/// The greatest of 1, 2 and 5 times a power of ten that is no more than `most`.
+fn round_length(most: f32) -> f32 {
+    let power = 10_f32.powf(most.log10().floor());
+    [5.0, 2.0].map(|it| it * power).into_iter().find(|&it| it <= most).unwrap_or(power)
+}
+
+/// True at the pointer, or else in the middle of the picture.
+fn scale(ui: &mut Ui, metres_per_point: f32) {
+    let metres = round_length((metres_per_point * LONGEST_BAR).max(0.01));
+    let words = if metres < 1000.0 {
+        format!("{}", (metres * 100.0).round() / 100.0) + " m"
+    } else {
+        format!("{:.0} km", metres / 1000.0)
+    };
+    let (_, rect) = ui.allocate_space(vec2(LONGEST_BAR, 40.0));
+    let (half, middle) =
+        ((metres / metres_per_point).min(LONGEST_BAR) / 2.0, rect.center() + vec2(0.0, 9.0));
+    let ends = [vec2(-half, -5.0), vec2(-half, 0.0), vec2(half, 0.0), vec2(half, -5.0)];
+    ui.painter().line(ends.map(|it| middle + it).into(), (1.5, Color32::WHITE));
+    ui.painter().text(
+        middle - vec2(0.0, 4.0),
+        Align2::CENTER_BOTTOM,
+        words,
+        FontId::proportional(12.0),
+        Color32::WHITE,
+    );
+}

@@ -1,0 +1,69 @@
+//! The panel's tab for props, lights, sources and gauges.
+
+use egui::{ComboBox, Ui};
+
+use super::form::{Form, dial, row};
+use super::panel::tool_bar;
+use super::theme::section;
+use crate::import::builtin_models;
+use crate::scene::Color;
+use crate::viewer::keys::Action;
+use crate::viewer::session::Session;
+use crate::viewer::tools::Tool;
+
+pub(super) fn show(ui: &mut Ui, form: &mut Form, session: &mut Session) -> Option<Action> {
+    tool_bar(ui, session, [Tool::Prop, Tool::Light, Tool::Source, Tool::Gauge]);
+    let tools = &mut session.tools;
+    let browses = row(ui, "Model", "", |ui| {
+        let short =
+            |name: &str| name.rsplit(['/', '\\', ':']).next().unwrap_or_default().to_owned();
+        let chosen = tools.model.clone().or(builtin_models().next()).unwrap_or_default();
+        ComboBox::from_id_salt("model").truncate().selected_text(short(&chosen)).show_ui(
+            ui,
+            |ui| {
+                for model in builtin_models() {
+                    ui.selectable_value(&mut tools.model, Some(model.clone()), short(&model));
+                }
+            },
+        );
+        ui.button("Open…").clicked()
+    });
+    let table = &tools.selected;
+    if form.get(table).is_null() || table.is_empty() {
+        ui.small("Drag a ring in the picture to move its thing, or a point of a dam, a river or an outline.");
+        return browses.then_some(Action::Browse);
+    }
+    section(ui, &table.replace('.', " "));
+    let key = |name: &str| format!("{table}.{name}");
+    match table.rsplit_once('.').unwrap_or_default().0 {
+        "prop" => {
+            form.slider(ui, &key("heading"), dial("Heading", 0.0..=360.0, "°", 0));
+            form.slider(
+                ui,
+                &key("scale"),
+                dial("Scale", 0.01..=100.0, "", 2).logarithmic().or(1.0),
+            );
+        }
+        "light" => {
+            form.slider(ui, &key("lumens"), dial("Light", 100.0..=1e6, " lm", 0).logarithmic());
+            form.color(ui, &key("color"), "Colour", Color([0xff, 0xe2, 0xbd]));
+        }
+        "flow.source" if form.get(&key("rate")).is_number() => {
+            form.slider(ui, &key("rate"), dial("Rate", 0.1..=1e4, " m³/s", 1).logarithmic());
+        }
+        "flow.gauge" => {
+            let mut name = form.get(&key("name")).as_str().unwrap_or_default().to_owned();
+            if row(ui, "Name", &key("name"), |ui| ui.text_edit_singleline(&mut name)).changed()
+                && !name.is_empty()
+            {
+                form.set(&key("name"), name);
+            }
+        }
+        _ => {}
+    }
+    if table.starts_with("flow") {
+        form.slider(ui, "flow.duration", dial("Flow lasts", 10.0..=1e6, " s", 0).logarithmic());
+        form.slider(ui, "flow.speed", dial("Its speed", 1.0..=1000.0, "×", 0).logarithmic());
+    }
+    ui.button("Remove").clicked().then_some(Action::Remove).or(browses.then_some(Action::Browse))
+}
