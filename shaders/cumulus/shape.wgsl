@@ -24,10 +24,10 @@ fn billow(p: vec3f, tiles: f32) -> f32 {
 
 @compute @workgroup_size(8, 1, 8)
 fn distances(@builtin(global_invocation_id) voxel: vec3u) {
-    const WIDEST_AT_M = 140.0;
-    const DOME_M = 1700.0;
+    const WIDEST_AT_M = 70.0;
+    const DOME_M = 950.0;
     const DEEPEST_M = 1500.0;
-    const BILLOW_DEPTHS_M = vec2f(620.0, 300.0);
+    const BILLOW_DEPTHS_M = vec2f(520.0, 260.0);
     const BILLOWING_HEIGHTS_M = vec2f(-350.0, 600.0);
     const BASE_ROUNDING_M = 120.0;
     const CEILING_MARGIN_M = 150.0;
@@ -36,7 +36,7 @@ fn distances(@builtin(global_invocation_id) voxel: vec3u) {
     // A paraboloid, over the length of its gradient. Where heaps have run together, their tops level off.
     let above = p.y - WIDEST_AT_M;
     let depth = select(footprint, footprint * inverseSqrt(1.0 + square(footprint / DEEPEST_M)), footprint < 0.0);
-    let dome = (depth + above * above / DOME_M) * inverseSqrt(1.0 + square(1.4 * above / DOME_M));
+    let dome = (depth + above * above / DOME_M) * inverseSqrt(1.0 + square(1.2 * above / DOME_M));
     let billows = vec2f(billow(p, 5.0), billow(p.zyx + 700.0, 11.0));
     let heap = dome + dot(billows, BILLOW_DEPTHS_M) * ramp_over(BILLOWING_HEIGHTS_M, p.y);
     let rounding = square(saturate(1.0 - abs(heap + p.y) / BASE_ROUNDING_M)) * BASE_ROUNDING_M * 0.25;

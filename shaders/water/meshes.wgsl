@@ -72,7 +72,7 @@ fn sheet_of(point: Point, number: u32, front: bool) -> vec4u {
     let thickness = thickness_to(bitcast<f32>(land_texel(point.clip.xy).x), distance);
     let body = water.bodies[number];
     // A crest that folds over shows its back, which only counts when the camera could be under it.
-    let from_below = !front && view.eye.y < eye_surface(body) + 2.0 * DOME_RADIUS;
+    let from_below = !front && view.eye.y < eye_surface(body) + DOME_RADIUS;
     let refracted = water.refraction == 1u && water.mirrored_from_below == 0u
         && any(water.mirrored_levels == vec2f(body.level)) && (!HAS_FLOW || number == OCEAN);
     let shows_land = select(is_in_sight(body, thickness), thickness < THIN_WATER, refracted && body.toon == 0u)

@@ -54,7 +54,9 @@ fn billow_of(puff: Puff, corner: u32) -> Billow {
 
     let forward = 1.0 + FORWARD_GAIN * square(square(saturate(dot(ray, frame.toward_sun))));
     let sunlight = sunlight_at(puff.centre + UP * puff.radius, UP, site_at(puff.centre.xz), false);
-    var light = ambient_light(UP) * SKY_GAIN + sunlight * SUN_SCATTERED * forward;
+    // Some puffs are in the shade of others.
+    let unshaded = 0.15 + 0.95 * fract(puff.seed * 17.0);
+    var light = ambient_light(UP) * SKY_GAIN + sunlight * SUN_SCATTERED * forward * unshaded;
     for (var index = 0u; index < lamp_count(); index++) {
         light += lamp_at(index, puff.centre).irradiance * SUN_SCATTERED;
     }
@@ -178,10 +180,10 @@ fn surf_vertex(@builtin(vertex_index) corner: u32, @builtin(instance_index) numb
     let thrown = size * (0.15 + square(cradle.random.z)) * age * (3.2 - 2.6 * age);
     let drift = frame.wind_toward * frame.wind_speed * 0.02 * age + seaward * (cradle.random.y - 0.35) * 0.5;
     let centre = level(place + drift * thrown) + UP * (body.level + thrown + 0.2 * surf.height);
-    let radius = sqrt(cradle.cell * size) * select(0.45, 0.3, is_burst) * (0.6 + age);
+    let radius = sqrt(cradle.cell * size) * select(0.4, 0.3, is_burst) * (0.6 + age);
     let strength = select(0.6 * ramp(1.0, 1.2, surf.ripeness) * ramp(2.0, 1.4, surf.ripeness), 0.9, is_burst)
         * ramp(0.5, 1.5, breaker_size(body)) * cradle.presence * f32(age < 1.0 && is_sea);
-    let streak = (UP + level(drift)) * (1.0 - min(age, 1.0)) * 1.2;
+    let streak = (UP + level(drift)) * (1.0 - min(age, 1.0)) * select(0.2, 1.2, is_burst);
     return billow_of(Puff(centre, radius, streak, strength, age, cradle.random.x), corner);
 }
 
@@ -220,7 +222,7 @@ fn bow_vertex(@builtin(vertex_index) corner: u32, @builtin(instance_index) numbe
     let centre = start + (velocity + blown - UP * 0.5 * GRAVITY * seconds) * seconds;
     let heading = normalize(velocity + 2.0 * blown - UP * GRAVITY * seconds + 1e-4);
     let radius = (0.05 * hull.half_size.x + 0.011 * speed * speed) * (0.7 + 1.3 * age);
-    let strength = ramp_over(THROWING_M_PER_S, vigour) * f32(body.toon == 0u) * (0.9 - 0.4 * age);
+    let strength = ramp_over(THROWING_M_PER_S, vigour) * f32(body.toon == 0u) * (0.8 - 0.55 * age);
     return billow_of(Puff(centre, radius, heading * 1.3, strength, age, more.z), corner);
 }
 

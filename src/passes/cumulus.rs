@@ -132,9 +132,9 @@ impl Footprints {
     /// Heaps of many sizes, far more of them small than large, each a cluster of discs.
     fn scatter() -> Self {
         /// Along each side of the tile, one to a square so that no part of the sky is left bare.
-        const HEAPS: u32 = 11;
+        const HEAPS: u32 = 8;
         const DISCS_A_HEAP: usize = 5;
-        const RADII_M: [f32; 2] = [110.0, 1000.0];
+        const RADII_M: [f32; 2] = [170.0, 1350.0];
         let mut random = Random::new(1);
         let mut discs = Vec::new();
         for square in (0..HEAPS * HEAPS).map(|it| UVec2::new(it % HEAPS, it / HEAPS).as_vec2()) {

@@ -26,6 +26,7 @@ impl App {
             Action::Open(path) if files::key_for(&path).is_none() => {
                 self.ask_to_leave(Leaving::Open(path))
             }
+            Action::Make(order) => self.order = Some(order),
             Action::Cancel => self.job.iter().for_each(Job::cancel),
             Action::Quit => self.ask_to_leave(Leaving::Quit),
             Action::Discard => self.leave(),
@@ -78,13 +79,6 @@ impl App {
                 session.add_file(files::key_for(path).unwrap_or_default(), path)?;
                 format!("Added {}", path.file_name().unwrap_or_default().display())
             }
-            Action::Make(_) if session.is_loading() => "Still loading".to_owned(),
-            Action::Make(order) if self.job.is_none() => {
-                self.job = Some(Job::start(session, *order)?);
-                // The adapter is better spent on the job.
-                session.is_paused = true;
-                String::new()
-            }
             Action::Screenshot => {
                 let shot = Shot { resolution: 1.0, probe: None, ..session.shot.clone() };
                 let path = unused_path(Path::new("eyewall.png"));
@@ -113,8 +107,17 @@ impl App {
         })
     }
 
-    /// Tells how the job went, once it has ended. Says whether it has.
+    /// Starts a job once the world has caught up with the edits, and tells how it went once it has
+    /// ended. Says whether it did either.
     pub(super) fn poll_job(&mut self) -> bool {
+        if let Some(session) = self.session.as_mut().filter(|it| !it.is_loading())
+            && let Some(order) = self.order.take_if(|_| self.job.is_none())
+        {
+            // The adapter is better spent on the job.
+            session.is_paused = true;
+            self.interface.report(Job::start(session, order).map(|job| self.job = Some(job)));
+            return true;
+        }
         let Some((outcome, job)) =
             self.job.as_mut().and_then(Job::poll).and_then(|it| Some((it, self.job.take()?)))
         else {

@@ -9,7 +9,7 @@ use winit::event_loop::ActiveEventLoop;
 
 use super::governor::{Governor, frame_cost};
 use super::input::Input;
-use super::job::Job;
+use super::job::{Job, Order};
 use super::load::Load;
 use super::pilot::Pilot;
 use super::screen::Screen;
@@ -55,6 +55,8 @@ pub(super) struct App {
     pub interface: Interface,
     pub input: Input,
     pub pilot: Pilot,
+    /// What the next job is to make.
+    pub order: Option<Order>,
     pub job: Option<Job>,
     pub is_done: bool,
     options: Options,
@@ -117,6 +119,7 @@ impl App {
             interface: Interface::default(),
             input: Input::default(),
             pilot: Pilot::default(),
+            order: None,
             job: None,
             is_done: false,
             options,

@@ -10,7 +10,7 @@ use image::RgbImage;
 use crate::folder::Folder;
 
 /// Only a failing test waits this long. A loaded machine compiles shaders very slowly.
-const PATIENCE: Duration = Duration::from_secs(300);
+const PATIENCE: Duration = Duration::from_secs(70);
 
 struct Process(Child);
 
@@ -108,6 +108,11 @@ impl Desktop {
 
     /// Presses keys that end in one that saves something, and gives the file's name.
     pub fn save_with(&mut self, keys: &str) -> String {
+        self.save_by(&format!("key {keys}"))
+    }
+
+    /// The same, for any of xdotool's commands.
+    pub fn save_by(&mut self, commands: &str) -> String {
         let saved = |desktop: &Self| {
             let log = desktop.log();
             let lines = log
@@ -116,7 +121,7 @@ impl Desktop {
             lines.map(str::to_owned).collect::<Vec<_>>()
         };
         let count = saved(self).len();
-        self.xdotool(&format!("key {keys}"));
+        self.xdotool(commands);
         self.wait_until("it is saved", |desktop| saved(desktop).len() > count);
         saved(self).remove(count)
     }

@@ -1,1 +1,66 @@
-//! x
+//! From a downloaded tile to a dammed lake, a clip and a scene for Blender, all in the window.
+
+use std::path::Path;
+
+use image::GenericImageView;
+
+use crate::desktop::Desktop;
+use crate::engine::with_valley;
+use crate::folder::json;
+
+const IDLE: [u8; 3] = [42, 52, 66];
+const ACTIVE: [u8; 3] = [30, 108, 150];
+
+fn wait_for(desktop: &mut Desktop, what: &str, pixel: (u32, u32), color: [u8; 3]) {
+    desktop.wait_until(what, |desktop| desktop.screen()[pixel].0 == color);
+}
+
+#[test]
+fn a_tile_becomes_a_dammed_lake_a_clip_and_an_export() {
+    let desktop = &mut Desktop::open_in(with_valley(""), "scene.toml --size 640x400 --quality low");
+    desktop.picture_after("p");
+    desktop.xdotool("key ctrl+o");
+    desktop.wait_until("the files are listed", |it| {
+        it.screen()[(500, 250)].0.iter().all(|it| *it < 45)
+    });
+    desktop.xdotool("type valley.asc\n");
+    desktop.wait_until("the tile opens", |desktop| desktop.title().contains("valley"));
+
+    desktop.xdotool("key f p F2");
+    wait_for(desktop, "the panel opens", (107, 105), IDLE);
+    desktop.xdotool("mousemove 135 105 click 1");
+    wait_for(desktop, "the dam tool is in hand", (107, 105), ACTIVE);
+    desktop.xdotool("mousemove 225 275 click 1 mousemove 365 285 click 1 key Return");
+    desktop.wait_until("the dam is built", |desktop| desktop.title().ends_with("(edited)"));
+    desktop.xdotool("key ctrl+z");
+    desktop.wait_until("it is undone", |desktop| !desktop.title().ends_with("(edited)"));
+    desktop.save_with("ctrl+y ctrl+s");
+    let lake = &json(&desktop.folder, "info valley.toml --json")["lakes"][0];
+    assert!(
+        lake["volume"].as_f64() > Some(1e4)
+            && lake["level"].as_f64() < lake["spill_level"].as_f64(),
+        "{lake}"
+    );
+
+    desktop.xdotool("mousemove 62 35 click 1");
+    wait_for(desktop, "the File tab opens", (30, 35), ACTIVE);
+    desktop.xdotool("mousemove 150 157 mousedown 1");
+    wait_for(desktop, "the clip's length is held", (108, 157), ACTIVE);
+    let length = |desktop: &Desktop| desktop.screen().view(105, 148, 50, 18).to_image();
+    let before = length(desktop);
+    desktop.xdotool("mousemove 20 157");
+    desktop.wait_until("it is dragged down to a frame", |desktop| length(desktop) != before);
+    let clip = desktop.save_by("mouseup 1 mousemove 174 127 click 1");
+    assert!(clip.ends_with("valley.mp4") || Path::new(&clip).join("00000.png").is_file(), "{clip}");
+
+    wait_for(desktop, "the buttons are back", (235, 127), IDLE);
+    let export = desktop.save_by("mousemove 277 127 click 1");
+    let glb = gltf::Gltf::from_slice(&std::fs::read(Path::new(&export).join("scene.glb")).unwrap())
+        .unwrap();
+    let names = Vec::from_iter(glb.nodes().filter_map(|node| node.name()));
+    assert!(
+        ["terrain", "lake 0", "dam concrete", "camera", "sun"].iter().all(|it| names.contains(it)),
+        "{names:?}"
+    );
+    assert!(desktop.folder.text("data/eyewall/recent.json").contains("valley.toml"));
+}

@@ -62,10 +62,10 @@ fn keys_fly_and_toggle_and_the_window_survives_being_pushed_around() {
 fn a_lake_is_placed_saved_and_kept_through_edits_on_disk() {
     let mut desktop = Desktop::open(LAND, "scene.toml --size 600x300 --quality low");
     let is_edited = |desktop: &Desktop| desktop.title().ends_with("(edited)");
-    let lake_tool = |desktop: &Desktop| desktop.screen()[(40, 78)].0;
+    let lake_tool = |desktop: &Desktop| desktop.screen()[(30, 105)].0;
     desktop.xdotool("key p F2");
     desktop.wait_until("the panel opens", |desktop| lake_tool(desktop) == [42, 52, 66]);
-    desktop.xdotool("mousemove 170 78 click 1");
+    desktop.xdotool("mousemove 60 105 click 1");
     desktop.wait_until("the tool is on", |desktop| lake_tool(desktop) == [30, 108, 150]);
     desktop.wait_until("a lake is placed", |desktop| {
         is_edited(desktop) || {

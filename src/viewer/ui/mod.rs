@@ -226,8 +226,9 @@ fn status_line(ui: &mut Ui, session: Option<&Session>, status: &Status) {
     };
     pill().show(ui, |ui| {
         ui.horizontal(|ui| {
-            ui.label(RichText::new("F1 keys   F2 panel  ").small().weak());
+            // The corner is laid out from the right.
             ui.label(RichText::new(pace).small().strong());
+            ui.label(RichText::new("F1 keys   F2 panel   Ctrl+O open  ").small().weak());
         })
     });
 }
