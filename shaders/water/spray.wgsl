@@ -158,7 +158,7 @@ fn surf_vertex(@builtin(vertex_index) corner: u32, @builtin(instance_index) numb
     const ROCKY_SLOPES = vec2f(0.2, 0.7);
     const BURST_PHASES = 0.62;
     const BURST_SIZES = 3.6;
-    const PLUNGE_PHASES = 0.25;
+    const PLUNGE_PHASES = 0.13;
     let body = water.bodies[OCEAN];
     let cradle = cradle_of(number, clamp(body.pattern_height, 2.0, 9.0) * CELL_PER_SIZE / f32(LATTICE_SIDE));
     let shallows = sea_shallows(cradle.place);
@@ -181,7 +181,7 @@ fn surf_vertex(@builtin(vertex_index) corner: u32, @builtin(instance_index) numb
     let drift = frame.wind_toward * frame.wind_speed * 0.02 * age + seaward * (cradle.random.y - 0.35) * 0.5;
     let centre = level(place + drift * thrown) + UP * (body.level + thrown + 0.2 * surf.height);
     let radius = sqrt(cradle.cell * size) * select(0.4, 0.3, is_burst) * (0.6 + age);
-    let strength = select(0.6 * ramp(1.0, 1.2, surf.ripeness) * ramp(2.0, 1.4, surf.ripeness), 0.9, is_burst)
+    let strength = select(0.5 * ramp(1.0, 1.2, surf.ripeness) * ramp(2.0, 1.4, surf.ripeness), 0.9, is_burst)
         * ramp(0.5, 1.5, breaker_size(body)) * cradle.presence * f32(age < 1.0 && is_sea);
     let streak = (UP + level(drift)) * (1.0 - min(age, 1.0)) * select(0.2, 1.2, is_burst);
     return billow_of(Puff(centre, radius, streak, strength, age, cradle.random.x), corner);

@@ -234,7 +234,7 @@ fn subsurface_scattering(point: ShadingPoint, facet: Facet) -> vec3f {
     const CREST_GREEN = vec3f(0.25, 1.0, 0.5);
     const BODY_HUE = 0.18;
     const FRONT_LIT = 0.02;
-    const BACK_LIT = 0.26;
+    const BACK_LIT = 0.21;
     const SKY_LIT = 0.22;
     const REACH_WAVE_HEIGHTS = 18.0;
     let body = point.body;

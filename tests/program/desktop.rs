@@ -10,7 +10,7 @@ use image::RgbImage;
 use crate::folder::Folder;
 
 /// Only a failing test waits this long. A loaded machine compiles shaders very slowly.
-const PATIENCE: Duration = Duration::from_secs(70);
+const PATIENCE: Duration = Duration::from_secs(300);
 
 struct Process(Child);
 

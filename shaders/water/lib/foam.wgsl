@@ -118,7 +118,7 @@ fn foam_lace(place: vec2f, amount: f32, streaks: f32, tile: f32, footprint: f32)
     const THICK_BRIGHTENING = 0.45;
     const BUBBLE_CONTRAST = 0.4;
     const CLOT_TILES = 0.012;
-    const CLOT_RELIEF = 3.0;
+    const CLOT_RELIEF = 1.7;
     let drifted = place + drift_downwind(DRIFT_TILES_PER_S) * tile;
     let texel = pattern_at(WATER_NOISE, drifted, tile, footprint);
     let sunward = pattern_at(WATER_NOISE, drifted + frame.toward_sun.xz * tile * CLOT_TILES, tile, footprint);
