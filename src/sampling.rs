@@ -15,8 +15,17 @@ pub(crate) struct Sample {
     pub phase: f32,
     /// The share of a pixel that patterns are filtered for.
     pub footprint: f32,
-    /// Whether it is blended with earlier frames, and so needs motion vectors.
-    pub is_temporal: bool,
+    /// Only a frame that is blended with earlier ones has this, and may borrow from them.
+    pub cadence: Option<Cadence>,
+}
+
+/// A place in a run of the viewer's frames that all show one world in one way.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Cadence {
+    /// No other run has the same.
+    pub run: u64,
+    /// Since it began.
+    pub frame: u32,
 }
 
 /// The digits of `index` in a base, mirrored about the point.
@@ -31,7 +40,7 @@ fn radical_inverse(mut index: u32, base: u32) -> f32 {
 
 impl Sample {
     pub(crate) const CENTRE: Self =
-        Self { jitter: Vec2::ZERO, phase: 0.0, footprint: 1.0, is_temporal: false };
+        Self { jitter: Vec2::ZERO, phase: 0.0, footprint: 1.0, cadence: None };
 
     /// Hammersley's points, centred, and in an order of which any beginning is well spread too.
     pub(crate) fn set(count: u32) -> Vec<Self> {
@@ -45,16 +54,16 @@ impl Sample {
             jitter: Vec2::new(share(index), radical_inverse(index, 2) - mean),
             phase: share(rank),
             footprint,
-            is_temporal: false,
+            cadence: None,
         });
         samples.collect()
     }
 
     /// For the viewer's frame of this number: Halton's points, round and round.
-    pub(crate) fn of_frame(frame: u32, footprint: f32) -> Self {
+    pub(crate) fn of_frame(frame: u32, footprint: f32, cadence: Cadence) -> Self {
         const CYCLE: u32 = 32;
         let [x, y, phase] = [2, 3, 5].map(|base| radical_inverse(frame % CYCLE + 1, base) - 0.5);
-        Self { jitter: Vec2::new(x, y), phase, footprint, is_temporal: true }
+        Self { jitter: Vec2::new(x, y), phase, footprint, cadence: Some(cadence) }
     }
 }
 

@@ -3,8 +3,8 @@
 #import cumulus/lib/cloud
 #import lib/sky
 #import storm/lib/light
-#import storm/lib/march
 #import storm/lib/phase
+#import storm/lib/texels
 
 // Of the march toward the sun.
 override SUN_STEPS: u32;
@@ -14,7 +14,7 @@ const FARTHEST = 48000.0;
 // Far heaps are small in the picture, and bear long steps.
 fn murk(ray: Ray, along: f32) -> f32 {
     const DISTANCES_M = vec2f(6000.0, 60000.0);
-    return ramp_over(DISTANCES_M, along);
+    return ramp_over(DISTANCES_M, along * length(ray.direction.xz));
 }
 
 // In steps that grow. Only the short ones see the detail.
@@ -70,20 +70,16 @@ fn cumulus_light(p: vec3f, phases: vec4f) -> vec3f {
     return (sunlight * dot(octaves, vec4f(1.0)) * form + around) * exposed;
 }
 
-@compute @workgroup_size(4, 16)
-fn main(@builtin(global_invocation_id) invocation: vec3u) {
+// `depths` are the metres to its nearest and farthest surface.
+fn march_texel(id: vec2u, uv: vec2f, depths: vec2f) {
     const NEVER_IN_AIR_M = 1e5;
     const THIN_AIR_PER_M = 1.5e-5;
-    let id = invocation.xy + vec2u(0u, settings.first_row);
     let size = textureDimensions(far_result);
-    if any(id >= size) {
-        return;
-    }
-    let direction = ray_at((vec2f(id) + 0.5) / vec2f(size));
+    let direction = ray_at(uv);
     let start = min(ray_start(direction), NEVER_IN_AIR_M);
     let world_origin = view.eye + direction * start;
     let origin = world_origin - cumulus.origin;
-    let surfaces = max(depth_range(id, size) - start, vec2f(0.0));
+    let surfaces = max(depths - start, vec2f(0.0));
     let span = cloud_span(origin, direction, CUMULUS_HEIGHTS);
     // From high above, the layer is seen farther.
     let farthest = FARTHEST + 8.0 * max(origin.y, 0.0);
@@ -110,4 +106,9 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
         }
     }
     store_seen(id, seen, ray, surfaces, start);
+}
+
+@compute @workgroup_size(4, 16)
+fn main(@builtin(global_invocation_id) invocation: vec3u) {
+    fill_block(invocation.xy);
 }

@@ -1,8 +1,8 @@
 // Marches a view's rays through the storm's cloud and its curtains of rain.
 
 #import storm/lib/curtains
-#import storm/lib/march
 #import storm/lib/shading
+#import storm/lib/texels
 
 const FARTHEST = 160000.0;
 // Over this distance the deck fades into the horizon.
@@ -19,16 +19,11 @@ fn murk(ray: Ray, along: f32) -> f32 {
     return ramp_over(DISTANCES_M, along) * ramp_over(HEIGHTS_M, ray.origin.y + max(ray.direction.y * along, 0.0));
 }
 
-@compute @workgroup_size(4, 16)
-fn main(@builtin(global_invocation_id) invocation: vec3u) {
+// `depths` are the metres to its nearest and farthest surface.
+fn march_texel(id: vec2u, uv: vec2f, depths: vec2f) {
     const FARTHEST_START_M = 1e7;
     const NEVER_IN_AIR_M = 1e5;
-    let id = invocation.xy + vec2u(0u, settings.first_row);
     let size = textureDimensions(far_result);
-    if any(id >= size) {
-        return;
-    }
-    let uv = (vec2f(id) + 0.5) / vec2f(size);
     let world_ray = ray_at(uv);
     let start = min(ray_start(world_ray), FARTHEST_START_M);
     let world_origin = view.eye + world_ray * start;
@@ -36,7 +31,7 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
     let heading = model_direction(world_ray);
     let direction = normalize(heading);
     let metres_per_unit = 1.0 / length(heading);
-    let surfaces = max(depth_range(id, size) - start, vec2f(0.0)) / metres_per_unit;
+    let surfaces = max(depths - start, vec2f(0.0)) / metres_per_unit;
     let span = cloud_span(origin, direction, vec2f(BOTTOM, CEILING));
     let limits = vec3f(
         select(min(span.y, surfaces.y), 0.0, start > NEVER_IN_AIR_M), surfaces.x, distance(origin, storm.orb),
@@ -79,4 +74,9 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
         seen = with_portion(seen, ray, Portion(rain, curtain.along), color);
     }
     store_seen(id, seen, ray, surfaces, start);
+}
+
+@compute @workgroup_size(4, 16)
+fn main(@builtin(global_invocation_id) invocation: vec3u) {
+    fill_block(invocation.xy);
 }

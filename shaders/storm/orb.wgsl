@@ -4,7 +4,8 @@
 #import storm/lib/glow
 #import storm/lib/light
 
-var between: texture_2d<f32>;
+// Its alpha is the transmittance as far as the orb.
+var cloud_depth: texture_2d<f32>;
 
 // In the orb's radii.
 const CORONA_REACH = 7.0;
@@ -71,7 +72,8 @@ fn main(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     const EXPOSED_BRIGHTNESS = 1.9;
     let color = storm_light.intensities[0].rgb;
     let hue = color / max(max(color.r, max(color.g, color.b)), 1e-9);
-    let clear = textureSampleLevel(between, clamped, uv, 0.0).a * f32(is_in_sight(pixel.xy, (along - depth) * orb.w));
+    let clear = textureSampleLevel(cloud_depth, clamped, uv, 0.0).a
+        * f32(is_in_sight(pixel.xy, (along - depth) * orb.w));
     // It thins out as the eye enters it, so that flying through is no white-out.
     return vec4f(
         (hue * ball + hue * hue * corona) * clear * ramp_over(ENTERING_RADII, length(offset)) * EXPOSED_BRIGHTNESS

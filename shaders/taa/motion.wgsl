@@ -1,18 +1,12 @@
 // Motion vectors: from each pixel to where what it shows was in the last frame.
 
 #import lib/fullscreen
+#import lib/reprojection
 #import water/lib/gbuffer
 #import water/lib/shape
 
 struct Motion {
-    // From a position relative to the eye into the last frame, as if that had no jitter.
-    previous_from_relative: mat4x4f,
     jitter: vec2f,
-    // The storm's axis, and the cosine and sine that turn its cloud back to where it was.
-    storm_centre: vec2f,
-    storm_turn: vec2f,
-    // From cumulus to where it was.
-    cloud_shift: vec2f,
     // Since the last frame.
     seconds: f32,
 }
@@ -27,24 +21,50 @@ var rivers: texture_2d<f32>;
 var cloud_depth: texture_2d<f32>;
 // From a prop's surface to where it was.
 var prop_motion: texture_2d<f32>;
+var last_motion: texture_2d<f32>;
 var last_wave_displacement: texture_2d_array<f32>;
 
 // Water changes as it moves, so a long history would smear it.
 const WATER_HISTORY = 0.25;
 
-fn depth_at(pixel: vec2f) -> f32 {
-    return textureLoad(depth, min(whole2(max(pixel, vec2f(0.0))), textureDimensions(depth) - 1u), 0);
+// The nearest of the pixels around one, and its depth. An outline moves with the nearer of its two sides.
+fn nearest_around(pixel: vec2f) -> vec3f {
+    let before = textureGather(depth, clamped, (pixel - 0.5) / view.size);
+    let after = textureGather(depth, clamped, (pixel + 0.5) / view.size);
+    var nearest = vec3f(0.0, 0.0, before.y);
+    nearest = select(nearest, vec3f(-1.0, 0.0, before.x), before.x > nearest.z);
+    nearest = select(nearest, vec3f(0.0, -1.0, before.z), before.z > nearest.z);
+    nearest = select(nearest, vec3f(0.0, 1.0, after.x), after.x > nearest.z);
+    nearest = select(nearest, vec3f(1.0, 0.0, after.z), after.z > nearest.z);
+    return nearest + vec3f(pixel, 0.0);
+}
+
+// The share of its history that a pixel keeps. Where the last frame moved otherwise, it showed something else:
+// a boat, say, that has since sailed on.
+fn continuity(uv: vec2f, pixels: vec2f) -> f32 {
+    const SLACK_PIXELS = 0.4;
+    const SLACK_SHARE = 0.4;
+    let was_at = uv + pixels / view.size;
+    let last_size = vec2f(textureDimensions(last_motion));
+    let before = textureLoad(last_motion, whole2(clamp(was_at * last_size, vec2f(0.0), last_size - 1.0)), 0);
+    let slack = SLACK_PIXELS + SLACK_SHARE * length(pixels);
+    return ramp(2.0 * slack, slack, distance(pixels, before.xy * view.size / last_size))
+        * f32(all(was_at == saturate(was_at)));
 }
 
 // From the water at a position to where it was.
 fn water_motion(sheet: Sheet, position: vec3f) -> vec3f {
     const MOVING_CASCADES = 2;
+    const UNSEEN_PIXELS = 0.1;
+    const ORBIT_PER_ROOT_HEIGHT = 0.8; // metres a second
     var back = vec3f(0.0);
     if HAS_FLOW && is_on_flood_grid(flood_index(position.xz)) {
         let current = flood_linear(flow_current, flood_index(position.xz)).xy;
         back -= vec3f(current.x, 0.0, current.y) * flood.speed * motion.seconds;
     }
-    if sheet.body != OCEAN || sheet.is_flowing {
+    let is_too_far = sheet.distance * view.pixel_angle * UNSEEN_PIXELS
+        > abs(motion.seconds) * ORBIT_PER_ROOT_HEIGHT * sqrt(water.bodies[OCEAN].wave_height);
+    if sheet.body != OCEAN || sheet.is_flowing || is_too_far {
         return back;
     }
     let place = position.xz - sheet.drift;
@@ -61,13 +81,9 @@ fn water_motion(sheet: Sheet, position: vec3f) -> vec3f {
 @fragment
 fn main(pixel: Pixel) -> @location(0) vec4f {
     const FARTHEST_PIXELS = 6e4;
-    // An outline moves with the nearer of its two sides.
-    var nearest = vec3f(pixel.position.xy, depth_at(pixel.position.xy));
-    for (var corner = 0u; corner < 4u; corner++) {
-        let at = pixel.position.xy + vec2f(f32(corner & 1u), f32(corner >> 1u)) * 2.0 - 1.0;
-        let there = depth_at(at);
-        nearest = select(nearest, vec3f(at, there), there > nearest.z);
-    }
+    const BLURRING_PIXELS = vec2f(0.0, 1.5);
+    const MOVING_HISTORY = 0.45;
+    let nearest = nearest_around(pixel.position.xy);
     let at = clamp(nearest.xy, vec2f(0.5), view.size - 0.5);
     let p = (at / view.size - 0.5) * vec2f(2.0, -2.0);
     let ahead = view.forward + p.x * view.right + p.y * view.up;
@@ -91,13 +107,12 @@ fn main(pixel: Pixel) -> @location(0) vec4f {
         let cloud = textureSampleLevel(cloud_depth, clamped, at / view.size, 0.0);
         let metres = cloud.x / max(cloud.y, 1e-3) * M_PER_KM;
         if cloud.y > 0.5 && (was.w == 0.0 || metres < length(was.xyz)) {
-            let relative = normalize(ahead) * metres;
-            let from_axis = view.eye.xz + relative.xz - motion.storm_centre;
-            let back = rotate(from_axis, motion.storm_turn) - from_axis + motion.cloud_shift;
-            was = vec4f(relative + vec3f(back.x, 0.0, back.y), 1.0);
+            was = vec4f(where_cloud_was(normalize(ahead) * metres), 1.0);
         }
     }
-    let clip = motion.previous_from_relative * was;
-    let pixels = uv_of_clip(vec4f(clip.xyz, max(clip.w, 1e-6))) * view.size - at - motion.jitter;
-    return vec4f(clamp(pixels, vec2f(-FARTHEST_PIXELS), vec2f(FARTHEST_PIXELS)), history, 0.0);
+    let pixels = clamp(
+        previous_uv(was) * view.size - at - motion.jitter, vec2f(-FARTHEST_PIXELS), vec2f(FARTHEST_PIXELS),
+    );
+    history = min(history, mix(1.0, MOVING_HISTORY, ramp_over(BLURRING_PIXELS, length(pixels))));
+    return vec4f(pixels, history * continuity(pixel.uv, pixels), 0.0);
 }

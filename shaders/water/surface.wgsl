@@ -133,7 +133,7 @@ fn planar_reflection(point: ShadingPoint, bounce: vec3f, spread: f32) -> vec4f {
         point.sheet.distance * FARTHEST_RATIO + FARTHEST_EXTRA_M,
     );
     let image = point.ray * point.sheet.distance + bounce * vec3f(1.0, -1.0, 1.0) * behind;
-    let clip = view.clip_from_relative * vec4f(image, 1.0);
+    let clip = water.reflection_from_relative * vec4f(image, 1.0);
     let uv = uv_of_clip(vec4f(clip.xyz, max(clip.w, 1e-3)));
     // Rough water draws a reflection out toward the eye.
     let smear = vec2f(
@@ -205,11 +205,11 @@ fn transmitted(point: ShadingPoint, facet: Facet, behind: vec4f, light: vec3f) -
     if HAS_FLOW && (point.sheet.is_flowing || point.sheet.body != OCEAN) {
         bed = vec4f(screen_space_refraction(point, shift, behind.rgb), thickness);
     } else if point.mirrored > 0.0 {
-        let uv = uv_of_clip(
-            view.clip_from_relative * vec4f(point.ray * point.sheet.distance - vec3f(shift.x, 0.0, shift.y), 1.0),
-        );
+        let entry = point.ray * point.sheet.distance;
+        let on_bed = (entry - vec3f(shift.x, 0.0, shift.y)) * (1.0 + clamp(thickness / point.sheet.distance, 0.0, 9.0));
+        let uv = uv_of_clip(water.refraction_from_relative * vec4f(on_bed, 1.0));
         let seen = textureSampleLevel(refraction, clamped, uv, 0.0);
-        let seen_thickness = seen.a * M_PER_KM - point.sheet.distance;
+        let seen_thickness = seen.a * M_PER_KM - distance(entry, water.refraction_eye);
         // Where the view saw nothing its colour is black, and the path through the water is long.
         let path = select(
             clamp(seen_thickness, thickness * 0.5, max(thickness, 0.0) * 2.0 + PATH_SLACK_M),

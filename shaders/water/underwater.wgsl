@@ -6,9 +6,11 @@
 #import water/lib/shape
 #import water/lib/submerged
 
-// The view before and after sky, haze and weather were added.
+// The view before sky, haze and weather were added.
 var lit: texture_2d<f32>;
-var in_air: texture_2d<f32>;
+
+// Farther than this from the surface, all of the lens is in one medium.
+const CLEAR_DOME_RADII = 1.3;
 
 struct Lens {
     @builtin(position) position: vec4f,
@@ -17,8 +19,7 @@ struct Lens {
     @location(1) @interpolate(flat) clearance: f32,
 }
 
-@vertex
-fn main_vertex(@builtin(vertex_index) corner: u32) -> Lens {
+fn lens_corner(corner: u32) -> Lens {
     const LENS_SPACING_M = 0.1;
     var surface = water.bodies[water.nearby_body].level;
     if u32(water.nearby_body) == OCEAN {
@@ -28,9 +29,34 @@ fn main_vertex(@builtin(vertex_index) corner: u32) -> Lens {
     return Lens(pixel.position, pixel.uv, view.eye.y - surface);
 }
 
+// Only the GPU knows where the waves are, so it is here that a lens in the air comes to cost nothing.
+@vertex
+fn main_vertex(@builtin(vertex_index) corner: u32) -> Lens {
+    var lens = lens_corner(corner);
+    lens.position = select(lens.position, vec4f(0.0, 0.0, 0.0, 1.0), lens.clearance > DOME_RADIUS * CLEAR_DOME_RADII);
+    return lens;
+}
+
+@vertex
+fn meniscus_vertex(@builtin(vertex_index) corner: u32) -> Lens {
+    const TOUCHING_RADII = 2.0;
+    var lens = lens_corner(corner);
+    let is_clear = abs(lens.clearance) > DOME_RADIUS * TOUCHING_RADII;
+    lens.position = select(lens.position, vec4f(0.0, 0.0, 0.0, 1.0), is_clear);
+    return lens;
+}
+
+// Water climbs the lens where it touches it, and darkens a thin line.
+@fragment
+fn meniscus(pixel: Lens) -> @location(0) vec4f {
+    const SHADE = 0.55;
+    const RADII = 1.12;
+    let distance = sheet_at(pixel.position.xy).distance;
+    return vec4f(0.0, 0.0, 0.0, SHADE * ramp(RADII * DOME_RADIUS, DOME_RADIUS, distance) * f32(distance > 0.0));
+}
+
 // A ray that meets no surface is in one medium all along, so its far end can tell which.
 fn is_submerged(clearance: f32, sheet: Sheet, ray: vec3f, distance: f32) -> bool {
-    const CLEAR_DOME_RADII = 1.3;
     if abs(clearance) > DOME_RADIUS * CLEAR_DOME_RADII {
         return clearance < 0.0;
     }
@@ -76,8 +102,6 @@ fn adapted_depth(body: Body, depth: f32) -> f32 {
 @fragment
 fn main(pixel: Lens) -> @location(0) vec4f {
     const OPEN_WATER_M = 1e6;
-    const MENISCUS_SHADE = vec2f(1.0, 0.45);
-    const MENISCUS_RADII = 1.12;
     const LEVEL_GLOW = 1.5;
     const UPWARD_GLOW = 0.9;
     const SUNWARD_GLOW = 3.0;
@@ -89,13 +113,8 @@ fn main(pixel: Lens) -> @location(0) vec4f {
     let sheet = sheet_at(pixel.position.xy);
     let seen = textureLoad(lit, min(whole2(pixel.position.xy), textureDimensions(lit) - 1u), 0);
     let distance = select(seen.a * M_PER_KM, OPEN_WATER_M, seen.a == 0.0);
-    // Water climbs the lens where it touches it, and darkens a thin line.
-    let meniscus = mix_over(
-        MENISCUS_SHADE, ramp(MENISCUS_RADII * DOME_RADIUS, DOME_RADIUS, sheet.distance) * f32(sheet.distance > 0.0),
-    );
     if !is_submerged(pixel.clearance, sheet, ray, distance) {
-        let above = textureLoad(in_air, whole2(pixel.position.xy), 0);
-        return vec4f(above.rgb * meniscus, above.a);
+        discard;
     }
     let body = water.bodies[water.nearby_body];
     let depth = max(body.level - view.eye.y, 0.0);
@@ -111,5 +130,5 @@ fn main(pixel: Lens) -> @location(0) vec4f {
     let glow_depth = max(adapted - ray.y * sight * mix(1.0, DEEP_CONTRAST, deepness), 0.0);
     let light = downwelling(sunlight) * daylight_at_depth(u32(water.nearby_body), glow_depth * DIFFUSE_DEPTH_SHARE)
         * toward_light * GLOW_TINT;
-    return vec4f(through_water(body, seen.rgb, distance, 0.0, light) * meniscus, min(distance / M_PER_KM, SKY_KM));
+    return vec4f(through_water(body, seen.rgb, distance, 0.0, light), min(distance / M_PER_KM, SKY_KM));
 }

@@ -146,6 +146,11 @@ impl View {
         view.projected(rows)
     }
 
+    /// Its matrix, for positions that are relative to another point than its eye.
+    pub(crate) fn clip_from(&self, origin: Vec3) -> Mat4 {
+        self.clip_from_relative * Mat4::from_translation(origin - self.eye)
+    }
+
     /// Metres along the camera's axis at a depth of its own view; infinite at 0.
     pub(crate) fn distance_of_depth(depth: f32) -> f32 {
         NEAR as f32 / depth

@@ -129,7 +129,7 @@ fn prepare(scene: &Scene, options: &Options, quality: Quality) -> Result<(Render
     let world = World::load(scene).inspect(tell_notices)?;
     Renderer::check(&world)?;
     let shot = options.shot(&world, quality)?;
-    let mut renderer = Renderer::new()?;
+    let mut renderer = Renderer::new()?.with_bake_cache();
     if let Some(folder) = &options.shaders {
         renderer.load_shaders(folder)?;
     }

@@ -1,4 +1,4 @@
-//! Bind groups, kept for as long as each frame asks for the same ones.
+//! Bind groups, kept for as long as frames ask for the same ones.
 
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
@@ -18,8 +18,8 @@ use crate::hashing::{self, HashMap};
 pub(super) struct BindGroups {
     /// A shader gets one of these by declaring a sampler with its name.
     samplers: [(&'static str, wgpu::Sampler); 3],
-    previous: HashMap<u64, wgpu::BindGroup>,
-    current: HashMap<u64, wgpu::BindGroup>,
+    /// With how many frames have ended since each was used.
+    groups: HashMap<u64, (wgpu::BindGroup, u32)>,
 }
 
 /// What a slot is bound to, while its bind group is made.
@@ -53,12 +53,12 @@ impl BindGroups {
                 Some(wgpu::CompareFunction::GreaterEqual),
             ),
         ];
-        Self { samplers, previous: HashMap::default(), current: HashMap::default() }
+        Self { samplers, groups: HashMap::default() }
     }
 
-    /// Lets go of those that the frame did not use, and so of their textures.
-    pub(super) fn end_frame(&mut self) {
-        self.previous = std::mem::take(&mut self.current);
+    /// Lets go of those that have lain idle for longer than this, and so of their textures.
+    pub(super) fn end_frame(&mut self, idle_frames: u32) {
+        self.groups.retain(|_, (_, age)| std::mem::replace(age, *age + 1) <= idle_frames);
     }
 
     pub(super) fn get(
@@ -84,11 +84,12 @@ impl BindGroups {
             }
         }
         let key = hasher.finish();
-        let group = match self.previous.get(&key).or(self.current.get(&key)) {
-            Some(group) => group.clone(),
-            None => self.create(device, pass, compiled, resources, uniforms)?,
-        };
-        self.current.insert(key, group.clone());
+        if let Some((group, age)) = self.groups.get_mut(&key) {
+            *age = 0;
+            return Ok(group.clone());
+        }
+        let group = self.create(device, pass, compiled, resources, uniforms)?;
+        self.groups.insert(key, (group.clone(), 0));
         Ok(group)
     }
 

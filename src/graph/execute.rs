@@ -64,7 +64,7 @@ impl Graph<'_> {
             }
             ready.push(Ready { number, node, pipeline, bind_group });
         }
-        scratch.bind_groups.end_frame();
+        scratch.bind_groups.end_frame(self.idle_frames);
 
         let recorder = Recorder {
             resources: &self.resources,
@@ -78,6 +78,7 @@ impl Graph<'_> {
         let _submissions = recorder.submit(&gpu, &ready, timings, most_pixels);
         gpu.check()?;
 
+        self.fill_bake_cache()?;
         self.hand_over_persisted()?;
         Ok(Submitted {
             gpu,
@@ -130,21 +131,22 @@ impl Graph<'_> {
         Ok((plan, usages))
     }
 
-    /// Takes memory from the last frame where it fits, and frees the rest of that frame's.
+    /// Takes memory from earlier frames where it fits, and frees what has lain idle for too long.
     fn allocate(&mut self, plan: &Plan, usages: &[Use]) {
         let pool = &mut self.runtime.scratch[usize::from(self.is_aside)].pool;
         let mut spare = std::mem::take(pool);
+        // In a fixed order, so that frames that are alike get the same memory, and so the same bind groups.
+        spare.sort_by_key(|(memory, _)| memory.id);
         for (index, resource) in self
             .resources
             .iter_mut()
             .enumerate()
             .filter(|(index, _)| plan.owners[*index] == Some(*index))
         {
-            let memory = match spare
-                .iter()
-                .position(|memory| memory.shape == resource.shape && memory.usage == usages[index])
-            {
-                Some(found) => spare.remove(found),
+            let memory = match spare.iter().position(|(memory, _)| {
+                memory.shape == resource.shape && memory.usage == usages[index]
+            }) {
+                Some(found) => spare.remove(found).0,
                 None => Memory::allocate(
                     &self.runtime.gpu.device,
                     resource.name,
@@ -152,9 +154,11 @@ impl Graph<'_> {
                     usages[index],
                 ),
             };
-            pool.push(memory.clone());
+            pool.push((memory.clone(), 0));
             resource.memory = Some(memory);
         }
+        spare.retain(|(_, idle)| *idle < self.idle_frames);
+        pool.extend(spare.into_iter().map(|(memory, idle)| (memory, idle + 1)));
         for (index, owner) in plan.owners.iter().enumerate() {
             if let Some(owner) = *owner {
                 self.resources[index].memory = self.resources[owner].memory.clone();

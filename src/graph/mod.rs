@@ -5,6 +5,7 @@
 //! the rest in the order declared. What outlives a frame is a [`Persistent`] or a [`Bake`], held by
 //! the effect that owns it.
 
+mod bake_cache;
 mod bind_groups;
 mod bindings;
 mod diagram;
@@ -21,6 +22,7 @@ mod timings;
 
 use std::sync::{Arc, Weak};
 
+pub(crate) use bake_cache::BakeCache;
 pub(crate) use bindings::{Bind, Bindings};
 pub(crate) use names::TextureList;
 pub(crate) use pass::{Draw, PassBuilder};
@@ -38,6 +40,8 @@ use crate::gpu::uniform::{Member, Uniform};
 /// Pixels drawn or invocations run in one submission: a 4K picture's four times over. Windows resets
 /// a GPU that takes two seconds over one, which at this many needs 60 ns a pixel.
 const SUBMISSION_PIXELS: u64 = 4 * 3840 * 2160;
+/// Twice round the longest of those turns.
+const IDLE_FRAMES: u32 = 8;
 /// The coarsest offset that any adapter demands of a uniform.
 const UNIFORM_ALIGNMENT: usize = 256;
 
@@ -46,6 +50,7 @@ pub(crate) struct Runtime {
     pub gpu: Gpu,
     pub timings: timings::Timings,
     pub pipelines: Pipelines,
+    pub bake_cache: Option<BakeCache>,
     library: Library,
     /// For frames, and for the work between them.
     scratch: [Scratch; 2],
@@ -57,8 +62,8 @@ pub(crate) struct Runtime {
 /// What a graph leaves for the next to use again.
 struct Scratch {
     bind_groups: bind_groups::BindGroups,
-    /// Its transient memory.
-    pool: Vec<Arc<Memory>>,
+    /// Its transient memory, and for how many frames each piece has lain idle.
+    pool: Vec<(Arc<Memory>, u32)>,
     /// The uniform and geometry arenas.
     arenas: [Option<Arc<Memory>>; 2],
 }
@@ -68,6 +73,7 @@ impl Runtime {
         Self {
             timings: Default::default(),
             pipelines: Default::default(),
+            bake_cache: None,
             library,
             scratch: [(); 2].map(|()| Scratch {
                 bind_groups: bind_groups::BindGroups::new(&gpu.device),
@@ -93,6 +99,8 @@ impl Runtime {
         Graph {
             runtime: self,
             is_aside: false,
+            idle_frames: 0,
+            to_cache: Vec::new(),
             resources: Vec::new(),
             nodes: Vec::new(),
             section: "frame",
@@ -111,8 +119,9 @@ impl Runtime {
 
     /// The size of every texture and buffer that it has made and that is still held.
     pub(crate) fn bytes(&self) -> u64 {
-        let transient =
-            self.scratch.iter().flat_map(|it| it.pool.iter().chain(it.arenas.iter().flatten()));
+        let transient = self.scratch.iter().flat_map(|it| {
+            it.pool.iter().map(|(memory, _)| memory).chain(it.arenas.iter().flatten())
+        });
         let persistent = self.persistent.iter().filter_map(Weak::upgrade);
         transient.cloned().chain(persistent).map(|memory| memory.bytes()).sum()
     }
@@ -122,6 +131,10 @@ impl Runtime {
 pub(crate) struct Graph<'runtime> {
     runtime: &'runtime mut Runtime,
     is_aside: bool,
+    /// For how many frames memory and bind groups may lie idle and still be kept.
+    idle_frames: u32,
+    /// Textures that go to these files once the frame has run.
+    to_cache: Vec<(usize, std::path::PathBuf)>,
     resources: Vec<Resource>,
     nodes: Vec<Node>,
     /// The part of the frame that is being declared.
@@ -147,6 +160,8 @@ struct Resource {
     kept: bool,
     /// It comes with what an earlier frame left in it.
     resumed: bool,
+    /// A bit for each layer of it that is cleared all the same.
+    redrawn_layers: u32,
     /// The fields of a buffer that is bound as a uniform.
     members: &'static [Member],
 }
@@ -170,6 +185,10 @@ impl Node {
             Job::Pass(pass) => Some(pass),
             _ => None,
         }
+    }
+
+    fn draws_into(&self, texture: usize, layer: u32) -> bool {
+        self.pass().is_some_and(|it| it.attachments.layer == layer && it.attachments.holds(texture))
     }
 
     fn access(&self) -> Access {
@@ -206,6 +225,11 @@ impl<'runtime> Graph<'runtime> {
     /// reason must be declared in parts, with a cut after each, or it wakes the driver's watchdog.
     pub(crate) fn cut(&mut self) {
         self.submission += 1;
+    }
+
+    /// Says that passes take turns from frame to frame, so what this one leaves idle will be wanted soon.
+    pub(crate) fn keep_spares(&mut self) {
+        self.idle_frames = IDLE_FRAMES;
     }
 
     /// A texture for this frame. It costs nothing unless a pass that runs uses it.
@@ -311,6 +335,11 @@ impl<'runtime> Graph<'runtime> {
         attachments.any(|each| each.holds(texture.index))
     }
 
+    /// The same, for one of its layers.
+    pub(crate) fn is_layer_written(&self, texture: &Texture, layer: u32) -> bool {
+        self.nodes.iter().rev().any(|node| node.draws_into(texture.index, layer))
+    }
+
     /// The longest side that a flat texture can have.
     pub(crate) fn largest_side(&self) -> u32 {
         self.runtime.gpu.device.limits().max_texture_dimension_2d
@@ -341,6 +370,7 @@ impl<'runtime> Graph<'runtime> {
             memory,
             kept: false,
             resumed: false,
+            redrawn_layers: 0,
             members: &[],
         });
         H::new(self.resources.len() - 1, shape)

@@ -124,6 +124,20 @@ impl Graph<'_> {
         })
     }
 
+    /// Has the first pass that draws into one layer of a resumed texture clear it.
+    pub(crate) fn redraw_layer(&mut self, texture: &mut Texture, layer: u32) {
+        self.resources[texture.index].redrawn_layers |= 1 << layer;
+    }
+
+    /// Gives up a texture that this frame has not resumed, for whatever replaces it to take its memory.
+    pub(crate) fn recycle(&mut self, texture: Persistent<Texture>) {
+        if let Some(memory) = Arc::into_inner(texture.slot).and_then(OnceLock::into_inner) {
+            let runtime = &mut *self.runtime;
+            runtime.persistent.retain(|held| held.as_ptr() != Arc::as_ptr(&memory));
+            runtime.scratch[usize::from(self.is_aside)].pool.push((memory, 0));
+        }
+    }
+
     fn try_resume<H: Handle>(&mut self, resource: &Persistent<H>) -> Option<H> {
         let Persistent { name, shape, slot, .. } = resource;
         if let Some(&(index, _)) = self.persisted.iter().find(|(_, it)| Arc::ptr_eq(it, slot)) {
@@ -152,7 +166,7 @@ impl Graph<'_> {
             let memory = resource.memory.as_ref().ok_or_else(unwritten)?;
             runtime.scratch[usize::from(self.is_aside)]
                 .pool
-                .retain(|pooled| pooled.id != memory.id);
+                .retain(|(pooled, _)| pooled.id != memory.id);
             runtime.persistent.push(Arc::downgrade(memory));
             _ = slot.set(memory.clone());
         }

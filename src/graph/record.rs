@@ -237,22 +237,18 @@ impl Recorder<'_> {
         group: &[Ready],
         [is_top, is_bottom]: [bool; 2],
     ) -> wgpu::Operations<V> {
-        let Resource { kept, resumed, .. } = self.resources[index];
+        let Resource { kept, resumed, redrawn_layers, .. } = self.resources[index];
         let (first, last) = self.plan.lifetimes[index].unwrap_or_default();
         let layer = group[0].node.pass().map_or(0, |pass| pass.attachments.layer);
-        let draws_layer = |node: &Node| {
-            node.pass()
-                .map(|pass| &pass.attachments)
-                .is_some_and(|it| it.layer == layer && it.holds(index))
-        };
+        let has_contents = resumed && redrawn_layers & (1 << layer.min(31)) == 0;
         // An array's layers are drawn in order, and each is cleared in its turn.
         let is_first = match layer {
-            0 => first == group[0].number,
-            _ => !self.nodes[first..group[0].number].iter().any(draws_layer),
+            0 if !resumed => first == group[0].number,
+            _ => !self.nodes[first..group[0].number].iter().any(|it| it.draws_into(index, layer)),
         };
         let is_last = is_bottom && group.iter().any(|ready| ready.number == last);
         wgpu::Operations {
-            load: match is_first && is_top && !resumed {
+            load: match is_first && is_top && !has_contents {
                 true => wgpu::LoadOp::Clear(V::default()),
                 false => wgpu::LoadOp::Load,
             },

@@ -5,7 +5,7 @@ use half::f16;
 use rayon::prelude::*;
 
 use super::sky::Sky;
-use super::storm::{self, Random, Storm, march};
+use super::storm::{self, CloudHistory, Drift, Random, Storm, march};
 use super::{Memo, Stage, binds};
 use crate::camera::View;
 use crate::gpu::uniform::uniform;
@@ -70,9 +70,8 @@ impl Cumulus {
         stage.world.scene.span("sky.cumulus", stage.keys.sky.cumulus.into())[1] > 0.0
     }
 
-    /// Metres that it moves in a second.
-    pub(super) fn velocity(stage: &Stage) -> Vec2 {
-        stage.keys.wind.toward() * stage.keys.wind.speed * DRIFT_GAIN as f32
+    pub(super) fn drift(stage: &Stage) -> Drift {
+        Drift::with_wind(stage.keys.wind.toward() * stage.keys.wind.speed * DRIFT_GAIN as f32)
     }
 
     pub(crate) fn prepare(
@@ -112,11 +111,13 @@ impl Cumulus {
         view: &View,
         (sky, storm): (&Sky, &Storm),
         light: &Texture,
+        history: Option<&mut CloudHistory>,
     ) -> (Texture, Texture) {
         let mut inputs = Bindings::default();
         inputs.with(sky).with(storm).with(self).read("light", light);
-        let marched =
-            march::cloud(graph, stage, view, (&march::CUMULUS, march::steps(stage, view)), &inputs);
+        let (kind, history) =
+            ((&march::CUMULUS, march::steps(stage, view)), history.zip(Some(Self::drift(stage))));
+        let marched = march::cloud(graph, stage, view, kind, &inputs, history);
         let mut result = graph.texture_like(light);
         (stage.pass(graph, view, "cumulus composite", "storm/composite::cumulus"))
             .with(&marched)

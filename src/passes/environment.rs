@@ -5,7 +5,7 @@ use glam::{UVec3, Vec3Swizzles, Vec4};
 use super::cumulus::Cumulus;
 use super::sky::Sky;
 use super::storm::Storm;
-use super::{Stage, binds};
+use super::{Recent, Stage, Turn, binds};
 use crate::gpu::uniform::uniform;
 use crate::graph::{Bindings, Graph};
 
@@ -19,6 +19,8 @@ uniform! {
     }
 }
 
+pub(crate) type State = Recent;
+
 /// What `lib/environment.wgsl` reads: the map, blurred down its mips, and its irradiance.
 pub(crate) struct Environment {
     bindings: Bindings,
@@ -29,6 +31,7 @@ impl Environment {
     pub(crate) fn capture(
         graph: &mut Graph,
         stage: &Stage,
+        state: &mut State,
         sky: &Sky,
         cumulus: Option<&Cumulus>,
         storm: &Storm,
@@ -37,12 +40,15 @@ impl Environment {
         // From the ground under the camera, since that is what it lights.
         let eye = stage.main.eye.with_y(stage.world.surface_at(stage.main.eye.xz()) + 2.0);
         let view = &stage.main.environment(eye, stage.quality.environment_side);
-        let mut map = sky.draw(graph, stage, view, "environment", None);
-        if let Some(cumulus) = cumulus {
-            map = cumulus.draw(graph, stage, view, (sky, storm), &map).0;
-        }
-        let (mut map, _) = storm.draw(graph, stage, view, sky, map);
-        graph.mipmaps("environment", &mut map);
+        let map = state.get(graph, stage, Turn::ENVIRONMENT, |graph| {
+            let mut map = sky.draw(graph, stage, view, "environment", None);
+            if let Some(cumulus) = cumulus {
+                map = cumulus.draw(graph, stage, view, (sky, storm), &map, None).0;
+            }
+            let (mut map, _) = storm.draw(graph, stage, view, sky, map, None);
+            graph.mipmaps("environment", &mut map);
+            map
+        });
 
         let mut ambient = graph.uniform_buffer::<AmbientUniform>("ambient");
         let pass = graph.pass("environment", "irradiance").with(stage).with(storm);

@@ -30,6 +30,7 @@ pub(crate) mod mist;
 pub(crate) mod noise;
 pub(crate) mod post;
 pub(crate) mod props;
+mod puffs;
 pub(crate) mod rain;
 mod rainfall;
 pub(crate) mod rivers;
@@ -42,11 +43,13 @@ mod stage;
 pub(crate) mod storm;
 pub(crate) mod taa;
 pub(crate) mod terrain;
+mod turns;
 pub(crate) mod water;
 pub(crate) mod wetness;
 
 use memo::Memo;
 pub(crate) use stage::Stage;
+use turns::{Recent, Stamp, Turn};
 
 use crate::graph::{Graph, Persistent, Texture, TextureShape};
 

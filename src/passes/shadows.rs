@@ -7,10 +7,10 @@ use super::cumulus::Cumulus;
 use super::gbuffer::{Solid, Target};
 use super::lamps::{Caster, Lamps};
 use super::storm::Storm;
-use super::{Stage, binds};
+use super::{Stage, Stamp, Turn, binds, lasting};
 use crate::camera::{Camera, View};
 use crate::gpu::uniform::uniform;
-use crate::graph::{Bindings, Graph, TextureShape};
+use crate::graph::{Bindings, Graph, Persistent, Texture, TextureShape};
 
 /// Depth is linear in these maps, so a step of it is still a fraction of a texel.
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth16Unorm;
@@ -40,6 +40,26 @@ uniform! {
     }
 }
 
+#[derive(Default)]
+pub(crate) struct State {
+    maps: Option<Persistent<Texture>>,
+    layers: Vec<Layer>,
+}
+
+/// One of the maps, as it was drawn.
+#[derive(Clone, Copy)]
+struct Layer {
+    /// None for the sun.
+    lamp: Option<u32>,
+    view: View,
+    stamp: Option<Stamp>,
+    /// Whether anything could cast a shadow in it.
+    is_drawn: bool,
+}
+
+/// A lamp's number and the darkness of its shadows, unless it is the sun; its view; and what stands in that.
+type Light<'a> = (Option<(u32, f32)>, View, Vec<&'a dyn Solid>);
+
 /// What `lib/shadows.wgsl` reads.
 pub(crate) struct Shadows {
     bindings: Bindings,
@@ -58,62 +78,108 @@ impl Shadows {
     pub(crate) fn draw(
         graph: &mut Graph,
         stage: &Stage,
+        state: &mut State,
         casters: Casters,
         storm: &Storm,
         lamps: &Lamps,
     ) -> Self {
-        graph.section("sun");
         let Casters { terrain, plants, things: [dams, props], cumulus } = casters;
         let ([near, far], is_on) = (cascades(stage), stage.shot.effects.shadows);
+        let has_sun = is_on && stage.daylight.sunlight != Vec3::ZERO;
+        let of_sun = [near, far]
+            .map(|view| (None, view, if has_sun { vec![plants, dams, props] } else { Vec::new() }));
         let of_storm = (0..).zip(storm.lamps).filter_map(|(number, position)| {
             let forward = (far.eye - position?).try_normalize()?;
             let view =
                 View::parallel(far.eye, forward, far.up.length(), FARTHEST_HILL_M, far.size.x);
-            Some((number, 1.0, view, vec![terrain, plants, dams, props]))
+            Some((Some((number, 1.0)), view, vec![terrain, plants, dams, props]))
         });
         let first_lamp = if stage.keys.storm.is_some() { 2 } else { 0 };
         let of_lamps = (lamps.casters.iter()).map(|it| {
-            (first_lamp + it.number, it.strength, spot(it, far.size.x), vec![dams, props])
+            (Some((first_lamp + it.number, it.strength)), spot(it, far.size.x), vec![dams, props])
         });
-        let lit = Vec::from_iter(of_storm.chain(of_lamps).filter(|_| is_on));
+        let lights =
+            Vec::from_iter(of_sun.into_iter().chain(of_storm.chain(of_lamps).filter(|_| is_on)));
+        let (maps, layers) = state.draw(graph, stage, &lights);
 
-        let shape = TextureShape::flat(near.size, FORMAT).with_layers(2 + lit.len() as u32);
-        let mut maps = graph.texture("shadow maps", shape);
-        let has_sun = is_on && stage.daylight.sunlight != Vec3::ZERO;
-        for (layer, view) in (0..).zip([near, far]).filter(|_| has_sun) {
-            Target::Depth(&mut maps, layer).draw(graph, stage, &view, &[plants, dams, props]);
-        }
-        let from_origin =
-            |view: &View| view.clip_from_relative * Mat4::from_translation(near.eye - view.eye);
-        let cumulus = cumulus.filter(|_| is_on);
+        let (near, far, cumulus) = (&layers[0], &layers[1], cumulus.filter(|_| is_on));
+        let origin = near.view.eye;
         let mut settings = ShadowsUniform {
-            near_from_relative: near.clip_from_relative,
-            far_from_relative: from_origin(&far),
-            origin: near.eye,
-            near_texel: if graph.is_written(&maps) { near.pixel_angle() } else { 0.0 },
-            far_texel: far.pixel_angle(),
+            near_from_relative: near.view.clip_from(origin),
+            far_from_relative: far.view.clip_from(origin),
+            origin,
+            near_texel: if near.is_drawn && far.is_drawn { near.view.pixel_angle() } else { 0.0 },
+            far_texel: far.view.pixel_angle(),
             cumulus_origin: cumulus.map_or(Vec3::ZERO, |it| it.origin),
             under_cumulus: cumulus.is_some(),
             lamp_numbers: Vec4::NEG_ONE,
             ..Default::default()
         };
-        graph.section("lamps");
-        for (slot, (number, strength, view, casters)) in lit.into_iter().enumerate() {
-            Target::Depth(&mut maps, 2 + slot as u32).draw(graph, stage, &view, &casters);
-            settings.lamp_from_relative[slot] = from_origin(&view);
-            settings.lamp_numbers[slot] =
-                if graph.is_written(&maps) { number as f32 } else { -1.0 };
+        for (slot, (layer, (lamp, ..))) in layers.iter().zip(&lights).skip(2).enumerate() {
+            let Some((number, strength)) = lamp.filter(|_| layer.is_drawn) else { continue };
+            settings.lamp_from_relative[slot] = layer.view.clip_from(origin);
+            settings.lamp_numbers[slot] = number as f32;
             (settings.lamp_strengths[slot], settings.lamp_texels[slot]) =
-                (strength, view.pixel_angle());
+                (strength, layer.view.pixel_angle());
         }
         let mut bindings = Bindings::default();
         bindings
             .uniform(graph, "shadows", &settings)
-            .read_or_blank("shadow_maps", Some(&maps).filter(|maps| graph.is_written(maps)))
+            .read_or_blank("shadow_maps", layers.iter().any(|it| it.is_drawn).then_some(&maps))
             .read_or_blank("cumulus_shadow", cumulus.map(|it| &it.shadow))
             .constant("HAS_CUMULUS", Cumulus::is_wanted(stage));
         Self { bindings }
     }
+}
+
+impl State {
+    /// Draws each light's layer, unless it has one that still stands.
+    fn draw(
+        &mut self,
+        graph: &mut Graph,
+        stage: &Stage,
+        lights: &[Light],
+    ) -> (Texture, Vec<Layer>) {
+        graph.section("sun");
+        let shape = TextureShape::flat(lights[0].1.size, FORMAT).with_layers(lights.len() as u32);
+        let stamp = Stamp::of(stage);
+        let mut maps = match stamp {
+            Some(_) => lasting(graph, &mut self.maps, "shadow maps", shape),
+            None => graph.texture("shadow maps", shape),
+        };
+        let known = if self.layers.len() == lights.len() { &self.layers[..] } else { &[] };
+        let layers = (0..).zip(lights).map(|(index, &(lamp, view, ref casters))| {
+            graph.section(if index < 2 { "sun" } else { "lamps" });
+            let turn = match index {
+                0 => Turn::ALWAYS,
+                1 => Turn::FAR_SHADOWS,
+                _ => Turn::of_lamp(index - 2),
+            };
+            let lamp = lamp.map(|(number, _)| number);
+            let stands = |it: &&Layer| {
+                it.lamp == lamp
+                    && is_alike(&it.view, &view)
+                    && it.stamp.is_some_and(|it| it.stands(stage, turn))
+            };
+            known.get(index as usize).filter(stands).copied().unwrap_or_else(|| {
+                graph.redraw_layer(&mut maps, index);
+                Target::Depth(&mut maps, index).draw(graph, stage, &view, casters);
+                Layer { lamp, view, stamp, is_drawn: graph.is_layer_written(&maps, index) }
+            })
+        });
+        let layers = Vec::from_iter(layers);
+        if stamp.is_some() {
+            self.layers.clone_from(&layers);
+        }
+        (maps, layers)
+    }
+}
+
+/// Whether they see nearly the same.
+fn is_alike(a: &View, b: &View) -> bool {
+    const SLACK: f32 = 0.05;
+    let slack = SLACK * a.up.length();
+    a.eye.distance(b.eye) < slack && a.up.distance(b.up) < slack
 }
 
 /// Its own housing is left out, since it has a map of its own for that.

@@ -9,6 +9,7 @@ use crate::camera::{View, ViewKind};
 use crate::gpu::uniform::uniform;
 use crate::graph::{Bindings, Graph, PassBuilder};
 use crate::quality::Preset;
+use crate::sampling::Cadence;
 use crate::scene::{Keys, Style, Wind};
 use crate::shot::Shot;
 use crate::world::{Moment, Pose, Shared, Weather, World};
@@ -37,6 +38,8 @@ pub(crate) struct Stage<'a> {
     /// The elevation that haze lies on: the sea, or else the lowest ground.
     pub floor: f32,
     pub exposure: f32,
+    /// None if all of the frame has to be drawn afresh.
+    pub cadence: Option<Cadence>,
     bindings: Bindings,
 }
 binds!(Stage<'_>);
@@ -110,7 +113,13 @@ impl<'a> Stage<'a> {
             .uniform(graph, "frame", &frame)
             .constant("TOON_WORLD", keys.picture.style == Style::Toon);
         let quality = shot.quality.preset();
+        // A texture that is on show has to be in every frame.
+        let cadence = shot.sample.cadence.filter(|_| shot.show.is_none());
+        if cadence.is_some_and(|it| it.frame > 0) {
+            graph.keep_spares();
+        }
         Self {
+            cadence,
             world,
             keys,
             poses,
@@ -127,6 +136,11 @@ impl<'a> Stage<'a> {
             exposure,
             bindings,
         }
+    }
+
+    /// A flash lights all that the frame draws, so none of that may be borrowed or lent.
+    pub(crate) fn lit_by(self, flash: f32) -> Self {
+        Self { cadence: self.cadence.filter(|_| flash == 0.0), ..self }
     }
 
     /// Declares a pass that can read `frame` and `view`.
@@ -152,7 +166,7 @@ impl<'a> Stage<'a> {
 
 /// The finer presets draw more pixels than the picture has, unless earlier frames stand in for them.
 fn drawn_size(shot: &Shot) -> UVec2 {
-    let has_history = shot.sample.is_temporal && shot.quality.preset().fxaa;
+    let has_history = shot.sample.cadence.is_some() && shot.quality.preset().fxaa;
     let scale = if has_history { 1.0 } else { shot.supersampling() };
     (shot.size.as_vec2() * scale * shot.resolution).round().as_uvec2().max(UVec2::ONE)
 }

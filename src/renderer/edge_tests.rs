@@ -83,7 +83,7 @@ fn sixteen_samples_flicker_a_third_as_much_and_are_no_softer() {
     let detail = |it: &RgbaImage| {
         greens(it).zip(greens(it).skip(SIZE.x as usize)).map(|(a, b)| (a - b).abs()).sum::<f32>()
     };
-    assert!(flicker(&sixteen) < flicker(&one) / 3.0);
+    assert!(flicker(&sixteen) < flicker(&one) / 3.0, "{}", flicker(&sixteen) / flicker(&one));
     // One sample's stairs and grain count as detail, so sharpness is held against the reference's.
     let reference = renderer().render(&world, &shot.with_quality(Quality::Reference)).unwrap();
     assert!(detail(&sixteen[0]) > detail(&reference) * 0.9);

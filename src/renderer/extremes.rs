@@ -65,10 +65,10 @@ fn settings(key: &str, schema: &Value) -> Vec<Setting> {
     }
 }
 
-fn load(settings: &[Setting], previous: Option<&World>) -> Option<World> {
+fn load(settings: &[Setting], previous: Option<&World>) -> crate::diagnostic::Result<World> {
     let mut source = Source { text: SCENE.to_owned(), ..Source::default() };
     settings.iter().for_each(|(key, value)| source.set(key, &value.to_string()));
-    World::reload(&Scene::from_source(source).ok()?, previous, &|_| ()).ok()
+    World::reload(&Scene::from_source(source)?, previous, &|_| ())
 }
 
 /// Shaders clamp their light, which turns what is not a number into a blinding white.
@@ -91,7 +91,7 @@ fn each_key_at_its_extremes_gives_finite_pixels() {
     }));
     let (mut drawn, mut faults) = (0, Vec::new());
     while let Some(group) = groups.pop() {
-        match load(&group, Some(&plain)) {
+        match load(&group, Some(&plain)).ok() {
             Some(world) if is_finite(&world) => drawn += group.len(),
             Some(_) => faults.push(json!(group).to_string()),
             None if group.len() > 1 => groups.extend(group.into_iter().map(|alone| vec![alone])),
@@ -121,7 +121,7 @@ fn a_frame_on_a_track_is_the_still_with_that_value_and_uniform_keys_need_no_bake
     let before = renderer.render_linear(&plain, &shot).unwrap();
     for timing in [Timing::Uniform, Timing::Rebaked] {
         let can_move = |it: &Setting| {
-            let is_valid = load(std::slice::from_ref(it), Some(&plain)).is_some();
+            let is_valid = load(std::slice::from_ref(it), Some(&plain)).is_ok();
             is_valid && (it.1.is_number() || it.1.as_str().is_some_and(|it| it.starts_with('#')))
         };
         let chosen =
@@ -176,6 +176,6 @@ proptest! {
     fn several_keys_at_their_extremes_give_finite_pixels(
         chosen in prop::sample::subsequence(settings("", &SCHEMA), 6),
     ) {
-        prop_assert!(load(&chosen, None).is_none_or(|world| is_finite(&world)));
+        prop_assert!(load(&chosen, None).ok().is_none_or(|world| is_finite(&world)));
     }
 }

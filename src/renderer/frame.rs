@@ -1,14 +1,14 @@
 //! The frame, from top to bottom. Each effect takes those that it reads, so this is its diagram.
 
 use super::aim::Aimed;
-use crate::camera::View;
+use crate::camera::{View, ViewKind};
 use crate::graph::{Graph, Texture};
 use crate::passes::aov::Nearest;
 use crate::passes::block::Block;
 use crate::passes::cumulus::{self, Cumulus};
 use crate::passes::dams::{self, Dams};
 use crate::passes::deferred::{self, ScreenSpace};
-use crate::passes::environment::Environment;
+use crate::passes::environment::{self, Environment};
 use crate::passes::floodwater::{self, Floodwater, Soundings};
 use crate::passes::gbuffer::{GBuffer, Solid};
 use crate::passes::lighting::Lighting;
@@ -18,18 +18,18 @@ use crate::passes::post::HdrFrame;
 use crate::passes::props::{self, Props};
 use crate::passes::rivers::{self, Rivers};
 use crate::passes::scatter::{self, Scatter};
-use crate::passes::shadows::{Casters, Shadows};
+use crate::passes::shadows::{self, Casters, Shadows};
 use crate::passes::sky::{self, Sky};
-use crate::passes::storm::{self, Storm};
+use crate::passes::storm::{self, CloudHistory, Storm};
 use crate::passes::taa::{Motion, MotionState, Movers, Temporal};
 use crate::passes::terrain::{self, Terrain};
-use crate::passes::water::{self, Floater, Hulls, Mirror, MirrorImages, Water};
-use crate::passes::wetness::Wetness;
+use crate::passes::water::{self, Floater, Hulls, MirrorImages, Water};
+use crate::passes::wetness::{self, Wetness};
 use crate::passes::{Stage, daylight, depth_of_field, haze, labels, lights, map, post, rain, ssr};
 use crate::shot::Shot;
 use crate::world::Moment;
 
-/// All that outlives a frame. None of it changes the picture; it only saves making things again.
+/// All that outlives a frame. It only saves making things again, and none of it changes what `render` gives.
 #[derive(Default)]
 pub(super) struct State {
     pub daylight: daylight::State,
@@ -46,6 +46,11 @@ pub(super) struct State {
     hulls: water::HullState,
     scatter: scatter::State,
     mist: mist::State,
+    shadows: shadows::State,
+    wetness: wetness::State,
+    environment: environment::State,
+    /// Of cumulus, and of the storm.
+    clouds: [CloudHistory; 2],
     map: map::State,
     pub post: post::State,
     pub labels: labels::State,
@@ -83,10 +88,11 @@ pub(super) fn declare(
     motion: Option<&mut MotionState>,
 ) -> Seen {
     graph.section("world");
-    let stage = &Stage::new(graph, &mut state.daylight, moment, shot);
+    let stage = Stage::new(graph, &mut state.daylight, moment, shot);
     let noise = &Noise::bake(graph, &mut state.noise);
-    let sky = &Sky::prepare(graph, stage, &mut state.sky, noise);
-    let storm = &Storm::prepare(graph, stage, &mut state.storm);
+    let sky = &Sky::prepare(graph, &stage, &mut state.sky, noise);
+    let storm = &Storm::prepare(graph, &stage, &mut state.storm);
+    let stage = &stage.lit_by(storm.flash());
     let cumulus = Cumulus::prepare(graph, stage, &mut state.cumulus, &mut state.storm);
     let cumulus = cumulus.as_ref();
     let terrain =
@@ -103,17 +109,20 @@ pub(super) fn declare(
 
     let lamps = &props.lamps(graph, stage);
     let casters = Casters { terrain, plants: scatter, things: [dams, props], cumulus };
-    let shadows = &Shadows::draw(graph, stage, casters, storm, lamps);
-    let wetness = &Wetness::draw(graph, stage, &[terrain, dams, props]);
-    let environment = &Environment::capture(graph, stage, sky, cumulus, storm);
+    let shadows = &Shadows::draw(graph, stage, &mut state.shadows, casters, storm, lamps);
+    let wetness = &Wetness::draw(graph, stage, &mut state.wetness, &[terrain, dams, props]);
+    let environment =
+        &Environment::capture(graph, stage, &mut state.environment, sky, cumulus, storm);
     let lighting = &Lighting { sky, storm, environment, lamps, terrain, shadows, wetness };
 
     let solids: [&dyn Solid; 5] = [terrain, block, dams, props, scatter];
     let scenery =
         Scenery { stage, solids, floodwater, water, rivers, props, mist, cumulus, hulls, lighting };
     let mirrors =
-        Vec::from_iter(water.mirrors.iter().map(|mirror| scenery.mirror_views(graph, mirror)));
-    scenery.camera_view(graph, &mirrors, &mut state.map, motion)
+        water.mirror_images(graph, stage, &mut state.water, |graph, from_below, name, view| {
+            scenery.mirror_view(graph, view, name, from_below)
+        });
+    scenery.camera_view(graph, &mirrors, (&mut state.map, &mut state.clouds), motion)
 }
 
 /// As much of the frame as it takes to find how one thing lies on the waves.
@@ -139,7 +148,7 @@ impl Scenery<'_> {
         &self,
         graph: &mut Graph,
         mirrors: &[MirrorImages],
-        map: &mut map::State,
+        (map, clouds): (&mut map::State, &mut [CloudHistory; 2]),
         motion: Option<&mut MotionState>,
     ) -> Seen {
         graph.section("camera");
@@ -160,8 +169,13 @@ impl Scenery<'_> {
         let (lit, ribbons) = rivers.draw(graph, stage, view, lighting, &mut gbuffer, [land, still]);
 
         let depth = gbuffer.depth;
-        let (mut light, cloud_depth) =
-            self.air(graph, view, "light", lit.as_ref().map(|lit| (lit, &depth)));
+        let (mut light, cloud_depth) = self.air(
+            graph,
+            view,
+            "light",
+            lit.as_ref().map(|lit| (lit, &depth)),
+            clouds.each_mut().map(Some),
+        );
         let seen = map::Seen {
             lit: lit.as_ref(),
             water_gbuffer: water_gbuffer.as_ref(),
@@ -191,9 +205,15 @@ impl Scenery<'_> {
             steady
         });
         rain::draw(graph, stage, lighting, water, &depth, &mut light);
-        let mut through_lens = |light| {
-            let mut light =
-                water.submerge(graph, stage, lighting, water_gbuffer.as_ref(), lit.as_ref(), light);
+        let mut through_lens = |mut light| {
+            water.submerge(
+                graph,
+                stage,
+                lighting,
+                water_gbuffer.as_ref(),
+                lit.as_ref(),
+                &mut light,
+            );
             water.draw_wireframe(graph, stage, floodwater, &depth, &mut light);
             depth_of_field::blur(graph, stage, light)
         };
@@ -221,15 +241,19 @@ impl Scenery<'_> {
         }
     }
 
-    /// The planar reflection of one water level, and the view through it.
-    fn mirror_views(&self, graph: &mut Graph, mirror: &Mirror) -> MirrorImages {
-        let reflection = mirror.reflection.and_then(|(name, view)| {
-            let (lit, depth) = self.land(graph, &view, name);
-            let lit_land = lit.as_ref().map(|lit| (lit, &depth));
-            if mirror.from_below { lit } else { Some(self.air(graph, &view, name, lit_land).0) }
-        });
-        let refraction = mirror.refraction.and_then(|(name, view)| self.land(graph, &view, name).0);
-        MirrorImages { reflection, refraction }
+    /// The planar reflection in one water level, or the view through it. Only a reflection from above has air.
+    fn mirror_view(
+        &self,
+        graph: &mut Graph,
+        view: &View,
+        name: &'static str,
+        from_below: bool,
+    ) -> Option<Texture> {
+        let (lit, depth) = self.land(graph, view, name);
+        if from_below || view.kind == ViewKind::Refraction {
+            return lit;
+        }
+        Some(self.air(graph, view, name, lit.as_ref().map(|lit| (lit, &depth)), [None, None]).0)
     }
 
     /// The light and the depth of a view that has no still water in it.
@@ -257,6 +281,7 @@ impl Scenery<'_> {
         view: &View,
         name: &'static str,
         lit: Option<(&Texture, &Texture)>,
+        [last_heaps, last_storm]: [Option<&mut CloudHistory>; 2],
     ) -> (Texture, Option<Texture>) {
         let Self { stage, mist, cumulus, lighting, .. } = *self;
         let mut light = lighting.sky.draw(graph, stage, view, name, lit.map(|(_, depth)| depth));
@@ -264,11 +289,13 @@ impl Scenery<'_> {
             haze::draw(graph, stage, view, lighting, lit, &mut light);
         }
         mist.draw(graph, stage, view, lighting, lit.map(|(lit, _)| lit), &mut light);
-        let heaps =
-            cumulus.map(|it| it.draw(graph, stage, view, (lighting.sky, lighting.storm), &light));
+        let heaps = cumulus.map(|it| {
+            it.draw(graph, stage, view, (lighting.sky, lighting.storm), &light, last_heaps)
+        });
         let (light, heaps_depth) =
             heaps.map_or((light, None), |(light, depth)| (light, Some(depth)));
-        let (light, storm_depth) = lighting.storm.draw(graph, stage, view, lighting.sky, light);
+        let (light, storm_depth) =
+            lighting.storm.draw(graph, stage, view, lighting.sky, light, last_storm);
         (light, storm_depth.or(heaps_depth))
     }
 }

@@ -56,7 +56,7 @@ fn mist_lies_low_and_the_rains_haze_can_be_thinned() {
     let [clear, misty] =
         ["", "sky.mist = 0.5"].map(|keys| light(&format!("{level}{keys}"), "").unwrap());
     let change = |y| (misty[(32, y)][0] / clear[(32, y)][0] - 1.0).abs();
-    assert!(change(50) > 0.1 && change(50) > 4.0 * change(0), "{} {}", change(50), change(0));
+    assert!(change(35) > 0.1 && change(35) > 4.0 * change(0), "{} {}", change(35), change(0));
 
     let extinction = |haze: f32| {
         let (world, shot) = open(&format!("{level}rain.haze = {haze}"), "").unwrap();

@@ -1,13 +1,18 @@
 //! Frames for a window. While anything moves, each is blended with those before it. Once nothing
 //! does, each adds a sample to a still picture, until that is the one that `render` would give.
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use glam::UVec2;
+
 use super::{Film, Renderer};
 use crate::camera::Camera;
 use crate::diagnostic::Result;
 use crate::graph::{Graph, Texture, TextureShape};
 use crate::passes::accumulation::Accumulation;
 use crate::passes::taa::{History, MotionState};
-use crate::sampling::Sample;
+use crate::quality::Quality;
+use crate::sampling::{Cadence, Sample};
 use crate::scene::Effects;
 use crate::shot::{Shot, Splash};
 use crate::world::World;
@@ -19,10 +24,30 @@ const REHEARSALS: usize = 6;
 #[derive(Default)]
 pub(super) struct Live {
     frames: u32,
+    /// Of the last frame, and what all of its run have in common.
+    cadence: Option<(Cadence, Run)>,
     history: History,
     motion: MotionState,
     /// The world and the shot that are being refined, and their samples so far.
     still: Option<((u64, Shot), Accumulation)>,
+}
+
+/// The world, the effects, the preset, the size and the resolution.
+type Run = (u64, Effects, Quality, UVec2, f32);
+
+impl Live {
+    fn next_cadence(&mut self, world: &World, shot: &Shot) -> Cadence {
+        static RUNS: AtomicU64 = AtomicU64::new(0);
+        let run = (world.id(), shot.effects, shot.quality, shot.size, shot.resolution);
+        let cadence = match self.cadence {
+            Some((last, known)) if known == run => {
+                Cadence { frame: last.frame.wrapping_add(1), ..last }
+            }
+            _ => Cadence { run: RUNS.fetch_add(1, Ordering::Relaxed), frame: 0 },
+        };
+        self.cadence = Some((cadence, run));
+        cadence
+    }
 }
 
 impl Renderer {
@@ -73,10 +98,9 @@ impl Renderer {
         (live.frames, live.still) = (live.frames.wrapping_add(1), None);
         // Patterns are filtered for something between the pixels that are drawn and those that are shown.
         let footprint = shot.resolution.max(1.0 / shot.quality.preset().upscaling).min(1.0).sqrt();
-        let aimed = self.aim(
-            world,
-            &Shot { sample: Sample::of_frame(live.frames, footprint), ..shot.clone() },
-        )?;
+        let cadence = live.next_cadence(world, shot);
+        let sample = Sample::of_frame(live.frames, footprint, cadence);
+        let aimed = self.aim(world, &Shot { sample, ..shot.clone() })?;
         let camera = aimed.shot.camera;
         self.declare(aimed, Film::Blended(&mut live.history, &mut live.motion), target)?
             .graph

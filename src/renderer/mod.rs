@@ -31,7 +31,7 @@ use image::{Rgb32FImage, RgbaImage};
 use crate::diagnostic::{Error, Result};
 use crate::gpu::Gpu;
 use crate::gpu::shaders::Library;
-use crate::graph::{Graph, Persistent, Runtime, Texture, TextureList};
+use crate::graph::{BakeCache, Graph, Persistent, Runtime, Texture, TextureList};
 use crate::passes::accumulation::Accumulation;
 use crate::passes::aov::{self, Nearest};
 pub(crate) use crate::passes::floodwater::Sounding;
@@ -113,6 +113,12 @@ impl Renderer {
             probed: None,
             trimmer: Default::default(),
         }
+    }
+
+    /// Keeps its slowest bakes in the user's cache folder, for the next launch.
+    pub(crate) fn with_bake_cache(mut self) -> Self {
+        self.runtime.bake_cache = BakeCache::of_user(self.gpu());
+        self
     }
 
     pub(crate) fn gpu(&self) -> &Gpu {
@@ -325,7 +331,10 @@ impl Renderer {
         if !is_linear {
             labels::draw(&mut graph, &mut state.labels, moment, shot, developed);
         }
-        self.textures = graph.texture_list();
+        // Later frames of a run leave some textures out.
+        if shot.sample.cadence.is_none_or(|it| it.frame == 0) || shot.show.is_some() {
+            self.textures = graph.texture_list();
+        }
         if let Some(name) = &shot.show {
             show::draw(
                 &mut graph,

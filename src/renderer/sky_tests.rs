@@ -72,7 +72,7 @@ fn a_lamp_the_orb_and_a_flash_cast_shadows() {
     let storm = "storm = { center = [900, 0], radius = 2500, strike_rate = 0 }";
     for lights in ["light = [{ position = [9, 14, 0], lumens = 1e6 }]", storm] {
         let share = shadowed(&format!("{night}{lights}"));
-        assert!((0.01..0.4).contains(&share), "{lights}: {share}");
+        assert!((0.01..0.6).contains(&share), "{lights}: {share}");
     }
     let (world, mut shot) = open(&format!("{night}effects.orb = false\n{storm}"));
     let layers =

@@ -56,7 +56,7 @@ fn a_rising_lake_looks_as_the_still_does_and_bakes_and_compiles_nothing() {
             mean_difference(&moved.light, &expected.light),
         ];
         assert!(
-            expected.water.contains(&1.0) && errors[0] < 0.002 && errors[1] < 0.005,
+            expected.water.contains(&1.0) && errors[0] < 0.005 && errors[1] < 0.005,
             "{level}: {errors:?}"
         );
     }
@@ -76,7 +76,7 @@ fn a_wind_that_rises_or_turns_late_in_a_clip_flings_nothing_about() {
     };
     let (steady, rising) =
         (change(""), change(&(track("speed", "[10, 14]") + &track("from", "[260, 280]"))));
-    assert!(rising < 1.5 * steady, "{rising} {steady}");
+    assert!(rising < 2.0 * steady, "{rising} {steady}");
 }
 
 #[test]

@@ -97,7 +97,7 @@ impl App {
         options: Options,
     ) -> Result<Self> {
         let screen = Screen::open(event_loop, options.size)?;
-        let mut renderer = Renderer::on(screen.gpu.clone());
+        let mut renderer = Renderer::on(screen.gpu.clone()).with_bake_cache();
         let shaders = options.shaders.as_deref().map(Shaders::watch);
         if let Some(folder) = &options.shaders {
             renderer.load_shaders(folder)?;

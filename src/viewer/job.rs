@@ -97,7 +97,7 @@ impl Job {
             };
             match target {
                 Some(target) => target.write(
-                    &mut Renderer::new()?,
+                    &mut Renderer::new()?.with_bake_cache(),
                     &Clip { world: &world, start, fps: FPS },
                     &output,
                     progress,

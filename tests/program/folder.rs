@@ -58,6 +58,7 @@ impl Folder {
         command.env("XDG_RUNTIME_DIR", self.0.path());
         // The list of recent files is the test's own.
         command.env("XDG_DATA_HOME", self.path("data"));
+        command.env("EYEWALL_CACHE", concat!(env!("CARGO_TARGET_TMPDIR"), "/bakes"));
         command
     }
 }

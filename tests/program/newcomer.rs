@@ -23,7 +23,8 @@ fn a_tile_becomes_a_dammed_lake_a_clip_and_an_export() {
     desktop.wait_until("the files are listed", |it| {
         it.screen()[(500, 250)].0.iter().all(|it| *it < 45)
     });
-    desktop.xdotool("type valley.asc\n");
+    desktop.xdotool("type valley.asc");
+    desktop.xdotool("key Return");
     desktop.wait_until("the tile opens", |desktop| desktop.title().contains("valley"));
 
     desktop.xdotool("key f p F2");

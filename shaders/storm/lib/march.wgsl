@@ -23,17 +23,20 @@ struct MarchSettings {
     max_steps: u32,
     // A large view is marched a band of rows at a time.
     first_row: u32,
+    // Texels along the side of a block: 1, or 2 if there is a history. And which of them has its turn.
+    block: u32,
+    first_in_block: u32,
 }
 
 var<uniform> settings: MarchSettings;
-var light: texture_2d<f32>;
-// Kilometres to the cloud times its opacity, and that opacity.
+// Kilometres to the cloud times its opacity; that opacity; kilometres to the farthest surface; and the
+// transmittance as far as the orb.
 var depth_result: texture_storage_2d<rgba16float, write>;
 // Premultiplied light, and transmittance.
 var far_result: texture_storage_2d<rgba16float, write>;
 var near_result: texture_storage_2d<rgba16float, write>;
 // Of the cloud between the two: where it starts and ends in kilometres, both times its opacity, and
-// that opacity. Alpha is the transmittance as far as the orb.
+// that opacity.
 var between_result: texture_storage_2d<rgba16float, write>;
 
 const OPAQUE = 0.012;
@@ -62,24 +65,6 @@ struct Portion {
     // In front of each of the ray's limits.
     opacities: vec3f,
     along: f32,
-}
-
-// Metres to the nearest and farthest surface among the pixels that will read this texel.
-fn depth_range(texel: vec2u, size: vec2u) -> vec2f {
-    let ratio = view.size / vec2f(size);
-    let first = floor((vec2f(texel) - 0.5) * ratio + 0.5);
-    let quads = whole2(ceil(ratio - 1e-3));
-    var least = vec4f(SKY_KM);
-    var most = vec4f(0.0);
-    for (var y = 0u; y < quads.y; y++) {
-        for (var x = 0u; x < quads.x; x++) {
-            let depths = textureGather(3, light, clamped, (first + vec2f(vec2u(x, y)) * 2.0 + 1.0) / view.size);
-            least = min(least, depths);
-            most = max(most, depths);
-        }
-    }
-    return vec2f(min(min(least.x, least.y), min(least.z, least.w)), max(max(most.x, most.y), max(most.z, most.w)))
-        * M_PER_KM;
 }
 
 // Where a ray enters and leaves the heights that hold cloud.
@@ -221,12 +206,19 @@ fn with_portion(before: Seen, ray: Ray, portion: Portion, color: vec3f) -> Seen 
 fn store_seen(id: vec2u, seen: Seen, ray: Ray, surfaces: vec2f, start: f32) {
     let transmittance = saturate(1.0 - seen.opacities);
     let between_km = (clamp(seen.between, surfaces.xx, surfaces.yy) * ray.metres_per_unit + start) / M_PER_KM;
-    textureStore(depth_result, id, vec4f(seen.weighted_km, 0.0, 0.0));
-    textureStore(far_result, id, vec4f(seen.far, transmittance.x));
-    textureStore(near_result, id, vec4f(seen.near, transmittance.y));
-    textureStore(
-        between_result,
+    let farthest_km = (surfaces.y * ray.metres_per_unit + start) / M_PER_KM;
+    store_texel(
         id,
-        vec4f(vec3f(between_km, 1.0) * max(transmittance.y - transmittance.x, 0.0), transmittance.z),
+        vec4f(seen.far, transmittance.x),
+        vec4f(seen.near, transmittance.y),
+        vec4f(between_km, 1.0, 0.0) * max(transmittance.y - transmittance.x, 0.0),
+        vec4f(seen.weighted_km, farthest_km, transmittance.z),
     );
+}
+
+fn store_texel(id: vec2u, far: vec4f, near: vec4f, between: vec4f, depth: vec4f) {
+    textureStore(far_result, id, far);
+    textureStore(near_result, id, near);
+    textureStore(between_result, id, between);
+    textureStore(depth_result, id, depth);
 }

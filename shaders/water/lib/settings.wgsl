@@ -23,6 +23,10 @@ struct Body {
 }
 
 struct Water {
+    // The camera as it was when the mirrors' views were drawn, which may be a frame ago.
+    reflection_from_relative: mat4x4f,
+    refraction_from_relative: mat4x4f,
+    refraction_eye: vec3f,
     // Takes a position relative to `wake_eye` into the texture of wakes.
     wake_clip_from_relative: mat4x4f,
     wake_eye: vec3f,

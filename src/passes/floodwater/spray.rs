@@ -1,12 +1,13 @@
 //! Spray over fast, white water.
 
-use glam::Vec2;
+use glam::{Vec2, Vec4};
 
 use super::Floodwater;
 use super::soundings::TILE_CELLS;
-use crate::graph::{Bind, Graph, Texture};
-use crate::passes::Stage;
+use crate::gpu::uniform::uniform;
+use crate::graph::{Bind, Bindings, Graph, Texture};
 use crate::passes::lighting::Lighting;
+use crate::passes::{Stage, puffs};
 
 /// Slower or clearer water throws none.
 const LEAST_SPEED_M_PER_S: f32 = 2.0;
@@ -14,6 +15,12 @@ const LEAST_FOAM: f32 = 0.2;
 const HIGHEST_M: f32 = 20.0;
 /// Only the nearest tiles have any.
 const MOST_TILES: usize = 600;
+
+uniform! {
+    struct SprayingTiles {
+        corners: [Vec4; MOST_TILES / 2],
+    }
+}
 
 /// A puff for each cell, the farthest first. `water` is what the water's shaders read.
 pub(crate) fn draw(
@@ -39,18 +46,14 @@ pub(crate) fn draw(
         (sprays && view.sees(bounds)).then(|| (view.distance_to(bounds), origin))
     }));
     tiles.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let puffs = tiles.into_iter().take(MOST_TILES).rev().flat_map(|(_, origin)| {
-        let cell = |index| Vec2::new((index % TILE_CELLS) as f32, (index / TILE_CELLS) as f32);
-        (0..TILE_CELLS * TILE_CELLS).map(move |index| origin + 1.0 + cell(index))
-    });
-    let puffs = Vec::from_iter(puffs);
-    stage
-        .pass(graph, view, "flood spray", "floodwater/spray")
-        .with(lighting)
-        .with(water)
-        .read_or_blank("lit", lit)
-        .instances(&puffs)
-        .over(light)
-        .depth_test(depth)
-        .draw_quads(puffs.len() as u32);
+    tiles.truncate(MOST_TILES);
+    let corner = |index: usize| {
+        tiles.iter().rev().nth(index).map_or(Vec2::ZERO, |(_, origin)| *origin + 1.0)
+    };
+    let corners = std::array::from_fn(|pair| Vec4::from((corner(2 * pair), corner(2 * pair + 1))));
+    let mut inputs = Bindings::default();
+    inputs.with(lighting).with(water).constant("TILE_CELLS", TILE_CELLS);
+    inputs.uniform(graph, "spraying", &SprayingTiles { corners });
+    let count = tiles.len() as u32 * TILE_CELLS * TILE_CELLS;
+    puffs::draw(graph, stage, ("floodwater/spray", count), &inputs, (lit, depth), light);
 }

@@ -41,19 +41,16 @@ impl Bind for Noise {
 
 fn patterns(graph: &mut Graph) -> Texture {
     let shape = TextureShape::flat(SIZE, wgpu::TextureFormat::Rgba8Unorm);
-    let land = graph.upload_texture("land fields", shape, &fields::TEXELS);
-    let mut offered = Bindings::default();
-    offered.read("land_fields", &land);
-    let mut patterns =
-        graph.texture("patterns", shape.with_layers(LAYERS.len() as u32).with_mips(u32::MAX));
-    for (layer, shader) in (0_u32..).zip(LAYERS) {
-        graph
-            .pass("noise", shader)
-            .constant("LAYER", layer)
-            .with(&offered)
-            .write("pattern", &mut patterns)
-            .dispatch_2d(SIZE);
-    }
+    let layered = shape.with_layers(LAYERS.len() as u32).with_mips(u32::MAX);
+    let mut patterns = graph.cached("patterns", layered, (), |graph, patterns| {
+        let land = graph.upload_texture("land fields", shape, &fields::TEXELS);
+        let mut offered = Bindings::default();
+        offered.read("land_fields", &land);
+        for (layer, shader) in (0_u32..).zip(LAYERS) {
+            let pass = graph.pass("noise", shader).constant("LAYER", layer).with(&offered);
+            pass.write("pattern", patterns).dispatch_2d(SIZE);
+        }
+    });
     graph.mipmaps("noise", &mut patterns);
     patterns
 }

@@ -74,7 +74,7 @@ fn streaks(rig: &mut Rig, world: &World, shot: &Shot) -> ([Vec<Streak>; 2], Vec3
     let flood = Floodwater::drape(&mut graph, stage, &mut Default::default(), &terrain, None);
     let water = Water::prepare(&mut graph, stage, &mut states.2, &terrain, &flood);
     let props = Props::place(&mut graph, stage, &mut states.3, &water);
-    let wetness = Wetness::draw(&mut graph, stage, &[&props]);
+    let wetness = Wetness::draw(&mut graph, stage, &mut Default::default(), &[&props]);
     let Rainfall { falling, splashed, cover: View { forward: fall, .. }, .. } = stage.rainfall;
     let floor = floor_seen(&mut graph, &stage.main);
     let buffer = place(&mut graph, stage, &wetness, &water, &floor);

@@ -79,8 +79,9 @@ impl Rainfall {
         let height = camera.eye.y - moment.world.surface_at(camera.eye.xz());
         let radius =
             COVER_RADIUS_M * (height / COVER_RADIUS_M).clamp(1.0, 16.0).log2().floor().exp2();
-        let (centre, half_depth) =
-            (camera.eye + camera.forward * radius * 0.6, radius * 2.0 + 100.0);
+        // It moves in steps, so that one frame's map can serve the next.
+        let (ahead, step) = (camera.eye + camera.forward * radius * 0.6, radius / 24.0);
+        let (centre, half_depth) = ((ahead / step).round() * step, radius * 2.0 + 100.0);
         Self {
             rate,
             rate_here,

@@ -2,6 +2,7 @@
 
 use glam::{UVec2, Vec2};
 
+use super::{CloudHistory, Drift};
 use crate::camera::{View, ViewKind};
 use crate::gpu::uniform::uniform;
 use crate::graph::{Bind, Bindings, Graph, Texture, TextureShape};
@@ -23,12 +24,14 @@ uniform! {
         opacity_per_sample: f32,
         max_steps: u32,
         first_row: u32,
+        block: u32,
+        first_in_block: u32,
     }
 }
 
 /// The cloud in front of each texel's farthest and nearest surface, and what lies between the two.
 pub(crate) struct Marched {
-    /// Kilometres to it times its opacity, and that opacity.
+    /// Kilometres to it times its opacity, that opacity, and what `storm/lib/march.wgsl` keeps for the next frame.
     pub depth: Texture,
     pub far: Texture,
     near: Texture,
@@ -99,6 +102,7 @@ pub(crate) fn cloud(
     view: &View,
     (Kind(shader, names), march): (&Kind, MarchQuality),
     inputs: &Bindings,
+    history: Option<(&mut CloudHistory, Drift)>,
 ) -> Marched {
     let [pass_name, texture_name] = match view.kind {
         ViewKind::Main => names[0],
@@ -111,10 +115,16 @@ pub(crate) fn cloud(
             .map(|name| graph.texture(name, TextureShape::flat(size, HALF)));
     let quality = &stage.quality.storm;
     let MarchQuality { step, step_growth, skip_scale, opacity_per_sample, max_steps } = march;
-    // Each sample of a picture steps through the cloud at other depths.
-    let step = step * (1.0 + STEP_JITTER * stage.shot.sample.phase);
+    let mut past = Bindings::default();
+    let (is_lent, kept) = CloudHistory::lend(history, graph, stage, far.shape, &mut past);
+    // Each sample of a picture steps through the cloud at other depths, unless texels of several stand side by side.
+    let (view, phase) =
+        if kept.is_some() { (&stage.unjittered, 0.0) } else { (view, stage.shot.sample.phase) };
+    let step = step * (1.0 + STEP_JITTER * phase);
+    let (block, first_in_block) =
+        stage.cadence.filter(|_| is_lent).map_or((1, 0), |it| (2, it.frame % 4));
     let rows = SUBMISSION_STEPS / (u64::from(size.x) * u64::from(max_steps));
-    let rows = rows.max(1).next_multiple_of(GROUP_ROWS) as u32;
+    let rows = rows.max(1).next_multiple_of(GROUP_ROWS) as u32 * block;
     for first_row in (0..size.y).step_by(rows as usize) {
         if first_row > 0 {
             graph.cut();
@@ -126,10 +136,13 @@ pub(crate) fn cloud(
             opacity_per_sample,
             max_steps,
             first_row,
+            block,
+            first_in_block,
         };
         stage
             .pass(graph, view, pass_name, shader)
             .with(inputs)
+            .with(&past)
             .uniform("settings", &march)
             .constant("FINE_DETAIL", quality.fine_detail)
             .constant("SUN_STEPS", quality.sun_steps)
@@ -137,7 +150,9 @@ pub(crate) fn cloud(
             .write("near_result", &mut near)
             .write("between_result", &mut between)
             .write("depth_result", &mut depth)
-            .dispatch_2d(size.with_y(rows.min(size.y - first_row)));
+            .dispatch_2d((size.with_y(rows.min(size.y - first_row)) + (block - 1)) / block);
     }
-    Marched { far, near, between, depth }
+    let marched = Marched { far, near, between, depth };
+    CloudHistory::renew(graph, &marched, kept);
+    marched
 }

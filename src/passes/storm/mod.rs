@@ -1,6 +1,7 @@
 //! The eye of a storm: a wall of raymarched cloud, the orb on its axis, and lightning.
 //! `docs/storm.md` tells how the parts fit together.
 
+mod history;
 mod lightning;
 pub(super) mod march;
 mod model;
@@ -11,6 +12,7 @@ mod tests;
 mod volumes;
 
 use glam::{Mat4, Vec2, Vec3, Vec3Swizzles, Vec4};
+pub(crate) use history::{CloudHistory, Drift};
 use lightning::Flash;
 use model::{DECK, Model, StormUniform};
 pub(super) use random::Random;
@@ -18,7 +20,7 @@ pub(crate) use volumes::State;
 pub(super) use volumes::detail;
 
 use super::sky::Sky;
-use super::{Stage, binds};
+use super::{Stage, Turn, binds};
 use crate::camera::View;
 use crate::gpu::uniform::uniform;
 use crate::graph::{Bindings, Graph, Texture};
@@ -93,7 +95,9 @@ impl<'a> Storm<'a> {
         volumes
             .uniform(graph, "storm", &storm_uniform(stage, &model, lamps))
             .constant("FINE_DETAIL", false);
-        let shadow = volumes::shadow(graph, stage, &model, &volumes);
+        let shadow = state.shadow.get(graph, stage, Turn::STORM_SHADOW, |graph| {
+            volumes::shadow(graph, stage, &model, &volumes)
+        });
         bindings
             .uniform(graph, "storm_light", &light_uniform(stage, &model, lamps))
             .read("storm_shadow", &shadow);
@@ -108,11 +112,12 @@ impl<'a> Storm<'a> {
         self.cloud.is_some()
     }
 
-    /// x and z of its axis, and the cosine and sine of how far it has turned.
-    pub(crate) fn axis(&self) -> (Vec2, Vec2) {
-        self.cloud
-            .as_ref()
-            .map_or((Vec2::ZERO, Vec2::X), |it| (it.model.origin.xz(), it.model.turn))
+    pub(crate) fn drift(&self) -> Drift {
+        self.cloud.as_ref().map_or(Drift::with_wind(Vec2::ZERO), |it| Drift {
+            axis: it.model.origin.xz(),
+            turn: it.model.turn,
+            velocity: Vec2::ZERO,
+        })
     }
 
     /// The brightness of its lightning in this frame.
@@ -128,13 +133,15 @@ impl<'a> Storm<'a> {
         view: &View,
         sky: &Sky,
         light: Texture,
+        history: Option<&mut CloudHistory>,
     ) -> (Texture, Option<Texture>) {
         let Some(cloud) = &self.cloud else { return (light, None) };
         let mist = march::mist(graph, stage, view, &cloud.bindings);
         let mut inputs = Bindings::default();
         inputs.with(sky).with(cloud).read("light", &light).read("storm_mist", &mist);
-        let marched =
-            march::cloud(graph, stage, view, (&march::STORM, march::steps(stage, view)), &inputs);
+        let (kind, history) =
+            ((&march::STORM, march::steps(stage, view)), history.zip(Some(self.drift())));
+        let marched = march::cloud(graph, stage, view, kind, &inputs, history);
         inputs.with(&marched);
 
         let mut result = graph.texture_like(&light);
@@ -147,8 +154,8 @@ impl<'a> Storm<'a> {
             let pass = stage.pass(graph, view, "storm orb", "storm/orb").with(&inputs);
             pass.add_to(&mut result).draw_quads(1);
         }
-        // The pass is declared between strikes too, so that the first one does not wait for a compiler.
-        if stage.shot.effects.lightning {
+        // A frame that warms up has the pass, so that the first strike does not wait for a compiler.
+        if stage.shot.effects.lightning && (cloud.flash.is_some() || stage.shot.warming_up) {
             let channel = exposed(stage, CHANNEL_LIGHT);
             let bolt = |flash: &Flash| flash.bolt(&cloud.model, channel * flash.brightness);
             let mut bolt = cloud.flash.as_ref().map_or(Vec::new(), bolt);

@@ -1,12 +1,12 @@
 //! The volumes that a march reads: the shape, its detail and its fixed light, which are baked
-//! once, and the sun's shadow, which is traced each frame because the storm turns under the sun.
+//! once, and the sun's shadow, which is traced again and again because the storm turns under the sun.
 
 use glam::{Mat4, UVec3, Vec3};
 
 use super::model::{Model, StormUniform};
 use crate::gpu::uniform::uniform;
 use crate::graph::{Bake, Bindings, Graph, Persistent, Texture, TextureShape};
-use crate::passes::Stage;
+use crate::passes::{Recent, Stage};
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 const NOISE_SIZE: UVec3 = UVec3::splat(64);
@@ -36,6 +36,7 @@ pub(crate) struct State {
     slopes: Bake<Persistent<Texture>, Texture>,
     shape: Bake<ShapeInputs, Texture>,
     occlusion: Bake<OcclusionInputs, Texture>,
+    pub(super) shadow: Recent,
 }
 
 #[derive(Clone, PartialEq)]
@@ -64,7 +65,9 @@ pub(crate) fn detail(graph: &mut Graph, state: &mut State) -> (Texture, Texture)
     let slopes = state.slopes.get(graph, kept, |graph, detail| {
         let mut inputs = Bindings::default();
         inputs.read("storm_detail", &graph.resume(detail));
-        bake(graph, &inputs, "storm slopes", "storm/normals::detail", NOISE_SIZE)
+        let mut slopes = graph.texture("storm slopes", TextureShape::volume(NOISE_SIZE, FORMAT));
+        bake(graph, &inputs, "storm/normals::detail", &mut slopes);
+        slopes
     });
     (detail, slopes)
 }
@@ -84,17 +87,23 @@ pub(super) fn baked(graph: &mut Graph, state: &mut State, model: &Model) -> Bind
         eddies: graph.persist(&eddies),
     };
     let shape = state.shape.get(graph, form.clone(), |graph, form| {
-        let mut inputs = form.bindings(graph, Vec3::ZERO);
-        let distances = bake(graph, &inputs, "storm distances", "storm/shape", SHAPE_SIZE);
-        inputs.read("storm_shape", &distances);
-        bake(graph, &inputs, "storm shape", "storm/normals::shape", SHAPE_SIZE)
+        let volume = TextureShape::volume(SHAPE_SIZE, FORMAT);
+        graph.cached("storm shape", volume, form.bits(Vec3::ZERO), |graph, shape| {
+            let mut inputs = form.bindings(graph, Vec3::ZERO);
+            let mut distances = graph.texture("storm distances", volume);
+            bake(graph, &inputs, "storm/shape", &mut distances);
+            bake(graph, inputs.read("storm_shape", &distances), "storm/normals::shape", shape);
+        })
     });
     let inputs = OcclusionInputs { form, shape: graph.persist(&shape), orb: model.orb() };
     let occlusion =
         state.occlusion.get(graph, inputs, |graph, OcclusionInputs { form, shape, orb }| {
-            let mut inputs = form.bindings(graph, *orb);
-            inputs.read("storm_shape", &graph.resume(shape));
-            bake(graph, &inputs, "storm occlusion", "storm/ambient_occlusion", OCCLUSION_SIZE)
+            let volume = TextureShape::volume(OCCLUSION_SIZE, FORMAT);
+            graph.cached("storm occlusion", volume, form.bits(*orb), |graph, occlusion| {
+                let mut inputs = form.bindings(graph, *orb);
+                inputs.read("storm_shape", &graph.resume(shape));
+                bake(graph, &inputs, "storm/ambient_occlusion", occlusion);
+            })
         });
     let mut volumes = Bindings::default();
     volumes
@@ -106,6 +115,12 @@ pub(super) fn baked(graph: &mut Graph, state: &mut State, model: &Model) -> Bind
 }
 
 impl ShapeInputs {
+    /// All that `bindings` is made from.
+    fn bits(&self, orb: Vec3) -> (u32, [u32; 6]) {
+        let Self { lean, curl, warp, seed, detail: _, eddies: _ } = *self;
+        (seed, [lean, curl, warp, orb.x, orb.y, orb.z].map(f32::to_bits))
+    }
+
     fn bindings(&self, graph: &mut Graph, orb: Vec3) -> Bindings {
         let Self { lean, curl, warp, seed, .. } = *self;
         let mut bindings = Bindings::default();
@@ -122,28 +137,21 @@ impl ShapeInputs {
 }
 
 fn noise(graph: &mut Graph, name: &'static str, shader: &'static str) -> Texture {
-    let mut noise = graph.texture(name, TextureShape::volume(NOISE_SIZE, FORMAT));
-    graph.pass("storm bake", shader).write("result", &mut noise).dispatch(NOISE_SIZE);
-    noise
+    graph.cached(name, TextureShape::volume(NOISE_SIZE, FORMAT), (), |graph, noise| {
+        graph.pass("storm bake", shader).write("result", noise).dispatch(NOISE_SIZE);
+    })
 }
 
-fn bake(
-    graph: &mut Graph,
-    inputs: &Bindings,
-    name: &'static str,
-    shader: &'static str,
-    size: UVec3,
-) -> Texture {
-    let mut volume = graph.texture(name, TextureShape::volume(size, FORMAT));
+fn bake(graph: &mut Graph, inputs: &Bindings, shader: &'static str, volume: &mut Texture) {
+    let size = volume.shape.size;
     for first_layer in (0..size.y).step_by(SLAB_LAYERS as usize) {
         let pass = graph
             .pass("storm bake", shader)
             .with(inputs)
             .uniform("slab", &SlabUniform { first_layer });
-        pass.write("result", &mut volume).dispatch(size.with_y(SLAB_LAYERS));
+        pass.write("result", volume).dispatch(size.with_y(SLAB_LAYERS));
         graph.cut();
     }
-    volume
 }
 
 /// How much of the sun reaches each place in and around the eye.

@@ -10,7 +10,7 @@ pub(crate) use motion::{Motion, Movers, State as MotionState};
 use super::post::HdrFrame;
 use super::{HALF, lasting};
 use crate::gpu::uniform::uniform;
-use crate::graph::{Graph, Persistent, Texture, TextureShape};
+use crate::graph::{Graph, PassBuilder, Persistent, Texture, TextureShape};
 use crate::scene::Effects;
 use crate::shot::Shot;
 
@@ -73,39 +73,19 @@ impl History {
             most_frames,
         };
 
-        let bytes = TextureShape::flat(drawn, wgpu::TextureFormat::Rgba8Unorm);
-        let [mut least, mut most] =
-            ["least nearby", "most nearby"].map(|name| graph.texture(name, bytes));
-        (graph.pass("anti-aliasing", "taa/blend::bounds").uniform("taa", &settings))
-            .read("light", light)
-            .read("motion", &motion.vectors)
-            .read("last_motion", &motion.last_vectors)
-            .target(&mut least)
-            .target(&mut most)
-            .draw_fullscreen();
-
         self.lights.swap(0, 1);
         let history = self.lights[1].as_ref().map(|history| graph.resume(history));
         let mut blended = lasting(graph, &mut self.lights[0], "history", shape);
-        (graph.pass("anti-aliasing", "taa/blend").uniform("taa", &settings))
+        let mut rainy = steady.as_ref().map(|_| graph.texture("light with rain", shape));
+        let shader = if rainy.is_some() { "taa/blend::with_rain" } else { "taa/blend" };
+        let pass = (graph.pass("anti-aliasing", shader).uniform("taa", &settings))
             .constant("SHARP_HISTORY", shot.quality.preset().sharp_history)
             .read("light", light)
+            .read("rainy", &frame.light)
             .read("motion", &motion.vectors)
-            .read("least_nearby", &least)
-            .read("most_nearby", &most)
             .read_or_blank("history", history.as_ref())
-            .target(&mut blended)
-            .draw_fullscreen();
-        if steady.is_some() {
-            let mut rainy = graph.texture("light with rain", shape);
-            (graph.pass("anti-aliasing", "taa/blend::with_rain").uniform("taa", &settings))
-                .read("history", &blended)
-                .read("light", light)
-                .read("rainy", &frame.light)
-                .target(&mut rainy)
-                .draw_fullscreen();
-            blended = rainy;
-        }
-        HdrFrame { light: blended, is_smooth: true, ..frame }
+            .target(&mut blended);
+        rainy.iter_mut().fold(pass, PassBuilder::target).draw_fullscreen();
+        HdrFrame { light: rainy.unwrap_or(blended), is_smooth: true, ..frame }
     }
 }

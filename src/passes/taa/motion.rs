@@ -1,28 +1,22 @@
 //! Motion vectors: where in the last frame each pixel's ground, prop, wave or cloud was.
 
-use glam::{Mat4, Vec2};
+use glam::Vec2;
 
 use crate::camera::View;
 use crate::gpu::uniform::uniform;
 use crate::graph::{Bindings, Graph, Persistent, Texture, TextureShape};
 use crate::passes::cumulus::Cumulus;
 use crate::passes::props::{self, Props};
-use crate::passes::storm::Storm;
+use crate::passes::storm::{Drift, Storm};
 use crate::passes::water::Water;
 use crate::passes::{HALF, Stage, lasting};
 
-/// The storm's detail turns faster than its shape, and the eye follows both.
-const CLOUD_TURN_GAIN: f32 = 1.12;
 /// Across a longer leap in time, nothing is where its motion says.
 const LONGEST_STEP_SECONDS: f64 = 0.6;
 
 uniform! {
     struct MotionUniform {
-        previous_from_relative: Mat4,
         jitter: Vec2,
-        storm_centre: Vec2,
-        storm_turn: Vec2,
-        cloud_shift: Vec2,
         seconds: f32,
     }
 }
@@ -41,7 +35,7 @@ pub(crate) struct State {
 struct Last {
     view: View,
     time: f64,
-    storm_turn: Vec2,
+    drift: Drift,
     flash: f32,
 }
 
@@ -58,9 +52,8 @@ pub(crate) struct Movers<'a> {
 
 pub(crate) struct Motion {
     /// In xy, from each pixel to where it was, in pixels; in z, the share of the usual history that
-    /// suits it. With those of the last frame.
+    /// suits it.
     pub(super) vectors: Texture,
-    pub(super) last_vectors: Texture,
     /// The most frames for which the light has stayed the same.
     pub(super) steady_frames: f32,
 }
@@ -73,8 +66,9 @@ impl Motion {
         movers: Movers,
     ) -> Self {
         let (view, time) = (&stage.main, stage.shot.time);
-        let (storm_centre, storm_turn) = movers.storm.axis();
-        let now = Last { view: stage.unjittered, time, storm_turn, flash: movers.storm.flash() };
+        let drift =
+            if movers.storm.is_drawn() { movers.storm.drift() } else { Cumulus::drift(stage) };
+        let now = Last { view: stage.unjittered, time, drift, flash: movers.storm.flash() };
         let last =
             state.last.replace(now).filter(|last| (time - last.time).abs() < LONGEST_STEP_SECONDS);
         // A flash comes and goes with no history at all, so none of its light is late or left over.
@@ -84,19 +78,9 @@ impl Motion {
             _ => 0.0,
         };
         let last = last.unwrap_or(now);
-        let settings = MotionUniform {
-            previous_from_relative: last.view.clip_from_relative
-                * Mat4::from_translation(view.eye - last.view.eye),
-            jitter: stage.shot.sample.jitter,
-            storm_centre,
-            storm_turn: Vec2::from_angle(last.storm_turn.angle_to(storm_turn) * CLOUD_TURN_GAIN),
-            cloud_shift: if movers.storm.is_drawn() {
-                Vec2::ZERO
-            } else {
-                Cumulus::velocity(stage) * (last.time - time) as f32
-            },
-            seconds: (time - last.time) as f32,
-        };
+        let seconds = (time - last.time) as f32;
+        let settings = MotionUniform { jitter: stage.shot.sample.jitter, seconds };
+        let reprojection = drift.back_to(view, (&last.view, last.drift), seconds);
 
         let prop_motion = movers.props.draw_motion(graph, stage, &mut state.props, movers.depth);
         let waves = movers.water.displacement.as_ref();
@@ -111,6 +95,8 @@ impl Motion {
         let mut vectors = lasting(graph, &mut state.vectors[0], "motion", shape);
         let mut inputs = Bindings::default();
         inputs
+            .uniform(graph, "reprojection", &reprojection)
+            .read("last_motion", &last_vectors)
             .read_or_blank("depth", movers.depth)
             .read_or_blank("water_gbuffer", movers.water_gbuffer)
             .read_or_blank("rivers", movers.rivers)
@@ -127,6 +113,6 @@ impl Motion {
         if let Some((waves, last_waves)) = waves.zip(last_waves.as_mut()) {
             graph.copy("motion vectors", waves, last_waves);
         }
-        Self { vectors, last_vectors, steady_frames }
+        Self { vectors, steady_frames }
     }
 }

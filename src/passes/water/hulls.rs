@@ -132,6 +132,15 @@ fn bottom_map(model: &Model, up: UpAxis) -> Vec<[f16; 2]> {
     for corners in model.indices.as_chunks::<3>().0 {
         let corners =
             corners.map(|it| matrix.transform_point3(model.vertices[it as usize].position.into()));
+        // An upright side covers no texel, so its edges give its height.
+        for (from, to) in [0, 1, 2].map(|it| (corners[it], corners[(it + 1) % 3])) {
+            let steps = from.xz().distance(to.xz()).ceil().max(1.0);
+            for point in (0..=steps as u32).map(|step| from.lerp(to, step as f32 / steps)) {
+                let texel = point.xz().as_uvec2().min(UVec2::splat(SIDE as u32 - 1));
+                let top = &mut spans[texel.y as usize * SIDE + texel.x as usize][1];
+                *top = point.y.max(*top);
+            }
+        }
         let [a, b, c] = corners.map(|it| it.xz() - 0.5);
         let (first, last) = (a.min(b).min(c).ceil().as_uvec2(), a.max(b).max(c).as_uvec2());
         for (x, z) in (first.y..=last.y).flat_map(|z| (first.x..=last.x).map(move |x| (x, z))) {

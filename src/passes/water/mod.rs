@@ -5,6 +5,7 @@ mod bodies;
 mod buoyancy;
 mod hulls;
 mod meshes;
+mod mirror_images;
 mod mirrors;
 mod ocean;
 mod spectrum;
@@ -19,7 +20,9 @@ pub(crate) use buoyancy::Floater;
 use glam::{Mat4, Vec2, Vec3, Vec3Swizzles, Vec4};
 pub(crate) use hulls::{Hulls, State as HullState};
 use meshes::{Meshes, Topology};
-pub(crate) use mirrors::Mirror;
+pub(crate) use mirror_images::MirrorImages;
+use mirror_images::RecentMirrors;
+use mirrors::Mirror;
 use spectrum::Spectrum;
 pub(crate) use spectrum::beaufort_height;
 use waves::SeaUniform;
@@ -28,7 +31,8 @@ use super::floodwater::{Floodwater, Soundings};
 use super::gbuffer::GBuffer;
 use super::lighting::Lighting;
 use super::terrain::Terrain;
-use super::{DEPTH, HALF, PACKED, Stage, binds};
+use super::{DEPTH, HALF, PACKED, Recent, Stage, binds};
+use crate::camera::View;
 use crate::gpu::uniform::uniform;
 use crate::graph::{Bindings, Graph, Texture, TextureShape};
 use crate::world::Body;
@@ -39,6 +43,8 @@ const LENS_REACH_M: f32 = 0.7;
 #[derive(Default)]
 pub(crate) struct State {
     meshes: meshes::State,
+    mirrors: RecentMirrors,
+    past_waves: Recent,
 }
 
 /// The water of one frame: what `shaders/water/lib` reads, with the terrain that it lies on.
@@ -46,7 +52,7 @@ pub(crate) struct Water {
     bodies: Vec<BodyLook>,
     /// What the camera is in, or close over.
     nearby: Option<Body>,
-    pub mirrors: Vec<Mirror>,
+    mirrors: Vec<Mirror>,
     /// Of the waves, if there are any.
     pub(super) displacement: Option<Texture>,
     faces: Meshes,
@@ -55,15 +61,11 @@ pub(crate) struct Water {
 }
 binds!(Water);
 
-/// What a `Mirror`'s views saw.
-#[derive(Default)]
-pub(crate) struct MirrorImages {
-    pub reflection: Option<Texture>,
-    pub refraction: Option<Texture>,
-}
-
 uniform! {
     struct WaterUniform {
+        reflection_from_relative: Mat4,
+        refraction_from_relative: Mat4,
+        refraction_eye: Vec3,
         wake_clip_from_relative: Mat4,
         wake_eye: Vec3,
         wakes: bool,
@@ -123,7 +125,11 @@ impl Water {
         let projector = wakes::projector(stage, &bodies[nearby.map_or(0, Body::number) as usize]);
         let patches = wakes::patches(stage, &projector, &bodies);
         let level = |index: usize| mirrors.get(index).map_or(NO_LEVEL, |mirror| mirror.level);
+        let [reflected, refracted] = state.mirrors.review(graph, stage, &mirrors);
         let settings = WaterUniform {
+            reflection_from_relative: reflected.clip_from(eye),
+            refraction_from_relative: refracted.clip_from(eye),
+            refraction_eye: refracted.eye - eye,
             wake_clip_from_relative: projector.clip_from_relative,
             wake_eye: projector.eye,
             wakes: patches.is_some(),
@@ -146,7 +152,8 @@ impl Water {
             .constant("HAS_WATER", has_water);
 
         let is_rough = !spectrum.is_flat() && bodies.iter().any(|body| body.cascades != Vec4::ZERO);
-        let waves = is_rough.then(|| waves::simulate(graph, stage, &bindings));
+        let waves =
+            is_rough.then(|| waves::simulate(graph, stage, &mut state.past_waves, &bindings));
         let wakes = patches.map(|patches| wakes::draw(graph, stage, &projector, &patches));
         bindings
             .read_or_blank("wave_displacement", waves.as_ref().map(|waves| &waves.displacement))
@@ -163,6 +170,17 @@ impl Water {
         let eye_lift = buoyancy::float(graph, stage, &bindings, buoy.as_slice(), "eye lift");
         bindings.read_or_blank("eye_lift", eye_lift.as_ref());
         Self { bodies, nearby, mirrors, displacement, faces, wireframe, bindings }
+    }
+
+    /// `draw` is given each view that has to be drawn: whether it is from below, and its name.
+    pub(crate) fn mirror_images(
+        &self,
+        graph: &mut Graph,
+        stage: &Stage,
+        state: &mut State,
+        draw: impl Fn(&mut Graph, bool, &'static str, &View) -> Option<Texture>,
+    ) -> Vec<MirrorImages> {
+        state.mirrors.images(graph, stage, &self.mirrors, draw)
     }
 
     /// How far the ocean's surface can stray from its level.
@@ -288,22 +306,21 @@ impl Water {
         lighting: &Lighting,
         gbuffer: Option<&Texture>,
         lit: Option<&Texture>,
-        light: Texture,
-    ) -> Texture {
+        light: &mut Texture,
+    ) {
         if self.nearby.is_none() {
-            return light;
+            return;
         }
-        let mut submerged = graph.texture("under water", TextureShape::flat(stage.main.size, HALF));
-        stage
-            .pass(graph, &stage.main, "under water", "water/underwater")
+        let mut inputs = Bindings::default();
+        inputs
             .with(lighting)
             .with(self)
             .read_or_blank("water_gbuffer", gbuffer)
-            .read_or_blank("lit", lit)
-            .read("in_air", &light)
-            .target(&mut submerged)
-            .draw_fullscreen();
-        submerged
+            .read_or_blank("lit", lit);
+        let pass = stage.pass(graph, &stage.main, "under water", "water/underwater").with(&inputs);
+        pass.target(light).draw_fullscreen();
+        let pass = stage.pass(graph, &stage.main, "under water", "water/underwater::meniscus");
+        pass.with(&inputs).over(light).draw_fullscreen();
     }
 }
 

@@ -3,9 +3,9 @@
 
 use super::spectrum::Spectrum;
 use super::{Hulls, Water};
-use crate::graph::{Graph, Texture};
-use crate::passes::Stage;
+use crate::graph::{Bindings, Graph, Texture};
 use crate::passes::lighting::Lighting;
+use crate::passes::{Stage, puffs};
 
 /// Each is twice as wide as the last, as in `water/spray.wgsl`.
 const LATTICES: u32 = 4;
@@ -34,6 +34,8 @@ impl Water {
         let has_surf =
             stage.world.ground.is_some() && sea.wave_height.max(sea.pattern_height) > LEAST_SURF_M;
         let is_under_way = stage.poses.iter().any(|pose| pose.speed > 0.0);
+        let mut inputs = Bindings::default();
+        inputs.with(lighting).with(self).with(hulls).constant("LATTICE_SIDE", side);
         for (shader, count) in [
             ("water/spray::surf", on_lattices.filter(|_| has_surf)),
             (
@@ -46,12 +48,7 @@ impl Water {
             ),
         ] {
             let Some(count) = count else { continue };
-            (stage.pass(graph, &stage.main, "spray", shader).with(lighting).with(self).with(hulls))
-                .constant("LATTICE_SIDE", side)
-                .read_or_blank("lit", lit)
-                .over(light)
-                .depth_test(depth)
-                .draw_quads(count);
+            puffs::draw(graph, stage, (shader, count), &inputs, (lit, depth), light);
         }
     }
 }

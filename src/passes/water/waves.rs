@@ -1,5 +1,5 @@
 //! Wind waves after Tessendorf: the spectrum at this moment, an inverse FFT, and from its result
-//! the maps that the surface reads. Nothing is carried over from earlier frames.
+//! the maps that the surface reads. Nothing builds up from frame to frame.
 
 use std::f32::consts::TAU;
 
@@ -9,7 +9,7 @@ use super::spectrum::{CASCADES, MOST_CYCLES, MOST_SWELLS, Spectrum};
 use crate::gpu::uniform::uniform;
 use crate::graph::{Bindings, Graph, Texture, TextureShape};
 use crate::math::GRAVITY;
-use crate::passes::{HALF, Stage};
+use crate::passes::{HALF, Recent, Stage, Turn};
 
 /// How far crests draw together; 1 is a Gerstner wave.
 const CHOPPINESS: f32 = 1.25;
@@ -87,9 +87,14 @@ pub(super) struct Waves {
 }
 
 /// Every size of map holds the same waves; larger ones interpolate them better.
-pub(super) fn simulate(graph: &mut Graph, stage: &Stage, water: &Bindings) -> Waves {
+pub(super) fn simulate(
+    graph: &mut Graph,
+    stage: &Stage,
+    past: &mut Recent,
+    water: &Bindings,
+) -> Waves {
     let side = stage.quality.water.fft_side;
-    let mut transformed = |shader, layers, side: u32, name| {
+    let transformed = |graph: &mut Graph, shader, layers, side: u32, name| {
         let mut spectrum =
             graph.texture("wave spectrum", complex(FREQUENCIES, FREQUENCIES, layers));
         let size = spectrum.shape.size;
@@ -98,11 +103,12 @@ pub(super) fn simulate(graph: &mut Graph, stage: &Stage, water: &Bindings) -> Wa
         inverse_fft(graph, &spectrum, side, name)
     };
     let mut displacement =
-        transformed("water/waves::spectrum", CASCADES as u32, side, "wave displacement");
+        transformed(graph, "water/waves::spectrum", CASCADES as u32, side, "wave displacement");
     let is_foaming =
         Spectrum::new(Spectrum::strongest_wind(stage)).whitecap_cover() > LEAST_FOAMING_COVER;
-    let past = is_foaming.then(|| {
-        transformed("water/waves::past_spectrum", FOAMING_CASCADES, side.min(128), "past waves")
+    let past = past.get_if(graph, stage, Turn::PAST_WAVES, |graph| {
+        let (shader, side) = ("water/waves::past_spectrum", side.min(128));
+        is_foaming.then(|| transformed(graph, shader, FOAMING_CASCADES, side, "past waves"))
     });
     graph.mipmaps("waves", &mut displacement);
 

@@ -116,8 +116,19 @@ impl Interface {
         self.is_panel_open && self.panel.shows_pass_times()
     }
 
+    /// Keeps a running mean, since some passes take turns.
     pub(super) fn hear_pass_times(&mut self, times: Vec<(String, f64)>) {
-        self.panel.pass_times = times;
+        const NEWEST_SHARE: f64 = 0.1;
+        const LEAST_MS: f64 = 1e-3;
+        let means = &mut self.panel.pass_times;
+        means.iter_mut().for_each(|(_, mean)| *mean *= 1.0 - NEWEST_SHARE);
+        for (name, ms) in times {
+            match means.iter_mut().find(|(known, _)| *known == name) {
+                Some((_, mean)) => *mean += ms * NEWEST_SHARE,
+                None => means.push((name, ms)),
+            }
+        }
+        means.retain(|(_, mean)| *mean > LEAST_MS);
     }
 
     /// Lays out a frame, and gives the actions of the buttons that were pressed.

@@ -36,7 +36,8 @@ fn no_light_lingers_after_a_flash() {
     let struck = with_a_bolt(looking_up(&world));
     let frame = |shot: &Shot, time| Picture::against_sky(&world, &shot.clone().at_time(time));
     let calm = without("lightning", struck.clone());
-    assert!(frame(&struck, 0.02).mean() > frame(&calm, 0.02).mean() * 1.05);
+    let gain = frame(&struck, 0.02).mean() / frame(&calm, 0.02).mean();
+    assert!(gain > 1.05, "{gain}");
     assert_eq!(frame(&struck, 0.7).pixels, frame(&calm, 0.7).pixels);
 }
 

@@ -50,7 +50,7 @@ struct Setting<'a> {
 
 impl Setting<'_> {
     fn draw(&self, graph: &mut Graph, view: &View, light: Texture) -> Texture {
-        self.storm.draw(graph, self.stage, view, &self.sky, light).0
+        self.storm.draw(graph, self.stage, view, &self.sky, light, None).0
     }
 
     /// The cloud in front of `light`, marched in the steps of `quality`, with another `shape` or its own.
@@ -74,6 +74,7 @@ impl Setting<'_> {
             &stage.main,
             (&march::STORM, quality.preset().storm.march),
             &inputs,
+            None,
         )
         .far
     }

@@ -1,0 +1,100 @@
+//! Temporal reprojection of cloud (Schneider and Vos 2015): a frame of the viewer marches one texel
+//! in four, and finds the others in the last frame.
+
+use glam::{Mat4, Vec2};
+
+use super::march::Marched;
+use crate::camera::View;
+use crate::gpu::uniform::uniform;
+use crate::graph::{Bindings, Graph, Persistent, Texture, TextureShape};
+use crate::passes::{Stage, Stamp, lasting};
+
+/// The storm's detail turns faster than its shape, and the eye follows both.
+const TURN_GAIN: f32 = 1.12;
+
+/// How a cloud moves.
+#[derive(Clone, Copy)]
+pub(crate) struct Drift {
+    /// x and z of what it turns about, and the cosine and sine of how far it has.
+    pub axis: Vec2,
+    pub turn: Vec2,
+    pub velocity: Vec2,
+}
+
+uniform! {
+    /// As `lib/reprojection.wgsl` reads it.
+    #[derive(Default)]
+    pub(crate) struct Reprojection {
+        previous_from_relative: Mat4,
+        cloud_axis: Vec2,
+        cloud_turn: Vec2,
+        cloud_shift: Vec2,
+        eye_travel: f32,
+    }
+}
+
+impl Drift {
+    pub(crate) fn with_wind(velocity: Vec2) -> Self {
+        Self { axis: Vec2::ZERO, turn: Vec2::X, velocity }
+    }
+
+    /// From a view of this cloud into one of it as it was so many seconds ago.
+    pub(crate) fn back_to(
+        self,
+        view: &View,
+        (last_view, last): (&View, Self),
+        seconds: f32,
+    ) -> Reprojection {
+        Reprojection {
+            previous_from_relative: last_view.clip_from(view.eye),
+            cloud_axis: self.axis,
+            cloud_turn: Vec2::from_angle(last.turn.angle_to(self.turn) * TURN_GAIN),
+            cloud_shift: self.velocity * -seconds,
+            eye_travel: view.eye.distance(last_view.eye),
+        }
+    }
+}
+
+/// What the camera last saw of one cloud.
+#[derive(Default)]
+pub(crate) struct CloudHistory {
+    last: Option<(Stamp, View, Drift)>,
+    /// Its light and its depth.
+    textures: [Option<Persistent<Texture>>; 2],
+}
+
+impl CloudHistory {
+    /// Gives a march its history, or blanks, and says which.
+    pub(super) fn lend(
+        history: Option<(&mut Self, Drift)>,
+        graph: &mut Graph,
+        stage: &Stage,
+        shape: TextureShape,
+        bindings: &mut Bindings,
+    ) -> (bool, Option<[Texture; 2]>) {
+        let (mut reprojection, mut textures) = (None, None);
+        if let Some(((history, drift), now)) = history.zip(Stamp::of(stage)) {
+            let last = history.last.replace((now, stage.unjittered, drift));
+            reprojection = last.filter(|it| it.0.is_recent(stage)).map(|(then, view, last)| {
+                drift.back_to(&stage.unjittered, (&view, last), (now.time - then.time) as f32)
+            });
+            textures =
+                Some(history.textures.each_mut().map(|it| lasting(graph, it, "last cloud", shape)));
+        }
+        let is_lent = reprojection.is_some();
+        bindings
+            .uniform(graph, "reprojection", &reprojection.unwrap_or_default())
+            .read_or_blank("last_cloud", textures.as_ref().map(|it| &it[0]))
+            .read_or_blank("last_cloud_depth", textures.as_ref().map(|it| &it[1]));
+        (is_lent, textures)
+    }
+
+    /// `textures` are those that `lend` gave.
+    pub(super) fn renew(graph: &mut Graph, marched: &Marched, textures: Option<[Texture; 2]>) {
+        for (from, mut to) in
+            [&marched.far, &marched.depth].into_iter().zip(textures.into_iter().flatten())
+        {
+            graph.copy("cloud history", from, &mut to);
+        }
+    }
+}
