@@ -47,7 +47,6 @@ fn main(billow: Billow) -> @location(0) vec4f {
     const LUMP_TILES = vec2f(0.07, 0.13);
     const DROP_TILES = vec2f(0.1, 0.19);
     const SOFT_RADII = vec2f(-0.8, 0.5);
-    const BIRTH_AGES = vec2f(0.0, 0.1);
     const TEARING = vec2f(0.75, 1.05); // how much of the noise is gaps, from birth to death
     let age = billow.form.z;
     let change = fwidth(billow.offset.y) * NOISE_SIDE;
@@ -58,6 +57,6 @@ fn main(billow: Billow) -> @location(0) vec4f {
     let clear = select(ramp_over(SOFT_RADII, (solid - billow.form.x) / billow.form.y), 1.0, solid == 0.0);
     let ball = saturate(1.0 - dot(billow.offset, billow.offset));
     let body = lumps.g + lumps.b + 0.6 * ball - 0.3 - mix_over(TEARING, age);
-    let density = saturate(body * 1.6 + (0.5 - drops) * 1.3) * ball * ramp_over(BIRTH_AGES, age) * (1.0 - age * age);
+    let density = saturate(body * 1.6 + (0.5 - drops) * 1.3) * ball;
     return vec4f(billow.light.rgb * (0.9 + 0.5 * (lumps.g - 0.5)), 1.0) * density * clear * billow.light.a;
 }

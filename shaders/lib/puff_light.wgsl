@@ -17,12 +17,14 @@ struct Puff {
 
 // It thins out as the eye comes within `entering_radii` of it.
 fn store_puff(number: u32, puff: Puff, tint: vec3f, entering_radii: vec2f) {
-    const FAINTEST = 0.015;
+    const FAINTEST = 0.03;
+    const BIRTH_AGES = vec2f(0.0, 0.1);
     const SKY_GAIN = 1.15;
     const SUN_SCATTERED = 0.2;
     const FORWARD_GAIN = 1.6;
     let away = distance(puff.centre, view.eye);
-    let opacity = puff.opacity * ramp_over(entering_radii, away / puff.radius);
+    let opacity = puff.opacity * ramp_over(entering_radii, away / puff.radius)
+        * ramp_over(BIRTH_AGES, puff.age) * (1.0 - square(puff.age));
     if !(opacity > FAINTEST) {
         lit_puffs[number].opacity = 0.0;
         return;
@@ -36,6 +38,6 @@ fn store_puff(number: u32, puff: Puff, tint: vec3f, entering_radii: vec2f) {
     for (var index = 0u; index < lamp_count(); index++) {
         light += lamp_at(index, puff.centre).irradiance * SUN_SCATTERED;
     }
-    let seen = opacity * air_transmittance(view.eye, ray, away).g;
+    let seen = (opacity - FAINTEST * ramp(2.0 * FAINTEST, FAINTEST, opacity)) * air_transmittance(view.eye, ray, away).g;
     lit_puffs[number] = LitPuff(puff.centre, puff.radius, puff.streak, puff.age, light * tint, seen, puff.seed);
 }

@@ -31,25 +31,32 @@ fn light_of(tone: vec3f) -> vec3f {
     return tone / max(1.0 - tone, vec3f(1e-3)) / taa.gain;
 }
 
-// The least and greatest of one channel in two overlapping quads, which is seven of the nine pixels around one.
-fn span_of(a: vec4f, b: vec4f) -> vec2f {
+// The least, the greatest and the mean of one channel in two overlapping quads: seven of the nine pixels around one.
+fn spread_of(a: vec4f, b: vec4f) -> vec3f {
     let least = min(min(a.xy, a.zw), min(b.xy, b.zw));
     let most = max(max(a.xy, a.zw), max(b.xy, b.zw));
-    return vec2f(min(least.x, least.y), max(most.x, most.y));
+    return vec3f(min(least.x, least.y), max(most.x, most.y), dot(a + b, vec4f(0.125)));
 }
 
-// History that lies outside the colours around a pixel is of something that has gone. One of the quads is
-// the one that the history's pixel lies in.
-fn within_neighbours(tone: vec3f, place: vec2f, size: vec2f) -> vec3f {
+// As tones.
+struct Neighbours {
+    least: vec3f,
+    most: vec3f,
+    mean: vec3f,
+}
+
+// One of the quads is the one that the history's pixel lies in.
+fn neighbours_of(place: vec2f, size: vec2f) -> Neighbours {
     const SLACK = 0.002;
     let near = round(place) / size;
     let far = (2.0 * floor(place) + 1.0 - round(place)) / size;
-    let red = span_of(textureGather(0, light, clamped, near), textureGather(0, light, clamped, far));
-    let green = span_of(textureGather(1, light, clamped, near), textureGather(1, light, clamped, far));
-    let blue = span_of(textureGather(2, light, clamped, near), textureGather(2, light, clamped, far));
+    let red = spread_of(textureGather(0, light, clamped, near), textureGather(0, light, clamped, far));
+    let green = spread_of(textureGather(1, light, clamped, near), textureGather(1, light, clamped, far));
+    let blue = spread_of(textureGather(2, light, clamped, near), textureGather(2, light, clamped, far));
     let least = tone_of(vec3f(red.x, green.x, blue.x));
     let most = tone_of(vec3f(red.y, green.y, blue.y));
-    return clamp(tone, least - SLACK * sqrt(least), most + SLACK * sqrt(most));
+    let mean = tone_of(vec3f(red.z, green.z, blue.z));
+    return Neighbours(least - SLACK * sqrt(least), most + SLACK * sqrt(most), mean);
 }
 
 fn history_tap(uv: vec2f) -> vec4f {
@@ -92,6 +99,7 @@ fn blended(pixel: Pixel) -> Blend {
     const MEAN_WEIGHT = 0.67;
     const STALE_TONES = vec2f(0.0, 0.12);
     const STALE_HISTORY = 0.2;
+    const SHARPENING = vec2f(1.1, 0.15); // with no history, and with all of it
     let size = vec2f(textureDimensions(light));
     let place = clamp(pixel.uv * size - taa.jitter, vec2f(0.01), size - 0.01);
     let miss = (fract(place) - 0.5) * taa.size / size;
@@ -99,7 +107,9 @@ fn blended(pixel: Pixel) -> Blend {
 
     let old = history_at(pixel.uv + moved.xy / size);
     let old_tone = tone_of(old.rgb);
-    let fitting = within_neighbours(old_tone, place, size);
+    // History that lies outside the colours around a pixel is of something that has gone.
+    let around = neighbours_of(place, size);
+    let fitting = clamp(old_tone, around.least, around.most);
     let share = size.x * size.y / (taa.size.x * taa.size.y);
     let usual = min(MEAN_WEIGHT * sqrt(share), 1.2 * share);
     let weight = min(old.a, taa.most_frames * moved.z * usual)
@@ -110,7 +120,10 @@ fn blended(pixel: Pixel) -> Blend {
     let uv = mix(place, floor(place) + 0.5, trust) / size;
     let fresh = textureSampleLevel(light, clamped, uv, 0.0).rgb;
     let own = mix(usual, exp(-FILTER_SHARPNESS * dot(miss, miss)), trust);
-    return Blend(vec4f(light_of(mix(fitting, tone_of(fresh), own / (own + weight + 1e-9))), own + weight), fresh, uv);
+    // A history that moves is blurred a little in every frame, so what goes into it is sharpened.
+    let sharpening = mix_over(SHARPENING, moved.z) * share;
+    let tone = clamp(mix(tone_of(fresh), around.mean, -sharpening), around.least, around.most);
+    return Blend(vec4f(light_of(mix(fitting, tone, own / (own + weight + 1e-9))), own + weight), fresh, uv);
 }
 
 @fragment

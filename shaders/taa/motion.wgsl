@@ -25,7 +25,8 @@ var last_motion: texture_2d<f32>;
 var last_wave_displacement: texture_2d_array<f32>;
 
 // Water changes as it moves, so a long history would smear it.
-const WATER_HISTORY = 0.25;
+const WATER_HISTORY = vec2f(0.25, 0.1); // calm, and lively
+const LIVELY_WAVES_M = vec2f(0.1, 0.8);
 
 // The nearest of the pixels around one, and its depth. An outline moves with the nearer of its two sides.
 fn nearest_around(pixel: vec2f) -> vec3f {
@@ -95,12 +96,13 @@ fn main(pixel: Pixel) -> @location(0) vec4f {
         let sheet = sheet_at(at);
         if sheet.distance > 0.0 {
             was += vec4f(water_motion(sheet, view.eye + was.xyz), 0.0);
-            history = WATER_HISTORY;
+            let lively = max(ramp_over(LIVELY_WAVES_M, water.bodies[sheet.body].wave_height), f32(sheet.is_flowing));
+            history = mix_over(WATER_HISTORY, lively);
         } else if HAS_MOVING_PROPS {
             was += vec4f(textureLoad(prop_motion, whole2(at), 0).xyz, 0.0);
         }
         if HAS_RIVERS && textureLoad(rivers, min(whole2(at), textureDimensions(rivers) - 1u), 0).a > 0.0 {
-            history = WATER_HISTORY;
+            history = WATER_HISTORY.y;
         }
     }
     if HAS_CLOUD {

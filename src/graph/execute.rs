@@ -5,6 +5,7 @@ use std::sync::Arc;
 use wgpu::TextureUsages as Use;
 
 use super::bindings::Value;
+use super::persistent::BAKES;
 use super::plan::{self, Entry, Plan};
 use super::record::{Ready, Recorder};
 use super::resource::{Memory, Shape};
@@ -144,17 +145,19 @@ impl Graph<'_> {
             .filter(|(index, _)| plan.owners[*index] == Some(*index))
         {
             let memory = match spare.iter().position(|(memory, _)| {
-                memory.shape == resource.shape && memory.usage == usages[index]
+                memory.shape == resource.shape && memory.usage.contains(usages[index])
             }) {
                 Some(found) => spare.remove(found).0,
-                None => Memory::allocate(
-                    &self.runtime.gpu.device,
-                    resource.name,
-                    resource.shape,
-                    usages[index],
-                ),
+                None => {
+                    // It replaces a spare that lacks some use, so that frames that differ come to share one.
+                    let alike = spare.iter().position(|(memory, _)| memory.shape == resource.shape);
+                    let known = alike.map_or(Use::empty(), |found| spare.remove(found).0.usage);
+                    let Resource { name, shape, .. } = *resource;
+                    Memory::allocate(&self.runtime.gpu.device, name, shape, usages[index] | known)
+                }
             };
-            pool.push((memory.clone(), 0));
+            // What a bake works in is not wanted again.
+            pool.push((memory.clone(), if resource.section == BAKES { u32::MAX } else { 0 }));
             resource.memory = Some(memory);
         }
         spare.retain(|(_, idle)| *idle < self.idle_frames);

@@ -9,6 +9,9 @@ use super::resource::{Memory, Shape};
 use super::{Buffer, Graph, Handle, Texture, TextureShape};
 use crate::diagnostic::{Error, Result};
 
+/// The section of the frame that holds every bake.
+pub(super) const BAKES: &str = "bakes";
+
 /// Empty until the frame that first writes the resource has run.
 pub(super) type Slot = Arc<OnceLock<Arc<Memory>>>;
 
@@ -60,7 +63,7 @@ impl<Inputs: PartialEq, H: Handle> Bake<Inputs, H> {
             return handle;
         }
         self.0 = None;
-        let section = std::mem::replace(&mut graph.section, "bakes");
+        let section = std::mem::replace(&mut graph.section, BAKES);
         let handle = make(graph, &inputs);
         graph.section = section;
         self.0 = Some((inputs, graph.persist(&handle)));

@@ -168,3 +168,33 @@ fn a_pass_that_disagrees_with_its_shader_is_refused_by_name() {
     });
     assert!(nested.contains("`outer.inner.step`"), "{nested}");
 }
+
+/// Draws the ramp through the bake cache, and says whether that had to run it.
+fn cached_ramp(folder: &std::path::Path, inputs: u32) -> (Vec<u8>, bool) {
+    let (mut runtime, mut has_baked) = (runtime(), false);
+    runtime.bake_cache = BakeCache::in_folder(folder.to_owned(), &runtime.gpu);
+    let mut graph = runtime.graph();
+    let ramp = graph.cached("ramp", BYTES, inputs, |graph, ramp| {
+        has_baked = true;
+        graph.pass("ramp", "ramp").target(ramp).draw_fullscreen();
+    });
+    (graph.run().unwrap().read(&ramp).unwrap(), has_baked)
+}
+
+#[test]
+fn a_bake_comes_back_from_disk_unless_its_inputs_differ_or_its_file_is_damaged() {
+    let folder = tempfile::tempdir().unwrap();
+    let (texels, has_baked) = cached_ramp(folder.path(), 1);
+    assert!(has_baked && texels.contains(&63));
+    assert_eq!(cached_ramp(folder.path(), 1), (texels.clone(), false));
+
+    let file = folder.path().read_dir().unwrap().next().unwrap().unwrap().path();
+    let whole = std::fs::read(&file).unwrap();
+    for damaged in [whole[..100].to_vec(), [&[9], &whole[1..]].concat()] {
+        std::fs::write(&file, damaged).unwrap();
+        assert_eq!(cached_ramp(folder.path(), 1), (texels.clone(), true));
+    }
+    assert!(cached_ramp(folder.path(), 2).1);
+    // A file is no folder, so nothing can be kept there.
+    assert_eq!(cached_ramp(&file, 1), (texels, true));
+}

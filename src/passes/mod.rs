@@ -65,6 +65,17 @@ fn lasting(
     graph.resume(texture)
 }
 
+/// Copies a texture for the next frame to resume. Drawing into two by turns would hold twice the memory.
+fn carry_over(
+    graph: &mut Graph,
+    kept: &mut Option<Persistent<Texture>>,
+    name: &'static str,
+    texture: &Texture,
+) {
+    let mut copy = lasting(graph, kept, name, texture.shape.with_mips(1));
+    graph.copy(name, texture, &mut copy);
+}
+
 /// Lets a pass be declared `.with` an effect's result, which offers it its field `bindings`.
 macro_rules! binds {
     ($effect:ty) => {

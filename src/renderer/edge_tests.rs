@@ -5,6 +5,7 @@ use half::f16;
 use image::RgbaImage;
 
 use super::Renderer;
+use crate::shot::Aim;
 use crate::testing::renderer;
 use crate::{Quality, Scene, Shot, World};
 
@@ -63,16 +64,14 @@ fn difference(a: &RgbaImage, b: &RgbaImage) -> f32 {
 
 #[test]
 fn sixteen_samples_flicker_a_third_as_much_and_are_no_softer() {
-    let (world, shot) = open(
-        "ocean = {}\nwind.speed = 7\nsun = { azimuth = 0, elevation = 20 }\ncamera = { position = [0, 9, 0], look_at = [0, 0, -40] }",
-    );
-    // Glints really do twinkle. Over so short a step they change steadily, and only crawl is left.
-    const STEP: f64 = FRAME / 8.0;
+    // The boat creeps a tenth of a pixel a frame, so all that does not change steadily is its rigging's crawl.
+    const STEP: f64 = 0.0025;
+    let (world, shot) = open(CROSSING);
     let clip = |samples| {
-        [0.0, 1.0, 2.0].map(|frame| rendered(&world, &shot.clone().at_time(frame * STEP), samples))
+        [0.0, 1.0, 2.0]
+            .map(|frame| rendered(&world, &shot.clone().at_time(0.5 + frame * STEP), samples))
     };
     let [one, sixteen] = [1, 16].map(clip);
-    // What does not change steadily from frame to frame.
     let flicker = |[a, b, c]: &[RgbaImage; 3]| {
         greens(a)
             .zip(greens(b))
@@ -85,7 +84,8 @@ fn sixteen_samples_flicker_a_third_as_much_and_are_no_softer() {
     };
     assert!(flicker(&sixteen) < flicker(&one) / 3.0, "{}", flicker(&sixteen) / flicker(&one));
     // One sample's stairs and grain count as detail, so sharpness is held against the reference's.
-    let reference = renderer().render(&world, &shot.with_quality(Quality::Reference)).unwrap();
+    let reference =
+        renderer().render(&world, &shot.at_time(0.5).with_quality(Quality::Reference)).unwrap();
     assert!(detail(&sixteen[0]) > detail(&reference) * 0.9);
 }
 
@@ -203,4 +203,80 @@ fn no_light_is_left_in_the_history_after_a_flash() {
     };
     assert!(brightness(&struck, 0.02) > 1.1 * brightness(&dark, 0.02));
     assert!((brightness(&struck, 0.66) / brightness(&dark, 0.66) - 1.0).abs() < 0.01);
+}
+
+#[test]
+fn frames_that_borrow_from_earlier_ones_are_as_true_and_leave_render_as_it_was() {
+    let (world, shot) = open("storm");
+    let flown = |frame: u32| {
+        let mut shot =
+            Shot { aim: Aim::Steered, ..shot.clone() }.at_time(2.0 + f64::from(frame) / 60.0);
+        shot.camera.position.x += f64::from(frame) * 0.1;
+        shot.camera.yaw += frame as f32 * 0.005;
+        shot
+    };
+    let (alone, truth) = (rendered(&world, &flown(12), 1), rendered(&world, &flown(12), 8));
+    let mut passes = Vec::new();
+    let blended = on_screen(&mut renderer(), |renderer, target| {
+        renderer.time_passes(true);
+        for frame in 0..=12 {
+            renderer.draw(&world, &flown(frame), target).unwrap();
+            passes.extend(renderer.pass_times().into_iter().map(|(name, _)| name));
+        }
+        renderer.time_passes(false);
+    });
+    let [blended_error, error] = [&blended, &alone].map(|it| difference(it, &truth));
+    assert!(blended_error < error, "{blended_error} {error}");
+    assert!(alone == rendered(&world, &flown(12), 1));
+    let runs = ["storm march", "storm mirror march", "storm environment march"]
+        .map(|name| passes.iter().filter(|it| *it == name).count());
+    assert!(passes.is_empty() || runs == [13, 7, 4], "{runs:?}");
+}
+
+#[test] //TMP
+#[ignore = "tmp"]
+fn tmp_dump() {
+    renderer().load_shaders(std::path::Path::new("shaders")).unwrap();
+    for spec in std::env::var("DUMP").unwrap().split(',') {
+        let parts = Vec::from_iter(spec.split(':'));
+        let (world, _) = open(parts[0]);
+        let (time, fly): (f64, f32) = (parts[2].parse().unwrap(), parts[3].parse().unwrap());
+        let shot = Shot::new(&world, Some(parts[1]).filter(|it| !it.is_empty()))
+            .unwrap()
+            .with_size(640, 360)
+            .with_quality(Quality::Medium);
+        let flown = |frame: u32| {
+            let mut shot =
+                Shot { aim: if fly > 0.0 { Aim::Steered } else { Aim::View }, ..shot.clone() }
+                    .at_time(time + f64::from(frame) / 60.0);
+            shot.camera.position.x += f64::from(frame as f32 * 0.1 * fly);
+            shot.camera.yaw += frame as f32 * 0.003 * fly;
+            shot
+        };
+        let mut renderer = renderer();
+        let target = renderer.gpu().target(shot.size, super::BYTES);
+        renderer.live = Default::default();
+        for frame in 0..=19 {
+            renderer.draw(&world, &flown(frame), &target).unwrap();
+        }
+        let bytes = crate::gpu::readback::texture(renderer.gpu(), &target).unwrap();
+        let live = RgbaImage::from_raw(640, 360, bytes).unwrap();
+        live.save(format!("/tmp/v/live-{}-{}.png", parts[0], parts[3])).unwrap();
+        let one = renderer.render(&world, &flown(19)).unwrap();
+        one.save(format!("/tmp/v/one-{}-{}.png", parts[0], parts[3])).unwrap();
+        let f = format!("/tmp/v/many-{}-{}.png", parts[0], parts[3]);
+        let many = image::open(&f)
+            .map(|it| it.into_rgba8())
+            .unwrap_or_else(|_| renderer.render(&world, &flown(19).with_samples(16)).unwrap());
+        many.save(f).unwrap();
+        let detail = |it: &RgbaImage| {
+            greens(it).zip(greens(it).skip(640)).map(|(a, b)| (a - b).abs()).sum::<f32>()
+        };
+        eprintln!(
+            "DUMP {spec} err/one {:.2} detail/16 {:.2} one detail/16 {:.2}",
+            difference(&live, &many) / difference(&one, &many),
+            detail(&live) / detail(&many),
+            detail(&one) / detail(&many)
+        );
+    }
 }

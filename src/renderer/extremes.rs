@@ -20,7 +20,7 @@ const SCENE: &str = "
     prop = [{ model = 'builtin:boat.obj', at = [0, 0] }]
     light = [{ position = [0, 9, 0] }]
     label = [{ text = 'a' }]
-    ocean.level = 1
+    ocean = { level = 1, swell = [{ height = 0.2 }] }
     rain = {}
 ";
 

@@ -112,7 +112,7 @@ impl Renderer {
     #[cfg(test)]
     pub(super) fn motion_vectors(&mut self) -> Vec<[half::f16; 4]> {
         let mut graph = self.runtime.side_graph();
-        let vectors = graph.resume(self.live.motion.vectors[0].as_ref().unwrap());
+        let vectors = graph.resume(self.live.motion.vectors.as_ref().unwrap());
         graph.run().unwrap().read(&vectors).unwrap()
     }
 

@@ -8,7 +8,7 @@ use glam::{UVec2, Vec2};
 pub(crate) use motion::{Motion, Movers, State as MotionState};
 
 use super::post::HdrFrame;
-use super::{HALF, lasting};
+use super::{HALF, carry_over};
 use crate::gpu::uniform::uniform;
 use crate::graph::{Graph, PassBuilder, Persistent, Texture, TextureShape};
 use crate::scene::Effects;
@@ -37,8 +37,8 @@ pub(crate) struct Temporal {
 
 #[derive(Default)]
 pub(crate) struct History {
-    /// The last frame's, and room for this one's. Alpha is how much has gone into each pixel.
-    lights: [Option<Persistent<Texture>>; 2],
+    /// Alpha is how much has gone into each pixel.
+    light: Option<Persistent<Texture>>,
     /// The world and the effects that it shows.
     shows: Option<(u64, Effects)>,
 }
@@ -73,9 +73,8 @@ impl History {
             most_frames,
         };
 
-        self.lights.swap(0, 1);
-        let history = self.lights[1].as_ref().map(|history| graph.resume(history));
-        let mut blended = lasting(graph, &mut self.lights[0], "history", shape);
+        let history = self.light.as_ref().map(|history| graph.resume(history));
+        let mut blended = graph.texture("history", shape);
         let mut rainy = steady.as_ref().map(|_| graph.texture("light with rain", shape));
         let shader = if rainy.is_some() { "taa/blend::with_rain" } else { "taa/blend" };
         let pass = (graph.pass("anti-aliasing", shader).uniform("taa", &settings))
@@ -86,6 +85,7 @@ impl History {
             .read_or_blank("history", history.as_ref())
             .target(&mut blended);
         rainy.iter_mut().fold(pass, PassBuilder::target).draw_fullscreen();
+        carry_over(graph, &mut self.light, "last history", &blended);
         HdrFrame { light: rainy.unwrap_or(blended), is_smooth: true, ..frame }
     }
 }

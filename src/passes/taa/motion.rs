@@ -9,7 +9,7 @@ use crate::passes::cumulus::Cumulus;
 use crate::passes::props::{self, Props};
 use crate::passes::storm::{Drift, Storm};
 use crate::passes::water::Water;
-use crate::passes::{HALF, Stage, lasting};
+use crate::passes::{HALF, Stage, carry_over, lasting};
 
 /// Across a longer leap in time, nothing is where its motion says.
 const LONGEST_STEP_SECONDS: f64 = 0.6;
@@ -25,8 +25,7 @@ uniform! {
 #[derive(Default)]
 pub(crate) struct State {
     last: Option<Last>,
-    /// The last frame's, and room for the next one's.
-    pub vectors: [Option<Persistent<Texture>>; 2],
+    pub vectors: Option<Persistent<Texture>>,
     waves: Option<Persistent<Texture>>,
     props: props::Trail,
 }
@@ -86,17 +85,12 @@ impl Motion {
         let waves = movers.water.displacement.as_ref();
         let mut last_waves =
             waves.map(|it| lasting(graph, &mut state.waves, "last waves", it.shape.with_mips(1)));
-        let shape = TextureShape::flat(view.size, HALF);
-        state.vectors.swap(0, 1);
-        let last_vectors = match &state.vectors[1] {
-            Some(vectors) => graph.resume(vectors),
-            None => lasting(graph, &mut state.vectors[1], "motion", shape),
-        };
-        let mut vectors = lasting(graph, &mut state.vectors[0], "motion", shape);
+        let last_vectors = state.vectors.as_ref().map(|vectors| graph.resume(vectors));
+        let mut vectors = graph.texture("motion", TextureShape::flat(view.size, HALF));
         let mut inputs = Bindings::default();
         inputs
             .uniform(graph, "reprojection", &reprojection)
-            .read("last_motion", &last_vectors)
+            .read_or_blank("last_motion", last_vectors.as_ref())
             .read_or_blank("depth", movers.depth)
             .read_or_blank("water_gbuffer", movers.water_gbuffer)
             .read_or_blank("rivers", movers.rivers)
@@ -113,6 +107,7 @@ impl Motion {
         if let Some((waves, last_waves)) = waves.zip(last_waves.as_mut()) {
             graph.copy("motion vectors", waves, last_waves);
         }
+        carry_over(graph, &mut state.vectors, "last motion", &vectors);
         Self { vectors, steady_frames }
     }
 }

@@ -18,8 +18,8 @@ pub(super) struct RecentMirrors([RecentViews; 2]);
 
 #[derive(Default)]
 struct RecentViews {
-    /// The camera's view then.
-    main: Option<View>,
+    /// The camera's view then, with its jitter and without.
+    main: Option<(View, View)>,
     views: Vec<Sight>,
     images: [Recent; 2],
 }
@@ -40,7 +40,7 @@ impl RecentMirrors {
         const MOST_TURN_RAD: f32 = 0.012;
         const MOST_PARALLAX: f32 = 0.05;
         const MOST_RISE_M: f32 = 0.1;
-        let main = stage.main;
+        let main = stage.unjittered;
         let height =
             mirrors.iter().map(|it| (main.eye.y - it.level).abs()).fold(f32::MAX, f32::min);
         let is_near = |then: &View| {
@@ -61,13 +61,15 @@ impl RecentMirrors {
             }));
             let stands = recent.images.iter().all(|it| it.stands(stage, TURNS[kind]))
                 && recent.views.iter().zip(&views).all(is_alike);
-            recent.main.filter(|then| stands && is_near(then)).unwrap_or_else(|| {
-                if stage.cadence.is_some() {
-                    recent.images.iter_mut().for_each(|it| it.forget(graph));
-                    (recent.main, recent.views) = (Some(main), views);
-                }
-                main
-            })
+            recent.main.filter(|then| stands && is_near(&then.1)).map(|then| then.0).unwrap_or_else(
+                || {
+                    if stage.cadence.is_some() {
+                        recent.images.iter_mut().for_each(|it| it.forget(graph));
+                        (recent.main, recent.views) = (Some((stage.main, main)), views);
+                    }
+                    stage.main
+                },
+            )
         })
     }
 

@@ -81,7 +81,6 @@ fn the_drawn_sea_is_as_high_as_was_asked_and_its_crests_are_sharper_than_its_tro
         let moment =
             |power| all.iter().map(|it| (it - mean).powi(power)).sum::<f32>() / all.len() as f32;
         let (height, skew) = (4.0 * moment(2).sqrt(), moment(3) / moment(2).powf(1.5));
-        eprintln!("SEA {ocean:?} {height} {skew}");
         assert!((height / expected - 1.0).abs() < 0.15, "{ocean:?} in {wind_speed} m/s: {height}");
         assert!(skew > 0.1 || wind_speed < 19.0, "{ocean:?} in {wind_speed} m/s: {skew}");
     }
