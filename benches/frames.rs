@@ -3,7 +3,6 @@
 
 use std::path::Path;
 use std::process::Command;
-use std::time::Instant;
 
 use eyewall::{Quality, Renderer, Scene, Shot, World};
 use nv_flip::{DEFAULT_PIXELS_PER_DEGREE, FlipImageRgb8, FlipPool};
@@ -15,12 +14,17 @@ const HEIGHT: u32 = 360;
 
 /// What `eyewall bench` reports for these arguments.
 fn bench(arguments: &str) -> Value {
+    let size = if arguments.contains("--size") {
+        String::new()
+    } else {
+        format!("--size {WIDTH}x{HEIGHT}")
+    };
+    report(&format!("bench {arguments} {size}"))
+}
+
+fn report(arguments: &str) -> Value {
     let mut command = Command::new(env!("CARGO_BIN_EXE_eyewall"));
-    command.args(["bench", "--json"]).args(arguments.split(' '));
-    if !arguments.contains("--size") {
-        command.args(["--size", &format!("{WIDTH}x{HEIGHT}")]);
-    }
-    let output = command.output().unwrap();
+    let output = command.args(arguments.split_whitespace()).arg("--json").output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     serde_json::from_slice(&output.stdout).unwrap()
 }
@@ -36,44 +40,49 @@ fn views(scene: &str) -> Vec<String> {
     views.map(|view| view["name"].as_str().unwrap().to_owned()).collect()
 }
 
-/// The milliseconds that a reference frame takes, and the mean FLIP error of low and of medium.
-fn against_reference(renderer: &mut Renderer, world: &World, view: &str) -> (f64, [f32; 2]) {
-    let mut picture = |quality, width, height| {
-        let shot = Shot::new(world, Some(view)).unwrap().with_size(width, height);
-        let image = renderer.render(world, &shot.with_quality(quality)).unwrap();
-        FlipImageRgb8::with_data(width, height, &image::DynamicImage::from(image).into_rgb8())
+/// Past the strike that a storm opens with, and well into the flood.
+fn time_of(scene: &str) -> f64 {
+    if scene == "flood" { 15.0 } else { 2.0 }
+}
+
+/// The mean FLIP error of one sample at `low` and at `medium`, and of the picture that the viewer
+/// settles on at `medium`.
+fn against_reference(renderer: &mut Renderer, world: &World, shot: &Shot) -> [f32; 3] {
+    let mut picture = |quality, samples| {
+        let shot = shot.clone().with_size(WIDTH, HEIGHT).with_quality(quality);
+        let image = renderer.render(world, &shot.with_samples(samples)).unwrap();
+        FlipImageRgb8::with_data(WIDTH, HEIGHT, &image::DynamicImage::from(image).into_rgb8())
     };
-    // A reference frame takes seconds, so a small one does the compiling and baking.
-    picture(Quality::Reference, WIDTH / 10, HEIGHT / 10);
-    let began = Instant::now();
-    let reference = picture(Quality::Reference, WIDTH, HEIGHT);
-    let milliseconds = began.elapsed().as_secs_f64() * 1e3;
-    let errors = [Quality::Low, Quality::Medium].map(|quality| {
-        let lesser = picture(quality, WIDTH, HEIGHT);
-        let map = nv_flip::flip(reference.clone(), lesser, DEFAULT_PIXELS_PER_DEGREE);
+    let reference = picture(Quality::Reference, 1);
+    [(Quality::Low, 1), (Quality::Medium, 1), (Quality::High, 8)].map(|(quality, samples)| {
+        let map =
+            nv_flip::flip(reference.clone(), picture(quality, samples), DEFAULT_PIXELS_PER_DEGREE);
         FlipPool::from_image(&map).mean()
-    });
-    (milliseconds, errors)
+    })
 }
 
 fn compare_presets(scenes: &[&str]) {
     println!(
-        "| View | Low, ms | Medium, ms | Reference, ms | CPU, ms | FLIP, low | FLIP, medium |"
+        "| View | Low, ms | Medium, ms | CPU, ms | FLIP, low | FLIP, medium | FLIP, settled |"
     );
     println!("| --- | --- | --- | --- | --- | --- | --- |");
     let mut renderer = Renderer::new().unwrap();
     for scene in scenes {
-        let world = World::load(&Scene::open(scene).unwrap()).unwrap();
+        let (world, time) = (World::load(&Scene::open(scene).unwrap()).unwrap(), time_of(scene));
         for view in views(scene) {
             let reports = ["low", "medium"].map(|quality| {
-                bench(&format!("{scene} --view {view} --quality {quality} --frames 20"))
+                bench(&format!(
+                    "{scene} --view {view} --time {time} --quality {quality} --frames 20"
+                ))
             });
             let cpu = figure(&reports[1], "/cpu_ms/median");
             let [low, medium] = reports.map(|each| figure(&each, "/frame_ms/median"));
-            let (reference, [low_error, medium_error]) =
-                against_reference(&mut renderer, &world, &view);
+            let shot = Shot::new(&world, Some(&view)).unwrap().at_time(time);
+            let errors =
+                against_reference(&mut renderer, &world, &shot).map(|it| format!("{it:.3}"));
             println!(
-                "| `{scene}` `{view}` | {low:.0} | {medium:.0} | {reference:.0} | {cpu:.2} | {low_error:.3} | {medium_error:.3} |"
+                "| `{scene}` `{view}` | {low:.0} | {medium:.0} | {cpu:.2} | {} |",
+                errors.join(" | ")
             );
         }
     }
@@ -86,7 +95,7 @@ fn measure_running(scenes: &[&str]) {
         let flight = bench(&format!("{scene} --fly --frames 96"));
         let launch = figure(&flight, "/first_frame_s");
         let spread = figure(&flight, "/frame_ms/p95") / figure(&flight, "/frame_ms/median");
-        let large = bench(&format!("{scene} --size 1920x1080 --quality high --frames 1"));
+        let large = bench(&format!("{scene} --size 1920x1080 --quality high --frames 1 --time 2"));
         let megabytes = figure(&large, "/gpu_bytes") / 1e6;
         println!("| `{scene}` | {launch:.1} | {spread:.2} | {megabytes:.0} |");
     }
@@ -102,12 +111,23 @@ fn compare_terrain_sizes() {
     println!("\nThe same land at 1025 and 4097 samples a side: {coarse:.0} and {fine:.0} ms");
 }
 
+fn measure_flow() {
+    let folder = tempfile::tempdir().unwrap();
+    let run =
+        report(&format!("simulate flood --set flow.duration=120 -o {}", folder.path().display()));
+    let rate = figure(&run, "/cell_updates") / figure(&run, "/seconds");
+    println!("\nThe flow of `flood`: {:.1} million cell updates a second", rate / 1e6);
+}
+
 fn main() {
     let named = |scene: &&str| std::env::args().any(|argument| argument == *scene);
     let chosen = Vec::from_iter(SCENES.into_iter().filter(named));
     let scenes = if chosen.is_empty() { &SCENES[..] } else { &chosen };
     compare_presets(scenes);
     measure_running(scenes);
+    if scenes.contains(&"flood") {
+        measure_flow();
+    }
     if chosen.is_empty() {
         compare_terrain_sizes();
     }

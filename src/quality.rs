@@ -42,8 +42,8 @@ pub(crate) struct Preset {
     /// For a picture too large for that.
     pub samples_in_place_of_supersampling: u32,
     pub fxaa: bool,
-    /// Samples in the viewer's picture once it has been paused for a moment.
-    pub settled_samples: u32,
+    /// The preset and the samples of the viewer's picture, once it has been paused for a moment.
+    pub settled: (Quality, u32),
     /// The most pixels of the viewer's history along each side of one that is drawn.
     pub upscaling: f32,
     /// Whether that history is read with a cubic filter.
@@ -130,7 +130,7 @@ const LOW: Preset = Preset {
     max_supersampled_pixels: 0.0,
     samples_in_place_of_supersampling: 1,
     fxaa: true,
-    settled_samples: 8,
+    settled: (Quality::Low, 8),
     upscaling: 1.4,
     sharp_history: false,
     lens_taps: 16,
@@ -186,7 +186,7 @@ const MEDIUM: Preset = Preset {
     max_supersampled_pixels: 0.0,
     samples_in_place_of_supersampling: 1,
     fxaa: true,
-    settled_samples: 16,
+    settled: (Quality::High, 8),
     upscaling: 2.0,
     sharp_history: true,
     lens_taps: 32,
@@ -242,7 +242,7 @@ const HIGH: Preset = Preset {
     max_supersampled_pixels: 1920.0 * 1080.0,
     samples_in_place_of_supersampling: 4,
     fxaa: true,
-    settled_samples: 16,
+    settled: (Quality::High, 16),
     upscaling: 3.0,
     sharp_history: true,
     lens_taps: 64,
@@ -298,7 +298,7 @@ const REFERENCE: Preset = Preset {
     max_supersampled_pixels: 36e6,
     samples_in_place_of_supersampling: 4,
     fxaa: false,
-    settled_samples: 4,
+    settled: (Quality::Reference, 4),
     upscaling: 3.0,
     sharp_history: true,
     lens_taps: 128,

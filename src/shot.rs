@@ -129,6 +129,12 @@ impl Shot {
         Self { samples: Some(samples.clamp(1, MOST_SAMPLES)), ..self }
     }
 
+    /// What the viewer shows of it when it has all the time that it wants.
+    pub(crate) fn settled(&self) -> Self {
+        let (quality, samples) = self.quality.preset().settled;
+        Self { quality, samples: Some(samples), resolution: 1.0, ..self.clone() }
+    }
+
     /// Pixels drawn along each side of one of the picture's, as far as the preset's memory allows.
     pub(crate) fn supersampling(&self) -> f32 {
         let (preset, size) = (self.quality.preset(), self.size.as_vec2());

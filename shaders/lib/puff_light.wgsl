@@ -38,6 +38,7 @@ fn store_puff(number: u32, puff: Puff, tint: vec3f, entering_radii: vec2f) {
     for (var index = 0u; index < lamp_count(); index++) {
         light += lamp_at(index, puff.centre).irradiance * SUN_SCATTERED;
     }
-    let seen = (opacity - FAINTEST * ramp(2.0 * FAINTEST, FAINTEST, opacity)) * air_transmittance(view.eye, ray, away).g;
+    let seen = (opacity - FAINTEST * ramp(2.0 * FAINTEST, FAINTEST, opacity))
+        * air_transmittance(view.eye, ray, away).g;
     lit_puffs[number] = LitPuff(puff.centre, puff.radius, puff.streak, puff.age, light * tint, seen, puff.seed);
 }

@@ -134,7 +134,7 @@ impl Renderer {
             self.rehearse(world, shot, format)?;
             let (world, mut sum) = (world.staged(shot.time), Accumulation::default());
             for sample in Sample::set(crate::sampling::SMOOTH_SAMPLES) {
-                let aimed = self.aim(&world, &Shot { sample, resolution: 1.0, ..small.clone() })?;
+                let aimed = self.aim(&world, &Shot { sample, ..small.settled() })?;
                 self.declare(aimed, Film::Summed(&mut sum), picture(&small, format))?
                     .graph
                     .run()?;

@@ -94,6 +94,9 @@ fn nothing_compiles_after_the_warm_up() {
         renderer.warm_up(&world, &start, wgpu::TextureFormat::Rgba8Unorm, step).unwrap();
     }
     let warm = renderer.runtime.pipelines.count();
+    let target = renderer.gpu().target(start.size, wgpu::TextureFormat::Rgba8Unorm);
+    while renderer.refine(&world, &start.settled(), &target).unwrap() {}
+    assert_eq!(renderer.runtime.pipelines.count(), warm, "as the picture settles");
     let heights = [-30.0, 0.0, 2.0, 300.0, 9000.0].into_iter().cycle();
     for ((index, effect), height) in Effects::NAMES.iter().enumerate().zip(heights) {
         let mut shot = start.clone().at_time(index as f64 * 1.7);
@@ -101,7 +104,7 @@ fn nothing_compiles_after_the_warm_up() {
         shot.camera.yaw += index as f32;
         for flipped in [effect, &Effects::NAMES[(index + 5) % Effects::NAMES.len()]] {
             shot.effects.set(flipped, !shot.effects.is_on(flipped));
-            renderer.render(&world, &shot).unwrap();
+            renderer.draw(&world, &shot, &target).unwrap();
             assert_eq!(renderer.runtime.pipelines.count(), warm, "{flipped}, {height} m up");
         }
     }

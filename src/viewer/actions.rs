@@ -80,7 +80,7 @@ impl App {
                 format!("Added {}", path.file_name().unwrap_or_default().display())
             }
             Action::Screenshot => {
-                let shot = Shot { resolution: 1.0, probe: None, ..session.shot.clone() };
+                let shot = Shot { probe: None, ..session.shot.settled() };
                 let path = unused_path(Path::new("eyewall.png"));
                 save_png(self.renderer.render(&session.world, &shot)?, &path, None)?;
                 saved(&path)

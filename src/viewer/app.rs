@@ -321,14 +321,13 @@ impl App {
         let Some(Session { world, shot, .. }) = &mut self.session else { return false };
         shot.size = (target.width(), target.height()).into();
         shot.resolution = if is_settled { 1.0 } else { self.governor.resolution() };
-        shot.samples = Some(shot.quality.preset().settled_samples);
         // Timestamps slow a software adapter, which never waits for the display.
         let is_timed = self.interface.wants_pass_times() || !self.screen.gpu.is_software();
         self.renderer.time_passes(is_timed);
 
         let began = Instant::now();
         let mut draw = |shot: &mut Shot| match is_settled {
-            true => self.renderer.refine(world, shot, target),
+            true => self.renderer.refine(world, &shot.settled(), target),
             false => self
                 .renderer
                 .draw(world, shot, target)

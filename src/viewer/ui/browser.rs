@@ -44,11 +44,13 @@ impl Browser {
                     )
                     .truncate(),
                 );
+                // Typing and Enter may all come in one slow frame, even the first.
+                let id = Id::unique("typed path");
+                ui.memory_mut(|it| it.request_focus(id));
+                let field = TextEdit::singleline(&mut self.typed).id(id);
+                ui.add(field.hint_text("Type a path, or click one below").desired_width(f32::INFINITY));
                 let is_entered =
                     ui.input(|it| it.key_pressed(Key::Enter)) && !self.typed.trim().is_empty();
-                let field = TextEdit::singleline(&mut self.typed)
-                    .hint_text("Type a path, or click one below");
-                ui.add(field.desired_width(f32::INFINITY)).request_focus();
                 let typed = is_entered.then(|| self.folder.join(self.typed.trim()));
                 match self.list(ui, (room.y - 190.0).clamp(40.0, 360.0)).or(typed) {
                     Some(path) if path.is_dir() => *self = Self::in_folder(&path),
