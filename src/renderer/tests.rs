@@ -95,7 +95,7 @@ fn nothing_compiles_after_the_warm_up() {
     }
     let warm = renderer.runtime.pipelines.count();
     let target = renderer.gpu().target(start.size, wgpu::TextureFormat::Rgba8Unorm);
-    while renderer.refine(&world, &start.settled(), &target).unwrap() {}
+    renderer.refine(&world, &start.settled(), &target).unwrap();
     assert_eq!(renderer.runtime.pipelines.count(), warm, "as the picture settles");
     let heights = [-30.0, 0.0, 2.0, 300.0, 9000.0].into_iter().cycle();
     for ((index, effect), height) in Effects::NAMES.iter().enumerate().zip(heights) {

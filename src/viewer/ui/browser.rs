@@ -48,7 +48,9 @@ impl Browser {
                 let id = Id::unique("typed path");
                 ui.memory_mut(|it| it.request_focus(id));
                 let field = TextEdit::singleline(&mut self.typed).id(id);
-                ui.add(field.hint_text("Type a path, or click one below").desired_width(f32::INFINITY));
+                ui.add(
+                    field.hint_text("Type a path, or click one below").desired_width(f32::INFINITY),
+                );
                 let is_entered =
                     ui.input(|it| it.key_pressed(Key::Enter)) && !self.typed.trim().is_empty();
                 let typed = is_entered.then(|| self.folder.join(self.typed.trim()));
