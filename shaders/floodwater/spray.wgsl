@@ -36,7 +36,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     const RADIUS_PER_THROW = 0.45;
     const ENTERING_RADII = vec2f(1.0, 2.5);
     const RISING_STREAK = 0.5;
-    const MUD_TINT = vec3f(0.9, 0.8, 0.66);
+    // It is thick enough to light itself, which keeps it from the sky's blue.
+    const CLEAN_TINT = vec3f(1.25, 1.22, 1.08);
+    const MUD_TINT = vec3f(1.2, 1.08, 0.8);
     let tile = id.x / (TILE_CELLS * TILE_CELLS);
     let pair = spraying.corners[tile / 2u];
     let cell = select(pair.xy, pair.zw, tile % 2u == 1u) + vec2f(vec2u(id.x, id.x / TILE_CELLS) % TILE_CELLS);
@@ -59,5 +61,5 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let elevation = flood_surface_at(index, ground_height(site)).elevation + throw_height * age * (2.4 - 1.8 * age);
     let centre = vec3f(place.x, elevation, place.y);
     let puff = Puff(centre, radius, UP * RISING_STREAK * (1.0 - age), strength, age, random.x);
-    store_puff(id.x, puff, mix(vec3f(1.0), MUD_TINT, flood_linear(flood_shape, index).w * random.z), ENTERING_RADII);
+    store_puff(id.x, puff, mix(CLEAN_TINT, MUD_TINT, flood_linear(flood_shape, index).w * random.z), ENTERING_RADII);
 }
