@@ -104,9 +104,11 @@ pub(crate) fn write(
     sheets.extend(with_terrain.then(|| sheets::surveyed(world, survey, max_error)));
     sheets.retain(|sheet| !sheet.indices.is_empty());
     if sheets.is_empty() {
-        return refuse(
-            "there is no water on the terrain; add a [[lake]], or pass --water LEVEL or --terrain",
-        );
+        return refuse(if world.lakes().is_empty() {
+            "there is no water on the terrain; add a [[lake]], or pass --water LEVEL or --terrain"
+        } else {
+            "every lake is dry; raise a level, or pass a --time at which one holds water"
+        });
     }
     write_whole(path, |file| format(&sheets, file))
 }

@@ -208,9 +208,12 @@ fn a_name_stays_text() {
 #[test]
 fn a_refusal_leaves_the_old_file() {
     let with_model = format!("{SCENE}[[prop]]\nmodel = 'old.obj'\nposition = [0, 0, 0]");
+    let filling =
+        format!("{SCENE}[[track]]\nkey = 'lake.0.level'\ntimes = [9, 20]\nvalues = [-5, 9]");
     let cases = [
         (SCENE, "old.fbx", ".glb, .ply or .obj"),
         ("[terrain]\nheightmap = 'bowl.asc'", "old.glb", "no water"),
+        (&filling, "old.glb", "every lake is dry"),
         ("[ocean]", "old.ply", "no terrain"),
         (&with_model, "old.obj", "the scene reads that file"),
     ];
