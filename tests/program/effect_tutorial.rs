@@ -44,8 +44,17 @@ fn its_edits_apply_and_its_shader_compiles() {
 #[ignore = "it builds the crate again"]
 fn the_program_that_it_makes_darkens_the_corners_at_its_hotkey() {
     let folder = Folder::with_scene("");
-    let parts =
-        ["Cargo.toml", "Cargo.lock", "build.rs", "assets", "benches", "scenes", "shaders", "src"];
+    let parts = [
+        "Cargo.toml",
+        "Cargo.lock",
+        "build.rs",
+        "assets",
+        "benches",
+        "examples",
+        "scenes",
+        "shaders",
+        "src",
+    ];
     finish(Command::new("cp").arg("-R").args(parts).arg(folder.path("")).current_dir(ROOT), 0);
     edited_files().iter().for_each(|(file, text)| folder.write(file, text));
     // Under another name, it shares the dependencies that are built and replaces nothing.
