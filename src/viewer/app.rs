@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use winit::event_loop::ActiveEventLoop;
 
+use super::backlog::Backlog;
 use super::governor::{Governor, frame_cost};
 use super::input::Input;
 use super::job::{Job, Order};
@@ -53,6 +54,7 @@ pub(super) struct App {
     pub renderer: Renderer,
     pub screen: Screen,
     pub interface: Interface,
+    pub backlog: Backlog,
     pub input: Input,
     pub pilot: Pilot,
     /// What the next job is to make.
@@ -117,6 +119,7 @@ impl App {
             renderer,
             screen,
             interface: Interface::default(),
+            backlog: Backlog::default(),
             input: Input::default(),
             pilot: Pilot::default(),
             order: None,
@@ -263,6 +266,7 @@ impl App {
         let overlay = self.screen.run_ui(|context| {
             actions.extend(self.interface.show(context, session.as_mut(), &mut status));
         });
+        self.backlog.on_frame();
         let is_stirred = !actions.is_empty() || is_previewing;
         actions.into_iter().for_each(|action| self.act(action));
         self.session.as_mut().map(Session::poll_load);

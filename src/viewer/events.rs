@@ -9,7 +9,24 @@ use super::input::Input;
 use super::keys::{self, Action};
 
 impl App {
-    pub(super) fn on_event(&mut self, event: &WindowEvent) {
+    pub(super) fn on_event(&mut self, event: WindowEvent) {
+        match event {
+            // A hidden window has no frames for these to wait for.
+            WindowEvent::Occluded(_) | WindowEvent::CloseRequested => self.handle(&event),
+            event => self.backlog.push(event),
+        }
+        self.catch_up();
+    }
+
+    pub(super) fn catch_up(&mut self) {
+        while !self.is_done
+            && let Some(event) = self.backlog.pop()
+        {
+            self.handle(&event);
+        }
+    }
+
+    fn handle(&mut self, event: &WindowEvent) {
         self.screen.on_event(event);
         match event {
             WindowEvent::CloseRequested => self.act(Action::Quit),

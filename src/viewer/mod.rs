@@ -4,6 +4,7 @@
 
 mod actions;
 mod app;
+mod backlog;
 mod events;
 mod files;
 mod flow_tool;
@@ -84,8 +85,8 @@ impl ApplicationHandler for Handler {
         let Some(app) = &mut self.app else { return };
         let mut outcome = Ok(());
         match event {
-            WindowEvent::RedrawRequested => outcome = app.frame(),
-            event => app.on_event(&event),
+            WindowEvent::RedrawRequested => outcome = app.frame().map(|()| app.catch_up()),
+            event => app.on_event(event),
         }
         self.carry_on(event_loop, outcome);
     }

@@ -26,8 +26,6 @@ pub(super) struct Screen {
     egui: egui_winit::State,
     /// Textures that the last overlay was the last to use.
     spent_textures: Vec<egui::TextureId>,
-    /// Input that waits for the next frame.
-    held_over: Vec<egui::Event>,
     window: Arc<Window>,
     title: String,
     is_occluded: bool,
@@ -89,7 +87,6 @@ impl Screen {
             instance,
             gpu,
             spent_textures: Vec::new(),
-            held_over: Vec::new(),
             window,
             title: String::new(),
             is_occluded: false,
@@ -174,15 +171,7 @@ impl Screen {
 
     pub(super) fn run_ui(&mut self, mut contents: impl FnMut(&egui::Context)) -> Overlay {
         let context = self.egui.egui_ctx().clone();
-        let mut input = self.egui.take_egui_input(&self.window);
-        input.events.splice(..0, self.held_over.drain(..));
-        // A slider misses a click that begins and ends within one slow frame.
-        let is_press =
-            |it: &egui::Event| matches!(it, egui::Event::PointerButton { pressed: true, .. });
-        if let Some(press) = input.events.iter().position(is_press) {
-            self.held_over = input.events.split_off(press + 1);
-            context.request_repaint();
-        }
+        let input = self.egui.take_egui_input(&self.window);
         let mut output = context.run_ui(input, |ui| contents(ui.ctx()));
         self.egui.handle_platform_output(&self.window, output.platform_output);
         self.spent_textures.drain(..).for_each(|id| self.painter.free_texture(&id));

@@ -24,9 +24,14 @@ impl Process {
     /// Asked, not killed, so that Xvfb takes its socket away with it.
     fn terminate(&mut self) {
         if self.0.try_wait().is_ok_and(|status| status.is_none()) {
-            let _ = Command::new("sh").args(["-c", "kill $0", &self.0.id().to_string()]).status();
+            self.signal("TERM");
             let _ = self.0.wait();
         }
+    }
+
+    fn signal(&self, name: &str) {
+        let id = self.0.id().to_string();
+        let _ = Command::new("sh").args(["-c", "kill -s $0 $1", name, &id]).status();
     }
 }
 
@@ -83,6 +88,13 @@ impl Desktop {
             .output();
         let output = output.expect("these tests need xdotool, which scripts/test installs");
         String::from_utf8_lossy(&output.stdout).trim().to_owned()
+    }
+
+    /// All of it reaches the viewer at once, as it would after a very slow frame.
+    pub fn xdotool_between_frames(&self, arguments: &str) {
+        self.viewer.signal("STOP");
+        self.xdotool(arguments);
+        self.viewer.signal("CONT");
     }
 
     pub fn title(&self) -> String {

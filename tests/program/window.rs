@@ -118,10 +118,8 @@ fn a_camera_is_keyed_along_the_timeline_and_a_post_pass_reloads() {
 
     desktop.picture_after("p");
     for x in [95, 372] {
-        desktop.xdotool(&format!("mousemove {x} 180 click 1"));
-        desktop.picture_after("");
-        desktop.xdotool("mousemove 200 60 mousedown 3 mousemove 230 60 mouseup 3");
-        desktop.picture_after("i");
+        let turn = "mousemove 200 60 mousedown 3 mousemove 230 60 mouseup 3";
+        desktop.xdotool_between_frames(&format!("mousemove {x} 180 click 1 {turn} key i"));
     }
     desktop.save_with("ctrl+s");
     let saved = desktop.folder.text("scene.toml");
