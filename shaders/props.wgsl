@@ -5,12 +5,15 @@
 #import water/lib/lie
 
 override HAS_CUTOUTS: bool;
+override HAS_LARGE_MAPS: bool;
 
 const NO_MAP = 0xffffu;
+const FIRST_LARGE_MAP = 256u;
 // Below 1, so that what stands proud can be more open than the flat.
 const FLAT_AO = 0.88;
 
 var maps: texture_2d_array<f32>;
+var large_maps: texture_2d_array<f32>;
 var last_buoyancy: texture_2d<f32>;
 var<storage, read_write> lamps_afloat: Lamps;
 
@@ -18,7 +21,7 @@ struct Vertex {
     @location(0) position: vec3f,
     @location(1) normal: vec3f,
     @location(2) uv: vec2f,
-    // Colour and roughness; emission and thickness, in two; and the layers of its maps.
+    // Colour and roughness; emission and thickness, in two; and the numbers of its maps.
     @location(3) material: vec4u,
 }
 
@@ -131,15 +134,25 @@ fn motion(moved: Moved) -> @location(0) vec4f {
     return vec4f(moved.back, 0.0);
 }
 
-fn map_texel(layer: u32, uv: vec2f, uv_per_x: vec2f, uv_per_y: vec2f, absent: vec4f) -> vec4f {
+fn map_texel(number: u32, uv: vec2f, uv_per_x: vec2f, uv_per_y: vec2f, absent: vec4f) -> vec4f {
     const LONG_SIDE_WEIGHT = 0.66;
-    if layer == NO_MAP {
+    if number == NO_MAP {
         return absent;
     }
+    let is_large = HAS_LARGE_MAPS && number >= FIRST_LARGE_MAP;
+    var side = textureDimensions(maps).x;
+    if is_large {
+        side = textureDimensions(large_maps).x;
+    }
     // Between the pixel's two sides, which keeps paving sharp at a slant.
-    let sides = vec2f(length(uv_per_x), length(uv_per_y)) * f32(textureDimensions(maps).x);
-    let lod = mix(log2(min(sides.x, sides.y) + 1e-6), log2(max(sides.x, sides.y) + 1e-6), LONG_SIDE_WEIGHT);
-    return textureSampleLevel(maps, tiled, uv, layer, brilinear_lod(lod));
+    let sides = vec2f(length(uv_per_x), length(uv_per_y)) * f32(side);
+    let lod = brilinear_lod(
+        mix(log2(min(sides.x, sides.y) + 1e-6), log2(max(sides.x, sides.y) + 1e-6), LONG_SIDE_WEIGHT),
+    );
+    if is_large {
+        return textureSampleLevel(large_maps, tiled, uv, number - FIRST_LARGE_MAP, lod);
+    }
+    return textureSampleLevel(maps, tiled, uv, number, lod);
 }
 
 @fragment

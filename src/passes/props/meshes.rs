@@ -1,23 +1,18 @@
-//! All models in one vertex buffer, with materials in the vertices and maps in one texture array,
-//! so that a view draws every prop in a single pass. Coarser levels come from vertex clustering.
+//! All models in one vertex buffer, with materials in the vertices, so that a view
+//! draws every prop in a single pass. Coarser levels come from vertex clustering.
 
 use std::ops::Range;
 
 use glam::{IVec3, Vec3};
 use half::f16;
-use image::RgbaImage;
-use rayon::prelude::*;
 
+use super::maps::{Maps, NO_MAP};
 use crate::hashing::HashMap;
 use crate::import::{Model, ModelPart, ModelVertex};
 use crate::world::Shared;
 
 /// Clusters along a model's diagonal, at each coarser level.
 const CLUSTERS: [f32; 5] = [900.0, 300.0, 110.0, 40.0, 14.0];
-/// What every adapter holds in an array.
-const MOST_MAPS: usize = 256;
-const MOST_MAP_TEXELS: usize = 32 << 20;
-const NO_MAP: u32 = 0xffff;
 
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -28,7 +23,7 @@ pub(super) struct Vertex {
     emission: [f16; 3],
     /// Of the wire that it is part of, in the model's units.
     thickness: f16,
-    /// The colour map's layer, and above it the normal map's.
+    /// The colour map's number, and above it the normal map's.
     layers: u32,
 }
 
@@ -45,17 +40,14 @@ pub(super) struct Meshes {
     pub indices: Vec<u32>,
     /// For each model, from finest to coarsest.
     pub levels: Vec<Vec<Level>>,
-    /// The model and image of each layer.
-    layers: Vec<(usize, usize)>,
-    pub has_cutouts: bool,
+    pub maps: Maps,
 }
 
 impl Meshes {
     pub(super) fn of(models: &[Shared<Model>]) -> Self {
-        let mut meshes = Self::default();
+        let mut meshes = Self { maps: Maps::of(models), ..Self::default() };
         for (number, model) in models.iter().enumerate() {
-            let layers: Vec<_> =
-                (0..model.images.len()).map(|image| meshes.layer(models, number, image)).collect();
+            let layers = &meshes.maps.numbers[number];
             let mut vertices = vec![bytemuck::Zeroable::zeroed(); model.vertices.len()];
             let thicknesses = super::wires::thicknesses(model);
             for part in &model.parts {
@@ -63,7 +55,7 @@ impl Meshes {
                 {
                     let index = index as usize;
                     vertices[index] =
-                        Vertex::of(model.vertices[index], thicknesses[index], part, &layers);
+                        Vertex::of(model.vertices[index], thicknesses[index], part, layers);
                 }
             }
             let diagonal = model.bounds[0].distance(model.bounds[1]);
@@ -77,52 +69,6 @@ impl Meshes {
             meshes.levels.push(levels);
         }
         meshes
-    }
-
-    pub(super) fn has_maps(&self) -> bool {
-        !self.layers.is_empty()
-    }
-
-    /// Every map at one size: that side, the number of layers, and their texels.
-    pub(super) fn maps(&self, models: &[Shared<Model>]) -> (u32, u32, Vec<u8>) {
-        let images: Vec<&RgbaImage> =
-            self.layers.iter().map(|&(model, image)| &models[model].images[image]).collect();
-        let largest =
-            images.iter().map(|image| image.width().max(image.height())).max().unwrap_or(1);
-        let affordable = (MOST_MAP_TEXELS / images.len().max(1)).isqrt() as u32;
-        let side = largest.next_power_of_two().min(1 << affordable.ilog2());
-        let fitted = |image: &&RgbaImage| match image.dimensions() == (side, side) {
-            true => image.as_raw().clone(),
-            false => {
-                image::imageops::resize(*image, side, side, image::imageops::Triangle).into_raw()
-            }
-        };
-        let layers = images.par_iter().zip(&self.layers).map(|(picture, &(model, image))| {
-            let mut texels = fitted(picture);
-            let parts = &models[model].parts;
-            if parts.iter().all(|part| part.color_map != Some(image)) {
-                super::cavities::store_in_alpha(texels.as_chunks_mut().0, side as usize);
-            }
-            texels
-        });
-        (side, images.len() as u32, layers.collect::<Vec<_>>().concat())
-    }
-
-    /// Models often share their maps, so an image that is already there is used again.
-    fn layer(&mut self, models: &[Shared<Model>], model: usize, image: usize) -> u32 {
-        let wanted = &models[model].images[image];
-        if let Some(found) =
-            self.layers.iter().position(|&(model, image)| models[model].images[image] == *wanted)
-        {
-            return found as u32;
-        }
-        if self.layers.len() == MOST_MAPS {
-            log::warn!("the models have more than {MOST_MAPS} different maps; one is left out");
-            return NO_MAP;
-        }
-        self.has_cutouts |= wanted.pixels().any(|texel| texel[3] < 128);
-        self.layers.push((model, image));
-        self.layers.len() as u32 - 1
     }
 
     fn append(&mut self, error: f32, vertices: &[Vertex], indices: &[u32]) -> Level {

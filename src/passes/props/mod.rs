@@ -1,6 +1,7 @@
 //! Props: models that stand, travel or float.
 
 mod cavities;
+mod maps;
 mod meshes;
 mod trail;
 mod wires;
@@ -24,6 +25,8 @@ use crate::world::{Pose, Prop, Shared};
 const LAMP_FOCUS_M: f32 = 8.0;
 
 type Models = Shared<Vec<Shared<Model>>>;
+/// One of the two arrays of `Maps`, and what it is made from.
+type MapArray = (Models, Shared<Meshes>, usize);
 
 #[derive(Default)]
 pub(crate) struct State {
@@ -32,7 +35,7 @@ pub(crate) struct State {
     lamp_shadows: Bake<Shared<ModelLamps>, Texture>,
     vertices: Bake<Shared<Meshes>, Buffer>,
     indices: Bake<Shared<Meshes>, Buffer>,
-    maps: Bake<(Models, Shared<Meshes>), Texture>,
+    maps: [Bake<MapArray, Texture>; 2],
 }
 
 /// Every prop, where it is in this frame.
@@ -85,11 +88,11 @@ impl Props {
         let indices = state.indices.get(graph, meshes.clone(), |graph, meshes| {
             graph.upload_buffer("prop indices", &meshes.indices)
         });
-        let maps = state.maps.get_if(
-            graph,
-            meshes.has_maps().then(|| (models.clone(), meshes.clone())),
-            upload_maps,
-        );
+        let [maps, large_maps] = [0, 1].map(|array| {
+            let has_any = !meshes.maps.arrays[array].layers.is_empty();
+            let inputs = has_any.then(|| (models.clone(), meshes.clone(), array));
+            state.maps[array].get_if(graph, inputs, upload_maps)
+        });
 
         let mut floaters = Vec::new();
         let props = stage.world.props.iter().zip(stage.poses).zip(&stage.keys.prop);
@@ -101,8 +104,10 @@ impl Props {
         let buoyancy = water.float(graph, stage, &floaters);
         let mut bindings = Bindings::default();
         bindings
-            .constant("HAS_CUTOUTS", meshes.has_cutouts)
+            .constant("HAS_CUTOUTS", meshes.maps.has_cutouts)
+            .constant("HAS_LARGE_MAPS", large_maps.is_some())
             .read_or_blank("maps", maps.as_ref())
+            .read_or_blank("large_maps", large_maps.as_ref())
             .read_or_blank("buoyancy", buoyancy.as_ref());
         Self { placed, meshes, lamps, lamp_shadows, vertices, indices, buoyancy, bindings }
     }
@@ -144,8 +149,9 @@ impl Props {
     }
 }
 
-fn upload_maps(graph: &mut Graph, (models, meshes): &(Models, Shared<Meshes>)) -> Texture {
-    let (side, layers, texels) = meshes.maps(models);
+fn upload_maps(graph: &mut Graph, (models, meshes, array): &MapArray) -> Texture {
+    let array = &meshes.maps.arrays[*array];
+    let (side, layers, texels) = (array.side, array.layers.len() as u32, array.texels(models));
     let shape = TextureShape::flat(UVec2::splat(side), wgpu::TextureFormat::Rgba8Unorm);
     let mut maps =
         graph.upload_texture("prop maps", shape.with_layers(layers).with_mips(u32::MAX), &texels);
@@ -183,7 +189,7 @@ impl Solid for Props {
             Draw { elements: alike[0].0.clone(), instances: first - alike.len() as u32..first }
         });
         let for_depth =
-            if self.meshes.has_cutouts { "props::alpha_tested_depth" } else { "props::depth" };
+            if self.meshes.maps.has_cutouts { "props::alpha_tested_depth" } else { "props::depth" };
         target
             .pass(graph, stage, view, "props", ["props", for_depth])
             .with(&self.bindings)
