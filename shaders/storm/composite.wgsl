@@ -2,6 +2,7 @@
 
 #import lib/fullscreen
 #import storm/lib/air
+#import storm/lib/upsampling
 
 var light: texture_2d<f32>;
 var far_cloud: texture_2d<f32>;
@@ -17,7 +18,7 @@ fn cloud_before(uv: vec2f, kilometres: f32) -> vec4f {
     const HALF_FLOAT_SLACK = 1.002;
     let far = textureSampleLevel(far_cloud, clamped, uv, 0.0);
     // The farthest surface of any texel that sees the sky is the sky.
-    if kilometres >= SKY_KM {
+    if kilometres >= SKY_KM || !is_upsampled(textureDimensions(far_cloud)) {
         return far;
     }
     let weighted = textureSampleLevel(between, clamped, uv, 0.0);

@@ -10,6 +10,7 @@
 
 #import lib/frame
 #import storm/lib/density
+#import storm/lib/upsampling
 
 struct MarchSettings {
     // The shortest step, in model units.
@@ -218,7 +219,9 @@ fn store_seen(id: vec2u, seen: Seen, ray: Ray, surfaces: vec2f, start: f32) {
 
 fn store_texel(id: vec2u, far: vec4f, near: vec4f, between: vec4f, depth: vec4f) {
     textureStore(far_result, id, far);
-    textureStore(near_result, id, near);
-    textureStore(between_result, id, between);
     textureStore(depth_result, id, depth);
+    if is_upsampled(textureDimensions(far_result)) {
+        textureStore(near_result, id, near);
+        textureStore(between_result, id, between);
+    }
 }

@@ -10,6 +10,9 @@ var last_cloud_depth: texture_2d<f32>;
 
 // Metres to the nearest and farthest surface among the pixels that will read this texel.
 fn depth_range(texel: vec2u, size: vec2u) -> vec2f {
+    if !is_upsampled(size) {
+        return vec2f(textureLoad(light, texel, 0).a * M_PER_KM);
+    }
     let ratio = view.size / vec2f(size);
     let first = floor((vec2f(texel) - 0.5) * ratio + 0.5);
     let quads = whole2(ceil(ratio - 1e-3));

@@ -110,9 +110,12 @@ pub(crate) fn cloud(
         _ => names[1],
     };
     let size = size(stage, view);
-    let [mut far, mut near, mut between, mut depth] =
-        [texture_name, "cloud near", "cloud between", "cloud depth"]
-            .map(|name| graph.texture(name, TextureShape::flat(size, HALF)));
+    let [mut far, mut depth] = [texture_name, "cloud depth"]
+        .map(|name| graph.texture(name, TextureShape::flat(size, HALF)));
+    // A texel that is one pixel has one surface.
+    let for_outlines = TextureShape::flat(if size == view.size { UVec2::ONE } else { size }, HALF);
+    let [mut near, mut between] =
+        ["cloud near", "cloud between"].map(|name| graph.texture(name, for_outlines));
     let quality = &stage.quality.storm;
     let MarchQuality { step, step_growth, skip_scale, opacity_per_sample, max_steps } = march;
     let mut past = Bindings::default();
