@@ -143,6 +143,11 @@ impl<'a> Stage<'a> {
         Self { cadence: self.cadence.filter(|_| flash == 0.0), ..self }
     }
 
+    /// For work between frames, which must leave what they borrow from each other alone.
+    pub(crate) fn aside(self) -> Self {
+        Self { cadence: None, ..self }
+    }
+
     /// Declares a pass that can read `frame` and `view`.
     pub(crate) fn pass<'graph, 'runtime>(
         &self,

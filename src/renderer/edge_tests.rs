@@ -103,6 +103,20 @@ fn samples_take_no_more_memory_and_owe_nothing_to_earlier_frames() {
 }
 
 #[test]
+fn a_camera_that_rides_the_waves_takes_no_more_memory_from_frame_to_frame() {
+    let (world, shot) = open(&CROSSING.replace("camera = {", "camera = { float = true,"));
+    on_screen(&mut renderer(), |renderer, target| {
+        // This frees what other tests have left.
+        renderer.render(&world, &shot).unwrap();
+        let bytes = Vec::from_iter((0..8).map(|frame| {
+            renderer.draw(&world, &shot.clone().at_time(f64::from(frame) * FRAME), target).unwrap();
+            renderer.gpu_bytes()
+        }));
+        assert!(bytes[7] <= bytes[3], "{bytes:?}");
+    });
+}
+
+#[test]
 fn high_takes_four_samples_where_it_cannot_supersample() {
     let shot = open("").1.with_quality(Quality::High);
     let counts = [720, 900, 1080, 2160]

@@ -132,7 +132,7 @@ pub(super) fn float(
     aimed: &mut Aimed,
     floater: Floater,
 ) -> Option<Texture> {
-    let stage = &Stage::new(graph, &mut state.daylight, &aimed.moment, &aimed.shot);
+    let stage = &Stage::new(graph, &mut state.daylight, &aimed.moment, &aimed.shot).aside();
     let noise = &Noise::bake(graph, &mut state.noise);
     let terrain =
         &Terrain::prepare(graph, stage, &mut state.terrain, noise, scatter::tree_reach(stage));
