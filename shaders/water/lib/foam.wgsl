@@ -37,19 +37,20 @@ fn surf_foam(body: Body, surf: Surf, depth: f32, distance: f32) -> f32 {
 fn windrows(place: vec2f, footprint: f32) -> f32 {
     const BEARINGS = 36.0;
     const BROAD_TILE_M = 1700.0;
-    const MEANDER_TILES = vec2f(3.0, 2.2);
+    const MEANDER_RAD_PER_M = mat2x4f(0.0093, -0.021, 0.047, 0.071, 0.0052, 0.0178, -0.059, 0.053);
+    const MEANDER_TILES = mat4x2f(0.3, 0.2, -0.25, 0.13, 0.14, 0.04, -0.1, 0.03);
     const TILE_M = vec2f(330.0, 34.0); // along the wind, and across it
     let bearing = atan2(frame.wind_toward.y, frame.wind_toward.x) / PI * BEARINGS;
     let handover = ramp(0.35, 0.65, fract(bearing));
     let lod = brilinear_lod(log2(footprint * NOISE_SIDE / TILE_M.y));
-    // A broad field makes them meander and come and go, which hides their tile.
-    let broad = pattern(SMOOTH_NOISE, place / BROAD_TILE_M, 2.0) - 0.5;
-    var sum = broad.b * 0.3;
+    // They meander and come and go, which hides their tile. Each 8-bit step of a pattern would shear them.
+    let meander = MEANDER_TILES * sin(MEANDER_RAD_PER_M * place);
+    var sum = (pattern(SMOOTH_NOISE, place / BROAD_TILE_M, 2.0).b - 0.5) * 0.3;
     for (var side = 0.0; side < 2.0; side += 1.0) {
         let weight = abs(1.0 - side - handover);
         if weight > 0.0 {
             let along = rotate(place, cos_sin(-fract((floor(bearing) + side) / BEARINGS) * PI));
-            let texel = pattern(WATER_NOISE, along / TILE_M + broad.ar * MEANDER_TILES, lod);
+            let texel = pattern(WATER_NOISE, along / TILE_M + meander, lod);
             sum += weight * (texel.r + (texel.a - 0.5) * 0.15 + (texel.g - 0.5) * 0.15);
         }
     }

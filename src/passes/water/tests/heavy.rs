@@ -2,6 +2,10 @@
 
 use super::waves::heights;
 use super::*;
+use crate::gpu::shaders::Library;
+use crate::graph::Runtime;
+use crate::passes::Stage;
+use crate::passes::noise::Noise;
 
 #[test]
 fn spray_blows_off_a_gale_and_not_off_a_breeze() {
@@ -60,4 +64,23 @@ fn no_water_shows_inside_an_open_hull() {
     };
     // One that is put at a position does not float, and has sunk.
     assert_eq!(["at = [0, 0]", "position = [0, 0, 0]"].map(wet_share), [0.0, 1.0]);
+}
+
+#[test]
+fn streaks_of_foam_are_not_sheared() {
+    const COUNT: u32 = 1 << 15;
+    let world = Setting::new("[ocean]\n[wind]\nspeed = 30\n").world();
+    let (moment, shot) = (world.at(0.0), Shot::new(&world, None).unwrap());
+    let library = Library::embedded().with("windrows", include_str!("windrows.wgsl"));
+    let mut runtime = Runtime::new(crate::testing::runtime().gpu, library);
+    let mut graph = runtime.graph();
+    let stage = Stage::new(&mut graph, &mut Default::default(), &moment, &shot);
+    let noise = Noise::bake(&mut graph, &mut Default::default());
+    let mut lanes = graph.buffer("lanes", COUNT as usize * 4);
+    let pass = graph.pass("test", "windrows").with(&stage).with(&noise);
+    pass.write("lanes", &mut lanes).dispatch(glam::uvec3(COUNT, 1, 1));
+    graph.keep(&lanes);
+    let lanes: Vec<f32> = graph.run().unwrap().read(&lanes).unwrap();
+    let step = lanes.windows(2).map(|it| (it[0] - it[1]).abs()).fold(0.0, f32::max);
+    assert!(lanes.iter().any(|&it| it > 0.8) && step < 0.1, "{step}");
 }
