@@ -7,44 +7,27 @@
 #![doc = include_str!("../examples/still.rs")]
 //! ```
 
-mod camera;
-mod diagnostic;
-mod geo;
-mod hashing;
-mod inputs;
-mod lettering;
-mod math;
-mod output;
-
-mod scene;
-
-mod import;
-
-mod world;
-
-mod export;
-
-mod quality;
-mod sampling;
-mod shot;
-
-mod gpu;
-mod graph;
-mod passes;
-mod renderer;
-#[cfg(test)]
-mod testing;
-
+mod api;
+#[cfg(feature = "cli")]
+mod cli;
+mod embedded;
+#[cfg(feature = "cli")]
 mod offline;
+#[cfg(feature = "cli")]
 mod options;
+#[cfg(feature = "window")]
 mod viewer;
 
-mod cli;
+#[cfg(feature = "cli")]
+use {
+    eyewall_graph::{gpu, graph},
+    eyewall_io::{diagnostic, import, inputs, math, output},
+    eyewall_render::{renderer, shaders, solver},
+    eyewall_world::{camera, export, quality, scene, shot, world},
+};
 
+pub use api::{Lake, Renderer, Scene, Shot, World};
+#[cfg(feature = "cli")]
 pub use cli::run_command_line;
-pub use diagnostic::Error;
-pub use quality::Quality;
-pub use renderer::Renderer;
-pub use scene::Scene;
-pub use shot::Shot;
-pub use world::{Lake, World};
+pub use eyewall_io::diagnostic::Error;
+pub use eyewall_world::quality::Quality;

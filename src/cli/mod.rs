@@ -24,6 +24,7 @@ use args::{BenchArgs, Command, CommandLine, RenderArgs};
 /// The whole of the `eyewall` program.
 #[doc(hidden)]
 pub fn run_command_line() -> ExitCode {
+    crate::embedded::provide();
     env_logger::Builder::from_env(env_logger::Env::new().default_filter_or("eyewall=warn"))
         .format(|stderr, record| match record.level() {
             log::Level::Warn => writeln!(stderr, "warning: {}", record.args()),
@@ -44,7 +45,12 @@ fn run(line: CommandLine) -> Result<()> {
         crate::output::remove_drafts_on_signals();
     }
     match line.command {
+        #[cfg(feature = "window")]
         None => crate::viewer::run(line.scene.open()?, line.options),
+        #[cfg(not(feature = "window"))]
+        None => {
+            Err(crate::Error::new("this build has no window; name a command, such as `render`"))
+        }
         Some(Command::Render(args)) => render(&args),
         Some(Command::Info { scene, when, json }) => {
             let world = survey(&scene.open()?.held_at(when.time))?;

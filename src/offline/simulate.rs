@@ -9,10 +9,9 @@ use serde_json::{Value, json};
 
 use crate::diagnostic::{Error, Result, as_written, tell};
 use crate::gpu::Gpu;
-use crate::gpu::shaders::Library;
 use crate::graph::Runtime;
 use crate::output::Draft;
-use crate::passes::flow::{Report, run_to_end};
+use crate::solver::{Report, run_to_end};
 use crate::world::{Flow, Shared, World};
 
 const MAPS: [&str; 4] = ["depth.tif", "max_depth.tif", "max_speed.tif", "arrival.tif"];
@@ -48,7 +47,7 @@ pub(crate) fn simulate(world: &World, folder: &Path) -> Result<Simulated> {
     let begin = |name: &str| Draft::begin(&folder.join(name));
     MAPS.into_iter().chain([TABLE]).try_for_each(|name| begin(name).map(drop))?;
 
-    let mut runtime = Runtime::new(Gpu::headless()?, Library::embedded());
+    let mut runtime = Runtime::new(Gpu::headless()?, crate::shaders::builtin());
     let report = run_to_end(&mut runtime, flow, progress_bar(flow.duration))?;
     let simulated = Simulated { flow: flow.clone(), report };
 

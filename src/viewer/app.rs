@@ -344,7 +344,7 @@ impl App {
             outcome = draw(shot);
         }
         let is_refining = outcome == Ok(true);
-        let error = outcome.and_then(|_| self.screen.gpu.wait()).err();
+        let error = outcome.and_then(|_| Ok(self.screen.gpu.wait()?)).err();
         let waited = began.elapsed().as_secs_f64();
         let pass_times = self.renderer.pass_times();
         if !is_settled && self.frames > Renderer::WARM_UP_STEPS && self.compiling().is_none() {

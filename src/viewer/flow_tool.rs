@@ -115,17 +115,18 @@ pub(super) fn under(
 mod tests {
     use super::*;
     use crate::scene::Scene;
-    use crate::testing::{DAMMED_TROUGH, renderer};
 
     #[test]
     fn a_click_pours_or_breaks_and_dragging_back_undoes_it() {
-        let world = &World::load(&Scene::parse(DAMMED_TROUGH).unwrap()).unwrap();
+        crate::embedded::provide();
+        let scene = Scene::parse(include_str!("../../tests/trough.toml")).unwrap();
+        let world = &World::load(&scene).unwrap();
         let shot = &mut Shot::new(world, None).unwrap();
         let eye = shot.camera.position;
         let [lake, dam, below, plateau] =
             [[-12.0, 4.0, 0.0], [1.0, 3.0, 0.0], [12.0, 0.0, 0.0], [0.0, 8.0, 52.0]]
                 .map(|target| (DVec3::from(target) - eye).normalize().as_vec3());
-        let renderer = &std::cell::RefCell::new(renderer());
+        let renderer = &std::cell::RefCell::new(Renderer::new().unwrap());
         let click =
             |shot: &mut Shot, ray| disturb(&mut renderer.borrow_mut(), world, shot, ray).unwrap();
         let depth = |shot: &mut Shot, time: f64, ray| {

@@ -54,11 +54,11 @@ impl Screen {
         let attributes = Window::default_attributes().with_title("eyewall").with_inner_size(size);
         let window = Arc::new(event_loop.create_window(attributes).map_err(failure)?);
 
-        let instance = Gpu::instance(Some(event_loop.owned_display_handle()));
+        let instance = Gpu::instance(Some(Box::new(event_loop.owned_display_handle())));
         let surface = match instance.create_surface(window.clone()) {
             Ok(surface) => surface,
             // Most often there is no driver, and that error says what to install.
-            Err(cause) => return Gpu::headless().and(Err(failure(cause))),
+            Err(cause) => return Err(Gpu::headless().map_or_else(Into::into, |_| failure(cause))),
         };
         let gpu = Gpu::for_surface(&instance, &surface)?;
         let config = surface.get_default_config(&gpu.adapter, x, y);
@@ -95,7 +95,7 @@ impl Screen {
 
     /// A second device that could draw to this window.
     pub(super) fn another_gpu(&self) -> Result<Gpu> {
-        Gpu::for_surface(&self.instance, self.surface()?)
+        Ok(Gpu::for_surface(&self.instance, self.surface()?)?)
     }
 
     /// Draws with another device from now on.

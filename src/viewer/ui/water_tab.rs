@@ -6,11 +6,11 @@ use serde_json::Value;
 use super::form::{Form, dial, row};
 use super::panel::{WIDTH, tool_bar};
 use super::theme::section;
-use crate::passes::water::beaufort_height;
 use crate::scene::Color;
 use crate::viewer::session::Session;
 use crate::viewer::tools::Tool;
 use crate::viewer::tools::lake::lowest_level;
+use eyewall_render::beaufort_height;
 
 pub(super) fn show(ui: &mut Ui, form: &mut Form, session: &mut Session) {
     let range = session.world.ground.as_ref().map(|ground| ground.range.map(f64::from));

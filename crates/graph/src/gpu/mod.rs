@@ -1,0 +1,167 @@
+//! The device, and what it takes to run a shader on it.
+
+mod lavapipe;
+mod layout;
+pub mod pipelines;
+pub mod program;
+pub mod readback;
+mod relay;
+pub mod shaders;
+#[cfg(test)]
+mod tests;
+pub mod uniform;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+use relay::Relay;
+
+use crate::{Error, Result};
+
+const NO_ADAPTER: &str = "no graphics adapter was found. Install your GPU's Vulkan driver; with no \
+    GPU, install Mesa's software one (Debian and Ubuntu: apt install mesa-vulkan-drivers libvulkan1)";
+
+#[derive(Clone)]
+pub struct Gpu {
+    pub adapter: wgpu::Adapter,
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    /// The first error since the last check. wgpu would otherwise panic with it.
+    failure: Arc<Mutex<Option<String>>>,
+    /// Why the device can no longer be used.
+    loss: Arc<OnceLock<String>>,
+    relay: Arc<Mutex<Relay>>,
+    is_lavapipe: bool,
+}
+
+impl Gpu {
+    pub fn instance(display: Option<Box<dyn wgpu::wgt::WgpuHasDisplayHandle>>) -> wgpu::Instance {
+        let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+        descriptor.flags = wgpu::InstanceFlags::empty();
+        if let Some(display) = display {
+            descriptor = descriptor.with_display_handle(display);
+        }
+        wgpu::Instance::new(descriptor.with_env())
+    }
+
+    pub fn headless() -> Result<Self> {
+        Self::open(&Self::instance(None), None)
+    }
+
+    pub fn for_surface(instance: &wgpu::Instance, surface: &wgpu::Surface) -> Result<Self> {
+        Self::open(instance, Some(surface))
+    }
+
+    fn open(instance: &wgpu::Instance, surface: Option<&wgpu::Surface>) -> Result<Self> {
+        let adapter =
+            pollster::block_on(
+                instance.request_adapter(&wgpu::RequestAdapterOptions {
+                    power_preference: wgpu::PowerPreference::from_env()
+                        .unwrap_or(wgpu::PowerPreference::HighPerformance),
+                    compatible_surface: surface,
+                    ..Default::default()
+                }),
+            )
+            .map_err(|_| Error::from(NO_ADAPTER))?;
+        let offered = adapter.limits();
+        let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
+            label: Some("eyewall"),
+            required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
+            // The default limits, but for sizes and the number of textures, which take what there is.
+            required_limits: wgpu::Limits {
+                max_buffer_size: offered.max_buffer_size,
+                max_storage_buffer_binding_size: offered.max_storage_buffer_binding_size,
+                max_sampled_textures_per_shader_stage:
+                    offered.max_sampled_textures_per_shader_stage,
+                ..wgpu::Limits::default().using_resolution(offered.clone())
+            },
+            memory_hints: wgpu::MemoryHints::MemoryUsage,
+            ..Default::default()
+        }))
+        .map_err(|cause| {
+            Error::from(format!("{} cannot run eyewall: {cause}", adapter.get_info().name))
+        })?;
+
+        let failure = Arc::new(Mutex::new(None));
+        let slot = failure.clone();
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+            slot.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(error.to_string());
+        }));
+        let loss = Arc::new(OnceLock::new());
+        let slot = loss.clone();
+        device.set_device_lost_callback(move |reason, cause| {
+            _ = slot.set(if cause.is_empty() { format!("{reason:?}") } else { cause });
+        });
+        let relay = Arc::new(Mutex::new(Relay::new(&device, &queue)));
+        let is_lavapipe = adapter.get_info().driver == "llvmpipe";
+        Ok(Self { adapter, device, queue, failure, loss, relay, is_lavapipe })
+    }
+
+    pub fn name(&self) -> String {
+        self.adapter.get_info().name
+    }
+
+    /// A texture to draw in, as a window's is.
+    pub fn target(&self, size: glam::UVec2, format: wgpu::TextureFormat) -> wgpu::Texture {
+        self.device.create_texture(&wgpu::TextureDescriptor {
+            label: Some("target"),
+            size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
+            view_formats: &[],
+        })
+    }
+
+    pub fn is_software(&self) -> bool {
+        self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
+    }
+
+    /// Stays true once it is: only a new device can draw after that.
+    pub fn is_lost(&self) -> bool {
+        self.loss.get().is_some()
+    }
+
+    /// How far into its range of a buffer a uniform's fields must begin.
+    pub fn uniform_lead(&self) -> usize {
+        if self.is_lavapipe { lavapipe::LEAD_BYTES as usize } else { 0 }
+    }
+
+    pub fn submit(&self, mut encoder: wgpu::CommandEncoder) {
+        let mut relay = self.relay();
+        relay.hand_on(&mut encoder);
+        self.queue.submit([encoder.finish()]);
+    }
+
+    /// Reports what went wrong on the device since the last call.
+    pub fn check(&self) -> Result<()> {
+        let failure = self.failure.lock().unwrap_or_else(PoisonError::into_inner).take();
+        match (self.is_lost(), failure) {
+            (true, _) => Err(self.lose("")),
+            (_, Some(cause)) => Err(Error::from(format!("the GPU refused the frame: {cause}"))),
+            (_, None) => Ok(()),
+        }
+    }
+
+    /// Blocks until all submitted work is done.
+    pub fn wait(&self) -> Result<()> {
+        self.check()?;
+        // wgpu panics if the device is lost during the wait.
+        let poll = AssertUnwindSafe(|| self.device.poll(wgpu::PollType::wait_indefinitely()));
+        catch_unwind(poll)
+            .map_err(|_| self.lose("it failed while drawing"))?
+            .map_err(|cause| Error::from(format!("the GPU stopped answering: {cause}")))?;
+        self.check()
+    }
+
+    /// Gives the device up. The first cause stands.
+    fn lose(&self, cause: &str) -> Error {
+        Error::from(format!("the GPU was lost: {}", self.loss.get_or_init(|| cause.to_owned())))
+    }
+
+    fn relay(&self) -> MutexGuard<'_, Relay> {
+        self.relay.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,0 +1,170 @@
+//! Pipelines, compiled on first use and kept.
+
+use std::borrow::Cow;
+
+use super::program::Program;
+use super::{Gpu, lavapipe, layout};
+use crate::hashing::HashMap;
+
+/// The folder of shaders that may hold a stranger's code, whose loops might never end.
+const UNTRUSTED: &str = "user/";
+
+/// The fixed-function state of a draw.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct RasterState {
+    pub targets: Vec<Option<wgpu::ColorTargetState>>,
+    pub depth: Option<wgpu::DepthStencilState>,
+    pub primitive: wgpu::PrimitiveState,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct PipelineKey {
+    pub program: &'static str,
+    /// Values of `override` constants.
+    pub constants: Vec<(&'static str, u32)>,
+    /// None for compute.
+    pub raster: Option<RasterState>,
+}
+
+#[derive(Clone)]
+pub enum Pipeline {
+    Compute(wgpu::ComputePipeline),
+    Render(wgpu::RenderPipeline),
+}
+
+impl Pipeline {
+    pub fn layout(&self) -> wgpu::BindGroupLayout {
+        match self {
+            Self::Compute(pipeline) => pipeline.get_bind_group_layout(0),
+            Self::Render(pipeline) => pipeline.get_bind_group_layout(0),
+        }
+    }
+}
+
+/// A pipeline, ready to be bound.
+#[derive(Clone)]
+pub struct Compiled {
+    /// No other has the same.
+    pub number: usize,
+    pub pipeline: Pipeline,
+    /// A binding that wants any uniform buffer, and never reads it.
+    pub spacer: Option<u32>,
+}
+
+/// A program on the device: what all its pipelines share.
+struct Loaded {
+    module: wgpu::ShaderModule,
+    layout: wgpu::PipelineLayout,
+    spacer: Option<u32>,
+}
+
+#[derive(Default)]
+pub struct Pipelines {
+    programs: HashMap<&'static str, Loaded>,
+    pipelines: HashMap<PipelineKey, Compiled>,
+    compiled: usize,
+}
+
+impl Pipelines {
+    pub fn get(&mut self, gpu: &Gpu, program: &Program, key: &PipelineKey) -> Compiled {
+        if let Some(found) = self.pipelines.get(key) {
+            return found.clone();
+        }
+        log::debug!("compiling {} {:?}", program.name, key.constants);
+        let loaded = self.programs.entry(program.name).or_insert_with(|| load(gpu, program));
+        let made = Compiled {
+            number: self.compiled,
+            pipeline: compile(&gpu.device, loaded, program, key),
+            spacer: loaded.spacer,
+        };
+        self.compiled += 1;
+        self.pipelines.insert(key.clone(), made.clone());
+        made
+    }
+
+    /// For a program whose text has changed.
+    pub fn forget(&mut self, program: &str) {
+        self.programs.remove(program);
+        self.pipelines.retain(|key, _| key.program != program);
+    }
+
+    pub fn count(&self) -> usize {
+        self.pipelines.len()
+    }
+}
+
+fn load(gpu: &Gpu, program: &Program) -> Loaded {
+    let (ir, spacer) =
+        if gpu.is_lavapipe { lavapipe::adapted(program) } else { (program.ir.clone(), None) };
+    let layout = layout::create(&gpu.device, program, &ir, spacer);
+    let descriptor = wgpu::ShaderModuleDescriptor {
+        label: Some(program.name),
+        source: wgpu::ShaderSource::Naga(Cow::Owned(ir)),
+    };
+    let checks = wgpu::ShaderRuntimeChecks {
+        force_loop_bounding: program.name.starts_with(UNTRUSTED),
+        ..wgpu::ShaderRuntimeChecks::checked()
+    };
+    // SAFETY: every loop in our own shaders counts up to a bound. wgpu's guard against endless
+    // loops, the only check that they go without, keeps drivers from unrolling them.
+    let module = unsafe { gpu.device.create_shader_module_trusted(descriptor, checks) };
+    Loaded { module, layout, spacer }
+}
+
+fn compile(
+    device: &wgpu::Device,
+    Loaded { module, layout, .. }: &Loaded,
+    program: &Program,
+    key: &PipelineKey,
+) -> Pipeline {
+    let constants: Vec<_> =
+        key.constants.iter().map(|&(name, value)| (name, f64::from(value))).collect();
+    let options = wgpu::PipelineCompilationOptions {
+        constants: &constants,
+        zero_initialize_workgroup_memory: false,
+    };
+    let Some(raster) = &key.raster else {
+        return Pipeline::Compute(device.create_compute_pipeline(
+            &wgpu::ComputePipelineDescriptor {
+                label: Some(program.name),
+                layout: Some(layout),
+                module,
+                entry_point: program.entry.as_deref(),
+                compilation_options: options,
+                cache: None,
+            },
+        ));
+    };
+    let buffers: Vec<_> = program
+        .vertex_streams
+        .iter()
+        .map(|stream| {
+            Some(wgpu::VertexBufferLayout {
+                array_stride: stream.stride,
+                step_mode: stream.step,
+                attributes: &stream.attributes,
+            })
+        })
+        .collect();
+    Pipeline::Render(device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label: Some(program.name),
+        layout: Some(layout),
+        vertex: wgpu::VertexState {
+            module,
+            entry_point: program.vertex_entry.as_deref(),
+            compilation_options: options.clone(),
+            buffers: &buffers,
+        },
+        primitive: raster.primitive,
+        depth_stencil: raster.depth.clone(),
+        multisample: Default::default(),
+        fragment: program.entry.as_deref().map(|entry| wgpu::FragmentState {
+            module,
+            entry_point: Some(entry),
+            compilation_options: options,
+            targets: &raster.targets,
+        }),
+        multiview_mask: None,
+        cache: None,
+    }))
+}

@@ -1,0 +1,16 @@
+//! What the unit tests share.
+
+use std::sync::LazyLock;
+
+use crate::gpu::Gpu;
+use proptest::test_runner::{Config, RngSeed};
+
+/// Property tests try the same cases on every run.
+pub(crate) fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1023), failure_persistence: None, ..Config::default() }
+}
+
+pub(crate) fn gpu() -> Gpu {
+    static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::headless().unwrap());
+    GPU.clone()
+}

@@ -1,0 +1,94 @@
+//! Lines and rings from GeoJSON: RFC 7946, and the older files that name a map of their own.
+
+use glam::DVec2;
+use serde_json::Value;
+
+use super::heightmap::Heightmap;
+use super::source::Source;
+use crate::diagnostic::Result;
+use crate::geo::Crs;
+use crate::import::Location;
+
+const MAX_BYTES: u64 = 16 << 20;
+/// No point is more metres from the terrain's centre than a scene can write.
+const FARTHEST: f64 = 1e7;
+
+/// The x and z of the points of every line, and of every ring of a polygon. There is at least one.
+pub fn lines(location: &Location, survey: &Heightmap) -> Result<Vec<Vec<DVec2>>> {
+    let source = Source::new(location)?;
+    if source.length > MAX_BYTES {
+        return Err(source.error(
+            "it is past the limit of 16 MiB for GeoJSON; keep only the lines that you need",
+        ));
+    }
+    let document: Value = serde_json::from_str(&source.text(MAX_BYTES)?).map_err(|cause| {
+        source.error(format!(
+            "it is not GeoJSON ({cause}); `ogr2ogr OUT.geojson IN` converts other formats"
+        ))
+    })?;
+    let mut lines = Vec::new();
+    gather(&document, &mut lines).ok_or_else(|| {
+        source.error("some of its coordinates are not lists of two numbers; export it again")
+    })?;
+    lines.retain(|line| line.len() >= 2);
+    if lines.is_empty() {
+        return Err(source.error("it holds no line or polygon"));
+    }
+    let Some(terrain) = survey.georeference.as_ref().map(|place| &place.crs) else {
+        return Err(source.error("the terrain has no map coordinates; give the points as [x, z]"));
+    };
+    let is_on_globe = lines.iter().flatten().all(|it| it.x.abs() <= 360.0 && it.y.abs() <= 90.0);
+    let named = document["crs"]["properties"]["name"].as_str().and_then(|name| Crs::parse(name).0);
+    // Other coordinates can only be the terrain's own.
+    let crs = named.filter(Crs::is_on_earth).or(is_on_globe.then(|| Crs::lon_lat().clone()));
+    let crs = crs.filter(|_| is_on_globe || terrain.is_on_earth());
+    if crs.is_some() && !terrain.is_on_earth() {
+        let message = "it is in longitude and latitude, but the terrain's coordinate system is not \
+                       known; set terrain.crs";
+        return Err(source.error(message));
+    }
+    for point in lines.iter_mut().flatten() {
+        let place = match &crs {
+            Some(crs) => survey.place_from(*point, crs),
+            None => survey.place_from_map(*point),
+        };
+        *point = place.filter(|place| place.abs().max_element() <= FARTHEST).ok_or_else(|| {
+            source.error(format!("its point {point} is far from the terrain; {ORDER}"))
+        })?;
+    }
+    let reach = -survey.lattice().first + survey.cell_size;
+    let (least, most) = (lines.iter().flatten())
+        .fold((DVec2::MAX, DVec2::MIN), |(least, most), &it| (least.min(it), most.max(it)));
+    if least.cmpgt(reach).any() || most.cmplt(-reach).any() {
+        return Err(source.error(format!("it lies wholly outside the terrain; {ORDER}")));
+    }
+    Ok(lines)
+}
+
+const ORDER: &str = "check that longitude comes before latitude";
+
+/// None if a line is not made of positions.
+fn gather(object: &Value, lines: &mut Vec<Vec<DVec2>>) -> Option<()> {
+    let depth = match object["type"].as_str().unwrap_or_default().to_lowercase().as_str() {
+        "linestring" => 0,
+        "multilinestring" | "polygon" => 1,
+        "multipolygon" => 2,
+        "feature" => return gather(&object["geometry"], lines),
+        _ => {
+            let lists = [&object["features"], &object["geometries"], object];
+            let mut members = lists.into_iter().filter_map(Value::as_array).flatten();
+            return members.try_for_each(|member| gather(member, lines));
+        }
+    };
+    gather_nested(&object["coordinates"], depth, lines)
+}
+
+fn gather_nested(list: &Value, depth: u8, lines: &mut Vec<Vec<DVec2>>) -> Option<()> {
+    let mut members = list.as_array()?.iter();
+    if depth > 0 {
+        return members.try_for_each(|member| gather_nested(member, depth - 1, lines));
+    }
+    let points = members.map(|point| Some(DVec2::new(point[0].as_f64()?, point[1].as_f64()?)));
+    lines.push(points.collect::<Option<_>>()?);
+    Some(())
+}

@@ -1,0 +1,147 @@
+//! Every other format, through the user's own GDAL: `gdalinfo` gives the header, and
+//! `gdal_translate` turns the area that is wanted into a TIFF.
+
+use std::ffi::OsString;
+use std::io::ErrorKind;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use glam::IVec2;
+use serde_json::Value;
+
+use super::{Format, Raster, from_geotransform};
+use crate::diagnostic::Result;
+use crate::geo::{Area, Vertical, metres_in};
+use crate::import::Location;
+use crate::import::reading::Reading;
+use crate::import::source::Source;
+
+pub(super) const EXTENSIONS: [&str; 22] = [
+    "vrt", "bil", "bsq", "bip", "flt", "nc", "img", "dem", "dt0", "dt1", "dt2", "grd", "bag", "bt",
+    "ter", "sdat", "rst", "gpkg", "jp2", "j2k", "ecw", "sid",
+];
+/// Unit tests do without it, so that they are quick and alike on every machine.
+const GDALINFO: &str = if cfg!(test) { "absent-gdalinfo" } else { "gdalinfo" };
+/// Among several grids in a file, the heights have one of these names.
+const HEIGHTS: [&str; 7] = ["elevation", "z", "height", "dem", "topo", "altitude", "band1"];
+
+/// What GDAL calls a file, or a grid within one.
+pub(in crate::import) struct Dataset(OsString);
+
+/// `what` says why the file is not read without GDAL.
+pub(super) fn open(source: &Source, what: &str, reading: &Reading) -> Result<Raster> {
+    let Location::Disk(path) = &source.location else {
+        return Err(source.error("it is not a grid of heights or a picture"));
+    };
+    // A whole path cannot be taken for an option.
+    let whole = std::path::absolute(path).map_err(|cause| source.error(cause))?;
+    let describe = |name: &OsString| {
+        let output = run(Command::new(GDALINFO).arg("-json").arg(name), source, what)?;
+        serde_json::from_slice::<Value>(&output)
+            .map_err(|cause| source.error(format!("GDAL's account of it is not JSON: {cause}")))
+    };
+    let mut name = whole.into_os_string();
+    let mut info = describe(&name)?;
+    if info["bands"][0].is_null() {
+        name = choose_grid(source, &info)?.into();
+        info = describe(&name)?;
+    }
+    for file in info["files"].as_array().into_iter().flatten().filter_map(Value::as_str) {
+        // One that is missing is reported when its samples are read.
+        reading.source(&Location::Disk(file.into())).ok();
+    }
+    let size = [0, 1].map(|axis| info["size"][axis].as_u64().unwrap_or(0));
+    let mut raster = Raster::new(source, size, Format::Gdal(Dataset(name)))?;
+    let transform = serde_json::from_value(info["geoTransform"].clone()).ok();
+    raster.map_from_sample =
+        transform.map(from_geotransform).filter(|it| it.matrix2.determinant().is_normal());
+    let (crs, vertical) = reading.crs(info["coordinateSystem"]["wkt"].as_str().unwrap_or_default());
+    raster.crs = crs;
+    let (band, meaning) = (&info["bands"][0], &mut raster.meaning);
+    (meaning.factor, meaning.offset) = (band["scale"].as_f64(), band["offset"].as_f64());
+    let metres = band["unit"].as_str().and_then(metres_in);
+    let is_depth = band["metadata"][""]["positive"] == "down";
+    meaning.vertical = Vertical { metres, is_depth }.or(vertical);
+    meaning.is_survey = raster.map_from_sample.is_some()
+        || !matches!(band["type"].as_str(), Some("Byte" | "UInt16"));
+    Ok(raster)
+}
+
+fn choose_grid<'a>(source: &Source, info: &'a Value) -> Result<&'a str> {
+    let entries = info["metadata"]["SUBDATASETS"].as_object().into_iter().flatten();
+    let names: Vec<&str> = entries
+        .filter(|(key, _)| key.ends_with("_NAME"))
+        .filter_map(|(_, it)| it.as_str())
+        .collect();
+    let variable = |name: &'a str| name.rsplit([':', '/']).next().unwrap_or(name);
+    let named = |wanted: &&str| names.iter().find(|it| variable(it).eq_ignore_ascii_case(wanted));
+    match (HEIGHTS.iter().find_map(named), names.first()) {
+        (Some(name), _) => Ok(name),
+        (None, None) => Err(source.error("it holds no grid")),
+        (None, Some(first)) => Err(source.error(format!(
+            "it holds several grids ({}); take one out with `gdal_translate {} OUT.tif`",
+            Vec::from_iter(names.iter().map(|name| variable(name))).join(", "),
+            for_shell(first)
+        ))),
+    }
+}
+
+impl Dataset {
+    pub(super) fn translate(
+        &self,
+        source: &Source,
+        area: Area,
+        size: IVec2,
+        reading: &Reading,
+    ) -> Result<Source> {
+        let copy = reading.scratch(source)?.join("converted.tif");
+        let window = [area.first, area.size()].into_iter().flat_map(|pair| pair.to_array());
+        let mut command = Command::new("gdal_translate");
+        command.args(["-q", "-of", "GTiff", "-co", "BIGTIFF=IF_SAFER", "-srcwin"]);
+        command.args(window.map(|number| number.to_string()));
+        if size != area.size() {
+            command.args(["-r", "average", "-outsize", &size.x.to_string(), &size.y.to_string()]);
+        }
+        run(command.arg(&self.0).arg(&copy), source, "this kind of file")?;
+        Source::new(&Location::Disk(copy))
+    }
+}
+
+/// What the command prints.
+fn run(command: &mut Command, source: &Source, what: &str) -> Result<Vec<u8>> {
+    let output = command.stdin(Stdio::null()).output().map_err(|cause| {
+        if cause.kind() != ErrorKind::NotFound {
+            return source.error(format!("GDAL, which reads {what}, cannot be run: {cause}"));
+        }
+        let path = source.to_string();
+        let converted = Path::new(&path).with_file_name(format!("{}-converted.tif", source.stem()));
+        source.error(format!(
+            "{what} is read through GDAL, which is not on the PATH; install it, or convert the \
+             file where it is installed: `gdal_translate -co COMPRESS=DEFLATE {} {}`",
+            for_shell(&path),
+            for_shell(&converted.to_string_lossy())
+        ))
+    })?;
+    let complaints = String::from_utf8_lossy(&output.stderr);
+    // GDAL goes on, and succeeds, past a part of a mosaic that it cannot read.
+    match complaints.lines().find(|line| line.starts_with("ERROR")) {
+        None if output.status.success() => Ok(output.stdout),
+        complaint => Err(source.error(format!(
+            "neither eyewall nor GDAL can read it ({}); use a GeoTIFF, or another grid that \
+             `gdal_translate` can convert",
+            complaint.unwrap_or("GDAL gave no reason")
+        ))),
+    }
+}
+
+/// A path as one word of a command.
+fn for_shell(path: &str) -> String {
+    let path = if path.starts_with('-') { format!("./{path}") } else { path.to_owned() };
+    if path.chars().all(|letter| letter.is_alphanumeric() || "/._-".contains(letter)) {
+        path
+    } else if cfg!(windows) {
+        format!("\"{}\"", path.replace('"', "\\\""))
+    } else {
+        format!("'{}'", path.replace('\'', "'\\''"))
+    }
+}

@@ -1,0 +1,167 @@
+//! From the paths that a scene gives to the grids that they hold: each file, and the tiles in each
+//! folder or archive, among whatever else came with the download.
+
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+use super::{Format, Raster, archive, asc, gdal, start, xyz};
+use crate::diagnostic::{Error, Result};
+use crate::import::reading::Reading;
+use crate::import::source::Source;
+use crate::import::{Location, RasterOptions};
+
+/// Folders within folders, and archives within archives.
+const MAX_DEPTH: usize = 6;
+const MAX_FILES: usize = 100_000;
+const TIFF: [&str; 2] = ["tif", "tiff"];
+const TEXT: [&str; 3] = ["txt", "csv", "dat"];
+/// How the names end of the layers that ASTER, ALOS and Copernicus ship beside their heights.
+const OTHER_LAYERS: [&str; 9] =
+    ["_num", "_msk", "_stk", "_wbm", "_edm", "_flm", "_hem", "_ql", "_hillshade"];
+
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::import) enum Wanted {
+    Heights,
+    Photos,
+}
+
+/// At least one, in the order of `locations` and then of their names.
+pub(in crate::import) fn open(
+    locations: &[Location],
+    wanted: Wanted,
+    keys: &RasterOptions,
+    reading: &Reading,
+) -> Result<Vec<Raster>> {
+    let search = Search { wanted, keys, reading };
+    let found = all(locations, |location| match location {
+        Location::Disk(path) if path.is_dir() || has_extension(path, &archive::EXTENSIONS) => {
+            search.tiles_in(path)
+        }
+        _ => Ok(vec![Raster::open(&reading.source(location)?, keys, reading)?]),
+    })?;
+    let found: Vec<Raster> = found.into_iter().flatten().collect();
+    if found.is_empty() {
+        return Err(Error::new("the list is empty; name a file or a folder in it"));
+    }
+    Ok(found)
+}
+
+/// Works in parallel, and reports the first error whichever came soonest.
+fn all<T: Sync, U: Send>(
+    items: &[T],
+    work: impl Fn(&T) -> Result<U> + Sync + Send,
+) -> Result<Vec<U>> {
+    items.par_iter().map(work).collect::<Vec<_>>().into_iter().collect()
+}
+
+fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|own| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)))
+}
+
+struct Search<'a> {
+    wanted: Wanted,
+    keys: &'a RasterOptions,
+    reading: &'a Reading,
+}
+
+impl Search<'_> {
+    fn tiles_in(&self, folder: &Path) -> Result<Vec<Raster>> {
+        let mut files = Vec::new();
+        self.list(folder, 0, &mut files)?;
+        // A download may hold its grid in several formats, and previews: the first kind found is used.
+        let kinds = match self.wanted {
+            Wanted::Heights => vec![
+                [&TIFF[..], &["hgt", "asc", "xyz"]].concat(),
+                TEXT.into(),
+                gdal::EXTENSIONS.into(),
+                vec!["png", "webp", "exr", "raw", "r16", "r32"],
+            ],
+            Wanted::Photos => {
+                vec![[&TIFF[..], &["png", "jpg", "jpeg", "webp"]].concat(), gdal::EXTENSIONS.into()]
+            }
+        };
+        let mut unplaced = Vec::new();
+        for kind in kinds {
+            // ArcInfo keeps a grid as a folder, which GDAL opens by its header.
+            let is_of_kind = |path: &&PathBuf| {
+                has_extension(path, &kind)
+                    || (kind == gdal::EXTENSIONS && path.ends_with("hdr.adf"))
+            };
+            let files = Vec::from_iter(files.iter().filter(is_of_kind));
+            let tiles = all(&files, |path| self.tile(path))?.into_iter().flatten();
+            let (mut placed, others): (Vec<_>, _) =
+                tiles.partition(|it| it.map_from_sample.is_some());
+            if placed.iter().any(|tile| self.suits(tile)) {
+                placed.retain(|tile| self.suits(tile));
+            }
+            if !placed.is_empty() {
+                for other in &others {
+                    self.reading
+                        .notice(&other.source, "it has no map coordinates, and is left out");
+                }
+                return Ok(placed);
+            }
+            unplaced.extend(others);
+        }
+        let what = if self.wanted == Wanted::Heights { "elevation files" } else { "photos" };
+        match unplaced.len() {
+            1 => Ok(unplaced),
+            0 => Err(Error::file("read", folder, format!("it holds no {what}"))),
+            _ => Err(Error::file(
+                "read",
+                folder,
+                format!("its {what} have no map coordinates; name one"),
+            )),
+        }
+    }
+
+    fn list(&self, path: &Path, depth: usize, files: &mut Vec<PathBuf>) -> Result<()> {
+        if depth > MAX_DEPTH {
+            return Ok(());
+        }
+        let location = Location::Disk(path.to_owned());
+        if path.is_dir() {
+            self.reading.note_source(&location);
+            let entries = path.read_dir().map_err(|cause| Error::file("read", path, cause))?;
+            let mut names: Vec<_> = entries.flatten().map(|entry| entry.file_name()).collect();
+            // macOS packs a hidden twin with each file.
+            names.retain(|name| !name.to_string_lossy().starts_with('.') && name != "__MACOSX");
+            names.sort();
+            names.iter().try_for_each(|name| self.list(&path.join(name), depth + 1, files))
+        } else if has_extension(path, &archive::EXTENSIONS) {
+            let folder = archive::unpack(&self.reading.source(&location)?, self.reading)?;
+            self.list(&folder, depth + 1, files)
+        } else if files.len() < MAX_FILES {
+            files.push(path.to_owned());
+            Ok(())
+        } else {
+            Err(Error::file("read", path, "its folder is past the limit of 100,000 files"))
+        }
+    }
+
+    /// None for a file that is not what is wanted.
+    fn tile(&self, path: &Path) -> Result<Option<Raster>> {
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+        if OTHER_LAYERS.iter().any(|ending| stem.ends_with(ending)) {
+            return Ok(None);
+        }
+        let source = Source::new(&Location::Disk(path.to_owned()))?;
+        if has_extension(path, &TEXT) {
+            let start = start(&source)?;
+            if !asc::begins(&start) && !xyz::begins(&start) {
+                return Ok(None);
+            }
+        }
+        let raster = Raster::open(&source, self.keys, self.reading)?;
+        self.reading.note_source(&source.location);
+        let is_exported = matches!(&raster.format, Format::Tiff(tiff) if tiff.is_ours);
+        Ok((!is_exported).then_some(Raster { is_found: true, ..raster }))
+    }
+
+    /// Heights and photos may share a folder.
+    fn suits(&self, raster: &Raster) -> bool {
+        let Format::Tiff(tiff) = &raster.format else { return true };
+        tiff.is_picture() == (self.wanted == Wanted::Photos || self.keys.encoding.is_some())
+    }
+}

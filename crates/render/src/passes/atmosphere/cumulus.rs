@@ -1,0 +1,202 @@
+//! Fair-weather cloud with volume, from the storm's own march, and its shadow.
+
+use glam::{UVec2, UVec3, Vec2, Vec3};
+use half::f16;
+use rayon::prelude::*;
+
+use crate::camera::View;
+use crate::gpu::uniform::uniform;
+use crate::graph::{Bake, Bindings, Graph, Persistent, Texture, TextureShape};
+use crate::passes::atmosphere::sky::Sky;
+use crate::passes::atmosphere::storm::{self, CloudHistory, Drift, Random, Storm, march};
+use crate::passes::{Memo, Stage, binds};
+use crate::world::Shared;
+
+/// As in `cumulus/lib/layer.wgsl`.
+const TILE_M: f32 = 20_000.0;
+const FOOTPRINT_SIDE: u32 = 160;
+const HEAPS_SIZE: UVec3 = UVec3::new(256, 32, 256);
+const SHADOW_SIDE: u32 = 384;
+const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+/// Above the sea, or else the lowest ground.
+const USUAL_BASE_M: f32 = 1200.0;
+/// The wind aloft, over that on the ground.
+const DRIFT_GAIN: f64 = 2.0;
+const RISE_TILES_PER_SECOND: f64 = 0.0016;
+
+uniform! {
+    struct CumulusUniform {
+        origin: Vec3,
+        rise: f32,
+    }
+}
+
+uniform! {
+    struct GrowthUniform {
+        metres: f32,
+    }
+}
+
+uniform! {
+    struct BeamsUniform {
+        toward_sun: Vec3,
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct State {
+    footprints: Memo<(), Footprints>,
+    heaps: Bake<(Shared<Footprints>, Persistent<Texture>, f32), Texture>,
+    shadow: Bake<(Persistent<Texture>, Vec3), Texture>,
+}
+
+/// Kilometres from each texel to the edge of the nearest heap's foot.
+struct Footprints {
+    texels: Vec<f16>,
+    rising: Vec<f32>,
+}
+
+/// A layer that is drawn.
+pub(crate) struct Cumulus {
+    pub(crate) origin: Vec3,
+    pub(crate) shadow: Texture,
+    bindings: Bindings,
+}
+binds!(Cumulus);
+
+impl Cumulus {
+    /// Whether any moment of the scene has it.
+    pub(crate) fn is_wanted(stage: &Stage) -> bool {
+        stage.world.scene.span("sky.cumulus", stage.keys.sky.cumulus.into())[1] > 0.0
+    }
+
+    pub(crate) fn drift(stage: &Stage) -> Drift {
+        Drift::with_wind(stage.keys.wind.toward() * stage.keys.wind.speed * DRIFT_GAIN as f32)
+    }
+
+    pub(crate) fn prepare(
+        graph: &mut Graph,
+        stage: &Stage,
+        state: &mut State,
+        storm: &mut storm::State,
+    ) -> Option<Self> {
+        if !Self::is_wanted(stage) || !stage.shot.effects.clouds {
+            return None;
+        }
+        let (detail, slopes) = storm::detail(graph, storm);
+        let footprints = state.footprints.get((), |()| Footprints::scatter());
+        let inputs = (footprints, graph.persist(&detail), stage.keys.sky.cumulus);
+        let heaps = state.heaps.get(graph, inputs, bake_heaps);
+        let inputs = (graph.persist(&heaps), stage.daylight.toward_sun);
+        let shadow = state.shadow.get(graph, inputs, bake_shadow);
+
+        let drift = (stage.wind_run * DRIFT_GAIN).map(|it| it.rem_euclid(TILE_M.into())).as_vec2();
+        let base = stage.keys.sky.cloud_base.unwrap_or(stage.floor + USUAL_BASE_M);
+        let origin = Vec3::new(drift.x, base, drift.y);
+        let rise = (stage.shot.time * RISE_TILES_PER_SECOND).rem_euclid(1.0) as f32;
+        let mut bindings = Bindings::default();
+        bindings
+            .uniform(graph, "cumulus", &CumulusUniform { origin, rise })
+            .read("heaps", &heaps)
+            .read("storm_detail", &detail)
+            .read("storm_detail_slopes", &slopes);
+        Some(Self { origin, shadow, bindings })
+    }
+
+    /// Lays it over a view's light. Also gives its depth.
+    pub(crate) fn draw(
+        &self,
+        graph: &mut Graph,
+        stage: &Stage,
+        view: &View,
+        (sky, storm): (&Sky, &Storm),
+        light: &Texture,
+        history: Option<&mut CloudHistory>,
+    ) -> (Texture, Texture) {
+        let mut inputs = Bindings::default();
+        inputs.with(sky).with(storm).with(self).read("light", light);
+        let (kind, history) =
+            ((&march::CUMULUS, march::steps(stage, view)), history.zip(Some(Self::drift(stage))));
+        let marched = march::cloud(graph, stage, view, kind, &inputs, history);
+        let mut result = graph.texture_like(light);
+        (stage.pass(graph, view, "cumulus composite", "storm/composite::cumulus"))
+            .with(&marched)
+            .read("light", light)
+            .constant("IS_SOLID", stage.keys.storm.is_some())
+            .target(&mut result)
+            .draw_fullscreen();
+        (result, marched.depth)
+    }
+}
+
+impl Footprints {
+    /// Heaps of many sizes, far more of them small than large, each a cluster of discs.
+    fn scatter() -> Self {
+        /// Along each side of the tile, one to a square so that no part of the sky is left bare.
+        const HEAPS: u32 = 8;
+        const DISCS_A_HEAP: usize = 5;
+        const RADII_M: [f32; 2] = [170.0, 1350.0];
+        let mut random = Random::new(1);
+        let mut discs = Vec::new();
+        for square in (0..HEAPS * HEAPS).map(|it| UVec2::new(it % HEAPS, it / HEAPS).as_vec2()) {
+            let centre = (square + Vec2::new(random.unit(), random.unit())) * TILE_M / HEAPS as f32;
+            let radius = RADII_M[0] * (RADII_M[1] / RADII_M[0]).powf(random.unit());
+            discs.extend((0..DISCS_A_HEAP).map(|_| {
+                let offset = Vec2::new(random.unit(), random.unit()) - 0.5;
+                (centre + offset * (2.0 * radius + 500.0), radius * (0.35 + 0.65 * random.unit()))
+            }));
+        }
+        let distance = |index: u32| {
+            let place = UVec2::new(index % FOOTPRINT_SIDE, index / FOOTPRINT_SIDE).as_vec2() + 0.5;
+            let each = discs.iter().map(|&(centre, radius)| {
+                let offset = place / FOOTPRINT_SIDE as f32 - centre / TILE_M;
+                (offset - offset.round()).length() * TILE_M - radius
+            });
+            each.fold(f32::MAX, f32::min)
+        };
+        let mut rising: Vec<f32> =
+            (0..FOOTPRINT_SIDE.pow(2)).into_par_iter().map(distance).collect();
+        let texels = rising.iter().map(|metres| f16::from_f32(metres / 1000.0)).collect();
+        rising.sort_by(f32::total_cmp);
+        Self { texels, rising }
+    }
+
+    /// The metres by which they have to grow, to cover a share of the ground.
+    fn growth(&self, cover: f32) -> f32 {
+        /// Billows reach this far beyond a footprint, so none is left at a cover of 0, and no gap at 1.
+        const MARGIN_M: f32 = 300.0;
+        let margin = MARGIN_M * (2.0 * cover - 1.0).powi(31);
+        self.rising[(cover * (self.rising.len() - 1) as f32) as usize] + margin
+    }
+}
+
+fn bake_heaps(
+    graph: &mut Graph,
+    (footprints, detail, cover): &(Shared<Footprints>, Persistent<Texture>, f32),
+) -> Texture {
+    let shape = TextureShape::flat(UVec2::splat(FOOTPRINT_SIDE), wgpu::TextureFormat::R16Float);
+    let (map, detail) =
+        (graph.upload_texture("footprints", shape, &footprints.texels), graph.resume(detail));
+    let [mut distances, mut heaps] = ["cumulus distances", "cumulus shape"]
+        .map(|name| graph.texture(name, TextureShape::volume(HEAPS_SIZE, FORMAT)));
+    (graph.pass("cumulus bake", "cumulus/shape::distances"))
+        .uniform("growth", &GrowthUniform { metres: footprints.growth(*cover) })
+        .read("footprints", &map)
+        .read("storm_detail", &detail)
+        .write("result", &mut distances)
+        .dispatch(HEAPS_SIZE);
+    let pass = graph.pass("cumulus bake", "cumulus/shape::normals").read("heaps", &distances);
+    pass.write("result", &mut heaps).dispatch(HEAPS_SIZE);
+    heaps
+}
+
+fn bake_shadow(graph: &mut Graph, (heaps, toward_sun): &(Persistent<Texture>, Vec3)) -> Texture {
+    let (size, heaps) = (UVec2::splat(SHADOW_SIDE), graph.resume(heaps));
+    let mut shadow = graph.texture("cumulus shadow", TextureShape::flat(size, FORMAT));
+    (graph.pass("cumulus bake", "cumulus/shadow"))
+        .uniform("beams", &BeamsUniform { toward_sun: *toward_sun })
+        .read("heaps", &heaps)
+        .write("result", &mut shadow)
+        .dispatch_2d(size);
+    shadow
+}

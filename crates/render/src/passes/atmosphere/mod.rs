@@ -1,0 +1,11 @@
+//! Sky, cloud, haze and rain.
+
+pub(crate) mod cumulus;
+pub(crate) mod daylight;
+pub(crate) mod haze;
+pub(crate) mod mist;
+pub(crate) mod rain;
+pub(crate) mod rainfall;
+pub(crate) mod sky;
+pub(crate) mod storm;
+pub(crate) mod wetness;

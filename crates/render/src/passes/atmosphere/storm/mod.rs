@@ -1,0 +1,233 @@
+//! The eye of a storm: a wall of raymarched cloud, the orb on its axis, and lightning.
+//! `docs/storm.md` tells how the parts fit together.
+
+mod history;
+mod lightning;
+pub(crate) mod march;
+mod model;
+mod random;
+mod strikes;
+#[cfg(test)]
+mod tests;
+mod volumes;
+
+use glam::{Mat4, Vec2, Vec3, Vec3Swizzles, Vec4};
+pub(crate) use history::{CloudHistory, Drift};
+use lightning::Flash;
+use model::{DECK, Model, StormUniform};
+pub(crate) use random::Random;
+pub(crate) use volumes::State;
+pub(crate) use volumes::detail;
+
+use crate::camera::View;
+use crate::gpu::uniform::uniform;
+use crate::graph::{Bindings, Graph, Texture};
+use crate::passes::atmosphere::sky::Sky;
+use crate::passes::{Stage, Turn, binds};
+
+/// In model units, as is the next.
+const ORB_RADIUS: f32 = 60.0;
+const FLASH_RADIUS: f32 = 300.0;
+const FLASH_COLOR: Vec3 = Vec3::new(0.74, 0.72, 1.0);
+
+// Lights are given as they appear after exposure, by day and by night, so that they show in both.
+// These are irradiances at a kilometre.
+const ORB_LIGHT: [f32; 2] = [0.9, 2.4];
+const BOLT_LIGHT: [f32; 2] = [0.5, 1.1];
+const SHEET_LIGHT: [f32; 2] = [0.15, 0.3];
+const GLOW_LIGHT: [f32; 2] = [5.0, 6.0];
+/// The radiance of a bolt's channel.
+const CHANNEL_LIGHT: [f32; 2] = [60.0, 70.0];
+
+uniform! {
+    #[derive(Default)]
+    struct LightUniform {
+        shadow_from_world: Mat4,
+        lamps: [Vec4; 2],
+        intensities: [Vec4; 2],
+        deck: f32,
+        deck_thickness: f32,
+        shade: f32,
+    }
+}
+
+/// A point light in upright space.
+#[derive(Clone, Copy, Default)]
+struct Lamp {
+    position: Vec3,
+    /// Irradiance at a kilometre.
+    light: Vec3,
+}
+
+/// Offers what `storm/lib/light.wgsl` reads: the storm's shadow and its lamps. A scene with no
+/// storm has one too, which neither shades nor lights.
+pub(crate) struct Storm<'a> {
+    cloud: Option<Cloud<'a>>,
+    /// Where the orb and the flash are, if they shine.
+    pub(crate) lamps: [Option<Vec3>; 2],
+    bindings: Bindings,
+}
+binds!(Storm<'_>);
+
+/// A storm that is drawn.
+struct Cloud<'a> {
+    model: Model<'a>,
+    flash: Option<Flash>,
+    /// Its uniforms and volumes.
+    bindings: Bindings,
+}
+binds!(Cloud<'_>);
+
+impl<'a> Storm<'a> {
+    pub(crate) fn prepare(graph: &mut Graph, stage: &Stage<'a>, state: &mut State) -> Self {
+        let mut bindings = Bindings::default();
+        bindings.constant("STORM_LAMPS", if stage.keys.storm.is_some() { 2_u32 } else { 0 });
+        let Some(keys) = stage.keys.storm.as_ref().filter(|_| stage.shot.effects.storm) else {
+            let dark =
+                LightUniform { lamps: [Vec4::W; 2], deck_thickness: 1.0, ..Default::default() };
+            bindings.uniform(graph, "storm_light", &dark).read_or_blank("storm_shadow", None);
+            return Self { cloud: None, lamps: [None; 2], bindings };
+        };
+        let model = Model::new(stage, keys);
+        let flash = Flash::of(stage, &model);
+        let lamps = lamps(stage, &model, flash.as_ref());
+        let mut volumes = volumes::baked(graph, state, &model);
+        volumes
+            .uniform(graph, "storm", &storm_uniform(stage, &model, lamps))
+            .constant("FINE_DETAIL", false);
+        let shadow = state.shadow.get(graph, stage, Turn::STORM_SHADOW, |graph| {
+            volumes::shadow(graph, stage, &model, &volumes)
+        });
+        bindings
+            .uniform(graph, "storm_light", &light_uniform(stage, &model, lamps))
+            .read("storm_shadow", &shadow);
+        volumes.with(&bindings);
+        let lamps = [lamps[0], lamps[1]].map(|lamp| {
+            (lamp.light != Vec3::ZERO).then(|| model.world_from_upright(lamp.position))
+        });
+        Self { cloud: Some(Cloud { model, flash, bindings: volumes }), lamps, bindings }
+    }
+
+    pub(crate) fn is_drawn(&self) -> bool {
+        self.cloud.is_some()
+    }
+
+    pub(crate) fn drift(&self) -> Drift {
+        self.cloud.as_ref().map_or(Drift::with_wind(Vec2::ZERO), |it| Drift {
+            axis: it.model.origin.xz(),
+            turn: it.model.turn,
+            velocity: Vec2::ZERO,
+        })
+    }
+
+    /// The brightness of its lightning in this frame.
+    pub(crate) fn flash(&self) -> f32 {
+        self.cloud.as_ref().and_then(|it| it.flash.as_ref()).map_or(0.0, |flash| flash.brightness)
+    }
+
+    /// Lays mist, cloud, the orb and any bolt over a view's light. Also gives the cloud's depth.
+    pub(crate) fn draw(
+        &self,
+        graph: &mut Graph,
+        stage: &Stage,
+        view: &View,
+        sky: &Sky,
+        light: Texture,
+        history: Option<&mut CloudHistory>,
+    ) -> (Texture, Option<Texture>) {
+        let Some(cloud) = &self.cloud else { return (light, None) };
+        let mist = march::mist(graph, stage, view, &cloud.bindings);
+        let mut inputs = Bindings::default();
+        inputs.with(sky).with(cloud).read("light", &light).read("storm_mist", &mist);
+        let (kind, history) =
+            ((&march::STORM, march::steps(stage, view)), history.zip(Some(self.drift())));
+        let marched = march::cloud(graph, stage, view, kind, &inputs, history);
+        inputs.with(&marched);
+
+        let mut result = graph.texture_like(&light);
+        stage
+            .pass(graph, view, "storm composite", "storm/composite")
+            .with(&inputs)
+            .target(&mut result)
+            .draw_fullscreen();
+        if stage.shot.effects.orb {
+            let pass = stage.pass(graph, view, "storm orb", "storm/orb").with(&inputs);
+            pass.add_to(&mut result).draw_quads(1);
+        }
+        // A frame that warms up has the pass, so that the first strike does not wait for a compiler.
+        if stage.shot.effects.lightning && (cloud.flash.is_some() || stage.shot.warming_up) {
+            let channel = exposed(stage, CHANNEL_LIGHT);
+            let bolt = |flash: &Flash| flash.bolt(&cloud.model, channel * flash.brightness);
+            let mut bolt = cloud.flash.as_ref().map_or(Vec::new(), bolt);
+            lightning::simplify(&mut bolt, view);
+            let pass = stage.pass(graph, view, "storm lightning", "storm/bolt").with(&inputs);
+            pass.instances(&bolt).add_to(&mut result).draw_quads(bolt.len() as u32);
+        }
+        (result, Some(marched.depth))
+    }
+}
+
+fn exposed(stage: &Stage, [by_day, by_night]: [f32; 2]) -> f32 {
+    (by_day + (by_night - by_day) * stage.daylight.night) / stage.daylight.exposure
+}
+
+/// The orb, a flash's light in the open, and its glow within the cloud.
+fn lamps(stage: &Stage, model: &Model, flash: Option<&Flash>) -> [Lamp; 3] {
+    let orb_light = model.keys.orb_color.linear() * exposed(stage, ORB_LIGHT);
+    let orb = Lamp {
+        position: model.orb(),
+        light: if stage.shot.effects.orb { orb_light } else { Vec3::ZERO },
+    };
+    let Some(flash) = flash else {
+        return [orb, Lamp::default(), Lamp::default()];
+    };
+    let lamp = |position, light| Lamp {
+        position,
+        light: FLASH_COLOR * exposed(stage, light) * flash.brightness,
+    };
+    [
+        orb,
+        lamp(flash.lamp, if flash.foot.is_some() { BOLT_LIGHT } else { SHEET_LIGHT }),
+        lamp(flash.heart, GLOW_LIGHT),
+    ]
+}
+
+fn storm_uniform(stage: &Stage, model: &Model, [orb, flash, glow]: [Lamp; 3]) -> StormUniform {
+    StormUniform {
+        origin: model.origin,
+        extinction: model.keys.density,
+        scale: model.scale,
+        ground: model.ground,
+        toward_sun: model.model_from_upright(stage.daylight.toward_sun * model.scale).normalize(),
+        rise: model.rise,
+        orb: orb.position,
+        lean: model.keys.lean,
+        flash: model.model_from_upright(flash.position),
+        curl: model.keys.curl,
+        glow: model.model_from_upright(glow.position),
+        warp: model.keys.warp,
+        orb_light: orb.light,
+        seed: model.keys.seed,
+        flash_light: flash.light,
+        mist: stage.keys.sky.haze,
+        glow_light: glow.light,
+        turn: model.turn,
+        detail_turn: model.detail_turn,
+    }
+}
+
+fn light_uniform(stage: &Stage, model: &Model, [orb, flash, _]: [Lamp; 3]) -> LightUniform {
+    let metres_per_unit = 1.0 / model.scale.max_element();
+    let ball = |lamp: Lamp, radius: f32| {
+        model.world_from_upright(lamp.position).extend(radius * metres_per_unit)
+    };
+    LightUniform {
+        shadow_from_world: model.shadow_from_world(stage.daylight.toward_sun),
+        lamps: [ball(orb, ORB_RADIUS), ball(flash, FLASH_RADIUS)],
+        intensities: [orb, flash]
+            .map(|lamp| (lamp.light * (1000.0 * metres_per_unit).powi(2)).extend(0.0)),
+        deck: model.world_from_upright(Vec3::Y * (DECK + 250.0)).y,
+        deck_thickness: 400.0 / model.scale.y,
+        shade: 1.0,
+    }
+}

@@ -1,0 +1,56 @@
+//! Where the rain lands: rings on water, and the *cover*, a depth map along the rain's direction
+//! that tells drops, rings and wet ground where it cannot reach.
+
+pub(crate) mod ripples;
+
+use glam::{Mat4, Vec3};
+
+use crate::graph::{Bindings, Graph, TextureShape};
+use crate::passes::land::gbuffer::{Solid, Target};
+use crate::passes::{DEPTH, Recent, Stage, Turn, binds};
+
+#[derive(Default)]
+pub(crate) struct State {
+    cover: Recent,
+    /// What that was drawn through.
+    view: Option<Mat4>,
+}
+
+/// What `shaders/rain/lib` reads.
+pub(crate) struct Wetness {
+    bindings: Bindings,
+}
+binds!(Wetness);
+
+impl Wetness {
+    /// `roofs` is all that stops the rain.
+    pub(crate) fn draw(
+        graph: &mut Graph,
+        stage: &Stage,
+        state: &mut State,
+        roofs: &[&dyn Solid],
+    ) -> Self {
+        graph.section("rain");
+        let (rainfall, effects) = (&stage.rainfall, stage.shot.effects);
+        let is_needed = rainfall.rate > 0.0 && (effects.rain || effects.ripples || effects.wetness);
+        let view = is_needed.then(|| rainfall.cover.clip_from(Vec3::ZERO));
+        if std::mem::replace(&mut state.view, view) != view {
+            state.cover.forget(graph);
+        }
+        let cover = state.cover.get_if(graph, stage, Turn::RAIN_COVER, |graph| {
+            let mut cover =
+                graph.texture("rain cover", TextureShape::flat(rainfall.cover.size, DEPTH));
+            if is_needed {
+                Target::Depth(&mut cover, 0).draw(graph, stage, &rainfall.cover, roofs);
+            }
+            graph.is_written(&cover).then_some(cover)
+        });
+        let ripples = (rainfall.ripple_rate > 0.0).then(|| ripples::draw(graph, stage));
+        let mut bindings = Bindings::default();
+        bindings
+            .constant("HAS_RAIN", stage.keys.rain.is_some())
+            .read_or_blank("ripples", ripples.as_ref())
+            .read_or_blank("rain_cover", cover.as_ref());
+        Self { bindings }
+    }
+}

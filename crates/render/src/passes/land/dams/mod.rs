@@ -1,0 +1,92 @@
+//! Dams of concrete or earth. Their mesh is made again only while one is giving way.
+
+mod mesh;
+mod shape;
+#[cfg(test)]
+mod tests;
+
+use glam::Vec3;
+use mesh::{Skin, Vertex};
+
+use crate::camera::View;
+use crate::graph::{Bake, Bindings, Buffer, Graph};
+use crate::passes::land::gbuffer::{Solid, Target, front_faces};
+use crate::passes::land::terrain::Terrain;
+use crate::passes::{Memo, Stage};
+use crate::world::{DamGap, DamWall, Ground, Shared};
+
+type Inputs = (Shared<Vec<DamWall>>, Shared<Ground>, Vec<DamGap>);
+
+#[derive(Default)]
+pub(crate) struct State {
+    mesh: Memo<Inputs, Vec<Vertex>>,
+    vertices: Bake<Shared<Vec<Vertex>>, Buffer>,
+}
+
+/// The scene's dams as they stand in this frame.
+pub(crate) struct Dams {
+    /// With their count.
+    vertices: Option<(Buffer, u32)>,
+    bindings: Bindings,
+}
+
+impl Dams {
+    pub(crate) fn build(
+        graph: &mut Graph,
+        stage: &Stage,
+        state: &mut State,
+        terrain: &Terrain,
+    ) -> Self {
+        let world = stage.world;
+        let mesh = world.ground.clone().filter(|_| !world.dams.is_empty()).map(|ground| {
+            let gaps = world.dam_gaps(stage.shot.time, &stage.shot.flow_events);
+            state.mesh.get((world.dams.clone(), ground, gaps), triangles)
+        });
+        let vertices = state
+            .vertices
+            .get_if(graph, mesh.clone(), |graph, mesh| graph.upload_buffer("dam vertices", mesh));
+        let mut bindings = Bindings::default();
+        bindings.with(terrain);
+        Self { vertices: vertices.zip(mesh.map(|mesh| mesh.len() as u32)), bindings }
+    }
+}
+
+fn triangles((walls, ground, gaps): &Inputs) -> Vec<Vertex> {
+    let mut vertices = Vec::new();
+    walls.iter().for_each(|wall| shape::add(&mut vertices, wall, ground, gaps));
+    vertices
+}
+
+/// For an engine: each material's name and colour, and the position and normal of its triangles' corners.
+pub(crate) fn by_material(stage: &Stage) -> Vec<(&'static str, Vec3, Vec<[Vec3; 2]>)> {
+    const MATERIALS: [(&str, Vec3, &[Skin]); 5] = [
+        ("concrete", Vec3::new(0.3, 0.285, 0.25), &[Skin::Concrete, Skin::Chute, Skin::Broken]),
+        ("road", Vec3::new(0.13, 0.125, 0.12), &[Skin::Road, Skin::Metal]),
+        ("riprap", Vec3::new(0.2, 0.19, 0.17), &[Skin::Riprap]),
+        ("turf", Vec3::new(0.07, 0.11, 0.03), &[Skin::Turf]),
+        ("soil", Vec3::new(0.17, 0.115, 0.065), &[Skin::Soil]),
+    ];
+    let (world, shot) = (stage.world, stage.shot);
+    let Some(ground) = world.ground.clone() else { return Vec::new() };
+    let vertices =
+        triangles(&(world.dams.clone(), ground, world.dam_gaps(shot.time, &shot.flow_events)));
+    let of = |skins: &[Skin]| {
+        let own =
+            vertices.iter().filter(|vertex| skins.iter().any(|&skin| skin as u32 == vertex.skin));
+        own.map(|vertex| [vertex.position, vertex.normal]).collect()
+    };
+    MATERIALS.map(|(name, color, skins)| (name, color, of(skins))).into()
+}
+
+impl Solid for Dams {
+    fn draw(&self, graph: &mut Graph, stage: &Stage, view: &View, target: &mut Target) {
+        if let Some((vertices, count)) = &self.vertices {
+            target
+                .pass(graph, stage, view, "dams", ["dams", "dams::depth"])
+                .with(&self.bindings)
+                .primitive(front_faces(view))
+                .vertices(vertices)
+                .draw(0..*count, 0..1);
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! Where things are sown, and which views show them.
+
+use glam::{IVec2, Vec2, Vec3Swizzles};
+
+use super::Scatter;
+use super::shapes::Shape;
+use super::sow::LAYERS;
+use super::tiles::Item;
+use crate::passes::Stage;
+use crate::passes::land::terrain::Terrain;
+use crate::passes::noise::Noise;
+use crate::quality::Quality;
+use crate::scene::Scene;
+use crate::shot::Shot;
+use crate::testing;
+use crate::world::World;
+
+/// A pond in a level wood. `terrain` goes in that table, and `rest` after everything.
+fn pond(terrain: &str, rest: &str) -> World {
+    let text = format!(
+        "[terrain]\ncell_size = 2\nforest = 1\n{terrain}\n[terrain.noise]\nsamples = 129\nlandform = [\
+         {{ at = [0, 0], radius = 1000, elevation = 3 }},\
+         {{ at = [0, 0], radius = 15, blend = 20, elevation = -3 }}]\n\
+         [[lake]]\nat = [0, 0]\nlevel = 0\n\
+         [camera]\nposition = [0, 2, 15]\nlook_at = [0, 0, -15]\n{rest}"
+    );
+    World::load(&Scene::parse(&text).unwrap()).unwrap()
+}
+
+/// All that is sown within about 60 m of the origin.
+fn sown(world: &World) -> Vec<Item> {
+    let (shot, mut runtime) = (Shot::new(world, None).unwrap(), testing::runtime());
+    let mut graph = runtime.graph();
+    let moment = world.at(0.0);
+    let stage = &Stage::new(&mut graph, &mut Default::default(), &moment, &shot);
+    let noise = Noise::bake(&mut graph, &mut Default::default());
+    let terrain = Terrain::prepare(&mut graph, stage, &mut Default::default(), &noise, 0.0);
+    let sown = Scatter::sow(&mut graph, stage, &mut Default::default(), &terrain).0.unwrap();
+    let mut items = Vec::new();
+    for (number, layer) in LAYERS.iter().enumerate() {
+        let half = (60.0 / layer.tile_side()).ceil() as i32;
+        for at in (-half..half).flat_map(|x| (-half..half).map(move |y| IVec2::new(x, y))) {
+            items.extend(sown.sower.sow(number, at).iter().map(|sown| sown.item));
+        }
+    }
+    items
+}
+
+fn is_plant(item: &Item) -> bool {
+    usize::from(item.shape) < Shape::PLANTS
+}
+
+#[test]
+fn only_stones_lie_in_water() {
+    let world = pond("", "");
+    let is_wet = |item: &Item| world.water_at(item.position.xz().as_dvec2()).is_some();
+    let (wet, dry): (Vec<_>, Vec<_>) = sown(&world).into_iter().partition(is_wet);
+    assert!(wet.len() > 100 && !wet.iter().any(is_plant));
+    for shape in [Shape::Oak, Shape::Bush, Shape::Grass, Shape::Boulder] {
+        assert!(dry.iter().any(|item| item.shape == shape as u8), "no {shape:?}");
+    }
+}
+
+#[test]
+fn nothing_grows_through_a_prop() {
+    let folder = tempfile::tempdir().unwrap();
+    let floor = folder.path().join("floor.obj");
+    std::fs::write(&floor, "v -9 0 -9\nv -9 0 9\nv 9 0 9\nv 9 0 -9\nf 1 2 3 4\n").unwrap();
+    let prop = format!("[[prop]]\nmodel = '{}'\nat = [45, 40]", floor.display());
+    let is_under = |item: &&Item| item.position.xz().abs_diff_eq(Vec2::new(45.0, 40.0), 9.0);
+    assert!(sown(&pond("", "")).iter().filter(is_under).count() > 100);
+    assert_eq!(sown(&pond("", &prop)).iter().filter(is_under).count(), 0);
+}
+
+#[test]
+fn trees_stand_in_the_mirror_unless_the_key_turns_them_off() {
+    let mut renderer = testing::renderer();
+    let [with, without] = ["", "scatter = false"].map(|key| {
+        let world = pond(key, "");
+        let shot = Shot::new(&world, None).unwrap().with_size(96, 54).with_quality(Quality::Medium);
+        let has_passes = renderer.diagram(&world, &shot).unwrap().contains("scatter");
+        let shot = Shot { show: Some("reflection".to_owned()), ..shot };
+        let mirror = renderer.render(&world, &shot).unwrap();
+        (has_passes, mirror.pixels().filter(|pixel| pixel[1] > pixel[2]).count())
+    });
+    assert!(with.0 && !without.0);
+    assert!(with.1 > without.1 + 400, "green pixels: {} with trees, {} without", with.1, without.1);
+}

@@ -1,0 +1,179 @@
+//! The ground: patches that read their heights from a texture, and the maps baked from it.
+
+mod biome;
+mod cover;
+mod horizon;
+mod lod;
+mod maps;
+mod occlusion;
+mod skirts;
+#[cfg(test)]
+mod tests;
+
+use glam::Vec2;
+
+pub(crate) use cover::{GroundPoint, LandCover};
+use maps::{GroundUniform, Heightfield, HorizonInputs, SunUniform};
+use occlusion::Occlusion;
+
+use crate::camera::{View, ViewKind};
+use crate::graph::{Bake, Bindings, Buffer, Graph, Texture, TextureShape};
+use crate::passes::land::gbuffer::{Solid, Target, front_faces};
+use crate::passes::noise::Noise;
+use crate::passes::{HALF, Memo, Stage, binds};
+use crate::scene::Cover;
+use crate::world::{Ground, Shared, Shores, Sills};
+
+/// How much more error a view other than the camera's can bear.
+const LESSER_VIEW_ERROR: f32 = 1.3;
+
+#[derive(Default)]
+pub(crate) struct State {
+    occlusion: Memo<Shared<Ground>, Occlusion>,
+    tree: Memo<(Shared<Ground>, Vec<lod::Level>), lod::Node>,
+    patch: Bake<(), Buffer>,
+    heights: Bake<Shared<Ground>, Texture>,
+    normals: Bake<Heightfield, Texture>,
+    horizon: Bake<HorizonInputs, Texture>,
+    shores: Bake<Shared<Shores>, Texture>,
+    sills: Bake<Shared<Sills>, Texture>,
+    drape: Bake<Shared<image::RgbaImage>, Texture>,
+}
+
+/// What `shaders/terrain/lib` reads. A scene with no ground has one too, of blank maps.
+pub(crate) struct Terrain {
+    pub(crate) cover: Option<LandCover>,
+    /// The levels of detail, and the indices of a patch.
+    mesh: Option<(Shared<lod::Node>, Buffer)>,
+    bindings: Bindings,
+}
+binds!(Terrain);
+
+impl Terrain {
+    /// Beyond `tree_reach` metres the forest is painted on the ground, in place of its trees.
+    pub(crate) fn prepare(
+        graph: &mut Graph,
+        stage: &Stage,
+        state: &mut State,
+        noise: &Noise,
+        tree_reach: f32,
+    ) -> Self {
+        let world = stage.world;
+        let cover = LandCover::of(stage, &mut state.occlusion);
+        let drape = cover.as_ref().and_then(|cover| cover.drape.clone());
+        let mut bindings = Bindings::default();
+        bindings
+            .with(noise)
+            .constant("HAS_GROUND", world.ground.is_some())
+            .constant("HAS_SILLS", world.sills.is_some())
+            .constant("DRAPED", drape.is_some());
+        let Some(cover) = cover else {
+            *state = State::default();
+            bindings.uniform(graph, "ground", &GroundUniform::default());
+            for name in ["heights", "terrain_normals", "horizon_map", "shores", "sills", "drape"] {
+                bindings.read_or_blank(name, None);
+            }
+            return Self { cover: None, mesh: None, bindings };
+        };
+
+        let ground = &cover.ground;
+        let heights = state.heights.get(graph, ground.clone(), maps::upload_heights);
+        let field = Heightfield {
+            ground: ground.clone(),
+            heights: graph.persist(&heights),
+            occlusion: cover.occlusion.clone(),
+        };
+        let stride = ground.layout.size.max_element().div_ceil(stage.quality.land.horizon_map_side);
+        let settings = GroundUniform {
+            shores_stride: world.shores.as_ref().map_or(1.0, |shores| shores.stride as f32),
+            tree_line: cover.climate.tree_line,
+            snow_line: cover.climate.snow_line,
+            lush: cover.biome.lush,
+            dry: cover.biome.dry,
+            rock_tint: cover.biome.rock_tint,
+            leaf_tint: cover.biome.leaf_tint,
+            exaggeration: stage.keys.exaggeration(),
+            is_clay: cover.climate.cover == Cover::Clay,
+            is_town: ground.town.is_some() && cover.drape == ground.town,
+            has_buildings: ground.town.is_some(),
+            first_sill: world.sills.as_ref().map_or(Vec2::ZERO, |sills| sills.first.as_vec2()),
+            forest: cover.forest,
+            broad_tile: cover.broad_tile,
+            tree_reach,
+            highest_water: highest_water(stage),
+            casts_shadows: stage.shot.effects.shadows,
+            ..field.uniform(stride)
+        };
+        let normals = state.normals.get(graph, field.clone(), maps::bake_normals);
+        let sun = SunUniform { toward: stage.daylight.toward_sun, floor: stage.floor };
+        // It is kept while shadows are off, so that the hotkey costs nothing.
+        let horizon = stage.shot.effects.shadows.then(|| {
+            state.horizon.get(graph, HorizonInputs { field, stride, sun }, maps::bake_horizon)
+        });
+        let shores = state.shores.get_if(graph, world.shores.clone(), |graph, shores| {
+            graph.upload_texture("shores", TextureShape::flat(shores.size, HALF), &shores.texels)
+        });
+        let sills = state.sills.get_if(graph, world.sills.clone(), |graph, sills| {
+            graph.upload_texture(
+                "sills",
+                TextureShape::flat(sills.size, wgpu::TextureFormat::Rg32Float),
+                &sills.cells,
+            )
+        });
+        let drape = state.drape.get_if(graph, drape, maps::upload_drape);
+        bindings
+            .uniform(graph, "ground", &settings)
+            .read("heights", &heights)
+            .read("terrain_normals", &normals)
+            .read_or_blank("horizon_map", horizon.as_ref())
+            .read_or_blank("shores", shores.as_ref())
+            .read_or_blank("sills", sills.as_ref())
+            .read_or_blank("drape", drape.as_ref());
+
+        let tree = state.tree.get((ground.clone(), levels(stage)), |(ground, levels)| {
+            lod::Node::root(ground, levels)
+        });
+        let patch = state
+            .patch
+            .get(graph, (), |graph, ()| graph.upload_buffer("terrain patch", &skirts::triangles()));
+        Self { cover: Some(cover), mesh: Some((tree, patch)), bindings }
+    }
+}
+
+impl Solid for Terrain {
+    fn draw(&self, graph: &mut Graph, stage: &Stage, view: &View, target: &mut Target) {
+        let (Some(cover), Some((tree, indices))) = (&self.cover, &self.mesh) else { return };
+        let leeway = if view.kind == ViewKind::Main { 1.0 } else { LESSER_VIEW_ERROR };
+        let mut patches = tree.select(view, stage.quality.land.terrain_error_pixels * leeway);
+        let draws = skirts::draws(view, &cover.ground.layout, &mut patches);
+        target
+            .pass(graph, stage, view, "terrain", ["terrain/patches", "terrain/patches::depth"])
+            .with(self)
+            .primitive(front_faces(view))
+            .indices(indices)
+            .instances(&patches)
+            .draw_all(draws);
+    }
+}
+
+/// Water on a track has its shores kept at its lowest, its highest and midway.
+fn levels(stage: &Stage) -> Vec<lod::Level> {
+    let sea = stage.world.scene.sea_levels().map(|levels| (levels, [Vec2::MIN, Vec2::MAX]));
+    let waters = sea
+        .into_iter()
+        .chain(stage.world.lakes.iter().map(|lake| (lake.levels, lake.drawn.bounds)));
+    let levels = waters.flat_map(|([low, high], bounds)| {
+        [low, low.midpoint(high), high].map(|it| (it as f32, bounds))
+    });
+    let mut levels = Vec::from_iter(levels);
+    levels.dedup();
+    levels
+}
+
+fn highest_water(stage: &Stage) -> f32 {
+    let sea = stage.keys.ocean.iter().map(|ocean| ocean.level as f32);
+    let lakes = stage.world.lakes.iter().map(|lake| lake.level as f32);
+    let rivers = stage.world.rivers.iter().map(|river| river.bounds[1].y);
+    let flow = stage.world.flow.iter().map(|_| f32::MAX);
+    sea.chain(lakes).chain(rivers).chain(flow).fold(f32::MIN, f32::max)
+}

@@ -1,0 +1,58 @@
+//! Deferred shading: lights each pixel of a G-buffer once.
+
+use crate::camera::View;
+use crate::graph::{Graph, Texture, TextureShape};
+use crate::passes::land::gbuffer::GBuffer;
+use crate::passes::lighting::illumination::Lighting;
+use crate::passes::water::surface::Water;
+use crate::passes::{DEPTH, HALF, Stage};
+
+/// What only the camera's own view has.
+#[derive(Default)]
+pub(crate) struct ScreenSpace<'a> {
+    /// Pixels that it hides are not lit.
+    pub water_gbuffer: Option<&'a Texture>,
+    pub reflections: Option<&'a Texture>,
+}
+
+/// A world with nothing solid has no result. `water` tints and ripples the light on its bed.
+pub(crate) fn shade(
+    graph: &mut Graph,
+    stage: &Stage,
+    view: &View,
+    gbuffer: &GBuffer,
+    lighting: &Lighting,
+    water: &Water,
+    screen_space: ScreenSpace,
+) -> Option<Texture> {
+    if !graph.is_written(&gbuffer.packed) {
+        return None;
+    }
+    let mut lit = graph.texture("lit land", TextureShape::flat(view.size, HALF));
+    let mut classes = graph.texture("surface classes", TextureShape::flat(view.size, DEPTH));
+    stage
+        .pass(graph, view, "shading", "deferred::classify")
+        .with(lighting.terrain)
+        .read("gbuffer", &gbuffer.packed)
+        .read_or_blank("water_gbuffer", screen_space.water_gbuffer)
+        .target(&mut lit)
+        .depth(&mut classes)
+        .draw_fullscreen();
+    let world = stage.world;
+    // Of the classes that `deferred.wgsl` numbers.
+    let has_low_ground = world.shores.is_some() || world.flow.is_some();
+    let is_present = [true, world.ground.is_some(), world.ground.is_some(), has_low_ground];
+    for (class, _) in (0_u32..).zip(is_present).filter(|(_, is_present)| *is_present) {
+        stage
+            .pass(graph, view, "shading", "deferred")
+            .with(lighting)
+            .with(water)
+            .constant("PIXEL_CLASS", class)
+            .read("gbuffer", &gbuffer.packed)
+            .read_or_blank("water_gbuffer", screen_space.water_gbuffer)
+            .read_or_blank("ssr", screen_space.reflections)
+            .target(&mut lit)
+            .draw_class(&classes, Some(class));
+    }
+    Some(lit)
+}

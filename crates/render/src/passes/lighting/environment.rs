@@ -1,0 +1,60 @@
+//! The environment map: the sky and the storm from one place, for the light that they give.
+
+use glam::{UVec3, Vec3Swizzles, Vec4};
+
+use crate::gpu::uniform::uniform;
+use crate::graph::{Bindings, Graph};
+use crate::passes::atmosphere::cumulus::Cumulus;
+use crate::passes::atmosphere::sky::Sky;
+use crate::passes::atmosphere::storm::Storm;
+use crate::passes::{Recent, Stage, Turn, binds};
+
+uniform! {
+    /// The first two bands of the map's spherical harmonics.
+    struct AmbientUniform {
+        mean: Vec4,
+        along_x: Vec4,
+        along_y: Vec4,
+        along_z: Vec4,
+    }
+}
+
+pub(crate) type State = Recent;
+
+/// What `lib/environment.wgsl` reads: the map, blurred down its mips, and its irradiance.
+pub(crate) struct Environment {
+    bindings: Bindings,
+}
+binds!(Environment);
+
+impl Environment {
+    pub(crate) fn capture(
+        graph: &mut Graph,
+        stage: &Stage,
+        state: &mut State,
+        sky: &Sky,
+        cumulus: Option<&Cumulus>,
+        storm: &Storm,
+    ) -> Self {
+        graph.section("environment");
+        // From the ground under the camera, since that is what it lights.
+        let eye = stage.main.eye.with_y(stage.world.surface_at(stage.main.eye.xz()) + 2.0);
+        let view = &stage.main.environment(eye, stage.quality.environment_side);
+        let map = state.get(graph, stage, Turn::ENVIRONMENT, |graph| {
+            let mut map = sky.draw(graph, stage, view, "environment", None);
+            if let Some(cumulus) = cumulus {
+                map = cumulus.draw(graph, stage, view, (sky, storm), &map, None).0;
+            }
+            let (mut map, _) = storm.draw(graph, stage, view, sky, map, None);
+            graph.mipmaps("environment", &mut map);
+            map
+        });
+
+        let mut ambient = graph.uniform_buffer::<AmbientUniform>("ambient");
+        let pass = graph.pass("environment", "irradiance").with(stage).with(storm);
+        pass.read("environment", &map).write("result", &mut ambient).dispatch(UVec3::ONE);
+        let mut bindings = Bindings::default();
+        bindings.read("environment", &map).read("ambient", &ambient);
+        Self { bindings }
+    }
+}

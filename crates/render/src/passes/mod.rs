@@ -1,0 +1,63 @@
+//! The effects. Each takes the results of those that it reads and returns its own, and keeps what
+//! outlives a frame in its `State`. Its shaders are in `shaders/`.
+//!
+//! Geometry is drawn into a thin G-buffer and shaded once a pixel. From then on a view is one
+//! *light* texture: linear radiance in rgb, where sunlit white is about 1, and in alpha the
+//! distance to what is seen, in kilometres.
+
+pub(crate) mod atmosphere;
+pub(crate) mod land;
+pub(crate) mod lighting;
+mod memo;
+pub(crate) mod noise;
+pub(crate) mod post;
+mod stage;
+mod turns;
+pub(crate) mod water;
+
+use memo::Memo;
+pub(crate) use stage::Stage;
+use turns::{Recent, Stamp, Turn};
+
+use crate::graph::{Graph, Persistent, Texture, TextureShape};
+
+/// A texture as the last frame left it, or one of zeros if that had none of this shape.
+fn lasting(
+    graph: &mut Graph,
+    kept: &mut Option<Persistent<Texture>>,
+    name: &'static str,
+    shape: TextureShape,
+) -> Texture {
+    kept.take_if(|texture| !texture.has_shape(shape));
+    let texture = kept.get_or_insert_with(|| graph.persistent_texture(name, shape));
+    graph.resume(texture)
+}
+
+/// Copies a texture for the next frame to resume. Drawing into two by turns would hold twice the memory.
+fn carry_over(
+    graph: &mut Graph,
+    kept: &mut Option<Persistent<Texture>>,
+    name: &'static str,
+    texture: &Texture,
+) {
+    let mut copy = lasting(graph, kept, name, texture.shape.with_mips(1));
+    graph.copy(name, texture, &mut copy);
+}
+
+/// Lets a pass be declared `.with` an effect's result, which offers it its field `bindings`.
+macro_rules! binds {
+    ($effect:ty) => {
+        impl $crate::graph::Bind for $effect {
+            fn bind(&self, bindings: &mut $crate::graph::Bindings) {
+                bindings.with(&self.bindings);
+            }
+        }
+    };
+}
+use binds;
+
+/// For light textures, and for most else that needs more than 8 bits.
+pub(crate) const HALF: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
+/// For G-buffers.
+pub(crate) const PACKED: wgpu::TextureFormat = wgpu::TextureFormat::Rgba32Uint;
+pub(crate) const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;

@@ -1,0 +1,125 @@
+//! Labels and the map's legend, laid over the finished picture at its own resolution.
+
+mod card;
+
+use std::collections::BTreeMap;
+
+use card::{Card, Face};
+use glam::{Vec2, Vec3, Vec3Swizzles, Vec4Swizzles};
+
+use crate::camera::View;
+use crate::gpu::uniform::uniform;
+use crate::graph::{Bake, Graph, Texture, TextureShape};
+use crate::passes::post::map::Scale;
+use crate::scene::Corner;
+use crate::shot::Shot;
+use crate::world::Moment;
+
+// Shares of the picture's height.
+const MARGIN: f32 = 0.035;
+const GAP: f32 = 0.011;
+const LEGEND_LETTERS: f32 = 0.032;
+/// Smaller letters could not be read.
+const LEAST_PIXELS: f32 = 7.0;
+
+uniform! {
+    struct CardUniform {
+        corner: Vec2,
+        picture_size: Vec2,
+        target_encodes: bool,
+    }
+}
+
+/// By the label's index; the legend has none.
+pub(crate) type State = BTreeMap<Option<usize>, Bake<Card, Texture>>;
+
+enum Spot {
+    Corner(Corner),
+    /// In pixels.
+    Pin(Vec2),
+}
+
+pub(crate) fn draw(
+    graph: &mut Graph,
+    state: &mut State,
+    moment: &Moment,
+    shot: &Shot,
+    picture: &mut Texture,
+) {
+    let size = shot.size.as_vec2();
+    let mut cards = if shot.effects.labels { cards(moment, shot) } else { Vec::new() };
+    state.retain(|known, _| cards.iter().any(|(index, ..)| index == known));
+    // A lower corner fills upward, and still reads from the top. Pins lie under both.
+    let is_low = |corner| matches!(corner, Corner::BottomLeft | Corner::BottomRight);
+    cards.sort_by_key(|(index, _, spot)| match *spot {
+        Spot::Pin(_) => (0, 0),
+        Spot::Corner(corner) if is_low(corner) => (1, index.map_or(i64::MIN, |it| -(it as i64))),
+        Spot::Corner(_) => (2, 0),
+    });
+
+    let (margin, mut filled) = ((MARGIN * size.y).round(), [0.0; 4]);
+    for (index, card, spot) in cards {
+        let inset = card.pin_inset();
+        let texture = state.entry(index).or_default().get(graph, card, |graph, card| {
+            let canvas = card.paint();
+            let shape = TextureShape::flat(canvas.size, wgpu::TextureFormat::Rgba8Unorm);
+            graph.upload_texture("label", shape, &canvas.pixels)
+        });
+        let extent = texture.size().as_vec2();
+        let corner = match spot {
+            Spot::Pin(point) => point - extent * Vec2::new(0.5, 1.0) + Vec2::Y * inset,
+            Spot::Corner(corner) => {
+                let near = Vec2::new(margin, margin + filled[corner as usize]);
+                filled[corner as usize] += extent.y + (GAP * size.y).round();
+                let is_right = matches!(corner, Corner::TopRight | Corner::BottomRight);
+                Vec2::select([is_right, is_low(corner)].into(), size - extent - near, near)
+            }
+        };
+        let settings = CardUniform {
+            corner,
+            picture_size: size,
+            target_encodes: picture.shape.format.is_srgb(),
+        };
+        let pass = graph.pass("labels", "labels").uniform("placing", &settings);
+        pass.read("card", &texture).over(picture).draw_quads(1);
+    }
+}
+
+fn cards(moment: &Moment, shot: &Shot) -> Vec<(Option<usize>, Card, Spot)> {
+    let (world, size) = (moment.world, shot.size.as_vec2());
+    let view = View::main(&shot.camera, shot.size, size.x / size.y)
+        .exaggerated(moment.keys.exaggeration());
+    let room = (size - 2.0 * MARGIN * size.y).max(Vec2::ONE).as_uvec2();
+    let card = |face, share: f32| Card { face, height: (share * size.y).max(LEAST_PIXELS), room };
+    let labels = moment
+        .labels(shot.view.as_deref())
+        .into_iter()
+        .filter(|(.., text)| !text.trim().is_empty());
+    let labels = labels.filter_map(|(index, keys, text)| {
+        let spot = match world.anchor(index, keys).ok()? {
+            Some(point) => {
+                let clip =
+                    view.clip_from_relative * (point - shot.camera.position).as_vec3().extend(1.0);
+                let seen = (clip.w > 0.0).then(|| clip.xyz() / clip.w)?.xy();
+                Spot::Pin(
+                    (seen.abs().max_element() < 3.0)
+                        .then_some(seen * Vec2::new(0.5, -0.5) + 0.5)?
+                        * size,
+                )
+            }
+            None => Spot::Corner(keys.corner.unwrap_or(Corner::TopLeft)),
+        };
+        let color =
+            keys.color.map_or(Vec3::ONE, |color| Vec3::from(color.0.map(f32::from)) / 255.0);
+        Some((
+            Some(index),
+            card(Face::Words { text, color, is_pinned: keys.at.is_some() }, keys.size),
+            spot,
+        ))
+    });
+    let legend = moment.keys.picture.map.filter(|_| world.survey.is_some()).map(|map| {
+        let face = Face::Legend(Scale::of(world, map), world.lut.clone());
+        (None, card(face, LEGEND_LETTERS), Spot::Corner(Corner::BottomRight))
+    });
+    labels.chain(legend).collect()
+}

@@ -1,0 +1,88 @@
+//! Water coloured by its depth, speed or arrival. The colours go into the light, as what the tone
+//! curve will turn into the legend's own, so that their edges are as clean as any.
+
+mod scale;
+
+use glam::{UVec2, Vec2, Vec3, Vec4};
+pub(crate) use scale::{MARKS, Scale, color_at};
+
+use crate::gpu::uniform::uniform;
+use crate::graph::{Bake, Graph, Texture, TextureShape};
+use crate::import::Heightmap;
+use crate::passes::Stage;
+use crate::passes::water::surface::Water;
+use crate::world::Shared;
+
+const MOST_SAMPLES_A_SIDE: usize = 4097;
+/// As in `map.wgsl`.
+const NO_DATA: f32 = 1e30;
+
+uniform! {
+    struct MapUniform {
+        marks: [Vec4; MARKS],
+        gain: Vec3,
+        quantity: u32,
+        first: Vec2,
+        step: Vec2,
+        duration: f32,
+    }
+}
+
+/// The survey's own elevations. The drawn ground has beds dug into it that nobody measured.
+pub(crate) type State = Bake<Shared<Heightmap>, Texture>;
+
+fn stride(survey: &Heightmap) -> usize {
+    survey.columns.max(survey.rows).div_ceil(MOST_SAMPLES_A_SIDE)
+}
+
+fn upload(graph: &mut Graph, survey: &Shared<Heightmap>) -> Texture {
+    let stride = stride(survey);
+    let rows = survey.heights.chunks(survey.columns).step_by(stride);
+    let heights = rows
+        .flat_map(|row| row.iter().step_by(stride))
+        .map(|&it| if it.is_nan() { NO_DATA } else { it });
+    let size = UVec2::from([survey.columns, survey.rows].map(|side| side.div_ceil(stride) as u32));
+    graph.upload_texture(
+        "survey",
+        TextureShape::flat(size, wgpu::TextureFormat::R32Float),
+        &Vec::from_iter(heights),
+    )
+}
+
+/// What the camera's view drew: its lit surfaces, and which of them are still water or rivers.
+pub(crate) struct Seen<'a> {
+    pub lit: Option<&'a Texture>,
+    pub water_gbuffer: Option<&'a Texture>,
+    pub rivers: Option<&'a Texture>,
+}
+
+pub(crate) fn draw(
+    graph: &mut Graph,
+    stage: &Stage,
+    state: &mut State,
+    water: &Water,
+    seen: Seen,
+    light: &mut Texture,
+) {
+    let (map, survey) = (stage.keys.picture.map, &stage.world.survey);
+    let heights = state.get_if(graph, map.and(survey.clone()), upload);
+    let Some((map, survey)) = map.zip(survey.as_ref()) else { return };
+    let (scale, lattice) = (Scale::of(stage.world, map), survey.lattice());
+    let settings = MapUniform {
+        marks: std::array::from_fn(|mark| {
+            scale::COLORS[mark].extend(scale.marks[mark] * scale.unit)
+        }),
+        gain: crate::passes::post::tone_map::white_balance(&stage.keys.picture) * stage.exposure,
+        quantity: map as u32,
+        first: lattice.first.as_vec2(),
+        step: lattice.step.as_vec2() * stride(survey) as f32,
+        duration: stage.keys.flow.as_ref().map_or(0.0, |flow| flow.duration as f32),
+    };
+    (stage.pass(graph, &stage.main, "map", "map").with(water).uniform("map", &settings))
+        .read_or_blank("survey", heights.as_ref())
+        .read_or_blank("lit", seen.lit)
+        .read_or_blank("water_gbuffer", seen.water_gbuffer)
+        .read_or_blank("rivers", seen.rivers)
+        .over(light)
+        .draw_fullscreen();
+}

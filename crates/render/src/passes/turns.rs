@@ -1,0 +1,97 @@
+//! Amortisation: in the viewer, what changes slowly is drawn in some frames and borrowed by the others.
+//! `render` has no cadence, so it neither borrows nor lends.
+
+use crate::graph::{Graph, Persistent, Texture};
+use crate::passes::Stage;
+
+/// Nothing is borrowed across more scene time than this, so a slow adapter shows no more lag.
+const LONGEST_SECONDS: f64 = 0.25;
+
+/// One frame in so many, and which of them.
+#[derive(Clone, Copy)]
+pub(super) struct Turn(u32, u32);
+
+/// They are spread so that all frames take about as long.
+impl Turn {
+    pub(super) const ALWAYS: Self = Self(1, 0);
+    pub(super) const REFLECTION: Self = Self(2, 0);
+    pub(super) const REFRACTION: Self = Self(2, 1);
+    pub(super) const ENVIRONMENT: Self = Self(4, 0);
+    pub(super) const STORM_SHADOW: Self = Self(4, 1);
+    pub(super) const FAR_SHADOWS: Self = Self(4, 2);
+    pub(super) const PAST_WAVES: Self = Self(4, 2);
+    pub(super) const RAIN_COVER: Self = Self(4, 3);
+
+    pub(super) fn of_lamp(slot: u32) -> Self {
+        Self(4, (slot + 3) % 4)
+    }
+}
+
+/// When something was drawn.
+#[derive(Clone, Copy)]
+pub(super) struct Stamp {
+    run: u64,
+    pub time: f64,
+}
+
+impl Stamp {
+    /// None for a frame that lends nothing.
+    pub(super) fn of(stage: &Stage) -> Option<Self> {
+        Some(Self { run: stage.cadence?.run, time: stage.shot.time })
+    }
+
+    /// Whether it is of this run, and not too old.
+    pub(super) fn is_recent(self, stage: &Stage) -> bool {
+        stage.cadence.is_some_and(|now| now.run == self.run)
+            && (stage.shot.time - self.time).abs() < LONGEST_SECONDS
+    }
+
+    /// Whether this frame may borrow it.
+    pub(super) fn stands(self, stage: &Stage, Turn(period, own): Turn) -> bool {
+        self.is_recent(stage) && stage.cadence.is_some_and(|now| now.frame % period != own)
+    }
+}
+
+/// A texture that is drawn in its turn. There may have been nothing to draw.
+#[derive(Default)]
+pub(crate) struct Recent(Option<(Stamp, Option<Persistent<Texture>>)>);
+
+impl Recent {
+    pub(super) fn stands(&self, stage: &Stage, turn: Turn) -> bool {
+        self.0.as_ref().is_some_and(|(stamp, _)| stamp.stands(stage, turn))
+    }
+
+    /// The next frame that asks for it draws it.
+    pub(super) fn forget(&mut self, graph: &mut Graph) {
+        if let Some((_, Some(texture))) = self.0.take() {
+            graph.recycle(texture);
+        }
+    }
+
+    pub(super) fn get_if(
+        &mut self,
+        graph: &mut Graph,
+        stage: &Stage,
+        turn: Turn,
+        draw: impl FnOnce(&mut Graph) -> Option<Texture>,
+    ) -> Option<Texture> {
+        let Some(now) = Stamp::of(stage) else { return draw(graph) };
+        if let Some((_, kept)) = self.0.as_ref().filter(|_| self.stands(stage, turn)) {
+            return kept.as_ref().map(|texture| graph.resume(texture));
+        }
+        self.forget(graph);
+        let texture = draw(graph);
+        self.0 = Some((now, texture.as_ref().map(|texture| graph.persist(texture))));
+        texture
+    }
+
+    pub(super) fn get(
+        &mut self,
+        graph: &mut Graph,
+        stage: &Stage,
+        turn: Turn,
+        draw: impl FnOnce(&mut Graph) -> Texture,
+    ) -> Texture {
+        self.get_if(graph, stage, turn, |graph| Some(draw(graph))).expect("it always draws one")
+    }
+}

@@ -1,0 +1,91 @@
+//! What is drawn is what the solver holds, and is a function of the scene and its time.
+
+use glam::{DVec2, DVec3, Vec2, Vec3Swizzles};
+
+use crate::camera::Camera;
+use crate::quality::Quality;
+use crate::renderer::Renderer;
+use crate::scene::Scene;
+use crate::shot::Shot;
+use crate::testing::{DAMMED_TROUGH, renderer};
+use crate::world::World;
+
+/// Large enough that the mesh has a vertex for every cell.
+const SIDE: u32 = 256;
+const EYE: DVec3 = DVec3::new(0.0, 120.0, 0.0);
+
+fn breached(more: &str) -> World {
+    let text = format!("{DAMMED_TROUGH}[[flow.breach]]\nlake = 0\nstart = 1\n{more}");
+    World::load(&Scene::parse(&text).unwrap()).unwrap()
+}
+
+fn from_above(world: &World, time: f64) -> Shot {
+    let shot = Shot::new(world, None).unwrap().with_size(SIDE, SIDE).with_quality(Quality::Medium);
+    Shot { camera: Camera::looking_at(EYE, DVec3::ZERO, 40.0), ..shot.at_time(time) }
+}
+
+#[test]
+fn the_drawn_surface_is_the_solvers_and_frames_do_not_depend_on_their_order() {
+    let (world, renderer) = (breached(""), &mut *renderer());
+    let mut wet_pixels = Vec::new();
+    for time in [0.0, 3.0, 25.0] {
+        let shot = from_above(&world, time);
+        let layers = renderer.render_layers(&world, &shot).unwrap();
+        wet_pixels.push(layers.water.iter().sum::<f32>());
+        for index in (0..SIDE * SIDE).step_by(367) {
+            let pixel = Vec2::new((index % SIDE) as f32, (index / SIDE) as f32) + 0.5;
+            let ray = shot.camera.ray((pixel / SIDE as f32 - 0.5) * Vec2::new(2.0, -2.0), 1.0);
+            let point =
+                EYE + (ray * layers.z[index as usize] / ray.dot(shot.camera.forward())).as_dvec3();
+            let is_drawn = layers.water[index as usize] == 1.0;
+            let around =
+                [DVec2::ZERO, DVec2::ONE, DVec2::NEG_ONE, DVec2::X - DVec2::Y, DVec2::Y - DVec2::X]
+                    .map(|step| renderer.sound(&world, point.xz() + 3.0 * step).unwrap().unwrap());
+            if around.iter().all(|it| it.depth > 0.1) && point.x.abs() > 4.0 {
+                // Fast water heaves about its level.
+                let slack = 0.02 + 0.12 * f64::from(around[0].speed);
+                let error = (point.y - f64::from(around[0].level)).abs();
+                assert!(is_drawn && error < slack, "{time} s, {point}: {:?}", around[0]);
+            } else if around.iter().all(|it| it.depth == 0.0) {
+                assert!(!is_drawn, "{time} s, {point}");
+            }
+        }
+    }
+    assert!(wet_pixels[0] > 5000.0 && wet_pixels[2] > 1.5 * wet_pixels[0], "{wet_pixels:?}");
+
+    let again =
+        |renderer: &mut Renderer| renderer.render(&world, &from_above(&world, 3.0)).unwrap();
+    let after_going_back = again(renderer);
+    renderer.seek(&breached(""), &from_above(&world, 0.0), std::time::Duration::MAX).unwrap();
+    assert!(again(renderer) == after_going_back);
+}
+
+#[test]
+fn a_boat_drifts_downstream_and_a_moored_one_only_sinks_with_its_lake() {
+    let boat = "[[prop]]\nmodel = 'builtin:boat.obj'\n";
+    let world = breached(&format!("{boat}at = [-6, 0]\n{boat}at = [-15, 5]\ndrifts = false\n"));
+    let [start, later] =
+        [0.0, 12.0].map(|time| renderer().poses(&world, &from_above(&world, time)));
+    assert!(start[0].position.distance(DVec3::new(-6.0, 4.0, 0.0)) < 1e-3, "{start:?}");
+    assert!(later[0].position.x > 3.0, "{later:?}");
+    assert_eq!(later[1].position.xz(), DVec2::new(-15.0, 5.0));
+    assert!((0.1..3.5).contains(&later[1].position.y), "{later:?}");
+}
+
+#[test]
+fn a_surge_leaves_no_surf_on_the_shore_that_it_drowns() {
+    let text = "wind.speed = 5\n[ocean]\n[flow]\nduration = 400\nsea.level = [[0, 0], [300, 9]]\n\
+        [terrain]\ncell_size = 8\nscatter = false\n[terrain.noise]\nsamples = 33\nlandform = [\
+        { at = [0, 0], radius = 1000, elevation = -3 }, { at = [0, 0], radius = 10, blend = 30, elevation = 2 }]";
+    let world = World::load(&Scene::parse(text).unwrap()).unwrap();
+    let foamy_pixels = |time| {
+        let [with, without] = [true, false].map(|foam| {
+            let mut shot = from_above(&world, time).with_size(64, 64);
+            shot.effects.foam = foam;
+            renderer().render(&world, &shot).unwrap()
+        });
+        with.pixels().zip(without.pixels()).filter(|(a, b)| a[0].abs_diff(b[0]) > 20).count()
+    };
+    let [before, drowned] = [0.0, 400.0].map(foamy_pixels);
+    assert!(before > 50 && drowned < before / 10, "{before} pixels of foam, and then {drowned}");
+}

@@ -1,0 +1,132 @@
+//! The optics and the waves of each body of water, from its keys.
+
+use glam::{Vec3, Vec4};
+
+use super::spectrum::Spectrum;
+use crate::gpu::uniform::uniform;
+use crate::passes::Stage;
+use crate::passes::water::floodwater::Soundings;
+use crate::scene::{Style, WaterLook};
+use crate::world::{Body, FIRST_RIVER};
+
+/// Of pure water, at 650, 550 and 450 nm.
+const ABSORPTION_PER_M: Vec3 = Vec3::new(0.340, 0.0565, 0.0092);
+const SEA_COLOR: Vec3 = Vec3::new(0.003, 0.03, 0.075);
+const INLAND_COLOR: Vec3 = Vec3::new(0.008, 0.036, 0.036);
+const TOON_COLOR: Vec3 = Vec3::new(0.0, 0.155, 0.8);
+/// The wind has about this much floodwater to blow over.
+const FLOOD_FETCH_M: f32 = 150.0;
+/// The ocean, the most lakes and rivers that a scene can have, and floodwater.
+pub(super) const MOST_BODIES: usize = 514;
+/// The level of an ocean that is not there.
+pub(super) const NO_LEVEL: f32 = -1e9;
+
+uniform! {
+    #[derive(Clone, Copy, Default)]
+    pub(crate) struct BodyLook {
+        pub scatter: Vec3,
+        pub level: f32,
+        pub extinction_per_m: Vec3,
+        pub foam: f32,
+        pub cascades: Vec4,
+        pub wave_height: f32,
+        pub toon: bool,
+        pub swell_scale: f32,
+        pub swell_strength: f32,
+        pub drawdown: f32,
+        pub fade_depth: f32,
+        pub pattern_height: f32,
+    }
+}
+
+impl BodyLook {
+    /// `fetch` is the metres of water that the wind blows over; the ocean has no such limit.
+    fn new(
+        stage: &Stage,
+        spectrum: &Spectrum,
+        look: &WaterLook,
+        level: f64,
+        fetch: Option<f32>,
+    ) -> Self {
+        let effects = stage.shot.effects;
+        let toon = effects.toon || look.style == Style::Toon;
+        let usual = if fetch.is_some() { INLAND_COLOR } else { SEA_COLOR };
+        let scatter =
+            look.color.map_or(if toon { TOON_COLOR } else { usual }, |color| color.linear());
+        // What clouds the water takes most from the colours that it does not send back.
+        let tint = 1.5 - scatter / scatter.max_element().max(1e-4);
+        let clarity = look.clarity.unwrap_or(if fetch.is_some() { 6.0 } else { 18.0 });
+
+        let strongest = spectrum.in_wind(Spectrum::strongest_wind(stage));
+        let pattern_height =
+            fetch.map_or(Spectrum::highest(stage), |it| strongest.limited_by_fetch(it).1);
+        let (cascades, wave_height) =
+            fetch.map_or((Vec4::ONE, spectrum.significant_height()), |fetch| {
+                let (shares, height) = spectrum.limited_by_fetch(fetch);
+                // Banks and trees shelter a small lake from a light wind.
+                let exposed = (fetch / 20e3 + stage.keys.wind.speed / 14.0).min(1.0);
+                (shares * exposed, height)
+            });
+        let waves = if effects.waves { look.waves } else { 0.0 };
+        let (wind_waves, swell) = if toon { (0.0, waves) } else { (waves, 0.0) };
+        Self {
+            scatter,
+            level: level as f32,
+            extinction_per_m: ABSORPTION_PER_M + tint / clarity,
+            foam: if effects.foam { look.foam } else { 0.0 },
+            cascades: cascades * wind_waves,
+            wave_height: wave_height * wind_waves,
+            toon,
+            swell_scale: look.swell_scale,
+            swell_strength: look.swell_strength * swell * if fetch.is_some() { 0.2 } else { 1.0 },
+            drawdown: 0.0,
+            fade_depth: 1.0,
+            pattern_height: pattern_height * wind_waves,
+        }
+    }
+
+    /// The ocean, then each lake, and from `FIRST_RIVER` on each river; with a flow, each at the
+    /// level that it has come to, and last floodwater, at its level by the camera.
+    pub(super) fn all(stage: &Stage, spectrum: &Spectrum, flow: Option<&Soundings>) -> Vec<Self> {
+        let ocean = stage.keys.ocean.as_ref().zip(stage.world.scene.sea_levels());
+        let ocean = ocean.map(|(keys, [_, highest])| Self {
+            drawdown: (highest - keys.level) as f32,
+            ..Self::new(stage, spectrum, &keys.look, keys.level, None)
+        });
+        let lakes = stage.world.lakes.iter().zip(&stage.keys.lake);
+        let lakes = lakes.map(|(lake, keys)| Self {
+            drawdown: (lake.levels[1] - lake.level) as f32,
+            fade_depth: keys.fade_depth,
+            ..Self::new(
+                stage,
+                spectrum,
+                &keys.look,
+                lake.level,
+                Some(lake.area.sqrt().max(1.0) as f32),
+            )
+        });
+        let absent = Self { level: NO_LEVEL, ..Self::default() };
+        let mut all = Vec::from_iter(std::iter::once(ocean.unwrap_or(absent)).chain(lakes));
+        for (river, number) in stage.keys.river.iter().zip(FIRST_RIVER as usize..) {
+            let look = Self::new(stage, spectrum, &river.look, NO_LEVEL.into(), Some(river.width));
+            all.resize(number, absent);
+            all.push(Self { cascades: Vec4::ZERO, ..look });
+        }
+        let Some(flow) = flow else { return all };
+        all[0].level =
+            flow.sea_level.filter(|_| ocean.is_some()).map_or(all[0].level, |it| it as f32);
+        for (body, sounding) in all[1..].iter_mut().zip(&flow.lakes) {
+            body.level = sounding.map_or(body.level, |it| it.level);
+        }
+        let source = stage.keys.lake.first().map(|lake| lake.look.clone()).unwrap_or_default();
+        let level = flow.eye.map_or(stage.floor, |it| it.level);
+        all.resize(Body::Floodwater.number() as usize, absent);
+        all.push(Self::new(stage, spectrum, &source, level.into(), Some(FLOOD_FETCH_M)));
+        all
+    }
+
+    /// How far its surface can stray from its level, if it is the ocean.
+    pub(super) fn reach(&self) -> f32 {
+        self.wave_height + self.swell_strength
+    }
+}

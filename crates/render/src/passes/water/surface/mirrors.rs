@@ -1,0 +1,121 @@
+//! Chooses the two water levels that cover most of the picture, and the views that serve them.
+
+use glam::{UVec2, Vec2, Vec3Swizzles};
+
+use super::bodies::BodyLook;
+use super::meshes::bounds;
+use crate::camera::View;
+use crate::passes::Stage;
+use crate::passes::water::floodwater::Soundings;
+use crate::world::Body;
+
+/// Rays across and down the picture, by which each level's share of it is judged.
+const PROBES: UVec2 = UVec2::new(12, 12);
+/// How far a view reaches past still water, to hide the seam.
+const OVERLAP_M: f32 = 0.03;
+
+const NAMES: [[&str; 2]; 2] =
+    [["reflection", "refraction"], ["second reflection", "second refraction"]];
+
+/// The offscreen views of one water level, each with its name: a planar reflection, and a refraction.
+pub(crate) struct Mirror {
+    pub level: f32,
+    pub from_below: bool,
+    pub reflection: Option<(&'static str, View)>,
+    pub refraction: Option<(&'static str, View)>,
+}
+
+pub(super) fn choose(
+    stage: &Stage,
+    bodies: &[BodyLook],
+    nearby: Option<Body>,
+    flow: Option<&Soundings>,
+) -> Vec<Mirror> {
+    let view = &stage.main;
+    let sea = stage.keys.ocean.as_ref().map(|_| Body::Ocean);
+    let is_empty =
+        |index: usize| flow.and_then(|it| it.lakes[index]).is_some_and(|it| it.depth == 0.0);
+    let lakes = stage.world.lakes.iter().enumerate();
+    let lakes = lakes.filter(|&(index, lake)| {
+        view.sees(bounds(lake, bodies[index + 1].level)) && lake.cells > 0 && !is_empty(index)
+    });
+    let in_view = sea.into_iter().chain(lakes.map(|(index, _)| Body::Lake(index)));
+    let look = |body: Body| &bodies[body.number() as usize];
+    let reach = |body: Body| if body == Body::Ocean { look(body).reach() } else { 0.0 };
+    let is_overhead = |body: Body| view.eye.y < look(body).level - reach(body) * 0.5;
+
+    if let Some(body) = nearby.filter(|&body| is_overhead(body)) {
+        return Vec::from_iter(
+            (!look(body).toon)
+                .then(|| Mirror::new(stage, NAMES[0], look(body).level, reach(body), true)),
+        );
+    }
+    let realistic = in_view.filter(|&body| !look(body).toon && !is_overhead(body));
+    let mut levels: Vec<(f32, f32)> =
+        realistic.map(|body| (look(body).level, reach(body))).collect();
+    levels.sort_by(|a, b| a.0.total_cmp(&b.0).then(b.1.total_cmp(&a.1)));
+    levels.dedup_by_key(|(level, _)| *level);
+    if levels.len() > 1 {
+        levels.sort_by_cached_key(|&(level, _)| std::cmp::Reverse(coverage(stage, bodies, level)));
+    }
+    let mirror = |(&(level, reach), names)| {
+        let mut mirror = Mirror::new(stage, names, level, reach, false);
+        // The flow's surface is not level, and finds its bed in the camera's own picture.
+        mirror.refraction.take_if(|_| flow.is_some() && level != bodies[0].level);
+        mirror
+    };
+    levels.iter().zip(NAMES).map(mirror).collect()
+}
+
+/// How many of the probing rays meet water at this level.
+fn coverage(stage: &Stage, bodies: &[BodyLook], level: f32) -> usize {
+    let view = &stage.main;
+    let points =
+        (0..PROBES.element_product()).map(|index| UVec2::new(index % PROBES.x, index / PROBES.x));
+    let rays =
+        points.map(|point| view.ray((point.as_vec2() + 0.5) / PROBES.as_vec2() * 2.0 - Vec2::ONE));
+    let places = rays
+        .filter(|ray| ray.y < 0.0)
+        .map(|ray| (view.eye + ray * (level - view.eye.y) / ray.y).xz());
+    places
+        .filter(|place| {
+            let found = stage.world.water_at(place.as_dvec2());
+            found.is_some_and(|(body, _)| bodies[body.number() as usize].level == level)
+        })
+        .count()
+}
+
+impl Mirror {
+    fn new(
+        stage: &Stage,
+        names: [&'static str; 2],
+        level: f32,
+        reach: f32,
+        from_below: bool,
+    ) -> Self {
+        let (main, shot, picture) = (&stage.main, stage.shot, &stage.keys.picture);
+        let size = |chosen: Option<f32>, usual: f32| {
+            let scale =
+                chosen.map_or(usual, |share| share * shot.size.y as f32 / main.size.y as f32);
+            stage.scaled_size(scale.min(1.0))
+        };
+        let quality = &stage.quality.water;
+        let sharpness =
+            if reach > 0.5 { quality.rough_reflection_scale } else { quality.reflection_scale };
+        // In a trough the camera is under the mean level, yet looks down on the water.
+        let plane = if from_below { level } else { level.min(main.eye.y - reach * 0.25) };
+        let reflection =
+            main.reflection(plane, OVERLAP_M, size(picture.reflection_scale, sharpness));
+        let refraction = main.refraction(
+            plane,
+            OVERLAP_M + reach * 0.25,
+            size(picture.refraction_scale, quality.refraction_scale),
+        );
+        Self {
+            level,
+            from_below,
+            reflection: shot.effects.reflection.then_some((names[0], reflection)),
+            refraction: (shot.effects.refraction && !from_below).then_some((names[1], refraction)),
+        }
+    }
+}

@@ -1,0 +1,310 @@
+//! The frame, from top to bottom. Each effect takes those that it reads, so this is its diagram.
+
+use super::aim::Aimed;
+use crate::camera::{View, ViewKind};
+use crate::graph::{Graph, Texture};
+use crate::passes::Stage;
+use crate::passes::atmosphere::cumulus::{self, Cumulus};
+use crate::passes::atmosphere::daylight;
+use crate::passes::atmosphere::haze;
+use crate::passes::atmosphere::mist::{self, Mist};
+use crate::passes::atmosphere::rain;
+use crate::passes::atmosphere::sky::{self, Sky};
+use crate::passes::atmosphere::storm::{self, CloudHistory, Storm};
+use crate::passes::atmosphere::wetness::{self, Wetness};
+use crate::passes::land::block::Block;
+use crate::passes::land::dams::{self, Dams};
+use crate::passes::land::gbuffer::{GBuffer, Solid};
+use crate::passes::land::props::{self, Props};
+use crate::passes::land::scatter::{self, Scatter};
+use crate::passes::land::terrain::{self, Terrain};
+use crate::passes::lighting::deferred::{self, ScreenSpace};
+use crate::passes::lighting::environment::{self, Environment};
+use crate::passes::lighting::illumination::Lighting;
+use crate::passes::lighting::lights;
+use crate::passes::lighting::shadows::{self, Casters, Shadows};
+use crate::passes::lighting::ssr;
+use crate::passes::noise::{self, Noise};
+use crate::passes::post::aov::Nearest;
+use crate::passes::post::depth_of_field;
+use crate::passes::post::labels;
+use crate::passes::post::map;
+use crate::passes::post::taa::{Motion, MotionState, Movers, Temporal};
+use crate::passes::post::tone_map;
+use crate::passes::post::tone_map::HdrFrame;
+use crate::passes::water::floodwater::{self, Floodwater, Soundings};
+use crate::passes::water::rivers::{self, Rivers};
+use crate::passes::water::surface::{self, Floater, Hulls, MirrorImages, Water};
+use crate::shot::Shot;
+use crate::world::Moment;
+
+/// All that outlives a frame. It only saves making things again, and none of it changes what `render` gives.
+#[derive(Default)]
+pub(super) struct State {
+    pub daylight: daylight::State,
+    pub noise: noise::State,
+    sky: sky::State,
+    storm: storm::State,
+    cumulus: cumulus::State,
+    pub terrain: terrain::State,
+    pub floodwater: floodwater::State,
+    pub water: surface::State,
+    rivers: rivers::State,
+    dams: dams::State,
+    props: props::State,
+    hulls: surface::HullState,
+    scatter: scatter::State,
+    mist: mist::State,
+    shadows: shadows::State,
+    wetness: wetness::State,
+    environment: environment::State,
+    /// Of cumulus, and of the storm.
+    clouds: [CloudHistory; 2],
+    map: map::State,
+    pub post: tone_map::State,
+    pub labels: labels::State,
+}
+
+/// What every view is drawn from.
+struct Scenery<'a> {
+    stage: &'a Stage<'a>,
+    solids: [&'a dyn Solid; 5],
+    floodwater: &'a Floodwater,
+    water: &'a Water,
+    rivers: &'a Rivers,
+    props: &'a Props,
+    mist: &'a Mist,
+    cumulus: Option<&'a Cumulus>,
+    hulls: &'a Hulls,
+    lighting: &'a Lighting<'a>,
+}
+
+/// What the camera saw.
+pub(super) struct Seen {
+    pub frame: HdrFrame,
+    pub nearest: Nearest,
+    /// If it was asked for.
+    pub temporal: Option<Temporal>,
+}
+
+/// With `motion`, it also traces what has moved since the last frame that had it.
+pub(super) fn declare(
+    graph: &mut Graph,
+    state: &mut State,
+    moment: &Moment,
+    shot: &Shot,
+    soundings: Option<Soundings>,
+    motion: Option<&mut MotionState>,
+) -> Seen {
+    graph.section("world");
+    let stage = Stage::new(graph, &mut state.daylight, moment, shot);
+    let noise = &Noise::bake(graph, &mut state.noise);
+    let sky = &Sky::prepare(graph, &stage, &mut state.sky, noise);
+    let storm = &Storm::prepare(graph, &stage, &mut state.storm);
+    let stage = &stage.lit_by(storm.flash());
+    let cumulus = Cumulus::prepare(graph, stage, &mut state.cumulus, &mut state.storm);
+    let cumulus = cumulus.as_ref();
+    let terrain =
+        &Terrain::prepare(graph, stage, &mut state.terrain, noise, scatter::tree_reach(stage));
+    let floodwater = &Floodwater::drape(graph, stage, &mut state.floodwater, terrain, soundings);
+    let water = &Water::prepare(graph, stage, &mut state.water, terrain, floodwater);
+    let rivers = &Rivers::prepare(graph, stage, &mut state.rivers, water);
+    let block = &Block { terrain, water };
+    let dams = &Dams::build(graph, stage, &mut state.dams, terrain);
+    let props = &Props::place(graph, stage, &mut state.props, water);
+    let hulls = &Hulls::float(graph, stage, &mut state.hulls, props.buoyancy.as_ref());
+    let scatter = &Scatter::sow(graph, stage, &mut state.scatter, terrain);
+    let mist = &Mist::prepare(graph, stage, &mut state.mist);
+
+    let lamps = &props.lamps(graph, stage);
+    let casters = Casters { terrain, plants: scatter, things: [dams, props], cumulus };
+    let shadows = &Shadows::draw(graph, stage, &mut state.shadows, casters, storm, lamps);
+    let wetness = &Wetness::draw(graph, stage, &mut state.wetness, &[terrain, dams, props]);
+    let environment =
+        &Environment::capture(graph, stage, &mut state.environment, sky, cumulus, storm);
+    let lighting = &Lighting { sky, storm, environment, lamps, terrain, shadows, wetness };
+
+    let solids: [&dyn Solid; 5] = [terrain, block, dams, props, scatter];
+    let scenery =
+        Scenery { stage, solids, floodwater, water, rivers, props, mist, cumulus, hulls, lighting };
+    let mirrors =
+        water.mirror_images(graph, stage, &mut state.water, |graph, from_below, name, view| {
+            scenery.mirror_view(graph, view, name, from_below)
+        });
+    scenery.camera_view(graph, &mirrors, (&mut state.map, &mut state.clouds), motion)
+}
+
+/// As much of the frame as it takes to find how one thing lies on the waves.
+pub(super) fn float(
+    graph: &mut Graph,
+    state: &mut State,
+    aimed: &mut Aimed,
+    floater: Floater,
+) -> Option<Texture> {
+    let stage = &Stage::new(graph, &mut state.daylight, &aimed.moment, &aimed.shot).aside();
+    let noise = &Noise::bake(graph, &mut state.noise);
+    let terrain =
+        &Terrain::prepare(graph, stage, &mut state.terrain, noise, scatter::tree_reach(stage));
+    let floodwater =
+        Floodwater::drape(graph, stage, &mut state.floodwater, terrain, aimed.soundings.take());
+    let water = Water::prepare(graph, stage, &mut state.water, terrain, &floodwater);
+    aimed.soundings = floodwater.soundings;
+    water.float(graph, stage, &[floater])
+}
+
+impl Scenery<'_> {
+    fn camera_view(
+        &self,
+        graph: &mut Graph,
+        mirrors: &[MirrorImages],
+        (map, clouds): (&mut map::State, &mut [CloudHistory; 2]),
+        motion: Option<&mut MotionState>,
+    ) -> Seen {
+        graph.section("camera");
+        let Self { stage, solids, floodwater, water, rivers, props, lighting, .. } = *self;
+        let view = &stage.main;
+
+        let mut gbuffer = GBuffer::draw(graph, stage, view, &solids);
+        let reflections = ssr::trace(graph, stage, &gbuffer, lighting);
+        let water_gbuffer = water.draw_gbuffer(graph, stage, floodwater, self.hulls, &mut gbuffer);
+        let screen_space = ScreenSpace {
+            water_gbuffer: water_gbuffer.as_ref(),
+            reflections: reflections.as_ref(),
+        };
+        let land = deferred::shade(graph, stage, view, &gbuffer, lighting, water, screen_space);
+        let still = water_gbuffer
+            .as_ref()
+            .map(|it| water.shade(graph, stage, lighting, it, land.as_ref(), mirrors));
+        let (lit, ribbons) = rivers.draw(graph, stage, view, lighting, &mut gbuffer, [land, still]);
+
+        let depth = gbuffer.depth;
+        let (mut light, cloud_depth) = self.air(
+            graph,
+            view,
+            "light",
+            lit.as_ref().map(|lit| (lit, &depth)),
+            clouds.each_mut().map(Some),
+        );
+        let seen = map::Seen {
+            lit: lit.as_ref(),
+            water_gbuffer: water_gbuffer.as_ref(),
+            rivers: ribbons.as_ref(),
+        };
+        map::draw(graph, stage, map, water, seen, &mut light);
+        lights::draw_bulbs(
+            graph,
+            stage,
+            lighting,
+            graph.is_written(&depth).then_some(&depth),
+            &mut light,
+        );
+        rivers.draw_spray(graph, stage, lighting, &depth, lit.as_ref(), &mut light);
+        floodwater::draw_spray(
+            graph,
+            stage,
+            lighting,
+            (floodwater, water),
+            (lit.as_ref(), &depth),
+            &mut light,
+        );
+        water.draw_spray(graph, stage, lighting, self.hulls, (lit.as_ref(), &depth), &mut light);
+        let steady = (motion.is_some() && rain::is_falling(stage)).then(|| {
+            let mut steady = graph.texture("light without rain", light.shape);
+            graph.copy("anti-aliasing", &light, &mut steady);
+            steady
+        });
+        rain::draw(graph, stage, lighting, water, &depth, &mut light);
+        let mut through_lens = |mut light| {
+            water.submerge(
+                graph,
+                stage,
+                lighting,
+                water_gbuffer.as_ref(),
+                lit.as_ref(),
+                &mut light,
+            );
+            water.draw_wireframe(graph, stage, floodwater, &depth, &mut light);
+            depth_of_field::blur(graph, stage, light)
+        };
+        let (steady, light) = (steady.map(&mut through_lens), through_lens(light));
+
+        let depth = graph.is_written(&depth).then_some(depth);
+        let temporal = motion.map(|state| {
+            let [depth, water_gbuffer, rivers, cloud_depth] =
+                [&depth, &water_gbuffer, &ribbons, &cloud_depth].map(Option::as_ref);
+            let movers = Movers {
+                props,
+                water,
+                storm: lighting.storm,
+                depth,
+                water_gbuffer,
+                rivers,
+                cloud_depth,
+            };
+            Temporal { motion: Motion::trace(graph, stage, state, movers), steady }
+        });
+        Seen {
+            frame: HdrFrame { light, gain: stage.exposure, is_smooth: false },
+            nearest: Nearest { size: view.size, depth, water_gbuffer, rivers: ribbons },
+            temporal,
+        }
+    }
+
+    /// The planar reflection in one water level, or the view through it. Only a reflection from above has air.
+    fn mirror_view(
+        &self,
+        graph: &mut Graph,
+        view: &View,
+        name: &'static str,
+        from_below: bool,
+    ) -> Option<Texture> {
+        let (lit, depth) = self.land(graph, view, name);
+        if from_below || view.kind == ViewKind::Refraction {
+            return lit;
+        }
+        Some(self.air(graph, view, name, lit.as_ref().map(|lit| (lit, &depth)), [None, None]).0)
+    }
+
+    /// The light and the depth of a view that has no still water in it.
+    fn land(
+        &self,
+        graph: &mut Graph,
+        view: &View,
+        name: &'static str,
+    ) -> (Option<Texture>, Texture) {
+        graph.section(name);
+        let Self { stage, solids, water, rivers, lighting, .. } = *self;
+        let mut gbuffer = GBuffer::draw(graph, stage, view, &solids);
+        let land =
+            deferred::shade(graph, stage, view, &gbuffer, lighting, water, ScreenSpace::default());
+        let (lit, _) = rivers.draw(graph, stage, view, lighting, &mut gbuffer, [land, None]);
+        lit.iter().for_each(|lit| graph.rename(lit, name));
+        (lit, gbuffer.depth)
+    }
+
+    /// Sky, haze, mist, cumulus and the storm, around whatever has been lit: its light and its depth. Also
+    /// gives the depth of the cloud.
+    fn air(
+        &self,
+        graph: &mut Graph,
+        view: &View,
+        name: &'static str,
+        lit: Option<(&Texture, &Texture)>,
+        [last_heaps, last_storm]: [Option<&mut CloudHistory>; 2],
+    ) -> (Texture, Option<Texture>) {
+        let Self { stage, mist, cumulus, lighting, .. } = *self;
+        let mut light = lighting.sky.draw(graph, stage, view, name, lit.map(|(_, depth)| depth));
+        if let Some(lit) = lit {
+            haze::draw(graph, stage, view, lighting, lit, &mut light);
+        }
+        mist.draw(graph, stage, view, lighting, lit.map(|(lit, _)| lit), &mut light);
+        let heaps = cumulus.map(|it| {
+            it.draw(graph, stage, view, (lighting.sky, lighting.storm), &light, last_heaps)
+        });
+        let (light, heaps_depth) =
+            heaps.map_or((light, None), |(light, depth)| (light, Some(depth)));
+        let (light, storm_depth) =
+            lighting.storm.draw(graph, stage, view, lighting.sky, light, last_storm);
+        (light, storm_depth.or(heaps_depth))
+    }
+}

@@ -1,0 +1,368 @@
+//! Turns a world and a shot into a picture. It sees no clock, window or input.
+
+mod aim;
+#[cfg(test)]
+mod data_tests;
+#[cfg(test)]
+mod edge_tests;
+#[cfg(test)]
+mod extremes;
+mod frame;
+mod heap;
+#[cfg(test)]
+mod lens_tests;
+mod live;
+mod scenery;
+#[cfg(test)]
+mod sky_tests;
+#[cfg(test)]
+mod story_tests;
+#[cfg(test)]
+mod tests;
+#[cfg(test)]
+mod weather_tests;
+
+use std::path::Path;
+use std::time::Duration;
+
+use glam::DVec2;
+use image::{Rgb32FImage, RgbaImage};
+
+use crate::diagnostic::{Error, Result};
+use crate::gpu::Gpu;
+use crate::graph::{BakeCache, Graph, Persistent, Runtime, Texture, TextureList};
+use crate::passes::post::accumulation::Accumulation;
+use crate::passes::post::aov::{self, Nearest};
+use crate::passes::post::labels;
+use crate::passes::post::show;
+use crate::passes::post::taa::{History, MotionState};
+use crate::passes::post::tone_map;
+pub use crate::passes::water::floodwater::Sounding;
+use crate::sampling::Sample;
+use crate::shaders;
+use crate::shot::Shot;
+use crate::world::{Moment, World};
+use aim::Aimed;
+use frame::Seen;
+
+pub const LARGEST_PICTURE: u32 = 8192;
+const BYTES: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+
+/// Draws worlds. It keeps compiled shaders and baked textures, so make one and use it again.
+pub struct Renderer {
+    runtime: Runtime,
+    state: frame::State,
+    live: live::Live,
+    textures: TextureList,
+    /// The texel that `Shot::probe` last asked for.
+    probed: Option<Persistent<Texture>>,
+    trimmer: heap::Trimmer,
+}
+
+/// A picture as data. Each channel runs row by row.
+pub struct Layers {
+    /// Linear light: exposed, but not tone mapped.
+    pub light: Rgb32FImage,
+    /// Metres along the camera's axis to the nearest ground, prop or water; infinite for sky.
+    pub z: Vec<f32>,
+    /// The share of the pixel in which that is water.
+    pub water: Vec<f32>,
+}
+
+/// What becomes of a frame's light before it is developed.
+enum Film<'a> {
+    Plain,
+    /// It joins the other samples of its picture, and their mean is developed.
+    Summed(&'a mut Accumulation),
+    /// That mean is developed again, and nothing is drawn.
+    Finished(&'a Accumulation),
+    /// It is blended with the frames before it.
+    Blended(&'a mut History, &'a mut MotionState),
+}
+
+/// A frame that has been declared, and can be run.
+struct Declared<'a> {
+    graph: Graph<'a>,
+    picture: Texture,
+    nearest: Nearest,
+}
+
+impl Renderer {
+    /// Opens the best graphics adapter. It needs no window or display.
+    pub fn new() -> Result<Self> {
+        Ok(Self::on(Gpu::headless()?))
+    }
+
+    /// Draws one picture, in sRGB. It never depends on what was drawn before.
+    pub fn render(&mut self, world: &World, shot: &Shot) -> Result<RgbaImage> {
+        let bytes = self.expose(world, shot, BYTES, |_| ())?;
+        RgbaImage::from_raw(shot.size.x, shot.size.y, bytes)
+            .ok_or_else(|| Error::new("the GPU returned part of a picture"))
+    }
+
+    /// Whether what a world asks of the renderer can be done. It needs no GPU.
+    pub fn check(world: &World) -> Result<()> {
+        user_pass(world).map_or(Ok(()), |(file, text)| {
+            shaders::set_user_pass(&mut shaders::builtin(), &file, text).map(drop)
+        })
+    }
+
+    pub fn on(gpu: Gpu) -> Self {
+        Self {
+            runtime: Runtime::new(gpu, shaders::builtin()),
+            state: Default::default(),
+            live: Default::default(),
+            textures: Default::default(),
+            probed: None,
+            trimmer: Default::default(),
+        }
+    }
+
+    /// Keeps its slowest bakes in the user's cache folder, for the next launch.
+    pub fn with_bake_cache(mut self) -> Self {
+        self.runtime.bake_cache = BakeCache::of_user(self.gpu());
+        self
+    }
+
+    pub fn gpu(&self) -> &Gpu {
+        &self.runtime.gpu
+    }
+
+    pub fn render_layers(&mut self, world: &World, shot: &Shot) -> Result<Layers> {
+        let (mut z, mut water) = (Vec::new(), vec![0.0; shot.size.element_product() as usize]);
+        let count = shot.sample_count();
+        let texels: Vec<[half::f16; 4]> =
+            self.expose(world, shot, tone_map::LINEAR_FORMAT, |samples| {
+                let shares;
+                (z, shares) = samples.resolve(shot.size);
+                water.iter_mut().zip(shares).for_each(|(sum, share)| *sum += share);
+            })?;
+        water.iter_mut().for_each(|sum| *sum /= count as f32);
+        // None of several samples is at the pixel's centre.
+        if count > 1 {
+            let centred = Shot { samples: Some(1), shutter: 0.0, ..shot.clone() };
+            self.expose::<u8>(world, &centred, tone_map::LINEAR_FORMAT, |samples| {
+                z = samples.resolve(shot.size).0
+            })?;
+        }
+        let light = Rgb32FImage::from_fn(shot.size.x, shot.size.y, |x, y| {
+            let [r, g, b, _] = texels[(y * shot.size.x + x) as usize].map(f32::from);
+            [r, g, b].into()
+        });
+        Ok(Layers { light, z, water })
+    }
+
+    #[cfg(test)]
+    pub fn render_linear(&mut self, world: &World, shot: &Shot) -> Result<Rgb32FImage> {
+        self.render_layers(world, shot).map(|layers| layers.light)
+    }
+
+    /// Draws all of a shot's samples, and reads their mean back. For a picture of linear light,
+    /// `on_depths` gets those of each sample.
+    fn expose<T: bytemuck::Pod>(
+        &mut self,
+        world: &World,
+        shot: &Shot,
+        format: wgpu::TextureFormat,
+        mut on_depths: impl FnMut(aov::Samples),
+    ) -> Result<Vec<T>> {
+        check_size_and_time(shot)?;
+        let (samples, mut sum) = (Sample::set(shot.sample_count()), Accumulation::default());
+        let now = world.staged(shot.time);
+        let middle = (shot.shutter > 0.0)
+            .then(|| self.aim(&now, shot))
+            .transpose()?
+            .map(|it| (it.moment, it.shot));
+        let mut texels = Vec::new();
+        for (number, &sample) in (1..).zip(&samples) {
+            let time = shot.time + f64::from(sample.phase * shot.shutter) * shot.interval;
+            let then = middle.as_ref().map(|_| world.staged(time));
+            let mut aimed =
+                self.aim(then.as_ref().unwrap_or(&now), &Shot { time, sample, ..shot.clone() })?;
+            // The sun hardly moves in a frame, and each new one costs a sky and a map of shadows.
+            aimed.shot.sun = middle.as_ref().map_or(aimed.shot.sun, |(_, shot)| shot.sun);
+            let film = if samples.len() > 1 { Film::Summed(&mut sum) } else { Film::Plain };
+            let (is_last, caption) =
+                (number == samples.len(), middle.as_ref().map(|(moment, shot)| (moment, shot)));
+            let Declared { mut graph, picture, nearest } =
+                self.declare_captioned(aimed, caption, film, live::picture(shot, format))?;
+            let depths =
+                (format == tone_map::LINEAR_FORMAT).then(|| aov::gather(&mut graph, &nearest));
+            depths.iter().chain(is_last.then_some(&picture)).for_each(|it| graph.keep(it));
+            let frame = graph.run()?;
+            if let Some(depths) = depths {
+                on_depths(aov::Samples { size: depths.size(), texels: frame.read(&depths)? });
+            }
+            if is_last {
+                texels = frame.read(&picture)?;
+            }
+            // Or the samples would queue up, each with its uniforms and its geometry.
+            self.gpu().wait()?;
+        }
+        Ok(texels)
+    }
+
+    /// Runs a world's flow toward the shot's time for about `budget`, and gives the time reached.
+    /// Drawing at that time then has no wait.
+    pub fn seek(&mut self, world: &World, shot: &Shot, budget: Duration) -> Result<f64> {
+        self.state.floodwater.seek(&mut self.runtime, world, shot, Some(budget))
+    }
+
+    /// The water of the last frame at a place, if its flow has data there.
+    pub fn sound(&mut self, world: &World, place: DVec2) -> Result<Option<Sounding>> {
+        self.state.floodwater.sound(&mut self.runtime, world, place)
+    }
+
+    pub fn time_passes(&mut self, on: bool) {
+        self.runtime.timings.enable(&self.runtime.gpu, on);
+    }
+
+    /// Milliseconds that each pass of the last frame took. Waits for the GPU.
+    pub fn pass_times(&mut self) -> Vec<(String, f64)> {
+        self.runtime.timings.read(&self.runtime.gpu)
+    }
+
+    pub fn gpu_bytes(&self) -> u64 {
+        self.runtime.bytes()
+    }
+
+    /// What `Shot::show` could have named in the last frame.
+    pub fn texture_names(&self) -> Vec<String> {
+        show::names(&self.textures)
+    }
+
+    /// The values of the texture that the last frame showed, at its probe.
+    pub fn take_probe(&mut self) -> Option<[f32; 4]> {
+        let (kept, mut graph) = (self.probed.take()?, self.runtime.side_graph());
+        let texel = graph.resume(&kept);
+        graph.run().and_then(|frame| frame.read(&texel)).ok()?.pop()
+    }
+
+    /// The frame's graph, as Mermaid.
+    pub fn diagram(&mut self, world: &World, shot: &Shot) -> Result<String> {
+        Ok(self.declare_alone(world, shot)?.graph.diagram()?)
+    }
+
+    /// Takes shaders from a folder in place of the embedded ones, unless one of them is broken.
+    pub fn load_shaders(&mut self, folder: &Path) -> Result<()> {
+        let mut runtime = Runtime::new(self.gpu().clone(), shaders::from_folder(folder)?);
+        runtime.timings = std::mem::take(&mut self.runtime.timings);
+        (self.runtime, self.state, self.live) = (runtime, Default::default(), Default::default());
+        Ok(())
+    }
+
+    /// Of each prop, once the flow has moved it.
+    #[cfg(test)]
+    pub fn poses(&mut self, world: &World, shot: &Shot) -> Vec<crate::world::Pose> {
+        self.aim(&world.staged(shot.time), shot).unwrap().moment.poses
+    }
+
+    /// The texels of one of the frame's textures.
+    #[cfg(test)]
+    pub fn texels<T: bytemuck::Pod>(&mut self, world: &World, shot: &Shot, name: &str) -> Vec<T> {
+        let mut graph = self.declare_alone(world, shot).unwrap().graph;
+        let texture = graph.find_texture(name).expect(name);
+        graph.keep(&texture);
+        graph.run().unwrap().read(&texture).unwrap()
+    }
+
+    /// One sample, with nothing of any other.
+    fn declare_alone(&mut self, world: &World, shot: &Shot) -> Result<Declared<'_>> {
+        let world = world.staged(shot.time);
+        let aimed = self.aim(&world, shot)?;
+        self.declare(aimed, Film::Plain, live::picture(shot, BYTES))
+    }
+
+    fn declare(
+        &mut self,
+        aimed: Aimed,
+        film: Film,
+        target: impl FnOnce(&mut Graph) -> Texture,
+    ) -> Result<Declared<'_>> {
+        let mut declared = self.declare_captioned(aimed, None, film, target)?;
+        declared.graph.keep(&declared.picture);
+        Ok(declared)
+    }
+
+    /// `caption` is the middle of the frame's time, if this sample is not: labels are of that.
+    fn declare_captioned(
+        &mut self,
+        Aimed { moment, shot, soundings }: Aimed,
+        caption: Option<(&Moment, &Shot)>,
+        mut film: Film,
+        target: impl FnOnce(&mut Graph) -> Texture,
+    ) -> Result<Declared<'_>> {
+        check_size_and_time(&shot)?;
+        self.trimmer.on_frame(moment.world);
+        if let Some((file, text)) = user_pass(moment.world) {
+            self.runtime
+                .edit_shaders(shaders::USER_PASS, |it| shaders::set_user_pass(it, &file, text))?;
+        }
+        let (mut graph, state) = (self.runtime.graph(), &mut self.state);
+        let motion =
+            if let Film::Blended(_, motion) = &mut film { Some(&mut **motion) } else { None };
+        let Seen { frame, nearest, temporal } =
+            frame::declare(&mut graph, state, &moment, &shot, soundings, motion);
+        let mut picture = target(&mut graph);
+        let is_linear = picture.shape.format == tone_map::LINEAR_FORMAT;
+        let frame = match (film, temporal) {
+            (Film::Summed(sum), _) => {
+                sum.add(&mut graph, &frame, !is_linear);
+                sum.mean(&mut graph, frame)
+            }
+            (Film::Finished(sum), _) => sum.mean(&mut graph, frame),
+            (Film::Blended(history, _), Some(it)) => {
+                history.blend(&mut graph, moment.world.id(), &shot, frame, &it)
+            }
+            _ => frame,
+        };
+
+        // A texture that is shown takes the picture's place, but may be one of those that develop it.
+        let mut unseen = shot.show.as_ref().map(|_| graph.texture_like(&picture));
+        let developed = unseen.as_mut().unwrap_or(&mut picture);
+        let (moment, shot) = caption.unwrap_or((&moment, &shot));
+        tone_map::develop(
+            &mut graph,
+            &mut state.post,
+            (moment.world, shot),
+            (&frame, nearest.depth.as_ref()),
+            developed,
+        );
+        if !is_linear {
+            labels::draw(&mut graph, &mut state.labels, moment, shot, developed);
+        }
+        // Later frames of a run leave some textures out.
+        if shot.sample.cadence.is_none_or(|it| it.frame == 0) || shot.show.is_some() {
+            self.textures = graph.texture_list();
+        }
+        if let Some(name) = &shot.show {
+            show::draw(
+                &mut graph,
+                name,
+                &frame,
+                &mut picture,
+                shot.probe.map(|uv| (uv, &mut self.probed)),
+            )?;
+        }
+        Ok(Declared { graph, picture, nearest })
+    }
+}
+
+fn check_size_and_time(shot: &Shot) -> Result<()> {
+    if shot.size.min_element() == 0 || shot.size.max_element() > LARGEST_PICTURE {
+        return Err(Error::new(format!(
+            "a picture of {}x{} cannot be drawn: each side must be from 1 to the limit of 8,192 pixels",
+            shot.size.x, shot.size.y
+        )));
+    }
+    if !shot.time.is_finite() {
+        return Err(Error::new("the time must be a finite number of seconds"));
+    }
+    Ok(())
+}
+
+/// The name and the text of the file with the user's own pass.
+fn user_pass(world: &World) -> Option<(String, &str)> {
+    let file = world.scene.folder.join(world.scene.keys.picture.post.as_ref()?);
+    Some((file.display().to_string(), world.post.as_ref()?))
+}

@@ -1,0 +1,96 @@
+//! Cumulus, and the shadows of lights other than the sun.
+
+use half::f16;
+use image::Rgb32FImage;
+
+use crate::quality::Quality;
+use crate::scene::Scene;
+use crate::shot::Shot;
+use crate::testing::renderer;
+use crate::world::World;
+
+const CLAY: &str = "terrain = { cover = 'clay', height_range = [0, 0.001], cell_size = 400, noise.samples = 65 }\n\
+    sky.haze = 0\neffects.bloom = false\n";
+
+fn open(text: &str) -> (World, Shot) {
+    let world = World::load(&Scene::parse(text).unwrap()).unwrap();
+    let shot = Shot::new(&world, None).unwrap().with_size(64, 64).with_quality(Quality::Medium);
+    (world, shot)
+}
+
+fn light(world: &World, shot: &Shot) -> Rgb32FImage {
+    renderer().render_linear(world, shot).unwrap()
+}
+
+/// The share of the pixels that are less than 0.7 times as bright as with shadows off.
+fn shadowed(text: &str) -> f32 {
+    let (world, mut shot) = open(text);
+    let with = light(&world, &shot);
+    shot.effects.shadows = false;
+    with.pixels().zip(light(&world, &shot).pixels()).filter(|(a, b)| a[1] < 0.7 * b[1]).count()
+        as f32
+        / 4096.0
+}
+
+#[test]
+fn cumulus_covers_and_shades_the_share_that_was_asked() {
+    for cover in [0.15, 0.6] {
+        let sky = format!("{CLAY}sky.cumulus = {cover}\nsun.elevation = 89\n");
+        let (world, shot) = open(&format!(
+            "{sky}camera = {{ position = [0, 4e4, 0], look_at = [0, 0, 0], fov = 29 }}"
+        ));
+        let texels: Vec<[f16; 4]> = renderer().texels(&world, &shot.with_size(256, 256), "cumulus");
+        let covered =
+            texels.iter().filter(|it| f32::from(it[3]) < 0.5).count() as f32 / texels.len() as f32;
+        let below = "sky.cloud_base = 2e4\ncamera = { position = [0, 1e4, 0], look_at = [0, 0, 0], fov = 90 }";
+        let shaded = shadowed(&format!("{sky}{below}"));
+        assert!(
+            (covered - cover).abs() < 0.1 && (shaded - cover).abs() < 0.1,
+            "{covered} {shaded}"
+        );
+    }
+}
+
+#[test]
+fn cumulus_is_in_the_mirror_and_costs_nothing_where_there_is_none() {
+    let passes = |keys: &str| {
+        let (world, shot) = open(&format!(
+            "ocean = {{}}\ncamera = {{ position = [0, 9, 0], look_at = [0, 0, -90] }}\n{keys}"
+        ));
+        renderer().diagram(&world, &shot).unwrap()
+    };
+    assert!(passes("sky.cumulus = 0.4").contains("cumulus mirror march"));
+    for keys in ["", "sky.cumulus = 0.4\neffects.clouds = false"] {
+        assert!(!passes(keys).contains("cumulus") && !passes(keys).contains("spray"));
+    }
+}
+
+#[test]
+fn a_lamp_the_orb_and_a_flash_cast_shadows() {
+    let night = format!(
+        "{CLAY}sun.elevation = -90\nsky.clouds = 1\ncamera = {{ position = [0, 30, 0], look_at = [0, 0, 0] }}\n\
+         prop = [{{ model = 'builtin:house.obj', at = [0, 0] }}]\n"
+    );
+    let storm = "storm = { center = [900, 0], radius = 2500, strike_rate = 0 }";
+    for lights in ["light = [{ position = [9, 14, 0], lumens = 1e6 }]", storm] {
+        let share = shadowed(&format!("{night}{lights}"));
+        assert!((0.01..0.6).contains(&share), "{lights}: {share}");
+    }
+    let (world, mut shot) = open(&format!("{night}effects.orb = false\n{storm}"));
+    let layers =
+        |shot: &Shot| renderer().texels::<u16>(&world, shot, "shadow maps").len() / (512 * 512);
+    let calm = layers(&shot);
+    shot.called_strikes = vec![-0.02];
+    assert_eq!(layers(&shot), calm + 1);
+}
+
+#[test]
+fn a_probe_gives_the_values_of_the_texture_on_show() {
+    let (world, shot) =
+        open("ocean = {}\nwind.speed = 0\ncamera = { position = [0, 30, 0], look_at = [0, 0, 0] }");
+    let (mut renderer, probe) = (renderer(), Some(glam::Vec2::splat(0.5)));
+    renderer.render(&world, &Shot { show: Some("water surfaces".into()), probe, ..shot }).unwrap();
+    assert!(
+        (renderer.take_probe().unwrap()[0] - 30.0).abs() < 0.01 && renderer.take_probe().is_none()
+    );
+}

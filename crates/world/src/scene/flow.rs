@@ -1,0 +1,240 @@
+//! The keys of `[flow]`.
+
+use std::collections::HashSet;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::check::Fault;
+use super::{Line, Place};
+
+/// Water that moves, by the shallow-water equations. The lakes and the ocean are the water at time 0. A series is a number, a list of [seconds, value], or a CSV file of those two columns; it is linear between its points and holds beyond them.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Flow {
+    /// Simulated seconds. After them the water holds still.
+    #[schemars(range(min = 1e-3, max = 1e9))]
+    pub duration: f64,
+    /// Simulated seconds for each second of scene time.
+    #[serde(default = "real_time")]
+    #[schemars(range(min = 1e-3, max = 1e6))]
+    pub speed: f64,
+    /// Metres across a cell. Absent: the terrain's, coarsened past 4,097 cells a side.
+    #[schemars(range(min = 1e-3, max = 1e5))]
+    pub cell_size: Option<f64>,
+    /// Manning's n, or a raster of it.
+    #[serde(default)]
+    pub roughness: Roughness,
+    /// Whether water leaves at the data's edge and at samples with no data. A table sets `west`, `east`, `north`, `south` and `nodata` each on its own.
+    #[serde(default)]
+    pub edges: Edges,
+    /// A raster of the water's surface at time 0, besides the lakes and the ocean.
+    pub initial_level: Option<String>,
+    /// A series of millimetres an hour, or true for the scene's `rain.rate`. Absent: none.
+    pub rain: Option<Rainfall>,
+    /// A series of millimetres an hour that the ground takes in wherever it is wet. Absent: none.
+    pub infiltration: Option<Series>,
+    /// The depth that counts as the water's arrival.
+    #[serde(default = "ankle_deep")]
+    #[schemars(range(min = 0, max = 100))]
+    pub wet_depth: f64,
+    #[serde(default)]
+    #[schemars(length(max = 256))]
+    pub source: Vec<FlowSource>,
+    #[serde(default)]
+    #[schemars(length(max = 256))]
+    pub breach: Vec<Breach>,
+    pub sea: Option<Sea>,
+    #[serde(default)]
+    #[schemars(length(max = 4096))]
+    pub gauge: Vec<Gauge>,
+}
+
+fn real_time() -> f64 {
+    1.0
+}
+
+fn ankle_deep() -> f64 {
+    0.1
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged)]
+pub enum Series {
+    Constant(#[schemars(range(min = -1e9, max = 1e9))] f64),
+    Points(
+        #[schemars(length(min = 1), inner(inner(range(min = -1e10, max = 1e10))))] Vec<[f64; 2]>,
+    ),
+    File(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged)]
+pub enum Rainfall {
+    AsDrawn(bool),
+    Series(Series),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged)]
+pub enum Roughness {
+    Uniform(#[schemars(range(min = 0, max = 1))] f64),
+    Raster(String),
+}
+
+impl Roughness {
+    /// Of pasture, or of a clean natural channel.
+    pub const USUAL: f64 = 0.033;
+}
+
+impl Default for Roughness {
+    fn default() -> Self {
+        Self::Uniform(Self::USUAL)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Boundary {
+    #[default]
+    Open,
+    Closed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Edge {
+    West,
+    East,
+    North,
+    South,
+    Nodata,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged)]
+pub enum Edges {
+    All(Boundary),
+    Each(EachEdge),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct EachEdge {
+    pub west: Boundary,
+    pub east: Boundary,
+    pub north: Boundary,
+    pub south: Boundary,
+    pub nodata: Boundary,
+}
+
+impl Default for Edges {
+    fn default() -> Self {
+        Self::All(Boundary::Open)
+    }
+}
+
+impl Edges {
+    pub fn is_open(self, edge: Edge) -> bool {
+        let boundary = match self {
+            Self::All(boundary) => boundary,
+            Self::Each(EachEdge { west, east, north, south, nodata }) => {
+                [west, east, north, south, nodata][edge as usize]
+            }
+        };
+        boundary == Boundary::Open
+    }
+}
+
+/// A spring, a river that comes in, or a drain. Its rate is shared evenly among its cells.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct FlowSource {
+    /// Its middle.
+    pub at: Option<Place>,
+    /// Of the circle about `at` that it covers. Absent: one cell.
+    #[schemars(range(min = 0, max = 1e7))]
+    pub radius: Option<f64>,
+    /// In place of `at`: a line that it lies along.
+    pub line: Option<Line>,
+    /// A series of cubic metres a second. A negative rate drains what water there is.
+    pub rate: Series,
+}
+
+/// The failure of a lake's dams, which are walls until then.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Breach {
+    /// The lake's index or name.
+    pub lake: IndexOrName,
+    /// Simulated seconds at which it begins.
+    #[schemars(range(min = 0, max = 1e9))]
+    pub start: f64,
+    /// Seconds in which the dam wears down evenly to the ground; 0 is at once.
+    #[schemars(range(min = 0, max = 1e9))]
+    pub duration: f64,
+    /// The middle of the only stretch that goes. Absent: all of the dams.
+    pub at: Option<Place>,
+    /// Of that stretch.
+    #[schemars(range(min = 1e-3, max = 1e7))]
+    pub width: Option<f64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged)]
+pub enum IndexOrName {
+    Index(#[schemars(range(max = 255))] u32),
+    Name(String),
+}
+
+impl Default for IndexOrName {
+    fn default() -> Self {
+        Self::Index(0)
+    }
+}
+
+/// A tide or a surge, which sets the level at an edge.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Sea {
+    /// Where it comes in. Absent: wherever the ocean meets the data's edge.
+    pub edge: Option<Edge>,
+    /// A series of elevations.
+    pub level: Series,
+}
+
+/// A place whose level `eyewall simulate` records.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Gauge {
+    /// The heading of its column.
+    pub name: String,
+    /// It reads the cell that holds this place.
+    pub at: Place,
+}
+
+impl Flow {
+    /// The rules that tie one of its keys to another.
+    pub(super) fn check(&self) -> Result<(), Fault> {
+        let fault = |key: String, message: &str| Err(Fault { key, message: message.to_owned() });
+        for (index, source) in self.source.iter().enumerate() {
+            let key = format!("flow.source.{index}");
+            if source.at.is_some() == source.line.is_some() {
+                return fault(key, "a source needs either `at` or `line`");
+            }
+            if source.line.is_some() && source.radius.is_some() {
+                return fault(key + ".radius", "`radius` goes with `at`; a line has none");
+            }
+        }
+        for (index, breach) in self.breach.iter().enumerate() {
+            if breach.at.is_some() != breach.width.is_some() {
+                let message = "a stretch needs both `at` and `width`; with neither, all of it goes";
+                return fault(format!("flow.breach.{index}"), message);
+            }
+        }
+        let mut names = HashSet::from(["time"]);
+        for (index, gauge) in self.gauge.iter().enumerate() {
+            if !names.insert(&gauge.name) {
+                let message = "another gauge, or the column of times, has this name; rename it";
+                return fault(format!("flow.gauge.{index}.name"), message);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,207 @@
+//! Reads the files that a scene names, and remembers them, so that a reload reads again only those
+//! that have changed on disk.
+
+use std::collections::{HashMap, HashSet};
+use std::time::SystemTime;
+
+use rayon::prelude::*;
+
+use super::Shared;
+use super::terrain::{generate, repair};
+use crate::diagnostic::Result;
+use crate::import::{self, Heightmap, Lut, Model, Record};
+use crate::scene::{Location, Paths, Scene, Terrain};
+
+/// A file's length and time of change; none for one that is missing or built in.
+type Stamp = Option<(u64, Option<SystemTime>)>;
+
+fn stamp(location: &Location) -> Stamp {
+    let Location::Disk(path) = location else { return None };
+    std::fs::metadata(path).ok().map(|file| (file.len(), file.modified().ok()))
+}
+
+/// Something made from files.
+pub(super) struct Loaded<T> {
+    pub value: Shared<T>,
+    /// As the scene names them.
+    named: Vec<Location>,
+    sources: Vec<(Location, Stamp)>,
+    notices: Vec<String>,
+}
+
+impl<T> Clone for Loaded<T> {
+    fn clone(&self) -> Self {
+        let Self { value, named, sources, notices } = self;
+        Self {
+            value: value.clone(),
+            named: named.clone(),
+            sources: sources.clone(),
+            notices: notices.clone(),
+        }
+    }
+}
+
+impl<T> Loaded<T> {
+    /// `previous` if it came from `named` and none of its files has changed, or else what `read` gives.
+    fn new(
+        named: &[Location],
+        previous: Option<&Self>,
+        read: impl FnOnce(&mut Record) -> Result<T>,
+    ) -> Result<Self> {
+        let is_current = |known: &&Self| {
+            known.named == named
+                && known.sources.iter().all(|(source, then)| stamp(source) == *then)
+        };
+        if let Some(known) = previous.filter(is_current) {
+            return Ok(known.clone());
+        }
+        // Stamped before they are read, so that a change meanwhile is noticed next time.
+        let stamped = |location: &Location| (location.clone(), stamp(location));
+        let (mut sources, mut record) =
+            (Vec::from_iter(named.iter().map(stamped)), Record::default());
+        let value = Shared::new(read(&mut record)?);
+        let mut seen = HashSet::<_>::from_iter(named);
+        sources.extend(record.sources.iter().filter(|other| seen.insert(other)).map(stamped));
+        Ok(Self { value, named: named.to_vec(), sources, notices: record.notices })
+    }
+
+    /// The one file that a key names, if it names one.
+    fn of_key(
+        scene: &Scene,
+        (key, path): (&str, &Option<String>),
+        previous: &Option<Self>,
+        read: impl FnOnce(&Location) -> Result<T>,
+    ) -> Result<Option<Self>> {
+        let loaded = path.as_ref().map(|path| {
+            let named = [scene.locate(path)];
+            Self::new(&named, previous.as_ref(), |_| read(&named[0]))
+        });
+        loaded.transpose().map_err(|error| scene.error_at(key, error))
+    }
+}
+
+fn locate(scene: &Scene, paths: &Paths) -> Vec<Location> {
+    paths.all().iter().map(|path| scene.locate(path)).collect()
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Files {
+    pub survey: Option<Loaded<Heightmap>>,
+    /// The keys that shaped the survey.
+    survey_keys: Option<Terrain>,
+    pub models: Vec<Loaded<Model>>,
+    /// For each prop, an index into `models`.
+    pub model_of_prop: Vec<usize>,
+    pub drape: Option<Loaded<image::RgbaImage>>,
+    pub panorama: Option<Loaded<image::Rgb32FImage>>,
+    pub lut: Option<Loaded<Lut>>,
+    pub post: Option<Loaded<String>>,
+    /// Lines and rasters, which are read on every load.
+    pub others: Vec<Location>,
+}
+
+impl Files {
+    pub(super) fn read(scene: &Scene, known: &Self, stage: &dyn Fn(&str)) -> Result<Self> {
+        let mut files = Self::default();
+        files.read_survey(scene, known, stage)?;
+        files.read_models(scene, known, stage)?;
+        let drape = scene.keys.terrain.as_ref().and_then(|terrain| terrain.drape.as_ref());
+        if let Some((paths, survey)) = drape.zip(files.survey.as_ref().map(|it| &it.value)) {
+            let is_on_it = |_: &&_| known.survey.as_ref().is_some_and(|old| old.value == *survey);
+            let named = locate(scene, paths);
+            let drape = Loaded::new(&named, known.drape.as_ref().filter(is_on_it), |record| {
+                stage("reading the drape");
+                import::drape(&named, survey, record)
+            });
+            files.drape = Some(drape.map_err(|error| scene.error_at("terrain.drape", error))?);
+        }
+        let (sky, picture) = (&scene.keys.sky, &scene.keys.picture);
+        files.panorama = Loaded::of_key(scene, ("sky.hdr", &sky.hdr), &known.panorama, |file| {
+            stage("reading the sky");
+            import::panorama(file)
+        })?;
+        files.lut = Loaded::of_key(scene, ("picture.lut", &picture.lut), &known.lut, import::lut)?;
+        files.post =
+            Loaded::of_key(scene, ("picture.post", &picture.post), &known.post, import::shader)?;
+        Ok(files)
+    }
+
+    fn read_survey(&mut self, scene: &Scene, known: &Self, stage: &dyn Fn(&str)) -> Result<()> {
+        let Some(keys) = &scene.keys.terrain else { return Ok(()) };
+        self.survey_keys = Some(Terrain {
+            drape: None,
+            surround: true,
+            scatter: true,
+            forest: 0.0,
+            tree_line: None,
+            snow_line: None,
+            ..keys.clone()
+        });
+        let previous = known.survey.as_ref().filter(|_| known.survey_keys == self.survey_keys);
+        self.survey = Some(match &keys.heightmap {
+            Some(paths) => {
+                let named = locate(scene, paths);
+                Loaded::new(&named, previous, |record| {
+                    stage("reading the terrain");
+                    let mut survey = import::heightmap(&named, &keys.raster_options(), record)?;
+                    repair::fill_voids(&mut survey, keys.voids);
+                    Ok(survey)
+                })
+                .map_err(|error| scene.error_at("terrain.heightmap", error))?
+            }
+            None => previous.cloned().unwrap_or_else(|| {
+                stage("generating the terrain");
+                let survey = generate::terrain(keys, &keys.noise.clone().unwrap_or_default());
+                let (named, sources, notices) = Default::default();
+                Loaded { value: Shared::new(survey), named, sources, notices }
+            }),
+        });
+        Ok(())
+    }
+
+    fn read_models(&mut self, scene: &Scene, known: &Self, stage: &dyn Fn(&str)) -> Result<()> {
+        let mut indices = HashMap::new();
+        // Each file, and the first prop to name it.
+        let mut wanted = Vec::new();
+        for (prop, keys) in scene.keys.prop.iter().enumerate() {
+            let index = indices.entry(scene.locate(&keys.model)).or_insert_with_key(|location| {
+                wanted.push((location.clone(), prop));
+                wanted.len() - 1
+            });
+            self.model_of_prop.push(*index);
+        }
+        let known: HashMap<_, _> = known.models.iter().map(|it| (&it.named[0], it)).collect();
+        if wanted.iter().any(|(location, _)| !known.contains_key(location)) {
+            stage("reading the models");
+        }
+        let read = |(location, prop): &(Location, usize)| {
+            Loaded::new(std::slice::from_ref(location), known.get(location).copied(), |record| {
+                let model = import::model(location, &mut record.notices)?;
+                record.sources.clone_from(&model.sources);
+                Ok(model)
+            })
+            .map_err(|error| scene.error_at(&format!("prop.{prop}.model"), error))
+        };
+        self.models = super::in_order(wanted.par_iter().map(read))?;
+        Ok(())
+    }
+
+    /// The sources and the notices of everything that was read.
+    fn records(&self) -> impl Iterator<Item = (&Vec<(Location, Stamp)>, &Vec<String>)> {
+        (self.survey.iter().map(|it| (&it.sources, &it.notices)))
+            .chain(self.models.iter().map(|it| (&it.sources, &it.notices)))
+            .chain(self.drape.iter().map(|it| (&it.sources, &it.notices)))
+            .chain(self.panorama.iter().map(|it| (&it.sources, &it.notices)))
+            .chain(self.lut.iter().map(|it| (&it.sources, &it.notices)))
+            .chain(self.post.iter().map(|it| (&it.sources, &it.notices)))
+    }
+
+    pub(super) fn sources(&self) -> Vec<Location> {
+        let stamped = self.records().flat_map(|(sources, _)| sources).map(|(it, _)| it);
+        stamped.chain(&self.others).cloned().collect()
+    }
+
+    pub(super) fn notices(&self) -> Vec<String> {
+        self.records().flat_map(|(_, notices)| notices).cloned().collect()
+    }
+}

@@ -1,0 +1,132 @@
+//! What the solver of `[flow]` is given: the bed and the water at time 0 on the flow's own grid,
+//! and all that acts on them. It comes from the survey, never from the ground as it is drawn.
+
+mod build;
+mod dams;
+mod edges;
+mod grid;
+mod initial;
+mod obstacles;
+mod series;
+
+use glam::{DVec2, IVec2};
+
+pub use dams::{Breach, Dam, DamGap, Face};
+pub use edges::Opening;
+pub use grid::{FlowGrid, Heights};
+pub use series::Series;
+
+use super::World;
+
+/// A flood, ready to be run. Its series run from time 0 to its duration.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Flow {
+    pub grid: FlowGrid,
+    pub heights: Heights,
+    /// Simulated seconds.
+    pub duration: f64,
+    pub wet_depth: f64,
+    /// For each cell, the heights of its bed and of its surface at time 0; none if it has no data.
+    pub columns: Vec<Option<[i32; 2]>>,
+    /// Manning's n, for each cell.
+    pub roughness: Vec<f32>,
+    /// The faces at the data's edge that are not walls.
+    pub openings: Vec<Opening>,
+    /// Metres a second.
+    pub rain: Series,
+    pub infiltration: Series,
+    pub sea: Option<SeaLevel>,
+    pub sources: Vec<Inflow>,
+    /// For each lake, a place well inside it at which to read its level.
+    pub lake_middles: Vec<DVec2>,
+    pub dams: Vec<Dam>,
+    pub breaches: Vec<Breach>,
+    /// Each one's name and cell.
+    pub gauges: Vec<(String, IVec2)>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct SeaLevel {
+    pub level: Series,
+    /// Whether the edge is held to it, or it is only where a calm sea stands, which lets waves out.
+    pub is_imposed: bool,
+}
+
+/// A source or a drain.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Inflow {
+    pub cells: Vec<IVec2>,
+    /// Metres of depth a second, in each of them.
+    pub rate: Series,
+}
+
+/// Something that the user did to the flow.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct FlowEvent {
+    /// Seconds of scene time.
+    pub time: f64,
+    pub place: DVec2,
+    pub action: FlowAction,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum FlowAction {
+    /// Cubic metres a second over a circle, for so many simulated seconds.
+    Pour { radius: f64, rate: f64, seconds: f64 },
+    /// A stretch of the nearest dam goes at once.
+    Break { width: f64 },
+}
+
+impl Flow {
+    /// The height of a cell's bed, if it is on the grid and has data.
+    #[inline]
+    pub fn bed(&self, cell: IVec2) -> Option<i32> {
+        self.columns[self.grid.index(cell)?].map(|[bed, _]| bed)
+    }
+
+    /// The sea's elevation beyond the grid, at a simulated time.
+    pub fn sea_level(&self, time: f64) -> Option<f64> {
+        self.sea.as_ref().map(|sea| sea.level.at(time))
+    }
+
+    /// The source that an event makes, if it is a pour onto cells with data.
+    pub fn pour(&self, event: &FlowEvent, start: f64) -> Option<Inflow> {
+        let FlowAction::Pour { radius, rate, seconds } = event.action else { return None };
+        // It eases in and out, and so brings its whole volume in a tenth more time.
+        let points = [[0.0, 0.0], [0.1, rate], [1.0, rate], [1.1, 0.0]];
+        let points = points.map(|[share, rate]| [start + share * seconds, rate]).to_vec();
+        self.inflow(self.grid.circle(event.place, radius), &Series { points })
+    }
+
+    /// The breach that an event makes, if it is a break and there is a dam.
+    pub fn user_breach(&self, event: &FlowEvent, start: f64) -> Option<Breach> {
+        let FlowAction::Break { width } = event.action else { return None };
+        let distance = |dam: &Dam| dam.nearest(event.place).distance(event.place);
+        let dam = self.dams.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
+        Some(dam.breach(Some((event.place, width)), start, 0.0))
+    }
+
+    /// Shares cubic metres a second among those of the cells that have data.
+    fn inflow(&self, mut cells: Vec<IVec2>, discharge: &Series) -> Option<Inflow> {
+        cells.retain(|&cell| self.bed(cell).is_some());
+        let area = cells.len() as f64 * self.grid.cell_size.element_product();
+        (area > 0.0).then(|| Inflow { cells, rate: discharge.clipped(self.duration, area.recip()) })
+    }
+}
+
+impl World {
+    /// The simulated seconds at a scene time.
+    pub fn flow_time(&self, time: f64) -> f64 {
+        let keys = self.scene.keys.flow.as_ref();
+        keys.map_or(0.0, |keys| (time * keys.speed).clamp(0.0, keys.duration))
+    }
+
+    /// The breaches that have begun by a scene time, the user's among them.
+    pub fn dam_gaps(&self, time: f64, events: &[FlowEvent]) -> Vec<DamGap> {
+        let Some(flow) = &self.flow else { return Vec::new() };
+        let now = self.flow_time(time);
+        let by_user = events.iter().filter_map(|it| flow.user_breach(it, self.flow_time(it.time)));
+        let planned = flow.breaches.iter().filter_map(|breach| breach.gap(now));
+        planned.chain(by_user.filter_map(|breach| breach.gap(now))).collect()
+    }
+}

@@ -1,0 +1,13 @@
+//! From a survey or from noise to the ground as it is drawn.
+
+mod erosion;
+pub(super) mod generate;
+mod ground;
+pub(super) mod layout;
+pub(super) mod relief;
+pub(super) mod repair;
+pub(super) mod surround;
+mod town;
+
+pub use ground::Ground;
+pub use layout::GroundLayout;
