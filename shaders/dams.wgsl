@@ -5,7 +5,7 @@
 #import terrain/lib/ground
 #import terrain/lib/palette
 
-// The skins of src/passes/dams/mesh.rs.
+// The skins of crates/render/src/passes/land/dams/mesh.rs.
 const CHUTE = 1u;
 const ROAD = 2u;
 const BROKEN = 3u;

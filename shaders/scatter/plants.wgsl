@@ -2,7 +2,7 @@
 
 #import scatter/lib/plant
 
-// The skins of src/passes/scatter/mesh.rs. All before PLAIN are cells of `foliage_cards`.
+// The skins of passes/land/scatter/mesh.rs. All before PLAIN are cells of `foliage_cards`.
 const BARK = 3u;
 const PLAIN = 4u;
 const SPRIG_SIDE = 512.0; // texels

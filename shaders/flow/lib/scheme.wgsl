@@ -1,6 +1,6 @@
 // The finite-volume scheme for the shallow-water equations: MUSCL-Hancock with minmod slopes (Toro 2001), hydrostatic
 // reconstruction (Audusse and others 2004) with the step term of Chen and Noelle (2017), and HLL fluxes.
-// src/passes/flow/tests/twin.rs is the same step on the CPU.
+// crates/render/src/solver/tests/twin.rs is the same step on the CPU.
 
 #import flow/lib/grid
 

@@ -3,7 +3,7 @@
 #import lib/gbuffer
 #import terrain/lib/palette
 
-// Shapes, in the order of src/passes/scatter/shapes.rs.
+// Shapes, in the order of crates/render/src/passes/land/scatter/shapes.rs.
 const OAK = 3u;
 const BIRCH = 5u;
 const GRASS = 7u;

@@ -1,5 +1,5 @@
 // What covers the ground, by slope, elevation and nearness to water. Plants are sown by its twin,
-// src/passes/terrain/cover.rs, and a test holds the two together.
+// crates/render/src/passes/land/terrain/cover.rs, and a test holds the two together.
 
 #import lib/noise
 #import water/lib/shore

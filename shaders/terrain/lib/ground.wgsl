@@ -23,7 +23,7 @@ struct Ground {
     tree_reach: f32,
     highest_water: f32,
     casts_shadows: u32,
-    // These four colours are those of src/passes/terrain/biome.rs.
+    // These four colours are those of crates/render/src/passes/land/terrain/biome.rs.
     lush: vec3f,
     exaggeration: f32,
     dry: vec3f,
