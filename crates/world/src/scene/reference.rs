@@ -63,7 +63,9 @@ fn section(title: &str, path: &str, table: &Value) -> String {
 
 #[test]
 fn scene_reference_is_current() {
-    let note = format!("<!-- Generated from the types in crates/world/src/scene. Renew it with: {RENEW} -->");
+    let note = format!(
+        "<!-- Generated from the types in crates/world/src/scene. Renew it with: {RENEW} -->"
+    );
     let page = format!("{note}\n{INTRODUCTION}{}", section("Top level", "", &SCHEMA));
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/scene-reference.md");
     if std::env::var_os("RENEW").is_some() {
