@@ -2,7 +2,7 @@
 
 #import lib/gbuffer
 #import lib/lamps
-#import water/lib/lie
+#import water/lib/buoyancy
 
 override HAS_CUTOUTS: bool;
 override HAS_LARGE_MAPS: bool;
@@ -48,7 +48,7 @@ fn float_lamps() {
     lamps_afloat = lamps;
     for (var index = 0u; index < lamps.count; index++) {
         let mount = lamps.mounts[index];
-        let water = water_under(buoyancy, max(i32(mount.w), 0)) * f32(mount.w >= 0.0);
+        let water = buoyancy_pose(buoyancy, max(i32(mount.w), 0)) * f32(mount.w >= 0.0);
         let moved = tilted(mount.xyz, water.yz) - mount.xyz + UP * water.x;
         lamps_afloat.places[index] += vec4f(moved, 0.0);
         lamps_afloat.beams[index] = vec4f(tilted(lamps.beams[index].xyz, water.yz), lamps.beams[index].w);
@@ -62,7 +62,7 @@ fn widening(thickness: f32, pixel: f32) -> f32 {
     return 0.5 * (max(thickness, pixel) * ramp_over(VANISHING_PIXELS, thickness / pixel) - thickness);
 }
 
-fn placed(vertex: Vertex, instance: Instance, lies: texture_2d<f32>) -> Point {
+fn placed(vertex: Vertex, instance: Instance, poses: texture_2d<f32>) -> Point {
     let x = instance.row_x.xyz;
     let y = instance.row_y.xyz;
     let z = instance.row_z.xyz;
@@ -70,7 +70,7 @@ fn placed(vertex: Vertex, instance: Instance, lies: texture_2d<f32>) -> Point {
     // Cofactors keep normals upright under an uneven scale.
     var normal = normalize(vertex.normal * mat3x3f(cross(y, z), cross(z, x), cross(x, y)) / length(cross(x, y)));
     if instance.floater >= 0 {
-        let water = water_under(lies, instance.floater);
+        let water = buoyancy_pose(poses, instance.floater);
         offset = tilted(offset, water.yz) + UP * water.x;
         normal = tilted(normal, water.yz);
     }

@@ -125,7 +125,7 @@ fn bow_puff(number: u32) -> Puff {
     let outward = vec2f(-hull.ahead.y, hull.ahead.x) * select(-1.0, 1.0, number % 2u == 0u);
     let aft = square(random.x);
     let offset = hull.ahead * hull.half_size.y * (0.88 - 0.6 * aft) + outward * hull.half_size.x * sqrt(aft) * 0.9;
-    let lie = water_under(buoyancy, hull.floater);
+    let lie = buoyancy_pose(buoyancy, hull.floater);
     let stem = hull.ahead * hull.half_size.y * 0.9;
     let keel = lie.x + dot(lie.yz, stem);
     let surface = select(keel, ocean_height(hull.origin.xz + stem, hull.half_size.x * 0.5), hull.body == OCEAN);

@@ -1,6 +1,6 @@
 // The floating props nearest the camera.
 
-#import water/lib/lie
+#import water/lib/buoyancy
 
 struct Hull {
     // From an offset from its origin, as it lies on level water, to the unit cube about its model.
@@ -34,8 +34,8 @@ fn is_inside_a_hull(position: vec3f) -> bool {
         let offset = position - hulls.all[index].origin;
         if length(offset.xz) < hulls.all[index].radius {
             let hull = hulls.all[index];
-            let lie = water_under(buoyancy, hull.floater);
-            let p = (hull.map_from_offset * vec4f(tilted(offset - UP * lie.x, -lie.yz), 1.0)).xyz;
+            let pose = buoyancy_pose(buoyancy, hull.floater);
+            let p = (hull.map_from_offset * vec4f(tilted(offset - UP * pose.x, -pose.yz), 1.0)).xyz;
             let span = textureSampleLevel(hull_maps, clamped, p.xz, hull.layer, 0.0);
             is_inside = is_inside || all(p.xz == saturate(p.xz)) && p.y > span.x && p.y < span.y;
         }
