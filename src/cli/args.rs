@@ -29,7 +29,7 @@ pub(super) struct CommandLine {
 pub(super) enum Command {
     /// Render a still, numbered frames or a video, with no window
     Render(RenderArgs),
-    /// Report what was loaded, and each lake's figures; needs no GPU
+    /// Report what was loaded, and the figures of each lake and of the flood
     Info {
         #[command(flatten)]
         scene: SceneArgs,
@@ -39,7 +39,7 @@ pub(super) enum Command {
         #[arg(long)]
         json: bool,
     },
-    /// Write a folder for an engine; or, with no GPU, the water's meshes or the lakes' depths or outlines
+    /// Write a folder for an engine; or the water's meshes, depths or outlines
     Export {
         #[command(flatten)]
         scene: SceneArgs,
@@ -59,7 +59,7 @@ pub(super) enum Command {
     Simulate {
         #[command(flatten)]
         scene: SceneArgs,
-        /// A folder for the GeoTIFFs and gauges.csv
+        /// A folder for the GeoTIFFs, extent.geojson and gauges.csv
         #[arg(short, long, value_name = "DIR")]
         output: PathBuf,
         /// Print JSON
@@ -86,7 +86,7 @@ pub(super) struct RenderArgs {
     /// A .png or .exr (linear); or, for a clip, a folder or an .mp4, .mov, .mkv or .webm
     #[arg(short, long, value_name = "FILE")]
     pub output: PathBuf,
-    /// Render frames A to B-1 [default: to the end of the scene's tracks]
+    /// Render frames A to B-1 [default: to the end of the scene's flow and tracks]
     #[arg(long, value_name = "A..B", value_parser = frames)]
     pub frames: Option<Range<u32>>,
     /// Frames a second
@@ -114,7 +114,7 @@ pub(super) struct RenderArgs {
 
 #[derive(Args)]
 pub(super) struct When {
-    /// The scene time at which its tracks are read
+    /// The scene time at which its flood and its tracks are read
     #[arg(long, value_name = "SECONDS", default_value_t = 0.0, allow_negative_numbers = true)]
     #[arg(value_parser = within(-1e12, 1e12))]
     pub time: f64,

@@ -4,12 +4,13 @@ use glam::{DVec2, Vec3};
 
 use crate::import::Heightmap;
 use crate::scene::{Line, Track};
-use crate::world::{Lake, World};
+use crate::world::{CellWater, Lake, Moment, SunAngles};
 
-pub(super) fn text(world: &World) -> String {
+pub(super) fn text(moment: &Moment) -> String {
+    let (world, keys) = (moment.world, &moment.keys);
     let mut lines = vec![world.survey.as_deref().map_or("terrain: none".to_owned(), terrain_line)];
     lines.extend(world.survey.as_deref().and_then(map_line));
-    lines.extend(lakes(world).map(|(lake, survey)| {
+    lines.extend(lakes(moment).map(|(lake, survey)| {
         let Lake { name, level, cells, area, volume, max_depth, .. } = lake;
         format!(
             "lake {name:?}: level {level} m, area {area:.0} m², volume {volume:.0} m³, \
@@ -18,8 +19,8 @@ pub(super) fn text(world: &World) -> String {
             spill_line(lake, survey)
         )
     }));
-    let keys = &world.scene.keys;
-    lines.extend(keys.ocean.iter().map(|ocean| format!("ocean: level {} m", ocean.level)));
+    lines.extend(moment.sea_level().map(|level| format!("ocean: level {level} m")));
+    lines.extend(flood_lines(moment));
     lines.extend(keys.river.iter().enumerate().map(|(index, river)| {
         let name = river.name.as_ref().map_or(index.to_string(), |name| format!("{name:?}"));
         let course = match &river.path {
@@ -28,12 +29,12 @@ pub(super) fn text(world: &World) -> String {
         };
         format!("river {name}: {} m wide, {course}", river.width)
     }));
-    lines.extend(world.prop_models().map(|(name, model)| {
+    lines.extend(moment.prop_models().map(|(name, model)| {
         let Vec3 { x, y, z } = model.bounds[1] - model.bounds[0];
         format!("prop {name:?}: {} triangles, {x:.2} x {y:.2} x {z:.2}", model.indices.len() / 3)
     }));
     lines.extend(keys.sun.at.map(|date| {
-        let [azimuth, elevation] = world.true_sun(&keys.sun);
+        let [azimuth, elevation] = SunAngles::from_true_north(&keys.sun, world.survey.as_deref());
         format!("sun at {}: azimuth {azimuth:.2}°, elevation {elevation:.2}°", String::from(date))
     }));
     lines.extend(keys.track.iter().map(|Track { key, times, .. }| {
@@ -87,8 +88,27 @@ fn spill_line(lake: &Lake, survey: &Heightmap) -> String {
     )
 }
 
-fn lakes(world: &World) -> impl Iterator<Item = (&Lake, &Heightmap)> {
-    world.survey.iter().flat_map(|survey| world.lakes().iter().map(move |lake| (lake, &**survey)))
+fn flood_lines(moment: &Moment) -> Vec<String> {
+    let Some(flood) = &moment.flood else { return Vec::new() };
+    let whole = format!(
+        "flow at {} s: {:.0} m² flooded, {:.0} m³ of water in all",
+        moment.world.flow_time(moment.time),
+        flood.flooded_area,
+        flood.volume
+    );
+    let gauges = moment.world.gauges.iter().zip(&flood.gauges).map(|((name, _), water)| {
+        let CellWater { level, depth, speed } = water;
+        if water.is_wet() {
+            format!("  gauge {name:?}: level {level:.2} m, {depth:.2} m deep, {speed:.2} m/s")
+        } else {
+            format!("  gauge {name:?}: dry")
+        }
+    });
+    [whole].into_iter().chain(gauges).collect()
+}
+
+fn lakes<'a>(moment: &'a Moment) -> impl Iterator<Item = (&'a Lake, &'a Heightmap)> {
+    moment.lakes_in_flood().iter().zip(moment.world.survey.as_deref().into_iter().cycle())
 }
 
 fn triangles(lake: &Lake) -> usize {

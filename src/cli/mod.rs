@@ -18,7 +18,7 @@ use crate::renderer::Renderer;
 use crate::scene::Scene;
 use crate::scene::schema::SCHEMA;
 use crate::shot::{Aim, Shot};
-use crate::world::{Flight, World};
+use crate::world::{Flight, Moment, World};
 use args::{BenchArgs, Command, CommandLine, RenderArgs};
 
 /// The whole of the `eyewall` program.
@@ -53,8 +53,10 @@ fn run(line: CommandLine) -> Result<()> {
         }
         Some(Command::Render(args)) => render(&args),
         Some(Command::Info { scene, when, json }) => {
-            let world = survey(&scene.open()?.held_at(when.time))?;
-            print(if json { format!("{:#}", world.figures()) } else { info::text(&world) })
+            let world = survey(&scene.open()?.filled_at(when.time))?;
+            let flood = offline::flood_at(&world, when.time)?.and_then(|it| it.figures(&world));
+            let moment = Moment { flood: flood.map(Arc::new), ..world.at(when.time) };
+            print(if json { format!("{:#}", moment.figures()) } else { info::text(&moment) })
         }
         Some(Command::Export { scene, when, output, terrain, max_error }) => {
             let (scene, max_error) = (scene.open()?, max_error.map(|metres| metres as f32));
@@ -64,12 +66,9 @@ fn run(line: CommandLine) -> Result<()> {
                 return offline::export(&world, &shot, &output, max_error, &mut |_, _| Ok(()));
             }
             let with_terrain = terrain || max_error.is_some();
-            crate::export::write(
-                &survey(&scene.held_at(when.time))?,
-                &output,
-                with_terrain,
-                max_error,
-            )
+            let world = survey(&scene.filled_at(when.time))?;
+            let run_flow = || offline::flood_at(&world, when.time);
+            crate::export::write(&world.at(when.time), run_flow, &output, with_terrain, max_error)
         }
         Some(Command::Simulate { scene, output, json }) => {
             let run = offline::simulate(&survey(&scene.open()?)?, &output)?;
@@ -101,7 +100,7 @@ fn render(args: &RenderArgs) -> Result<()> {
     let target = (!is_open_ended).then(|| choose(args.frames.clone()));
     let scene = args.scene.open()?;
     let target =
-        target.unwrap_or_else(|| choose(offline::frames_of_tracks(&scene, options.time, *fps)));
+        target.unwrap_or_else(|| choose(offline::frames_to_end(&scene, options.time, *fps)));
     let (mut renderer, world, mut shot) = prepare(&scene, options, Quality::High)?;
     (shot.interval, shot.samples, shot.shutter) = (1.0 / fps, args.samples, args.shutter as f32);
     if args.fly {

@@ -3,6 +3,7 @@
 //! A frame depends only on its number, so any range of a clip gives the same bytes as the whole.
 
 mod bench;
+mod flood;
 mod frames;
 mod layers;
 mod simulate;
@@ -15,7 +16,7 @@ use std::path::Path;
 use image::{DynamicImage, RgbaImage};
 use indicatif::{ProgressBar, ProgressStyle};
 
-pub(crate) use {bench::bench, simulate::simulate, video::has_ffmpeg};
+pub(crate) use {bench::bench, flood::flood_at, simulate::simulate, video::has_ffmpeg};
 
 use crate::diagnostic::{Result, tell};
 use crate::export::EngineFolder;
@@ -70,7 +71,7 @@ impl Target {
             (None, "png") => Ok(Self::Png),
             (None, "exr") => Ok(Self::Exr),
             (None, _) if Self::is_clip(path) => {
-                Err("a video or a folder of frames needs --frames A..B, or a [[track]] that ends after --time".to_owned())
+                Err("a video or a folder of frames needs --frames A..B, or a [flow] or a [[track]] that ends after --time".to_owned())
             }
             (None, _) => Err("a still is written as .png or .exr".to_owned()),
             (Some(frames), "") => Ok(Self::Folder { frames, resume }),
@@ -134,9 +135,9 @@ fn extension(path: &Path) -> String {
         .to_lowercase()
 }
 
-/// From frame 0, at `start`, to the first that shows the last value of every track.
-pub(crate) fn frames_of_tracks(scene: &Scene, start: f64, fps: f64) -> Option<Range<u32>> {
-    let seconds = scene.timeline.times().last().map(|end| end - start).filter(|it| *it >= 0.0)?;
+/// From frame 0, at `start`, to the first that shows the end of the flow and of every track.
+pub(crate) fn frames_to_end(scene: &Scene, start: f64, fps: f64) -> Option<Range<u32>> {
+    let seconds = scene.end().map(|end| end - start).filter(|it| *it >= 0.0)?;
     Some(0..((seconds * fps - 1e-6).ceil() as u32).saturating_add(1))
 }
 
@@ -203,7 +204,6 @@ pub(crate) fn export(
         progress(done, STEPS)
     };
     step()?;
-    let scenery =
-        Renderer::new()?.scenery(&world.staged(shot.time), shot, folder.size, folder.extent)?;
+    let scenery = Renderer::new()?.scenery(world, shot, folder.size, folder.extent)?;
     folder.write(&scenery, shot.time, max_error, step)
 }

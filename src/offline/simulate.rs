@@ -1,30 +1,37 @@
 //! `eyewall simulate`: a flow run to its end, written as maps and a table of gauges.
 
-use std::io::{IsTerminal, Write};
+use std::io::Write;
 use std::path::Path;
-use std::time::Duration;
 
-use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
+use glam::DVec2;
 use serde_json::{Value, json};
 
+use super::flood::{progress_bar, solver_runtime};
 use crate::diagnostic::{Error, Result, as_written, tell};
-use crate::gpu::Gpu;
-use crate::graph::Runtime;
+use crate::export::{geojson, geotiff};
 use crate::output::Draft;
 use crate::solver::{Report, run_to_end};
-use crate::world::{Flow, Shared, World};
+use crate::world::{FloodSnapshot, Flow, Outline, Shared, World};
 
-const MAPS: [&str; 4] = ["depth.tif", "max_depth.tif", "max_speed.tif", "arrival.tif"];
+/// A map's values from a finished run, on the flow's grid.
+type Map = fn(&Simulated) -> Vec<f32>;
+
+const MAPS: &[(&str, Map)] = &[
+    ("depth.tif", |run| run.report.depth.clone()),
+    ("max_depth.tif", |run| run.report.max_depth.clone()),
+    ("max_level.tif", Simulated::max_level),
+    ("max_speed.tif", |run| run.report.max_speed.clone()),
+    ("arrival.tif", |run| run.report.arrival.clone()),
+];
+const EXTENT: &str = "extent.geojson";
 const TABLE: &str = "gauges.csv";
-/// Parts of the progress bar.
-const PARTS: u64 = 10_000;
-/// A log hears of the time left this soon.
-const FIRST_LINE: Duration = Duration::from_secs(5);
 
 /// A finished run.
 pub(crate) struct Simulated {
     flow: Shared<Flow>,
     report: Report,
+    /// Square metres that were ever flooded.
+    flooded_area: f64,
 }
 
 /// What a gauge saw.
@@ -45,48 +52,39 @@ pub(crate) fn simulate(world: &World, folder: &Path) -> Result<Simulated> {
     };
     // Tried first, so that a folder that cannot be written does not cost a run.
     let begin = |name: &str| Draft::begin(&folder.join(name));
-    MAPS.into_iter().chain([TABLE]).try_for_each(|name| begin(name).map(drop))?;
+    let names = MAPS.iter().map(|(name, _)| *name);
+    names.chain([EXTENT, TABLE]).try_for_each(|name| begin(name).map(drop))?;
 
-    let mut runtime = Runtime::new(Gpu::headless()?, crate::shaders::builtin());
-    let report = run_to_end(&mut runtime, flow, progress_bar(flow.duration))?;
-    let simulated = Simulated { flow: flow.clone(), report };
+    let report = run_to_end(&mut solver_runtime()?, flow, progress_bar(flow.duration))?;
+    let extent = Outline::of_flooding(flow, &report.max_depth);
+    let flooded_area = extent.properties["flooded_area"].as_f64().unwrap_or_default();
+    let simulated = Simulated { flow: flow.clone(), report, flooded_area };
 
-    let Report { depth, max_depth, max_speed, arrival, .. } = &simulated.report;
-    let mut drafts = Vec::new();
-    for (name, map) in MAPS.into_iter().zip([depth, max_depth, max_speed, arrival]) {
-        let lattice = flow.grid.lattice();
-        drafts
-            .push(begin(name)?.write(|file| crate::export::geotiff(file, survey, &lattice, map))?);
+    let (lattice, mut drafts) = (flow.grid.lattice(), Vec::new());
+    for (name, map) in MAPS {
+        drafts.push(begin(name)?.write(|file| geotiff(file, survey, &lattice, &map(&simulated)))?);
     }
+    if survey.lon_lat(DVec2::ZERO).is_none() {
+        tell(format_args!(
+            "warning: {EXTENT} is in the maps' own coordinates; for longitude and latitude, set terrain.crs"
+        ));
+    }
+    drafts.push(begin(EXTENT)?.write(|file| writeln!(file, "{}", geojson(vec![extent], survey)))?);
     drafts.push(begin(TABLE)?.write(|file| simulated.write_table(file))?);
     Draft::finish_all(drafts)?;
     Ok(simulated)
 }
 
-/// A terminal gets a bar. A log gets a line for each tenth, and more if those are far apart.
-fn progress_bar(duration: f64) -> impl FnMut(f64) {
-    let style = ProgressStyle::with_template("{wide_bar} {msg}");
-    let bar = ProgressBar::new(PARTS).with_style(style.unwrap_or(ProgressStyle::default_bar()));
-    let mut line_due = FIRST_LINE;
-    move |seconds| {
-        let (earlier, part) = (bar.position(), (seconds / duration * PARTS as f64) as u64);
-        bar.set_position(part);
-        // The bar's own estimate needs it to have moved, which on a long run takes minutes.
-        let left = bar.elapsed().as_secs_f64() * (duration / seconds - 1.0);
-        let left = HumanDuration(Duration::try_from_secs_f64(left).unwrap_or_default());
-        let decimals = if duration < 100.0 { 2 } else { 0 };
-        bar.set_message(format!("{seconds:.decimals$} of {duration} s, {left:#} left"));
-        let is_due = part * 10 / PARTS > earlier * 10 / PARTS || bar.elapsed() > line_due;
-        if is_due && !std::io::stderr().is_terminal() {
-            tell(format_args!("{}", bar.message()));
-            line_due = FIRST_LINE + 2 * bar.elapsed();
-        }
-    }
-}
-
 impl Simulated {
+    fn max_level(&self) -> Vec<f32> {
+        let start = FloodSnapshot::initial(&self.flow);
+        let beds = start.levels.iter().zip(&start.depths).map(|(level, depth)| level - depth);
+        let level = |(bed, &depth): (f32, &f32)| if depth > 0.0 { bed + depth } else { f32::NAN };
+        beds.zip(&self.report.max_depth).map(level).collect()
+    }
+
     fn peaks(&self) -> impl Iterator<Item = Peak<'_>> {
-        let Self { flow, report } = self;
+        let Self { flow, report, .. } = self;
         flow.gauges.iter().filter_map(|(name, cell)| {
             let index = flow.grid.index(*cell)?;
             Some(Peak {
@@ -111,7 +109,7 @@ impl Simulated {
     }
 
     pub(crate) fn json(&self) -> Value {
-        let Self { flow, report } = self;
+        let Self { flow, report, .. } = self;
         let gauges = self.peaks().map(|Peak { name, bed, depth, arrival }| {
             json!({
                 "name": name,
@@ -133,12 +131,13 @@ impl Simulated {
                 "lost": report.volume.lost,
                 "final": report.volume.remaining,
             },
+            "flooded_area": self.flooded_area,
             "gauges": Vec::from_iter(gauges),
         })
     }
 
     pub(crate) fn text(&self) -> String {
-        let Self { flow, report } = self;
+        let Self { flow, report, .. } = self;
         let (size, cell, volume) = (flow.grid.size, flow.grid.cell_size, report.volume);
         let mut lines = vec![
             format!(
@@ -154,6 +153,7 @@ impl Simulated {
                 "cubic metres: {:.1} at first, {:.1} added, {:.1} lost, {:.1} at the end",
                 volume.initial, volume.added, volume.lost, volume.remaining
             ),
+            format!("flooded: {:.0} square metres", self.flooded_area),
         ];
         lines.extend(self.peaks().map(|Peak { name, bed, depth, arrival }| {
             let arrival =

@@ -312,7 +312,7 @@ impl App {
             (self.last_motion, session.shot.aim) = (now, Aim::Steered);
             self.pilot.fly(
                 &mut session.shot.camera,
-                &session.world,
+                &session.world.at(session.shot.time),
                 seconds,
                 self.input.is_shifted(),
             );

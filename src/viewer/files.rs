@@ -42,7 +42,7 @@ impl Session {
             self.tools.model = Some(name);
             return self.place(
                 Tool::Prop,
-                point.with_y(self.world.surface_at(point.xz().as_vec2()).into()),
+                point.with_y(self.now().surface_at(point.xz().as_vec2()).into()),
             );
         }
         if key == "terrain.drape" && self.keys().terrain.is_none() {

@@ -67,22 +67,23 @@ pub(super) fn disturb(
     if world.flow_time(shot.time) >= flow.duration {
         return Ok(Some("The flow has ended; drag its time back"));
     }
-    let (place, action, words) = if let Some((place, length)) = world.pick_dam(eye, ray) {
-        (place, FlowAction::Break { width: length * BREAK_SHARE }, "The dam gives way")
-    } else if let Some((point, _)) = under(renderer, world, eye, ray)? {
-        let least = POUR_RADIUS.1 * flow.grid.cell_size.max_element();
-        let radius = (POUR_RADIUS.0 * eye.distance(point)).max(least);
-        // It leaves its circle at the speed of a wave.
-        let depth = POUR_DEPTH * radius;
-        let rate = TAU * radius * depth * (f64::from(GRAVITY) * depth).sqrt();
-        (
-            point.xz(),
-            FlowAction::Pour { radius, rate, seconds: POUR_SECONDS * keys.speed },
-            "Pouring",
-        )
-    } else {
-        return Ok(None);
-    };
+    let (place, action, words) =
+        if let Some((place, length)) = world.at(shot.time).pick_dam(eye, ray) {
+            (place, FlowAction::Break { width: length * BREAK_SHARE }, "The dam gives way")
+        } else if let Some((point, _)) = under(renderer, world, eye, ray)? {
+            let least = POUR_RADIUS.1 * flow.grid.cell_size.max_element();
+            let radius = (POUR_RADIUS.0 * eye.distance(point)).max(least);
+            // It leaves its circle at the speed of a wave.
+            let depth = POUR_DEPTH * radius;
+            let rate = TAU * radius * depth * (f64::from(GRAVITY) * depth).sqrt();
+            (
+                point.xz(),
+                FlowAction::Pour { radius, rate, seconds: POUR_SECONDS * keys.speed },
+                "Pouring",
+            )
+        } else {
+            return Ok(None);
+        };
     let (time, events) = (shot.time.max(0.0), &mut shot.flow_events);
     events.insert(events.partition_point(|it| it.time <= time), FlowEvent { time, place, action });
     Ok(Some(words))

@@ -71,7 +71,7 @@ impl Job {
             if flies {
                 let leg = seconds / (world.scene.keys.view.len() + 1) as f64;
                 start.aim = Aim::Flight(Arc::new(Flight::new(&world, view, 0.0, leg)?));
-            } else if world.is_moving(&world.view_keys(view)?) {
+            } else if session.is_view_moving() {
                 start.aim = Aim::View;
             }
         }

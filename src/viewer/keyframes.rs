@@ -124,17 +124,16 @@ impl Session {
 
     /// The keys that would give the view in use, or else the scene's own, the present camera.
     pub(super) fn camera_keys(&self, view: Option<&str>) -> Result<Vec<Change>> {
-        let (camera, world) = (self.shot.camera, self.now());
-        let keys = world.view_keys(view)?;
-        let mount =
-            keys.viewpoint.follow.as_ref().and_then(|name| world.at(self.shot.time).mount(name));
+        let (camera, now) = (self.shot.camera, self.now());
+        let keys = now.view_keys(view)?;
+        let mount = keys.viewpoint.follow.as_ref().and_then(|name| now.mount(name));
         let point = |it: DVec3| written(mount.map_or(it, |mount| mount.offset_from_world(it)));
         // As far off as before, so that it swings no faster from one value to the next.
         let old = keys
             .viewpoint
             .look_at
-            .filter(|_| world.scene.timeline.moves(&keys.table) && mount.is_none());
-        let old = old.and_then(|it| world.position("", it).ok());
+            .filter(|_| now.world.scene.timeline.moves(&keys.table) && mount.is_none());
+        let old = old.and_then(|it| now.position("", it).ok());
         let reach = old.map_or(100.0, |it| it.distance(camera.position).max(100.0));
         let values = [
             ("position", point(camera.position)),
@@ -154,7 +153,7 @@ impl Session {
             let position = serde_json::from_value::<Position>(value.clone())
                 .ok()
                 .filter(|_| value.is_object());
-            position.and_then(|it| self.world.position("", it).ok()).map_or(value.clone(), written)
+            position.and_then(|it| self.now().position("", it).ok()).map_or(value.clone(), written)
         };
         let changes = Vec::from_iter(self.keyframes(&values, in_metres).into_iter().chain(fov));
         self.edit_in_one_step(&changes)?;
@@ -169,8 +168,7 @@ impl Session {
     }
 
     pub(super) fn rejoin_track(&mut self) {
-        let keys = self.world.view_keys(self.shot.view.as_deref());
-        if keys.is_ok_and(|keys| self.world.is_moving(&keys)) {
+        if self.is_view_moving() {
             self.shot.aim = Aim::View;
         }
     }

@@ -4,7 +4,7 @@ use glam::{DVec3, Mat3, Vec2, Vec3, Vec3Swizzles};
 
 use super::pilot::{kept_in_bounds, turn};
 use crate::camera::Camera;
-use crate::world::World;
+use crate::world::{Moment, World};
 
 const NEARER_PER_NOTCH: f64 = 0.82;
 const NEAREST_M: f64 = 1.0;
@@ -12,10 +12,10 @@ const NEAREST_M: f64 = 1.0;
 const ORBIT_RATE: f32 = 3.0;
 
 /// What a ray meets, or else a point along it as far off as the camera is high.
-pub(super) fn pivot(camera: &Camera, world: &World, ray: Vec3) -> DVec3 {
+pub(super) fn pivot(camera: &Camera, moment: &Moment, ray: Vec3) -> DVec3 {
     let height =
-        (camera.position.y - f64::from(world.surface_at(camera.position.xz().as_vec2()))).abs();
-    let hit = world.pick(camera.position, ray).map(|(point, _)| point.distance(camera.position));
+        (camera.position.y - f64::from(moment.surface_at(camera.position.xz().as_vec2()))).abs();
+    let hit = moment.pick(camera.position, ray).map(|(point, _)| point.distance(camera.position));
     // Near the horizon the ground is so far that a small move would leave the scene.
     camera.position + ray.as_dvec3() * hit.unwrap_or(4.0 * height + 20.0).min(40.0 * height + 200.0)
 }
@@ -54,9 +54,9 @@ pub(super) fn frame_all(camera: &mut Camera, world: &World, time: f64, aspect: f
         let half = ground.layout.core_size() / 2.0;
         [(-half).extend(ground.range[0]).xzy(), half.extend(ground.range[1]).xzy()]
     });
-    let props = (0..world.props.len()).map(|it| {
-        world.props[it].bounds.map(|corner| corner + world.pose(it, time).position.as_vec3())
-    });
+    let now = world.at(time);
+    let props = now.props.iter().zip(&now.poses);
+    let props = props.map(|(prop, pose)| prop.bounds.map(|it| it + pose.position.as_vec3()));
     let all = land.or(props.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]));
     let [least, greatest] = all.unwrap_or([Vec3::splat(-100.0), Vec3::splat(100.0)]);
     camera.pitch = PITCH;
@@ -86,7 +86,7 @@ mod tests {
     fn the_pivot_stays_under_the_pointer() {
         let world = World::load(&Scene::parse("ocean = {}").unwrap()).unwrap();
         let mut camera = Camera::looking_at(DVec3::new(0.0, 50.0, 90.0), DVec3::ZERO, 60.0);
-        let point = pivot(&camera, &world, camera.ray(Vec2::new(0.3, -0.2), 1.0));
+        let point = pivot(&camera, &world.at(0.0), camera.ray(Vec2::new(0.3, -0.2), 1.0));
         let distance = point.distance(camera.position);
         orbit(&mut camera, &world, point, Vec2::new(0.2, 0.1));
         zoom(&mut camera, &world, point, 2.0);

@@ -8,7 +8,7 @@ use winit::keyboard::KeyCode;
 
 use super::keys;
 use crate::camera::Camera;
-use crate::world::World;
+use crate::world::{Moment, World};
 
 const SLOWEST_M_PER_S: f32 = 6.0;
 const HEIGHTS_PER_S: f32 = 0.7;
@@ -48,8 +48,8 @@ impl Pilot {
     }
 
     /// The higher the camera, the faster it has to go to seem to move.
-    pub(super) fn metres_a_second(&self, camera: &Camera, world: &World) -> f32 {
-        let height = camera.position.y as f32 - world.surface_at(camera.position.xz().as_vec2());
+    pub(super) fn metres_a_second(&self, camera: &Camera, moment: &Moment) -> f32 {
+        let height = camera.position.y as f32 - moment.surface_at(camera.position.xz().as_vec2());
         (SLOWEST_M_PER_S + HEIGHTS_PER_S * height.abs()) * FACTOR_PER_NOTCH.powf(self.notches)
     }
 
@@ -57,14 +57,20 @@ impl Pilot {
         self.notches = (self.notches + notches).clamp(-16.0, 16.0);
     }
 
-    pub(super) fn fly(&mut self, camera: &mut Camera, world: &World, seconds: f64, is_fast: bool) {
+    pub(super) fn fly(
+        &mut self,
+        camera: &mut Camera,
+        moment: &Moment,
+        seconds: f64,
+        is_fast: bool,
+    ) {
         let way: Vec3 = self.held.union(&self.tapped).filter_map(|&key| keys::direction(key)).sum();
         self.tapped.clear();
         let toward = camera.right() * way.x + Vec3::Y * way.y + camera.forward() * way.z;
         let Some(toward) = toward.try_normalize() else { return };
-        let speed = self.metres_a_second(camera, world) * if is_fast { SHIFT_FACTOR } else { 1.0 };
+        let speed = self.metres_a_second(camera, moment) * if is_fast { SHIFT_FACTOR } else { 1.0 };
         camera.position =
-            kept_in_bounds(camera.position + (toward * speed).as_dvec3() * seconds, world);
+            kept_in_bounds(camera.position + (toward * speed).as_dvec3() * seconds, moment.world);
     }
 }
 

@@ -135,7 +135,7 @@ impl App {
         let (Some(ray), Some(session)) = (self.pointer_ray(), &mut self.session) else { return };
         if self.pilot.is_flying() || matches!(self.input.drag, Some((Drag::Look, _))) {
             self.pilot.turn_wheel(notches);
-            let speed = self.pilot.metres_a_second(&session.shot.camera, &session.world);
+            let speed = self.pilot.metres_a_second(&session.shot.camera, &session.now());
             return self.interface.say(format!("Speed {speed:.1} m/s"));
         }
         let pivot = orbit::pivot(&session.shot.camera, &session.now(), ray);

@@ -3,7 +3,6 @@
 #[cfg(test)]
 pub(super) mod tests;
 
-use std::borrow::Cow;
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -20,7 +19,7 @@ use crate::diagnostic::{Error, Result, tell};
 use crate::inputs;
 use crate::scene::{Change, Document, Keys, Location, Origin, Viewpoint};
 use crate::shot::{Aim, Shot, Splash};
-use crate::world::{Outlook, World};
+use crate::world::{Moment, Outlook, World};
 
 /// How long a frame waits for an edit's world, so that a quick one shows in the same frame.
 const PATIENCE: Duration = Duration::from_millis(8);
@@ -79,22 +78,13 @@ impl Session {
     }
 
     /// The world as it is at the present time.
-    pub(super) fn now(&self) -> Cow<'_, World> {
-        self.world.staged(self.shot.time)
+    pub(super) fn now(&self) -> Moment<'_> {
+        self.world.at(self.shot.time)
     }
 
     /// The time at which its tracks and its flow have ended, if it has any.
     pub(super) fn end(&self) -> Option<f64> {
-        let flow = self.keys().flow.as_ref().map(|flow| flow.duration / flow.speed);
-        self.document
-            .scene()
-            .timeline
-            .times()
-            .last()
-            .copied()
-            .into_iter()
-            .chain(flow)
-            .reduce(f64::max)
+        self.document.scene().end()
     }
 
     /// Tracks that have ended play again from their start, and take the camera along.
@@ -185,7 +175,7 @@ impl Session {
         let own = self.world.view(None, self.shot.time)?.camera;
         if self.shot.camera == own
             || self.is_camera_moved
-            || (is_on_its_way && self.world.is_moving(&self.world.view_keys(None)?))
+            || (is_on_its_way && self.is_view_moving())
         {
             return Ok(Vec::new());
         }
@@ -213,6 +203,12 @@ impl Session {
         let path = self.document.save(if is_composed { &[] } else { &changes })?;
         self.file_error = None;
         Ok((path, is_camera_left))
+    }
+
+    /// Whether the view in use is in different places at different times.
+    pub(super) fn is_view_moving(&self) -> bool {
+        let now = self.now();
+        now.view_keys(self.shot.view.as_deref()).is_ok_and(|keys| now.is_moving(&keys))
     }
 
     /// The number of the named view that is in use.
@@ -256,7 +252,7 @@ impl Session {
         shot.splashes.retain(|splash| now - splash.time < Splash::LIFE);
         shot.called_strikes.retain(|time| now - time < STRIKE_LIFE);
 
-        let water = (to != from).then(|| self.world.staged(now).water_at(to.xz())).flatten();
+        let water = (to != from).then(|| self.world.at(now).water_at(to.xz())).flatten();
         let Some((_, level)) = water else { return };
         let is_rested = shot.splashes.last().is_none_or(|last| now - last.time > SKIMMING_SECONDS);
         if (from.y > level) != (to.y > level) {

@@ -27,6 +27,8 @@ pub struct Shot {
     pub lens: Lens,
     /// Seconds of scene time.
     pub time: f64,
+    /// For a pipeline warm-up: the time at which tracks are read, in place of `time`.
+    pub keys_time: Option<f64>,
     /// Seconds that the frame stands for, over which flashes are averaged.
     pub interval: f64,
     /// The share of that for which the shutter is open, about `time`.
@@ -91,6 +93,7 @@ impl Shot {
             samples: None,
             sample: Sample::CENTRE,
             time: 0.0,
+            keys_time: None,
             interval: 1.0 / 30.0,
             size: UVec2::new(1280, 720),
             resolution: 1.0,

@@ -154,7 +154,7 @@ mod tests {
             assert!(draw(&mut session, Tool::Dam, &[[20.0, 0.0], [30.0, 0.0]]).is_err());
             draw(&mut session, Tool::Dam, &[[side, 20.0], [-side, 20.0]]).unwrap();
             let wet = |session: &Session| {
-                [25.0, 15.0, 0.0].map(|z| session.world.water_at(DVec2::new(0.0, z)).is_some())
+                [25.0, 15.0, 0.0].map(|z| session.now().water_at(DVec2::new(0.0, z)).is_some())
             };
             assert_eq!(wet(&session), [false, true, true]);
             assert!((session.world.lakes()[0].level() - 2.7).abs() < 0.2);

@@ -31,7 +31,7 @@ pub(super) fn sky(ui: &mut Ui, form: &mut Form, session: &Session) {
     }
     section(ui, "Air");
     let now = session.now();
-    let weather = Weather::new(&now, &now.scene.keys, session.shot.effects.storm);
+    let weather = Weather::new(&now, session.shot.effects.storm);
     let clouds = weather.cloud_cover(session.shot.camera.position.as_vec3()).into();
     form.slider(ui, "sky.clouds", dial("Clouds", 0.0..=1.0, "", 2).or(clouds));
     form.slider(ui, "sky.cumulus", dial("Cumulus", 0.0..=1.0, "", 2));
@@ -132,7 +132,7 @@ pub(super) fn storm(ui: &mut Ui, form: &mut Form, session: &Session) {
         }
         return;
     };
-    let eye = StormEye::new(&session.world, storm);
+    let eye = StormEye::new(&session.now(), storm);
     let [radius, base, top, orb] = [eye.radius, eye.base, eye.top, eye.orb].map(f64::from);
     section(ui, "Eye");
     let radii = dial("Radius", 200.0..=50_000.0, " m", 0).logarithmic();

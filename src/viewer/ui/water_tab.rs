@@ -26,11 +26,11 @@ pub(super) fn show(ui: &mut Ui, form: &mut Form, session: &mut Session) {
             form.slider(ui, &key("width"), dial("Width", 1.0..=200.0, " m", 1).logarithmic());
         } else {
             let low = lake.and_then(|lake| lowest_level(session, lake)).unwrap_or(low);
-            let filled = lake.and_then(|lake| now.lakes().get(lake));
+            let filled = lake.and_then(|lake| now.lakes.get(lake));
             let level = dial("Level", low..=high.max(low + 1.0), " m", 2);
             form.slider(ui, &key("level"), level.or(filled.map_or(0.0, |lake| lake.level)));
         }
-        if let Some(lake) = lake.and_then(|lake| now.lakes().get(lake)) {
+        if let Some(lake) = lake.and_then(|lake| now.lakes.get(lake)) {
             if row(ui, "", "", |ui| ui.button("Fill to its spill level")).clicked() {
                 form.set(&key("level"), "spill");
             }
@@ -39,7 +39,7 @@ pub(super) fn show(ui: &mut Ui, form: &mut Form, session: &mut Session) {
             row(ui, "Deepest", "", |ui| ui.strong(format!("{:.1} m", lake.max_depth)));
         }
         if body == "ocean" {
-            let own = f64::from(beaufort_height(now.scene.keys.wind.speed));
+            let own = f64::from(beaufort_height(now.keys.wind.speed));
             form.slider(ui, "ocean.wave_height", dial("Height", 0.0..=20.0, " m", 1).or(own));
         }
         section(ui, "Look");

@@ -12,14 +12,14 @@ use crate::quality::Preset;
 use crate::sampling::Cadence;
 use crate::scene::{Keys, Style, Wind};
 use crate::shot::Shot;
-use crate::world::{Moment, Pose, Shared, Weather, World};
+use crate::world::{Moment, Pose, Shared, Weather};
 
 /// Shaders see time modulo this, since an f32 cannot count a week in frames.
 const TIME_WRAP_SECONDS: f64 = 1024.0;
 
 /// It is all known before any pass is declared, and does not change.
 pub(crate) struct Stage<'a> {
-    pub world: &'a World,
+    pub world: &'a Moment<'a>,
     pub keys: &'a Keys,
     pub moment: &'a Moment<'a>,
     /// Of each prop.
@@ -82,12 +82,12 @@ impl<'a> Stage<'a> {
         moment: &'a Moment,
         shot: &'a Shot,
     ) -> Self {
-        let Moment { world, keys, time, ref poses } = *moment;
+        let (world, keys, time, poses) = (moment, &*moment.keys, moment.time, &moment.poses);
         let unjittered =
             View::main(&shot.camera, drawn_size(shot), shot.size.x as f32 / shot.size.y as f32)
                 .exaggerated(keys.exaggeration());
         let main = unjittered.jittered(shot.sample.jitter);
-        let weather = Weather::new(world, keys, shot.effects.storm);
+        let weather = Weather::new(moment, shot.effects.storm);
         let daylight = Daylight::of(daylight, world, shot.sun, weather.cloud_cover(main.eye));
         let rainfall = Rainfall::new(moment, &weather, shot, &unjittered);
         let floor = weather.floor();
@@ -207,6 +207,7 @@ mod tests {
     use super::*;
     use crate::quality::Quality::{High, Medium, Reference};
     use crate::scene::Scene;
+    use crate::world::World;
 
     #[test]
     fn high_draws_finer_than_the_picture_only_up_to_1080p() {

@@ -20,12 +20,13 @@ pub(super) struct Aimed<'a> {
 }
 
 impl Renderer {
-    /// `world` has been staged.
     pub(super) fn aim<'a>(&mut self, world: &'a World, shot: &Shot) -> Result<Aimed<'a>> {
-        let (mut shot, mut moment) = (shot.clone(), world.at(shot.time));
+        let (time, keys_time) = (shot.time, shot.keys_time.unwrap_or(shot.time));
+        let now = || Moment { time, ..world.at(keys_time) };
+        let (mut shot, mut moment) = (shot.clone(), now());
         // A shot that was made for another world keeps what it has.
-        let keys = world.view_keys(shot.view.as_deref()).ok();
-        let carried = keys.as_ref().filter(|keys| shot.aim == Aim::View && world.is_moving(keys));
+        let keys = moment.view_keys(shot.view.as_deref()).ok();
+        let carried = keys.as_ref().filter(|keys| shot.aim == Aim::View && moment.is_moving(keys));
         let outlook = match (&shot.aim, &keys) {
             (Aim::Flight(flight), _) => Some(flight.at(world, shot.time)?),
             (_, keys) => keys.as_ref().map(|keys| moment.view(keys)).transpose()?,
@@ -42,8 +43,11 @@ impl Renderer {
             carried.filter(|keys| keys.viewpoint.follow.is_some() && soundings.is_some())
         {
             shot.camera = moment.view(keys)?.camera;
-            moment = world.at(shot.time);
+            moment = now();
             soundings = self.state.floodwater.advance(&mut self.runtime, &mut moment, &shot)?;
+        }
+        if shot.effects.labels && moment.labels_need_flood() {
+            moment.flood = self.flood_figures(world, &shot)?;
         }
         let mut aimed = Aimed { moment, shot, soundings };
         if let Some(keys) = carried.filter(|keys| keys.viewpoint.float) {
@@ -75,11 +79,10 @@ impl Aimed<'_> {
 
     /// The hull that the camera is aboard and where on it, or else the water beneath it.
     fn floater(&self, keys: &Viewpoint) -> Option<(Floater, Vec2)> {
-        let world = self.moment.world;
         let aboard =
             keys.follow.as_ref().and_then(|name| self.moment.keys.find_prop(name)).and_then(
                 |index| {
-                    let (prop, pose) = (&world.props[index], &self.moment.poses[index]);
+                    let (prop, pose) = (&self.moment.props[index], &self.moment.poses[index]);
                     let from_middle = (self.place() - pose.position.xz()).as_vec2();
                     let reach = prop.bounds[0].xz().abs().max(prop.bounds[1].xz().abs()).length();
                     Some((Floater::of(prop, pose)?, from_middle))
@@ -88,7 +91,7 @@ impl Aimed<'_> {
             );
         let is_flooded =
             self.soundings.as_ref().and_then(|it| it.eye).is_some_and(|it| it.depth > 0.0);
-        let body = world
+        let body = (self.moment)
             .water_at(self.place())
             .map(|(body, _)| body)
             .or(is_flooded.then_some(Body::Floodwater));
@@ -98,16 +101,16 @@ impl Aimed<'_> {
     /// How far a track or the flow has raised the water under the camera since time 0, unless the
     /// camera's own keys have already raised it with that.
     fn rise(&self, keys: &Viewpoint) -> f64 {
-        let (world, place) = (self.moment.world, self.place());
-        let surface = world.surface_at(place.as_vec2());
+        let (moment, place) = (&self.moment, self.place());
+        let surface = moment.surface_at(place.as_vec2());
         let is_above_water = keys.position.is_some_and(|it| it.split().1.above_ground.is_some());
         match self.soundings.as_ref().and_then(|it| it.eye) {
             _ if keys.follow.is_some() => 0.0,
-            Some(water) if water.depth > 0.0 || world.water_at(place).is_some() => {
+            Some(water) if water.depth > 0.0 || moment.water_at(place).is_some() => {
                 (water.level - surface).into()
             }
             _ if is_above_water => 0.0,
-            _ => (surface - world.staged(0.0).surface_at(place.as_vec2())).into(),
+            _ => (surface - moment.world.at(0.0).surface_at(place.as_vec2())).into(),
         }
     }
 }

@@ -63,7 +63,7 @@ fn mist_lies_low_and_the_rains_haze_can_be_thinned() {
 
     let extinction = |haze: f32| {
         let (world, shot) = open(&format!("{level}rain.haze = {haze}"), "").unwrap();
-        crate::world::Weather::new(&world, &world.scene.keys, false)
+        crate::world::Weather::new(&world.at(0.0), false)
             .rain_haze_per_m(shot.camera.position.as_vec3())
     };
     assert!(extinction(1.0) > 0.0 && [0.0, 0.5].map(extinction) == [0.0, extinction(1.0) / 2.0]);

@@ -56,7 +56,7 @@ impl Renderer {
     pub fn draw(&mut self, world: &World, shot: &Shot, target: &wgpu::Texture) -> Result<Camera> {
         let mut live = std::mem::take(&mut self.live);
         let import = |graph: &mut Graph| graph.import("picture", target);
-        let outcome = self.draw_moving(&mut live, &world.staged(shot.time), shot, import);
+        let outcome = self.draw_moving(&mut live, world, shot, import);
         // A frame that never ran has left no history.
         self.live = if outcome.is_ok() { live } else { Live::default() };
         outcome
@@ -70,8 +70,7 @@ impl Renderer {
         let next = samples.get(sum.count as usize).copied();
         let sampled = Shot { sample: next.unwrap_or(samples[samples.len() - 1]), ..shot.clone() };
         let film = if next.is_some() { Film::Summed(&mut sum) } else { Film::Finished(&sum) };
-        let world = world.staged(shot.time);
-        let aimed = self.aim(&world, &sampled)?;
+        let aimed = self.aim(world, &sampled)?;
         self.declare(aimed, film, |graph| graph.import("picture", target))?.graph.run()?;
         let is_unfinished = (sum.count as usize) < samples.len();
         self.live.still = Some((subject, sum));
@@ -122,20 +121,15 @@ impl Renderer {
             small.effects.set(name, !shot.effects.is_on(name));
         } else {
             self.rehearse(world, shot, format)?;
-            let (world, mut sum) = (world.staged(shot.time), Accumulation::default());
+            let mut sum = Accumulation::default();
             for sample in Sample::set(crate::sampling::SMOOTH_SAMPLES) {
-                let aimed = self.aim(&world, &Shot { sample, ..small.settled() })?;
+                let aimed = self.aim(world, &Shot { sample, ..small.settled() })?;
                 self.declare(aimed, Film::Summed(&mut sum), picture(&small, format))?
                     .graph
                     .run()?;
             }
         }
-        self.draw_moving(
-            &mut Live::default(),
-            &world.staged(shot.time),
-            &small,
-            picture(&small, format),
-        )?;
+        self.draw_moving(&mut Live::default(), world, &small, picture(&small, format))?;
         Ok(self.gpu().wait()?)
     }
 
@@ -157,15 +151,13 @@ impl Renderer {
             .take(1)
             .map(|[first, _]| first);
         for time in spread.chain(times.last()).copied().chain(is_shown) {
-            // A flow would have to be run to get there.
-            let small =
-                Shot { time: if world.flow.is_some() { shot.time } else { time }, ..small.clone() };
-            self.draw_moving(
-                &mut Live::default(),
-                &world.staged(time),
-                &small,
-                picture(&small, format),
-            )?;
+            // A flow would have to be run to get there, so it stays at the shot's time.
+            let small = Shot {
+                time: if world.flow.is_some() { shot.time } else { time },
+                keys_time: Some(time),
+                ..small.clone()
+            };
+            self.draw_moving(&mut Live::default(), world, &small, picture(&small, format))?;
         }
         Ok(self.gpu().wait()?)
     }

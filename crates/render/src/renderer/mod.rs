@@ -7,6 +7,7 @@ mod data_tests;
 mod edge_tests;
 #[cfg(test)]
 mod extremes;
+mod figures;
 mod frame;
 mod heap;
 #[cfg(test)]
@@ -57,6 +58,7 @@ pub struct Renderer {
     /// The texel that `Shot::probe` last asked for.
     probed: Option<Persistent<Texture>>,
     trimmer: heap::Trimmer,
+    figures: figures::LastFigures,
 }
 
 /// A picture as data. Each channel runs row by row.
@@ -115,6 +117,7 @@ impl Renderer {
             textures: Default::default(),
             probed: None,
             trimmer: Default::default(),
+            figures: None,
         }
     }
 
@@ -168,17 +171,16 @@ impl Renderer {
     ) -> Result<Vec<T>> {
         check_size_and_time(shot)?;
         let (samples, mut sum) = (Sample::set(shot.sample_count()), Accumulation::default());
-        let now = world.staged(shot.time);
+
         let middle = (shot.shutter > 0.0)
-            .then(|| self.aim(&now, shot))
+            .then(|| self.aim(world, shot))
             .transpose()?
             .map(|it| (it.moment, it.shot));
         let mut texels = Vec::new();
         for (number, &sample) in (1..).zip(&samples) {
             let time = shot.time + f64::from(sample.phase * shot.shutter) * shot.interval;
-            let then = middle.as_ref().map(|_| world.staged(time));
-            let mut aimed =
-                self.aim(then.as_ref().unwrap_or(&now), &Shot { time, sample, ..shot.clone() })?;
+
+            let mut aimed = self.aim(world, &Shot { time, sample, ..shot.clone() })?;
             // The sun hardly moves in a frame, and each new one costs a sky and a map of shadows.
             aimed.shot.sun = middle.as_ref().map_or(aimed.shot.sun, |(_, shot)| shot.sun);
             let film = if samples.len() > 1 { Film::Summed(&mut sum) } else { Film::Plain };
@@ -254,7 +256,7 @@ impl Renderer {
     /// Of each prop, once the flow has moved it.
     #[cfg(test)]
     pub fn poses(&mut self, world: &World, shot: &Shot) -> Vec<crate::world::Pose> {
-        self.aim(&world.staged(shot.time), shot).unwrap().moment.poses
+        self.aim(world, shot).unwrap().moment.poses
     }
 
     /// The texels of one of the frame's textures.
@@ -268,8 +270,7 @@ impl Renderer {
 
     /// One sample, with nothing of any other.
     fn declare_alone(&mut self, world: &World, shot: &Shot) -> Result<Declared<'_>> {
-        let world = world.staged(shot.time);
-        let aimed = self.aim(&world, shot)?;
+        let aimed = self.aim(world, shot)?;
         self.declare(aimed, Film::Plain, live::picture(shot, BYTES))
     }
 
@@ -324,7 +325,7 @@ impl Renderer {
         tone_map::develop(
             &mut graph,
             &mut state.post,
-            (moment.world, shot),
+            (moment, shot),
             (&frame, nearest.depth.as_ref()),
             developed,
         );

@@ -30,7 +30,7 @@ uniform! {
 }
 
 impl Renderer {
-    /// For a grid of so many samples, `extent` metres from the first to the last. `world` has been staged.
+    /// For a grid of so many samples, `extent` metres from the first to the last.
     pub fn scenery(
         &mut self,
         world: &World,

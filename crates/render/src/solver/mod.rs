@@ -10,6 +10,7 @@ mod fields;
 mod forcing;
 mod layout;
 mod report;
+mod snapshot;
 mod solver;
 #[cfg(test)]
 mod tests;

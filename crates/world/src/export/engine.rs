@@ -11,7 +11,7 @@ use super::{GENERATOR, Scenery, Sheet, sheets};
 use crate::diagnostic::{Error, Result, as_written};
 use crate::import::Heightmap;
 use crate::output::Draft;
-use crate::world::{WaterMaps, World};
+use crate::world::{Moment, WaterMaps, World};
 
 const FILES: [&str; 7] =
     ["scene.glb", "height.png", "depth.png", "shore.png", "flow.png", "plants.csv", "scene.json"];
@@ -82,7 +82,8 @@ impl<'a> EngineFolder<'a> {
         max_error: Option<f32>,
         mut go_on: impl FnMut() -> Result<()>,
     ) -> Result<()> {
-        let mut maps = self.world.water_maps(self.size, self.extent);
+        let moment = &self.world.at(time);
+        let mut maps = WaterMaps::new(moment, self.size, self.extent);
         if let Some(floodwater) = &scenery.floodwater {
             (maps.depths, maps.velocities) = floodwater.iter().copied().unzip();
         }
@@ -124,7 +125,7 @@ impl<'a> EngineFolder<'a> {
         for name in FILES {
             go_on()?;
             drafts.push(Draft::begin(&self.path.join(name))?.write(|file| match name {
-                "scene.glb" => self.glb(&ground, &maps, scenery, max_error)?.write(file),
+                "scene.glb" => self.glb(moment, &ground, &maps, scenery, max_error)?.write(file),
                 "height.png" => self.png(file, &grey(&maps.heights, height)),
                 "depth.png" => self.png(file, &grey(&maps.depths, depth)),
                 "shore.png" => self.png(file, &grey(&shores, shore)),
@@ -138,6 +139,7 @@ impl<'a> EngineFolder<'a> {
 
     fn glb(
         &self,
+        moment: &Moment,
         ground: &Sheet,
         maps: &WaterMaps,
         scenery: &Scenery,
@@ -147,8 +149,8 @@ impl<'a> EngineFolder<'a> {
         let texture = glb.add_picture(&scenery.albedo, false)?;
         glb.add_sheet(ground, Some(texture));
         let water = match scenery.floodwater {
-            Some(_) => sheets::floodwater(self.world, maps, max_error),
-            None => sheets::water(self.world, self.survey),
+            Some(_) => sheets::floodwater(moment, maps, max_error),
+            None => sheets::water(moment, self.survey),
         };
         let others = water.into_iter().chain(sheets::dams(scenery));
         others

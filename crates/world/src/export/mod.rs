@@ -1,6 +1,6 @@
 //! The water, for other programs. For engines it is meshes, with the terrain if asked: each becomes
 //! a `Sheet` in world coordinates, and each format writes a list of sheets. For a GIS it is the
-//! lakes' depths or their outlines. `engine` writes the whole scene, with its maps.
+//! water's depths or its outlines. `engine` writes the whole scene, with its maps.
 
 mod engine;
 mod geojson;
@@ -15,16 +15,17 @@ mod sheets;
 use std::io::{self, Write};
 use std::path::Path;
 
-use glam::{Vec2, Vec3};
+use glam::{DVec2, Vec2, Vec3};
 
 pub use engine::EngineFolder;
+pub use geojson::geojson;
 pub use geotiff::geotiff;
 pub use scenery::{Plant, Scenery};
 
 use crate::diagnostic::{Error, Result};
 use crate::import::Heightmap;
-use crate::output::write_whole;
-use crate::world::World;
+use crate::output::{self, write_whole};
+use crate::world::{FloodSnapshot, Lake, Moment, Outline};
 
 const GENERATOR: &str = concat!("eyewall ", env!("CARGO_PKG_VERSION"));
 
@@ -67,8 +68,16 @@ impl Vertex {
     }
 }
 
-/// Writes the world's water in the format that the path's extension names.
-pub fn write(world: &World, path: &Path, with_terrain: bool, max_error: Option<f32>) -> Result<()> {
+/// Writes a moment's water in the format that the path's extension names. `run_flow` gives the
+/// water of a flow, and is called once nothing else can be refused.
+pub fn write(
+    moment: &Moment,
+    run_flow: impl FnOnce() -> Result<Option<FloodSnapshot>>,
+    path: &Path,
+    with_terrain: bool,
+    max_error: Option<f32>,
+) -> Result<()> {
+    let world = moment.world;
     let refuse = |cause| Err(Error::file("export", path, cause));
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let format: Option<WriteSheets> = match extension.as_str() {
@@ -85,21 +94,43 @@ pub fn write(world: &World, path: &Path, with_terrain: bool, max_error: Option<f
     let Some(survey) = world.survey.as_deref() else {
         return refuse(NO_TERRAIN);
     };
+    if format.is_none() && with_terrain {
+        return refuse("--terrain is for meshes; leave it out");
+    }
+    if extension == "geojson" && survey.lon_lat(DVec2::ZERO).is_none() {
+        return refuse(
+            "GeoJSON is in longitude and latitude, and the terrain's are not known; give it a \
+             world file if it has no map coordinates, and set terrain.crs",
+        );
+    }
+    output::check(path)?;
+    let flood = run_flow()?.filter(|flood| !flood.is_still_water(world));
     let Some(format) = format else {
-        return match extension.as_str() {
-            _ if with_terrain => refuse("--terrain is for meshes; leave it out"),
-            _ if world.lakes().is_empty() => {
+        return match (extension.as_str(), &flood) {
+            (_, None) if moment.lakes.is_empty() && world.flow.is_none() => {
                 refuse("there is no lake; add a [[lake]], or pass --water LEVEL")
             }
-            "geojson" => write_outlines(world, survey, path),
-            _ => write_depths(world, survey, path),
+            ("geojson", _) => {
+                let outlines = flood.map_or_else(
+                    || lake_outlines(&moment.lakes, survey),
+                    |flood| flood.outlines(world),
+                );
+                write_whole(path, |file| writeln!(file, "{}", geojson(outlines, survey)))
+            }
+            (_, Some(flood)) => write_flood_depths(flood, survey, path),
+            (_, None) => write_lake_depths(&moment.lakes, survey, path),
         };
     };
-    let mut sheets = sheets::water(world, survey);
+    let mut sheets = match &flood {
+        Some(flood) => sheets::flood(moment, survey, flood),
+        None => sheets::water(moment, survey),
+    };
     sheets.extend(with_terrain.then(|| sheets::surveyed(world, survey, max_error)));
     sheets.retain(|sheet| !sheet.indices.is_empty());
     if sheets.is_empty() {
-        return refuse(if world.lakes().is_empty() {
+        return refuse(if world.flow.is_some() {
+            "the flood has no water at this time; pass a --time at which it has some"
+        } else if moment.lakes.is_empty() {
             "there is no water on the terrain; add a [[lake]], or pass --water LEVEL or --terrain"
         } else {
             "every lake is dry; raise a level, or pass a --time at which one holds water"
@@ -108,19 +139,23 @@ pub fn write(world: &World, path: &Path, with_terrain: bool, max_error: Option<f
     write_whole(path, |file| format(&sheets, file))
 }
 
-fn write_depths(world: &World, survey: &Heightmap, path: &Path) -> Result<()> {
+fn write_lake_depths(lakes: &[Lake], survey: &Heightmap, path: &Path) -> Result<()> {
     let mut depths = vec![f32::NAN; survey.heights.len()];
-    world.lakes().iter().for_each(|lake| lake.add_depths(survey, &mut depths));
+    lakes.iter().for_each(|lake| lake.add_depths(survey, &mut depths));
     write_whole(path, |file| geotiff(file, survey, &survey.lattice(), &depths))
 }
 
-fn write_outlines(world: &World, survey: &Heightmap, path: &Path) -> Result<()> {
-    let outlines = geojson::outlines(world.lakes(), survey).ok_or_else(|| {
-        let cause = "GeoJSON is in longitude and latitude, and the terrain's are not known; give it \
-                     a world file if it has no map coordinates, and set terrain.crs";
-        Error::file("export", path, cause)
-    })?;
-    write_whole(path, |file| writeln!(file, "{outlines}"))
+fn write_flood_depths(flood: &FloodSnapshot, survey: &Heightmap, path: &Path) -> Result<()> {
+    let depths = flood.depths.iter().map(|&depth| if depth > 0.0 { depth } else { f32::NAN });
+    write_whole(path, |file| geotiff(file, survey, &flood.grid.lattice(), &Vec::from_iter(depths)))
+}
+
+fn lake_outlines(lakes: &[Lake], survey: &Heightmap) -> Vec<Outline> {
+    let outline = |lake: &Lake| Outline {
+        properties: lake.figures(survey),
+        polygons: lake.shoreline(survey),
+    };
+    lakes.iter().map(outline).collect()
 }
 
 fn write_floats<const N: usize>(file: &mut dyn Write, values: [f32; N]) -> io::Result<()> {

@@ -7,26 +7,26 @@ use super::{Scenery, Sheet, Vertex};
 use crate::diagnostic::tell;
 use crate::import::Heightmap;
 use crate::scene::{Color, WaterLook};
-use crate::world::{River, WaterMaps, WaterMesh, World, simplified};
+use crate::world::{FloodSnapshot, Moment, River, WaterMaps, WaterMesh, World, simplified};
 
 const WATER_COLOR: Color = Color([0x1f, 0x5f, 0x78]);
 const GROUND_COLOR: Color = Color([0x80, 0x7a, 0x62]);
 /// The most cells along a side of the terrain. It makes a gigabyte, and a .glb holds only four.
 const MAX_TERRAIN_CELLS: usize = 4096;
 
-pub(super) fn water(world: &World, survey: &Heightmap) -> Vec<Sheet> {
-    let keys = &world.scene.keys;
-    let lakes = (world.lakes().iter().zip(&keys.lake))
+pub(super) fn water(moment: &Moment, survey: &Heightmap) -> Vec<Sheet> {
+    let keys = &moment.keys;
+    let lakes = (moment.lakes.iter().zip(&keys.lake))
         .map(|(lake, keys)| level(&lake.name, &keys.look, lake.level, &lake.mesh, survey));
     let ocean = keys.ocean.iter().map(|ocean| {
         let mesh = WaterMesh::ocean(survey, ocean.level as f32);
         level("ocean", &ocean.look, ocean.level, &mesh, survey)
     });
-    lakes.chain(ocean).chain(rivers(world)).collect()
+    lakes.chain(ocean).chain(rivers(moment)).collect()
 }
 
-fn rivers(world: &World) -> impl Iterator<Item = Sheet> {
-    world.rivers.iter().zip(&world.scene.keys.river).enumerate().map(|(index, (river, keys))| {
+fn rivers(moment: &Moment) -> impl Iterator<Item = Sheet> {
+    moment.world.rivers.iter().zip(&moment.keys.river).enumerate().map(|(index, (river, keys))| {
         let name = keys.name.clone().unwrap_or_else(|| format!("river {index}"));
         ribbon(&name, &keys.look, river)
     })
@@ -138,8 +138,43 @@ pub(super) fn terrain(size: IVec2, extent: Vec2, heights: &[f32], max_error: Opt
     }
 }
 
-/// All the water of a flow as one sheet, which runs on a sample under its shores; and the rivers.
-pub(super) fn floodwater(world: &World, maps: &WaterMaps, max_error: f32) -> Vec<Sheet> {
+/// All the water of a flow as one sheet, on the flow's own cells; and the rivers.
+pub(super) fn flood(moment: &Moment, survey: &Heightmap, flood: &FloodSnapshot) -> Vec<Sheet> {
+    /// Thinner water is drawn as wet ground, and has no surface.
+    const LEAST_DEPTH_M: f32 = 0.02;
+    const MAX_ERROR_M: f32 = 0.01;
+    let lattice = flood.grid.lattice();
+    let span = (lattice.size - 1).as_dvec2() * lattice.step;
+    let maps = WaterMaps {
+        size: lattice.size.as_ivec2(),
+        extent: span.as_vec2(),
+        heights: flood
+            .levels
+            .iter()
+            .zip(&flood.depths)
+            .map(|(level, depth)| level - depth)
+            .collect(),
+        depths: flood.depths.iter().map(|&it| if it < LEAST_DEPTH_M { 0.0 } else { it }).collect(),
+        velocities: Vec::new(),
+    };
+    let mut sheet =
+        water_surface(moment, &maps, (maps.size.min_element() > 1).then_some(MAX_ERROR_M));
+    // Cells of another size than the survey's need not be centred on it.
+    let centre = (lattice.first + span / 2.0).as_vec2();
+    for vertex in &mut sheet.vertices {
+        vertex.position += centre.extend(0.0).xzy();
+        vertex.uv = vertex.position.xz() / extent(survey) + 0.5;
+    }
+    [sheet].into_iter().chain(rivers(moment)).collect()
+}
+
+/// The same, as it lies on the drawn ground.
+pub(super) fn floodwater(moment: &Moment, maps: &WaterMaps, max_error: f32) -> Vec<Sheet> {
+    [water_surface(moment, maps, Some(max_error / 4.0))].into_iter().chain(rivers(moment)).collect()
+}
+
+/// It runs on for one sample under its shores.
+fn water_surface(moment: &Moment, maps: &WaterMaps, max_error: Option<f32>) -> Sheet {
     const FADE_DEPTH_M: f32 = 1.0;
     let size = maps.size;
     let index =
@@ -155,14 +190,13 @@ pub(super) fn floodwater(world: &World, maps: &WaterMaps, max_error: f32) -> Vec
             level(at).or(around.reduce(f32::min)).unwrap_or(f32::NAN)
         }),
     );
-    let Sheet { mut vertices, indices, .. } =
-        terrain(size, maps.extent, &levels, Some(max_error / 4.0));
+    let Sheet { mut vertices, indices, .. } = terrain(size, maps.extent, &levels, max_error);
     for vertex in &mut vertices {
         let at = (vertex.uv * (size - 1).as_vec2()).round().as_ivec2();
         vertex.alpha = (maps.depths[index(at)] / FADE_DEPTH_M).min(1.0);
     }
-    let look = world.scene.keys.lake.first().map(|lake| lake.look.clone()).unwrap_or_default();
-    [water_sheet("water", &look, vertices, indices)].into_iter().chain(rivers(world)).collect()
+    let look = moment.keys.lake.first().map(|lake| lake.look.clone()).unwrap_or_default();
+    water_sheet("water", &look, vertices, indices)
 }
 
 pub(super) fn dams(scenery: &Scenery) -> impl Iterator<Item = Sheet> {

@@ -84,6 +84,18 @@ impl Scene {
         still
     }
 
+    /// The same for figures and exports, if a level is on a track: its water is then filled for
+    /// that time alone. A flow has no such track, and needs all of its rain's.
+    pub fn filled_at(self, time: f64) -> Self {
+        if self.has_moving_levels() { self.held_at(time) } else { self }
+    }
+
+    /// The scene time at which its tracks and its flow have ended, if it has any.
+    pub fn end(&self) -> Option<f64> {
+        let flow = self.keys.flow.as_ref().map(|flow| flow.duration / flow.speed);
+        self.timeline.times().last().copied().into_iter().chain(flow).reduce(f64::max)
+    }
+
     /// The least and greatest that a number ever is, given what it is when on no track.
     pub fn span(&self, key: &str, usual: f64) -> [f64; 2] {
         self.timeline.span(key).unwrap_or([usual; 2])

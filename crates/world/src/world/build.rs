@@ -18,7 +18,7 @@ use super::water::dig;
 use super::water::shores::{Water, flood_sea};
 use super::water::site::Site;
 use super::water::{DamWall, Lake, Shores, Sills};
-use super::{Shared, World, in_order};
+use super::{Moment, Shared, World, figures, in_order, labels, sun};
 use crate::diagnostic::Result;
 use crate::import::Heightmap;
 use crate::scene::{self, Scene, WaterLook};
@@ -64,7 +64,7 @@ impl World {
             _ => world.place_props()?,
         }
         world.prepare_flow(previous)?;
-        world.prepare_story()?;
+        world.finish()?;
         Ok(world)
     }
 
@@ -77,15 +77,20 @@ impl World {
         world.fill_lakes(None, &|_| ())?;
         world.place_props()?;
         world.prepare_flow(None)?;
-        world.prepare_story()?;
+        world.finish()?;
         Ok(world)
     }
 
-    /// Checks all that a frame will look up, since a frame has no way to report it.
-    fn prepare_story(&mut self) -> Result<()> {
-        self.check_suns()?;
-        self.at(0.0).lights().try_for_each(|light| light.map(drop))?;
-        self.prepare_labels()?;
+    /// Finds the rest, and checks all that a frame will look up, since a frame cannot report an error.
+    fn finish(&mut self) -> Result<()> {
+        sun::check_places(&self.scene, self.survey.as_deref())?;
+        self.gauges = figures::place_gauges(self)?;
+        let start = self.at(0.0);
+        start.lights().try_for_each(|light| light.map(drop))?;
+        let adrift = start.props_adrift();
+        let (templates, notices) = labels::templates(start)?;
+        (self.adrift, self.labels) = (adrift, templates.into());
+        self.notices.extend(notices);
         let overridden =
             self.scene.timeline.keys().filter(|key| self.scene.source.is_overridden(key));
         let notices = Vec::from_iter(
@@ -111,6 +116,8 @@ impl World {
             lakes: Shared::new(Vec::new()),
             rivers: Shared::new(Vec::new()),
             flow: None,
+            gauges: Vec::new(),
+            adrift: Vec::new(),
             dams: Shared::new(Vec::new()),
             models: previous
                 .filter(is_same)
@@ -223,8 +230,10 @@ impl World {
         self.sea = sea_levels.map(|[_, highest]| Arc::new(flood_sea(&ground, highest as f32)));
         let tide = self.sea.as_deref().filter(|_| sea_levels.is_some_and(|[low, high]| low < high));
         self.sills = Sills::new(&survey, &ground, tide, &self.lakes).map(Shared::new);
-        let waters: Vec<Water> = self.waters().collect();
-        self.shores = (!waters.is_empty()).then(|| Shared::new(Shores::new(&ground, &waters)));
+        let highest = Moment::at_high_water(self);
+        let waters: Vec<Water> = highest.waters().collect();
+        let shores = (!waters.is_empty()).then(|| Shared::new(Shores::new(&ground, &waters)));
+        self.shores = shores;
         self.ground = Some(match (ground, previous.and_then(|old| old.ground.as_ref())) {
             (Cow::Borrowed(_), _) => land.ground.clone(),
             (Cow::Owned(new), Some(old)) if new == **old => old.clone(),
@@ -278,9 +287,10 @@ impl World {
     }
 
     fn place_props(&mut self) -> Result<()> {
-        let placed = self.files.model_of_prop.par_iter().enumerate();
-        self.props =
-            Shared::new(in_order(placed.map(|(index, &model)| Prop::new(index, model, self)))?);
+        let (placed, highest) =
+            (self.files.model_of_prop.par_iter().enumerate(), &Moment::at_high_water(self));
+        let props = in_order(placed.map(|(index, &model)| Prop::new(index, model, highest)))?;
+        self.props = Shared::new(props);
         Ok(())
     }
 }

@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 
 use super::subject::nearest;
 use super::terrain::Ground;
-use super::{Weather, World};
+use super::{Moment, SunAngles, Weather, World};
 use crate::camera::direction;
 
 const DEFAULT_FOV: f32 = 60.0;
@@ -43,36 +43,42 @@ impl From<[DVec3; 2]> for Framing {
     }
 }
 
-impl World {
-    pub(super) fn framing(&self) -> Framing {
-        *self.framing.get_or_init(|| match &self.ground {
+impl Framing {
+    /// It holds still, so it is found once, with all water at its highest.
+    pub(super) fn of(world: &World) -> Self {
+        *world.framing.get_or_init(|| Moment::at_high_water(world).frame())
+    }
+}
+
+impl Moment<'_> {
+    fn frame(&self) -> Framing {
+        match &self.world.ground {
             Some(ground) => self.frame_ground(ground),
             None if !self.props.is_empty() => self.frame_props().into(),
             None => self.frame_horizon().into(),
-        })
+        }
     }
 
     fn frame_horizon(&self) -> [DVec3; 2] {
-        let keys = &self.scene.keys;
+        let keys = &self.keys;
         let level = keys.ocean.as_ref().map_or(0.0, |ocean| ocean.level);
         // Stay above the crests, which grow as the square of the wind.
-        let height =
-            EYE_HEIGHT + 0.03 * self.scene.span("wind.speed", keys.wind.speed.into())[1].powi(2);
+        let height = EYE_HEIGHT
+            + 0.03 * self.world.scene.span("wind.speed", keys.wind.speed.into())[1].powi(2);
         let position = DVec3::new(0.0, level + height, 0.0);
         let (position, bearing, pitch) = match self.weather().storm {
             Some(eye) => {
                 let south = eye.centre.y + 0.6 * eye.radius;
                 (DVec3::new(eye.centre.x.into(), position.y, south.into()), 0.0, 18_f32)
             }
-            None => (position, self.sun(&keys.sun).azimuth + 25.0, -4.0),
+            None => (position, self.sun_azimuth() + 25.0, -4.0),
         };
         [position, position + direction(bearing.to_radians(), pitch.to_radians()).as_dvec3() * 1e3]
     }
 
     fn frame_props(&self) -> [DVec3; 2] {
         let (mut least, mut greatest) = (DVec3::INFINITY, DVec3::NEG_INFINITY);
-        for (index, prop) in self.props.iter().enumerate() {
-            let position = self.pose(index, 0.0).position;
+        for (prop, position) in self.props.iter().zip(self.poses.iter().map(|it| it.position)) {
             least = least.min(position + prop.bounds[0].as_dvec3());
             greatest = greatest.max(position + prop.bounds[1].as_dvec3());
         }
@@ -83,7 +89,7 @@ impl World {
 
     /// Looks at the largest lake, or else all the land, from the side that shows most of it.
     fn frame_ground(&self, ground: &Ground) -> Framing {
-        let (half, weather) = (self.half_size(), self.weather());
+        let (half, weather) = (self.world.half_size(), self.weather());
         // From within an eye only its floor shows, so that is all that is framed.
         let around = weather.storm.filter(|eye| eye.opens_on(half));
         if let Some(block) = self.cut_block().filter(|_| weather.storm.is_none()) {
@@ -102,7 +108,7 @@ impl World {
         let radius = (2.0 * spread / points.len() as f64).sqrt() as f32;
         let mut radius = radius.max(8.0 * ground.layout.cell_size.max_element());
         let (tilt, fov) = if around.is_some() { IN_EYE } else { (TILT, DEFAULT_FOV) };
-        let tilt = (tilt.to_radians().tan() / self.scene.keys.exaggeration()).atan().to_degrees();
+        let tilt = (tilt.to_radians().tan() / self.keys.exaggeration()).atan().to_degrees();
         let mut position = self.vantage(ground, &points, centre, radius, tilt);
         // Weather that hides the whole of it still leaves a part to be seen from closer.
         while !weather.is_clear_between(position.as_vec3(), centre.as_vec3()) && radius > NEAREST {
@@ -121,7 +127,7 @@ impl World {
 
     /// The whole of a cut block, from over one corner.
     fn frame_block(&self, corners: [Vec3; 2]) -> Framing {
-        let stretch = Vec3::new(1.0, self.scene.keys.exaggeration(), 1.0);
+        let stretch = Vec3::new(1.0, self.keys.exaggeration(), 1.0);
         let [least, greatest] = corners.map(|corner| corner * stretch);
         let radius = least.distance(greatest) / 2.0;
         let (bearing, tilt, fov, radii) = OVER_BLOCK;
@@ -148,14 +154,13 @@ impl World {
         let weather = self.weather();
         // In an eye, the wall to look at is the one that the sun lights.
         let bearing = match weather.storm {
-            Some(_) => self.sun(&self.scene.keys.sun).azimuth + 180.0 - 25.0,
+            Some(_) => self.sun_azimuth() + 180.0 - 25.0,
             None => BEARING,
         };
         let candidates = [0, 1, -1, 2, -2, 3, -3, 4].map(|turn: i32| {
             let toward = direction((bearing + 45.0 * turn as f32).to_radians(), -tilt.to_radians());
             let wanted = centre - (toward * radius * DISTANCE).as_dvec3();
-            let position =
-                self.lifted(wanted, f64::from(radius / self.scene.keys.exaggeration()) * 0.15);
+            let position = self.lifted(wanted, f64::from(radius / self.keys.exaggeration()) * 0.15);
             let is_seen = |point: &&DVec3| {
                 let hit = ground.hit(position, (**point - position).normalize());
                 hit.is_none_or(|distance| distance > 0.95 * point.distance(position))
@@ -172,6 +177,10 @@ impl World {
     }
 
     fn weather(&self) -> Weather<'_> {
-        Weather::new(self, &self.scene.keys, self.scene.keys.effects.storm)
+        Weather::new(self, self.keys.effects.storm)
+    }
+
+    fn sun_azimuth(&self) -> f32 {
+        SunAngles::new(&self.keys.sun, self.world.survey.as_deref()).azimuth
     }
 }

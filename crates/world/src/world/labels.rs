@@ -1,12 +1,15 @@
 //! What labels say: their text, with the figures of the moment in place of its braces.
 
-use glam::DVec3;
-use serde_json::{Value, json};
+use std::cell::LazyCell;
+use std::sync::Arc;
 
-use super::{Moment, World};
+use glam::DVec3;
+use serde_json::Value;
+
+use super::{Body, FloodSnapshot, Moment};
 use crate::diagnostic::{Result, suggest};
 use crate::lettering;
-use crate::scene::{Anchor, Label, Sun};
+use crate::scene::{Anchor, Label};
 
 const MOST_DECIMALS: usize = 12;
 
@@ -53,6 +56,18 @@ impl Template {
         }
         pieces.push(Piece::Words(rest.to_owned()));
         Ok(Self(pieces))
+    }
+
+    /// Whether it has a figure that only running the flow can give.
+    fn quotes_flood(&self) -> bool {
+        let is_of_flood = |field: &str| match Vec::from_iter(field.split('.'))[..] {
+            ["flow", name, ..] => !matches!(name, "time" | "date"),
+            ["lakes", _, name] => {
+                matches!(name, "level" | "cells" | "area" | "volume" | "max_depth")
+            }
+            _ => false,
+        };
+        self.0.iter().any(|piece| matches!(piece, Piece::Field(field, ..) if is_of_flood(field)))
     }
 
     fn text(&self, live: impl Fn(&str) -> Option<Value>) -> String {
@@ -108,7 +123,9 @@ impl Format {
 
 fn field_of(figures: &Value, field: &str) -> Result<Value, String> {
     let found = field.split('.').try_fold(figures, |value, part| {
+        let named = || value.as_array()?.iter().find(|it| it["name"] == part);
         let inner = part.parse::<usize>().map_or(value.get(part), |index| value.get(index));
+        let inner = inner.or_else(named);
         inner.ok_or_else(|| match value {
             Value::Object(table) => suggest(part, table.keys().map(String::as_str)),
             Value::Array(list) => format!("that list has {}, numbered from 0", list.len()),
@@ -124,51 +141,65 @@ fn field_of(figures: &Value, field: &str) -> Result<Value, String> {
     }
 }
 
-impl World {
-    pub(super) fn prepare_labels(&mut self) -> Result<()> {
-        // Some take a flood of the whole terrain to find.
-        let mut figures = None;
-        let (mut templates, mut notices) = (Vec::new(), Vec::new());
-        for (index, label) in self.scene.keys.label.iter().enumerate() {
-            let find = |field: &str| match self.live_figure(field, 0.0, &self.scene.keys.sun) {
-                Some(value) => Ok(value),
-                None => field_of(figures.get_or_insert_with(|| self.figures_with_time()), field),
-            };
-            let template = Template::parse(&label.text, find)
-                .map_err(|cause| self.scene.error_at(&format!("label.{index}.text"), cause))?;
-            let missing = lettering::missing(&template.text(|_| None));
-            if !missing.is_empty() {
-                notices.push(format!(
-                    "label {index}: the font has no {missing:?}, and shows boxes for them"
-                ));
-            }
-            self.anchor(index, label)?;
-            templates.push(template);
-        }
-        self.notices.append(&mut notices);
-        self.labels = templates.into();
-        Ok(())
+/// Takes each label's text apart, at time 0. Also gives what the user should know of them.
+pub(super) fn templates(mut start: Moment) -> Result<(Vec<Template>, Vec<String>)> {
+    let world = start.world;
+    if start.keys.label.iter().any(|label| label.text.contains('{')) {
+        let snapshot = world.flow.as_deref().map(FloodSnapshot::initial);
+        start.flood = snapshot.and_then(|it| it.figures(world)).map(Arc::new);
     }
-
-    fn figures_with_time(&self) -> Value {
-        let mut figures = self.figures();
-        figures["time"] = 0.0.into();
-        figures
-    }
-
-    /// One of those that change with time.
-    fn live_figure(&self, field: &str, time: f64, sun: &Sun) -> Option<Value> {
-        let (table, name) = match Vec::from_iter(field.split('.'))[..] {
-            ["time"] => return Some(time.into()),
-            ["flow", name] if self.flow.is_some() => (json!({"time": self.flow_time(time)}), name),
-            ["sun", name] => (self.sun_figures(sun), name),
-            ["ocean", name] => (self.ocean_figures(), name),
-            ["lakes", index, name] => {
-                (self.lakes.get(index.parse::<usize>().ok()?)?.contents(), name)
-            }
-            _ => return None,
+    // Some of the others take a flood of the whole terrain to find.
+    let (changing, mut all) = (start.changing_figures(&start.keys.sun), None);
+    let (mut templates, mut notices) = (Vec::new(), Vec::new());
+    for (index, label) in start.keys.label.iter().enumerate() {
+        let find = |field: &str| {
+            field_of(&changing, field).or_else(|_| {
+                let all = all.get_or_insert_with(|| start.figures());
+                all["time"] = start.time.into();
+                field_of(all, field)
+            })
         };
-        table.get(name).cloned()
+        let template = Template::parse(&label.text, find)
+            .map_err(|cause| world.scene.error_at(&format!("label.{index}.text"), cause))?;
+        let missing = lettering::missing(&template.text(|_| None));
+        if !missing.is_empty() {
+            notices.push(format!(
+                "label {index}: the font has no {missing:?}, and shows boxes for them"
+            ));
+        }
+        start.anchor(index, label)?;
+        templates.push(template);
+    }
+    Ok((templates, notices))
+}
+
+impl Moment<'_> {
+    /// The labels that show now, seen from a named view: each one's index, keys and words.
+    pub fn labels(&self, view: Option<&str>) -> Vec<(usize, &Label, String)> {
+        let sun = self.keys.view.iter().find(|it| Some(&*it.name) == view).and_then(|it| it.sun);
+        let figures = LazyCell::new(|| self.changing_figures(&sun.unwrap_or(self.keys.sun)));
+        let live = |field: &str| field_of(&figures, field).ok();
+        self.shown_labels().map(|(index, label, text)| (index, label, text.text(live))).collect()
+    }
+
+    /// Whether the labels that show now need `flood` filled in.
+    pub fn labels_need_flood(&self) -> bool {
+        let is_on_a_lake = |label: &Label| {
+            let Some(Anchor::Place(place)) = label.at else { return false };
+            let water = self.world.place("", place).ok().and_then(|at| self.water_at(at));
+            matches!(water, Some((Body::Lake(_), _)))
+        };
+        self.world.flow.is_some()
+            && self
+                .shown_labels()
+                .any(|(_, label, text)| text.quotes_flood() || is_on_a_lake(label))
+    }
+
+    fn shown_labels(&self) -> impl Iterator<Item = (usize, &Label, &Template)> {
+        let all = self.keys.label.iter().zip(self.world.labels.iter()).enumerate();
+        let is_shown = |[first, last]: [f64; 2]| (first..=last).contains(&self.time);
+        all.filter(move |(_, (label, _))| label.times.is_none_or(is_shown))
+            .map(|(index, (label, template))| (index, label, template))
     }
 
     /// What label `index` is pinned to, if anything.
@@ -176,31 +207,24 @@ impl World {
         let key = format!("label.{index}.at");
         let found = label.at.map(|anchor| match anchor {
             Anchor::Position(position) => self.position(&key, position),
-            Anchor::Place(place) => self
-                .place(&key, place)
-                .map(|at| DVec3::new(at.x, self.surface_at(at.as_vec2()).into(), at.y)),
+            Anchor::Place(place) => self.world.place(&key, place).map(|at| {
+                let water = self.water_at(at).and_then(|(body, _)| match body {
+                    Body::Lake(lake) => Some(self.lakes_in_flood()[lake].level),
+                    _ => self.sea_level(),
+                });
+                let ground = self.world.ground.as_ref().map(|_| self.world.ground_at(at).into());
+                let top = water.into_iter().chain(ground).reduce(f64::max);
+                DVec3::new(at.x, top.unwrap_or(0.0), at.y)
+            }),
         });
         found.transpose()
     }
 }
 
-impl Moment<'_> {
-    /// The labels that show now, seen from a named view: each one's index, keys and words.
-    pub fn labels(&self, view: Option<&str>) -> Vec<(usize, &Label, String)> {
-        let sun = self.keys.view.iter().find(|it| Some(&*it.name) == view).and_then(|it| it.sun);
-        let live =
-            |field: &str| self.world.live_figure(field, self.time, &sun.unwrap_or(self.keys.sun));
-        let all = self.keys.label.iter().zip(self.world.labels.iter()).enumerate();
-        let is_shown = |label: &Label| {
-            label.times.is_none_or(|[first, last]| (first..=last).contains(&self.time))
-        };
-        let shown = all.filter(|(_, (label, _))| is_shown(label));
-        shown.map(|(index, (label, template))| (index, label, template.text(live))).collect()
-    }
-}
-
 #[cfg(test)]
 mod tests {
+    use serde_json::json;
+
     use super::*;
 
     fn said(text: &str) -> Result<String, String> {

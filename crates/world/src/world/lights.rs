@@ -20,9 +20,7 @@ impl Moment<'_> {
             let mount = keys.on.as_ref().and_then(|name| self.mount(name));
             let in_world = |point: DVec3| mount.map_or(point, |it| it.world_from_offset(point));
             let find = |name: &str, given: Option<_>| {
-                given
-                    .map(|it| self.world.position(&format!("light.{index}.{name}"), it))
-                    .transpose()
+                given.map(|it| self.position(&format!("light.{index}.{name}"), it)).transpose()
             };
             let position = in_world(find("position", keys.position)?.unwrap_or_default());
             let target = find("look_at", keys.look_at)?.map_or(position, in_world);

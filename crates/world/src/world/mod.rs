@@ -28,16 +28,19 @@ mod weather;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
+use glam::{DVec2, DVec3, IVec2, Vec2, Vec3};
 use rayon::iter::ParallelIterator;
 
 pub use climate::Climate;
+pub use figures::{CellWater, FloodFigures, FloodSnapshot, Outline};
 pub use flight::Flight;
 pub use flow::*;
 pub use lights::PlacedLight;
 pub use moment::Moment;
 pub use props::*;
+pub use raster::contour::Polygon;
 pub use raster::simplify::simplified;
-pub use sun::SunAngles;
+pub use sun::{SunAngles, bearing_of_north};
 pub use terrain::{Ground, GroundLayout};
 pub use valleys::*;
 pub use view::{Mount, Outlook};
@@ -86,7 +89,7 @@ impl<T> std::ops::Deref for Shared<T> {
     }
 }
 
-/// A scene, loaded and flooded.
+/// A scene, loaded and flooded. It never changes: water on a track is at its highest in it.
 #[derive(Clone)]
 pub struct World {
     pub scene: Scene,
@@ -103,6 +106,10 @@ pub struct World {
     /// In the order of the scene's.
     pub rivers: Shared<Vec<River>>,
     pub flow: Option<Shared<Flow>>,
+    /// The name and the cell of each of the flow's gauges.
+    pub gauges: Vec<(String, IVec2)>,
+    /// Each prop that the flow carries, and how it lies at time 0.
+    pub adrift: Vec<(usize, Pose)>,
     pub dams: Shared<Vec<DamWall>>,
     pub models: Shared<Vec<Shared<Model>>>,
     /// In the order of the scene's.
@@ -117,7 +124,7 @@ pub struct World {
     files: files::Files,
     sites: places::Sites,
     labels: Arc<[labels::Template]>,
-    /// Found when it is first needed. Each load has its own, which its staged copies share.
+    /// Found when it is first needed. Each load has its own.
     framing: Shared<OnceLock<framing::Framing>>,
     land: Option<build::NaturalGround>,
     /// Where the ocean lies on the drawn ground.
@@ -157,6 +164,50 @@ impl World {
     /// The scene's lakes, in order. One whose level is on a track is at its highest.
     pub fn lakes(&self) -> &[Lake] {
         &self.lakes
+    }
+
+    pub fn at(&self, time: f64) -> Moment<'_> {
+        Moment::new(self, time)
+    }
+
+    /// A named view, or else the scene's own camera, at `time`: but for what waves and a flow do to it.
+    pub fn view(&self, name: Option<&str>, time: f64) -> Result<Outlook> {
+        let moment = self.at(time);
+        moment.view(&moment.view_keys(name)?)
+    }
+
+    /// The drawn ground's elevation.
+    pub fn ground_at(&self, place: DVec2) -> f32 {
+        self.ground.as_ref().map_or(0.0, |ground| ground.height_at(place.as_vec2()))
+    }
+
+    /// Where a ray first meets the ground, through any water.
+    pub fn pick_ground(&self, origin: DVec3, direction: Vec3) -> Option<DVec3> {
+        let direction = direction.as_dvec3().try_normalize()?;
+        Some(origin + direction * self.ground.as_ref()?.hit(origin, direction)?)
+    }
+
+    /// How far the terrain's own samples reach along x and z.
+    pub fn half_size(&self) -> Vec2 {
+        self.ground.as_ref().map_or(Vec2::ZERO, |ground| ground.layout.core_size() / 2.0)
+    }
+
+    pub fn has_water(&self) -> bool {
+        self.scene.keys.ocean.is_some() || !self.lakes.is_empty()
+    }
+
+    /// The lowest and highest that the ocean or a lake ever stands.
+    pub fn levels_of(&self, body: Body) -> Option<[f64; 2]> {
+        match body {
+            Body::Ocean => self.scene.sea_levels(),
+            Body::Lake(index) => self.lakes.get(index).map(|lake| lake.levels),
+            Body::Floodwater => None,
+        }
+    }
+
+    /// Whether a track moves, turns or scales prop `index`.
+    pub fn is_prop_tracked(&self, index: usize) -> bool {
+        !self.scene.timeline.is_empty() && self.scene.timeline.moves(&format!("prop.{index}"))
     }
 
     /// Every file that it was made from, but for the scene itself.

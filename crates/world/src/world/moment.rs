@@ -1,68 +1,71 @@
-//! A world at one time. Nothing is loaded, filled or meshed to get there, so it is cheap.
+//! A world at one time: the keys, water levels and props that move. Nothing is loaded, filled or
+//! meshed to make one, so it is cheap.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
-use super::{Body, Pose, Shared, World};
+use super::{FloodFigures, Lake, Pose, Prop, Shared, World};
 use crate::scene::Keys;
 
 /// What a frame is drawn from.
 pub struct Moment<'a> {
-    /// As `World::staged` gave it for this time.
     pub world: &'a World,
-    pub keys: &'a Keys,
     /// Seconds of scene time.
     pub time: f64,
+    /// With each track's value at that time.
+    pub keys: Cow<'a, Keys>,
+    /// Each at the level that its track gives it. What a flow does to them is in `flood`.
+    pub lakes: Shared<Vec<Lake>>,
+    pub props: Shared<Vec<Prop>>,
     /// Of each prop.
     pub poses: Vec<Pose>,
+    /// Filled in by whoever runs the flow, and only when something quotes it.
+    pub flood: Option<Arc<FloodFigures>>,
 }
 
-impl World {
-    /// The world with its tracks' keys at their values of `time`, and its water and props to match.
-    /// It shares all else. Until it is staged, water on a track stands at its highest.
-    pub fn staged(&self, time: f64) -> Cow<'_, Self> {
-        let timeline = &self.scene.timeline;
-        if timeline.is_empty() {
-            return Cow::Borrowed(self);
+/// What never moves is the world's.
+impl std::ops::Deref for Moment<'_> {
+    type Target = World;
+
+    fn deref(&self) -> &World {
+        self.world
+    }
+}
+
+impl<'a> Moment<'a> {
+    pub(super) fn new(world: &'a World, time: f64) -> Self {
+        let mut keys = Cow::Borrowed(&world.scene.keys);
+        if !world.scene.timeline.is_empty() {
+            world.scene.timeline.apply(keys.to_mut(), time);
         }
-        // The view that frames the scene holds still, so it is found before anything has moved.
-        self.framing();
-        let mut world = self.clone();
-        timeline.apply(&mut world.scene.keys, time);
-        world.match_lakes_to_keys();
-        if timeline.moves("prop") || self.sills.is_some() {
-            world.props = Shared::new(world.moved_props());
-        }
-        Cow::Owned(world)
+        Self::with_keys(world, time, keys)
     }
 
-    /// The world with all its water at its lowest.
-    pub(super) fn at_low_water(&self) -> Self {
-        let mut world =
-            Self { scene: self.scene.with_water_at(|[lowest, _]| lowest), ..self.clone() };
-        world.match_lakes_to_keys();
-        world
+    /// Time 0 with all water at its highest, which is what the world is built for.
+    pub(super) fn at_high_water(world: &'a World) -> Self {
+        Self::with_keys(world, 0.0, Cow::Borrowed(&world.scene.keys))
     }
 
-    fn match_lakes_to_keys(&mut self) {
-        if self.lakes.iter().any(|lake| lake.rising.is_some()) {
-            let lakes = self.lakes.iter().zip(&self.scene.keys.lake);
+    /// Time 0 with all water at its lowest.
+    pub(super) fn at_low_water(world: &'a World) -> Self {
+        let keys = world.scene.with_water_at(|[lowest, _]| lowest).keys;
+        Self::with_keys(world, 0.0, Cow::Owned(keys))
+    }
+
+    fn with_keys(world: &'a World, time: f64, keys: Cow<'a, Keys>) -> Self {
+        let has_moved = matches!(keys, Cow::Owned(_));
+        let (lakes, props) = (world.lakes.clone(), world.props.clone());
+        let mut moment = Self { world, time, keys, lakes, props, poses: Vec::new(), flood: None };
+        if has_moved && world.lakes.iter().any(|lake| lake.rising.is_some()) {
+            let lakes = world.lakes.iter().zip(&moment.keys.lake);
             let lowered = lakes
                 .map(|(lake, keys)| lake.lowered_to(keys.level.metres().unwrap_or(lake.level)));
-            self.lakes = Shared::new(lowered.collect());
+            moment.lakes = Shared::new(lowered.collect());
         }
-    }
-
-    /// The lowest and highest that the ocean or a lake ever stands.
-    pub fn levels_of(&self, body: Body) -> Option<[f64; 2]> {
-        match body {
-            Body::Ocean => self.scene.sea_levels(),
-            Body::Lake(index) => self.lakes.get(index).map(|lake| lake.levels),
-            Body::Floodwater => None,
+        if has_moved && (world.scene.timeline.moves("prop") || world.sills.is_some()) {
+            moment.props = Shared::new(moment.moved_props());
         }
-    }
-
-    pub fn at(&self, time: f64) -> Moment<'_> {
-        let poses = (0..self.props.len()).map(|index| self.pose(index, time)).collect();
-        Moment { world: self, keys: &self.scene.keys, time, poses }
+        moment.poses = (0..moment.props.len()).map(|index| moment.pose(index, time)).collect();
+        moment
     }
 }

@@ -1,13 +1,13 @@
 //! Turns the places, lines and rasters that a scene names into its own x and z.
 
-use glam::{DVec2, DVec3};
+use glam::DVec2;
 
 use super::World;
 use super::water::site::Site;
 use crate::diagnostic::Result;
 use crate::geo::Resampling;
 use crate::import::{self, Heightmap, Lattice};
-use crate::scene::{self, Height, Line, Lines, Place, Position};
+use crate::scene::{self, Line, Lines, Place};
 
 /// No place is more metres from the terrain's centre than a scene can write.
 const FARTHEST: f64 = 1e7;
@@ -51,18 +51,6 @@ impl World {
                 refuse("this place is too far from the terrain; check the order of its numbers")
             }
         }
-    }
-
-    pub fn position(&self, key: &str, position: Position) -> Result<DVec3> {
-        let (place, height) = position.split();
-        let place = self.place(key, place)?;
-        let y = match height {
-            Height { elevation: Some(y), .. } => y,
-            Height { above_ground, .. } => {
-                above_ground.unwrap_or(0.0) + f64::from(self.surface_at(place.as_vec2()))
-            }
-        };
-        Ok(DVec3::new(place.x, y, place.y))
     }
 
     /// The x and z of a line's points; a file may hold several lines, and joins the sources.

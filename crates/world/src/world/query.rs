@@ -5,30 +5,36 @@ use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
 use super::raster::mask::Window;
 use super::terrain::Ground;
 use super::water::shores::Water;
-use super::{Body, World};
+use super::{Body, Moment};
+use crate::diagnostic::Result;
+use crate::scene::{Height, Position};
 
 /// Metres beyond which a ray meets nothing.
 const FARTHEST: f64 = 1e8;
 
-impl World {
+impl Moment<'_> {
     /// The top of the ground or water at a place.
     pub fn surface_at(&self, place: glam::Vec2) -> f32 {
         let water = self.water_at(place.as_dvec2()).map(|(_, level)| level as f32);
-        water.or(self.ground.as_ref().map(|ground| ground.height_at(place))).unwrap_or(0.0)
+        water.or(self.world.ground.as_ref().map(|ground| ground.height_at(place))).unwrap_or(0.0)
     }
 
-    /// The drawn ground's elevation.
-    pub fn ground_at(&self, place: DVec2) -> f32 {
-        self.ground.as_ref().map_or(0.0, |ground| ground.height_at(place.as_vec2()))
-    }
-
-    pub fn has_water(&self) -> bool {
-        self.scene.keys.ocean.is_some() || !self.lakes.is_empty()
+    /// `key` is what an error points at, written as for `--set`.
+    pub fn position(&self, key: &str, position: Position) -> Result<DVec3> {
+        let (place, height) = position.split();
+        let place = self.world.place(key, place)?;
+        let y = match height {
+            Height { elevation: Some(y), .. } => y,
+            Height { above_ground, .. } => {
+                above_ground.unwrap_or(0.0) + f64::from(self.surface_at(place.as_vec2()))
+            }
+        };
+        Ok(DVec3::new(place.x, y, place.y))
     }
 
     /// The ocean and the lakes, as they lie on the drawn ground.
     pub(super) fn waters(&self) -> impl Iterator<Item = Water<'_>> {
-        let sea = self.sea.as_deref().zip(self.scene.keys.ocean.as_ref());
+        let sea = self.world.sea.as_deref().zip(self.keys.ocean.as_ref());
         let sea = sea.map(|(flood, keys)| Water {
             body: Body::Ocean,
             level: keys.level,
@@ -50,14 +56,15 @@ impl World {
     pub fn water_at(&self, place: DVec2) -> Option<(Body, f64)> {
         let place = place.as_vec2();
         let is_under = |ground: &&_| place.abs().cmple(Ground::reach(ground)).all();
-        let Some(ground) = self.ground.as_deref().filter(is_under) else {
-            return self.scene.keys.ocean.as_ref().map(|ocean| (Body::Ocean, ocean.level));
+        let Some(ground) = self.world.ground.as_deref().filter(is_under) else {
+            return self.keys.ocean.as_ref().map(|ocean| (Body::Ocean, ocean.level));
         };
         let (corner, height) = (ground.layout.sample(place).as_ivec2(), ground.height_at(place));
         let cell = Window { min: corner, max: corner + 1 };
         let sill = |body: Body| {
-            let is_moving = self.levels_of(body).is_some_and(|[lowest, highest]| lowest < highest);
-            let sills = self.sills.as_ref().filter(|_| is_moving);
+            let is_moving =
+                self.world.levels_of(body).is_some_and(|[lowest, highest]| lowest < highest);
+            let sills = self.world.sills.as_ref().filter(|_| is_moving);
             sills.map_or(f32::MIN, |sills| sills.at(corner, body == Body::Ocean))
         };
         self.waters()
@@ -70,23 +77,17 @@ impl World {
     /// Where a ray first meets ground or water, and the water if it is that.
     pub fn pick(&self, origin: DVec3, direction: Vec3) -> Option<(DVec3, Option<Body>)> {
         let direction = direction.as_dvec3().try_normalize()?;
-        let sea = self.scene.keys.ocean.iter().map(|ocean| ocean.level);
+        let sea = self.keys.ocean.iter().map(|ocean| ocean.level);
         let water = sea.chain(self.lakes.iter().map(|lake| lake.level)).filter_map(|level| {
             let distance = (level - origin.y) / direction.y;
             let (body, found) = self.water_at((origin + direction * distance).xz())?;
             (found == level && (0.0..FARTHEST).contains(&distance))
                 .then_some((distance, Some(body)))
         });
-        let ground = self.ground.as_ref().and_then(|ground| ground.hit(origin, direction));
+        let ground = self.world.ground.as_ref().and_then(|ground| ground.hit(origin, direction));
         let hits = water.chain(ground.map(|distance| (distance, None)));
         let (distance, body) = hits.min_by(|a, b| a.0.total_cmp(&b.0))?;
         Some((origin + direction * distance, body))
-    }
-
-    /// Where a ray first meets the ground, through any water.
-    pub fn pick_ground(&self, origin: DVec3, direction: Vec3) -> Option<DVec3> {
-        let direction = direction.as_dvec3().try_normalize()?;
-        Some(origin + direction * self.ground.as_ref()?.hit(origin, direction)?)
     }
 
     /// The place on a dam's line that a ray is aimed at, and that dam's length.
@@ -104,7 +105,7 @@ impl World {
                 let (distance, share) =
                     (from_eye.perp_dot(along) / across, from_eye.perp_dot(direction.xz()) / across);
                 let point = origin + direction * distance;
-                let height = lake.level - f64::from(self.ground_at(point.xz()));
+                let height = lake.level - f64::from(self.world.ground_at(point.xz()));
                 let is_seen = hit.is_none_or(|(hit, body)| {
                     let is_on_face =
                         body.is_none() && hit.xz().distance(point.xz()) < BATTER * height;

@@ -2,26 +2,21 @@
 
 use glam::{DVec2, DVec3, IVec2, Vec2, Vec3, Vec3Swizzles};
 
-use super::World;
+use super::Moment;
 use super::raster::mask::Window;
 
 /// Points a side of the lattice that is searched, and of a finer one for a survey that is mostly gaps.
 const SIDE: i32 = 24;
 const FINE_SIDE: i32 = 240;
 
-impl World {
-    /// How far the terrain's own samples reach along x and z.
-    pub fn half_size(&self) -> Vec2 {
-        self.ground.as_ref().map_or(Vec2::ZERO, |ground| ground.layout.core_size() / 2.0)
-    }
-
+impl Moment<'_> {
     /// The least and greatest corner of the block, if the terrain has no surround.
     pub fn cut_block(&self) -> Option<[Vec3; 2]> {
         const PLINTH_PER_WIDTH: f32 = 0.045;
-        let ground = self.ground.as_ref().filter(|ground| ground.layout.margin == 0)?;
-        let (half, [low, high]) = (self.half_size(), ground.range);
+        let ground = self.world.ground.as_ref().filter(|ground| ground.layout.margin == 0)?;
+        let (half, [low, high]) = (self.world.half_size(), ground.range);
         let top = self.waters().map(|water| water.level as f32).fold(high, f32::max);
-        let base = low - PLINTH_PER_WIDTH * half.element_sum() / self.scene.keys.exaggeration();
+        let base = low - PLINTH_PER_WIDTH * half.element_sum() / self.keys.exaggeration();
         Some([Vec3::new(-half.x, base, -half.y), Vec3::new(half.x, top, half.y)])
     }
 
@@ -39,7 +34,7 @@ impl World {
             })
         };
         let lake = self.lakes.iter().max_by_key(|lake| lake.cells);
-        let lake = lake.filter(|_| self.scene.keys.ocean.is_none()).map(|lake| {
+        let lake = lake.filter(|_| self.keys.ocean.is_none()).map(|lake| {
             let within = lake.mesh.bounds.map(|corner| corner.clamp(bounds[0], bounds[1]));
             lattice(within, SIDE).filter(|point| point.y == lake.level).collect()
         });
@@ -56,11 +51,14 @@ impl World {
     }
 
     fn is_measured(&self, place: DVec2) -> bool {
-        self.ground.as_ref().zip(self.survey.as_ref()).is_some_and(|(ground, survey)| {
-            let (layout, core) = (&ground.layout, ground.layout.core());
-            let at = layout.sample(place.as_vec2()).round().as_ivec2().clamp(core.min, core.max);
-            !layout.survey_samples(survey).height(at).is_nan()
-        })
+        self.world.ground.as_ref().zip(self.world.survey.as_ref()).is_some_and(
+            |(ground, survey)| {
+                let (layout, core) = (&ground.layout, ground.layout.core());
+                let at =
+                    layout.sample(place.as_vec2()).round().as_ivec2().clamp(core.min, core.max);
+                !layout.survey_samples(survey).height(at).is_nan()
+            },
+        )
     }
 
     pub(super) fn on_surface(&self, place: DVec2) -> DVec3 {
@@ -70,7 +68,7 @@ impl World {
     /// The position, raised if need be to `clearance` above ground and water.
     pub(super) fn lifted(&self, position: DVec3, clearance: f64) -> DVec3 {
         let water = self.water_at(position.xz()).map(|(_, level)| level);
-        let ground = || Some(self.ground.as_ref()?.height_at(position.xz().as_vec2()).into());
+        let ground = || Some(self.world.ground.as_ref()?.height_at(position.xz().as_vec2()).into());
         let floor = water.or_else(ground).map_or(f64::MIN, |surface| surface + clearance);
         position.with_y(position.y.max(floor))
     }

@@ -4,10 +4,10 @@
 use glam::DVec2;
 use solar_positioning::{Location, RefractionCorrection, SolarPositions, delta_t};
 
-use super::World;
 use crate::diagnostic::{Result, as_written};
+use crate::import::Heightmap;
 use crate::math::ramp;
-use crate::scene::{Date, Sun};
+use crate::scene::{Date, Scene, Sun};
 
 /// The algorithm stops refracting once the sun has set, at this true elevation, where the air lifts
 /// it by so many degrees. The picture lets that go over a few more, or dusk would come with a jump.
@@ -21,60 +21,56 @@ pub struct SunAngles {
     pub elevation: f32,
 }
 
-impl World {
-    /// Longitude and latitude of the terrain's centre.
-    fn lon_lat(&self) -> Option<DVec2> {
-        self.survey.as_ref()?.lon_lat(DVec2::ZERO)
+impl SunAngles {
+    /// As it is drawn over a terrain.
+    pub fn new(keys: &Sun, survey: Option<&Heightmap>) -> Self {
+        if keys.at.is_none() {
+            return Self { azimuth: keys.azimuth, elevation: keys.elevation };
+        }
+        let [azimuth, elevation] = Self::from_true_north(keys, survey).map(|it| it as f32);
+        let lift =
+            SUNSET.1 * ramp(REFRACTION_ENDS, SUNSET.0, elevation) * f32::from(elevation < SUNSET.0);
+        Self { azimuth: azimuth + bearing_of_north(survey), elevation: elevation + lift }
     }
 
     /// Azimuth from true north and apparent elevation on a date; or else as the keys give them.
-    pub fn true_sun(&self, keys: &Sun) -> [f64; 2] {
+    pub fn from_true_north(keys: &Sun, survey: Option<&Heightmap>) -> [f64; 2] {
         let place = keys.lon.zip(keys.lat).map(DVec2::from);
         let found =
-            keys.at.and_then(|date| solar_position(date, place.or_else(|| self.lon_lat())?));
+            keys.at.and_then(|date| solar_position(date, place.or_else(|| centre_of(survey))?));
         found.unwrap_or([keys.azimuth, keys.elevation].map(as_written))
     }
+}
 
-    /// As it is drawn.
-    pub fn sun(&self, keys: &Sun) -> SunAngles {
-        if keys.at.is_none() {
-            return SunAngles { azimuth: keys.azimuth, elevation: keys.elevation };
-        }
-        let [azimuth, elevation] = self.true_sun(keys).map(|it| it as f32);
-        let lift =
-            SUNSET.1 * ramp(REFRACTION_ENDS, SUNSET.0, elevation) * f32::from(elevation < SUNSET.0);
-        SunAngles {
-            azimuth: azimuth + self.bearing_of_north().unwrap_or(0.0),
-            elevation: elevation + lift,
-        }
-    }
+/// In longitude and latitude.
+fn centre_of(survey: Option<&Heightmap>) -> Option<DVec2> {
+    survey?.lon_lat(DVec2::ZERO)
+}
 
-    /// A map's grid is turned from true north away from its central meridian.
-    fn bearing_of_north(&self) -> Option<f32> {
-        const DEGREES: f64 = 1e-3;
-        let (survey, centre) = (self.survey.as_ref()?, self.lon_lat()?);
+/// Degrees from -z to true north. A map's grid is turned from it away from its central meridian.
+pub fn bearing_of_north(survey: Option<&Heightmap>) -> f32 {
+    const DEGREES: f64 = 1e-3;
+    let northward = survey.zip(centre_of(survey)).and_then(|(survey, centre)| {
         let [south, north] =
             [-DEGREES, DEGREES].map(|by| survey.place_from_lon_lat(centre + DVec2::Y * by));
-        let northward = north? - south?;
-        Some(northward.x.atan2(-northward.y).to_degrees() as f32)
-    }
+        Some(north? - south?)
+    });
+    northward.map_or(0.0, |it| it.x.atan2(-it.y).to_degrees() as f32)
+}
 
-    /// A frame has no way to report a date that has no place.
-    pub(super) fn check_suns(&self) -> Result<()> {
-        let keys = &self.scene.keys;
-        let views = keys.view.iter().enumerate();
-        let own =
-            views.filter_map(|(index, view)| Some((format!("view.{index}.sun.at"), view.sun?)));
-        let mut suns = [("sun.at".to_owned(), keys.sun)].into_iter().chain(own);
-        match suns
-            .find(|(_, sun)| sun.at.is_some() && sun.lon.is_none() && self.lon_lat().is_none())
-        {
-            Some((key, _)) => {
-                let message = "the terrain does not say where on earth it is; give the sun a `lon` and a `lat`";
-                Err(self.scene.error_at(&key, message))
-            }
-            None => Ok(()),
+/// Refuses a date that has no place on the Earth, which a frame could not report.
+pub(super) fn check_places(scene: &Scene, survey: Option<&Heightmap>) -> Result<()> {
+    let views = scene.keys.view.iter().enumerate();
+    let own = views.filter_map(|(index, view)| Some((format!("view.{index}.sun.at"), view.sun?)));
+    let mut suns = [("sun.at".to_owned(), scene.keys.sun)].into_iter().chain(own);
+    match suns.find(|(_, sun)| sun.at.is_some() && sun.lon.is_none() && centre_of(survey).is_none())
+    {
+        Some((key, _)) => {
+            let message =
+                "the terrain does not say where on earth it is; give the sun a `lon` and a `lat`";
+            Err(scene.error_at(&key, message))
         }
+        None => Ok(()),
     }
 }
 

@@ -3,7 +3,7 @@
 use glam::{DVec3, Quat, Vec3};
 
 use super::framing::Framing;
-use super::{Moment, SunAngles, World};
+use super::{Moment, SunAngles};
 use crate::camera::{Camera, Lens};
 use crate::diagnostic::{Error, Result, suggest};
 use crate::scene::{Position, PropName, Sun, Viewpoint};
@@ -44,10 +44,10 @@ impl Mount {
     }
 }
 
-impl World {
+impl Moment<'_> {
     /// Of a named view, or else of the scene's own camera.
     pub fn view_keys(&self, name: Option<&str>) -> Result<ViewKeys> {
-        let keys = &self.scene.keys;
+        let keys = &self.keys;
         let Some(name) = name else {
             let viewpoint = keys.camera.clone().unwrap_or_default();
             return Ok(ViewKeys { table: "camera".to_owned(), viewpoint, sun: keys.sun });
@@ -57,32 +57,25 @@ impl World {
                 true => "it has none, so add a [[view]]".to_owned(),
                 false => suggest(name, keys.view.iter().map(|view| view.name.as_str())),
             };
-            let scene = self.scene.source.origin.name();
+            let scene = self.world.scene.source.origin.name();
             return Err(Error::new(format!("{scene} has no view called `{name}`; {hint}")));
         };
         let (view, table) = (&keys.view[index], format!("view.{index}"));
         Ok(ViewKeys { table, viewpoint: view.viewpoint.clone(), sun: view.sun.unwrap_or(keys.sun) })
     }
 
-    /// A view as it is at `time`, but for what waves and a flow do to it.
-    pub fn view(&self, name: Option<&str>, time: f64) -> Result<Outlook> {
-        let world = self.staged(time);
-        world.at(time).view(&world.view_keys(name)?)
-    }
-
     /// Whether a view's camera is in different places at different times.
     pub fn is_moving(&self, ViewKeys { table, viewpoint, .. }: &ViewKeys) -> bool {
-        let is_tracked = |name: &&str| self.scene.timeline.moves(&format!("{table}.{name}"));
+        let is_tracked = |name: &&str| self.world.scene.timeline.moves(&format!("{table}.{name}"));
         let is_above_ground = |it: &Position| it.split().1.above_ground.is_some();
         let points = [viewpoint.position, viewpoint.look_at];
         viewpoint.follow.is_some()
             || viewpoint.float
             || ["position", "look_at", "fov"].iter().any(is_tracked)
-            || (self.scene.has_moving_levels() && points.iter().flatten().any(is_above_ground))
+            || (self.world.scene.has_moving_levels()
+                && points.iter().flatten().any(is_above_ground))
     }
-}
 
-impl Moment<'_> {
     /// A prop on a path faces the way that it travels, and any other its `heading`.
     pub fn mount(&self, name: &PropName) -> Option<Mount> {
         let prop = self.keys.find_prop(name)?;
@@ -101,19 +94,20 @@ impl Moment<'_> {
             dioptres: 1.0 / focus,
             opening: 1.0 / aperture.unwrap_or(DEFAULT_APERTURE),
         });
-        Ok(Outlook { camera: self.camera(keys)?, sun: self.world.sun(&keys.sun), lens })
+        let sun = SunAngles::new(&keys.sun, self.world.survey.as_deref());
+        Ok(Outlook { camera: self.camera(keys)?, sun, lens })
     }
 
     fn camera(&self, ViewKeys { table, viewpoint: given, .. }: &ViewKeys) -> Result<Camera> {
         let world = self.world;
         let find = |name: &str, given: Option<_>| {
-            given.map(|position| world.position(&format!("{table}.{name}"), position)).transpose()
+            given.map(|position| self.position(&format!("{table}.{name}"), position)).transpose()
         };
         let found = (find("position", given.position)?, find("look_at", given.look_at)?);
         let Framing { position, target, fov } =
             match (found, given.follow.as_ref().and_then(|it| self.mount(it))) {
                 ((position, target), Some(mount)) => {
-                    let [least, greatest] = world.props[mount.prop].bounds;
+                    let [least, greatest] = self.props[mount.prop].bounds;
                     let middle = Vec3::Y * least.y.midpoint(greatest.y);
                     let astern =
                         middle + Vec3::new(0.45, 0.3, 1.1) * least.distance(greatest).max(0.1);
@@ -124,9 +118,9 @@ impl Moment<'_> {
                     offsets.map(|offset| mount.world_from_offset(offset)).into()
                 }
                 ((Some(position), Some(target)), _) => [position, target].into(),
-                ((Some(position), None), _) => [position, world.framing().target].into(),
-                ((None, Some(target)), _) => Framing { target, ..world.framing() },
-                ((None, None), _) => world.framing(),
+                ((Some(position), None), _) => [position, Framing::of(world).target].into(),
+                ((None, Some(target)), _) => Framing { target, ..Framing::of(world) },
+                ((None, None), _) => Framing::of(world),
             };
         // On a track it may pass through what it looks at, which is no reason to stop a clip.
         if position == target && !world.scene.timeline.moves(table) {

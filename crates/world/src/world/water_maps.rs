@@ -3,7 +3,7 @@
 use glam::{IVec2, Vec2, Vec3Swizzles};
 use rayon::prelude::*;
 
-use super::World;
+use super::Moment;
 use super::raster::distance::{NO_POINT, spread_nearest};
 use super::raster::mask::Window;
 
@@ -66,11 +66,11 @@ impl WaterMaps {
     }
 }
 
-impl World {
+impl WaterMaps {
     /// Of the drawn ground, with its lakes, its ocean and its rivers.
-    pub fn water_maps(&self, size: IVec2, extent: Vec2) -> WaterMaps {
+    pub fn new(moment: &Moment, size: IVec2, extent: Vec2) -> Self {
         let (window, count) = (Window::of_size(size), size.element_product());
-        let mut maps = WaterMaps {
+        let mut maps = Self {
             size,
             extent,
             heights: Vec::new(),
@@ -79,13 +79,15 @@ impl World {
         };
         let sound = |index: i32| {
             let place = maps.place(IVec2::new(index % size.x, index / size.x)).as_dvec2();
-            let height = self.ground_at(place);
-            (height, self.water_at(place).map_or(0.0, |(_, level)| level as f32 - height))
+            let height = moment.world.ground_at(place);
+            (height, moment.water_at(place).map_or(0.0, |(_, level)| level as f32 - height))
         };
         (maps.heights, maps.depths) = (0..count).into_par_iter().map(sound).unzip();
 
         let sample = |place: Vec2| (place / extent + 0.5) * (size - 1).as_vec2();
-        for [from, to] in self.rivers.iter().flat_map(|river| river.sections.array_windows()) {
+        for [from, to] in
+            moment.world.rivers.iter().flat_map(|river| river.sections.array_windows())
+        {
             let ([a, b], reach) = ([from, to].map(|it| it.centre.xz()), from.half_width());
             let min = sample(a.min(b) - reach).ceil().as_ivec2().max(window.min);
             let max = sample(a.max(b) + reach).as_ivec2().min(window.max);

@@ -5,10 +5,10 @@ use std::f32::consts::FRAC_PI_4;
 
 use glam::{DVec3, Vec2, Vec3, Vec3Swizzles};
 
-use super::World;
+use super::Moment;
 use super::subject::nearest;
 use crate::math::{mix, ramp};
-use crate::scene::{Keys, Storm};
+use crate::scene::Storm;
 
 /// On a fine day, at the floor of the scene.
 const HAZE_PER_M: Vec3 = Vec3::new(2.6e-5, 3.6e-5, 5.4e-5);
@@ -51,14 +51,15 @@ pub struct StormEye {
 
 impl StormEye {
     /// Whatever the keys leave open is fitted to the terrain.
-    pub fn new(world: &World, keys: &Storm) -> Self {
+    pub fn new(moment: &Moment, keys: &Storm) -> Self {
+        let world = moment.world;
         let half = world.half_size();
         let wanted = 2.0 * RADIUS_PER_WIDTH * half.max_element();
         let radius = keys.radius.unwrap_or(wanted.clamp(USUAL_EYE_M[0], WIDEST_RADIUS_M));
         let centre = match keys.center.and_then(|it| world.place("storm.center", it).ok()) {
             Some(centre) => centre.as_vec2(),
             None if keys.radius.is_none() && wanted > WIDEST_RADIUS_M => {
-                let points = world.subject([-half, half]);
+                let points = moment.subject([-half, half]);
                 nearest(&points, points.iter().sum::<DVec3>() / points.len() as f64).xz().as_vec2()
             }
             None => Vec2::ZERO,
@@ -66,7 +67,7 @@ impl StormEye {
         // An eye that was widened keeps its shape.
         let growth = if keys.radius.is_none() { radius / USUAL_EYE_M[0] } else { 1.0 };
         let [_, gap, height] = USUAL_EYE_M.map(|metres| metres * growth);
-        let ground = world.surface_at(centre);
+        let ground = moment.surface_at(centre);
         let eye = Self { centre, radius, ground, base: 0.0, top: 0.0, orb: 0.0 };
         // A terrain that the eye misses lies under the deck, which has to clear it.
         let missed = world.ground.as_ref().filter(|_| !eye.opens_on(half));
@@ -96,25 +97,24 @@ impl StormEye {
     }
 }
 
-/// The weather of some keys, over a world's ground.
+/// The weather at one moment.
 #[derive(Clone, Copy)]
 pub struct Weather<'a> {
-    world: &'a World,
-    keys: &'a Keys,
+    moment: &'a Moment<'a>,
     /// Absent while the storm is switched off, which leaves the weather as if it had none.
     pub storm: Option<StormEye>,
 }
 
 impl<'a> Weather<'a> {
-    pub fn new(world: &'a World, keys: &'a Keys, shows_storm: bool) -> Self {
-        let storm = keys.storm.as_ref().filter(|_| shows_storm);
-        Self { world, keys, storm: storm.map(|storm| StormEye::new(world, storm)) }
+    pub fn new(moment: &'a Moment, shows_storm: bool) -> Self {
+        let storm = moment.keys.storm.as_ref().filter(|_| shows_storm);
+        Self { moment, storm: storm.map(|storm| StormEye::new(moment, storm)) }
     }
 
     /// The elevation that haze lies on: the sea at its lowest, or else the lowest ground.
     pub fn floor(&self) -> f32 {
-        let sea = self.world.scene.sea_levels().map(|[lowest, _]| lowest as f32);
-        sea.or(self.world.ground.as_ref().map(|ground| ground.range[0])).unwrap_or(0.0)
+        let sea = self.moment.world.scene.sea_levels().map(|[lowest, _]| lowest as f32);
+        sea.or(self.moment.world.ground.as_ref().map(|ground| ground.range[0])).unwrap_or(0.0)
     }
 
     /// The share of the sky that is under cloud, for a camera at `eye`. Over a storm's eye the sky
@@ -123,39 +123,40 @@ impl<'a> Weather<'a> {
         // In steps, since the sky is computed again for each value.
         const STEPS: f32 = 64.0;
         let has_cumulus =
-            self.world.scene.span("sky.cumulus", self.keys.sky.cumulus.into())[1] > 0.0;
+            self.moment.world.scene.span("sky.cumulus", self.moment.keys.sky.cumulus.into())[1]
+                > 0.0;
         let fair = if has_cumulus { 0.0 } else { FAIR_CLOUD_COVER };
-        self.keys.sky.clouds.unwrap_or_else(|| match self.storm {
+        self.moment.keys.sky.clouds.unwrap_or_else(|| match self.storm {
             Some(storm) => ((1.0 - storm.openness_at(eye)) * STEPS).round() / STEPS,
             None => mix(fair, 1.0, ramp(0.0, OVERCAST_RAIN, self.rain_rate())),
         })
     }
 
     pub fn rain_rate(&self) -> f32 {
-        self.keys.rain.map_or(0.0, |rain| rain.rate)
+        self.moment.keys.rain.map_or(0.0, |rain| rain.rate)
     }
 
     pub fn haze_per_m(&self) -> Vec3 {
-        HAZE_PER_M * self.keys.sky.haze
+        HAZE_PER_M * self.moment.keys.sky.haze
     }
 
     /// The extinction that fades the land around a survey, for a camera at `eye`.
     pub fn surround_haze_per_m(&self, eye: Vec3) -> f32 {
-        if self.keys.terrain.as_ref().is_none_or(|terrain| terrain.noise.is_some()) {
+        if self.moment.keys.terrain.as_ref().is_none_or(|terrain| terrain.noise.is_some()) {
             return 0.0;
         }
-        let width = 2.0 * self.world.half_size().max_element();
+        let width = 2.0 * self.moment.world.half_size().max_element();
         let length = (width * SURROUND_FADE.0).max(SURROUND_FADE.1);
         // From low over a sea, it would take away the horizon.
-        let height = self.keys.ocean.as_ref().map_or(length, |sea| eye.y - sea.level as f32);
-        self.keys.sky.haze.min(1.0) * ramp(0.02, 0.2, height / length) / length
+        let height = self.moment.keys.ocean.as_ref().map_or(length, |sea| eye.y - sea.level as f32);
+        self.moment.keys.sky.haze.min(1.0) * ramp(0.02, 0.2, height / length) / length
     }
 
     /// The share by which a plain backdrop takes the place of the sky and the haze, for a camera at
     /// `eye`. It does so as the camera leaves a cut block, unless the sky is what the scene is about.
     pub fn backdrop(&self, eye: Vec3) -> f32 {
-        let is_plain = self.storm.is_none() && self.world.panorama.is_none();
-        self.world.cut_block().filter(|_| is_plain).map_or(0.0, |[least, greatest]| {
+        let is_plain = self.storm.is_none() && self.moment.world.panorama.is_none();
+        self.moment.cut_block().filter(|_| is_plain).map_or(0.0, |[least, greatest]| {
             let away = (eye - eye.clamp(least, greatest)) * Vec3::new(1.0, 0.3, 1.0);
             ramp(0.0, 0.1, away.length() / greatest.xz().element_sum())
         })
@@ -170,7 +171,7 @@ impl<'a> Weather<'a> {
             extinction = mix(extinction, local, storm.openness_at(eye));
         }
         // The ground is taken over a wide ring, so that the haze holds steady as ridges pass below.
-        let surface = |offset: Vec2| self.world.surface_at(eye.xz() + offset);
+        let surface = |offset: Vec2| self.moment.surface_at(eye.xz() + offset);
         let clearance = (eye.y - surface(Vec2::ZERO)).max(0.0);
         let ring = (0..8_u8).map(|turn| Vec2::from_angle(f32::from(turn) * FRAC_PI_4));
         let below = ring.map(|offset| surface(offset * 2.0 * clearance)).sum::<f32>() / 8.0;
@@ -179,7 +180,7 @@ impl<'a> Weather<'a> {
     }
 
     pub fn rain_haziness(&self) -> f32 {
-        self.keys.rain.map_or(1.0, |rain| rain.haze)
+        self.moment.keys.rain.map_or(1.0, |rain| rain.haze)
     }
 
     /// Whether the air and the storm leave `target` in plain sight of a camera at `eye`.

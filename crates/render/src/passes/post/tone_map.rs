@@ -12,7 +12,7 @@ use crate::passes::HALF;
 use crate::scene::Picture;
 use crate::shaders::USER_PASS;
 use crate::shot::Shot;
-use crate::world::{Shared, World};
+use crate::world::{Moment, Shared};
 
 /// A picture of this format gets linear light in place of the tone curve.
 pub(crate) const LINEAR_FORMAT: wgpu::TextureFormat = HALF;
@@ -74,14 +74,15 @@ pub(crate) fn white_balance(keys: &Picture) -> Vec3 {
 pub(crate) fn develop(
     graph: &mut Graph,
     state: &mut State,
-    (world, shot): (&World, &Shot),
+    (moment, shot): (&Moment, &Shot),
     (frame, depth): (&HdrFrame, Option<&Texture>),
     picture: &mut Texture,
 ) {
     graph.section("lens");
+    let world = moment.world;
     let size = frame.light.size();
     let bloom = shot.effects.bloom.then(|| bloom(graph, &frame.light, shot.size));
-    let gain = white_balance(&world.scene.keys.picture) * frame.gain;
+    let gain = white_balance(&moment.keys.picture) * frame.gain;
     let mut inputs = Bindings::default();
     inputs
         .read_or_blank("lut", state.get_if(graph, world.lut.clone(), upload_lut).as_ref())

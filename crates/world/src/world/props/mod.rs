@@ -11,7 +11,7 @@ use glam::{Affine3A, DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
 use crate::diagnostic::Result;
 use crate::import::Model;
 use crate::scene::{Scale, UpAxis};
-use crate::world::{Body, World};
+use crate::world::{Body, Moment};
 use path::Path;
 
 /// A model that reaches below its origin by less than this share of its height has a footing,
@@ -52,22 +52,17 @@ pub struct Pose {
     pub afloat: Option<Body>,
 }
 
-impl World {
+impl Moment<'_> {
     /// Where prop `index` is at `time`, which may be negative or weeks away.
     pub fn pose(&self, index: usize, time: f64) -> Pose {
-        let speed = self.scene.keys.prop[index].speed;
+        let speed = self.keys.prop[index].speed;
         let metres = match self.props[index].path {
-            Some(_) if !self.scene.timeline.is_empty() => {
-                self.scene.timeline.total(&format!("prop.{index}.speed"), speed.into(), time)
+            Some(_) if !self.world.scene.timeline.is_empty() => {
+                self.world.scene.timeline.total(&format!("prop.{index}.speed"), speed.into(), time)
             }
             _ => time * f64::from(speed),
         };
         self.props[index].pose(self, metres, speed)
-    }
-
-    /// Whether a track moves, turns or scales prop `index`.
-    pub fn is_prop_tracked(&self, index: usize) -> bool {
-        !self.scene.timeline.is_empty() && self.scene.timeline.moves(&format!("prop.{index}"))
     }
 
     /// The props as the keys and the water now place them.
@@ -86,32 +81,42 @@ impl World {
         moved.collect()
     }
 
-    /// Where prop `index` is at time 0, if a flow would carry it from there.
-    pub fn start_adrift(&self, index: usize) -> Option<Pose> {
-        let (keys, pose) = (&self.scene.keys.prop[index], self.pose(index, 0.0));
-        let is_free =
-            self.props[index].path.is_none() && !keys.obstacle && !self.is_prop_tracked(index);
-        (is_free && keys.drifts.unwrap_or(pose.afloat.is_some())).then_some(pose)
+    /// Each prop that a flow would carry away from here, and its pose.
+    pub(in crate::world) fn props_adrift(&self) -> Vec<(usize, Pose)> {
+        let is_adrift = |&(index, pose): &(usize, Pose)| {
+            let keys = &self.keys.prop[index];
+            let is_free = self.props[index].path.is_none()
+                && !keys.obstacle
+                && !self.world.is_prop_tracked(index);
+            self.world.flow.is_some() && is_free && keys.drifts.unwrap_or(pose.afloat.is_some())
+        };
+        self.poses.iter().copied().enumerate().filter(is_adrift).collect()
     }
 }
 
 impl Prop {
-    /// `world` has its ground, water and models.
-    pub(in crate::world) fn new(index: usize, model: usize, world: &World) -> Result<Self> {
-        let path = Path::new(&world.sites.prop_paths[index]).map(Arc::new);
-        let mut prop = Self::placed(index, model, path, world)?;
-        if let Some(height) = prop.water_height(world) {
-            prop.trace_waterline(&world.models[model], height);
+    /// The world has its ground, water and models.
+    pub(in crate::world) fn new(index: usize, model: usize, moment: &Moment) -> Result<Self> {
+        let path = Path::new(&moment.world.sites.prop_paths[index]).map(Arc::new);
+        let mut prop = Self::placed(index, model, path, moment)?;
+        if let Some(height) = prop.water_height(moment) {
+            prop.trace_waterline(&moment.world.models[model], height);
         }
         Ok(prop)
     }
 
     /// With no waterline yet.
-    fn placed(index: usize, model: usize, path: Option<Arc<Path>>, world: &World) -> Result<Self> {
-        let (keys, start) = (&world.scene.keys.prop[index], world.sites.prop_paths[index].first());
+    fn placed(
+        index: usize,
+        model: usize,
+        path: Option<Arc<Path>>,
+        moment: &Moment,
+    ) -> Result<Self> {
+        let (keys, start) =
+            (&moment.keys.prop[index], moment.world.sites.prop_paths[index].first());
         let key = |name: &str| format!("prop.{index}.{name}");
-        let position = keys.position.map(|it| world.position(&key("position"), it)).transpose()?;
-        let at = keys.at.map(|at| world.place(&key("at"), at)).transpose()?;
+        let position = keys.position.map(|it| moment.position(&key("position"), it)).transpose()?;
+        let at = keys.at.map(|at| moment.world.place(&key("at"), at)).transpose()?;
         let upright =
             Affine3A::from_rotation_x(if keys.up == UpAxis::Z { -FRAC_PI_2 } else { 0.0 });
         let scale = Affine3A::from_scale(match keys.scale {
@@ -120,7 +125,7 @@ impl Prop {
         });
         let local_from_model =
             Affine3A::from_rotation_y(-keys.heading.to_radians()) * scale * upright;
-        let [least, greatest] = world.models[model].bounds;
+        let [least, greatest] = moment.world.models[model].bounds;
         let centre = local_from_model.transform_point3((least + greatest) / 2.0);
         let half = local_from_model.matrix3.abs() * ((greatest - least) / 2.0);
         Ok(Self {
@@ -138,7 +143,7 @@ impl Prop {
     }
 
     /// After so many metres along its path, if it has one.
-    fn pose(&self, world: &World, metres: f64, speed: f32) -> Pose {
+    fn pose(&self, moment: &Moment, metres: f64, speed: f32) -> Pose {
         let (place, bearing, speed) = match &self.path {
             Some(path) => {
                 let (place, direction) = path.after(metres);
@@ -148,16 +153,17 @@ impl Prop {
         };
         let (height, afloat) = match self.position {
             Some(position) => (position.y, None),
-            None => match world.water_at(place) {
+            None => match moment.water_at(place) {
                 Some((body, level)) => (level, Some(body)),
-                None => (self.standing_height(world, place), None),
+                None => (self.standing_height(moment, place), None),
             },
         };
         Pose { position: DVec3::new(place.x, height, place.y), bearing, speed, afloat }
     }
 
-    fn standing_height(&self, world: &World, place: DVec2) -> f64 {
-        let ground = world.ground.as_ref().map_or(0.0, |ground| ground.height_at(place.as_vec2()));
+    fn standing_height(&self, moment: &Moment, place: DVec2) -> f64 {
+        let ground =
+            moment.world.ground.as_ref().map_or(0.0, |ground| ground.height_at(place.as_vec2()));
         self.standing_on(ground)
     }
 
@@ -182,16 +188,17 @@ impl Prop {
     }
 
     /// The local height of the water around it.
-    fn water_height(&self, world: &World) -> Option<f32> {
+    fn water_height(&self, moment: &Moment) -> Option<f32> {
         if self.path.is_some() && self.position.is_none() {
-            return world.has_water().then_some(0.0);
+            return moment.world.has_water().then_some(0.0);
         }
-        let position = self.pose(world, 0.0, 0.0).position;
+        let position = self.pose(moment, 0.0, 0.0).position;
         let [least, greatest] = self.bounds.map(|corner| corner.xz().as_dvec2());
         let shares = [0.5, 0.0, 1.0];
         let mut probes = shares.iter().flat_map(|&x| shares.map(|z| DVec2::new(x, z)));
-        let (_, level) = probes
-            .find_map(|share| world.water_at(position.xz() + least + (greatest - least) * share))?;
+        let (_, level) = probes.find_map(|share| {
+            moment.water_at(position.xz() + least + (greatest - least) * share)
+        })?;
         Some((level - position.y) as f32)
     }
 

@@ -99,7 +99,8 @@ fn a_large_survey_is_drawn_with_fewer_samples_over_the_same_ground() {
     assert!(world.notices.iter().any(|notice| notice.contains("downsampled")));
     assert_eq!(world.lakes()[0].cells, 201 * 3);
     assert!(
-        world.water_at(DVec2::X * 99.0).is_some() && world.water_at(DVec2::X * 103.0).is_none()
+        world.at(0.0).water_at(DVec2::X * 99.0).is_some()
+            && world.at(0.0).water_at(DVec2::X * 103.0).is_none()
     );
 }
 

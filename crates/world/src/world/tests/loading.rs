@@ -53,7 +53,7 @@ fn the_framing_view_sees_the_lake_from_above_the_ground() {
         camera.position.y
             > super::height(&world, camera.position.x as f32, camera.position.z as f32).into()
     );
-    let (point, body) = world.pick(camera.position, camera.forward()).unwrap();
+    let (point, body) = world.at(0.0).pick(camera.position, camera.forward()).unwrap();
     assert!(body.is_some() && point.xz().as_vec2().distance(Vec2::splat(10.0)) < 2.0);
 }
 
@@ -104,7 +104,7 @@ proptest! {
         assert!(lake.volume().is_finite() && !lake.drawn.indices.is_empty());
         let camera = world.view(None, 0.0).unwrap().camera;
         assert!(camera.position.is_finite() && camera.forward().is_finite());
-        assert!(world.pick(camera.position, camera.forward()).is_none_or(|hit| hit.0.is_finite()));
-        assert!((0..world.props.len()).all(|index| world.pose(index, 3e6).position.is_finite()));
+        assert!(world.at(0.0).pick(camera.position, camera.forward()).is_none_or(|hit| hit.0.is_finite()));
+        assert!((0..world.props.len()).all(|index| world.at(0.0).pose(index, 3e6).position.is_finite()));
     }
 }

@@ -21,9 +21,9 @@ fn every_key_takes_a_place_on_the_map_or_the_globe() {
         ));
         let camera = world.view(None, 0.0).unwrap().camera;
         assert!(camera.position.distance(DVec3::new(10.0, 13.18, -20.0)) < 0.05, "{camera:?}");
-        let prop = world.pose(0, 0.0).position;
+        let prop = world.at(0.0).pose(0, 0.0).position;
         for place in [
-            Weather::new(&world, &world.scene.keys, true).storm.unwrap().centre.as_dvec2(),
+            Weather::new(&world.at(0.0), true).storm.unwrap().centre.as_dvec2(),
             DVec2::new(prop.x, prop.z),
         ] {
             assert!(place.distance(DVec2::new(10.0, -20.0)) < 0.01, "{place}");

@@ -29,7 +29,7 @@ fn a_prop_stands_floats_or_stays_put() {
         ("position = [2, 9, 0]", 9.0, None, false),
     ] {
         let world = with_prop(keys);
-        let pose = world.pose(0, 3.0);
+        let pose = world.at(0.0).pose(0, 3.0);
         assert!((pose.position.y - height).abs() < 1e-4 && pose.afloat == afloat, "{keys}");
         assert_eq!(!world.props[0].waterline.is_empty(), cuts_water, "{keys}");
     }
@@ -46,7 +46,8 @@ fn heading_turns_the_model_and_its_waterline() {
 
 #[test]
 fn a_prop_on_a_path_faces_the_way_that_it_goes() {
-    let pose = with_prop("path = [[0, -6], [6, 0], [0, 6], [-6, 0]]\nspeed = 3").pose(0, 0.0);
+    let pose =
+        with_prop("path = [[0, -6], [6, 0], [0, 6], [-6, 0]]\nspeed = 3").at(0.0).pose(0, 0.0);
     assert_eq!((pose.position, pose.speed), (DVec3::new(0.0, 5.0, -6.0), 3.0));
     assert!((pose.bearing - FRAC_PI_2).abs() < 1e-4);
 }

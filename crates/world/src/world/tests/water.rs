@@ -44,8 +44,8 @@ fn water_ends_at_a_dam_or_an_extent() {
 fn a_seed_can_be_given_in_map_coordinates() {
     let site = Site::new(61, |place| bowl(place.abs() - 15.0));
     let world = site.load("[[lake]]\nlevel = 3\nmap_at = [500045.5, 4000045.5]");
-    assert_eq!(world.water_at(DVec2::new(15.0, -15.0)), Some((Body::Lake(0), 3.0)));
-    assert_eq!(world.water_at(DVec2::new(15.0, 15.0)), None);
+    assert_eq!(world.at(0.0).water_at(DVec2::new(15.0, -15.0)), Some((Body::Lake(0), 3.0)));
+    assert_eq!(world.at(0.0).water_at(DVec2::new(15.0, 15.0)), None);
 }
 
 #[test]
@@ -79,10 +79,10 @@ fn shores_measure_to_the_contour_between_samples() {
 fn land_behind_a_dyke_stays_dry() {
     let dyke = |place: Vec2| 3.5 - (place.length() - 15.0).abs();
     let world = Site::new(61, dyke).load("[ocean]");
-    assert_eq!(world.water_at(DVec2::ZERO), None);
+    assert_eq!(world.at(0.0).water_at(DVec2::ZERO), None);
     assert_eq!((shore(&world, 0.0, 0.0)[3], shore(&world, 25.0, 0.0)[3]), (0.0, 1.0));
     for x in [25.0, 40.0, 3e3, 1e7] {
-        assert_eq!(world.water_at(DVec2::new(x, 0.0)), Some((Body::Ocean, 0.0)));
+        assert_eq!(world.at(0.0).water_at(DVec2::new(x, 0.0)), Some((Body::Ocean, 0.0)));
     }
 }
 
@@ -114,21 +114,21 @@ fn a_lake_at_the_edge_ends_at_a_shore_in_the_margin() {
     for at in flood.bounds.padded(1).samples().filter(|&at| shore.has(at) && !flood.wet.has(at)) {
         assert!(ground.heights[(at.y * ground.layout.size.x as i32 + at.x) as usize] > 6.0);
     }
-    assert_eq!(world.water_at(DVec2::new(-20.0, 39.0)), None);
+    assert_eq!(world.at(0.0).water_at(DVec2::new(-20.0, 39.0)), None);
 }
 
 #[test]
 fn a_ray_meets_the_nearer_of_ground_and_water() {
     let world = Site::new(61, bowl).load("surround = false\n[[lake]]\nlevel = 5");
     let eye = DVec3::new(0.0, 12.0, 0.0);
-    assert_eq!(world.pick(eye, Vec3::NEG_Y), Some((eye.with_y(5.0), Some(Body::Lake(0)))));
+    assert_eq!(world.at(0.0).pick(eye, Vec3::NEG_Y), Some((eye.with_y(5.0), Some(Body::Lake(0)))));
     for (origin, direction, expected) in [
         (eye, Vec3::X, DVec3::new(24.0, 12.0, 0.0)),
         (DVec3::new(20.0, 900.0, 0.0), Vec3::NEG_Y, DVec3::new(20.0, 10.0, 0.0)),
         (DVec3::new(-900.0, 12.0, 0.0), Vec3::X, DVec3::new(24.0, 12.0, 0.0)),
     ] {
-        let (point, body) = world.pick(origin, direction).unwrap();
+        let (point, body) = world.at(0.0).pick(origin, direction).unwrap();
         assert!(point.distance(expected) < 1e-3 && body.is_none(), "{point}");
     }
-    assert_eq!(world.pick(eye, Vec3::Y), None);
+    assert_eq!(world.at(0.0).pick(eye, Vec3::Y), None);
 }

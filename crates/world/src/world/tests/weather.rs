@@ -17,15 +17,11 @@ fn mountains(width: f32, keys: &str) -> World {
     World::load(&Scene::parse(&text).unwrap()).unwrap()
 }
 
-fn weather(world: &World, shows_storm: bool) -> Weather<'_> {
-    Weather::new(world, &world.scene.keys, shows_storm)
-}
-
 #[test]
 fn heavy_rain_takes_2_7_per_kilometre_near_the_ground() {
     assert!((rain_extinction_per_m(25.0) * 1000.0 - 2.7).abs() < 0.01);
     let world = World::load(&Scene::parse("[rain]").unwrap()).unwrap();
-    let at = |height: f32| weather(&world, true).rain_haze_per_m(Vec3::Y * height);
+    let at = |height: f32| Weather::new(&world.at(0.0), true).rain_haze_per_m(Vec3::Y * height);
     assert!((at(2.0) * 1000.0 - 2.7).abs() < 0.02, "{}", at(2.0));
     assert!([1e2, 1e3, 1e5].iter().all(|&height| at(height) * height < 0.1));
 }
@@ -47,10 +43,11 @@ fn the_chosen_camera_sees_the_ground_in_any_weather_on_any_size_of_terrain() {
         for keys in weathers {
             let world = mountains(width, keys);
             let camera = world.view(None, 0.0).unwrap().camera;
-            let (eye, weather) = (camera.position.as_vec3(), weather(&world, true));
+            let now = world.at(0.0);
+            let (eye, weather) = (camera.position.as_vec3(), Weather::new(&now, true));
             // The lower half of the picture, down its middle.
             let rays = (1..10_u8).map(|row| camera.ray(Vec2::NEG_Y * f32::from(row) / 10.0, 1.0));
-            let hits = rays.filter_map(|ray| world.pick(camera.position, ray));
+            let hits = rays.filter_map(|ray| world.at(0.0).pick(camera.position, ray));
             let seen = hits.filter(|(hit, _)| weather.is_clear_between(eye, hit.as_vec3()));
             assert!(seen.count() >= 2, "{width} m, {keys}: {camera:?}");
             if let Some(storm) = weather.storm {
@@ -63,7 +60,8 @@ fn the_chosen_camera_sees_the_ground_in_any_weather_on_any_size_of_terrain() {
 
 #[test]
 fn a_storm_fits_the_terrain_in_whatever_its_keys_leave_open() {
-    let eye = |world: &World| StormEye::new(world, world.scene.keys.storm.as_ref().unwrap());
+    let eye =
+        |world: &World| StormEye::new(&world.at(0.0), world.scene.keys.storm.as_ref().unwrap());
     let small = eye(&mountains(500.0, "[storm]"));
     let sizes = [small.radius, small.base - small.ground, small.top - small.base];
     assert!(Vec3::from(sizes).abs_diff_eq(Vec3::new(2500.0, 400.0, 4600.0), 0.01), "{small:?}");
@@ -82,7 +80,8 @@ fn a_storm_fits_the_terrain_in_whatever_its_keys_leave_open() {
 fn only_a_storms_eye_is_clear_of_the_rains_haze_and_clouds() {
     let world = World::load(&Scene::parse("[rain]\n[storm]").unwrap()).unwrap();
     let air = |shows_storm: bool, east: f32| {
-        let (weather, eye) = (weather(&world, shows_storm), Vec3::new(east, 1.0, 0.0));
+        let now = world.at(0.0);
+        let (weather, eye) = (Weather::new(&now, shows_storm), Vec3::new(east, 1.0, 0.0));
         (weather.cloud_cover(eye), weather.rain_haze_per_m(eye) / rain_extinction_per_m(25.0))
     };
     for (cover, haze) in [air(false, 0.0), air(true, 20_000.0)] {

@@ -172,7 +172,8 @@ fn rain_after_ten_seconds_is_the_same_at_any_frame_rate() {
 #[test]
 fn rain_grows_toward_a_storms_wall_and_stops_high_in_its_eye() {
     let world = World::load(&Scene::parse("[rain]\n[storm]\nradius = 2000").unwrap()).unwrap();
-    let weather = crate::world::Weather::new(&world, &world.scene.keys, true);
+    let moment = world.at(0.0);
+    let weather = crate::world::Weather::new(&moment, true);
     let [axis, between, wall] =
         [0.0, 1000.0, 2000.0].map(|x| share_at(&weather, Vec3::new(x, 5.0, 0.0)));
     assert!(0.0 < axis && axis < between && between < wall && wall == 1.0);

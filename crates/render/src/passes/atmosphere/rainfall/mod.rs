@@ -76,7 +76,7 @@ impl Rainfall {
         let falling = (drawn as u32).min(MOST_STREAKS / 2) / quality.thinning;
 
         // Sizes go in doublings, so that texels stay put while the camera climbs.
-        let height = camera.eye.y - moment.world.surface_at(camera.eye.xz());
+        let height = camera.eye.y - moment.surface_at(camera.eye.xz());
         let radius =
             COVER_RADIUS_M * (height / COVER_RADIUS_M).clamp(1.0, 16.0).log2().floor().exp2();
         // It moves in steps, so that one frame's map can serve the next.

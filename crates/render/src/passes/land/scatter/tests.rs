@@ -53,7 +53,7 @@ fn is_plant(item: &Item) -> bool {
 #[test]
 fn only_stones_lie_in_water() {
     let world = pond("", "");
-    let is_wet = |item: &Item| world.water_at(item.position.xz().as_dvec2()).is_some();
+    let is_wet = |item: &Item| world.at(0.0).water_at(item.position.xz().as_dvec2()).is_some();
     let (wet, dry): (Vec<_>, Vec<_>) = sown(&world).into_iter().partition(is_wet);
     assert!(wet.len() > 100 && !wet.iter().any(is_plant));
     for shape in [Shape::Oak, Shape::Bush, Shape::Grass, Shape::Boulder] {

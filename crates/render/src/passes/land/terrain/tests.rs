@@ -76,7 +76,7 @@ fn ridges_hide_patches_but_none_that_a_ray_can_reach() {
 
         for index in 0..900_u16 {
             let point = Vec2::new((index % 30).into(), (index / 30).into()) / 15.0 - 0.97;
-            let Some((hit, _)) = world.pick(position, view.ray(point)) else { continue };
+            let Some((hit, _)) = world.at(0.0).pick(position, view.ray(point)) else { continue };
             let sample = ground.layout.sample(hit.xz().as_vec2()).as_uvec2();
             let holds = |patch: &Patch| {
                 let [origin, stride] = [patch.origin, patch.stride].map(UVec2::from);

@@ -96,7 +96,7 @@ fn cards(moment: &Moment, shot: &Shot) -> Vec<(Option<usize>, Card, Spot)> {
         .into_iter()
         .filter(|(.., text)| !text.trim().is_empty());
     let labels = labels.filter_map(|(index, keys, text)| {
-        let spot = match world.anchor(index, keys).ok()? {
+        let spot = match moment.anchor(index, keys).ok()? {
             Some(point) => {
                 let clip =
                     view.clip_from_relative * (point - shot.camera.position).as_vec3().extend(1.0);
@@ -118,7 +118,7 @@ fn cards(moment: &Moment, shot: &Shot) -> Vec<(Option<usize>, Card, Spot)> {
         ))
     });
     let legend = moment.keys.picture.map.filter(|_| world.survey.is_some()).map(|map| {
-        let face = Face::Legend(Scale::of(world, map), world.lut.clone());
+        let face = Face::Legend(Scale::of(moment, map), world.lut.clone());
         (None, card(face, LEGEND_LETTERS), Spot::Corner(Corner::BottomRight))
     });
     labels.chain(legend).collect()

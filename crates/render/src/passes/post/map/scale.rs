@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use crate::math::GRAVITY;
 use crate::scene::Map;
-use crate::world::World;
+use crate::world::Moment;
 
 pub(crate) const MARKS: usize = 6;
 
@@ -49,8 +49,8 @@ fn index_of_round_above(value: f32) -> i32 {
 
 impl Scale {
     /// It holds for all of a clip.
-    pub(crate) fn of(world: &World, map: Map) -> Self {
-        let keys = &world.scene.keys;
+    pub fn of(moment: &Moment, map: Map) -> Self {
+        let (world, keys) = (moment.world, &moment.keys);
         let bed = world.ground.as_ref().map_or(f32::MAX, |ground| ground.range[0]);
         let sea = world.scene.sea_levels().map(|[_, highest]| highest as f32 - bed);
         let deepest =

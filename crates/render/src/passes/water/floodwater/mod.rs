@@ -27,7 +27,7 @@ pub(crate) use spray::draw as draw_spray;
 
 #[derive(Default)]
 pub(crate) struct State {
-    simulation: Simulation,
+    pub simulation: Simulation,
     marks: marks::State,
     patches: patches::State,
 }

@@ -74,19 +74,13 @@ impl Soundings {
     }
 }
 
-/// Each prop that the flow carries, as it lies at time 0.
-fn adrift(world: &World) -> impl Iterator<Item = (usize, Pose)> {
-    let props = 0..world.props.len() * usize::from(world.flow.is_some());
-    props.filter_map(|index| Some((index, world.start_adrift(index)?)))
-}
-
 pub(super) fn drifters(world: &World) -> Vec<Drifter> {
-    let drifter = |(index, pose): (usize, Pose)| Drifter {
+    let drifter = |&(index, pose): &(usize, Pose)| Drifter {
         place: pose.position.xz().as_vec2(),
         heading: world.scene.keys.prop[index].heading.to_radians(),
         draught: -world.props[index].bounds[0].y,
     };
-    adrift(world).map(drifter).collect()
+    world.adrift.iter().map(drifter).collect()
 }
 
 fn sound(graph: &mut Graph, cells: &Bindings, places: &[DVec2]) -> Buffer {
@@ -147,7 +141,8 @@ pub(super) fn take(
     let lakes = soundings.by_ref().take(world.lakes.len()).collect();
     let eye = soundings.next().flatten();
     let sea_level = flow.sea_level(world.flow_time(moment.time));
-    for ((pose, prop), sounding) in moment.poses.iter_mut().zip(world.props.iter()).zip(soundings) {
+    for ((pose, prop), sounding) in moment.poses.iter_mut().zip(moment.props.iter()).zip(soundings)
+    {
         match (pose.afloat, sounding) {
             (Some(Body::Ocean), _) => pose.position.y = sea_level.unwrap_or(pose.position.y),
             (Some(_), Some(sounding)) => {
@@ -158,18 +153,19 @@ pub(super) fn take(
             _ => {}
         }
     }
-    for ((index, start), drift) in adrift(world).zip(done.read::<Drift>(&fields.drifters)?) {
+    for (&(index, start), drift) in world.adrift.iter().zip(done.read::<Drift>(&fields.drifters)?) {
         let has_data = flow.grid.cell_at(start.position.xz()).and_then(|cell| flow.bed(cell));
         if has_data.is_some() {
-            moment.poses[index] = drifted(world, index, &drift, sea_level);
+            moment.poses[index] = drifted(moment, index, &drift, sea_level);
         }
     }
     Ok(Some(Soundings { grid: flow.grid, tiles: done.read(&tiles)?, eye, lakes, sea_level }))
 }
 
-fn drifted(world: &World, index: usize, drift: &Drift, sea_level: Option<f64>) -> Pose {
+fn drifted(moment: &Moment, index: usize, drift: &Drift, sea_level: Option<f64>) -> Pose {
+    let world = moment.world;
     let mut position = Vec3::from(drift.position).as_dvec3();
-    let is_at_sea = matches!(world.water_at(position.xz()), Some((Body::Ocean, _)));
+    let is_at_sea = matches!(moment.water_at(position.xz()), Some((Body::Ocean, _)));
     let resting = world.ground_at(position.xz()) - world.props[index].bounds[0].y.min(0.0);
     // The survey may show the water's surface as its bed, and a boat does not stand on that.
     let is_aground = drift.aground > 0.5 && position.y < f64::from(resting) + 0.5;

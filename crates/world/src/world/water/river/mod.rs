@@ -142,7 +142,7 @@ impl World {
         order.sort_by(|&a, &b| keys[b].width.total_cmp(&keys[a].width));
         let mut rivers = vec![River::default(); keys.len()];
         // A river runs on down to water at its lowest, which drowns it as it rises.
-        let low_water = self.at_low_water();
+        let low_water = crate::world::Moment::at_low_water(self);
         let standing =
             |place: Vec2| low_water.water_at(place.as_dvec2()).map(|(_, level)| level as f32);
         for index in order {

@@ -83,7 +83,7 @@ fn a_boat_leaves_kelvins_v_at_any_time() {
     let path = "path = [[0, 0], [0, -9000], [9000, -9000], [9000, 9000], [0, 9000]]\nspeed = 3";
     let world = Setting::new(STILL_SEA).with_box(path, [2.0, 1.0, 6.0], [0.0; 3]).world();
     for time in [0.0, 604_800.0] {
-        let pose = world.pose(0, time);
+        let pose = world.at(0.0).pose(0, time);
         let mut shot =
             map_shot(&world, [pose.position.x, pose.position.z], 120.0, 400).at_time(time);
         shot.camera.yaw = pose.bearing;
