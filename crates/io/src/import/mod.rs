@@ -28,7 +28,9 @@ pub use options::{ByteOrder, CellSize, Encoding, RasterOptions};
 pub use overlay::overlay;
 pub use photo::{drape, picture};
 pub use reading::Record;
-pub use series::{out_of_order, series};
+pub use series::{
+    DateOrder, Quantity, SeriesFile, TimeSeries, Timestamp, interpolate, out_of_order,
+};
 pub use source::{Location, builtin_models};
 
 /// A triangle mesh in its file's own coordinates.

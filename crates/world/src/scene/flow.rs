@@ -6,14 +6,16 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::check::Fault;
-use super::{Line, Place};
+use super::{Date, Line, Place, Series};
 
-/// Water that moves, by the shallow-water equations. The lakes and the ocean are the water at time 0. A series is a number, a list of [seconds, value], or a CSV file of those two columns; it is linear between its points and holds beyond them.
+/// Water that moves, by the shallow-water equations. The lakes and the ocean are the water at time 0. A series is a number, a list of [seconds, value], a file of times or dates and values, or { file, column, unit, date_order }; it is linear between its points and holds beyond them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Flow {
     /// Simulated seconds. After them the water holds still.
     #[schemars(range(min = 1e-3, max = 1e9))]
     pub duration: f64,
+    /// The date of time 0, with its offset from UTC. Absent: the earliest first row of the scene's dated series.
+    pub start: Option<Date>,
     /// Simulated seconds for each second of scene time.
     #[serde(default = "real_time")]
     #[schemars(range(min = 1e-3, max = 1e6))]
@@ -55,16 +57,6 @@ fn real_time() -> f64 {
 
 fn ankle_deep() -> f64 {
     0.1
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(untagged)]
-pub enum Series {
-    Constant(#[schemars(range(min = -1e9, max = 1e9))] f64),
-    Points(
-        #[schemars(length(min = 1), inner(inner(range(min = -1e10, max = 1e10))))] Vec<[f64; 2]>,
-    ),
-    File(String),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -36,6 +36,13 @@ impl Source {
     }
 }
 
+/// Whether a name is that of a grid, and not of a table.
+pub(super) fn is_raster(path: &str) -> bool {
+    let extension =
+        Path::new(path).extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    extension != "csv" && HEIGHTMAP_EXTENSIONS.contains(&&*extension)
+}
+
 /// A folder of tiles, a grid by its extension, or text of numbers with nothing of TOML in it.
 fn is_heightmap(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();

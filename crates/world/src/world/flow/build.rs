@@ -5,16 +5,13 @@ use glam::DVec2;
 use super::{Breach, Dam, Flow, FlowGrid, Heights, SeaLevel, Series, edges, initial};
 use crate::diagnostic::{Result, suggest};
 use crate::geo::Resampling;
-use crate::import::{self, Heightmap};
+use crate::import::Heightmap;
 use crate::math::GRAVITY;
-use crate::scene::{self, IndexOrName, Place, Rainfall, Roughness};
+use crate::scene::{self, IndexOrName, Place, Roughness};
 use crate::world::raster::mask::Mask;
 use crate::world::{Shared, World};
 
-const METRES_A_SECOND_IN_MM_AN_HOUR: f64 = 1e-3 / 3600.0;
-/// What a series may hold: of millimetres an hour, of cubic metres a second, and of elevations.
-const RAINFALL: [f64; 2] = [0.0, 1e6];
-const DISCHARGE: [f64; 2] = [-1e9, 1e9];
+/// What a level may be.
 const ELEVATION: [f64; 2] = [-1e5, 1e5];
 /// A run that would take more steps than this is refused.
 const MAX_STEPS: f64 = 5e7;
@@ -41,13 +38,15 @@ impl World {
     }
 
     fn make_flow(&mut self, keys: &scene::Flow, survey: &Heightmap) -> Result<Flow> {
+        let series = self.read_series(keys)?;
         let grid = self.flow_grid(keys, survey)?;
         let mut bed = grid.bed(survey);
         let ocean_level = self.scene.keys.ocean.as_ref().map(|ocean| ocean.level);
         let ocean = ocean_level.map(|level| initial::ocean(level, &grid, &bed));
         let openings =
             edges::openings((&grid, &bed), keys.edges, keys.sea.as_ref(), ocean.as_ref());
-        let sea = self.sea_level_over_time(keys, openings.iter().any(|it| it.is_sea))?;
+        let sea =
+            self.sea_level_over_time(keys, series.sea_level, openings.iter().any(|it| it.is_sea))?;
         let mut levels = self.given_levels(keys, &grid)?;
         let mut flood = |wet: &Mask, cells: &mut dyn Iterator<Item = _>, level: f64| {
             for index in cells.filter(|&cell| wet.has(cell)).filter_map(|cell| grid.index(cell)) {
@@ -100,20 +99,21 @@ impl World {
             grid,
             heights,
             duration: keys.duration,
+            start: series.start,
             wet_depth: keys.wet_depth,
             columns: bed.iter().zip(&levels).map(column).collect(),
             breaches: breaches.collect::<Result<_>>()?,
             roughness: self.roughness(keys, &grid, &bed)?,
             openings,
-            rain: self.rainfall(keys)?,
-            infiltration: self.depth_rate("flow.infiltration", keys, keys.infiltration.as_ref())?,
+            rain: series.rain,
+            infiltration: series.infiltration,
             sea,
             sources: Vec::new(),
             lake_middles,
             dams,
             gauges: Vec::new(),
         };
-        self.add_sources(keys, &mut flow)?;
+        self.add_sources(keys, &series.discharges, &mut flow)?;
         self.add_gauges(keys, &mut flow)?;
         Ok(flow)
     }
@@ -195,44 +195,14 @@ impl World {
         Ok(values.into_iter().map(|value| if value.is_nan() { usual } else { value }).collect())
     }
 
-    fn rainfall(&mut self, keys: &scene::Flow) -> Result<Series> {
-        let series = match (&keys.rain, self.scene.keys.rain) {
-            (Some(Rainfall::Series(series)), _) => Some(series.clone()),
-            (Some(Rainfall::AsDrawn(true)), Some(rain)) => {
-                let track = self.scene.timeline.polyline("rain.rate");
-                Some(track.map_or(scene::Series::Constant(rain.rate.into()), |points| {
-                    scene::Series::Points(
-                        points.iter().map(|it| [it[0] * keys.speed, it[1]]).collect(),
-                    )
-                }))
-            }
-            (Some(Rainfall::AsDrawn(true)), None) => {
-                let message = "the scene has no rain; add a [rain], or give mm/h here";
-                return Err(self.scene.error_at("flow.rain", message));
-            }
-            (Some(Rainfall::AsDrawn(false)) | None, _) => None,
-        };
-        self.depth_rate("flow.rain", keys, series.as_ref())
-    }
-
-    /// Metres a second, from millimetres an hour.
-    fn depth_rate(
-        &mut self,
-        key: &str,
-        keys: &scene::Flow,
-        series: Option<&scene::Series>,
-    ) -> Result<Series> {
-        let series = self.series(key, series.unwrap_or(&scene::Series::Constant(0.0)), RAINFALL)?;
-        Ok(series.clipped(keys.duration, METRES_A_SECOND_IN_MM_AN_HOUR))
-    }
-
     fn sea_level_over_time(
         &mut self,
         keys: &scene::Flow,
+        level: Option<Series>,
         is_met: bool,
     ) -> Result<Option<SeaLevel>> {
         let ocean = self.scene.keys.ocean.as_ref().map(|ocean| ocean.level);
-        let Some(sea) = &keys.sea else {
+        let Some((sea, level)) = keys.sea.as_ref().zip(level) else {
             let calm = |level| Series::constant(level).clipped(keys.duration, 1.0);
             return Ok(ocean.map(|level| SeaLevel { level: calm(level), is_imposed: false }));
         };
@@ -243,8 +213,6 @@ impl World {
             };
             return Err(self.scene.error_at("flow.sea", message));
         }
-        let level =
-            self.series("flow.sea.level", &sea.level, ELEVATION)?.clipped(keys.duration, 1.0);
         if let Some(ocean) = ocean.filter(|ocean| (ocean - level.at(0.0)).abs() > 0.05) {
             self.notices.push(format!(
                 "flow.sea.level begins at {} m and the ocean at {ocean} m, so a wave will run in \
@@ -253,38 +221,6 @@ impl World {
             ));
         }
         Ok(Some(SeaLevel { level, is_imposed: true }))
-    }
-
-    fn series(&mut self, key: &str, keys: &scene::Series, allowed: [f64; 2]) -> Result<Series> {
-        let points = match keys {
-            scene::Series::Constant(value) => vec![[0.0, *value]],
-            scene::Series::Points(points) => match import::out_of_order(points) {
-                Some((index, message)) => {
-                    return Err(self.scene.error_at(&format!("{key}.{index}"), message));
-                }
-                None => points.clone(),
-            },
-            scene::Series::File(path) => {
-                let location = self.scene.locate(path);
-                self.files.others.push(location.clone());
-                let points = import::series(&location, &mut self.notices);
-                points.map_err(|error| self.scene.error_at(key, error))?
-            }
-        };
-        let [least, most] = allowed;
-        if let Some([time, value]) = points.iter().find(|it| !(least..=most).contains(&it[1])) {
-            let message =
-                format!("`{key}` must stay from {least} to {most}, but is {value} at {time} s");
-            return Err(self.scene.error_at(key, message));
-        }
-        let (first, end) = (points[0][0], self.flow_time(f64::INFINITY));
-        if points.len() > 1 && first >= end {
-            self.notices.push(format!(
-                "{key} begins at {first} s, after the flow ends, so its first value holds \
-                 throughout; times count from the flow's start"
-            ));
-        }
-        Ok(Series { points })
     }
 
     fn breach(
@@ -328,8 +264,8 @@ impl World {
         Ok(dam.breach(stretch, breach.start, breach.duration))
     }
 
-    fn add_sources(&mut self, keys: &scene::Flow, flow: &mut Flow) -> Result<()> {
-        for (index, source) in keys.source.iter().enumerate() {
+    fn add_sources(&mut self, keys: &scene::Flow, rates: &[Series], flow: &mut Flow) -> Result<()> {
+        for (index, (source, rate)) in keys.source.iter().zip(rates).enumerate() {
             let name = if source.at.is_some() { "at" } else { "line" };
             let key = format!("flow.source.{index}.{name}");
             let cells = match (source.at, &source.line) {
@@ -339,10 +275,8 @@ impl World {
                 (_, Some(line)) => flow.grid.along(&self.lines(&key, line)?),
                 _ => Vec::new(),
             };
-            let rate =
-                self.series(&format!("flow.source.{index}.rate"), &source.rate, DISCHARGE)?;
             let message = "the source is outside the terrain, or where it has no data; move it";
-            let inflow = flow.inflow(cells, &rate);
+            let inflow = flow.inflow(cells, rate);
             flow.sources.push(inflow.ok_or_else(|| self.scene.error_at(&key, message))?);
         }
         Ok(())

@@ -17,6 +17,7 @@ pub use grid::{FlowGrid, Heights};
 pub use series::Series;
 
 use super::World;
+use crate::scene::Date;
 
 /// A flood, ready to be run. Its series run from time 0 to its duration.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,6 +26,8 @@ pub struct Flow {
     pub heights: Heights,
     /// Simulated seconds.
     pub duration: f64,
+    /// The date of time 0, if the scene or a series gives one.
+    pub start: Option<Date>,
     pub wet_depth: f64,
     /// For each cell, the heights of its bed and of its surface at time 0; none if it has no data.
     pub columns: Vec<Option<[i32; 2]>>,

@@ -8,6 +8,7 @@ mod places;
 mod props;
 mod released;
 mod rivers;
+mod series;
 mod spill;
 mod tracks;
 mod water;
