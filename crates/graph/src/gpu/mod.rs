@@ -1,20 +1,23 @@
 //! The device, and what it takes to run a shader on it.
 
+mod compiler;
 mod lavapipe;
 mod layout;
 pub mod pipelines;
 pub mod program;
 pub mod readback;
-mod relay;
+mod sentinel;
 pub mod shaders;
 #[cfg(test)]
 mod tests;
 pub mod uniform;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use relay::Relay;
+use readback::{Belt, Destination, Source};
+use sentinel::Sentinel;
 
 use crate::{Error, Result};
 
@@ -30,8 +33,24 @@ pub struct Gpu {
     failure: Arc<Mutex<Option<String>>>,
     /// Why the device can no longer be used.
     loss: Arc<OnceLock<String>>,
-    relay: Arc<Mutex<Relay>>,
+    sentinel: Arc<Mutex<Sentinel>>,
+    belt: Belt,
+    waits: Arc<AtomicU64>,
     is_lavapipe: bool,
+}
+
+/// A point in the queue.
+pub struct Fence(Arc<AtomicBool>);
+
+impl Fence {
+    /// Whether the GPU had finished all before it, when the device was last polled.
+    pub fn is_passed(&self) -> bool {
+        self.0.load(Ordering::Acquire)
+    }
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Gpu {
@@ -85,16 +104,17 @@ impl Gpu {
         let failure = Arc::new(Mutex::new(None));
         let slot = failure.clone();
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
-            slot.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(error.to_string());
+            locked(&slot).get_or_insert(error.to_string());
         }));
         let loss = Arc::new(OnceLock::new());
         let slot = loss.clone();
         device.set_device_lost_callback(move |reason, cause| {
             _ = slot.set(if cause.is_empty() { format!("{reason:?}") } else { cause });
         });
-        let relay = Arc::new(Mutex::new(Relay::new(&device, &queue)));
+        let sentinel = Arc::new(Mutex::new(Sentinel::new(&device, &queue)));
+        let (belt, waits) = Default::default();
         let is_lavapipe = adapter.get_info().driver == "llvmpipe";
-        Ok(Self { adapter, device, queue, failure, loss, relay, is_lavapipe })
+        Ok(Self { adapter, device, queue, failure, loss, sentinel, belt, waits, is_lavapipe })
     }
 
     pub fn name(&self) -> String {
@@ -129,15 +149,35 @@ impl Gpu {
         if self.is_lavapipe { lavapipe::LEAD_BYTES as usize } else { 0 }
     }
 
-    pub fn submit(&self, mut encoder: wgpu::CommandEncoder) {
-        let mut relay = self.relay();
-        relay.hand_on(&mut encoder);
+    pub fn has_timestamps(&self) -> bool {
+        self.device.features().contains(wgpu::Features::TIMESTAMP_QUERY)
+    }
+
+    pub(crate) fn encoder(&self) -> wgpu::CommandEncoder {
+        self.device.create_command_encoder(&Default::default())
+    }
+
+    /// The readbacks see what the encoder's commands leave.
+    pub(crate) fn submit(&self, mut encoder: wgpu::CommandEncoder, reads: &[(Source, Destination)]) {
+        let mut sentinel = locked(&self.sentinel);
+        for (source, destination) in reads {
+            readback::record(self, &mut encoder, &sentinel, *source, destination.clone());
+        }
+        sentinel.end_submission(&mut encoder);
         self.queue.submit([encoder.finish()]);
+    }
+
+    /// After all that has been submitted.
+    pub fn fence(&self) -> Fence {
+        let is_passed = Arc::new(AtomicBool::new(false));
+        let fence = Fence(is_passed.clone());
+        self.queue.on_submitted_work_done(move || is_passed.store(true, Ordering::Release));
+        fence
     }
 
     /// Reports what went wrong on the device since the last call.
     pub fn check(&self) -> Result<()> {
-        let failure = self.failure.lock().unwrap_or_else(PoisonError::into_inner).take();
+        let failure = locked(&self.failure).take();
         match (self.is_lost(), failure) {
             (true, _) => Err(self.lose("")),
             (_, Some(cause)) => Err(Error::from(format!("the GPU refused the frame: {cause}"))),
@@ -147,10 +187,24 @@ impl Gpu {
 
     /// Blocks until all submitted work is done.
     pub fn wait(&self) -> Result<()> {
+        self.waits.fetch_add(1, Ordering::Relaxed);
+        self.poll_as(wgpu::PollType::wait_indefinitely())
+    }
+
+    /// How often `wait` has been called.
+    pub(crate) fn waits(&self) -> u64 {
+        self.waits.load(Ordering::Relaxed)
+    }
+
+    /// Delivers the readbacks and passes the fences that the GPU has reached, without blocking.
+    pub(crate) fn poll(&self) -> Result<()> {
+        self.poll_as(wgpu::PollType::Poll)
+    }
+
+    fn poll_as(&self, kind: wgpu::PollType) -> Result<()> {
         self.check()?;
-        // wgpu panics if the device is lost during the wait.
-        let poll = AssertUnwindSafe(|| self.device.poll(wgpu::PollType::wait_indefinitely()));
-        catch_unwind(poll)
+        // wgpu panics if the device is lost meanwhile.
+        catch_unwind(AssertUnwindSafe(|| self.device.poll(kind)))
             .map_err(|_| self.lose("it failed while drawing"))?
             .map_err(|cause| Error::from(format!("the GPU stopped answering: {cause}")))?;
         self.check()
@@ -159,9 +213,5 @@ impl Gpu {
     /// Gives the device up. The first cause stands.
     fn lose(&self, cause: &str) -> Error {
         Error::from(format!("the GPU was lost: {}", self.loss.get_or_init(|| cause.to_owned())))
-    }
-
-    fn relay(&self) -> MutexGuard<'_, Relay> {
-        self.relay.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -1,7 +1,9 @@
-//! Pipelines, compiled on first use and kept.
+//! Pipelines, compiled once by whichever thread first needs them, and kept.
 
 use std::borrow::Cow;
+use std::sync::{Arc, OnceLock};
 
+use super::compiler::Compiler;
 use super::program::Program;
 use super::{Gpu, lavapipe, layout};
 use crate::hashing::HashMap;
@@ -26,7 +28,6 @@ pub struct PipelineKey {
     pub raster: Option<RasterState>,
 }
 
-#[derive(Clone)]
 pub enum Pipeline {
     Compute(wgpu::ComputePipeline),
     Render(wgpu::RenderPipeline),
@@ -42,7 +43,6 @@ impl Pipeline {
 }
 
 /// A pipeline, ready to be bound.
-#[derive(Clone)]
 pub struct Compiled {
     /// No other has the same.
     pub number: usize,
@@ -58,28 +58,72 @@ struct Loaded {
     spacer: Option<u32>,
 }
 
+/// A pipeline that may have yet to be compiled.
+pub(crate) struct LazyPipeline {
+    gpu: Gpu,
+    program: Arc<Program>,
+    loaded: Arc<OnceLock<Loaded>>,
+    key: PipelineKey,
+    number: usize,
+    compiled: OnceLock<Compiled>,
+}
+
+impl LazyPipeline {
+    pub(crate) fn is_compiled(&self) -> bool {
+        self.compiled.get().is_some()
+    }
+
+    /// Compiles it, or waits for the thread that is doing so.
+    pub(crate) fn get(&self) -> &Compiled {
+        let Self { gpu, program, key, .. } = self;
+        self.compiled.get_or_init(|| {
+            log::debug!("compiling {} {:?}", program.name, key.constants);
+            let loaded = self.loaded.get_or_init(|| load(gpu, program));
+            let pipeline = compile(&gpu.device, loaded, program, key);
+            Compiled { number: self.number, pipeline, spacer: loaded.spacer }
+        })
+    }
+}
+
 #[derive(Default)]
 pub struct Pipelines {
-    programs: HashMap<&'static str, Loaded>,
-    pipelines: HashMap<PipelineKey, Compiled>,
-    compiled: usize,
+    compiler: Compiler,
+    programs: HashMap<&'static str, Arc<OnceLock<Loaded>>>,
+    pipelines: HashMap<PipelineKey, Arc<LazyPipeline>>,
+    next_number: usize,
 }
 
 impl Pipelines {
-    pub fn get(&mut self, gpu: &Gpu, program: &Program, key: &PipelineKey) -> Compiled {
+    pub(crate) fn find(
+        &mut self,
+        gpu: &Gpu,
+        program: &Arc<Program>,
+        key: &PipelineKey,
+    ) -> Arc<LazyPipeline> {
         if let Some(found) = self.pipelines.get(key) {
             return found.clone();
         }
-        log::debug!("compiling {} {:?}", program.name, key.constants);
-        let loaded = self.programs.entry(program.name).or_insert_with(|| load(gpu, program));
-        let made = Compiled {
-            number: self.compiled,
-            pipeline: compile(&gpu.device, loaded, program, key),
-            spacer: loaded.spacer,
-        };
-        self.compiled += 1;
+        self.next_number += 1;
+        let made = Arc::new(LazyPipeline {
+            gpu: gpu.clone(),
+            program: program.clone(),
+            loaded: self.programs.entry(program.name).or_default().clone(),
+            key: key.clone(),
+            number: self.next_number,
+            compiled: OnceLock::new(),
+        });
         self.pipelines.insert(key.clone(), made.clone());
         made
+    }
+
+    /// Has other threads compile them: first if they are urgent, and otherwise last.
+    pub(crate) fn enqueue(&mut self, pipelines: &[Option<Arc<LazyPipeline>>], is_urgent: bool) {
+        self.compiler.enqueue(pipelines.iter().flatten(), is_urgent);
+    }
+
+    /// Keeps those threads going, and says whether any is at work.
+    pub fn poll(&mut self) -> bool {
+        self.compiler.poll()
     }
 
     /// For a program whose text has changed.
@@ -88,6 +132,7 @@ impl Pipelines {
         self.pipelines.retain(|key, _| key.program != program);
     }
 
+    /// Of those that have been asked for.
     pub fn count(&self) -> usize {
         self.pipelines.len()
     }

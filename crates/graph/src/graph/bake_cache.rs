@@ -7,9 +7,8 @@ use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::{Graph, Texture, TextureShape};
-use crate::Result;
-use crate::gpu::{Gpu, readback};
+use super::{Graph, Readback, Texture, TextureShape};
+use crate::gpu::Gpu;
 use crate::hashing;
 
 const EXTENSION: &str = "bake";
@@ -22,6 +21,8 @@ pub struct BakeCache {
     maker: u64,
     /// The bakes that have been looked for. Only the first of a name is, or a slider would fill the disk.
     sought: Vec<&'static str>,
+    /// Bakes on their way back from the GPU, and their files.
+    unwritten: Vec<(Readback<u8>, PathBuf)>,
 }
 
 impl BakeCache {
@@ -40,7 +41,7 @@ impl BakeCache {
         let mut hasher = hashing::hasher();
         (program.len(), program.modified().ok()?, driver.name, driver.driver_info, driver.backend)
             .hash(&mut hasher);
-        Some(Self { folder, maker: hasher.finish(), sought: Vec::new() })
+        Some(Self { folder, maker: hasher.finish(), sought: Vec::new(), unwritten: Vec::new() })
     }
 
     fn file_for(
@@ -56,6 +57,23 @@ impl BakeCache {
         let mut hasher = hashing::hasher();
         (self.maker, name, shape, inputs).hash(&mut hasher);
         Some(self.folder.join(format!("{:016x}.{EXTENSION}", hasher.finish())))
+    }
+
+    pub(super) fn is_waiting(&self) -> bool {
+        !self.unwritten.is_empty()
+    }
+
+    pub(super) fn write_arrived(&mut self) {
+        for (readback, file) in std::mem::take(&mut self.unwritten) {
+            if let Some(mut texels) = readback.get() {
+                // A file that is cut short fails its checksum.
+                texels.extend(crc32fast::hash(&texels).to_le_bytes());
+                _ = fs::create_dir_all(&self.folder).and_then(|()| fs::write(file, texels));
+                self.trim();
+            } else if !readback.is_abandoned() {
+                self.unwritten.push((readback, file));
+            }
+        }
     }
 
     fn trim(&self) {
@@ -96,31 +114,18 @@ impl Graph<'_> {
         inputs: impl Hash,
         bake: impl FnOnce(&mut Self, &mut Texture),
     ) -> Texture {
-        let file = self.runtime.bake_cache.as_mut().and_then(|it| it.file_for(name, shape, inputs));
+        let cache = self.runtime.bake_cache.as_mut().filter(|_| !self.is_dry);
+        let file = cache.and_then(|it| it.file_for(name, shape, inputs));
         if let Some(texels) = file.as_ref().and_then(|file| read(file, shape)) {
             return self.upload_texture(name, shape, &texels);
         }
         let mut texture = self.texture(name, shape);
         bake(self, &mut texture);
         self.keep(&texture);
-        self.to_cache.extend(file.map(|file| (texture.index, file)));
-        texture
-    }
-
-    /// After the frame has been submitted. It waits for the GPU if there is anything to keep.
-    pub(super) fn fill_bake_cache(&self) -> Result<()> {
-        let Some(cache) = &self.runtime.bake_cache else { return Ok(()) };
-        for (index, file) in &self.to_cache {
-            let Some(texture) = self.resources[*index].memory.as_ref().and_then(|it| it.texture())
-            else {
-                continue;
-            };
-            let mut texels = readback::texture(&self.runtime.gpu, texture)?;
-            // A file that is cut short fails its checksum.
-            texels.extend(crc32fast::hash(&texels).to_le_bytes());
-            _ = fs::create_dir_all(&cache.folder).and_then(|()| fs::write(file, texels));
-            cache.trim();
+        if let Some(file) = file {
+            let unwritten = (self.read_later(&texture), file);
+            self.runtime.bake_cache.as_mut().expect("it named the file").unwritten.push(unwritten);
         }
-        Ok(())
+        texture
     }
 }

@@ -1,4 +1,4 @@
-//! Running a graph: giving its resources memory, and recording the passes that the plan keeps.
+//! Running a graph: planning it, giving its resources memory, and handing it to the runtime.
 
 use std::sync::Arc;
 
@@ -7,16 +7,38 @@ use wgpu::TextureUsages as Use;
 use super::bindings::Value;
 use super::persistent::BAKES;
 use super::plan::{self, Entry, Plan};
-use super::record::{Ready, Recorder};
-use super::resource::{Memory, Shape};
-use super::{Graph, Handle, Job, Node, Resource};
-use crate::gpu::{Gpu, readback};
+use super::resource::Memory;
+use super::{Graph, GraphTime, Handle, Job, Node, Resource};
+use crate::gpu::Gpu;
+use crate::gpu::pipelines::LazyPipeline;
+use crate::gpu::readback::{self, Destination};
 use crate::{Error, Result};
 
-/// A submitted frame.
+/// A graph with its memory, which needs only its pipelines to be recorded.
+pub(super) struct Planned {
+    pub resources: Vec<Resource>,
+    pub nodes: Vec<Node>,
+    pub plan: Plan,
+    /// For each of the plan's passes.
+    pub pipelines: Vec<Option<Arc<LazyPipeline>>>,
+    pub uniforms: Vec<u8>,
+    pub geometry: Vec<u8>,
+    pub readbacks: Vec<(usize, Destination)>,
+    pub time: Option<GraphTime>,
+    pub is_aside: bool,
+    pub idle_frames: u32,
+}
+
+impl Planned {
+    pub(super) fn is_compiled(&self) -> bool {
+        self.pipelines.iter().flatten().all(|pipeline| pipeline.is_compiled())
+    }
+}
+
+/// A graph that has been run.
 pub struct Submitted {
     gpu: Gpu,
-    resources: Vec<Resource>,
+    resources: Vec<(&'static str, Option<Arc<Memory>>)>,
     #[cfg(test)]
     pub submissions: usize,
 }
@@ -24,69 +46,93 @@ pub struct Submitted {
 impl Submitted {
     /// Waits for the GPU and fetches a resource that was kept.
     pub fn read<T: bytemuck::Pod>(&self, resource: &impl Handle) -> Result<Vec<T>> {
-        let Resource { name, memory, .. } = &self.resources[resource.index()];
-        let memory = memory.as_deref();
-        let bytes = match (memory.and_then(Memory::texture), memory.and_then(Memory::buffer)) {
-            (Some(texture), _) => readback::texture(&self.gpu, texture)?,
-            (_, Some(buffer)) => readback::buffer(&self.gpu, buffer)?,
-            _ => return Err(Error::from(format!("nothing wrote `{name}`"))),
-        };
-        Ok(bytemuck::pod_collect_to_vec(&bytes))
+        let (name, memory) = &self.resources[resource.index()];
+        let memory = memory.as_ref().ok_or_else(|| unwritten(name))?;
+        readback::request(&self.gpu, memory.source()).wait(&self.gpu)
     }
 }
 
+fn unwritten(name: &str) -> Error {
+    Error::from(format!("nothing wrote `{name}`"))
+}
+
 impl Graph<'_> {
-    /// Records and submits the frame, without waiting for it.
+    /// Submits the graph, after waiting for its pipelines. It does not wait for the GPU, unless
+    /// there are bakes to keep on disk.
     pub fn run(mut self) -> Result<Submitted> {
-        let (plan, usages) = self.plan()?;
-        self.allocate(&plan, &usages);
-        let gpu = self.runtime.gpu.clone();
-        let scratch = &mut self.runtime.scratch[usize::from(self.is_aside)];
-        let uniforms = fill_arena(&gpu, &mut scratch.arenas[0], &self.uniforms);
-        let geometry = fill_arena(&gpu, &mut scratch.arenas[1], &self.geometry);
-
-        let mut ready = Vec::with_capacity(plan.passes.len());
-        for &number in &plan.passes {
-            let node = &self.nodes[number];
-            let (mut pipeline, mut bind_group) = (None, None);
-            if let Some(pass) = node.pass() {
-                let compiled = self.runtime.pipelines.get(&gpu, &pass.program, &pass.pipeline);
-                if !pass.values.is_empty() {
-                    let groups = &mut scratch.bind_groups;
-                    bind_group = Some(groups.get(
-                        &gpu.device,
-                        pass,
-                        &compiled,
-                        &self.resources,
-                        &uniforms,
-                    )?);
-                }
-                pipeline = Some(compiled.pipeline);
-            }
-            ready.push(Ready { number, node, pipeline, bind_group });
+        let graph = self.prepare()?;
+        let resources = graph.resources.iter().map(|it| (it.name, it.memory.clone())).collect();
+        self.runtime.submit_queued()?;
+        let _submissions = self.runtime.execute(graph)?;
+        self.hand_over_persisted();
+        if self.runtime.bake_cache.as_ref().is_some_and(|cache| cache.is_waiting()) {
+            self.runtime.wait()?;
         }
-        scratch.bind_groups.end_frame(self.idle_frames);
-
-        let recorder = Recorder {
-            resources: &self.resources,
-            nodes: &self.nodes,
-            plan: &plan,
-            geometry: &geometry,
-        };
-        let most_pixels = self.runtime.submission_pixels;
-        let timings =
-            if self.is_aside { &mut Default::default() } else { &mut self.runtime.timings };
-        let _submissions = recorder.submit(&gpu, &ready, timings, most_pixels);
-        gpu.check()?;
-
-        self.fill_bake_cache()?;
-        self.hand_over_persisted()?;
         Ok(Submitted {
-            gpu,
-            resources: self.resources,
+            gpu: self.runtime.gpu.clone(),
+            resources,
             #[cfg(test)]
             submissions: _submissions,
         })
+    }
+
+    /// As `run`, but where the runtime compiles in the background it waits for nothing: a graph
+    /// whose pipelines are missing is queued until they are there, and so are all after it.
+    pub fn submit(mut self) -> Result<()> {
+        if !self.runtime.compiles_in_background {
+            return self.run().map(drop);
+        }
+        let graph = self.prepare()?;
+        if graph.is_compiled() && self.runtime.queued.is_empty() {
+            self.runtime.execute(graph)?;
+        } else {
+            self.runtime.queued.push_back(graph);
+        }
+        self.hand_over_persisted();
+        Ok(())
+    }
+
+    /// Runs nothing, but has its pipelines compiled in the background, after those that are needed now.
+    pub fn compile(mut self) -> Result<()> {
+        let (plan, _) = self.plan()?;
+        let pipelines = self.find_pipelines(&plan);
+        self.runtime.pipelines.enqueue(&pipelines, false);
+        Ok(())
+    }
+
+    fn find_pipelines(&mut self, plan: &Plan) -> Vec<Option<Arc<LazyPipeline>>> {
+        let runtime = &mut *self.runtime;
+        let passes = plan.passes.iter().map(|&number| self.nodes[number].pass());
+        let found = passes.map(|pass| {
+            pass.map(|it| runtime.pipelines.find(&runtime.gpu, &it.program, &it.pipeline))
+        });
+        found.collect()
+    }
+
+    fn prepare(&mut self) -> Result<Planned> {
+        let (plan, usages) = self.plan()?;
+        self.allocate(&plan, &usages);
+        let persisted = self.persisted.iter().map(|(index, _)| index);
+        let wanted = self.readbacks.iter().map(|(index, _)| index).chain(persisted);
+        if let Some(it) = wanted.map(|&index| &self.resources[index]).find(|it| it.memory.is_none()) {
+            return Err(unwritten(it.name));
+        }
+        let pipelines = self.find_pipelines(&plan);
+        self.runtime.pipelines.enqueue(&pipelines, true);
+        let graph = Planned {
+            resources: self.resources.clone(),
+            nodes: std::mem::take(&mut self.nodes),
+            plan,
+            pipelines,
+            uniforms: std::mem::take(&mut self.uniforms),
+            geometry: std::mem::take(&mut self.geometry),
+            readbacks: std::mem::take(&mut self.readbacks),
+            time: self.time.take(),
+            is_aside: self.is_aside,
+            idle_frames: self.idle_frames,
+        };
+        self.runtime.budget.iter_mut().for_each(|budget| budget.add(&graph));
+        Ok(graph)
     }
 
     /// The plan, and how each texture is used, by all that share its memory.
@@ -168,17 +214,4 @@ impl Graph<'_> {
             }
         }
     }
-}
-
-fn fill_arena(gpu: &Gpu, arena: &mut Option<Arc<Memory>>, bytes: &[u8]) -> Arc<Memory> {
-    // Always longer than its contents, so that an empty stream at the end can still be bound.
-    let needed = bytes.len() as u64 + 1;
-    arena.take_if(|memory| memory.bytes() < needed);
-    let shape = Shape::Buffer { bytes: needed.next_power_of_two().max(1 << 16) };
-    let memory =
-        arena.get_or_insert_with(|| Memory::allocate(&gpu.device, "arena", shape, Use::empty()));
-    if let Some(buffer) = memory.buffer() {
-        gpu.queue.write_buffer(buffer, 0, bytes);
-    }
-    memory.clone()
 }

@@ -1,13 +1,14 @@
 //! The frame graph: the only way that GPU work is recorded.
 //!
 //! Each frame declares its resources and passes afresh, as plain data. [`plan`] drops the passes
-//! whose results nothing reads and lets short-lived textures share memory, and [`execute`] records
+//! whose results nothing reads and lets short-lived textures share memory, and the [`Runtime`] records
 //! the rest in the order declared. What outlives a frame is a [`Persistent`] or a [`Bake`], held by
 //! the effect that owns it.
 
 mod bake_cache;
 mod bind_groups;
 mod bindings;
+mod budget;
 mod diagram;
 mod execute;
 mod names;
@@ -16,129 +17,46 @@ mod persistent;
 mod plan;
 mod record;
 mod resource;
+mod runtime;
 #[cfg(test)]
 mod tests;
 mod timings;
 
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 
 pub use bake_cache::BakeCache;
 pub use bindings::{Bind, Bindings};
+pub use budget::Budget;
 pub use names::TextureList;
 pub use pass::{Draw, PassBuilder};
 pub use persistent::{Bake, Persistent};
 use plan::Access;
 pub use resource::{Buffer, Handle, Texture, TextureShape};
 use resource::{Memory, Shape};
+pub use runtime::Runtime;
+pub use timings::{GraphTime, PassTimes};
 
 use crate::gpu::Gpu;
-use crate::gpu::pipelines::Pipelines;
-use crate::gpu::shaders::Library;
+use crate::gpu::readback::Destination;
+pub use crate::gpu::readback::{Latest, Readback};
 use crate::gpu::uniform::{Member, Uniform};
-use crate::{Error, Result};
+use crate::Error;
 
-/// Pixels drawn or invocations run in one submission: a 4K picture's four times over. Windows resets
-/// a GPU that takes two seconds over one, which at this many needs 60 ns a pixel.
-const SUBMISSION_PIXELS: u64 = 4 * 3840 * 2160;
-/// Twice round the longest of those turns.
+/// Twice the longest period of an amortised pass.
 const IDLE_FRAMES: u32 = 8;
 /// The coarsest offset that any adapter demands of a uniform.
 const UNIFORM_ALIGNMENT: usize = 256;
-
-/// What the graph itself keeps from one frame to the next.
-pub struct Runtime {
-    pub gpu: Gpu,
-    pub timings: timings::Timings,
-    pub pipelines: Pipelines,
-    pub bake_cache: Option<BakeCache>,
-    library: Library,
-    /// For frames, and for the work between them.
-    scratch: [Scratch; 2],
-    /// What effects hold, so that it can be counted.
-    persistent: Vec<Weak<Memory>>,
-    submission_pixels: u64,
-}
-
-/// What a graph leaves for the next to use again.
-struct Scratch {
-    bind_groups: bind_groups::BindGroups,
-    /// Its transient memory, and for how many frames each piece has lain idle.
-    pool: Vec<(Arc<Memory>, u32)>,
-    /// The uniform and geometry arenas.
-    arenas: [Option<Arc<Memory>>; 2],
-}
-
-impl Runtime {
-    pub fn new(gpu: Gpu, library: Library) -> Self {
-        Self {
-            timings: Default::default(),
-            pipelines: Default::default(),
-            bake_cache: None,
-            library,
-            scratch: [(); 2].map(|()| Scratch {
-                bind_groups: bind_groups::BindGroups::new(&gpu.device),
-                pool: Vec::new(),
-                arenas: Default::default(),
-            }),
-            persistent: Vec::new(),
-            submission_pixels: SUBMISSION_PIXELS,
-            gpu,
-        }
-    }
-
-    /// Lets `edit` change the library. If it says that it did, `program` is compiled again.
-    pub fn edit_shaders<E>(
-        &mut self,
-        program: &'static str,
-        edit: impl FnOnce(&mut Library) -> Result<bool, E>,
-    ) -> Result<(), E> {
-        if edit(&mut self.library)? {
-            self.pipelines.forget(program);
-        }
-        Ok(())
-    }
-
-    /// Begins a frame.
-    pub fn graph(&mut self) -> Graph<'_> {
-        Graph {
-            runtime: self,
-            is_aside: false,
-            idle_frames: 0,
-            to_cache: Vec::new(),
-            resources: Vec::new(),
-            nodes: Vec::new(),
-            section: "frame",
-            submission: 0,
-            persisted: Vec::new(),
-            uniforms: Vec::new(),
-            geometry: Vec::new(),
-            error: None,
-        }
-    }
-
-    /// Begins work between frames, which leaves their memory, bind groups and timings alone.
-    pub fn side_graph(&mut self) -> Graph<'_> {
-        Graph { is_aside: true, ..self.graph() }
-    }
-
-    /// The size of every texture and buffer that it has made and that is still held.
-    pub fn bytes(&self) -> u64 {
-        let transient = self.scratch.iter().flat_map(|it| {
-            it.pool.iter().map(|(memory, _)| memory).chain(it.arenas.iter().flatten())
-        });
-        let persistent = self.persistent.iter().filter_map(Weak::upgrade);
-        transient.cloned().chain(persistent).map(|memory| memory.bytes()).sum()
-    }
-}
 
 /// One frame's work.
 pub struct Graph<'runtime> {
     runtime: &'runtime mut Runtime,
     is_aside: bool,
+    /// It will never run.
+    is_dry: bool,
     /// For how many frames memory and bind groups may lie idle and still be kept.
     idle_frames: u32,
-    /// Textures that go to these files once the frame has run.
-    to_cache: Vec<(usize, std::path::PathBuf)>,
+    readbacks: Vec<(usize, Destination)>,
+    time: Option<GraphTime>,
     resources: Vec<Resource>,
     nodes: Vec<Node>,
     /// The part of the frame that is being declared.
@@ -155,6 +73,7 @@ pub struct Graph<'runtime> {
     error: Option<Error>,
 }
 
+#[derive(Clone)]
 struct Resource {
     name: &'static str,
     section: &'static str,
@@ -164,6 +83,8 @@ struct Resource {
     kept: bool,
     /// It comes with what an earlier frame left in it.
     resumed: bool,
+    /// It is the result of a `Bake`.
+    is_baked: bool,
     /// A bit for each layer of it that is cleared all the same.
     redrawn_layers: u32,
     /// The fields of a buffer that is bound as a uniform.
@@ -205,6 +126,25 @@ impl Node {
 }
 
 impl<'runtime> Graph<'runtime> {
+    fn new(runtime: &'runtime mut Runtime) -> Self {
+        Self {
+            runtime,
+            is_aside: false,
+            is_dry: false,
+            idle_frames: 0,
+            readbacks: Vec::new(),
+            time: None,
+            resources: Vec::new(),
+            nodes: Vec::new(),
+            section: "frame",
+            submission: 0,
+            persisted: Vec::new(),
+            uniforms: Vec::new(),
+            geometry: Vec::new(),
+            error: None,
+        }
+    }
+
     /// Declares a pass. `shader` is `file` or `file::entry`. Neighbouring passes with one name and
     /// the same attachments are recorded as one, and timings are summed by name.
     pub fn pass(&mut self, name: &'static str, shader: &'static str) -> PassBuilder<'_, 'runtime> {
@@ -227,7 +167,7 @@ impl<'runtime> Graph<'runtime> {
         self.submission += 1;
     }
 
-    /// Says that passes take turns from frame to frame, so what this one leaves idle will be wanted soon.
+    /// Says that some passes run only in some frames, so what this one leaves idle will be wanted soon.
     pub fn keep_spares(&mut self) {
         self.idle_frames = IDLE_FRAMES;
     }
@@ -324,6 +264,19 @@ impl<'runtime> Graph<'runtime> {
         self.resources[resource.index()].kept = true;
     }
 
+    /// Copies what the graph leaves in a resource back to the CPU, some frames later.
+    pub fn read_later<T: bytemuck::Pod>(&mut self, resource: &impl Handle) -> Readback<T> {
+        let readback = Readback::new();
+        self.keep(resource);
+        self.readbacks.push((resource.index(), readback.destination.clone()));
+        readback
+    }
+
+    /// Times its passes, if the adapter has timestamps.
+    pub fn time(&mut self) -> Option<GraphTime> {
+        self.runtime.gpu.has_timestamps().then(|| self.time.get_or_insert_default().clone())
+    }
+
     /// Whether any pass declared so far draws into a texture.
     pub fn is_written(&self, texture: &Texture) -> bool {
         let mut attachments =
@@ -366,6 +319,7 @@ impl<'runtime> Graph<'runtime> {
             memory,
             kept: false,
             resumed: false,
+            is_baked: false,
             redrawn_layers: 0,
             members: &[],
         });

@@ -7,7 +7,7 @@ use wgpu::TextureUsages as Use;
 
 use super::resource::{Memory, Shape};
 use super::{Buffer, Graph, Handle, Texture, TextureShape};
-use crate::{Error, Result};
+use crate::Error;
 
 /// The section of the frame that holds every bake.
 pub(super) const BAKES: &str = "bakes";
@@ -59,14 +59,18 @@ impl<Inputs: PartialEq, H: Handle> Bake<Inputs, H> {
         make: fn(&mut Graph, &Inputs) -> H,
     ) -> H {
         let kept = self.0.as_ref().filter(|(baked_from, _)| *baked_from == inputs);
-        if let Some(handle) = kept.and_then(|(_, result)| graph.try_resume(result)) {
-            return handle;
-        }
-        self.0 = None;
-        let section = std::mem::replace(&mut graph.section, BAKES);
-        let handle = make(graph, &inputs);
-        graph.section = section;
-        self.0 = Some((inputs, graph.persist(&handle)));
+        let handle = kept.and_then(|(_, result)| graph.try_resume(result)).unwrap_or_else(|| {
+            self.0.take_if(|_| !graph.is_dry);
+            let section = std::mem::replace(&mut graph.section, BAKES);
+            let handle = make(graph, &inputs);
+            graph.section = section;
+            let result = graph.persist(&handle);
+            if !graph.is_dry {
+                self.0 = Some((inputs, result));
+            }
+            handle
+        });
+        graph.resources[handle.index()].is_baked = true;
         handle
     }
 
@@ -77,7 +81,7 @@ impl<Inputs: PartialEq, H: Handle> Bake<Inputs, H> {
         inputs: Option<Inputs>,
         make: fn(&mut Graph, &Inputs) -> H,
     ) -> Option<H> {
-        self.0.take_if(|_| inputs.is_none());
+        self.0.take_if(|_| inputs.is_none() && !graph.is_dry);
         Some(self.get(graph, inputs?, make))
     }
 }
@@ -156,19 +160,16 @@ impl Graph<'_> {
     }
 
     /// After the frame has run, moves the memory of what it made from the pool to its holders.
-    pub(super) fn hand_over_persisted(&mut self) -> Result<()> {
+    pub(super) fn hand_over_persisted(&mut self) {
         let runtime = &mut *self.runtime;
         runtime.persistent.retain(|memory| memory.strong_count() > 0);
         for (index, slot) in self.persisted.iter().filter(|(_, slot)| slot.get().is_none()) {
-            let resource = &self.resources[*index];
-            let unwritten = || Error::from(format!("nothing wrote `{}`", resource.name));
-            let memory = resource.memory.as_ref().ok_or_else(unwritten)?;
+            let Some(memory) = &self.resources[*index].memory else { continue };
             runtime.scratch[usize::from(self.is_aside)]
                 .pool
                 .retain(|(pooled, _)| pooled.id != memory.id);
             runtime.persistent.push(Arc::downgrade(memory));
             _ = slot.set(memory.clone());
         }
-        Ok(())
     }
 }

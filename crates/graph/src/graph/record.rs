@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use glam::UVec2;
 
+use super::execute::Planned;
 use super::pass::{Attachments, Pass, Stream, Work};
-use super::plan::Plan;
 use super::resource::{Memory, Shape};
-use super::timings::Timings;
+use super::timings::Timer;
 use super::{Job, Node, Resource};
 use crate::gpu::Gpu;
 use crate::gpu::pipelines::Pipeline;
@@ -16,7 +16,7 @@ use crate::gpu::pipelines::Pipeline;
 pub(super) struct Ready<'a> {
     pub number: usize,
     pub node: &'a Node,
-    pub pipeline: Option<Pipeline>,
+    pub pipeline: Option<&'a Pipeline>,
     pub bind_group: Option<wgpu::BindGroup>,
 }
 
@@ -24,9 +24,7 @@ pub(super) struct Ready<'a> {
 type Timestamps<'a> = Option<(&'a wgpu::QuerySet, u32)>;
 
 pub(super) struct Recorder<'a> {
-    pub resources: &'a [Resource],
-    pub nodes: &'a [Node],
-    pub plan: &'a Plan,
+    pub graph: &'a Planned,
     pub geometry: &'a Memory,
 }
 
@@ -36,13 +34,11 @@ impl Recorder<'_> {
         &self,
         gpu: &Gpu,
         ready: &[Ready],
-        timings: &mut Timings,
+        mut timer: Option<&mut Timer>,
         most_pixels: u64,
     ) -> usize {
-        let begin = || gpu.device.create_command_encoder(&Default::default());
-        let (mut encoder, mut submissions) = (begin(), 1);
+        let (mut encoder, mut submissions) = (gpu.encoder(), 1);
         let (mut pixels, mut submission) = (0, ready.first().map_or(0, |it| it.node.submission));
-        timings.begin_frame();
         for group in ready.chunk_by(|a, b| share_a_pass(a.node, b.node)) {
             let node = group[0].node;
             let size = self.target_size(node);
@@ -52,21 +48,25 @@ impl Recorder<'_> {
                 let rows = top..size.y.min(top + band_rows);
                 let cost = u64::from(size.x) * rows.len() as u64 + invocations(group);
                 if node.submission != submission || (pixels > 0 && pixels + cost > most_pixels) {
-                    gpu.submit(std::mem::replace(&mut encoder, begin()));
+                    gpu.submit(std::mem::replace(&mut encoder, gpu.encoder()), &[]);
                     (pixels, submission, submissions) = (0, node.submission, submissions + 1);
                 }
                 pixels += cost;
-                match node.pass().map(|pass| &pass.work) {
-                    Some(Work::Draw(_)) => {
-                        self.draw(&mut encoder, group, rows, timings.begin_pass(node.name))
-                    }
-                    Some(_) => self.dispatch(&mut encoder, group, timings.begin_pass(node.name)),
-                    None => self.transfer(&mut encoder, &node.job),
+                let Some(pass) = node.pass() else {
+                    self.transfer(&mut encoder, &node.job);
+                    continue;
+                };
+                let timestamps = timer.as_mut().and_then(|timer| timer.begin_pass(node.name));
+                match pass.work {
+                    Work::Draw(_) => self.draw(&mut encoder, group, rows, timestamps),
+                    _ => self.dispatch(&mut encoder, group, timestamps),
                 }
             }
         }
-        timings.end_frame(&mut encoder);
-        gpu.submit(encoder);
+        let readbacks = self.graph.readbacks.iter().filter_map(|(index, destination)| {
+            Some((self.graph.resources[*index].memory.as_ref()?.source(), destination.clone()))
+        });
+        gpu.submit(encoder, &Vec::from_iter(readbacks));
         submissions
     }
 
@@ -75,14 +75,14 @@ impl Recorder<'_> {
         let first = node
             .pass()
             .and_then(|it| it.attachments.colors.first().copied().or(it.attachments.depth));
-        match first.map(|index| self.resources[index].shape) {
+        match first.map(|index| self.graph.resources[index].shape) {
             Some(Shape::Texture(shape)) => shape.size.truncate().max(UVec2::ONE),
             _ => UVec2::ONE,
         }
     }
 
     fn transfer(&self, encoder: &mut wgpu::CommandEncoder, job: &Job) {
-        let texture = |index: usize| self.resources[index].memory.as_ref()?.texture();
+        let texture = |index: usize| self.graph.resources[index].memory.as_ref()?.texture();
         match *job {
             Job::Copy { from, to } => {
                 if let (Some(from), Some(to)) = (texture(from), texture(to)) {
@@ -154,7 +154,7 @@ impl Recorder<'_> {
         let Attachments { colors, depth, layer } = attachments;
         let size = self.target_size(group[0].node);
         let ends = [rows.start == 0, rows.end == size.y];
-        let view = |index: usize| self.resources[index].memory.as_ref()?.attachment(*layer);
+        let view = |index: usize| self.graph.resources[index].memory.as_ref()?.attachment(*layer);
         let colors = colors.iter().map(|&index| {
             Some(wgpu::RenderPassColorAttachment {
                 view: view(index)?,
@@ -219,7 +219,7 @@ impl Recorder<'_> {
     }
 
     fn buffer(&self, index: usize) -> Option<&wgpu::Buffer> {
-        self.resources[index].memory.as_ref()?.buffer()
+        self.graph.resources[index].memory.as_ref()?.buffer()
     }
 
     fn slice(&self, stream: Stream) -> Option<wgpu::BufferSlice<'_>> {
@@ -237,14 +237,14 @@ impl Recorder<'_> {
         group: &[Ready],
         [is_top, is_bottom]: [bool; 2],
     ) -> wgpu::Operations<V> {
-        let Resource { kept, resumed, redrawn_layers, .. } = self.resources[index];
-        let (first, last) = self.plan.lifetimes[index].unwrap_or_default();
+        let Resource { kept, resumed, redrawn_layers, .. } = self.graph.resources[index];
+        let (first, last) = self.graph.plan.lifetimes[index].unwrap_or_default();
         let layer = group[0].node.pass().map_or(0, |pass| pass.attachments.layer);
         let has_contents = resumed && redrawn_layers & (1 << layer.min(31)) == 0;
         // An array's layers are drawn in order, and each is cleared in its turn.
         let is_first = match layer {
             0 if !resumed => first == group[0].number,
-            _ => !self.nodes[first..group[0].number].iter().any(|it| it.draws_into(index, layer)),
+            _ => !self.graph.nodes[first..group[0].number].iter().any(|it| it.draws_into(index, layer)),
         };
         let is_last = is_bottom && group.iter().any(|ready| ready.number == last);
         wgpu::Operations {
@@ -258,7 +258,7 @@ impl Recorder<'_> {
 }
 
 /// Neighbours with one name and the same attachments are recorded as one pass.
-fn share_a_pass(a: &Node, b: &Node) -> bool {
+pub(super) fn share_a_pass(a: &Node, b: &Node) -> bool {
     let attachments = a.pass().zip(b.pass()).map(|(a, b)| a.attachments == b.attachments);
     a.name == b.name && a.submission == b.submission && attachments == Some(true)
 }

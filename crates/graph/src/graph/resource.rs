@@ -5,6 +5,8 @@ use std::sync::{Arc, OnceLock};
 
 use glam::{UVec2, UVec3};
 
+use crate::gpu::readback::Source;
+
 /// What a texture is like.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct TextureShape {
@@ -30,6 +32,16 @@ impl TextureShape {
     /// With this many mips, or as many as there can be.
     pub fn with_mips(self, most: u32) -> Self {
         Self { mips: most.min(self.size.x.max(self.size.y).max(1).ilog2() + 1), ..self }
+    }
+
+    pub(super) fn mip_bytes(self, mip: u32) -> u64 {
+        let size = (self.size.truncate() >> mip).max(UVec2::ONE).extend(self.size.z);
+        let texels: u64 = size.to_array().map(u64::from).iter().product();
+        texels * u64::from(self.format.block_copy_size(None).unwrap_or(4))
+    }
+
+    pub(super) fn bytes(self) -> u64 {
+        (0..self.mips).map(|mip| self.mip_bytes(mip)).sum()
     }
 }
 
@@ -178,6 +190,13 @@ impl Memory {
         }
     }
 
+    pub(super) fn source(&self) -> Source<'_> {
+        match &self.object {
+            Object::Texture { texture, .. } => Source::Texture(texture),
+            Object::Buffer(buffer) => Source::Buffer(buffer),
+        }
+    }
+
     /// One layer of the largest mip, to draw into.
     pub(super) fn attachment(&self, layer: u32) -> Option<&wgpu::TextureView> {
         let Object::Texture { texture, attachments } = &self.object else { return None };
@@ -195,13 +214,7 @@ impl Memory {
     pub(super) fn bytes(&self) -> u64 {
         match self.shape {
             Shape::Buffer { bytes } => bytes,
-            Shape::Texture(TextureShape { size, format, mips, .. }) => {
-                let texels = |mip: u32| {
-                    u64::from((size.x >> mip).max(1) * (size.y >> mip).max(1)) * u64::from(size.z)
-                };
-                (0..mips).map(texels).sum::<u64>()
-                    * u64::from(format.block_copy_size(None).unwrap_or(4))
-            }
+            Shape::Texture(shape) => shape.bytes(),
         }
     }
 }

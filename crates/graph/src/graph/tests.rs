@@ -3,6 +3,7 @@
 use glam::{UVec2, UVec3, Vec2};
 
 use super::*;
+use crate::gpu::shaders::Library;
 use crate::gpu::uniform::uniform;
 use crate::testing;
 
@@ -50,9 +51,13 @@ const OUTER: Outer = Outer { first: 1, inner: Inner { scale: Vec2::ZERO, step: 1
 const BYTES: TextureShape = TextureShape::flat(UVec2::splat(32), wgpu::TextureFormat::Rgba8Unorm);
 
 fn runtime() -> Runtime {
+    runtime_on(testing::gpu())
+}
+
+fn runtime_on(gpu: Gpu) -> Runtime {
     let count = COUNT.replace("inner: Inner", "@align(16) inner: Inner");
     Runtime::new(
-        testing::gpu(),
+        gpu,
         Library::of(Default::default()).with("count", &count).with("ramp", RAMP),
     )
 }
@@ -205,4 +210,77 @@ fn a_bake_comes_back_from_disk_unless_its_inputs_differ_or_its_file_is_damaged()
     assert!(cached_ramp(folder.path(), 2).1);
     // A file is no folder, so nothing can be kept there.
     assert_eq!(cached_ramp(&file, 1), (texels, true));
+}
+
+#[test]
+fn graphs_that_wait_for_pipelines_run_in_their_order_and_never_block() {
+    let mut runtime = runtime_on(Gpu::headless().unwrap());
+    runtime.compiles_in_background = true;
+    runtime.begin_budget();
+    let kept = runtime.graph().persistent_buffer("counts", 16);
+    let sums = [1_u32, 2, 1].map(|times| {
+        let mut graph = runtime.graph();
+        let mut counts = graph.resume(&kept);
+        counting(&mut graph, &mut counts).constant("TIMES", times).dispatch(UVec3::ONE);
+        let sum = graph.read_later::<u32>(&counts);
+        graph.submit().unwrap();
+        sum
+    });
+    while !sums[2].has_arrived() {
+        runtime.poll().unwrap();
+    }
+    assert_eq!(sums.map(|sum| sum.get().unwrap()[0]), [11, 32, 43]);
+    assert_eq!((runtime.end_budget().waits, runtime.is_compiling()), (0, false));
+}
+
+#[test]
+fn a_dry_graph_compiles_its_pipelines_and_replaces_no_bake() {
+    let (mut runtime, mut bake) = (runtime(), Bake::default());
+    let mut declare = |graph: &mut Graph, times: u32| {
+        bake.get(graph, times, |graph, &times| {
+            let mut counts = graph.buffer("counts", 16);
+            counting(graph, &mut counts).constant("TIMES", times).dispatch(UVec3::ONE);
+            counts
+        });
+        graph.nodes.len()
+    };
+    let mut graph = runtime.graph();
+    declare(&mut graph, 1);
+    graph.run().unwrap();
+    let mut graph = runtime.dry_graph();
+    assert_eq!(declare(&mut graph, 2), 1);
+    graph.compile().unwrap();
+    assert_eq!((runtime.pipelines.count(), declare(&mut runtime.graph(), 1)), (2, 0));
+}
+
+#[test]
+fn the_budget_counts_the_passes_that_run_and_every_wait() {
+    let mut runtime = runtime_on(Gpu::headless().unwrap());
+    runtime.begin_budget();
+    let mut graph = runtime.graph();
+    let [mut sum, mut copy, mut unused] = ["sum", "copy", "unused"].map(|it| graph.texture(it, BYTES));
+    graph.pass("ramp", "ramp").add_to(&mut sum).draw(0..6, 0..5);
+    graph.pass("ramp", "ramp").add_to(&mut sum).draw_quads(3);
+    graph.pass("dropped", "ramp").target(&mut unused).draw_fullscreen();
+    graph.copy("copy", &sum, &mut copy);
+    graph.keep(&copy);
+    graph.run().unwrap().read::<u8>(&copy).unwrap();
+    let traffic_bytes = 3 * 32 * 32 * 4;
+    let counted = Budget { waits: 1, passes: 2, draws: 2, triangles: 16, traffic_bytes };
+    assert_eq!(runtime.end_budget(), counted);
+}
+
+#[test]
+fn a_frames_times_include_the_work_before_it() {
+    let mut runtime = runtime();
+    runtime.timings.is_on = true;
+    for (name, is_aside) in [("before", true), ("frame", false)] {
+        let mut graph = if is_aside { runtime.side_graph() } else { runtime.graph() };
+        let mut sum = graph.texture("sum", BYTES);
+        graph.pass(name, "ramp").target(&mut sum).draw_fullscreen();
+        graph.keep(&sum);
+        graph.run().unwrap();
+    }
+    let names = Vec::from_iter(runtime.wait_for_times().unwrap().into_iter().map(|(name, _)| name));
+    assert_eq!(names, if runtime.gpu.has_timestamps() { &["before", "frame"][..] } else { &[] });
 }
