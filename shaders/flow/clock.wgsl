@@ -8,6 +8,8 @@ struct Run {
     // No step passes this one, at which the user acts.
     barrier: u32,
     controls: u32,
+    // The steps before this one, modulo `TRACE_STEPS`, as the CPU guessed when it bound the two states.
+    phase: u32,
 }
 
 // A point of a series. Its value is a height, or the bits of a float.
@@ -80,7 +82,7 @@ fn amount(span: Series, start: u32, end: u32) -> f32 {
 
 fn begin_step() {
     let start = clock.end;
-    if start >= run.goal {
+    if start >= run.goal || clock.step % TRACE_STEPS != run.phase {
         groups[0] = 0u;
         clock.traced_seconds = 0.0;
         return;

@@ -4,6 +4,7 @@
 #import flow/lib/carried
 
 struct Moment {
+    // The solver may have fallen short of it.
     tick: u32,
     // Tiles that have slept since before this step are as they were last drawn.
     drawn_step: u32,
@@ -18,8 +19,9 @@ var<storage, read_write> stale: array<atomic<u32>>;
 var<storage, read_write> groups: array<u32>;
 var<storage> drifts: array<Drift>;
 var<storage, read_write> drifts_now: array<Drift>;
-var before: texture_2d<u32>;
-var after: texture_2d<u32>;
+// The states that even and odd steps write.
+var even: texture_2d<u32>;
+var odd: texture_2d<u32>;
 var level: texture_storage_2d<rg32float, write>;
 var current: texture_storage_2d<rgba16float, write>;
 var history: texture_storage_2d<rgba16float, write>;
@@ -27,13 +29,22 @@ var history: texture_storage_2d<rgba16float, write>;
 // How far through the step the moment is.
 var<private> progress: f32;
 
+fn shown_tick() -> u32 {
+    return min(moment.tick, clock.end);
+}
+
 fn find_progress() {
-    progress = f32(moment.tick - clock.start) / f32(max(clock.end - clock.start, 1u));
+    progress = f32(shown_tick() - clock.start) / f32(max(clock.end - clock.start, 1u));
 }
 
 fn water_at(at: vec2i) -> Water {
-    let a = water_of(load_cell(before, at));
-    let b = water_of(load_cell(after, at));
+    var a = water_of(load_cell(even, at));
+    var b = water_of(load_cell(odd, at));
+    if clock.step % 2u == 0u {
+        let after = a;
+        a = b;
+        b = after;
+    }
     let depths = vec2f(a.depth * (1.0 - progress), b.depth * progress);
     let depth = depths.x + depths.y;
     // Water that has not changed comes out the same at any progress, so a tile that sleeps need not be drawn again.
@@ -42,7 +53,7 @@ fn water_at(at: vec2i) -> Water {
 }
 
 fn seconds_untraced() -> f32 {
-    return f32(moment.tick - clock.traced) * grid.tick;
+    return f32(shown_tick() - clock.traced) * grid.tick;
 }
 
 @compute @workgroup_size(8, 8)
@@ -71,8 +82,8 @@ fn draw(at: vec2i, seconds: f32) {
     let recorded_depth = f32(record.quanta) * grid.quantum;
     let deepest = max(select(0.0, recorded_depth * inside, recorded_depth >= DRY_DEPTH), depth);
     let fastest = max(record.speed * inside, select(0.0, length(velocity), depth >= SPEED_DEPTH));
-    let has_arrived = inside > 0.0 && record.arrival > 0u && record.arrival - 1u <= moment.tick;
-    let is_wet_at_first = moment.tick == 0u && depth > f32(grid.wet_depth) * grid.quantum;
+    let has_arrived = inside > 0.0 && record.arrival > 0u && record.arrival - 1u <= shown_tick();
+    let is_wet_at_first = shown_tick() == 0u && depth > f32(grid.wet_depth) * grid.quantum;
     let arrival = select(select(-1.0, 0.0, is_wet_at_first), f32(record.arrival - 1u) / LAST_TICK, has_arrived);
 
     let texel = at - MARGIN;

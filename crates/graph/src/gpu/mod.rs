@@ -158,7 +158,11 @@ impl Gpu {
     }
 
     /// The readbacks see what the encoder's commands leave.
-    pub(crate) fn submit(&self, mut encoder: wgpu::CommandEncoder, reads: &[(Source, Destination)]) {
+    pub(crate) fn submit(
+        &self,
+        mut encoder: wgpu::CommandEncoder,
+        reads: &[(Source, Destination)],
+    ) {
         let mut sentinel = locked(&self.sentinel);
         for (source, destination) in reads {
             readback::record(self, &mut encoder, &sentinel, *source, destination.clone());

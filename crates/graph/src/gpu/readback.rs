@@ -86,7 +86,7 @@ impl<K, T: Pod> Latest<K, T> {
 
     /// Whether a newer one than that is on its way.
     pub fn is_pending(&self) -> bool {
-        self.newest().is_some_and(|(_, readback)| !readback.has_arrived())
+        self.newest().is_some_and(|(_, it)| !it.has_arrived() && !it.is_abandoned())
     }
 }
 
@@ -145,7 +145,8 @@ pub(super) fn record(
         let bytes = outcome.ok().and_then(|()| mapped.get_mapped_range(..).ok()).and_then(|all| {
             let (padded, rest) = all.split_at(size as usize);
             if !rest.starts_with(&sentinel::VALUE) {
-                let cause = "the system stopped its work halfway; try a smaller picture or a lower quality";
+                let cause =
+                    "the system stopped its work halfway; try a smaller picture or a lower quality";
                 _ = loss.set(cause.to_owned());
                 return None;
             }

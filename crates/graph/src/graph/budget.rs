@@ -71,7 +71,9 @@ impl Budget {
 fn uses(node: &Node) -> Vec<(usize, Part, bool)> {
     let pass = match node.job {
         Job::Pass(ref pass) => pass,
-        Job::Copy { from, to } => return vec![(from, Part::Mip(0), false), (to, Part::Mip(0), true)],
+        Job::Copy { from, to } => {
+            return vec![(from, Part::Mip(0), false), (to, Part::Mip(0), true)];
+        }
         Job::Clear(_) => return Vec::new(),
     };
     let bound = pass.values.iter().flatten().filter_map(|value| match *value {

@@ -114,7 +114,8 @@ impl Graph<'_> {
         self.allocate(&plan, &usages);
         let persisted = self.persisted.iter().map(|(index, _)| index);
         let wanted = self.readbacks.iter().map(|(index, _)| index).chain(persisted);
-        if let Some(it) = wanted.map(|&index| &self.resources[index]).find(|it| it.memory.is_none()) {
+        if let Some(it) = wanted.map(|&index| &self.resources[index]).find(|it| it.memory.is_none())
+        {
             return Err(unwritten(it.name));
         }
         let pipelines = self.find_pipelines(&plan);

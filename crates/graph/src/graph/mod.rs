@@ -36,11 +36,11 @@ use resource::{Memory, Shape};
 pub use runtime::Runtime;
 pub use timings::{GraphTime, PassTimes};
 
+use crate::Error;
 use crate::gpu::Gpu;
 use crate::gpu::readback::Destination;
 pub use crate::gpu::readback::{Latest, Readback};
 use crate::gpu::uniform::{Member, Uniform};
-use crate::Error;
 
 /// Twice the longest period of an amortised pass.
 const IDLE_FRAMES: u32 = 8;

@@ -244,7 +244,9 @@ impl Recorder<'_> {
         // An array's layers are drawn in order, and each is cleared in its turn.
         let is_first = match layer {
             0 if !resumed => first == group[0].number,
-            _ => !self.graph.nodes[first..group[0].number].iter().any(|it| it.draws_into(index, layer)),
+            _ => !self.graph.nodes[first..group[0].number]
+                .iter()
+                .any(|it| it.draws_into(index, layer)),
         };
         let is_last = is_bottom && group.iter().any(|ready| ready.number == last);
         wgpu::Operations {

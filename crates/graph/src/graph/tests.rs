@@ -56,10 +56,7 @@ fn runtime() -> Runtime {
 
 fn runtime_on(gpu: Gpu) -> Runtime {
     let count = COUNT.replace("inner: Inner", "@align(16) inner: Inner");
-    Runtime::new(
-        gpu,
-        Library::of(Default::default()).with("count", &count).with("ramp", RAMP),
-    )
+    Runtime::new(gpu, Library::of(Default::default()).with("count", &count).with("ramp", RAMP))
 }
 
 fn counting<'graph, 'runtime>(
@@ -258,7 +255,8 @@ fn the_budget_counts_the_passes_that_run_and_every_wait() {
     let mut runtime = runtime_on(Gpu::headless().unwrap());
     runtime.begin_budget();
     let mut graph = runtime.graph();
-    let [mut sum, mut copy, mut unused] = ["sum", "copy", "unused"].map(|it| graph.texture(it, BYTES));
+    let [mut sum, mut copy, mut unused] =
+        ["sum", "copy", "unused"].map(|it| graph.texture(it, BYTES));
     graph.pass("ramp", "ramp").add_to(&mut sum).draw(0..6, 0..5);
     graph.pass("ramp", "ramp").add_to(&mut sum).draw_quads(3);
     graph.pass("dropped", "ramp").target(&mut unused).draw_fullscreen();

@@ -207,6 +207,7 @@ impl Renderer {
     /// Runs a world's flow toward the shot's time for about `budget`, and gives the time reached.
     /// Drawing at that time then has no wait.
     pub fn seek(&mut self, world: &World, shot: &Shot, budget: Duration) -> Result<f64> {
+        self.runtime.poll()?;
         self.state.floodwater.seek(&mut self.runtime, world, shot, Some(budget))
     }
 
@@ -216,12 +217,13 @@ impl Renderer {
     }
 
     pub fn time_passes(&mut self, on: bool) {
-        self.runtime.timings.enable(&self.runtime.gpu, on);
+        self.runtime.timings.is_on = on;
     }
 
     /// Milliseconds that each pass of the last frame took. Waits for the GPU.
     pub fn pass_times(&mut self) -> Vec<(String, f64)> {
-        self.runtime.timings.read(&self.runtime.gpu)
+        let times = self.runtime.wait_for_times().unwrap_or_default();
+        times.into_iter().map(|(name, ms)| (name.to_owned(), ms)).collect()
     }
 
     pub fn gpu_bytes(&self) -> u64 {

@@ -5,6 +5,7 @@
 //! if it was declared for the wrong one of the two states.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::carried::TRACE_STEPS;
@@ -16,6 +17,8 @@ use crate::graph::{GraphTime, Readback, Runtime};
 /// A batch that is waited for takes about this long.
 pub(super) const BATCH_TIME: Duration = Duration::from_millis(100);
 const MOST_STEPS: u32 = 512;
+/// The viewer has fewer, with its frames in flight.
+const MOST_IN_FLIGHT: usize = 4;
 /// Steps shorten as the water speeds up, so a guess at their number is raised by this.
 const STEP_MARGIN: f64 = 1.25;
 
@@ -74,6 +77,9 @@ impl Solver {
         let step_ticks = if step == 0 { 1.0 } else { self.step_ticks() };
         let sent: u32 = self.batches.in_flight.iter().map(|batch| batch.steps).sum();
         let promised = self.batches.goal.max(end);
+        if self.batches.in_flight.len() >= MOST_IN_FLIGHT {
+            return Ok((promised.min(goal), false));
+        }
         let expected = (f64::from(end) + f64::from(sent) * step_ticks).min(promised.into());
         let affordable = self.affordable_steps(time);
         let reach = (expected + f64::from(affordable) * step_ticks) as u32;
@@ -121,7 +127,7 @@ impl Solver {
                 _ if taken == 0 => {}
                 // Its graph may have gone untimed, and then nothing else holds its time.
                 Some(time) => {
-                    batches.timed.take_if(|(time, _)| std::sync::Arc::strong_count(time) == 1);
+                    batches.timed.take_if(|(time, _)| Arc::strong_count(time) == 1);
                     batches.timed.get_or_insert((time, taken));
                 }
                 // The frames in flight had about as long.

@@ -8,7 +8,7 @@ use super::solver::{Follower, Handles};
 use crate::graph::{Buffer, Graph, Persistent, Texture, TextureShape};
 
 /// They advance once in this many steps.
-const TRACE_STEPS: u32 = 4;
+pub(super) const TRACE_STEPS: u32 = 4;
 
 /// Something that floats, as it lies at time 0.
 #[derive(Clone, Copy, Debug, PartialEq)]

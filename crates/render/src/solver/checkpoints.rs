@@ -2,9 +2,9 @@
 //! which of them exist changes no picture.
 
 use super::carried::{Carried, Load};
-use super::layout::{Cell, Grid, Record};
+use super::layout::{Cell, Clock, Grid, Record};
 use super::solver::{Books, Progress, Solver};
-use crate::graph::{Buffer, Graph, Persistent, Texture};
+use crate::graph::{Buffer, Graph, Persistent, Readback, Texture};
 
 /// What they may take in all, and how many there may be.
 pub(super) const BUDGET: usize = 256 << 20;
@@ -49,6 +49,7 @@ impl Checkpoint {
     /// It holds the state after its last step only, so the solver must step again before it is drawn.
     pub(super) fn restore(&self, graph: &mut Graph, solver: &mut Solver, carried: &Carried) {
         solver.progress = self.progress;
+        solver.forget_batches();
         let (mut water, state) = (solver.resume(graph), graph.resume(&self.state));
         water.set_state(graph, &state);
         let mut books = self.books.map(|buffer| graph.resume(buffer));
@@ -60,30 +61,42 @@ impl Checkpoint {
     }
 }
 
-/// In order of time.
+/// One that was taken while steps were in flight. Its clock will tell which state is the later.
+struct Unsettled {
+    checkpoint: Checkpoint,
+    other_state: Persistent<Texture>,
+    clock: Readback<Clock>,
+}
+
 #[derive(Default)]
-pub(super) struct Checkpoints(Vec<Checkpoint>);
+pub(super) struct Checkpoints {
+    /// In order of time.
+    kept: Vec<Checkpoint>,
+    unsettled: Option<Unsettled>,
+}
 
 impl Checkpoints {
     #[cfg(test)]
     pub(super) fn count(&self) -> usize {
-        self.0.len()
+        self.kept.len()
     }
 
     /// The latest from before a tick.
     pub(super) fn before(&self, tick: u32) -> Option<&Checkpoint> {
-        self.0.iter().rfind(|it| it.progress.clock.end < tick)
+        self.kept.iter().rfind(|it| it.progress.clock.end < tick)
     }
 
     pub(super) fn forget_from(&mut self, tick: u32) {
-        self.0.retain(|it| it.progress.clock.end < tick);
+        self.unsettled = None;
+        self.kept.retain(|it| it.progress.clock.end < tick);
     }
 
     /// Whether the solver is far enough from every one to be worth another.
     pub(super) fn is_due(&self, solver: &Solver) -> bool {
         let spacing = SPACING * (solver.grid.tile_count() as u64 + STEP_WORK);
-        let others = self.0.iter().map(|it| effort(&it.progress));
-        Checkpoint::bytes(&solver.grid) <= BUDGET
+        let others = self.kept.iter().map(|it| effort(&it.progress));
+        self.unsettled.is_none()
+            && Checkpoint::bytes(&solver.grid) <= BUDGET
             && others.chain([0]).all(|other| other.abs_diff(effort(&solver.progress)) >= spacing)
     }
 
@@ -91,19 +104,46 @@ impl Checkpoints {
     /// the run, with one close behind the present.
     pub(super) fn add(&mut self, graph: &mut Graph, solver: &Solver, carried: &Carried) {
         let now = effort(&solver.progress);
-        if self.0.len() >= MOST.min(BUDGET / Checkpoint::bytes(&solver.grid)) {
-            let efforts = || self.0.iter().map(|it| effort(&it.progress)).chain([0, now]);
+        if self.kept.len() >= MOST.min(BUDGET / Checkpoint::bytes(&solver.grid)) {
+            let efforts = || self.kept.iter().map(|it| effort(&it.progress)).chain([0, now]);
             let gap = |&index: &usize| {
-                let own = effort(&self.0[index].progress);
+                let own = effort(&self.kept[index].progress);
                 let earlier = efforts().filter(|&other| other < own).max().unwrap_or(0);
                 efforts().filter(|&other| other > own).min().unwrap_or(u64::MAX) - earlier
             };
-            if let Some(index) = (0..self.0.len()).min_by_key(gap) {
-                self.0.remove(index);
+            if let Some(index) = (0..self.kept.len()).min_by_key(gap) {
+                self.kept.remove(index);
             }
         }
-        let place = self.0.partition_point(|it| effort(&it.progress) < now);
-        self.0.insert(place, Checkpoint::take(graph, solver, carried));
+        let checkpoint = Checkpoint::take(graph, solver, carried);
+        if solver.is_settled() {
+            return self.insert(checkpoint);
+        }
+        let water = solver.resume(graph);
+        let other_state = graph.persistent_texture("flow checkpoint", water.before.shape);
+        let mut copy = graph.resume(&other_state);
+        graph.copy("flow checkpoint", &water.before, &mut copy);
+        let clock = graph.read_later(&water.books.clock);
+        self.unsettled = Some(Unsettled { checkpoint, other_state, clock });
+    }
+
+    /// Takes in the clock of the last one, if that has arrived.
+    pub(super) fn receive(&mut self) {
+        if let Some(clocks) = self.unsettled.as_ref().and_then(|it| it.clock.get())
+            && let Some(Unsettled { mut checkpoint, other_state, .. }) = self.unsettled.take()
+        {
+            if (clocks[0].step - checkpoint.progress.clock.step) % 2 == 1 {
+                checkpoint.state = other_state;
+            }
+            checkpoint.progress.move_to(clocks[0]);
+            self.insert(checkpoint);
+        }
+    }
+
+    fn insert(&mut self, checkpoint: Checkpoint) {
+        let own = effort(&checkpoint.progress);
+        let place = self.kept.partition_point(|it| effort(&it.progress) < own);
+        self.kept.insert(place, checkpoint);
     }
 }
 

@@ -1,6 +1,8 @@
 //! The flow at one moment, as textures on its own grid. They last, and only tiles that have been
 //! awake since the last moment are drawn again.
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use glam::UVec3;
 use wgpu::TextureFormat::{Rg32Float, Rgba16Float};
 
@@ -17,50 +19,62 @@ uniform! {
     }
 }
 
-/// What drawing needs of the flow.
-pub struct FlowFields {
+/// A flood at one moment: all that drawing needs of it. Anything that fills these is drawn alike.
+#[derive(Clone)]
+pub struct FlowFields<T = Persistent<Texture>, B = Persistent<Buffer>> {
     /// The elevations of the surface and of the bed, which are the same where it is dry.
-    pub level: Texture,
+    pub level: T,
     /// Velocity along x and z in metres a simulated second, depth, and foam from 0 to 1.
-    pub current: Texture,
+    pub current: T,
     /// The greatest depth and speed so far, the water's arrival as a share of the duration or -1,
     /// and mud from 0 to 1.
-    pub history: Texture,
+    pub history: T,
     /// A `Drift` for each drifter.
-    pub drifters: Buffer,
+    pub drifters: B,
+    /// From `new_version`, each time that their contents change.
+    pub version: u64,
+}
+
+impl FlowFields {
+    pub fn new_version() -> u64 {
+        static VERSIONS: AtomicU64 = AtomicU64::new(0);
+        VERSIONS.fetch_add(1, Ordering::Relaxed)
+    }
+
+    pub fn resume(&self, graph: &mut Graph) -> FlowFields<Texture, Buffer> {
+        FlowFields {
+            level: graph.resume(&self.level),
+            current: graph.resume(&self.current),
+            history: graph.resume(&self.history),
+            drifters: graph.resume(&self.drifters),
+            version: self.version,
+        }
+    }
 }
 
 pub(super) struct Fields {
-    level: Persistent<Texture>,
-    current: Persistent<Texture>,
-    history: Persistent<Texture>,
-    drifters: Persistent<Buffer>,
+    pub shown: FlowFields,
     stale: Persistent<Buffer>,
     groups: Persistent<Buffer>,
-    /// The step and the tick that they show; none if the run has since jumped.
+    /// The last step that was known of, and the tick that they show; none if the run has since jumped.
     pub drawn: Option<(u32, u32)>,
 }
 
 impl Fields {
     pub(super) fn new(graph: &mut Graph, grid: &Grid) -> Self {
         let shape = |format| TextureShape::flat(grid.inner_size.as_uvec2(), format);
-        Self {
+        let shown = FlowFields {
             level: graph.persistent_texture("flow level", shape(Rg32Float)),
             current: graph.persistent_texture("flow current", shape(Rgba16Float)),
             history: graph.persistent_texture("flow history", shape(Rgba16Float)),
             drifters: graph.persistent_buffer("flow drifters", drift_bytes(grid)),
+            version: FlowFields::new_version(),
+        };
+        Self {
+            shown,
             stale: graph.persistent_buffer("flow stale tiles", 4 * (1 + grid.tile_count())),
             groups: graph.persistent_buffer("flow stale groups", size_of::<UVec3>()),
             drawn: None,
-        }
-    }
-
-    pub(super) fn resume(&self, graph: &mut Graph) -> FlowFields {
-        FlowFields {
-            level: graph.resume(&self.level),
-            current: graph.resume(&self.current),
-            history: graph.resume(&self.history),
-            drifters: graph.resume(&self.drifters),
         }
     }
 
@@ -75,15 +89,18 @@ impl Fields {
         let (mut water, carried) = (solver.resume(graph), carried.resume(graph));
         let earlier = self.drawn.replace((water.step, tick));
         let drawn_step = earlier.map_or(0, |(step, _)| step);
+        let mut states = [&water.after, &water.before];
+        states.rotate_left(water.step as usize % 2);
         (water.shared.uniform(graph, "moment", &Moment { tick, drawn_step }))
-            .read("before", &water.before)
-            .read("after", &water.after)
+            .read("even", states[0])
+            .read("odd", states[1])
             .read("stamps", &water.books.stamps)
             .read("records", &water.books.records)
             .read("tracers", &carried.load.tracers)
             .read("drifts", &carried.load.drifts)
             .read("draughts", &carried.draughts);
-        let mut fields = self.resume(graph);
+        self.shown.version = FlowFields::new_version();
+        let mut fields = self.shown.resume(graph);
         let (mut stale, mut groups) = (graph.resume(&self.stale), graph.resume(&self.groups));
         graph.clear("flow fields", &mut stale);
         (graph.pass("flow fields", "flow/fields::list_stale").with(&water.shared))

@@ -4,6 +4,7 @@
 //! moments are asked for. A [`Simulation`] blends the two states around a moment for drawing, and
 //! [`run_to_end`] takes the same steps for their figures.
 
+mod batches;
 mod carried;
 mod checkpoints;
 mod fields;
@@ -15,20 +16,21 @@ mod solver;
 #[cfg(test)]
 mod tests;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 pub use carried::{Drift, Drifter};
 pub use fields::FlowFields;
 pub use report::{Report, run_to_end};
 
 use crate::diagnostic::Result;
-use crate::graph::{Graph, Runtime};
+use crate::graph::{Buffer, Graph, Runtime, Texture};
 use crate::world::{Flow, FlowEvent, Shared, World};
+use batches::BATCH_TIME;
 use carried::Carried;
 use checkpoints::Checkpoints;
 use fields::Fields;
 use layout::{LAST_TICK, seconds_at, tick_at};
-use solver::{BATCH_TIME, Solver};
+use solver::Solver;
 
 /// Everything but the world that decides the flow in a picture.
 #[derive(Clone, Copy, Debug, Default)]
@@ -48,6 +50,7 @@ pub struct Simulation {
     /// What those were made with. Each event has its simulated time.
     events: Vec<(f64, FlowEvent)>,
     drifters: Vec<Drifter>,
+    is_exact: bool,
 }
 
 struct Run {
@@ -57,8 +60,9 @@ struct Run {
 }
 
 impl Simulation {
-    /// Brings the flow to a moment, or as near as it comes in about `budget`, and gives the scene
-    /// time that it shows. It runs graphs of its own, so it comes before the frame's.
+    /// Brings the flow to a moment, and waits for it. With a `budget` it waits for nothing, and gives
+    /// the GPU about so much to do. Gives the scene time that the fields will show.
+    /// It submits graphs of its own, so it comes before the frame's.
     pub fn seek(
         &mut self,
         runtime: &mut Runtime,
@@ -66,7 +70,6 @@ impl Simulation {
         moment: FlowMoment,
         budget: Option<Duration>,
     ) -> Result<f64> {
-        let began = Instant::now();
         let (Some(flow), Some(keys)) = (&world.flow, &world.scene.keys.flow) else {
             *self = Self::default();
             return Ok(moment.time);
@@ -80,27 +83,54 @@ impl Simulation {
         }
         let events = moment.events.iter().map(|event| (world.flow_time(event.time), *event));
         let goal = tick_at(flow, world.flow_time(moment.time));
+        if let Some(run) = &mut old.run {
+            if budget.is_none() {
+                run.solver.wait(runtime)?;
+            }
+            run.solver.receive();
+        }
+        old.checkpoints.receive();
         let mut run = old.start_for(runtime, flow, events.collect(), goal)?;
+        let (mut tick, mut has_stepped) = (goal, false);
         while run.solver.progress.clock.end < goal {
-            let left = budget.map_or(BATCH_TIME, |budget| budget.saturating_sub(began.elapsed()));
-            old.advance(runtime, &mut run, goal, left.min(BATCH_TIME))?;
-            if budget.is_some_and(|budget| began.elapsed() >= budget) {
+            let barrier = old.apply_events(runtime, &mut run.solver)?;
+            let Run { solver, carried, .. } = &mut run;
+            (tick, has_stepped) = match budget {
+                Some(time) => solver.send_batch(runtime, carried, (goal, barrier), time)?,
+                None => (solver.run_batch(runtime, carried, (goal, barrier), BATCH_TIME))
+                    .map(|()| (goal, true))?,
+            };
+            if has_stepped && old.checkpoints.is_due(solver) {
+                let mut graph = runtime.side_graph();
+                old.checkpoints.add(&mut graph, solver, carried);
+                graph.submit()?;
+            }
+            if budget.is_some() {
                 break;
             }
         }
-        let tick = goal.min(run.solver.progress.clock.end);
-        if run.fields.drawn != Some((run.solver.progress.clock.step, tick)) {
+        if has_stepped || run.fields.drawn.is_none_or(|(_, drawn)| drawn != tick) {
             let mut graph = runtime.side_graph();
             run.fields.draw(&mut graph, &run.solver, &run.carried, tick);
-            graph.run()?;
+            graph.submit()?;
         }
+        old.is_exact = run.solver.progress.clock.end >= goal;
         *self = Self { run: Some(run), ..old };
         Ok(if tick < goal { seconds_at(flow, tick) / keys.speed } else { moment.time })
     }
 
     /// The flow as `seek` left it.
-    pub fn fields(&self, graph: &mut Graph) -> Option<FlowFields> {
-        self.run.as_ref().map(|run| run.fields.resume(graph))
+    pub fn stored_fields(&self) -> Option<&FlowFields> {
+        self.run.as_ref().map(|run| &run.fields.shown)
+    }
+
+    pub fn fields(&self, graph: &mut Graph) -> Option<FlowFields<Texture, Buffer>> {
+        Some(self.stored_fields()?.resume(graph))
+    }
+
+    /// Whether the fields are known to show the very moment that was asked for.
+    pub fn is_exact(&self) -> bool {
+        self.is_exact || self.run.is_none()
     }
 
     /// Takes on new events, and gives the run that is nearest before `goal` and true to them.
@@ -113,15 +143,18 @@ impl Simulation {
     ) -> Result<Run> {
         let same = self.events.iter().zip(&events).take_while(|(old, new)| old == new).count();
         let changed = self.events[same..].iter().chain(&events[same..]);
-        let true_until = changed.map(|(time, _)| tick_at(flow, *time)).min().unwrap_or(u32::MAX);
+        let true_until = changed.map(|(time, _)| tick_at(flow, *time)).min();
         self.events = events;
-        self.checkpoints.forget_from(true_until);
+        true_until.into_iter().for_each(|tick| self.checkpoints.forget_from(tick));
 
         let checkpoint = self.checkpoints.before(goal);
         let is_nearest = |run: &Run| {
             let clock = run.solver.progress.clock;
-            let is_before = clock.start < goal && clock.end < true_until;
-            (is_before || clock.step == 0)
+            let is_true = true_until.is_none_or(|tick| {
+                run.solver.is_settled() && (clock.end < tick || clock.step == 0)
+            });
+            run.solver.is_before(goal)
+                && is_true
                 && checkpoint.is_none_or(|it| it.progress.clock.step <= clock.step)
         };
         let mut run = match self.run.take() {
@@ -141,38 +174,26 @@ impl Simulation {
             }
             checkpoint.restore(&mut graph, &mut run.solver, &run.carried);
             run.fields.drawn = None;
-            graph.run()?;
+            graph.submit()?;
         }
         Ok(run)
     }
 
-    /// One batch of steps. A step ends at each event, and the event acts from the next.
-    fn advance(
-        &mut self,
-        runtime: &mut Runtime,
-        run: &mut Run,
-        goal: u32,
-        time: Duration,
-    ) -> Result<()> {
-        let Run { solver, carried, .. } = run;
+    /// A step ends at each event, and the event acts from the next. Gives the next event's tick.
+    fn apply_events(&self, runtime: &mut Runtime, solver: &mut Solver) -> Result<u32> {
         let flow = solver.flow.clone();
         let mut ticks = self.events.iter().map(|(time, _)| tick_at(&flow, *time)).peekable();
         let now = solver.progress.clock.end;
         let due = std::iter::from_fn(|| ticks.next_if(|&tick| tick <= now)).count();
         if due > solver.progress.events {
             let mut graph = runtime.side_graph();
+            solver.forget_batches();
             solver.force(&mut graph, &self.events[..due])?;
             let mut water = solver.resume(&mut graph);
             solver.wake_all(&mut graph, &mut water);
-            graph.run()?;
+            graph.submit()?;
         }
-        solver.run_batch(runtime, carried, (goal, ticks.next().unwrap_or(LAST_TICK)), time)?;
-        if self.checkpoints.is_due(solver) {
-            let mut graph = runtime.side_graph();
-            self.checkpoints.add(&mut graph, solver, carried);
-            graph.run()?;
-        }
-        Ok(())
+        Ok(ticks.next().unwrap_or(LAST_TICK))
     }
 }
 
@@ -183,7 +204,7 @@ impl Run {
         let mut graph = runtime.side_graph();
         let carried = Carried::new(&mut graph, &solver.grid, drifters);
         let fields = Fields::new(&mut graph, &solver.grid);
-        graph.run()?;
+        graph.submit()?;
         Ok(Self { solver, carried, fields })
     }
 }

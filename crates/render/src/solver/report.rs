@@ -4,8 +4,9 @@ use std::time::{Duration, Instant};
 
 use glam::UVec3;
 
+use super::batches::BATCH_TIME;
 use super::layout::{Cell, Grid, LAST_TICK, Record, TILE, seconds_at, tick_at};
-use super::solver::{BATCH_TIME, Follower, Handles, Solver};
+use super::solver::{Follower, Handles, Solver};
 use crate::diagnostic::{Error, Result};
 use crate::gpu::uniform::uniform;
 use crate::graph::{Bindings, Buffer, Graph, Persistent, Runtime};

@@ -20,9 +20,10 @@ impl Simulation {
         time: f64,
     ) -> Result<Option<FloodSnapshot>> {
         let mut graph = runtime.side_graph();
-        let Some((flow, fields)) = world.flow.as_ref().zip(self.fields(&mut graph)) else {
+        let Some((flow, fields)) = world.flow.as_ref().zip(self.stored_fields()) else {
             return Ok(None);
         };
+        let fields = fields.resume(&mut graph);
         let done = graph.run()?;
         let start = FloodSnapshot { time: world.flow_time(time), ..FloodSnapshot::initial(flow) };
         Ok(Some(decode(start, &done.read(&fields.level)?, &done.read(&fields.current)?)))

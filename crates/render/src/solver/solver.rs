@@ -1,11 +1,10 @@
-//! The water on the GPU, and its steps. Steps go out in batches, and only the clock comes back:
-//! a step that would begin past the batch's goal does nothing.
-
-use std::time::{Duration, Instant};
+//! The water on the GPU, and its steps.
 
 use glam::UVec3;
 use wgpu::TextureFormat::{Rg32Uint, Rgba32Uint};
 
+use super::batches::Batches;
+use super::carried::TRACE_STEPS;
 use super::forcing::{Forcing, LONGEST_SHARE};
 use super::layout::{COURANT, Clock, Grid, LAST_TICK, Record, initial_state, seconds_at};
 use crate::diagnostic::Result;
@@ -13,9 +12,6 @@ use crate::gpu::uniform::uniform;
 use crate::graph::{Bindings, Buffer, Graph, Persistent, Runtime, Texture, TextureShape};
 use crate::world::{Flow, FlowEvent, Shared};
 
-/// A batch is meant to take about this long, and has at most this many steps.
-pub(super) const BATCH_TIME: Duration = Duration::from_millis(100);
-const MOST_STEPS: u32 = 512;
 /// A submission ends before it could have stepped this many tiles, were they all to wake.
 const SUBMISSION_TILES: usize = 1 << 20;
 /// Nor has it more steps than this, so that the GPU takes them while the next are recorded.
@@ -26,6 +22,7 @@ uniform! {
         goal: u32,
         barrier: u32,
         controls: u32,
+        phase: u32,
     }
 }
 
@@ -37,6 +34,13 @@ pub(super) struct Progress {
     pub work: u64,
     /// How many of the user's events have taken effect.
     pub events: usize,
+}
+
+impl Progress {
+    pub(super) fn move_to(&mut self, clock: Clock) {
+        let earlier = std::mem::replace(&mut self.clock, clock);
+        self.work += u64::from(clock.work.wrapping_sub(earlier.work));
+    }
 }
 
 /// What a step hands on to the next, but for the water itself.
@@ -108,8 +112,7 @@ pub(super) struct Solver {
     books: Books<Persistent<Buffer>>,
     groups: Persistent<Buffer>,
     forces: Forces,
-    /// The wall time of a step in the last batch, and how many it had. No result depends on them.
-    pace: (Duration, u32),
+    pub batches: Batches,
 }
 
 /// A solver's resources in one graph.
@@ -148,13 +151,13 @@ impl Solver {
             books: Books::blank(&mut graph, &grid),
             groups: graph.persistent_buffer("flow groups", size_of::<UVec3>()),
             forces: Forces::upload(&mut graph, &grid, &Forcing::new(flow, &grid, &[])?),
-            pace: (BATCH_TIME, 1),
+            batches: Batches::default(),
         };
         let initial = graph.upload_texture("flow at time 0", shape, &initial_state(flow, &grid));
         let mut water = solver.resume(&mut graph);
         water.set_state(&mut graph, &initial);
         solver.wake_all(&mut graph, &mut water);
-        graph.run()?;
+        graph.submit()?;
         Ok(solver)
     }
 
@@ -191,44 +194,35 @@ impl Solver {
             .dispatch_2d(self.grid.tiles());
     }
 
-    /// Takes at least one step toward the tick `goal`, in about `time`. No step passes `barrier`.
-    pub(super) fn run_batch<F: Follower>(
-        &mut self,
-        runtime: &mut Runtime,
+    /// Those that would begin at or past the tick `goal` do nothing. No step passes `barrier`.
+    pub(super) fn declare_steps<F: Follower>(
+        &self,
+        graph: &mut Graph,
         follower: &F,
         (goal, barrier): (u32, u32),
-        time: Duration,
-    ) -> Result<()> {
-        let (began, steps) = (Instant::now(), self.batch_size(goal, time));
-        let mut graph = runtime.side_graph();
-        let (mut water, mut following) = (self.resume(&mut graph), follower.resume(&mut graph));
-        let run = Run { goal: goal.min(barrier), barrier, controls: self.forces.count };
-        water.shared.uniform(&mut graph, "run", &run);
+        steps: u32,
+    ) -> Handles {
+        let (mut water, mut following) = (self.resume(graph), follower.resume(graph));
+        let runs = Vec::from_iter((0..TRACE_STEPS).map(|phase| {
+            let run = Run { goal: goal.min(barrier), barrier, controls: self.forces.count, phase };
+            Bindings::default().uniform(graph, "run", &run).clone()
+        }));
         let between_cuts =
             (SUBMISSION_TILES / self.grid.tile_count()).clamp(1, SUBMISSION_STEPS) as u32;
         for step in 1..=steps {
-            water.take_step(&mut graph);
-            F::follow(&mut graph, &mut following, &mut water);
+            water.take_step(graph, &runs[(water.step % TRACE_STEPS) as usize]);
+            F::follow(graph, &mut following, &mut water);
             if step % between_cuts == 0 {
                 graph.cut();
             }
         }
-        let clock: Clock = graph.run()?.read(&water.books.clock)?[0];
-        let earlier = std::mem::replace(&mut self.progress.clock, clock);
-        self.progress.work += u64::from(clock.work.wrapping_sub(earlier.work));
-        self.pace = (began.elapsed() / (clock.step - earlier.step).max(1), steps);
-        Ok(())
+        water
     }
 
-    fn batch_size(&self, goal: u32, time: Duration) -> u32 {
-        let Clock { end, fastest, .. } = self.progress.clock;
+    /// A guess at the length of the next step.
+    pub(super) fn step_seconds(&self) -> f64 {
         let longest = seconds_at(&self.flow, LAST_TICK) * LONGEST_SHARE;
-        let step = (COURANT / f64::from(fastest)).min(longest);
-        let needed = (seconds_at(&self.flow, goal.saturating_sub(end)) / step) as u32;
-        let (each, last) = self.pace;
-        let affordable = time.div_duration_f64(each) as u32;
-        // The last batch may have been of sleeping water.
-        needed.saturating_add(1).min(affordable).min(4 * last).clamp(1, MOST_STEPS)
+        (COURANT / f64::from(self.progress.clock.fastest)).min(longest)
     }
 }
 
@@ -239,11 +233,11 @@ impl Handles {
         graph.copy("flow state", state, &mut self.after);
     }
 
-    fn take_step(&mut self, graph: &mut Graph) {
+    fn take_step(&mut self, graph: &mut Graph, run: &Bindings) {
         std::mem::swap(&mut self.before, &mut self.after);
         self.step += 1;
         let Books { clock, lists, stamps, records, ledgers } = &mut self.books;
-        (graph.pass("flow", "flow/clock").with(&self.shared))
+        (graph.pass("flow", "flow/clock").with(&self.shared).with(run))
             .write("clock", clock)
             .write("controls", &mut self.controls)
             .write("groups", &mut self.groups)

@@ -35,7 +35,7 @@ impl Drawn {
         let (mut runtime, moment) = (runtime(), FlowMoment { time, events, drifters: &BOATS });
         assert_eq!(simulation.seek(&mut runtime, world, moment, None).unwrap(), time);
         let mut graph = runtime.side_graph();
-        let fields = simulation.fields(&mut graph).unwrap();
+        let fields = simulation.stored_fields().unwrap().resume(&mut graph);
         let results = graph.run().unwrap();
         Self {
             level: results.read(&fields.level).unwrap(),
@@ -170,12 +170,39 @@ fn a_boat_rides_the_flood_smoothly_and_one_above_it_stays() {
 fn a_budget_gives_an_earlier_moment_that_is_as_true() {
     let (world, mut simulation) = (valley().world(DAM_BREAK), Simulation::default());
     let moment = FlowMoment { time: 9.0, events: &[], drifters: &BOATS };
-    let mut seek =
-        || simulation.seek(&mut runtime(), &world, moment, Some(Duration::ZERO)).unwrap();
+    let mut seek = || {
+        runtime().wait().unwrap();
+        simulation.seek(&mut runtime(), &world, moment, Some(Duration::ZERO)).unwrap()
+    };
     let reached = Vec::from_iter((0..80).map(|_| seek()));
-    assert!(reached.is_sorted_by(|a, b| a < b) && reached[79] < 9.0);
+    assert!(
+        reached.is_sorted() && 0.0 < reached[40] && reached[40] < reached[79] && reached[79] < 9.0
+    );
     let drawn = Drawn::at(&mut simulation, &world, reached[79], &[]);
     assert!(drawn.bytes() == Drawn::afresh(&world, reached[79], &[]).bytes());
+}
+
+#[test]
+fn steps_that_are_sent_without_waiting_keep_time_and_give_the_same_bytes() {
+    let (world, mut simulation) = (valley().world(DAM_BREAK), Simulation::default());
+    let action = FlowAction::Pour { radius: 8.0, rate: 50.0, seconds: 5.0 };
+    let events = &[FlowEvent { time: 2.0, place: DVec2::new(100.0, 50.0), action }];
+    let mut late_frames = 0;
+    for frame in 1..=150 {
+        let (mut runtime, time) = (runtime(), f64::from(frame) / 30.0);
+        if frame % 2 == 0 {
+            runtime.wait().unwrap();
+        }
+        let moment = FlowMoment { time, events, drifters: &BOATS };
+        let shown = simulation.seek(&mut runtime, &world, moment, Some(Duration::MAX)).unwrap();
+        late_frames += u32::from(shown < time);
+    }
+    // It has to find its pace at the start, and again after the event.
+    assert!(late_frames < 20 && simulation.checkpoints.count() > 2, "{late_frames}");
+    for time in [5.0, 4.1, 3.0, 1.5] {
+        let drawn = Drawn::at(&mut simulation, &world, time, events);
+        assert!(drawn.bytes() == Drawn::afresh(&world, time, events).bytes(), "at {time}");
+    }
 }
 
 #[test]
