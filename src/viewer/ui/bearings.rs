@@ -4,7 +4,9 @@ use egui::{Align2, Color32, FontId, RichText, Shape, Ui, Vec2, vec2};
 use glam::Vec3Swizzles;
 
 use super::theme::{ALERT, pill};
+use crate::camera::ScaleBar;
 use crate::viewer::session::Session;
+use crate::world::bearing_of_north;
 
 /// A window with fewer points has no room for them.
 const LEAST_HEIGHT: f32 = 320.0;
@@ -21,7 +23,7 @@ pub(super) fn show(ui: &mut Ui, session: &Session, texel: Option<&str>) {
     let measured = hover.or_else(|| Some(world.pick(camera.position, camera.forward())?.0));
     pill().show(ui, |ui| {
         ui.horizontal(|ui| {
-            compass(ui, camera.yaw);
+            compass(ui, camera.yaw - bearing_of_north(world.survey.as_deref()).to_radians());
             if let Some(point) = measured {
                 let depth = (point - camera.position).as_vec3().dot(camera.forward());
                 scale(ui, 2.0 * depth * (camera.fov.to_radians() / 2.0).tan() / window.y);
@@ -32,10 +34,12 @@ pub(super) fn show(ui: &mut Ui, session: &Session, texel: Option<&str>) {
     if let Some(point) = hover.filter(|_| texel.is_none()) {
         let (place, survey) = (point.xz(), world.survey.as_deref());
         let ground = survey.and_then(|it| it.height_near(place)).map(f64::from);
-        let is_wet = session.tools.hover.is_some_and(|(_, body)| body.is_some());
+        let still = session.tools.hover.and_then(|(_, body)| body.map(|_| point.y));
+        let flood = session.flow.reading.map(|it| (it.depth > 0.0).then_some(f64::from(it.level)));
+        let level = flood.unwrap_or(still);
         let depth =
-            ground.filter(|_| is_wet).map(|it| format!(", {:.1} m deep", (point.y - it).max(0.0)));
-        let elevation = ground.filter(|_| !is_wet).unwrap_or(point.y);
+            ground.zip(level).map(|(bed, level)| format!(", {:.1} m deep", (level - bed).max(0.0)));
+        let elevation = level.or(ground).unwrap_or(point.y);
         lines.push(format!(
             "x {:.0}, z {:.0}, elevation {elevation:.1} m{}",
             place.x,
@@ -71,29 +75,17 @@ fn compass(ui: &mut Ui, bearing: f32) {
     );
 }
 
-/// The greatest of 1, 2 and 5 times a power of ten that is no more than `most`.
-fn round_length(most: f32) -> f32 {
-    let power = 10_f32.powf(most.log10().floor());
-    [5.0, 2.0].map(|it| it * power).into_iter().find(|&it| it <= most).unwrap_or(power)
-}
-
 /// True at the pointer, or else in the middle of the picture.
 fn scale(ui: &mut Ui, metres_per_point: f32) {
-    let metres = round_length((metres_per_point * LONGEST_BAR).max(0.01));
-    let words = if metres < 1000.0 {
-        format!("{}", (metres * 100.0).round() / 100.0) + " m"
-    } else {
-        format!("{:.0} km", metres / 1000.0)
-    };
+    let bar = ScaleBar::fitting(metres_per_point, LONGEST_BAR);
     let (_, rect) = ui.allocate_space(vec2(LONGEST_BAR, 40.0));
-    let (half, middle) =
-        ((metres / metres_per_point).min(LONGEST_BAR) / 2.0, rect.center() + vec2(0.0, 9.0));
+    let (half, middle) = (bar.length / 2.0, rect.center() + vec2(0.0, 9.0));
     let ends = [vec2(-half, -5.0), vec2(-half, 0.0), vec2(half, 0.0), vec2(half, -5.0)];
     ui.painter().line(ends.map(|it| middle + it).into(), (1.5, Color32::WHITE));
     ui.painter().text(
         middle - vec2(0.0, 4.0),
         Align2::CENTER_BOTTOM,
-        words,
+        bar.caption,
         FontId::proportional(12.0),
         Color32::WHITE,
     );

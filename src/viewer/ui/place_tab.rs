@@ -6,7 +6,7 @@ use super::form::{Form, dial, row};
 use super::panel::tool_bar;
 use super::theme::section;
 use crate::import::builtin_models;
-use crate::scene::Color;
+use crate::scene::Light;
 use crate::viewer::keys::Action;
 use crate::viewer::session::Session;
 use crate::viewer::tools::Tool;
@@ -28,28 +28,30 @@ pub(super) fn show(ui: &mut Ui, form: &mut Form, session: &mut Session) -> Optio
         );
         ui.button("Open…").clicked()
     });
-    let table = &tools.selected;
+    let table = &session.tools.selected;
     if form.get(table).is_null() || table.is_empty() {
         ui.small("Drag a ring in the picture to move its thing, or a point of a dam, a river or an outline.");
         return browses.then_some(Action::Browse);
     }
-    section(ui, &table.replace('.', " "));
+    section(ui, &title(table));
     let key = |name: &str| format!("{table}.{name}");
     match table.rsplit_once('.').unwrap_or_default().0 {
         "prop" => {
             form.slider(ui, &key("heading"), dial("Heading", 0.0..=360.0, "°", 0));
-            form.slider(
-                ui,
-                &key("scale"),
-                dial("Scale", 0.01..=100.0, "", 2).logarithmic().or(1.0),
-            );
+            let per_axis = form.get(&key("scale")).as_array().and_then(|it| it[0].as_f64());
+            let scale = dial("Scale", 0.01..=100.0, "", 2).logarithmic();
+            form.slider(ui, &key("scale"), scale.or(per_axis.unwrap_or_default()));
         }
         "light" => {
             form.slider(ui, &key("lumens"), dial("Light", 100.0..=1e6, " lm", 0).logarithmic());
-            form.color(ui, &key("color"), "Colour", Color([0xff, 0xe2, 0xbd]));
+            form.color(ui, &key("color"), "Colour", Light::DEFAULT_COLOR);
         }
         "flow.source" if form.get(&key("rate")).is_number() => {
             form.slider(ui, &key("rate"), dial("Rate", 0.1..=1e4, " m³/s", 1).logarithmic());
+        }
+        "flow.source" => {
+            let number = table.rsplit('.').next().and_then(|it| it.parse().ok());
+            number.into_iter().for_each(|number| hydrograph(ui, session, number, &key("rate")));
         }
         "flow.gauge" => {
             let mut name = form.get(&key("name")).as_str().unwrap_or_default().to_owned();
@@ -62,8 +64,29 @@ pub(super) fn show(ui: &mut Ui, form: &mut Form, session: &mut Session) -> Optio
         _ => {}
     }
     if table.starts_with("flow") {
-        form.slider(ui, "flow.duration", dial("Flow lasts", 10.0..=1e6, " s", 0).logarithmic());
-        form.slider(ui, "flow.speed", dial("Its speed", 1.0..=1000.0, "×", 0).logarithmic());
+        section(ui, "The whole flood");
+        form.slider(ui, "flow.duration", dial("Duration", 10.0..=1e6, " s", 0).logarithmic());
+        form.slider(ui, "flow.speed", dial("Playback", 1.0..=1000.0, "×", 0).logarithmic());
     }
-    ui.button("Remove").clicked().then_some(Action::Remove).or(browses.then_some(Action::Browse))
+    ui.button(format!("Remove {}", title(table)))
+        .clicked()
+        .then_some(Action::Remove)
+        .or(browses.then_some(Action::Browse))
+}
+
+/// "flow.source.2" is "source 2".
+fn title(table: &str) -> String {
+    table.trim_start_matches("flow.").replace('.', " ")
+}
+
+/// The rate of a source that follows a series: now, and at its peak.
+fn hydrograph(ui: &mut Ui, session: &Session, number: usize, key: &str) {
+    let Some(flow) = &session.world.flow else { return };
+    let Some(source) = flow.sources.get(number) else { return };
+    let area = source.cells.len() as f64 * flow.grid.cell_size.element_product();
+    let now = source.rate.at(session.world.flow_time(session.shot.time));
+    let [least, most] = source.rate.range();
+    for (label, rate) in [("Rate now", now), ("Peak", if -least > most { least } else { most })] {
+        row(ui, label, key, |ui| ui.strong(format!("{:.2} m³/s", rate * area)));
+    }
 }

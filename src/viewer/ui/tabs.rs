@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::form::{Form, dial, explain, row};
 use super::theme::section;
-use crate::scene::{Date, Storm};
+use crate::scene::{Date, Picture, Storm, Viewpoint};
 use crate::viewer::keys::{Action, EFFECTS};
 use crate::viewer::session::{Session, rounded};
 use crate::world::{StormEye, Weather};
@@ -99,7 +99,9 @@ pub(super) fn lens(ui: &mut Ui, form: &mut Form, session: &Session) {
         form.slider(
             ui,
             &key("aperture"),
-            dial("f-number", 0.05..=22.0, "", 2).logarithmic().or(2.8),
+            dial("f-number", 0.05..=22.0, "", 2)
+                .logarithmic()
+                .or(Viewpoint::DEFAULT_APERTURE.into()),
         );
     }
     section(ui, "Picture");
@@ -108,8 +110,14 @@ pub(super) fn lens(ui: &mut Ui, form: &mut Form, session: &Session) {
     form.slider(
         ui,
         "picture.temperature",
-        dial("White", 2500.0..=12_000.0, " K", 0).logarithmic().or(6500.0),
+        dial("White", 2500.0..=12_000.0, " K", 0).logarithmic().or(Picture::NEUTRAL_KELVIN.into()),
     );
+    let mut has_compass = form.get("picture.compass") == true;
+    if explain(ui.checkbox(&mut has_compass, "North arrow and scale bar"), "picture.compass")
+        .changed()
+    {
+        form.set("picture.compass", has_compass.then_some(true));
+    }
     section(ui, "Colour the water by");
     ui.horizontal_wrapped(|ui| {
         let with_flow =

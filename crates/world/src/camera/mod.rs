@@ -1,8 +1,10 @@
 //! Where a picture is taken from.
 
+mod scale_bar;
 mod view;
 
 use glam::{DVec3, Vec3};
+pub use scale_bar::ScaleBar;
 pub use view::{View, ViewKind};
 
 /// A camera that does not roll.

@@ -2,7 +2,8 @@
 
 use serde_json::Value;
 
-use super::{Color, Date, Ease, Track};
+use super::timing::Trackable;
+use super::{Color, Date, Ease, Keys, Track};
 use crate::math::{hermite, monotone_slope};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -12,6 +13,8 @@ pub(super) struct Curve {
     rows: Vec<Vec<f64>>,
     /// The first value, whose form they all have.
     form: Value,
+    /// The key of each number, colour and date in a value, as for `--set`, in the order of the rows.
+    leaves: Vec<String>,
     ease: Ease,
     is_whole: bool,
 }
@@ -46,6 +49,19 @@ fn with_numbers(value: &Value, change: &mut impl FnMut(f64) -> f64) -> Option<Va
     })
 }
 
+/// In the order in which `with_numbers` meets them.
+fn leaves(key: &str, value: &Value) -> Vec<String> {
+    let mut inner: Vec<(String, &Value)> = match value {
+        Value::Array(list) => (0..).map(|index: usize| index.to_string()).zip(list).collect(),
+        Value::Object(table) => table.iter().map(|(name, it)| (name.clone(), it)).collect(),
+        _ => return vec![key.to_owned()],
+    };
+    if value.is_object() {
+        inner.sort_by(|a, b| a.0.cmp(&b.0));
+    }
+    inner.into_iter().flat_map(|(name, it)| leaves(&format!("{key}.{name}"), it)).collect()
+}
+
 impl Curve {
     /// The track has a value for each time. The error is the number of the value at fault, and why.
     pub(super) fn new(track: &Track, is_whole: bool) -> Result<Self, (usize, &'static str)> {
@@ -65,13 +81,29 @@ impl Curve {
             rows.push(row);
         }
         let (times, form) = (track.times.clone(), track.values[0].clone());
-        Ok(Self { times, rows, form, ease: track.ease, is_whole })
+        let leaves = leaves(track.key.trim(), &form);
+        Ok(Self { times, rows, form, leaves, ease: track.ease, is_whole })
     }
 
     /// One that stays as this is at `time`.
     pub(super) fn held(&self, time: f64) -> Self {
         let row = (0..self.rows[0].len()).map(|column| self.number(column, time)).collect();
-        Self { times: vec![time], rows: vec![row], form: self.form.clone(), ..*self }
+        Self {
+            times: vec![time],
+            rows: vec![row],
+            form: self.form.clone(),
+            leaves: self.leaves.clone(),
+            ..*self
+        }
+    }
+
+    /// Gives its key the value of `time`. The error is a part of the value that the key lacks.
+    pub(super) fn apply(&self, keys: &mut Keys, time: f64) -> Result<(), &str> {
+        let mut columns = 0..;
+        let mut next = || columns.next().map_or(0.0, |column| self.number(column, time));
+        self.leaves
+            .iter()
+            .try_for_each(|key| keys.leaf(key).map(|it| it.set(&mut next)).ok_or(&**key))
     }
 
     pub(super) fn value(&self, time: f64) -> Value {

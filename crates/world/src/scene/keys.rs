@@ -1,48 +1,52 @@
 //! The keys of a scene file, but for those of terrain, water and weather.
 //!
 //! These types are the single description of the format: their doc comments, defaults and ranges
-//! become the JSON Schema, which in turn drives validation and the scene reference.
+//! become the JSON Schema, which in turn drives validation and the scene reference. What follows a
+//! `=>` says whether a track can move the key.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::timing::table;
 use super::{
     Date, Effects, Flow, Label, Lake, Light, Line, Lines, Ocean, Place, Position, PropName, Rain,
     River, Storm, Terrain, Track, Wind,
 };
 
-/// An eyewall scene. Metres, seconds and degrees; x is east, y up and z south.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct Keys {
-    /// The version of the scene format. Absent: 1.
-    #[schemars(range(min = 1, max = 1))]
-    pub version: Option<u32>,
-    pub terrain: Option<Terrain>,
-    /// Where the picture is taken from. Absent: a view that frames the scene.
-    pub camera: Option<Viewpoint>,
-    pub view: Vec<NamedView>,
-    pub sun: Sun,
-    pub sky: Sky,
-    pub wind: Wind,
-    #[schemars(length(max = 256))]
-    pub lake: Vec<Lake>,
-    pub ocean: Option<Ocean>,
-    #[schemars(length(max = 256))]
-    pub river: Vec<River>,
-    pub flow: Option<Flow>,
-    pub rain: Option<Rain>,
-    pub storm: Option<Storm>,
-    #[schemars(length(max = 10_000))]
-    pub prop: Vec<Prop>,
-    #[schemars(length(max = 256))]
-    pub light: Vec<Light>,
-    #[schemars(length(max = 256))]
-    pub label: Vec<Label>,
-    #[schemars(length(max = 1024))]
-    pub track: Vec<Track>,
-    pub picture: Picture,
-    pub effects: Effects,
+table! {
+    /// An eyewall scene. Metres, seconds and degrees; x is east, y up and z south.
+    #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+    #[serde(default)]
+    pub struct Keys {
+        /// The version of the scene format. Absent: 1.
+        #[schemars(range(min = 1, max = 1))]
+        pub version: Option<u32>,
+        pub terrain: Option<Terrain> => Table,
+        /// Where the picture is taken from. Absent: a view that frames the scene.
+        pub camera: Option<Viewpoint> => Table,
+        pub view: Vec<NamedView> => Table,
+        pub sun: Sun => Table,
+        pub sky: Sky => Table,
+        pub wind: Wind => Table,
+        #[schemars(length(max = 256))]
+        pub lake: Vec<Lake> => Table,
+        pub ocean: Option<Ocean> => Table,
+        #[schemars(length(max = 256))]
+        pub river: Vec<River> => Table,
+        pub flow: Option<Flow>,
+        pub rain: Option<Rain> => Table,
+        pub storm: Option<Storm> => Table,
+        #[schemars(length(max = 10_000))]
+        pub prop: Vec<Prop> => Table,
+        #[schemars(length(max = 256))]
+        pub light: Vec<Light> => Table,
+        #[schemars(length(max = 256))]
+        pub label: Vec<Label> => Table,
+        #[schemars(length(max = 1024))]
+        pub track: Vec<Track>,
+        pub picture: Picture => Table,
+        pub effects: Effects => Uniform,
+    }
 }
 
 impl Keys {
@@ -76,58 +80,68 @@ impl Keys {
     }
 }
 
-/// A camera. What it leaves out comes from the view that frames the scene.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct Viewpoint {
-    /// Where the camera is.
-    pub position: Option<Position>,
-    /// The point at the centre of the picture.
-    pub look_at: Option<Position>,
-    /// Vertical field of view. Absent: 60.
-    #[schemars(range(min = 1, max = 170))]
-    pub fov: Option<f32>,
-    /// The `name` or index of a prop to travel with. `position` and `look_at` are then metres to its right, above it and behind it.
-    pub follow: Option<PropName>,
-    /// Whether it rises and falls with the water beneath it.
-    pub float: bool,
-    /// Metres to what is sharp. Absent: everything is.
-    #[schemars(range(min = 0.1, max = 1e7))]
-    pub focus: Option<f32>,
-    /// The f-number of a 35 mm camera's lens, with `focus`. Absent: 2.8.
-    #[schemars(range(min = 0.01, max = 128))]
-    pub aperture: Option<f32>,
+table! {
+    /// A camera. What it leaves out comes from the view that frames the scene.
+    #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+    #[serde(default)]
+    pub struct Viewpoint {
+        /// Where the camera is.
+        pub position: Option<Position> => Uniform,
+        /// The point at the centre of the picture.
+        pub look_at: Option<Position> => Uniform,
+        /// Vertical field of view. Absent: 60.
+        #[schemars(range(min = 1, max = 170))]
+        pub fov: Option<f32> => Uniform,
+        /// The `name` or index of a prop to travel with. `position` and `look_at` are then metres to its right, above it and behind it.
+        pub follow: Option<PropName>,
+        /// Whether it rises and falls with the water beneath it.
+        pub float: bool => Uniform,
+        /// Metres to what is sharp. Absent: everything is.
+        #[schemars(range(min = 0.1, max = 1e7))]
+        pub focus: Option<f32> => Uniform,
+        /// The f-number of a 35 mm camera's lens, with `focus`. Absent: 2.8.
+        #[schemars(range(min = 0.01, max = 128))]
+        pub aperture: Option<f32> => Uniform,
+    }
 }
 
-/// A named camera, for `--view` and the V key.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct NamedView {
-    /// What `--view` calls it.
-    pub name: String,
-    #[serde(flatten)]
-    pub viewpoint: Viewpoint,
-    /// The sun in this view, if it differs from the scene's.
-    pub sun: Option<Sun>,
+impl Viewpoint {
+    pub const DEFAULT_APERTURE: f32 = 2.8;
 }
 
-/// The sun. Below the horizon it is night, and the moon lights the scene from the opposite side.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct Sun {
-    /// Compass bearing.
-    #[schemars(range(min = -720, max = 720))]
-    pub azimuth: f32,
-    /// Angle above the horizon.
-    #[schemars(range(min = -90, max = 90))]
-    pub elevation: f32,
-    /// In place of those two: where the real sun is then, as in `2024-06-21T18:30:00+02:00`.
-    pub at: Option<Date>,
-    /// Degrees east, for `at`. Absent: the terrain's.
-    #[schemars(range(min = -360, max = 360))]
-    pub lon: Option<f64>,
-    /// Degrees north, for `at`. Absent: the terrain's.
-    #[schemars(range(min = -90, max = 90))]
-    pub lat: Option<f64>,
+table! {
+    /// A named camera, for `--view` and the V key.
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+    pub struct NamedView {
+        /// What `--view` calls it.
+        pub name: String,
+        #[serde(flatten)]
+        pub viewpoint: Viewpoint => Flattened,
+        /// The sun in this view, if it differs from the scene's.
+        pub sun: Option<Sun> => Table,
+    }
+}
+
+table! {
+    /// The sun. Below the horizon it is night, and the moon lights the scene from the opposite side.
+    #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+    #[serde(default)]
+    pub struct Sun {
+        /// Compass bearing.
+        #[schemars(range(min = -720, max = 720))]
+        pub azimuth: f32 => Rebaked,
+        /// Angle above the horizon.
+        #[schemars(range(min = -90, max = 90))]
+        pub elevation: f32 => Rebaked,
+        /// In place of those two: where the real sun is then, as in `2024-06-21T18:30:00+02:00`.
+        pub at: Option<Date> => Rebaked,
+        /// Degrees east, for `at`. Absent: the terrain's.
+        #[schemars(range(min = -360, max = 360))]
+        pub lon: Option<f64> => Rebaked,
+        /// Degrees north, for `at`. Absent: the terrain's.
+        #[schemars(range(min = -90, max = 90))]
+        pub lat: Option<f64> => Rebaked,
+    }
 }
 
 impl Default for Sun {
@@ -136,27 +150,29 @@ impl Default for Sun {
     }
 }
 
-/// The sky and the air.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct Sky {
-    /// An equirectangular .hdr or .exr that lights the scene. Absent: the computed atmosphere.
-    pub hdr: Option<String>,
-    /// The share of the computed sky under high cloud. Absent: 0.35, none with `cumulus`, or overcast in rain.
-    #[schemars(range(min = 0, max = 1))]
-    pub clouds: Option<f32>,
-    /// The share of the sky under clouds that have volume and cast shadows.
-    #[schemars(range(min = 0, max = 1))]
-    pub cumulus: f32,
-    /// Elevation of their base. Absent: 1200 above the sea, or the lowest ground.
-    #[schemars(range(min = -1e5, max = 1e5))]
-    pub cloud_base: Option<f32>,
-    /// Thickness of the haze: 0 is none, 1 a fine day.
-    #[schemars(range(min = 0, max = 100))]
-    pub haze: f32,
-    /// Mist that lies in valleys and on water: 0.3 is a veil, and 1 a fog.
-    #[schemars(range(min = 0, max = 10))]
-    pub mist: f32,
+table! {
+    /// The sky and the air.
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+    #[serde(default)]
+    pub struct Sky {
+        /// An equirectangular .hdr or .exr that lights the scene. Absent: the computed atmosphere.
+        pub hdr: Option<String>,
+        /// The share of the computed sky under high cloud. Absent: 0.35, none with `cumulus`, or overcast in rain.
+        #[schemars(range(min = 0, max = 1))]
+        pub clouds: Option<f32> => Rebaked,
+        /// The share of the sky under clouds that have volume and cast shadows.
+        #[schemars(range(min = 0, max = 1))]
+        pub cumulus: f32 => Rebaked,
+        /// Elevation of their base. Absent: 1200 above the sea, or the lowest ground.
+        #[schemars(range(min = -1e5, max = 1e5))]
+        pub cloud_base: Option<f32> => Uniform,
+        /// Thickness of the haze: 0 is none, 1 a fine day.
+        #[schemars(range(min = 0, max = 100))]
+        pub haze: f32 => Uniform,
+        /// Mist that lies in valleys and on water: 0.3 is a veil, and 1 a fog.
+        #[schemars(range(min = 0, max = 10))]
+        pub mist: f32 => Rebaked,
+    }
 }
 
 impl Default for Sky {
@@ -165,42 +181,44 @@ impl Default for Sky {
     }
 }
 
-/// A model in the scene.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Prop {
-    /// What a camera that follows it, or a light on it, calls it.
-    pub name: Option<String>,
-    /// A .glb, .gltf or .obj file, or one of eyewall's own as "builtin:boat.obj".
-    pub model: String,
-    /// Puts the model's origin exactly here.
-    pub position: Option<Position>,
-    /// Where it stands on the ground, or floats if there is water.
-    pub at: Option<Place>,
-    /// One factor, or one each for x, y and z.
-    #[serde(default)]
-    pub scale: Scale,
-    /// The compass bearing that the model's -z points to; on a path, added to the direction of travel.
-    #[serde(default)]
-    #[schemars(range(min = -720, max = 720))]
-    pub heading: f32,
-    /// The model's up axis.
-    #[serde(default)]
-    pub up: UpAxis,
-    /// A loop that it travels.
-    #[serde(default)]
-    pub path: Line,
-    /// Metres a second along the path.
-    #[serde(default = "walking_pace")]
-    #[schemars(range(min = 0, max = 200))]
-    pub speed: f32,
-    /// Whether it shows in the water's reflection and refraction.
-    #[serde(default = "yes")]
-    pub mirrored: bool,
-    /// Whether a `[flow]` carries it away. Absent: if it begins afloat, and has no path.
-    pub drifts: Option<bool>,
-    /// Whether a `[flow]` has to go round it, as round a building. This changes the flow's figures.
-    #[serde(default)]
-    pub obstacle: bool,
+table! {
+    /// A model in the scene.
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+    pub struct Prop {
+        /// What a camera that follows it, or a light on it, calls it.
+        pub name: Option<String>,
+        /// A .glb, .gltf or .obj file, or one of eyewall's own as "builtin:boat.obj".
+        pub model: String,
+        /// Puts the model's origin exactly here.
+        pub position: Option<Position> => Staged,
+        /// Where it stands on the ground, or floats if there is water.
+        pub at: Option<Place> => Staged,
+        /// One factor, or one each for x, y and z.
+        #[serde(default)]
+        pub scale: Scale => Staged,
+        /// The compass bearing that the model's -z points to; on a path, added to the direction of travel.
+        #[serde(default)]
+        #[schemars(range(min = -720, max = 720))]
+        pub heading: f32 => Staged,
+        /// The model's up axis.
+        #[serde(default)]
+        pub up: UpAxis,
+        /// A loop that it travels.
+        #[serde(default)]
+        pub path: Line,
+        /// Metres a second along the path.
+        #[serde(default = "walking_pace")]
+        #[schemars(range(min = 0, max = 200))]
+        pub speed: f32 => Staged,
+        /// Whether it shows in the water's reflection and refraction.
+        #[serde(default = "yes")]
+        pub mirrored: bool => Uniform,
+        /// Whether a `[flow]` carries it away. Absent: if it begins afloat, and has no path.
+        pub drifts: Option<bool>,
+        /// Whether a `[flow]` has to go round it, as round a building. This changes the flow's figures.
+        #[serde(default)]
+        pub obstacle: bool,
+    }
 }
 
 fn walking_pace() -> f32 {
@@ -240,33 +258,42 @@ pub enum Style {
     Toon,
 }
 
-/// How the picture is made.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct Picture {
-    /// "toon" gives sky, terrain and props banded light and simple shapes.
-    pub style: Style,
-    /// Stops of brightness added to the automatic exposure.
-    #[schemars(range(min = -10, max = 10))]
-    pub exposure: f32,
-    /// Size of the reflection target as a share of the picture's. Absent: set by the quality.
-    #[schemars(range(min = 0.05, max = 1))]
-    pub reflection_scale: Option<f32>,
-    /// Size of the refraction target as a share of the picture's. Absent: set by the quality.
-    #[schemars(range(min = 0.05, max = 1))]
-    pub refraction_scale: Option<f32>,
-    /// White balance: light of so many kelvin looks white, so less gives a bluer picture. Absent: 6500.
-    #[schemars(range(min = 1500, max = 40_000))]
-    pub temperature: Option<f32>,
-    /// A .cube file that grades the finished sRGB picture.
-    pub lut: Option<String>,
-    /// A .wgsl file with your own last pass over the HDR picture.
-    pub post: Option<String>,
-    /// Colours the water by this, with a legend. "speed" and "arrival" need a `[flow]`.
-    pub map: Option<Map>,
-    /// The top of the map's scale, in metres, metres a second or simulated seconds. Absent: fitted to the scene.
-    #[schemars(range(min = 0.01, max = 1e9))]
-    pub map_max: Option<f32>,
+table! {
+    /// How the picture is made.
+    #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+    #[serde(default)]
+    pub struct Picture {
+        /// "toon" gives sky, terrain and props banded light and simple shapes.
+        pub style: Style => Rebaked,
+        /// Stops of brightness added to the automatic exposure.
+        #[schemars(range(min = -10, max = 10))]
+        pub exposure: f32 => Uniform,
+        /// Size of the reflection target as a share of the picture's. Absent: set by the quality.
+        #[schemars(range(min = 0.05, max = 1))]
+        pub reflection_scale: Option<f32> => Uniform,
+        /// Size of the refraction target as a share of the picture's. Absent: set by the quality.
+        #[schemars(range(min = 0.05, max = 1))]
+        pub refraction_scale: Option<f32> => Uniform,
+        /// White balance: light of so many kelvin looks white, so less gives a bluer picture. Absent: 6500.
+        #[schemars(range(min = 1500, max = 40_000))]
+        pub temperature: Option<f32> => Uniform,
+        /// A .cube file that grades the finished sRGB picture.
+        pub lut: Option<String>,
+        /// A .wgsl file with your own last pass over the HDR picture.
+        pub post: Option<String>,
+        /// Colours the water by this, with a legend. "speed" and "arrival" need a `[flow]`.
+        pub map: Option<Map> => Uniform,
+        /// The top of the map's scale, in metres, metres a second or simulated seconds. Absent: fitted to the scene.
+        #[schemars(range(min = 0.01, max = 1e9))]
+        pub map_max: Option<f32> => Uniform,
+        /// Adds a north arrow and a scale bar.
+        pub compass: bool => Uniform,
+    }
+}
+
+impl Picture {
+    /// The white balance that changes nothing.
+    pub const NEUTRAL_KELVIN: f32 = 6500.0;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -13,6 +13,7 @@ use crate::geo::Crs;
 const LONGEST_LABEL: usize = 1000;
 
 pub(super) fn check(keys: &Keys, timeline: &Timeline) -> Result<(), Fault> {
+    timeline.check(keys)?;
     if let Some(camera) = &keys.camera {
         viewpoint(keys, camera, "camera")?;
     }

@@ -3,6 +3,7 @@
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 
+use super::timing::table;
 use super::{Color, Place, Position};
 
 /// Moves one key over time. It holds its first value before its first time, and its last after.
@@ -35,24 +36,26 @@ pub enum Ease {
     Step,
 }
 
-/// Words over the picture.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Label {
-    /// Braces take `time` or a field of `info --json`, as in "{lakes.0.level:.1} m". "{{" is a brace.
-    pub text: String,
-    /// Labels in one corner stand under each other. Absent: "top-left", unless it has `at`.
-    pub corner: Option<Corner>,
-    /// What it is pinned to, in place of a corner. A place is on the ground or the water.
-    pub at: Option<Anchor>,
-    /// The first and last second at which it shows. Absent: always.
-    #[schemars(inner(range(min = -1e9, max = 1e9)))]
-    pub times: Option<[f64; 2]>,
-    /// The height of its letters, as a share of the picture's.
-    #[serde(default = "label_size")]
-    #[schemars(range(min = 0.005, max = 0.5))]
-    pub size: f32,
-    /// Of its letters. Absent: white.
-    pub color: Option<Color>,
+table! {
+    /// Words over the picture.
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+    pub struct Label {
+        /// Braces take `time` or a field of `info --json`, as in "{lakes.0.level:.1} m". "{{" is a brace.
+        pub text: String,
+        /// Labels in one corner stand under each other. Absent: "top-left", unless it has `at`.
+        pub corner: Option<Corner> => Uniform,
+        /// What it is pinned to, in place of a corner. A place is on the ground or the water.
+        pub at: Option<Anchor> => Uniform,
+        /// The first and last second at which it shows. Absent: always.
+        #[schemars(inner(range(min = -1e9, max = 1e9)))]
+        pub times: Option<[f64; 2]> => Uniform,
+        /// The height of its letters, as a share of the picture's.
+        #[serde(default = "label_size")]
+        #[schemars(range(min = 0.005, max = 0.5))]
+        pub size: f32 => Uniform,
+        /// Of its letters. Absent: white.
+        pub color: Option<Color> => Uniform,
+    }
 }
 
 fn label_size() -> f32 {
@@ -76,28 +79,34 @@ pub enum Anchor {
     Place(Place),
 }
 
-/// A lamp.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Light {
-    /// Where it is; on a prop, metres to its right, above it and behind it. Absent: the prop's origin.
-    pub position: Option<Position>,
-    /// The `name` or index of the prop that carries it.
-    pub on: Option<PropName>,
-    /// Absent: a warm white.
-    pub color: Option<Color>,
-    /// All of its light: 800 is a household bulb, and 20,000 a floodlight.
-    #[serde(default = "lumens")]
-    #[schemars(range(min = 0, max = 1e8))]
-    pub lumens: f32,
-    /// Degrees across its beam. Absent: it shines all round.
-    #[schemars(range(min = 1, max = 360))]
-    pub cone: Option<f32>,
-    /// What its beam points at; on a prop, an offset too. Absent: straight down.
-    pub look_at: Option<Position>,
-    /// Of its glowing bulb, in metres. 0 shows none.
-    #[serde(default = "bulb_radius")]
-    #[schemars(range(min = 0, max = 100))]
-    pub radius: f32,
+table! {
+    /// A lamp.
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+    pub struct Light {
+        /// Where it is; on a prop, metres to its right, above it and behind it. Absent: the prop's origin.
+        pub position: Option<Position> => Uniform,
+        /// The `name` or index of the prop that carries it.
+        pub on: Option<PropName>,
+        /// Absent: a warm white.
+        pub color: Option<Color> => Uniform,
+        /// All of its light: 800 is a household bulb, and 20,000 a floodlight.
+        #[serde(default = "lumens")]
+        #[schemars(range(min = 0, max = 1e8))]
+        pub lumens: f32 => Uniform,
+        /// Degrees across its beam. Absent: it shines all round.
+        #[schemars(range(min = 1, max = 360))]
+        pub cone: Option<f32> => Uniform,
+        /// What its beam points at; on a prop, an offset too. Absent: straight down.
+        pub look_at: Option<Position> => Uniform,
+        /// Of its glowing bulb, in metres. 0 shows none.
+        #[serde(default = "bulb_radius")]
+        #[schemars(range(min = 0, max = 100))]
+        pub radius: f32 => Uniform,
+    }
+}
+
+impl Light {
+    pub const DEFAULT_COLOR: Color = Color([0xff, 0xe2, 0xbd]);
 }
 
 fn lumens() -> f32 {

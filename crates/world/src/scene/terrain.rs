@@ -4,63 +4,66 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Paths;
+use super::timing::table;
 use crate::import::RasterOptions;
 pub use crate::import::{ByteOrder, CellSize, Encoding};
 
-/// The ground, from an elevation file or from noise.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct Terrain {
-    /// An elevation file, such as a .tif, .hgt, .asc, .xyz, .png or .r16; or tiles, in a list, a folder or an archive.
-    pub heightmap: Option<Paths>,
-    /// West, south, east and north, in the file's own coordinates: keeps the samples whose centres lie inside.
-    #[schemars(inner(range(min = -1e9, max = 1e9)))]
-    pub crop: Option<[f64; 4]>,
-    /// The coordinate system of a file that does not say: "EPSG:2056", a PROJ string or well-known text.
-    pub crs: Option<String>,
-    /// A stored value that means no data, besides what the file declares.
-    pub nodata: Option<f64>,
-    /// What becomes of samples with no data: never wet, ground from their neighbours, or ground at an elevation.
-    pub voids: Voids,
-    /// Metres = stored value * `height_scale` + `height_offset`. Absent: the file's own.
-    #[schemars(range(min = -1e6, max = 1e6))]
-    pub height_scale: Option<f64>,
-    /// Metres at a stored value of 0. Absent: the file's own.
-    #[schemars(range(min = -1e6, max = 1e6))]
-    pub height_offset: Option<f64>,
-    pub noise: Option<Noise>,
-    /// Metres between samples, as one number or [dx, dz]; for files that do not say, or to override them.
-    pub cell_size: Option<CellSize>,
-    /// Metres at zero and at full scale (255, 65535, or 1.0 for floats).
-    #[schemars(inner(range(min = -1e5, max = 1e5)))]
-    pub height_range: Option<[f64; 2]>,
-    /// For heights packed into colour.
-    pub encoding: Option<Encoding>,
-    /// Columns and rows of a headerless file that is not square.
-    #[schemars(inner(range(min = 2, max = 16_385)))]
-    pub raw_size: Option<[u32; 2]>,
-    /// Of a headerless file. Absent: little.
-    pub byte_order: Option<ByteOrder>,
-    /// A photo, or a list, a folder or an archive of them: placed by its own georeference if it and the terrain have one, and otherwise stretched over the terrain.
-    pub drape: Option<Paths>,
-    /// Whether generated land or sea carries on from the data's edge to the horizon. Without it, the terrain is a cut block.
-    pub surround: bool,
-    /// Whether rocks, grass and trees are scattered on the ground.
-    pub scatter: bool,
-    /// What the land is clothed in; "clay" is a plain, matt model. Absent: chosen from where it is and how high.
-    pub cover: Option<Cover>,
-    /// Stretches the picture upward. Every key and figure stays in true metres.
-    #[schemars(range(min = 0.1, max = 100))]
-    pub exaggeration: f32,
-    /// How wooded the land is, from open meadow to unbroken forest.
-    #[schemars(range(min = 0, max = 1))]
-    pub forest: f32,
-    /// The elevation at which forest ends. Absent: set from the terrain's latitude and heights.
-    #[schemars(range(min = -1e5, max = 1e5))]
-    pub tree_line: Option<f32>,
-    /// The elevation at which snow begins. Absent: set from the terrain's latitude and heights.
-    #[schemars(range(min = -1e5, max = 1e5))]
-    pub snow_line: Option<f32>,
+table! {
+    /// The ground, from an elevation file or from noise.
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+    #[serde(default)]
+    pub struct Terrain {
+        /// An elevation file, such as a .tif, .hgt, .asc, .xyz, .png or .r16; or tiles, in a list, a folder or an archive.
+        pub heightmap: Option<Paths>,
+        /// West, south, east and north, in the file's own coordinates: keeps the samples whose centres lie inside.
+        #[schemars(inner(range(min = -1e9, max = 1e9)))]
+        pub crop: Option<[f64; 4]>,
+        /// The coordinate system of a file that does not say: "EPSG:2056", a PROJ string or well-known text.
+        pub crs: Option<String>,
+        /// A stored value that means no data, besides what the file declares.
+        pub nodata: Option<f64>,
+        /// What becomes of samples with no data: never wet, ground from their neighbours, or ground at an elevation.
+        pub voids: Voids,
+        /// Metres = stored value * `height_scale` + `height_offset`. Absent: the file's own.
+        #[schemars(range(min = -1e6, max = 1e6))]
+        pub height_scale: Option<f64>,
+        /// Metres at a stored value of 0. Absent: the file's own.
+        #[schemars(range(min = -1e6, max = 1e6))]
+        pub height_offset: Option<f64>,
+        pub noise: Option<Noise>,
+        /// Metres between samples, as one number or [dx, dz]; for files that do not say, or to override them.
+        pub cell_size: Option<CellSize>,
+        /// Metres at zero and at full scale (255, 65535, or 1.0 for floats).
+        #[schemars(inner(range(min = -1e5, max = 1e5)))]
+        pub height_range: Option<[f64; 2]>,
+        /// For heights packed into colour.
+        pub encoding: Option<Encoding>,
+        /// Columns and rows of a headerless file that is not square.
+        #[schemars(inner(range(min = 2, max = 16_385)))]
+        pub raw_size: Option<[u32; 2]>,
+        /// Of a headerless file. Absent: little.
+        pub byte_order: Option<ByteOrder>,
+        /// A photo, or a list, a folder or an archive of them: placed by its own georeference if it and the terrain have one, and otherwise stretched over the terrain.
+        pub drape: Option<Paths>,
+        /// Whether generated land or sea carries on from the data's edge to the horizon. Without it, the terrain is a cut block.
+        pub surround: bool,
+        /// Whether rocks, grass and trees are scattered on the ground.
+        pub scatter: bool => Rebaked,
+        /// What the land is clothed in; "clay" is a plain, matt model. Absent: chosen from where it is and how high.
+        pub cover: Option<Cover> => Rebaked,
+        /// Stretches the picture upward. Every key and figure stays in true metres.
+        #[schemars(range(min = 0.1, max = 100))]
+        pub exaggeration: f32,
+        /// How wooded the land is, from open meadow to unbroken forest.
+        #[schemars(range(min = 0, max = 1))]
+        pub forest: f32 => Rebaked,
+        /// The elevation at which forest ends. Absent: set from the terrain's latitude and heights.
+        #[schemars(range(min = -1e5, max = 1e5))]
+        pub tree_line: Option<f32> => Rebaked,
+        /// The elevation at which snow begins. Absent: set from the terrain's latitude and heights.
+        #[schemars(range(min = -1e5, max = 1e5))]
+        pub snow_line: Option<f32> => Rebaked,
+    }
 }
 
 impl Terrain {

@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 use std::iter::Sum;
 use std::ops::Mul;
 
-use serde::Serialize;
-use serde::de::{DeserializeOwned, IntoDeserializer};
+use serde::de::IntoDeserializer;
 use serde_json::Value;
 use toml_edit::DocumentMut;
 
@@ -185,39 +184,23 @@ impl Timeline {
         Self(self.0.iter().map(|(key, curve)| (key.clone(), curve.held(time))).collect())
     }
 
-    /// Gives every key that is on a track its value at `time`.
-    pub fn apply(&self, keys: &mut Keys, time: f64) {
-        for (key, curve) in &self.0 {
-            let (path, value) = (Vec::from_iter(key.split('.')), curve.value(time));
-            let index = path.get(1).and_then(|part| part.parse().ok()).unwrap_or(0_usize);
-            // Only the table that holds it goes through JSON, since a scene may have thousands.
-            match path[0] {
-                "camera" => patch(&mut keys.camera, &path[1..], value),
-                "sun" => patch(&mut keys.sun, &path[1..], value),
-                "sky" => patch(&mut keys.sky, &path[1..], value),
-                "wind" => patch(&mut keys.wind, &path[1..], value),
-                "ocean" => patch(&mut keys.ocean, &path[1..], value),
-                "rain" => patch(&mut keys.rain, &path[1..], value),
-                "storm" => patch(&mut keys.storm, &path[1..], value),
-                "picture" => patch(&mut keys.picture, &path[1..], value),
-                "view" => patch(&mut keys.view[index], &path[2..], value),
-                "lake" => patch(&mut keys.lake[index], &path[2..], value),
-                "prop" => patch(&mut keys.prop[index], &path[2..], value),
-                "light" => patch(&mut keys.light[index], &path[2..], value),
-                "label" => patch(&mut keys.label[index], &path[2..], value),
-                _ => patch(keys, &path, value),
+    /// Refuses a track that cannot reach its key among these.
+    pub(super) fn check(&self, keys: &Keys) -> Result<(), Fault> {
+        let mut moved = keys.clone();
+        for (index, track) in keys.track.iter().enumerate() {
+            if let Some(Err(key)) = self.0.get(track.key.trim()).map(|it| it.apply(&mut moved, 0.0))
+            {
+                let message = format!("the scene has no `{key}` for this track to move");
+                return Err(Fault { key: format!("track.{index}.key"), message });
             }
         }
+        Ok(())
     }
-}
 
-/// The key and the value have been checked, so nothing here fails.
-fn patch<T: Serialize + DeserializeOwned>(table: &mut T, path: &[&str], value: Value) {
-    let mut json = serde_json::json!(table);
-    if let Some(old) = json.pointer_mut(&format!("/{}", path.join("/"))) {
-        *old = value;
-    }
-    if let Ok(patched) = serde_json::from_value(json) {
-        *table = patched;
+    /// Gives every key that is on a track its value at `time`. `keys` are those that were checked.
+    pub fn apply(&self, keys: &mut Keys, time: f64) {
+        for curve in self.0.values() {
+            curve.apply(keys, time).expect("each track was checked against these keys");
+        }
     }
 }

@@ -26,6 +26,18 @@ fn each_ease_holds_beyond_its_ends() {
 fn every_kind_of_value_moves_as_if_it_were_set() {
     for (key, values, halfway) in [
         ("rain.rate", "[0, 30]", "rain.rate = 15"),
+        ("ocean.level", "[0, 3]", "ocean.level = 1.5"),
+        (
+            "storm.center",
+            "[{ lon = 8, lat = 46 }, { lat = 48, lon = 9 }]",
+            "storm.center = { lon = 8.5, lat = 47 }",
+        ),
+        ("storm.center", "[{ map = [0, 2] }, { map = [2, 8] }]", "storm.center = { map = [1, 5] }"),
+        (
+            "camera.position",
+            "[{ lon = 8, lat = 46, elevation = 0 }, { lon = 9, lat = 48, elevation = 6 }]",
+            "camera.position = { lon = 8.5, lat = 47, elevation = 3 }",
+        ),
         ("storm.seed", "[1, 6]", "storm.seed = 4"),
         ("ocean.color", "['#000000', '#20A0ff']", "ocean.color = '#105080'"),
         ("camera.position", "[[0, 0, 0], [2, 4.5, -6]]", "camera.position = [1, 2.25, -3]"),

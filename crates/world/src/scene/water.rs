@@ -3,32 +3,35 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::timing::table;
 use super::{Line, Lines, Place, Style};
 use crate::math::linear_from_srgb;
 
-/// How a body of water looks.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct WaterLook {
-    /// "toon" draws it flat, under a web of white lines.
-    pub style: Style,
-    /// The colour of deep water, as "#rrggbb". Absent: sea blue for the ocean, green-blue inland.
-    pub color: Option<Color>,
-    /// Metres that one can see down into it: 0.3 for a muddy pond, 30 for a lagoon. Absent: 18 for the ocean, 6 inland.
-    #[schemars(range(min = 0.01, max = 1000))]
-    pub clarity: Option<f32>,
-    /// Amount of foam: 0 is none, 1 natural.
-    #[schemars(range(min = 0, max = 4))]
-    pub foam: f32,
-    /// Strength of the waves: 0 is flat, 1 what the wind raises.
-    #[schemars(range(min = 0, max = 4))]
-    pub waves: f32,
-    /// Toon style: metres from one crest of the swell to the next.
-    #[schemars(range(min = 1, max = 1000))]
-    pub swell_scale: f32,
-    /// Toon style: metres that the ocean's swell rises.
-    #[schemars(range(min = 0, max = 20))]
-    pub swell_strength: f32,
+table! {
+    /// How a body of water looks.
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+    #[serde(default)]
+    pub struct WaterLook {
+        /// "toon" draws it flat, under a web of white lines.
+        pub style: Style => Uniform,
+        /// The colour of deep water, as "#rrggbb". Absent: sea blue for the ocean, green-blue inland.
+        pub color: Option<Color> => Uniform,
+        /// Metres that one can see down into it: 0.3 for a muddy pond, 30 for a lagoon. Absent: 18 for the ocean, 6 inland.
+        #[schemars(range(min = 0.01, max = 1000))]
+        pub clarity: Option<f32> => Uniform,
+        /// Amount of foam: 0 is none, 1 natural.
+        #[schemars(range(min = 0, max = 4))]
+        pub foam: f32 => Uniform,
+        /// Strength of the waves: 0 is flat, 1 what the wind raises.
+        #[schemars(range(min = 0, max = 4))]
+        pub waves: f32 => Uniform,
+        /// Toon style: metres from one crest of the swell to the next.
+        #[schemars(range(min = 1, max = 1000))]
+        pub swell_scale: f32 => Uniform,
+        /// Toon style: metres that the ocean's swell rises.
+        #[schemars(range(min = 0, max = 20))]
+        pub swell_strength: f32 => Uniform,
+    }
 }
 
 impl Default for WaterLook {
@@ -45,45 +48,47 @@ impl Default for WaterLook {
     }
 }
 
-/// A lake, filled from a seed up to a level.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Lake {
-    /// What `info` and exported meshes call it.
-    pub name: Option<String>,
-    /// The seed. Absent: the lowest point.
-    pub at: Option<Place>,
-    /// The seed in the elevation file's own coordinates, as `at = { map = [e, n] }` gives it.
-    #[schemars(inner(range(min = -1e9, max = 1e9)))]
-    pub map_at: Option<[f64; 2]>,
-    /// Elevation of the surface; "spill" is as high as it can be without running out.
-    pub level: Level,
-    /// The depth at which the shore alpha reaches 1.
-    #[serde(default = "fade_depth")]
-    #[schemars(range(min = 1e-3, max = 1e4))]
-    pub fade_depth: f32,
-    /// Lines that the fill does not cross.
-    #[serde(default)]
-    pub dams: Lines,
-    /// A ring inside which a basin is dug, and which the lake then fills.
-    pub outline: Option<Line>,
-    /// Of the basin inside `outline` (absent: 4); or, with no outline, beneath a lake that the file stores as a flat surface.
-    #[schemars(range(min = 0.01, max = 1e4))]
-    pub depth: Option<f32>,
-    /// What is built along `dams`.
-    #[serde(default)]
-    pub dam_style: DamStyle,
-    /// Elevation of the dams' top, which moving water can run over. Absent: they are drawn a little above the highest level, and hold any.
-    #[schemars(range(min = -1e5, max = 1e5))]
-    pub crest: Option<f64>,
-    /// Width and length of a box around the seed that bounds the fill.
-    #[schemars(inner(range(min = 1e-3, max = 1e8)))]
-    pub extent: Option<[f64; 2]>,
-    /// Alpha error allowed when merging cells; more gives a coarser mesh.
-    #[serde(default = "tolerance")]
-    #[schemars(range(min = 0, max = 1))]
-    pub tolerance: f32,
-    #[serde(flatten)]
-    pub look: WaterLook,
+table! {
+    /// A lake, filled from a seed up to a level.
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+    pub struct Lake {
+        /// What `info` and exported meshes call it.
+        pub name: Option<String>,
+        /// The seed. Absent: the lowest point.
+        pub at: Option<Place>,
+        /// The seed in the elevation file's own coordinates, as `at = { map = [e, n] }` gives it.
+        #[schemars(inner(range(min = -1e9, max = 1e9)))]
+        pub map_at: Option<[f64; 2]>,
+        /// Elevation of the surface; "spill" is as high as it can be without running out.
+        pub level: Level => Staged,
+        /// The depth at which the shore alpha reaches 1.
+        #[serde(default = "fade_depth")]
+        #[schemars(range(min = 1e-3, max = 1e4))]
+        pub fade_depth: f32,
+        /// Lines that the fill does not cross.
+        #[serde(default)]
+        pub dams: Lines,
+        /// A ring inside which a basin is dug, and which the lake then fills.
+        pub outline: Option<Line>,
+        /// Of the basin inside `outline` (absent: 4); or, with no outline, beneath a lake that the file stores as a flat surface.
+        #[schemars(range(min = 0.01, max = 1e4))]
+        pub depth: Option<f32>,
+        /// What is built along `dams`.
+        #[serde(default)]
+        pub dam_style: DamStyle,
+        /// Elevation of the dams' top, which moving water can run over. Absent: they are drawn a little above the highest level, and hold any.
+        #[schemars(range(min = -1e5, max = 1e5))]
+        pub crest: Option<f64>,
+        /// Width and length of a box around the seed that bounds the fill.
+        #[schemars(inner(range(min = 1e-3, max = 1e8)))]
+        pub extent: Option<[f64; 2]>,
+        /// Alpha error allowed when merging cells; more gives a coarser mesh.
+        #[serde(default = "tolerance")]
+        #[schemars(range(min = 0, max = 1))]
+        pub tolerance: f32,
+        #[serde(flatten)]
+        pub look: WaterLook => Flattened,
+    }
 }
 
 impl Lake {
@@ -134,39 +139,43 @@ pub fn tolerance() -> f32 {
     0.05
 }
 
-/// The sea, which fills from the terrain's edge and needs no terrain.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Ocean {
-    /// Elevation of the mean surface.
-    #[serde(default)]
-    #[schemars(range(min = -1e5, max = 1e5))]
-    pub level: f64,
-    /// Significant height of the wind's waves: the mean of the highest third. Absent: what the Beaufort scale gives for the wind.
-    #[schemars(range(min = 0, max = 30))]
-    pub wave_height: Option<f32>,
-    /// Seconds between the largest of them. Absent: what is usual for their height.
-    #[schemars(range(min = 1, max = 25))]
-    pub period: Option<f32>,
-    #[serde(default)]
-    #[schemars(length(max = 4))]
-    pub swell: Vec<Swell>,
-    #[serde(flatten)]
-    pub look: WaterLook,
+table! {
+    /// The sea, which fills from the terrain's edge and needs no terrain.
+    #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+    pub struct Ocean {
+        /// Elevation of the mean surface.
+        #[serde(default)]
+        #[schemars(range(min = -1e5, max = 1e5))]
+        pub level: f64 => Staged,
+        /// Significant height of the wind's waves: the mean of the highest third. Absent: what the Beaufort scale gives for the wind.
+        #[schemars(range(min = 0, max = 30))]
+        pub wave_height: Option<f32> => Uniform,
+        /// Seconds between the largest of them. Absent: what is usual for their height.
+        #[schemars(range(min = 1, max = 25))]
+        pub period: Option<f32> => Uniform,
+        #[serde(default)]
+        #[schemars(length(max = 4))]
+        pub swell: Vec<Swell> => Table,
+        #[serde(flatten)]
+        pub look: WaterLook => Flattened,
+    }
 }
 
-/// Long waves from a far storm, added to the wind's.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct Swell {
-    /// Its significant height.
-    #[schemars(range(min = 0, max = 20))]
-    pub height: f32,
-    /// Seconds from one crest to the next.
-    #[schemars(range(min = 2, max = 25))]
-    pub period: f32,
-    /// The compass bearing that it comes from.
-    #[schemars(range(min = -720, max = 720))]
-    pub from: f32,
+table! {
+    /// Long waves from a far storm, added to the wind's.
+    #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+    #[serde(default)]
+    pub struct Swell {
+        /// Its significant height.
+        #[schemars(range(min = 0, max = 20))]
+        pub height: f32 => Uniform,
+        /// Seconds from one crest to the next.
+        #[schemars(range(min = 2, max = 25))]
+        pub period: f32 => Uniform,
+        /// The compass bearing that it comes from.
+        #[schemars(range(min = -720, max = 720))]
+        pub from: f32 => Uniform,
+    }
 }
 
 impl Default for Swell {
@@ -175,19 +184,21 @@ impl Default for Swell {
     }
 }
 
-/// A river that follows the ground and cuts its own bed.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct River {
-    /// What exported meshes call it.
-    pub name: Option<String>,
-    /// Its course, from the source down.
-    pub path: Line,
-    /// Metres from bank to bank.
-    #[serde(default = "river_width")]
-    #[schemars(range(min = 0.1, max = 5000))]
-    pub width: f32,
-    #[serde(flatten)]
-    pub look: WaterLook,
+table! {
+    /// A river that follows the ground and cuts its own bed.
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+    pub struct River {
+        /// What exported meshes call it.
+        pub name: Option<String>,
+        /// Its course, from the source down.
+        pub path: Line,
+        /// Metres from bank to bank.
+        #[serde(default = "river_width")]
+        #[schemars(range(min = 0.1, max = 5000))]
+        pub width: f32,
+        #[serde(flatten)]
+        pub look: WaterLook => Flattened,
+    }
 }
 
 fn river_width() -> f32 {

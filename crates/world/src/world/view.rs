@@ -8,8 +8,6 @@ use crate::camera::{Camera, Lens};
 use crate::diagnostic::{Error, Result, suggest};
 use crate::scene::{Position, PropName, Sun, Viewpoint};
 
-const DEFAULT_APERTURE: f32 = 2.8;
-
 /// What a view gives a shot.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Outlook {
@@ -92,7 +90,7 @@ impl Moment<'_> {
         let Viewpoint { focus, aperture, .. } = keys.viewpoint;
         let lens = focus.map_or_else(Lens::default, |focus| Lens {
             dioptres: 1.0 / focus,
-            opening: 1.0 / aperture.unwrap_or(DEFAULT_APERTURE),
+            opening: 1.0 / aperture.unwrap_or(Viewpoint::DEFAULT_APERTURE),
         });
         let sun = SunAngles::new(&keys.sun, self.world.survey.as_deref());
         Ok(Outlook { camera: self.camera(keys)?, sun, lens })

@@ -8,10 +8,9 @@ use crate::graph::{Graph, Texture};
 use crate::passes::Stage;
 use crate::passes::lighting::illumination::Lighting;
 use crate::passes::lighting::lamps::{ALL_ROUND, Lamp, Mounted};
-use crate::scene::Color;
+use crate::scene::Light;
 use crate::world::PlacedLight;
 
-const WARM_WHITE: Color = Color([0xff, 0xe2, 0xbd]);
 /// The radiant intensity of a candela, before the gain in `lib/lamps.wgsl`. Night is drawn far
 /// brighter than it is, as the adapted eye remembers it, and lamps are brightened with it.
 const INTENSITY_PER_CANDELA: f32 = 0.006;
@@ -23,7 +22,7 @@ pub(crate) fn lamp(light: &PlacedLight, floater: i32) -> Mounted {
     let cone = light.keys.cone.filter(|&degrees| degrees < 360.0);
     let cosine = cone.map(|degrees| (degrees.to_radians() / 2.0).cos());
     let solid_angle = cosine.map_or(4.0 * PI, |cosine| TAU * (1.0 - cosine) * BEAM_FILL);
-    let color = light.keys.color.unwrap_or(WARM_WHITE).linear().max(Vec3::splat(1e-4));
+    let color = light.keys.color.unwrap_or(Light::DEFAULT_COLOR).linear().max(Vec3::splat(1e-4));
     let origin = light.mount.map_or(light.position, |mount| mount.origin);
     let lamp = Lamp {
         position: (light.position - origin).as_vec3(),

@@ -1,7 +1,8 @@
-//! A label or a legend as a small picture: words on a dark plate, painted at the size that they are seen.
+//! A label, a legend or a compass as a small picture: words on a dark plate, painted at the size that they are seen.
 
 use glam::{UVec2, Vec2, Vec3, Vec4};
 
+use crate::camera::ScaleBar;
 use crate::import::Lut;
 use crate::lettering::Lettering;
 use crate::passes::post::map::{MARKS, Scale, color_at};
@@ -16,6 +17,8 @@ const ROUNDING: f32 = 0.22;
 const STEM: f32 = 1.5;
 const PIN_RADIUS: f32 = 0.15;
 const BAR: Vec2 = Vec2::new(13.0, 0.7);
+const COMPASS_SIDE: f32 = 3.7;
+pub(super) const LONGEST_SCALE_BAR: f32 = 8.0;
 
 /// All that a card is painted from.
 #[derive(PartialEq)]
@@ -36,6 +39,12 @@ pub(super) enum Face {
     },
     /// Its colours are graded as the water's are.
     Legend(Scale, Option<Shared<Lut>>),
+    Compass {
+        /// A unit vector on the picture, with y down.
+        north: Vec2,
+        /// With where in the picture it is true.
+        scale: Option<(ScaleBar, &'static str)>,
+    },
 }
 
 pub(super) struct Canvas {
@@ -70,6 +79,14 @@ impl Canvas {
         });
     }
 
+    fn triangle(&mut self, [a, b, c]: [Vec2; 3], color: Vec4) {
+        let turn = (b - a).perp_dot(c - a).signum();
+        self.paint([a.min(b).min(c) - 1.0, a.max(b).max(c) + 1.0], |at| {
+            let inside = |from: Vec2, to: Vec2| (to - from).normalize().perp_dot(at - from) * turn;
+            color * (0.5 + inside(a, b).min(inside(b, c)).min(inside(c, a))).clamp(0.0, 1.0)
+        });
+    }
+
     fn write(&mut self, words: &Lettering, corner: Vec2, color: Vec3) {
         let corner = corner.round().max(Vec2::ZERO);
         self.paint([corner, corner + words.size.as_vec2()], |at| {
@@ -89,6 +106,7 @@ impl Card {
         match &self.face {
             Face::Words { text, color, is_pinned } => self.words(text, *color, *is_pinned),
             Face::Legend(scale, lut) => self.legend(scale, lut.as_deref()),
+            Face::Compass { north, scale } => self.compass(*north, scale.as_ref()),
         }
     }
 
@@ -110,6 +128,40 @@ impl Card {
         }
         canvas.rounded_box([Vec2::ZERO, plate], ROUNDING * height, PLATE);
         canvas.write(&words, padding, color);
+        canvas
+    }
+
+    fn compass(&self, north: Vec2, scale: Option<&(ScaleBar, &str)>) -> Canvas {
+        let (height, side) = (self.height, (COMPASS_SIDE * self.height).round());
+        let beside = scale.map_or(0.0, |_| (LONGEST_SCALE_BAR + 0.8) * height);
+        let size = Vec2::new(side + beside, side).ceil();
+        let mut canvas = Canvas::new(size, self.room);
+        canvas.rounded_box([Vec2::ZERO, size], ROUNDING * height * 1.3, PLATE);
+        let mut centred = |text: &str, share: f32, middle: Vec2| {
+            let words = Lettering::of(text, share * height, self.room);
+            canvas.write(&words, middle - words.size.as_vec2() / 2.0, Vec3::ONE);
+        };
+        let along =
+            |ahead: f32, right: f32| side / 2.0 + (north * ahead + north.perp() * right) * height;
+        centred("N", 0.95, along(1.15, 0.0));
+        if let Some((bar, place)) = scale {
+            let middle = Vec2::new(side + LONGEST_SCALE_BAR * height / 2.0, 0.56 * side).round();
+            centred(&bar.caption, 1.0, middle - Vec2::Y * 0.95 * height);
+            centred(place, 0.75, middle + Vec2::Y * 0.8 * height);
+            let (half, stroke) = (Vec2::X * bar.length / 2.0, (0.09 * height).round().max(1.0));
+            let ([left, right], tick) =
+                ([middle - half, middle + half], Vec2::new(stroke, -0.4 * height));
+            for [a, b] in [
+                [left, right + Vec2::Y * stroke],
+                [left, left + tick],
+                [right, right + tick * Vec2::new(-1.0, 1.0)],
+            ] {
+                canvas.rounded_box([a.min(b), a.max(b)], 0.0, Vec4::ONE);
+            }
+        }
+        for (right, color) in [(-0.5, Vec4::ONE), (0.5, Vec4::splat(0.55))] {
+            canvas.triangle([along(0.65, 0.0), along(-1.3, right), along(-0.85, 0.0)], color);
+        }
         canvas
     }
 

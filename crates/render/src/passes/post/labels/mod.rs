@@ -1,19 +1,20 @@
-//! Labels and the map's legend, laid over the finished picture at its own resolution.
+//! Labels, the map's legend and the compass, laid over the finished picture at its own resolution.
 
 mod card;
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use card::{Card, Face};
+use card::{Card, Face, LONGEST_SCALE_BAR};
 use glam::{Vec2, Vec3, Vec3Swizzles, Vec4Swizzles};
 
-use crate::camera::View;
+use crate::camera::{Camera, ScaleBar, View};
 use crate::gpu::uniform::uniform;
 use crate::graph::{Bake, Graph, Texture, TextureShape};
 use crate::passes::post::map::Scale;
 use crate::scene::Corner;
 use crate::shot::Shot;
-use crate::world::Moment;
+use crate::world::{Moment, bearing_of_north};
 
 // Shares of the picture's height.
 const MARGIN: f32 = 0.035;
@@ -30,8 +31,15 @@ uniform! {
     }
 }
 
-/// By the label's index; the legend has none.
-pub(crate) type State = BTreeMap<Option<usize>, Bake<Card, Texture>>;
+pub(crate) type State = BTreeMap<CardId, Bake<Card, Texture>>;
+
+/// In the order in which they stand in a corner, from the top.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum CardId {
+    Label(usize),
+    Legend,
+    Compass,
+}
 
 enum Spot {
     Corner(Corner),
@@ -51,10 +59,10 @@ pub(crate) fn draw(
     state.retain(|known, _| cards.iter().any(|(index, ..)| index == known));
     // A lower corner fills upward, and still reads from the top. Pins lie under both.
     let is_low = |corner| matches!(corner, Corner::BottomLeft | Corner::BottomRight);
-    cards.sort_by_key(|(index, _, spot)| match *spot {
-        Spot::Pin(_) => (0, 0),
-        Spot::Corner(corner) if is_low(corner) => (1, index.map_or(i64::MIN, |it| -(it as i64))),
-        Spot::Corner(_) => (2, 0),
+    cards.sort_by_key(|&(id, _, ref spot)| match *spot {
+        Spot::Pin(_) => (0, None),
+        Spot::Corner(corner) if is_low(corner) => (1, Some(Reverse(id))),
+        Spot::Corner(_) => (2, None),
     });
 
     let (margin, mut filled) = ((MARGIN * size.y).round(), [0.0; 4]);
@@ -85,7 +93,7 @@ pub(crate) fn draw(
     }
 }
 
-fn cards(moment: &Moment, shot: &Shot) -> Vec<(Option<usize>, Card, Spot)> {
+fn cards(moment: &Moment, shot: &Shot) -> Vec<(CardId, Card, Spot)> {
     let (world, size) = (moment.world, shot.size.as_vec2());
     let view = View::main(&shot.camera, shot.size, size.x / size.y)
         .exaggerated(moment.keys.exaggeration());
@@ -112,14 +120,56 @@ fn cards(moment: &Moment, shot: &Shot) -> Vec<(Option<usize>, Card, Spot)> {
         let color =
             keys.color.map_or(Vec3::ONE, |color| Vec3::from(color.0.map(f32::from)) / 255.0);
         Some((
-            Some(index),
+            CardId::Label(index),
             card(Face::Words { text, color, is_pinned: keys.at.is_some() }, keys.size),
             spot,
         ))
     });
     let legend = moment.keys.picture.map.filter(|_| world.survey.is_some()).map(|map| {
         let face = Face::Legend(Scale::of(moment, map), world.lut.clone());
-        (None, card(face, LEGEND_LETTERS), Spot::Corner(Corner::BottomRight))
+        (CardId::Legend, card(face, LEGEND_LETTERS), Spot::Corner(Corner::BottomRight))
     });
-    labels.chain(legend).collect()
+    let compass = moment.keys.picture.compass.then(|| {
+        let longest = LONGEST_SCALE_BAR * (LEGEND_LETTERS * size.y).max(LEAST_PIXELS);
+        let face = compass(moment, &shot.camera, &view, longest);
+        (CardId::Compass, card(face, LEGEND_LETTERS), Spot::Corner(Corner::BottomLeft))
+    });
+    labels.chain(legend).chain(compass).collect()
+}
+
+/// In perspective a scale is true at one distance only: that of the ground or the water in the
+/// middle of the picture or, if that is sky, near its foot.
+fn compass(moment: &Moment, camera: &Camera, view: &View, longest: f32) -> Face {
+    let turn = camera.yaw - bearing_of_north(moment.world.survey.as_deref()).to_radians();
+    let scale =
+        [(0.0, "at the centre"), (-0.8, "in the foreground")].into_iter().find_map(|(y, place)| {
+            let point = moment.pick(camera.position, view.ray(Vec2::Y * y))?.0.as_vec3();
+            let across =
+                Vec3::new(camera.yaw.cos(), 0.0, camera.yaw.sin()) * 0.1 * point.distance(view.eye);
+            let pixels = view.pixel_of(point)?.distance(view.pixel_of(point + across)?);
+            (pixels > 0.0).then(|| (ScaleBar::fitting(across.length() / pixels, longest), place))
+        });
+    Face::Compass { north: -Vec2::new(turn.sin(), turn.cos()), scale }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scene::Scene;
+    use crate::world::World;
+
+    #[test]
+    fn the_compass_points_north_and_its_bar_is_as_long_as_it_says() {
+        // Facing east, with 200 m across the picture where its middle meets the sea.
+        let camera = "camera = { position = [-60, 80, 0], look_at = [0, 0, 0], fov = 90 }";
+        let text = format!("ocean = {{}}\npicture.compass = true\n{camera}");
+        let world = World::load(&Scene::parse(&text).unwrap()).unwrap();
+        let shot = Shot::new(&world, None).unwrap().with_size(1000, 1000);
+        let Face::Compass { north, scale } = cards(&world.at(0.0), &shot).remove(0).1.face else {
+            panic!("no compass");
+        };
+        let (bar, place) = scale.unwrap();
+        assert!(north.abs_diff_eq(Vec2::NEG_X, 1e-5), "{north}");
+        assert_eq!((&*bar.caption, bar.length.round(), place), ("50 m", 250.0, "at the centre"));
+    }
 }
