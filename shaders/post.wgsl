@@ -44,7 +44,7 @@ fn developed(light: vec3f, pixel: Pixel) -> vec3f {
     var color = srgb_from_linear(tone_curve(exposed(light, pixel.uv)));
     if HAS_LUT {
         let side = f32(textureDimensions(lut).x);
-        color = textureSampleLevel(lut, clamped, (color * (side - 1.0) + 0.5) / side, 0.0).rgb;
+        color = saturate(textureSampleLevel(lut, clamped, (color * (side - 1.0) + 0.5) / side, 0.0).rgb);
     }
     return color + (dither(pixel.position.xy) - 0.5) / BYTE_STEPS;
 }

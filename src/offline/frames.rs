@@ -4,7 +4,7 @@
 //! need no lock.
 
 use std::fs::{self, File};
-use std::io::{BufRead, BufReader};
+use std::io::BufReader;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -31,7 +31,7 @@ pub(super) struct FrameFolder<'a> {
 }
 
 impl<'a> FrameFolder<'a> {
-    /// Refuses, before anything is written, a run that would destroy an input or resume another clip.
+    /// Refuses, before anything is written, a run that would destroy a file of the user's or resume another clip.
     pub(super) fn open(
         path: &'a Path,
         clip: &Clip,
@@ -50,6 +50,11 @@ impl<'a> FrameFolder<'a> {
         for &frame in present.iter().filter(|frame| frames.contains(frame)) {
             if !resume || !folder.has(frame) {
                 output::check(&folder.file(frame))?;
+            }
+            if !resume && folder.read(frame).is_some_and(|png| recipe_in(&png).is_none()) {
+                let cause =
+                    "it is not a frame that eyewall wrote; move it, or choose another folder";
+                return Err(Error::file("replace", &folder.file(frame), cause));
             }
         }
         if let Some((frame, how)) = stranger {
@@ -127,11 +132,5 @@ fn recipe(clip: &Clip) -> String {
 
 fn checksum(path: &Path) -> Option<u32> {
     let file = File::open(Some(path).filter(|path| path.is_file())?).ok()?;
-    let (mut file, mut sum) = (BufReader::with_capacity(1 << 16, file), crc32fast::Hasher::new());
-    while let block @ [_, ..] = file.fill_buf().ok()? {
-        sum.update(block);
-        let length = block.len();
-        file.consume(length);
-    }
-    Some(sum.finalize())
+    inputs::checksum(file).ok()
 }

@@ -9,6 +9,7 @@ mod effect_tutorial;
 mod engine;
 mod export;
 mod folder;
+mod gdal;
 mod gis;
 #[cfg(unix)]
 mod inputs;

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
-/// Why something could not be done, worded for the person who has to mend it.
+/// Why something could not be done, worded for the person who has to fix it.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Error {
     message: String,
@@ -73,7 +73,20 @@ pub fn suggest<'a>(wrong: &str, names: impl IntoIterator<Item = &'a str>) -> Str
 
 /// Says something on stderr. Unlike `eprintln!`, it carries on when nobody is listening.
 pub fn tell(message: impl fmt::Display) {
-    let _ = writeln!(std::io::stderr(), "{message}");
+    let _ = writeln!(std::io::stderr(), "{}", printable(message));
+}
+
+/// With control characters written as in JSON, so that a name cannot command a terminal.
+pub fn printable(text: impl fmt::Display) -> String {
+    let mut printable = String::new();
+    for letter in text.to_string().chars() {
+        if letter.is_control() && !matches!(letter, '\n' | '\t') {
+            printable += &format!("\\u{:04x}", u32::from(letter));
+        } else {
+            printable.push(letter);
+        }
+    }
+    printable
 }
 
 /// An `f32` as the `f64` that prints the same: 0.6 and not 0.6000000238418579.

@@ -3,6 +3,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -47,4 +48,11 @@ pub fn contains(path: &Path) -> bool {
 /// Absolute paths, of files that were missing too.
 pub fn paths() -> Vec<PathBuf> {
     noted().keys().cloned().collect()
+}
+
+/// The CRC-32 of all that a reader gives.
+pub fn checksum(mut file: impl Read) -> io::Result<u32> {
+    let mut sum = flate2::CrcWriter::new(io::sink());
+    io::copy(&mut file, &mut sum)?;
+    Ok(sum.crc().sum())
 }

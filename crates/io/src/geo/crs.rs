@@ -8,11 +8,9 @@ use proj4rs::Proj;
 use proj4rs::adaptors::transform_xy;
 
 use super::units::{MapUnit, US_SURVEY_FOOT, Vertical};
-use super::wkt;
+use super::{datum, wkt};
 
 const WEB_MERCATOR: u32 = 3857;
-/// NAD27's mean shift over the contiguous United States (EPSG operation 1173), in place of grids.
-const NAD27: &str = "+ellps=clrk66 +towgs84=-8,160,176";
 
 static WGS84: LazyLock<Crs> = LazyLock::new(|| Crs::from_code(4326));
 
@@ -31,17 +29,35 @@ pub struct Crs {
 struct Projection {
     definition: String,
     proj: Proj,
+    has_known_datum: bool,
+    /// The registry's name for its datum, and the projection with no shift. Systems on one datum
+    /// may have the shifts of different regions, and need none between them.
+    unshifted: Option<(String, Proj)>,
 }
 
 impl Projection {
     fn new(definition: &str) -> Option<Self> {
-        // Shifts by grid need files that are not shipped.
-        let words = definition.split_whitespace();
-        let words = words.filter(|word| !word.starts_with("+nadgrids") || word.ends_with("@null"));
-        let definition = Vec::from_iter(words).join(" ").replace("+datum=NAD27", NAD27);
+        let definition = datum::without_grids(definition);
         let proj = Proj::from_proj_string(&definition).ok()?;
-        (proj.has_inverse() && proj.to_meter() > 0.0 && !proj.is_geocent())
-            .then_some(Self { definition, proj })
+        let has_known_datum = datum::is_known(&definition, proj.ellipse_parameters());
+        (proj.has_inverse() && proj.to_meter() > 0.0 && !proj.is_geocent()).then_some(Self {
+            definition,
+            proj,
+            has_known_datum,
+            unshifted: None,
+        })
+    }
+
+    /// With the datum shift of its geographic base, if it has none of its own.
+    fn on_base(self, system: &str) -> Self {
+        let shifted = || {
+            let base = wkt::geographic(system).filter(|base| base.len() < system.len());
+            let base = Crs::from_wkt(base.filter(|_| !self.has_known_datum)?)?;
+            let is_shift = |word: &&str| word.starts_with("+towgs84") || word.starts_with("+datum");
+            let shift = base.definition()?.split(' ').find(is_shift)?;
+            Self::new(&format!("{} {shift}", self.definition))
+        };
+        shifted().unwrap_or(self)
     }
 
     /// Whether the two give the same longitudes and latitudes, whatever their datums.
@@ -63,6 +79,10 @@ impl Projection {
 }
 
 impl Crs {
+    /// What to say when `lacks_shift_to` holds between a file and the terrain.
+    pub const UNKNOWN_SHIFT: &str = "the shift between its datum and the terrain's is not known, so \
+        it could land hundreds of metres off; give it in the terrain's own map coordinates";
+
     /// A map that names only its unit. Degrees are taken as on WGS 84.
     pub fn unnamed(unit: MapUnit) -> Self {
         let projection = WGS84.projection.clone().filter(|_| matches!(unit, MapUnit::Angle(_)));
@@ -78,7 +98,12 @@ impl Crs {
             9748 | 9749 | 10_481..=10_516 | 10_622 | 10_911..=10_916 | 10_980..=10_987 | 20_050
                 | 23_301..=23_333
         );
-        let projection = entry.and_then(|entry| Projection::new(entry.proj4));
+        let projection = entry.and_then(|entry| {
+            let [.., name] = wkt::names(entry.wkt);
+            let unshifted = Projection::new(&datum::without_shift(entry.proj4));
+            let shifted = Projection::new(&datum::with_shift(code, entry.proj4))?;
+            Some(Projection { unshifted: unshifted.map(|it| (name, it.proj)), ..shifted })
+        });
         let unit = entry.and_then(|entry| wkt::map_unit(entry.wkt));
         let unit = unit.unwrap_or(MapUnit::Length(if is_in_feet { US_SURVEY_FOOT } else { 1.0 }));
         // Of a compound system, the horizontal part.
@@ -147,12 +172,16 @@ impl Crs {
             proj4wkt::wkt_to_projstring(system).ok().and_then(|it| Projection::new(&it));
         let unit = wkt::map_unit(system)?;
         let registered = projection.as_ref().and_then(|it| Self::identify(system, it));
-        Some(registered.unwrap_or_else(|| Self {
-            code,
-            wkt: Some(system.to_owned()),
-            projection: projection.map(Arc::new).or(Self::unnamed(unit).projection),
-            unit,
-        }))
+        Some(
+            registered.unwrap_or_else(|| Self {
+                code,
+                wkt: Some(system.to_owned()),
+                projection: projection
+                    .map(|it| Arc::new(it.on_base(system)))
+                    .or(Self::unnamed(unit).projection),
+                unit,
+            }),
+        )
     }
 
     /// The registry's entry with the same datum and projection. ESRI's text names its datum but not
@@ -213,8 +242,28 @@ impl Crs {
         definitions.is_none_or(|(a, b)| a == b && self.unit == other.unit)
     }
 
+    /// Whether the shift between the two datums is unknown, which may be hundreds of metres. Two
+    /// unknown datums on the same ellipsoid are taken as one.
+    pub fn lacks_shift_to(&self, other: &Self) -> bool {
+        let Some((a, b)) = self.projection.as_ref().zip(other.projection.as_ref()) else {
+            return false;
+        };
+        match [a, b].map(|it| it.has_known_datum) {
+            [false, false] => {
+                let [a, b] = [a, b].map(|it| DVec2::from(it.proj.ellipse_parameters()));
+                a.distance(b) > 0.1
+            }
+            [a, b] => a != b,
+        }
+    }
+
     /// A point of this map, on another.
     pub fn convert(&self, point: DVec2, other: &Self) -> Option<DVec2> {
+        self.convert_roughly(point, other).filter(|_| !self.lacks_shift_to(other))
+    }
+
+    /// The same, but leaving out a datum shift that is unknown. That will do for a scale or the sun.
+    pub fn convert_roughly(&self, point: DVec2, other: &Self) -> Option<DVec2> {
         let radians_in = |crs: &Self| match crs.unit {
             MapUnit::Angle(degrees) => degrees.to_radians(),
             MapUnit::Length(_) => 1.0,
@@ -224,7 +273,11 @@ impl Crs {
             return Some(point);
         }
         let point = Some(point * radians_in(self)).filter(|point| point.is_finite())?;
-        let converted = transform_xy(&from.proj, &to.proj, point.x, point.y).ok()?;
+        let source = match (&from.unshifted, &to.unshifted) {
+            (Some((own, unshifted)), Some((theirs, _))) if own == theirs => unshifted,
+            _ => &from.proj,
+        };
+        let converted = transform_xy(source, &to.proj, point.x, point.y).ok()?;
         Some(DVec2::from(converted) / radians_in(other)).filter(|point| point.is_finite())
     }
 

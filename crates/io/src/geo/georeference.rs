@@ -161,8 +161,8 @@ impl Georeference {
             MapUnit::Length(metres) => {
                 let nominal = DVec2::from(axes.map(DVec2::length)) * metres;
                 let lon_lat = |point: DVec2| {
-                    let lon_lat = self.crs.convert(point, Crs::lon_lat())?;
-                    let back = Crs::lon_lat().convert(lon_lat, &self.crs)?;
+                    let lon_lat = self.crs.convert_roughly(point, Crs::lon_lat())?;
+                    let back = Crs::lon_lat().convert_roughly(lon_lat, &self.crs)?;
                     (back.distance(point) * metres < 1.0).then_some(lon_lat)
                 };
                 let is_off = |size: &DVec2| (size / nominal - 1.0).abs().max_element() > TRUE_SCALE;

@@ -2,6 +2,7 @@
 //! to another's.
 
 mod crs;
+mod datum;
 mod georeference;
 #[cfg(test)]
 mod tests;

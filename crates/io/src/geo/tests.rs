@@ -1,4 +1,4 @@
-//! Coordinate systems, against PROJ 9.1.
+//! Coordinate systems, against PROJ 9.
 
 use glam::DVec2;
 
@@ -57,4 +57,43 @@ fn units_are_known_by_their_names() {
     let found = ["Meters", "cm", "Foot_US", "US survey foot", "feet"].map(metres_in);
     let survey_foot = Some(1200.0 / 3937.0);
     assert_eq!(found, [Some(1.0), Some(0.01), survey_foot, survey_foot, Some(0.3048)]);
+}
+
+#[test]
+fn a_datum_is_shifted_as_in_its_own_region_or_not_converted_at_all() {
+    for (code, points) in [
+        (5174, [[127.0, 37.5], [199_930.3, 444_198.9]]),
+        (3399, [[14.0, 51.05], [5_430_015.9, 5_657_678.5]]),
+        (3168, [[101.7, 3.1], [411_713.1, 343_067.8]]),
+        (5683, [[9.2, 48.8], [3_514_768.5, 5_406_965.4]]),
+        (26_705, [[-150.0, 61.2], [661_319.6, 6_788_628.8]]),
+    ] {
+        assert_projects(&Crs::from_code(code), points);
+    }
+    let in_alaska = Crs::from_code(4267).convert(DVec2::new(-150.0, 61.2), &Crs::from_code(26_705));
+    assert!(
+        in_alaska.unwrap().distance(DVec2::new(661_203.24, 6_788_560.35)) < 0.1,
+        "{in_alaska:?}"
+    );
+
+    // A projection of the user's own, on a datum that the registry knows.
+    let own = r#"PROJCS["Site",GEOGCS["OSGB 1936",DATUM["OSGB_1936",SPHEROID["Airy 1830",6377563.396,
+        299.3249646]],PRIMEM["Greenwich",0],UNIT["degree",0.0174532925199433],AUTHORITY["EPSG","4277"]],
+        PROJECTION["Transverse_Mercator"],PARAMETER["false_easting",100000],
+        PARAMETER["false_northing",-100000],PARAMETER["central_meridian",-2],
+        PARAMETER["scale_factor",0.9996012717],PARAMETER["latitude_of_origin",49],UNIT["metre",1]]"#;
+    assert_projects(&Crs::parse(own).0.unwrap(), [LAKE_DISTRICT[0], [22_383.6, 512_293.6]]);
+
+    let unknown = Crs::from_proj("+proj=utm +zone=33 +ellps=bessel").unwrap();
+    assert_eq!(unknown.convert(DVec2::new(5e5, 5e6), Crs::lon_lat()), None);
+    assert!(unknown.convert_roughly(DVec2::new(5e5, 5e6), Crs::lon_lat()).is_some());
+}
+
+#[test]
+fn depths_are_known_by_their_codes() {
+    for (code, is_depth) in
+        [(5715, true), (10_150, true), (10_379, true), (10_678, true), (5703, false)]
+    {
+        assert_eq!(Crs::parse(&format!("EPSG:32631+{code}")).1.is_depth, is_depth, "{code}");
+    }
 }

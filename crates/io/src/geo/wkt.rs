@@ -29,7 +29,11 @@ fn node<'a>(text: &'a str, names: &[&str]) -> Option<&'a str> {
 }
 
 pub(super) fn horizontal(text: &str) -> Option<&str> {
-    node(text, &PROJECTED).or_else(|| node(text, &GEOGRAPHIC))
+    node(text, &PROJECTED).or_else(|| geographic(text))
+}
+
+pub(super) fn geographic(text: &str) -> Option<&str> {
+    node(text, &GEOGRAPHIC)
 }
 
 /// The EPSG code that closes a node, which is that of the node itself and not of a part.

@@ -6,12 +6,11 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use tempfile::TempDir;
-
 use super::source::Source;
 use crate::diagnostic::{Error, Result};
 use crate::geo::{Crs, Vertical};
 use crate::import::Location;
+use crate::output::TemporaryFolder;
 
 /// What a reader leaves besides its result.
 #[derive(Clone, Debug, Default)]
@@ -31,7 +30,7 @@ pub(super) struct Reading {
     /// Tiles share a description, which is slow to look up in the registry.
     systems: Mutex<HashMap<String, (Option<Crs>, Vertical)>>,
     /// Where each archive is unpacked, and its name.
-    unpacked: Mutex<Vec<(TempDir, String)>>,
+    unpacked: Mutex<Vec<(TemporaryFolder, String)>>,
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -103,7 +102,7 @@ impl Reading {
 
     /// A folder for what is made from `file`, which lasts until the reader is done.
     pub(super) fn scratch(&self, file: &Source) -> Result<PathBuf> {
-        let folder = tempfile::Builder::new().prefix("eyewall-").tempdir().map_err(|cause| {
+        let folder = TemporaryFolder::new(&std::env::temp_dir(), "eyewall-").map_err(|cause| {
             file.error(format!("cannot make a temporary folder to read it in: {cause}"))
         })?;
         let path = folder.path().to_owned();

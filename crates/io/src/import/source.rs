@@ -4,7 +4,7 @@
 use std::fmt::Display;
 use std::fs;
 use std::io::{BufRead, BufReader, Cursor, Read, Seek};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use crate::builtin;
 use crate::diagnostic::{Error, Result};
@@ -15,6 +15,50 @@ pub enum Location {
     Disk(PathBuf),
     /// A name within the embedded `assets` folder.
     Builtin(String),
+}
+
+impl Location {
+    pub fn path(&self) -> &Path {
+        match self {
+            Self::Builtin(name) => Path::new(name),
+            Self::Disk(path) => path,
+        }
+    }
+
+    pub fn with_path(&self, path: impl Into<PathBuf>) -> Self {
+        Self::Disk(path.into())
+    }
+
+    /// With no links in it.
+    pub fn real_path(&self) -> Option<PathBuf> {
+        self.path().canonicalize().ok()
+    }
+
+    pub fn is_file(&self) -> bool {
+        self.path().is_file()
+    }
+
+    pub fn is_folder(&self) -> bool {
+        self.path().is_dir()
+    }
+}
+
+/// By their names alone. Both are absolute.
+pub(super) fn is_within(path: &Path, folder: &Path) -> bool {
+    normalized(path).starts_with(normalized(folder))
+}
+
+/// Without `.` and `..`.
+fn normalized(path: &Path) -> PathBuf {
+    let mut normal = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if normal.file_name().is_some() => drop(normal.pop()),
+            other => normal.push(other),
+        }
+    }
+    normal
 }
 
 /// The most samples along a side of a heightmap, texture or sky.

@@ -2,6 +2,7 @@
 
 #[cfg(test)]
 mod tests;
+mod user_limits;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -48,6 +49,8 @@ pub(crate) fn set_user_pass(library: &mut Library, file: &str, text: &str) -> Re
     if library.files().get(own).is_some_and(|known| known == text) {
         return Ok(false);
     }
+    user_limits::check_text(text)
+        .map_err(|(line, cause)| Error::new(format!("{file}:{line}: {cause}")))?;
     let mut trial = Library::of(library.files().clone()).with(own, text);
     let program = trial.program(USER_PASS).map_err(|error| {
             let message = error.to_string();
@@ -59,6 +62,8 @@ pub(crate) fn set_user_pass(library: &mut Library, file: &str, text: &str) -> Re
                 }
             })
         })?;
+    user_limits::check_module(&program.ir)
+        .map_err(|cause| Error::new(format!("{file}: {cause}")))?;
     let is_foreign = |name: &&String| !name.starts_with("eyewall_") && *name != "clamped";
     if let Some(name) = program.slots.iter().map(|slot| &slot.name).find(is_foreign) {
         let line =

@@ -16,25 +16,41 @@ use crate::geo::{Crs, FOOT, Georeference, MapUnit};
 use crate::import::{Heightmap, Lattice};
 
 const NO_DATA: f32 = -9999.0;
+const GDAL_METADATA: Tag = Tag::Unknown(42_112);
 const MODEL_PROJECTED: u16 = 1;
 const MODEL_GEOGRAPHIC: u16 = 2;
 const PIXEL_IS_AREA: u16 = 1;
 const USER_DEFINED: u16 = 32_767;
 
-/// Writes a value for each sample of `lattice`, row by row. NaN is no data.
+/// Writes metres for each sample of `lattice`, row by row. NaN is no data.
 pub fn geotiff(
     file: &mut dyn Write,
     survey: &Heightmap,
     lattice: &Lattice,
     values: &[f32],
 ) -> io::Result<()> {
-    let bytes = encode(&survey.georeference_of(lattice), values).map_err(io::Error::other)?;
+    labelled_geotiff(file, survey, lattice, values, "metre", "")
+}
+
+/// The same in any `unit`, and with a `description` unless that is empty.
+pub fn labelled_geotiff(
+    file: &mut dyn Write,
+    survey: &Heightmap,
+    lattice: &Lattice,
+    values: &[f32],
+    unit: &str,
+    description: &str,
+) -> io::Result<()> {
+    let bytes = encode(&survey.georeference_of(lattice), values, unit, description)
+        .map_err(io::Error::other)?;
     file.write_all(&bytes)
 }
 
 fn encode(
     place: &Georeference,
     values: &[f32],
+    unit: &str,
+    description: &str,
 ) -> Result<Vec<u8>, Box<dyn std::error::Error + Send + Sync>> {
     let mut bytes = Cursor::new(Vec::new());
     let mut tiff =
@@ -59,7 +75,14 @@ fn encode(
         }
     }
     tags.write_tag(Tag::GdalNodata, &*NO_DATA.to_string())?;
+    let metadata = format!(
+        r#"<GDALMetadata><Item name="UNITTYPE" sample="0" role="unittype">{unit}</Item></GDALMetadata>"#
+    );
+    tags.write_tag(GDAL_METADATA, &*metadata)?;
     tags.write_tag(Tag::Software, GENERATOR)?;
+    if !description.is_empty() {
+        tags.write_tag(Tag::ImageDescription, description)?;
+    }
     let stored = values.iter().map(|&value| if value.is_nan() { NO_DATA } else { value });
     image.write_data(&Vec::from_iter(stored))?;
     Ok(bytes.into_inner())

@@ -19,15 +19,13 @@ use glam::{DVec2, Vec2, Vec3};
 
 pub use engine::EngineFolder;
 pub use geojson::geojson;
-pub use geotiff::geotiff;
+pub use geotiff::{geotiff, labelled_geotiff};
 pub use scenery::{Plant, Scenery};
 
 use crate::diagnostic::{Error, Result};
 use crate::import::Heightmap;
-use crate::output::{self, write_whole};
+use crate::output::{self, GENERATOR, write_whole};
 use crate::world::{FloodSnapshot, Lake, Moment, Outline};
-
-const GENERATOR: &str = concat!("eyewall ", env!("CARGO_PKG_VERSION"));
 
 const NO_TERRAIN: &str = "the scene has no terrain, and so no shores; add a [terrain]";
 

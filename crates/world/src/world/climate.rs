@@ -113,7 +113,7 @@ fn tree_line_at(latitude: f32) -> f32 {
 impl World {
     /// `heights` are of the land's foot and top.
     pub fn climate(&self, keys: &Terrain, heights: [f32; 2]) -> Climate {
-        Climate::new(keys, self.survey.as_ref().and_then(|it| it.lon_lat(DVec2::ZERO)), heights)
+        Climate::new(keys, self.survey.as_ref().and_then(|it| it.rough_lon_lat()), heights)
     }
 }
 

@@ -44,17 +44,12 @@ impl SunAngles {
 
 /// In longitude and latitude.
 fn centre_of(survey: Option<&Heightmap>) -> Option<DVec2> {
-    survey?.lon_lat(DVec2::ZERO)
+    survey?.rough_lon_lat()
 }
 
 /// Degrees from -z to true north. A map's grid is turned from it away from its central meridian.
 pub fn bearing_of_north(survey: Option<&Heightmap>) -> f32 {
-    const DEGREES: f64 = 1e-3;
-    let northward = survey.zip(centre_of(survey)).and_then(|(survey, centre)| {
-        let [south, north] =
-            [-DEGREES, DEGREES].map(|by| survey.place_from_lon_lat(centre + DVec2::Y * by));
-        Some(north? - south?)
-    });
+    let northward = survey.and_then(Heightmap::northward);
     northward.map_or(0.0, |it| it.x.atan2(-it.y).to_degrees() as f32)
 }
 

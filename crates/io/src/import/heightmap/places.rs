@@ -76,6 +76,21 @@ impl Heightmap {
         self.georeference.as_ref()?.crs.convert(self.map(place)?, Crs::lon_lat())
     }
 
+    /// Degrees at its centre, good to some hundreds of metres even if its datum is not known.
+    pub fn rough_lon_lat(&self) -> Option<DVec2> {
+        self.georeference.as_ref()?.crs.convert_roughly(self.map(DVec2::ZERO)?, Crs::lon_lat())
+    }
+
+    /// The direction of true north at its centre, in x and z.
+    pub fn northward(&self) -> Option<DVec2> {
+        const DEGREES: f64 = 1e-3;
+        let (centre, crs) = (self.rough_lon_lat()?, &self.georeference.as_ref()?.crs);
+        let [south, north] = [-DEGREES, DEGREES].map(|by| {
+            self.place_from_map(Crs::lon_lat().convert_roughly(centre + DVec2::Y * by, crs)?)
+        });
+        Some(north? - south?)
+    }
+
     /// Where a lattice lies on its map. A survey that has none gets x for easting, and -z for northing.
     pub fn georeference_of(&self, lattice: &Lattice) -> Georeference {
         let own = self.georeference.clone().unwrap_or_else(|| {

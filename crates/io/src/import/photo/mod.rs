@@ -16,7 +16,7 @@ use super::raster::{Raster, tiff};
 use super::reading::{Reading, Record};
 use super::source::Source;
 use crate::diagnostic::Result;
-use crate::geo::{Area, Georeference, Warp};
+use crate::geo::{Area, Crs, Georeference, Warp};
 use crate::import::{Location, RasterOptions};
 use cut::Cut;
 use tone::Tone;
@@ -56,13 +56,15 @@ pub fn drape(locations: &[Location], survey: &Heightmap, record: &mut Record) ->
             }
             return whole(rasters.remove(0), reading);
         }
+        let terrain = survey.georeference_of(&survey.lattice());
         let placed = rasters.into_iter().map(|raster| match place(&raster) {
+            Some(place) if place.crs.lacks_shift_to(&terrain.crs) => Err(raster.source.error(Crs::UNKNOWN_SHIFT)),
             Some(place) => Ok((raster, place)),
             None => Err(raster.source.error(
                 "it cannot be placed among other photos unless both it and the terrain have map coordinates",
             )),
         });
-        mosaic(placed.collect::<Result<_>>()?, &survey.georeference_of(&survey.lattice()), reading)
+        mosaic(placed.collect::<Result<_>>()?, &terrain, reading)
     })
 }
 

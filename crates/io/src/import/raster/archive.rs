@@ -9,6 +9,7 @@ use flate2::bufread::MultiGzDecoder;
 use crate::diagnostic::Result;
 use crate::import::reading::Reading;
 use crate::import::source::{Reader, Source};
+use crate::output::uninterrupted;
 
 pub(super) const EXTENSIONS: [&str; 4] = ["zip", "gz", "tgz", "tar"];
 const MAX_BYTES: u64 = 8 << 30;
@@ -68,8 +69,11 @@ impl Folder {
         self.check(declared)?;
         let parts = name.components().filter(|part| matches!(part, Component::Normal(_)));
         let path = self.path.join(PathBuf::from_iter(parts));
-        fs::create_dir_all(path.parent().unwrap_or(&self.path))?;
-        let length = io::copy(&mut contents.take(self.room + 1), &mut File::create(path)?)?;
+        let mut file = uninterrupted(|| {
+            fs::create_dir_all(path.parent().unwrap_or(&self.path))?;
+            File::create(&path)
+        })?;
+        let length = io::copy(&mut contents.take(self.room + 1), &mut file)?;
         self.check(length)?;
         self.room -= length;
         Ok(())

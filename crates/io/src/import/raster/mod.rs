@@ -141,6 +141,7 @@ impl Raster {
         let mut raster = match extension.as_str() {
             "hgt" => hgt::open(source)?,
             "raw" | "r16" | "r32" => raw::open(source, keys, reading)?,
+            _ if gdal::is_vrt(&start) => return gdal::open(source, "a VRT", reading),
             _ if tiff::begins(&start) => match tiff::open(source, reading)? {
                 Ok(raster) => raster,
                 Err(what) => return gdal::open(source, &format!("a TIFF with {what}"), reading),
@@ -167,6 +168,36 @@ impl Raster {
             raster.meaning.is_survey |= raster.map_from_sample.is_some();
         }
         Ok(raster)
+    }
+
+    /// Refuses coordinates that cannot be those of its system, or of `given` if it names none.
+    /// Its own system gives way if the keys say what to use instead.
+    fn check_crs(&mut self, given: Option<&Crs>, keys: &RasterOptions) -> Result<()> {
+        let Some(map_from_sample) = self.map_from_sample else { return Ok(()) };
+        let last = (self.size - 1).as_dvec2();
+        let corners = [DVec2::ZERO, last].map(|at| map_from_sample.transform_point2(at));
+        let is_off_globe = |crs: &Crs| {
+            let beyond = |corner: &DVec2, degrees: f64| {
+                (corner.abs() * degrees).cmpgt([721.0, 91.0].into()).any()
+            };
+            matches!(crs.unit, MapUnit::Angle(degrees) if corners.iter().any(|it| beyond(it, degrees)))
+        };
+        self.crs.take_if(|own| is_off_globe(own) && (given.is_some() || keys.cell_size.is_some()));
+        let Some(place) = self.georeference(given) else { return Ok(()) };
+        let is_too_fine = self.crs.is_none()
+            && given.is_some_and(|crs| matches!(crs.unit, MapUnit::Length(_)))
+            && keys.cell_size.is_none()
+            && matches!(guess_unit(map_from_sample, self.size), MapUnit::Angle(_));
+        let (is, is_not) = match (is_off_globe(&place.crs), is_too_fine) {
+            (true, _) => ("a map's", "longitude and latitude"),
+            (_, true) => ("longitude and latitude", "a map's"),
+            _ => return Ok(()),
+        };
+        Err(self.source.error(format!(
+            "its coordinates, such as {}, are {is}, but its coordinate system is {is_not}; set \
+             terrain.crs to the one that it is in",
+            corners[0]
+        )))
     }
 
     /// Its place, on the map `assumed` if it does not name one that is known.

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::{Format, Raster, archive, asc, gdal, start, xyz};
+use super::{Format, Raster, archive, asc, gdal, start, tiff, xyz};
 use crate::diagnostic::{Error, Result};
+use crate::geo::Crs;
 use crate::import::reading::Reading;
 use crate::import::source::Source;
 use crate::import::{Location, RasterOptions};
@@ -40,10 +41,12 @@ pub(in crate::import) fn open(
         }
         _ => Ok(vec![Raster::open(&reading.source(location)?, keys, reading)?]),
     })?;
-    let found: Vec<Raster> = found.into_iter().flatten().collect();
+    let mut found: Vec<Raster> = found.into_iter().flatten().collect();
     if found.is_empty() {
         return Err(Error::new("the list is empty; name a file or a folder in it"));
     }
+    let given = keys.crs.as_deref().and_then(|text| Crs::parse(text).0);
+    found.iter_mut().try_for_each(|raster| raster.check_crs(given.as_ref(), keys))?;
     Ok(found)
 }
 
@@ -86,6 +89,7 @@ impl Search<'_> {
             // ArcInfo keeps a grid as a folder, which GDAL opens by its header.
             let is_of_kind = |path: &&PathBuf| {
                 has_extension(path, &kind)
+                    || (kind == TEXT && path.extension().is_none())
                     || (kind == gdal::EXTENSIONS && path.ends_with("hdr.adf"))
             };
             let files = Vec::from_iter(files.iter().filter(is_of_kind));
@@ -103,6 +107,11 @@ impl Search<'_> {
                 return Ok(placed);
             }
             unplaced.extend(others);
+        }
+        // `DEM.gz` stands for the file `DEM`, which is known by its contents.
+        if let ([only], [], true) = (&files[..], &unplaced[..], has_extension(folder, &["gz"])) {
+            let source = Source::new(&Location::Disk(only.clone()))?;
+            return Ok(vec![Raster::open(&source, self.keys, self.reading)?]);
         }
         let what = if self.wanted == Wanted::Heights { "elevation files" } else { "photos" };
         match unplaced.len() {
@@ -147,9 +156,10 @@ impl Search<'_> {
             return Ok(None);
         }
         let source = Source::new(&Location::Disk(path.to_owned()))?;
-        if has_extension(path, &TEXT) {
+        if has_extension(path, &TEXT) || path.extension().is_none() {
             let start = start(&source)?;
-            if !asc::begins(&start) && !xyz::begins(&start) {
+            let is_points = path.extension().is_some() && xyz::begins(&start);
+            if !asc::begins(&start) && !tiff::begins(&start) && !is_points {
                 return Ok(None);
             }
         }

@@ -257,3 +257,24 @@ fn refusals_name_the_cause() {
     refused(Tiff::new([2, 2], &[NAN; 4]), "every sample");
     refused(Tiff::new([2, 1], &[1.0; 2]), "at least 2 x 2");
 }
+
+#[test]
+fn a_negative_row_spacing_still_runs_south() {
+    let map = read(square().placed([500_000.0, 4_000_000.0], [2.0, -2.0], &UTM));
+    assert_near(&map.heights, &[100.0, 200.0, 300.0, 400.0]);
+    assert_near(&sample_at(&map, 500_001.0, 3_999_997.0), &[0.0, 1.0]);
+}
+
+#[test]
+fn coordinates_that_cannot_be_those_of_their_system_are_refused() {
+    let mut folder = Folder::new();
+    let grid = |corner: &str, cell| format!("ncols 2\nnrows 2\n{corner}\ncellsize {cell}\n1 2 3 4");
+    let projected = grid("xllcorner 500000\nyllcorner 4000000", 2.0);
+    assert_refused(folder.heightmap("a.asc", projected, "crs = 'EPSG:4326'"), "are a map's");
+    let degrees = grid("xllcorner 9\nyllcorner 46", 0.01);
+    assert_refused(folder.heightmap("a.asc", degrees, "crs = 'EPSG:32632'"), "are longitude and");
+    let mislabelled = square().placed([5e5, 4e6], [2.0; 2], &[[1024, 2], [2048, 4326]]).bytes();
+    assert_refused(folder.heightmap("a.tif", &mislabelled, ""), "set terrain.crs");
+    let corrected = folder.heightmap("a.tif", mislabelled, "crs = 'EPSG:32610'").unwrap();
+    assert_eq!(corrected.cell_size, DVec2::splat(2.0));
+}

@@ -10,6 +10,7 @@ mod pictures;
 mod points;
 mod tiff_writer;
 mod tiles;
+mod vrts;
 
 use std::fs;
 use std::io::Cursor;

@@ -135,3 +135,15 @@ fn another_grid_is_laid_over_the_terrain_by_its_own_place() {
     let values = overlay(&other, grids, Resampling::Bilinear, &mut Record::default()).unwrap();
     assert_near(&values[..4], &[slope(5.0, 5.0), slope(15.0, 5.0), slope(25.0, 5.0), f64::NAN]);
 }
+
+#[test]
+fn a_packed_grid_needs_no_extension() {
+    let grid = b"ncols 2\nnrows 2\nxllcorner 500000\nyllcorner 4000000\ncellsize 2\n1 2 3 4";
+    let mut packed = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    std::io::Write::write_all(&mut packed, grid).unwrap();
+    let (packed, mut folder) = (packed.finish().unwrap(), Folder::new());
+    let zip = zipped(&[("README", b"1 2 3"), ("DEM", grid)]);
+    for (name, bytes) in [("DEM.gz", &packed), ("DEM.v2.GZ", &packed), ("a.zip", &zip)] {
+        assert_eq!(folder.heightmap(name, bytes, "").unwrap().heights, [1.0, 2.0, 3.0, 4.0]);
+    }
+}

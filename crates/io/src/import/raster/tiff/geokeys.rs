@@ -54,12 +54,13 @@ pub(super) fn read(tags: &mut Tags, raster: &mut Raster, reading: &Reading) {
     let citations = tags.get_tag_ascii_string(Tag::GeoAsciiParamsTag).unwrap_or_default();
     let keys = Keys(GeoKeyDirectory::parse(&directory, &doubles, &citations).unwrap_or_default());
 
+    // As in GDAL, rows run south even if the writer gave the scale a minus sign to say so.
     let map_from_raster = match (&scale[..], &ties[..], &matrix[..]) {
         (&[dx, dy, ..], &[column, row, _, x, y, ..], _) => {
-            Some([dx, 0.0, 0.0, -dy, x - column * dx, y + row * dy])
+            Some([dx, 0.0, 0.0, -dy.abs(), x - column * dx, y + row * dy.abs()])
         }
         (_, _, &[xx, xy, _, x, yx, yy, _, y, ..]) => Some([xx, yx, xy, yy, x, y]),
-        (&[dx, dy, ..], _, _) => Some([dx, 0.0, 0.0, -dy, 0.0, 0.0]),
+        (&[dx, dy, ..], _, _) => Some([dx, 0.0, 0.0, -dy.abs(), 0.0, 0.0]),
         _ => None,
     };
     let centre = if keys.0.get_short(GT_RASTER_TYPE) == Some(PIXEL_IS_POINT) { 0.0 } else { 0.5 };

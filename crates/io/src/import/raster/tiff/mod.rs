@@ -81,6 +81,9 @@ pub(in crate::import) fn open(
     match Tiff::new(&mut tags, &metadata) {
         Ok(tiff) => {
             raster.meaning.no_data = tiff.levels[0].image.no_data;
+            // Earlier versions wrote metres, on a map in any unit, and did not say so.
+            let vertical = &mut raster.meaning.vertical;
+            vertical.metres = vertical.metres.or(tiff.is_ours.then_some(1.0));
             // Paint programs write no signed samples; surveys do.
             raster.meaning.is_survey = tiff.levels[0].image.is_signed;
             Ok(Ok(Raster { format: Format::Tiff(Box::new(tiff)), ..raster }))

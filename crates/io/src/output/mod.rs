@@ -1,19 +1,21 @@
 //! The one way to write a file: whole or not at all, and never over one that was read.
 
+mod folder;
+mod temporary;
+
 use std::fs;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
 
-use signal_hook::consts::{SIGINT, SIGTERM};
-use tempfile::TempDir;
+pub use folder::OutputFolder;
+pub(crate) use temporary::{TemporaryFolder, uninterrupted};
+pub use temporary::{ending_signals, remove_drafts_on_signals, remove_temporary_folders};
 
 use crate::diagnostic::{Error, Result};
 use crate::inputs;
 
-const SIGNAL_POLL: Duration = Duration::from_millis(50);
+/// How the files that eyewall writes name it.
+pub const GENERATOR: &str = concat!("eyewall ", env!("CARGO_PKG_VERSION"));
 
 /// Makes or replaces the file at `path` with what `contents` writes, making its folder if need be.
 pub fn write_whole(
@@ -38,7 +40,7 @@ pub fn check(path: &Path) -> Result<()> {
 
 /// A file that is being made in a hidden folder beside its place. Dropping it leaves nothing.
 pub struct Draft {
-    folder: TempDir,
+    folder: TemporaryFolder,
     /// As the user gave it.
     path: PathBuf,
     /// Where `path` leads: a link is written through, not replaced.
@@ -62,7 +64,7 @@ impl Draft {
     /// Makes the file from what `contents` writes.
     pub fn write(self, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<Self> {
         let write = || {
-            let mut sink = BufWriter::new(fs::File::create_new(self.file())?);
+            let mut sink = BufWriter::new(uninterrupted(|| fs::File::create_new(self.file()))?);
             contents(&mut sink)?;
             sink.flush()
         };
@@ -85,9 +87,7 @@ impl Draft {
             let permissions = old_permissions(&draft.target)?;
             permissions.map_or(Ok(()), |old| fs::set_permissions(draft.file(), old))
         })?;
-        // While this is held, a signal waits.
-        let _drafts = drafts();
-        each(|draft| fs::rename(draft.file(), &draft.target))
+        uninterrupted(|| each(|draft| fs::rename(draft.file(), &draft.target)))
     }
 
     fn file(&self) -> PathBuf {
@@ -99,47 +99,11 @@ impl Draft {
             let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
             let parent = target.parent().unwrap_or(&target);
             fs::create_dir_all(parent)?;
-            let mut drafts = drafts();
-            // Its own error would name the hidden folder.
-            let folder = TempDir::with_prefix_in(".eyewall-", parent).map_err(|e| e.kind())?;
-            drafts.push(folder.path().to_owned());
+            let folder = TemporaryFolder::new(parent, ".eyewall-")?;
             Ok(Self { folder, path: path.to_owned(), target })
         };
         begin().map_err(|cause| failure(path, &cause))
     }
-}
-
-impl Drop for Draft {
-    fn drop(&mut self) {
-        let mut drafts = drafts();
-        let _ = fs::remove_dir_all(self.folder());
-        drafts.retain(|folder| folder != self.folder());
-    }
-}
-
-/// The folders of the drafts that are under way.
-fn drafts() -> MutexGuard<'static, Vec<PathBuf>> {
-    static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
-    DRAFTS.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Has Ctrl+C and SIGTERM remove every draft before they end the process.
-pub fn remove_drafts_on_signals() {
-    let caught = Arc::new(AtomicUsize::new(0));
-    for signal in [SIGINT, SIGTERM] {
-        let _ = signal_hook::flag::register_usize(signal, caught.clone(), signal as usize);
-    }
-    // A handler may do no more than set a flag.
-    std::thread::spawn(move || {
-        while caught.load(Ordering::Relaxed) == 0 {
-            std::thread::sleep(SIGNAL_POLL);
-        }
-        // Held to the end, so that no new draft begins.
-        let drafts = drafts();
-        drafts.iter().for_each(|folder| drop(fs::remove_dir_all(folder)));
-        let _ =
-            signal_hook::low_level::emulate_default_handler(caught.load(Ordering::Relaxed) as _);
-    });
 }
 
 /// `path` if nothing is there, or else the first free one of `name-2.ext`, `name-3.ext`...

@@ -1,7 +1,10 @@
 //! Every other format, through the user's own GDAL: `gdalinfo` gives the header, and
 //! `gdal_translate` turns the area that is wanted into a TIFF.
 
-use std::ffi::OsString;
+mod parts;
+mod vrt;
+
+use std::ffi::{OsStr, OsString};
 use std::io::ErrorKind;
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -9,7 +12,9 @@ use std::process::{Command, Stdio};
 use glam::IVec2;
 use serde_json::Value;
 
-use super::{Format, Raster, from_geotransform};
+pub(super) use vrt::begins as is_vrt;
+
+use super::{Format, Raster, from_geotransform, start};
 use crate::diagnostic::Result;
 use crate::geo::{Area, Vertical, metres_in};
 use crate::import::Location;
@@ -24,6 +29,20 @@ pub(super) const EXTENSIONS: [&str; 22] = [
 const GDALINFO: &str = if cfg!(test) { "absent-gdalinfo" } else { "gdalinfo" };
 /// Among several grids in a file, the heights have one of these names.
 const HEIGHTS: [&str; 7] = ["elevation", "z", "height", "dem", "topo", "altitude", "band1"];
+/// Turns off scripts, and the drivers of services and of indexes, whose sources cannot be checked.
+const NO_NETWORK: [(&str, &str); 4] = [
+    (
+        "GDAL_SKIP",
+        "HTTP WMS WMTS WCS OGCAPI DAAS EEDAI PLMOSAIC NGW PostGISRaster GeoRaster JPIPKAK TileDB \
+         STACIT STACTA GTI GDALG MRF KMLSUPEROVERLAY DERIVED MAP TIL PRF",
+    ),
+    ("GDAL_VRT_ENABLE_PYTHON", "NO"),
+    ("CPL_VSIL_CURL_ALLOWED_FILENAME", "-"),
+    ("PROJ_NETWORK", "OFF"),
+];
+/// Given a proxy of an unknown kind, curl fails any other request before it connects.
+const PROXIES: [&str; 6] =
+    ["GDAL_HTTP_PROXY", "GDAL_HTTPS_PROXY", "all_proxy", "ftp_proxy", "http_proxy", "https_proxy"];
 
 /// What GDAL calls a file, or a grid within one.
 pub(in crate::import) struct Dataset(OsString);
@@ -35,20 +54,19 @@ pub(super) fn open(source: &Source, what: &str, reading: &Reading) -> Result<Ras
     };
     // A whole path cannot be taken for an option.
     let whole = std::path::absolute(path).map_err(|cause| source.error(cause))?;
-    let describe = |name: &OsString| {
-        let output = run(Command::new(GDALINFO).arg("-json").arg(name), source, what)?;
-        serde_json::from_slice::<Value>(&output)
-            .map_err(|cause| source.error(format!("GDAL's account of it is not JSON: {cause}")))
-    };
     let mut name = whole.into_os_string();
-    let mut info = describe(&name)?;
+    // GDAL opens a VRT's sources as soon as it is asked about it.
+    let is_vrt = is_vrt(&start(source)?);
+    if is_vrt {
+        parts::check(source, None, reading)?;
+    }
+    let mut info = describe(&name, source, what)?;
     if info["bands"][0].is_null() {
         name = choose_grid(source, &info)?.into();
-        info = describe(&name)?;
+        info = describe(&name, source, what)?;
     }
-    for file in info["files"].as_array().into_iter().flatten().filter_map(Value::as_str) {
-        // One that is missing is reported when its samples are read.
-        reading.source(&Location::Disk(file.into())).ok();
+    if !is_vrt {
+        parts::check(source, Some(&info), reading)?;
     }
     let size = [0, 1].map(|axis| info["size"][axis].as_u64().unwrap_or(0));
     let mut raster = Raster::new(source, size, Format::Gdal(Dataset(name)))?;
@@ -65,6 +83,13 @@ pub(super) fn open(source: &Source, what: &str, reading: &Reading) -> Result<Ras
     meaning.is_survey = raster.map_from_sample.is_some()
         || !matches!(band["type"].as_str(), Some("Byte" | "UInt16"));
     Ok(raster)
+}
+
+/// What `gdalinfo` says of a dataset in `source`.
+fn describe(name: &OsStr, source: &Source, what: &str) -> Result<Value> {
+    let output = run(Command::new(GDALINFO).arg("-json").arg(name), source, what)?;
+    serde_json::from_slice(&output)
+        .map_err(|cause| source.error(format!("the output of gdalinfo is not JSON: {cause}")))
 }
 
 fn choose_grid<'a>(source: &Source, info: &'a Value) -> Result<&'a str> {
@@ -109,6 +134,8 @@ impl Dataset {
 
 /// What the command prints.
 fn run(command: &mut Command, source: &Source, what: &str) -> Result<Vec<u8>> {
+    command.envs(NO_NETWORK).envs(PROXIES.map(|name| (name, "none://-")));
+    command.env_remove("no_proxy").env_remove("NO_PROXY");
     let output = command.stdin(Stdio::null()).output().map_err(|cause| {
         if cause.kind() != ErrorKind::NotFound {
             return source.error(format!("GDAL, which reads {what}, cannot be run: {cause}"));

@@ -1,0 +1,78 @@
+//! Temporary folders, which are removed even when a signal ends the process.
+
+use std::ffi::c_int;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+use std::{fs, io};
+
+use signal_hook::consts::signal;
+
+const SIGNAL_POLL: Duration = Duration::from_millis(50);
+
+/// Removed with its contents when it is dropped.
+pub(crate) struct TemporaryFolder(PathBuf);
+
+impl TemporaryFolder {
+    pub(crate) fn new(parent: &Path, prefix: &str) -> io::Result<Self> {
+        let mut live = live_folders();
+        // Its own error would name the folder, which the user never chose.
+        let folder = tempfile::TempDir::with_prefix_in(prefix, parent).map_err(|it| it.kind())?;
+        let path = folder.keep();
+        live.push(path.clone());
+        Ok(Self(path))
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.0
+    }
+}
+
+impl Drop for TemporaryFolder {
+    fn drop(&mut self) {
+        let mut live = live_folders();
+        let _ = fs::remove_dir_all(&self.0);
+        live.retain(|folder| *folder != self.0);
+    }
+}
+
+fn live_folders() -> MutexGuard<'static, Vec<PathBuf>> {
+    static LIVE: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+    LIVE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Runs a short step that a signal must not interrupt, such as making a file in a temporary folder.
+pub(crate) fn uninterrupted<T>(step: impl FnOnce() -> T) -> T {
+    let _live = live_folders();
+    step()
+}
+
+/// For a process that is about to exit: threads that still use temporary folders are blocked for good.
+pub fn remove_temporary_folders() {
+    let live = live_folders();
+    live.iter().for_each(|folder| drop(fs::remove_dir_all(folder)));
+    std::mem::forget(live);
+}
+
+/// The signals that ask a process to end.
+pub fn ending_signals() -> Vec<c_int> {
+    vec![signal::SIGINT, signal::SIGTERM]
+}
+
+/// Has those signals remove every draft and temporary folder before they end the process.
+pub fn remove_drafts_on_signals() {
+    let caught = Arc::new(AtomicUsize::new(0));
+    for signal in ending_signals() {
+        let _ = signal_hook::flag::register_usize(signal, caught.clone(), signal as usize);
+    }
+    // A handler may do no more than set a flag.
+    std::thread::spawn(move || {
+        while caught.load(Ordering::Relaxed) == 0 {
+            std::thread::sleep(SIGNAL_POLL);
+        }
+        remove_temporary_folders();
+        let _ =
+            signal_hook::low_level::emulate_default_handler(caught.load(Ordering::Relaxed) as _);
+    });
+}
