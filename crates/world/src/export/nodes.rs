@@ -3,16 +3,33 @@
 use std::io;
 
 use glam::{Affine3A, Mat3, Quat, Vec3};
-use serde_json::{Value, json};
+use gltf::json::camera::{self, Perspective};
+use gltf::json::extensions::material::{
+    EmissiveStrength, EmissiveStrengthFactor, Transmission, TransmissionFactor,
+};
+use gltf::json::extensions::scene::khr_lights_punctual::{self as lights, Light};
+use gltf::json::material::{AlphaMode, EmissiveFactor, NormalTexture};
+use gltf::json::scene::UnitQuaternion;
+use gltf::json::validation::Checked::Valid;
+use gltf::json::{Camera, Image, Index, Material, Mesh, Node, extensions};
 
 use super::Scenery;
-use super::glb::{Glb, has_holes};
-use crate::import::{Model, ModelVertex};
+use super::glb::{Glb, dielectric};
+use crate::import::{Model, ModelPart, ModelVertex, Transparency};
 use crate::math::linear_from_srgb;
 use crate::world::World;
 
 /// What glTF takes a watt of light to be. With it, Blender gives the sun the strength that it has here.
 const LUMENS_PER_WATT: f32 = 683.0;
+
+fn node(name: &str, translation: Vec3, rotation: Quat) -> Node {
+    Node {
+        name: Some(name.to_owned()),
+        translation: Some(translation.into()),
+        rotation: Some(UnitQuaternion(rotation.normalize().into())),
+        ..Default::default()
+    }
+}
 
 impl Glb {
     /// Props of one model share its mesh.
@@ -27,87 +44,110 @@ impl Glb {
             }
             let turned = Affine3A::from_rotation_y(-pose.bearing) * prop.local_from_model;
             let (scale, rotation, _) = turned.to_scale_rotation_translation();
-            self.add(
-                "nodes",
-                json!({
-                    "name": keys.name.as_deref().unwrap_or(file),
-                    "mesh": meshes[prop.model],
-                    "translation": pose.position.to_array(),
-                    "rotation": rotation.normalize().to_array(),
-                    "scale": scale.to_array(),
-                }),
-            );
+            let node = node(keys.name.as_deref().unwrap_or(file), pose.position.as_vec3(), rotation);
+            self.root.push(Node { mesh: meshes[prop.model], scale: Some(scale.into()), ..node });
         }
         Ok(())
     }
 
-    fn add_model(&mut self, name: &str, model: &Model) -> io::Result<usize> {
+    fn add_model(&mut self, name: &str, model: &Model) -> io::Result<Index<Mesh>> {
         let attributes = self.add_vertices(model.vertices.iter().map(
             |&ModelVertex { position: [x, y, z], normal, uv: [u, v] }| {
                 let n = Vec3::from(normal).normalize_or(Vec3::Y);
                 [x, y, z, n.x, n.y, n.z, u, 1.0 - v]
             },
         ));
-        let textures = model.images.iter().map(|picture| self.add_picture(picture, true));
-        let textures = textures.collect::<io::Result<Vec<_>>>()?;
-        let parts = model.parts.iter().filter(|part| !part.indices.is_empty());
-        let primitives = Value::from_iter(parts.map(|part| {
-            let mut material = json!({
-                "doubleSided": true,
-                "emissiveFactor": (part.emission / part.emission.max_element().max(1.0)).saturate().to_array(),
-                "pbrMetallicRoughness": {
-                    "baseColorFactor": part.color.saturate().map(linear_from_srgb).saturate().extend(1.0).to_array(),
-                    "metallicFactor": 0,
-                    "roughnessFactor": part.roughness.clamp(0.0, 1.0),
-                },
-            });
-            if let Some(map) = part.color_map {
-                material["pbrMetallicRoughness"]["baseColorTexture"] = json!({"index": textures[map]});
-                material["alphaMode"] = json!(if has_holes(&model.images[map]) { "MASK" } else { "OPAQUE" });
-            }
-            if let Some(map) = part.normal_map {
-                material["normalTexture"] = json!({"index": textures[map]});
-            }
-            let indices = self.add_indices(&model.indices[part.indices.start as usize..part.indices.end as usize]);
-            json!({"attributes": attributes, "indices": indices, "material": self.add("materials", material)})
+        let images = model.images.iter().map(|picture| self.add_image(picture));
+        let images = images.collect::<io::Result<Vec<_>>>()?;
+        let has_holes = Vec::from_iter(model.images.iter().map(|it| it.pixels().any(|it| it[3] < 128)));
+        let primitives = Vec::from_iter(model.parts.iter().map(|part| {
+            let is_cut_out = part.color_map.is_some_and(|map| has_holes[map]);
+            let material = self.material(part, is_cut_out, &images);
+            self.add_primitive(attributes.clone(), model.indices_of(part), material)
         }));
-        Ok(self.add("meshes", json!({"name": name, "primitives": primitives})))
+        Ok(self.add_mesh(name, primitives))
+    }
+
+    fn material(&mut self, part: &ModelPart, is_cut_out: bool, images: &[Index<Image>]) -> Material {
+        let Transparency { alpha, transmission } = part.transparency.unwrap_or(Transparency::OPAQUE);
+        let [color_map, normal_map] = [part.color_map, part.normal_map]
+            .map(|map| Some(self.add_texture(images[map?], part.wrap)));
+        let color = part.color.saturate().map(linear_from_srgb).saturate().extend(alpha);
+        let strength = part.emission.max_element().max(1.0);
+        let mut more = extensions::material::Material::default();
+        if strength > 1.0 {
+            self.declare_extension("KHR_materials_emissive_strength");
+            let emissive_strength = EmissiveStrengthFactor(strength);
+            more.emissive_strength = Some(EmissiveStrength { emissive_strength });
+        }
+        if transmission > 0.0 {
+            self.declare_extension("KHR_materials_transmission");
+            let transmission_factor = TransmissionFactor(transmission);
+            more.transmission = Some(Transmission { transmission_factor, ..Default::default() });
+        }
+        // Transmission is no matter of coverage, and needs no blending.
+        let is_blended = part.transparency.is_some() && (alpha < 1.0 || transmission == 0.0);
+        Material {
+            double_sided: true,
+            alpha_mode: Valid(match (is_blended, is_cut_out) {
+                (true, _) => AlphaMode::Blend,
+                (false, true) => AlphaMode::Mask,
+                (false, false) => AlphaMode::Opaque,
+            }),
+            emissive_factor: EmissiveFactor((part.emission / strength).saturate().into()),
+            normal_texture: normal_map.map(|index| NormalTexture {
+                index,
+                scale: 1.0,
+                tex_coord: 0,
+                extensions: None,
+                extras: Default::default(),
+            }),
+            extensions: (strength > 1.0 || transmission > 0.0).then_some(more),
+            ..dielectric(color.into(), part.roughness.clamp(0.0, 1.0), color_map)
+        }
     }
 
     /// It sees as far as `reach` from the origin.
     pub(super) fn add_camera(&mut self, Scenery { camera, aspect, .. }: &Scenery, reach: f32) {
         let far = 2.0 * (camera.position.length() as f32 + reach);
-        let lens = json!({"yfov": camera.fov.to_radians(), "aspectRatio": aspect, "znear": (far * 1e-5).min(0.5), "zfar": far});
-        let index = self
-            .add("cameras", json!({"name": "camera", "type": "perspective", "perspective": lens}));
+        let lens = Perspective {
+            yfov: camera.fov.to_radians(),
+            aspect_ratio: Some(*aspect),
+            znear: (far * 1e-5).min(0.5),
+            zfar: Some(far),
+            extensions: None,
+            extras: Default::default(),
+        };
+        let index = self.root.push(Camera {
+            name: Some("camera".to_owned()),
+            type_: Valid(camera::Type::Perspective),
+            perspective: Some(lens),
+            orthographic: None,
+            extensions: None,
+            extras: Default::default(),
+        });
         let rotation =
             Quat::from_mat3(&Mat3::from_cols(camera.right(), camera.up(), -camera.forward()));
-        self.add(
-            "nodes",
-            json!({
-                "name": "camera",
-                "camera": index,
-                "translation": camera.position.to_array(),
-                "rotation": rotation.normalize().to_array(),
-            }),
-        );
+        let node = node("camera", camera.position.as_vec3(), rotation);
+        self.root.push(Node { camera: Some(index), ..node });
     }
 
     pub(super) fn add_sun(&mut self, Scenery { toward_sun, sunlight, .. }: &Scenery) {
-        const EXTENSION: &str = "KHR_lights_punctual";
         let strength = sunlight.max_element().max(1e-6);
-        let light = json!({
-            "name": "sun",
-            "type": "directional",
-            "color": (sunlight / strength).saturate().to_array(),
-            "intensity": strength * LUMENS_PER_WATT,
+        self.declare_extension("KHR_lights_punctual");
+        let light = self.root.push(Light {
+            name: Some("sun".to_owned()),
+            type_: Valid(lights::Type::Directional),
+            color: (sunlight / strength).saturate().into(),
+            intensity: strength * LUMENS_PER_WATT,
+            range: None,
+            spot: None,
+            extensions: None,
+            extras: Default::default(),
         });
-        self.add("extensionsUsed", json!(EXTENSION));
-        self.json.insert("extensions".into(), json!({EXTENSION: {"lights": [light]}}));
-        let rotation = Quat::from_rotation_arc(Vec3::Z, *toward_sun).normalize().to_array();
-        self.add(
-            "nodes",
-            json!({"name": "sun", "rotation": rotation, "extensions": {EXTENSION: {"light": 0}}}),
-        );
+        let mut node = node("sun", Vec3::ZERO, Quat::from_rotation_arc(Vec3::Z, *toward_sun));
+        node.extensions.get_or_insert_default().khr_lights_punctual =
+            Some(lights::KhrLightsPunctual { light });
+        self.root.push(node);
     }
 }

@@ -7,15 +7,16 @@ mod normals;
 mod obj;
 mod polygon;
 mod statements;
-mod sweep;
 mod textures;
+mod types;
 mod wavefront;
 
 use std::io::Read;
 
 use glam::Vec3;
 
-use super::Model;
+pub use types::{Model, ModelPart, ModelVertex, Transparency, Wrap};
+
 use super::source::Source;
 use crate::diagnostic::Result;
 use crate::import::Location;
@@ -41,7 +42,7 @@ pub fn model(location: &Location, notices: &mut Vec<String>) -> Result<Model> {
         }
     }
     if model.indices.is_empty() {
-        return Err(source.error("it has no faces with any area; export it as a polygon mesh"));
+        return Err(source.error("it has no faces that can be seen; export it as a polygon mesh"));
     }
     let positions = || model.vertices.iter().map(|vertex| Vec3::from(vertex.position));
     model.bounds = [positions().fold(Vec3::MAX, Vec3::min), positions().fold(Vec3::MIN, Vec3::max)];

@@ -7,20 +7,20 @@ use glam::{Vec2, Vec3};
 use super::DEFAULT_ROUGHNESS;
 use super::obj::Obj;
 use super::statements::{Statement, number, statements};
-use crate::import::Location;
+use crate::diagnostic::Result;
+use crate::import::Wrap;
 use crate::import::source::{Source, quoted};
 use crate::math::srgb_from_linear;
+use crate::import::Location;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(super) struct Material {
-    /// Blender gives `Kd` and `Ns` meanings of its own.
-    is_blenders: bool,
-    color: Option<Vec3>,
+    /// In sRGB.
+    pub color: Option<Vec3>,
+    pub alpha: f32,
     pub emission: Vec3,
-    /// `Ns`: a Blinn-Phong exponent.
-    shininess: Option<f32>,
-    /// `Pr`, from the PBR extension.
-    stated_roughness: Option<f32>,
+    /// Perceptual GGX roughness.
+    pub roughness: f32,
     pub color_map: Option<Map>,
     pub alpha_map: Option<Map>,
     pub normal_map: Option<Map>,
@@ -29,22 +29,43 @@ pub(super) struct Material {
 }
 
 impl Material {
-    /// In sRGB. Blender's is linear, and beside a texture it is a leftover that the texture replaced.
-    pub(super) fn color(&self) -> Option<Vec3> {
-        if !self.is_blenders {
-            return self.color;
+    /// Blender gives `Kd` and `Ns` meanings of its own.
+    fn new(written: &tobj::Material, is_blenders: bool, file: &Source) -> Self {
+        let extra = |keyword: &str| written.unknown_param.get(keyword);
+        let extra_number = |keyword| number(extra(keyword)?);
+        let texture = |text: Option<&String>| map(text?, file);
+        let color_map = texture(written.diffuse_texture.as_ref());
+        let alpha_map = texture(written.dissolve_texture.as_ref());
+        let mut color = written.diffuse.map(|color| Vec3::from(color).max(Vec3::ZERO));
+        if is_blenders {
+            // It is linear, and beside a texture it is a leftover that the texture replaced.
+            color = color.filter(|_| color_map.is_none()).map(|color| color.map(srgb_from_linear));
         }
-        self.color.filter(|_| self.color_map.is_none()).map(|color| color.map(srgb_from_linear))
-    }
-
-    /// Perceptual GGX roughness, whose highlight is as wide as the exponent's. Blender writes its
-    /// own roughness r as 1000 (1 - r)^2.
-    pub(super) fn roughness(&self) -> f32 {
-        let matching = self.shininess.map(|exponent| match exponent.max(0.0) {
-            exponent if self.is_blenders => 1.0 - (exponent / 1000.0).sqrt(),
+        // That whose highlight is as wide as the Blinn-Phong exponent's. Blender writes its own
+        // roughness r as 1000 (1 - r)^2.
+        let matching = written.shininess.map(|exponent| match exponent.max(0.0) {
+            exponent if is_blenders => 1.0 - (exponent / 1000.0).sqrt(),
             exponent => (2.0 / (exponent + 2.0)).powf(0.25),
         });
-        self.stated_roughness.or(matching).unwrap_or(DEFAULT_ROUGHNESS).clamp(0.0, 1.0)
+        // Exporters disagree on which way `Tr` runs, so `d` is believed first. A `d` of 0 beside a
+        // mask means that the mask alone counts.
+        let alpha = written.dissolve.or(extra_number("Tr").map(|clear| 1.0 - clear));
+        let alpha = alpha.filter(|&alpha| alpha > 0.0 || alpha_map.is_none());
+        Self {
+            color,
+            alpha: alpha.unwrap_or(1.0).clamp(0.0, 1.0),
+            emission: Vec3::from(written.emissive.unwrap_or_default()).max(Vec3::ZERO),
+            roughness: extra_number("Pr").or(matching).unwrap_or(DEFAULT_ROUGHNESS).clamp(0.0, 1.0),
+            color_map,
+            alpha_map,
+            normal_map: texture(extra("norm")),
+            bump_map: texture(written.normal_texture.as_ref()),
+        }
+    }
+
+    /// A vertex has one texture coordinate, so all maps follow this one.
+    pub(super) fn first_map(&self) -> Option<&Map> {
+        [&self.color_map, &self.alpha_map, &self.normal_map, &self.bump_map].into_iter().flatten().next()
     }
 }
 
@@ -55,6 +76,7 @@ pub(super) struct Map {
     pub scale: Vec2,
     pub offset: Vec2,
     pub bump_multiplier: f32,
+    pub wrap: Wrap,
 }
 
 /// The material of each of the model's groups.
@@ -69,8 +91,7 @@ pub(super) fn for_groups(
     for location in libraries(model, obj) {
         let read = Source::new(&location).and_then(|file| {
             let bytes = super::whole_file(&file)?;
-            parse(&file, &encoding_rs::UTF_8.decode(&bytes).0, &mut library, notices);
-            Ok(())
+            parse(&file, &encoding_rs::UTF_8.decode(&bytes).0, &mut library, notices)
         });
         if let Err(cause) = read {
             notices.push(model.remark(format!("its materials are left plain: {cause}")));
@@ -92,10 +113,14 @@ pub(super) fn for_groups(
     }
     // Some exporters write one material and no `usemtl`.
     let only = library.values().next().filter(|_| library.len() == 1 && obj.groups.len() == 1);
-    names()
-        .map(|name| library.get(name).or(only.filter(|_| name.is_empty())))
-        .map(|material| material.cloned().unwrap_or_default())
-        .collect()
+    let plain = Material::new(&tobj::Material::default(), false, model);
+    let material = |name: &String| library.get(name).or(only.filter(|_| name.is_empty()));
+    let mut materials = Vec::from_iter(names().map(|name| material(name).unwrap_or(&plain).clone()));
+    // No model is meant to be wholly invisible: its exporter has the scale the other way round.
+    if materials.iter().all(|material| material.alpha == 0.0) {
+        materials.iter_mut().for_each(|material| material.alpha = 1.0);
+    }
+    materials
 }
 
 /// `mtllib` takes a list, yet exporters also write one name with spaces in it. Where a model was
@@ -127,65 +152,74 @@ fn parse(
     text: &str,
     library: &mut HashMap<String, Material>,
     notices: &mut Vec<String>,
-) {
-    let is_blenders = text.trim_start().trim_start_matches(['#', ' ', '\t']).starts_with("Blender");
-    let mut current = None;
-    let mut first_fault = None;
+) -> Result<()> {
+    let (mut regular, mut first_fault) = (String::new(), None);
     for statement in statements(text) {
-        if statement.keyword().eq_ignore_ascii_case("newmtl") {
-            let entry = library.entry(statement.rest().to_owned());
-            current = Some(
-                entry.insert_entry(Material { is_blenders, ..Material::default() }).into_mut(),
-            );
-        } else if let Some(material) = &mut current
-            && apply(material, &statement, file).is_none()
-        {
-            first_fault.get_or_insert(statement);
+        match regular_line(&statement) {
+            Some(line) => regular += &line,
+            None => first_fault = first_fault.or(Some(statement)),
         }
     }
     if let Some(fault) = first_fault {
-        let message = format!(
-            "{} cannot be read as {}, and is left out",
-            quoted(fault.rest()),
-            fault.keyword()
-        );
+        let (value, keyword) = (quoted(fault.rest()), fault.keyword());
+        let message = format!("{value} cannot be read as {keyword}, and is left out");
         notices.push(file.error_at(fault.line, message).to_string());
     }
+    let (materials, _) =
+        tobj::load_mtl_buf(&mut regular.as_bytes()).map_err(|cause| file.damaged(cause))?;
+    let is_blenders = text.trim_start().trim_start_matches(['#', ' ', '\t']).starts_with("Blender");
+    for written in materials {
+        library.insert(written.name[1..].to_owned(), Material::new(&written, is_blenders, file));
+    }
+    Ok(())
 }
 
-/// `None` if the statement is one that is used, and is malformed.
-fn apply(material: &mut Material, statement: &Statement, file: &Source) -> Option<()> {
+/// A statement in the one spelling that `tobj` takes, which refuses a whole library for a fault in
+/// any line. It is empty if the statement is not used, and `None` if it is malformed.
+fn regular_line(statement: &Statement) -> Option<String> {
     let numbers = || statement.arguments().map(number).collect::<Option<Vec<_>>>();
-    let color = || match numbers()?[..] {
-        [grey] => Some(Vec3::splat(grey.max(0.0))),
-        [red, green, blue, ..] => Some(Vec3::new(red, green, blue).max(Vec3::ZERO)),
+    let scalar = |keyword| Some(format!("{keyword} {}\n", numbers()?.first()?));
+    let color = |keyword| match numbers()?[..] {
+        [grey] => Some(format!("{keyword} {grey} {grey} {grey}\n")),
+        [red, green, blue, ..] => Some(format!("{keyword} {red} {green} {blue}\n")),
         _ => None,
     };
+    let rest = statement.rest();
+    let named = |keyword| Some(format!("{keyword} {rest}\n"));
     match statement.keyword().to_lowercase().as_str() {
-        "kd" => material.color = Some(color()?),
-        "ke" => material.emission = color()?,
-        "ns" => material.shininess = Some(*numbers()?.first()?),
-        "pr" => material.stated_roughness = Some(*numbers()?.first()?),
-        "map_kd" => material.color_map = map(statement.rest(), file),
-        "map_d" => material.alpha_map = map(statement.rest(), file),
-        "norm" | "map_norm" | "map_kn" => material.normal_map = map(statement.rest(), file),
-        "bump" | "map_bump" => material.bump_map = map(statement.rest(), file),
-        _ => {}
+        // Exporters write materials with no name, so each gets a prefix.
+        "newmtl" => Some(format!("newmtl _{rest}\n")),
+        "kd" => color("Kd"),
+        "ke" => color("Ke"),
+        "ns" => scalar("Ns"),
+        "pr" => scalar("Pr"),
+        "d" => scalar("d"),
+        "tr" => scalar("Tr"),
+        _ if rest.is_empty() => Some(String::new()),
+        "map_kd" => named("map_Kd"),
+        "map_d" => named("map_d"),
+        "norm" | "map_norm" | "map_kn" => named("norm"),
+        "bump" | "map_bump" => named("bump"),
+        _ => Some(String::new()),
     }
-    Some(())
 }
 
 /// Options come first, and the rest of the line is the file's name.
 fn map(mut rest: &str, file: &Source) -> Option<Map> {
     let first_word = |text| str::split_once(text, char::is_whitespace).map(|(a, b)| (a, b.trim()));
     let (mut scale, mut offset, mut bump_multiplier) = (Vec2::ONE, Vec2::ZERO, 1.0);
+    let mut wrap = Wrap::Repeat;
     while let Some((option, after)) = first_word(rest) {
         let most_numbers = match option {
             "-s" | "-o" | "-t" => 3,
             "-mm" => 2,
             "-bm" | "-boost" | "-texres" => 1,
             "-blendu" | "-blendv" | "-cc" | "-clamp" | "-imfchan" | "-type" | "-colorspace" => {
-                rest = first_word(after)?.1;
+                let value;
+                (value, rest) = first_word(after)?;
+                if (option, value) == ("-clamp", "on") {
+                    wrap = Wrap::Clamp;
+                }
                 continue;
             }
             _ => break,
@@ -212,5 +246,6 @@ fn map(mut rest: &str, file: &Source) -> Option<Map> {
         scale,
         offset,
         bump_multiplier,
+        wrap,
     })
 }

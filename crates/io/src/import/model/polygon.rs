@@ -1,11 +1,9 @@
 //! Cuts a polygon in space into triangles: a fan if it is convex, and otherwise in its own plane.
-//! Clipping ears forgives a tangled outline but takes quadratic time, so a large one is swept.
 
 use glam::{DVec2, DVec3};
 
-/// Corners from which a sweep is tried first, and up to which ears are clipped if it fails.
-const LEAST_SWEPT: usize = 1000;
-const MOST_CLIPPED: usize = 20_000;
+/// Ear clipping takes quadratic time at worst.
+const MAX_CONCAVE_CORNERS: usize = 30_000;
 
 /// Gives each triangle with any area, as indices into `corners`, wound as the polygon is.
 pub(super) fn triangulate(
@@ -29,23 +27,17 @@ pub(super) fn triangulate(
 }
 
 fn cut_concave(corners: &[DVec3], normal: DVec3) -> Result<Vec<[usize; 3]>, String> {
+    if corners.len() > MAX_CONCAVE_CORNERS {
+        return Err(format!(
+            "a concave face of {} corners is past the limit of 30,000; export the model as triangles",
+            corners.len()
+        ));
+    }
     // Dropping an axis keeps corners that coincide or line up exactly so.
     let dropped = normal.abs().max_position();
     let flat: Vec<DVec2> = (corners.iter().map(|corner| corner - corners[0]))
         .map(|corner| DVec2::new(corner[(dropped + 1) % 3], corner[(dropped + 2) % 3]))
         .collect();
-    if flat.len() >= LEAST_SWEPT
-        && let Some(triangles) = super::sweep::triangulate(&flat)
-    {
-        return Ok(triangles);
-    }
-    if flat.len() > MOST_CLIPPED {
-        return Err(format!(
-            "a face of {} corners crosses itself, which one past the limit of 20,000 may not; \
-             export the model as triangles",
-            flat.len()
-        ));
-    }
     let ears = earcutr::earcut(bytemuck::cast_slice::<_, f64>(&flat), &[], 2).unwrap_or_default();
     Ok(ears.as_chunks().0.to_vec())
 }

@@ -4,27 +4,29 @@
 use glam::{Vec2, Vec3};
 
 use super::mtl::{self, Material};
-use super::obj::{self, Attributes, Group};
+use super::obj::{self, Obj};
 use super::textures::Textures;
 use super::{PLAIN, polygon};
 use crate::diagnostic::Result;
 use crate::import::source::Source;
-use crate::import::{Model, ModelPart, ModelVertex};
-use foldhash::HashMap;
+use crate::import::{Model, ModelPart, Transparency};
 
 pub(super) fn read(source: &Source, model: &mut Model, notices: &mut Vec<String>) -> Result<()> {
     let obj = obj::read(source)?;
     let materials = mtl::for_groups(source, &obj, &mut model.sources, notices);
     let mut textures = Textures::default();
-    let mut first_uses = vec![None; obj.attributes.positions.len()];
-    for (group, material) in obj.groups.into_iter().zip(materials) {
+    let mut numbers = vec![None; obj.vertex_count()];
+    for (group, material) in obj.groups.iter().zip(materials) {
+        let transparency = Transparency { alpha: material.alpha, transmission: 0.0 };
+        if !transparency.is_visible() {
+            continue;
+        }
         let start = model.indices.len() as u32;
-        let corners = add_vertices(model, &group, &obj.attributes, &material, &mut first_uses);
-        drop(group.corners);
-        add_faces(model, &corners, &group.sides).map_err(|cause| source.error(cause))?;
+        add_faces(model, (&obj, &group.faces), &material, &mut numbers)
+            .map_err(|cause| source.error(cause))?;
         let indices = start..model.indices.len() as u32;
         if !indices.is_empty() {
-            model.parts.push(part(indices, &material, &mut textures, notices));
+            model.parts.push(part(indices, &material, transparency, &mut textures, notices));
         }
     }
     model.images = textures.images;
@@ -32,51 +34,33 @@ pub(super) fn read(source: &Source, model: &mut Model, notices: &mut Vec<String>
     Ok(())
 }
 
-/// Gives each corner's vertex. Most positions have only one, so `first_uses` holds each one's first
-/// in the group, with its other two indices, and spares the hashing.
-fn add_vertices(
+/// `numbers` has the latest copy in the model of each of the file's vertices. Parts share none.
+fn add_faces(
     model: &mut Model,
-    group: &Group,
-    attributes: &Attributes,
+    (obj, faces): (&Obj, &[std::ops::Range<u32>]),
     material: &Material,
-    first_uses: &mut [Option<(u32, [u32; 2])>],
-) -> Vec<u32> {
-    let maps = [&material.color_map, &material.alpha_map, &material.normal_map, &material.bump_map];
-    let (uv_scale, uv_offset) =
-        maps.into_iter().flatten().next().map_or((Vec2::ONE, Vec2::ZERO), |m| (m.scale, m.offset));
-    let base = model.vertices.len() as u32;
-    let mut add = |corner| {
-        let (position, uv, normal) = attributes.of(corner);
-        model.vertices.push(ModelVertex {
-            position: position.into(),
-            normal: normal.normalize_or_zero().into(),
-            uv: (uv * uv_scale + uv_offset).into(),
-        });
-        model.vertices.len() as u32 - 1
-    };
-    let mut later_uses = HashMap::default();
-    let vertex = |&corner: &[u32; 3]| {
-        let [position, rest @ ..] = corner;
-        let first_use = &mut first_uses[position as usize - 1];
-        match first_use.filter(|&(vertex, _)| vertex >= base) {
-            Some((vertex, first)) if first == rest => vertex,
-            Some(_) => *later_uses.entry(corner).or_insert_with(|| add(corner)),
-            None => first_use.insert((add(corner), rest)).0,
+    numbers: &mut [Option<u32>],
+) -> Result<(), String> {
+    let (scale, offset) =
+        material.first_map().map_or((Vec2::ONE, Vec2::ZERO), |map| (map.scale, map.offset));
+    let first = model.vertices.len() as u32;
+    let (mut corners, mut positions) = (Vec::new(), Vec::new());
+    for face in faces {
+        corners.clear();
+        positions.clear();
+        for index in obj.corners(face) {
+            let number = numbers[index].filter(|&number| number >= first).unwrap_or_else(|| {
+                let mut vertex = obj.vertex(index);
+                vertex.uv = (Vec2::from(vertex.uv) * scale + offset).into();
+                model.vertices.push(vertex);
+                model.vertices.len() as u32 - 1
+            });
+            numbers[index] = Some(number);
+            corners.push(number);
+            positions.push(Vec3::from(model.vertices[number as usize].position).as_dvec3());
         }
-    };
-    group.corners.iter().map(vertex).collect()
-}
-
-fn add_faces(model: &mut Model, mut corners: &[u32], sides: &[u32]) -> Result<(), String> {
-    let mut places = Vec::new();
-    for &count in sides {
-        let face;
-        (face, corners) = corners.split_at(count as usize);
-        let place = |&index: &u32| Vec3::from(model.vertices[index as usize].position).as_dvec3();
-        places.clear();
-        places.extend(face.iter().map(place));
-        polygon::triangulate(&places, |triangle| {
-            model.indices.extend(triangle.map(|corner| face[corner]));
+        polygon::triangulate(&positions, |triangle| {
+            model.indices.extend(triangle.map(|corner| corners[corner]));
         })?;
     }
     Ok(())
@@ -85,20 +69,23 @@ fn add_faces(model: &mut Model, mut corners: &[u32], sides: &[u32]) -> Result<()
 fn part(
     indices: std::ops::Range<u32>,
     material: &Material,
+    transparency: Transparency,
     textures: &mut Textures,
     notices: &mut Vec<String>,
 ) -> ModelPart {
     let color_map = textures.color(material, notices);
     // Maya writes a black Kd beside a texture, meaning that the texture alone counts.
     let is_replaced = |color| material.color_map.is_some() && color == Vec3::ZERO;
-    let stated = material.color().filter(|&color| !is_replaced(color));
+    let stated = material.color.filter(|&color| !is_replaced(color));
     let is_textured = color_map.is_some() && material.color_map.is_some();
     ModelPart {
         indices,
         color: stated.unwrap_or(if is_textured { Vec3::ONE } else { PLAIN }),
         emission: material.emission,
-        roughness: material.roughness(),
+        roughness: material.roughness,
         color_map,
         normal_map: textures.normal(material, notices),
+        wrap: [material.first_map().map(|map| map.wrap).unwrap_or_default(); 2],
+        transparency: (!transparency.is_opaque()).then_some(transparency),
     }
 }

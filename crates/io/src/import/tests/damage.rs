@@ -124,8 +124,10 @@ proptest! {
         folder.put("model.mtl", harmed(MTL, &harms));
         assert!(is_sound_model(&folder.model(OBJ).unwrap()));
         check(folder.model(harmed(OBJ, &harms)), "model.obj", is_sound_model);
-        let glb = folder.put("a.glb", harmed(super::gltfs::glb(&[]), &harms));
-        check(crate::import::model(&glb, &mut Vec::new()), "a.glb", is_sound_model);
+        for file in super::gltfs::PACKED_SADDLES.into_iter().chain([&*super::gltfs::glb(&[])]) {
+            let glb = folder.put("a.glb", harmed(file, &harms));
+            check(crate::import::model(&glb, &mut Vec::new()), "a.glb", is_sound_model);
+        }
     }
 
     #[test]

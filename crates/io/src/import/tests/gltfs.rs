@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::{Folder, as_users_save, assert_near, assert_refused, encoded};
 use crate::diagnostic::Result;
-use crate::import::{Model, model};
+use crate::import::{Model, Transparency, Wrap, model};
 
 /// A unit square that faces +z, with an image of two texels: the corners, then their normals,
 /// texture coordinates, colours and indices, and then the PNG.
@@ -169,10 +169,105 @@ fn masks_glow_vertex_colours_and_moved_textures_are_kept() {
     assert_near(&model.unwrap().vertices[1].uv, &[2.0, 2.0]);
 }
 
+/// y = xz over the unit square in 32 triangles, with normals, UVs and an orange vertex colour. They
+/// were packed by glTF Transform with Draco, and by gltfpack.
+pub(super) const PACKED_SADDLES: [&[u8]; 3] = [
+    include_bytes!("data/saddle-draco.glb"),
+    include_bytes!("data/saddle-ext-meshopt.glb"),
+    include_bytes!("data/saddle-khr-meshopt.glb"),
+];
+
+#[test]
+fn draco_and_meshopt_give_the_mesh_that_was_packed() {
+    for file in PACKED_SADDLES {
+        let model = model(&Folder::new().put("a.glb", file), &mut Vec::new()).unwrap();
+        let areas = areas(&model);
+        assert!(areas.len() == 32 && areas.iter().all(|area| (area.y * 32.0 - 1.0).abs() < 0.01));
+        for vertex in &model.vertices {
+            let [x, y, z] = vertex.position;
+            assert!((y - x * z).abs() < 1e-3, "{vertex:?}");
+            assert!(Vec3::new(-z, 1.0, -x).normalize().abs_diff_eq(vertex.normal.into(), 0.02));
+            assert!(glam::vec2(x, z).abs_diff_eq(vertex.uv.into(), 2e-3), "{vertex:?}");
+        }
+        let [part] = &model.parts[..] else { panic!("{:?}", model.parts) };
+        assert!(part.color.abs_diff_eq(Vec3::new(1.0, 0.5, 0.0), 0.06), "{}", part.color);
+    }
+}
+
+#[test]
+fn each_instance_is_placed_within_its_node() {
+    let instanced = |attributes| {
+        let extensions = json!({"EXT_mesh_gpu_instancing": {"attributes": attributes}});
+        ("/nodes", json!([{"mesh": 0, "scale": [2, 2, 2], "extensions": extensions}]))
+    };
+    // The square's own corners serve as translations.
+    let model = read(&[instanced(json!({"TRANSLATION": 0}))]).unwrap();
+    assert_eq!(areas(&model), [Vec3::Z * 2.0; 8]);
+    assert_eq!(model.bounds, [Vec3::ZERO, Vec3::new(4.0, 4.0, 0.0)]);
+    let many = ("/accessors/3/count", json!(u64::MAX));
+    assert_refused(read(&[instanced(json!({"SCALE": 3})), many]), "12 million");
+}
+
+#[test]
+fn empty_scenes_and_channels_with_no_node_are_valid() {
+    let channel = json!({"sampler": 0, "target": {"path": "pointer"}});
+    let animations = json!([{"channels": [channel], "samplers": [{"input": 4, "output": 0}]}]);
+    for scenes in [json!([{"nodes": [0]}, {"name": "Empty"}]), json!([{}, {"nodes": [0]}])] {
+        let model = read(&[("/scenes", scenes), ("/animations", animations.clone())]);
+        assert_eq!(model.unwrap().indices.len(), 6);
+    }
+}
+
+#[test]
+fn a_webp_texture_and_its_wrap_modes_are_read() {
+    let folder = Folder::new();
+    folder.put("a.webp", encoded(RgbaImage::from_pixel(1, 1, [9, 8, 7, 255].into()), ImageFormat::WebP));
+    let file = glb(&[
+        ("/textures", json!([{"sampler": 0, "extensions": {"EXT_texture_webp": {"source": 0}}}])),
+        ("/samplers", json!([{"wrapS": 33071, "wrapT": 33648}])),
+        ("/images", json!([{"uri": "a.webp"}])),
+    ]);
+    let Model { images, parts, .. } = model(&folder.put("a.glb", file), &mut Vec::new()).unwrap();
+    assert_eq!(*images[parts[0].color_map.unwrap()], [9, 8, 7, 255]);
+    assert_eq!(parts[0].wrap, [Wrap::Clamp, Wrap::Mirror]);
+}
+
+#[test]
+fn alpha_and_transmission_make_a_part_transparent_or_invisible() {
+    let transparency = |mode: &str, alpha: f32, extensions| {
+        let surface = json!({"baseColorFactor": [1, 1, 1, alpha], "metallicFactor": 0});
+        let material = json!({"alphaMode": mode, "pbrMetallicRoughness": surface, "extensions": extensions});
+        read(&[("/materials", json!([material]))]).map(|model| model.parts[0].transparency)
+    };
+    let of = |alpha, transmission| Some(Transparency { alpha, transmission });
+    let glass = json!({"KHR_materials_transmission": {"transmissionFactor": 0.9}});
+    assert_eq!(transparency("OPAQUE", 0.2, glass).unwrap(), of(1.0, 0.9));
+    assert_eq!(transparency("BLEND", 0.2, json!({})).unwrap(), of(0.2, 0.0));
+    for (mode, alpha) in [("OPAQUE", 0.0), ("BLEND", 1.0), ("MASK", 0.6)] {
+        assert_eq!(transparency(mode, alpha, json!({})).unwrap(), None, "{mode}");
+    }
+    assert_refused(transparency("BLEND", 0.0, json!({})), "no faces");
+    assert_refused(transparency("MASK", 0.4, json!({})), "no faces");
+}
+
+#[test]
+fn a_blended_texture_is_glass_where_it_is_soft_and_a_cut_out_where_it_is_not() {
+    for (alphas, is_glass) in [([20, 90], true), ([0, 255], false)] {
+        let folder = Folder::new();
+        let image = RgbaImage::from_fn(2, 1, |x, _| [9, 9, 9, alphas[x as usize]].into());
+        folder.put("a.png", encoded(image, ImageFormat::Png));
+        let file =
+            glb(&[("/materials/0/alphaMode", "BLEND".into()), ("/images", json!([{"uri": "a.png"}]))]);
+        let model = model(&folder.put("a.glb", file), &mut Vec::new()).unwrap();
+        assert!(model.parts.iter().all(|part| part.transparency.is_some() == is_glass));
+        assert_eq!([0, 1].map(|x| model.images[0][(x, 0)][3]), alphas);
+    }
+}
+
 #[test]
 fn a_faulty_file_names_the_cause() {
     for (pointer, value, words) in [
-        ("/extensionsRequired", json!(["KHR_draco_mesh_compression"]), "without compression"),
+        ("/extensionsRequired", json!(["KHR_gaussian_splatting"]), "KHR_gaussian_splatting"),
         ("/nodes/0/children", json!([0]), "two parents"),
         ("/nodes/0/mesh", json!(7), "no mesh 7"),
         ("/nodes/0/scale", json!([1e30, 1, 1]), "a vertex is at"),

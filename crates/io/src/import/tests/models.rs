@@ -5,7 +5,7 @@ use image::{GrayImage, ImageFormat, RgbImage};
 
 use super::{Folder, as_users_save, assert_refused, encoded};
 use crate::import::Location;
-use crate::import::{Model, ModelVertex, model};
+use crate::import::{Model, ModelVertex, Wrap, model};
 
 pub(super) const OBJ: &str = "# Café\nmtllib model.mtl\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\n\
     v 0.5 0.2 0\nvt 0.25 0.75\nvn 0 0 2\nusemtl chêne\nf 1/1/1 2/1/1 3/1/1\n\
@@ -44,6 +44,7 @@ fn a_model_reads_alike_however_it_is_saved() {
         );
         assert_eq!((&lamp.indices, lamp.color, lamp.emission.x), (&(3..12), Vec3::splat(0.5), 2.0));
         assert_eq!(model.images[lamp.color_map.unwrap()][(0, 0)].0, [9, 8, 7, 255]);
+        assert_eq!((oak.wrap, lamp.wrap), ([Wrap::Repeat; 2], [Wrap::Clamp; 2]));
     }
 }
 
@@ -77,7 +78,7 @@ fn a_concave_polygon_is_filled_from_any_corner_and_either_side() {
 }
 
 #[test]
-fn a_huge_concave_face_is_filled_unless_it_crosses_itself() {
+fn a_huge_concave_face_is_filled_up_to_the_limit() {
     const TEETH: usize = 7000;
     let tooth = |y| format!("v 1 {y} 0\nv 900 {y} 0\nv 900 {y}.5 0\nv 1 {y}.5 0\n");
     let comb = (0..TEETH).map(tooth).collect::<String>() + &format!("v 0 {TEETH} 0\nv 0 0 0\n");
@@ -85,8 +86,29 @@ fn a_huge_concave_face_is_filled_unless_it_crosses_itself() {
     let areas = areas(&Folder::new().model(format!("{comb}f{face}")).unwrap());
     let total: f64 = areas.iter().map(|area| f64::from(area.z.abs())).sum();
     assert!((total - (TEETH as f64 * 450.5 - 0.25)).abs() < 0.1, "{total}");
-    let crossed = comb.replace("v 0 0 0", "v 500 -9 0");
-    assert_refused(Folder::new().model(format!("{crossed}f{face}")), "crosses itself");
+    assert_refused(Folder::new().model(format!("{comb}f{face}{face}")), "limit of 30,000");
+}
+
+#[test]
+fn dissolve_makes_a_part_transparent_or_leaves_it_out() {
+    let mut folder = Folder::new();
+    let mut alphas = |first: &str, second: &str| {
+        folder.put("model.mtl", format!("newmtl a\n{first}\nnewmtl b\n{second}"));
+        let parts = folder.model(format!("{TRIANGLE}usemtl b\nf 3 2 1")).unwrap().parts;
+        Vec::from_iter(parts.iter().map(|part| part.transparency.map(|it| it.alpha)))
+    };
+    assert_eq!(alphas("d 0.25", "Tr 0.25"), [Some(0.25), Some(0.75)]);
+    assert_eq!(alphas("d 1\nTr 1", "d 0"), [None]);
+    assert_eq!(alphas("Tr 1", "Tr 1"), [None, None]);
+}
+
+#[test]
+fn vertices_may_follow_their_faces_and_hold_more_than_is_used() {
+    let obj = "g a\nf 1/1/1 2/2/1 3/0/1 # a face\ng b\nv 0 0 0 1 0 0\nv 1 0 0 0\nv 0 1 0 # y\n\
+               vt 0.5\nvt -nan(ind) 1\nvn nan nan nan";
+    let corners = corners(&Folder::new().model(obj).unwrap());
+    assert_eq!(Vec::from_iter(corners.iter().map(|it| it.uv)), [[0.5, 0.0], [0.0, 1.0], [0.0; 2]]);
+    assert_eq!((corners[1].position, corners[1].normal), ([1.0, 0.0, 0.0], [0.0, 0.0, 1.0]));
 }
 
 #[test]

@@ -4,26 +4,42 @@
 use std::borrow::Cow;
 
 use base64::Engine;
-use gltf::json::accessor::ComponentType;
 use gltf::json::root::Get;
-use gltf::json::validation::Checked;
 use gltf::json::{self, Index, Root};
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
 
+use super::meshopt::{self, Compressed};
 use crate::diagnostic::Result;
-use crate::import::Location;
+use foldhash::HashMap;
 use crate::import::model::{check_bytes, whole_file};
 use crate::import::source::{Source, quoted};
-use foldhash::HashMap;
+use crate::import::Location;
 
 /// Beginnings of the names of extensions that are read, or that leave the shape as it is.
-const HARMLESS_EXTENSIONS: [&str; 5] =
-    ["KHR_mesh_quantization", "KHR_materials_", "KHR_lights_", "KHR_texture_", "EXT_texture_"];
+const HARMLESS_EXTENSIONS: [&str; 13] = [
+    super::geometry::DRACO,
+    super::nodes::INSTANCING,
+    meshopt::EXTENSIONS[0],
+    meshopt::EXTENSIONS[1],
+    "KHR_mesh_quantization",
+    "KHR_animation_",
+    "KHR_materials_",
+    "KHR_lights_",
+    "KHR_texture_",
+    "KHR_xmp",
+    "EXT_materials_",
+    "EXT_lights_",
+    "EXT_texture_",
+];
 const GLB_HEADER_BYTES: u32 = 12;
 
 pub(super) struct File<'a> {
     pub source: &'a Source,
     pub root: Root,
     buffers: Vec<Cow<'a, [u8]>>,
+    /// By the number of the view.
+    decompressed: HashMap<usize, Vec<u8>>,
 }
 
 /// What a URI leads to.
@@ -50,21 +66,28 @@ impl<'a> File<'a> {
             _ => (bytes.into(), None),
         };
         let (text, ..) = encoding_rs::UTF_8.decode(&text);
-        let root = Root::from_str(text.trim_end_matches('\0')).map_err(|cause| {
+        let root = parse(text.trim_end_matches('\0')).map_err(|cause| {
             source.error(format!("it is not whole glTF 2.0 ({cause}); export it again"))
         })?;
         let is_harmless =
             |name: &str| HARMLESS_EXTENSIONS.iter().any(|start| name.starts_with(start));
         if let Some(name) = root.extensions_required.iter().find(|name| !is_harmless(name)) {
             return Err(source.error(format!(
-                "it needs the extension {}, which is not read; export it without compression or instancing",
+                "it needs the extension {}, which is not read; export it without that",
                 quoted(name)
             )));
         }
 
-        let mut file = Self { source, root, buffers: Vec::new() };
+        let mut file = Self { source, root, buffers: Vec::new(), decompressed: HashMap::default() };
         let mut length = source.length;
         for buffer in &file.root.buffers {
+            // It holds the compressed views again, for readers that cannot decode them.
+            let extensions = buffer.extensions.as_ref().map(|it| &it.others);
+            let meshopt = file.extension::<Value>(extensions, &meshopt::EXTENSIONS)?;
+            if meshopt.is_some_and(|it| it["fallback"] == true) {
+                file.buffers.push(Cow::default());
+                continue;
+            }
             let bytes = match buffer.uri.as_deref().map(|uri| file.resource(uri)).transpose()? {
                 None => binary.take().unwrap_or_default(),
                 Some(Resource::Embedded(bytes)) => bytes.into(),
@@ -78,6 +101,7 @@ impl<'a> File<'a> {
             };
             file.buffers.push(bytes);
         }
+        file.decompressed = file.decompress_views()?;
         let uris = file.root.images.iter().filter_map(|image| image.uri.as_deref());
         for uri in uris.filter(|uri| !uri.starts_with("data:")) {
             if let Resource::Beside(location) = file.resource(uri)? {
@@ -114,101 +138,58 @@ impl<'a> File<'a> {
     }
 
     pub(super) fn view(&self, index: Index<json::buffer::View>) -> Result<&[u8]> {
+        if let Some(bytes) = self.decompressed.get(&index.value()) {
+            return Ok(bytes);
+        }
         let view = self.get(index)?;
-        let start = view.byte_offset.unwrap_or_default().0 as usize;
-        let buffer = self.buffers.get(view.buffer.value());
-        let bytes =
-            buffer.and_then(|buffer| buffer.get(start..)?.get(..view.byte_length.0 as usize));
-        bytes.ok_or_else(|| self.source.damaged(format!("view {index} is outside its buffer")))
+        self.slice(view.buffer.value(), view.byte_offset.unwrap_or_default().0, view.byte_length.0)
     }
 
-    pub(super) fn accessor(&self, index: Index<json::Accessor>) -> Result<Accessor<'_>> {
-        let accessor = self.get(index)?;
-        let unknown = || self.source.damaged(format!("accessor {index} has an unknown type"));
-        let (Checked::Valid(component), Checked::Valid(shape)) =
-            (accessor.component_type, accessor.type_)
-        else {
-            return Err(unknown());
-        };
-        let from = |view, offset: u64| {
-            Ok::<_, crate::diagnostic::Error>(
-                self.view(view)?.get(offset as usize..).unwrap_or_default(),
-            )
-        };
-        let size = component.0.size() * shape.multiplicity();
-        let mut elements = None;
-        if let Some(view) = accessor.buffer_view {
-            let stride = self.get(view)?.byte_stride.map_or(size, |stride| stride.0.max(size));
-            elements = Some((from(view, accessor.byte_offset.unwrap_or_default().0)?, stride));
-        }
-        let mut replacements = HashMap::default();
-        if let Some(json::accessor::sparse::Sparse { count, indices, values, .. }) =
-            &accessor.sparse
-        {
-            let Checked::Valid(kind) = indices.component_type else { return Err(unknown()) };
-            let places =
-                from(indices.buffer_view, indices.byte_offset.0)?.chunks_exact(kind.0.size());
-            let places = places.map(|bytes| stored(kind.0, bytes).0 as usize);
-            let values = from(values.buffer_view, values.byte_offset.0)?.chunks_exact(size);
-            replacements.extend(places.zip(values).take(count.0 as usize));
-        }
-        Ok(Accessor {
-            source: self.source,
-            count: accessor.count.0,
-            component: component.0,
-            is_normalized: accessor.normalized,
-            size,
-            elements,
-            replacements,
-        })
+    fn slice(&self, buffer: usize, start: u64, length: u64) -> Result<&[u8]> {
+        let bytes = self.buffers.get(buffer);
+        let bytes = bytes.and_then(|bytes| bytes.get(start as usize..)?.get(..length as usize));
+        bytes.ok_or_else(|| self.source.damaged("a view is outside its buffer"))
     }
-}
 
-/// A list of numbers or vectors, of any type.
-pub(super) struct Accessor<'a> {
-    source: &'a Source,
-    count: u64,
-    component: ComponentType,
-    is_normalized: bool,
-    /// Bytes in an element.
-    size: usize,
-    /// Their bytes and stride; none if all are zero.
-    elements: Option<(&'a [u8], usize)>,
-    /// Those of a sparse accessor.
-    replacements: HashMap<usize, &'a [u8]>,
-}
-
-impl Accessor<'_> {
-    /// An element, with `values` for any components that it lacks.
-    pub(super) fn get<const N: usize>(
+    /// The first of `names` that is among an object's extensions.
+    pub(super) fn extension<T: DeserializeOwned>(
         &self,
-        index: usize,
-        mut values: [f64; N],
-    ) -> Result<[f64; N]> {
-        let bytes = self.replacements.get(&index).copied().or_else(|| match self.elements {
-            Some((bytes, stride)) => bytes.get(index.checked_mul(stride)?..)?.get(..self.size),
-            None => Some(&[0; 64][..self.size]),
-        });
-        let bytes = bytes.filter(|_| (index as u64) < self.count).ok_or_else(|| {
-            self.source.damaged(format!("it uses element {index} of a list that has fewer"))
-        })?;
-        for (value, bytes) in values.iter_mut().zip(bytes.chunks_exact(self.component.size())) {
-            let (number, full_scale) = stored(self.component, bytes);
-            *value = if self.is_normalized { (number / full_scale).max(-1.0) } else { number };
+        extensions: Option<&Map<String, Value>>,
+        names: &[&str],
+    ) -> Result<Option<T>> {
+        let found = names.iter().find_map(|&name| extensions?.get_key_value(name));
+        let parse = |(name, value)| {
+            T::deserialize(value).map_err(|cause| self.source.damaged(format!("{name}: {cause}")))
+        };
+        found.map(parse).transpose()
+    }
+
+    fn decompress_views(&self) -> Result<HashMap<usize, Vec<u8>>> {
+        let mut views = Vec::new();
+        for (index, view) in self.root.buffer_views.iter().enumerate() {
+            let extensions = view.extensions.as_ref().map(|it| &it.others);
+            let compressed = self.extension::<Compressed>(extensions, &meshopt::EXTENSIONS)?;
+            views.extend(compressed.map(|it| (index, it)));
         }
-        Ok(values)
+        let lengths = views.iter().map(|(_, view)| view.decoded_length());
+        check_bytes(self.source, lengths.fold(0, u64::saturating_add))?;
+        let decode = |(index, view): (usize, Compressed)| {
+            let bytes = view.decode(self.slice(view.buffer, view.byte_offset, view.byte_length)?);
+            let damaged = || self.source.damaged(format!("view {index} is no meshopt stream"));
+            Ok((index, bytes.ok_or_else(damaged)?))
+        };
+        views.into_iter().map(decode).collect()
     }
 }
 
-/// A number, and what stands for 1 when it is normalized.
-fn stored(component: ComponentType, bytes: &[u8]) -> (f64, f64) {
-    let bits = bytes.iter().rfold(0_u32, |bits, &byte| bits << 8 | u32::from(byte));
-    match component {
-        ComponentType::I8 => ((bits as i8).into(), i8::MAX.into()),
-        ComponentType::U8 => (bits.into(), u8::MAX.into()),
-        ComponentType::I16 => ((bits as i16).into(), i16::MAX.into()),
-        ComponentType::U16 => (bits.into(), u16::MAX.into()),
-        ComponentType::U32 => (bits.into(), u32::MAX.into()),
-        ComponentType::F32 => (f32::from_bits(bits).into(), 1.0),
+/// The crate's types require members that the format lets a file leave out, so what is never drawn
+/// is dropped first.
+fn parse(text: &str) -> serde_json::Result<Root> {
+    let mut document: Map<String, Value> = serde_json::from_str(text)?;
+    document.retain(|key, _| !matches!(key.as_str(), "animations" | "cameras" | "extensions"));
+    let scenes = document.get_mut("scenes").and_then(Value::as_array_mut).into_iter().flatten();
+    for scene in scenes.filter_map(Value::as_object_mut) {
+        scene.entry("nodes").or_insert(Value::Array(Vec::new()));
     }
+    serde_json::from_value(document.into())
 }

@@ -4,31 +4,61 @@ use std::io::Cursor;
 use std::rc::Rc;
 
 use glam::{Affine2, Vec2, Vec3, Vec4};
-use gltf::json::material::AlphaMode;
+use gltf::json::material::{AlphaMode, NormalTexture};
+use gltf::json::texture::{Info, WrappingMode};
 use gltf::json::validation::Checked;
 use gltf::json::{self, Index};
 use image::{ImageReader, RgbaImage};
 
 use super::file::{File, Resource};
 use crate::diagnostic::Result;
+use foldhash::HashMap;
 use crate::import::model::{DEFAULT_ROUGHNESS, PLAIN};
-use crate::import::picture;
+use crate::import::{Wrap, picture};
 use crate::import::source::MAX_SIDE;
 use crate::math::linear_from_srgb;
-use foldhash::HashMap;
 
 pub(super) struct Material {
     /// Linear.
     pub color: Vec3,
+    pub alpha: Alpha,
+    /// The colour texture, if its alpha is blended.
+    pub alpha_map: Option<Rc<RgbaImage>>,
+    pub transmission: f32,
+    pub transmission_map: Option<Rc<RgbaImage>>,
     pub emission: Vec3,
-    /// Scales the emission.
-    pub glow_map: Option<Rc<RgbaImage>>,
+    pub emission_map: Option<Rc<RgbaImage>>,
     pub roughness: f32,
     pub color_map: Option<usize>,
     pub normal_map: Option<usize>,
     /// A vertex has one texture coordinate, so all maps follow the first.
     pub uv_set: u32,
     pub uv_transform: Affine2,
+    pub wrap: [Wrap; 2],
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Alpha {
+    Opaque,
+    /// The least alpha of the texture that is solid.
+    Mask(f32),
+    /// The factor.
+    Blend(f32),
+}
+
+impl Material {
+    /// The nearest texel of one of its maps, from 0 to 1.
+    pub(super) fn texel(&self, map: &RgbaImage, uv: Vec2) -> Vec4 {
+        let [x, y] = [(0, map.width()), (1, map.height())].map(|(axis, side)| {
+            let share = match self.wrap[axis] {
+                Wrap::Repeat => uv[axis].rem_euclid(1.0),
+                Wrap::Clamp => uv[axis],
+                Wrap::Mirror => 1.0 - (uv[axis].rem_euclid(2.0) - 1.0).abs(),
+            };
+            ((share * side as f32) as u32).min(side - 1)
+        });
+        Vec4::from(map[(x, y)].0.map(f32::from)) / 255.0
+    }
 }
 
 pub(super) struct Materials<'a> {
@@ -73,35 +103,56 @@ impl<'a> Materials<'a> {
             }
             None => (pbr.base_color_factor.0, &pbr.base_color_texture, pbr.roughness_factor.0),
         };
+        let color = Vec4::from(color).max(Vec4::ZERO).min(Vec4::ONE);
         let strength = extensions.and_then(|more| more.emissive_strength.as_ref());
         let strength = strength.map_or(1.0, |strength| strength.emissive_strength.0);
         let mut emission = (Vec3::from(written.emissive_factor.0) * strength).max(Vec3::ZERO);
-        let least_alpha = match written.alpha_mode {
-            Checked::Valid(AlphaMode::Mask) => written.alpha_cutoff.unwrap_or_default().0,
-            Checked::Valid(AlphaMode::Blend) => 0.5,
-            _ => 0.0,
+        let glass = extensions.and_then(|more| more.transmission.as_ref());
+        let glass_map = glass.and_then(|glass| glass.transmission_texture.as_ref());
+        let (alpha, least_alpha) = match written.alpha_mode {
+            Checked::Valid(AlphaMode::Mask) => {
+                let cutoff = written.alpha_cutoff.unwrap_or_default().0 / color.w.max(1e-6);
+                (Alpha::Mask(cutoff), cutoff)
+            }
+            Checked::Valid(AlphaMode::Blend) => (Alpha::Blend(color.w), 0.5),
+            _ => (Alpha::Opaque, 0.0),
         };
 
         let mut image = |texture: Option<Index<json::Texture>>| self.image(texture?, notices);
-        let index = |map: &Option<json::texture::Info>| map.as_ref().map(|map| map.index);
+        let index = |map: &Option<Info>| map.as_ref().map(|map| map.index);
         let colors = image(index(color_map));
         let normals = image(written.normal_texture.as_ref().map(|map| map.index));
         let finish = image(index(&pbr.metallic_roughness_texture));
-        let glow_map = image(index(&written.emissive_texture));
-        if written.emissive_texture.is_some() && glow_map.is_none() {
+        let emission_map = image(index(&written.emissive_texture));
+        let transmission_map = image(glass_map.map(|map| map.index));
+        if written.emissive_texture.is_some() && emission_map.is_none() {
             emission = Vec3::ZERO;
         }
-        let first_map = color_map.as_ref().or(written.emissive_texture.as_ref());
+        // glTF keeps roughness in green and metalness in blue.
+        let finish = |channel| finish.as_deref().map_or(1.0, |image| mean(image, channel));
+        let transmission = glass.map_or(0.0, |glass| {
+            let metalness = pbr.metallic_factor.0.clamp(0.0, 1.0) * finish(2);
+            glass.transmission_factor.0.clamp(0.0, 1.0) * (1.0 - metalness)
+        });
+
+        let normal_map = written.normal_texture.as_ref().and_then(as_info);
+        let maps = [color_map.as_ref(), written.emissive_texture.as_ref(), normal_map.as_ref()];
+        let first_map = maps.into_iter().chain([glass_map]).flatten().next();
         let (uv_set, uv_transform) = first_map.map_or((0, Affine2::IDENTITY), placement);
         Material {
-            color: Vec4::from(color).truncate().max(Vec3::ZERO).min(Vec3::ONE),
+            color: color.truncate(),
+            alpha,
+            alpha_map: colors.clone().filter(|_| matches!(alpha, Alpha::Blend(_))),
+            transmission,
+            transmission_map,
             emission: emission.min(Vec3::splat(1e4)),
-            glow_map,
-            roughness: (roughness.clamp(0.0, 1.0) * finish.as_deref().map_or(1.0, mean_green)),
+            emission_map,
+            roughness: roughness.clamp(0.0, 1.0) * finish(1),
             color_map: colors.map(|image| self.map(&image, (least_alpha * 255.0).ceil() as u8)),
             normal_map: normals.map(|image| self.map(&image, 0)),
             uv_set,
             uv_transform,
+            wrap: first_map.and_then(|map| wrap(self.file, map.index)).unwrap_or_default(),
         }
     }
 
@@ -125,7 +176,7 @@ impl<'a> Materials<'a> {
         notices: &mut Vec<String>,
     ) -> Option<Rc<RgbaImage>> {
         let file = self.file;
-        let number = file.get(texture).map_or(usize::MAX, |texture| texture.source.value());
+        let number = file.get(texture).map_or(usize::MAX, image_number);
         let decode = || {
             let report = |cause| notices.push(format!("a texture is left out: {cause}"));
             decode(file, file.root.images.get(number)).map(Rc::new).map_err(report).ok()
@@ -136,7 +187,7 @@ impl<'a> Materials<'a> {
 
 fn decode(file: &File, image: Option<&json::Image>) -> Result<RgbaImage> {
     let unread = |cause: &dyn std::fmt::Display| {
-        file.source.error(format!("{cause}; export it with PNG or JPEG textures"))
+        file.source.error(format!("{cause}; export it with PNG, JPEG or WebP textures"))
     };
     let embedded = |bytes: &[u8]| {
         let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format();
@@ -152,12 +203,12 @@ fn decode(file: &File, image: Option<&json::Image>) -> Result<RgbaImage> {
             Resource::Embedded(bytes) => embedded(&bytes),
             Resource::Beside(location) => picture(&location),
         },
-        _ => Err(unread(&"a texture has no image in the core of the format")),
+        _ => Err(unread(&"its image is in a format that is not read")),
     }
 }
 
 /// Which texture coordinates a map uses, and how `KHR_texture_transform` moves them.
-fn placement(map: &json::texture::Info) -> (u32, Affine2) {
+fn placement(map: &Info) -> (u32, Affine2) {
     match map.extensions.as_ref().and_then(|more| more.texture_transform.as_ref()) {
         None => (map.tex_coord, Affine2::IDENTITY),
         Some(moved) => {
@@ -168,8 +219,28 @@ fn placement(map: &json::texture::Info) -> (u32, Affine2) {
     }
 }
 
-/// glTF keeps roughness in green.
-fn mean_green(image: &RgbaImage) -> f32 {
-    let sum: u64 = image.pixels().map(|pixel| u64::from(pixel[1])).sum();
+/// The crate does not read a normal texture's transform, which is written as any other's is.
+fn as_info(map: &NormalTexture) -> Option<Info> {
+    serde_json::from_value(serde_json::to_value(map).ok()?).ok()
+}
+
+fn wrap(file: &File, texture: Index<json::Texture>) -> Option<[Wrap; 2]> {
+    let sampler = file.root.get(file.root.get(texture)?.sampler?)?;
+    Some([sampler.wrap_s, sampler.wrap_t].map(|mode| match mode {
+        Checked::Valid(WrappingMode::ClampToEdge) => Wrap::Clamp,
+        Checked::Valid(WrappingMode::MirroredRepeat) => Wrap::Mirror,
+        _ => Wrap::Repeat,
+    }))
+}
+
+/// The number of a texture's image. One in the core of the format is a fallback for a WebP.
+fn image_number(texture: &json::Texture) -> usize {
+    let webp = texture.extensions.as_ref().and_then(|it| it.others.get("EXT_texture_webp"));
+    let webp = webp.and_then(|webp| webp["source"].as_u64());
+    webp.map_or(texture.source.value(), |number| number as usize)
+}
+
+fn mean(image: &RgbaImage, channel: usize) -> f32 {
+    let sum: u64 = image.pixels().map(|pixel| u64::from(pixel[channel])).sum();
     sum as f32 / (image.pixels().len().max(1) as f32 * 255.0)
 }

@@ -11,7 +11,7 @@ use crate::world::Shared;
 /// What every adapter holds in an array.
 const MOST_MAPS: usize = 256;
 const MOST_TEXELS: u64 = 32 << 20;
-/// `props.wgsl` has these two as well.
+/// `props/lib/model.wgsl` has these two as well.
 pub(super) const NO_MAP: u32 = 0xffff;
 const FIRST_LARGE_MAP: u32 = 256;
 

@@ -1,23 +1,33 @@
-//! All models in one vertex buffer, with materials in the vertices, so that a view
-//! draws every prop in a single pass. Coarser levels come from vertex clustering.
+//! All models in one vertex buffer, with materials in the vertices, so that a view draws every prop
+//! in a single pass. Each level of detail is a range of one index buffer.
 
 use std::ops::Range;
 
-use glam::{IVec3, Vec3};
+use glam::Vec3;
 use half::f16;
+use rayon::prelude::*;
 
 use super::maps::{Maps, NO_MAP};
-use crate::import::{Model, ModelPart, ModelVertex};
+use super::simplify::Simplifier;
+use crate::import::{Model, ModelPart, ModelVertex, Transparency, Wrap};
 use crate::world::Shared;
-use foldhash::HashMap;
 
-/// Clusters along a model's diagonal, at each coarser level.
-const CLUSTERS: [f32; 5] = [900.0, 300.0, 110.0, 40.0, 14.0];
+/// The error of each coarser level, as a share of the model's diagonal.
+const ERRORS: [f32; 7] = [1.0 / 2000.0, 1.0 / 900.0, 1.0 / 400.0, 1.0 / 180.0, 1.0 / 80.0, 1.0 / 35.0, 1.0 / 14.0];
+/// The simplifier measures a mean distance, and the farthest point strays about this many times as far.
+const WORST_PER_MEAN_ERROR: f32 = 3.0;
 
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 pub(super) struct Vertex {
-    shape: ModelVertex,
+    pub shape: ModelVertex,
+    pub material: Material,
+}
+
+/// As `props/lib/model.wgsl` unpacks it.
+#[repr(C)]
+#[derive(Clone, Copy, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+pub(super) struct Material {
     /// sRGB colour and roughness.
     color: [u8; 4],
     emission: [f16; 3],
@@ -25,13 +35,38 @@ pub(super) struct Vertex {
     thickness: f16,
     /// The colour map's number, and above it the normal map's.
     layers: u32,
+    alpha: u8,
+    transmission: u8,
+    wrap: [u8; 2],
 }
 
-/// One way to draw a model.
+/// A model's indices: those of opaque parts, of transparent ones that cast shadows, and of the rest.
+type Sorted = [Vec<u32>; 3];
+
+/// One level of detail of a model.
 pub(super) struct Level {
-    /// How far its vertices may have moved, in the model's units.
+    /// How far its surface may have moved, in the model's units.
     pub error: f32,
-    pub indices: Range<u32>,
+    /// Where each list of a `Sorted` begins in the index buffer, and where the last ends.
+    starts: [u32; 4],
+}
+
+impl Level {
+    pub(super) fn opaque(&self) -> Range<u32> {
+        self.starts[0]..self.starts[1]
+    }
+
+    pub(super) fn shadow_casters(&self) -> Range<u32> {
+        self.starts[0]..self.starts[2]
+    }
+
+    pub(super) fn transparent(&self) -> Range<u32> {
+        self.starts[1]..self.starts[3]
+    }
+
+    pub(super) fn all(&self) -> Range<u32> {
+        self.starts[0]..self.starts[3]
+    }
 }
 
 #[derive(Default)]
@@ -41,89 +76,95 @@ pub(super) struct Meshes {
     /// For each model, from finest to coarsest.
     pub levels: Vec<Vec<Level>>,
     pub maps: Maps,
+    /// Whether any part's maps are clamped or mirrored.
+    pub has_wrap_modes: bool,
 }
 
 impl Meshes {
     pub(super) fn of(models: &[Shared<Model>]) -> Self {
-        let mut meshes = Self { maps: Maps::of(models), ..Self::default() };
-        for (number, model) in models.iter().enumerate() {
-            let layers = &meshes.maps.numbers[number];
-            let mut vertices = vec![bytemuck::Zeroable::zeroed(); model.vertices.len()];
-            let thicknesses = super::wires::thicknesses(model);
-            for part in &model.parts {
-                for &index in &model.indices[part.indices.start as usize..part.indices.end as usize]
-                {
-                    let index = index as usize;
-                    vertices[index] =
-                        Vertex::of(model.vertices[index], thicknesses[index], part, layers);
+        let maps = Maps::of(models);
+        let each = models.par_iter().zip(&maps.numbers).map(|(model, layers)| {
+            let (vertices, finest) = sorted(model, layers);
+            let levels = levels(&vertices, finest, model.bounds[0].distance(model.bounds[1]));
+            (vertices, levels)
+        });
+        let each: Vec<_> = each.collect();
+        let mut parts = models.iter().flat_map(|model| &model.parts);
+        let has_wrap_modes = parts.any(|part| part.wrap != [Wrap::Repeat; 2]);
+        let mut meshes = Self { maps, has_wrap_modes, ..Self::default() };
+        for (vertices, levels) in each {
+            let base = meshes.vertices.len() as u32;
+            meshes.vertices.extend(vertices);
+            let levels = Vec::from_iter(levels.into_iter().map(|(error, lists)| {
+                let mut starts = [meshes.indices.len() as u32; 4];
+                for (list, end) in lists.iter().zip(&mut starts[1..]) {
+                    meshes.indices.extend(list.iter().map(|index| base + index));
+                    *end = meshes.indices.len() as u32;
                 }
-            }
-            let diagonal = model.bounds[0].distance(model.bounds[1]);
-            let mut levels = vec![meshes.append(0.0, &vertices, &model.indices)];
-            for cell in CLUSTERS.map(|count| diagonal / count) {
-                let (vertices, indices) = cluster(&vertices, &model.indices, model.bounds[0], cell);
-                if levels.last().is_some_and(|finer| indices.len() * 4 < finer.indices.len() * 3) {
-                    levels.push(meshes.append(cell, &vertices, &indices));
-                }
-            }
+                Level { error, starts }
+            }));
             meshes.levels.push(levels);
         }
         meshes
     }
+}
 
-    fn append(&mut self, error: f32, vertices: &[Vertex], indices: &[u32]) -> Level {
-        let (base, start) = (self.vertices.len() as u32, self.indices.len() as u32);
-        self.vertices.extend_from_slice(vertices);
-        self.indices.extend(indices.iter().map(|index| base + index));
-        Level { error, indices: start..self.indices.len() as u32 }
+/// `layers` has the number of each of the model's images.
+fn sorted(model: &Model, layers: &[u32]) -> (Vec<Vertex>, Sorted) {
+    let mut vertices = vec![bytemuck::Zeroable::zeroed(); model.vertices.len()];
+    let thicknesses = super::wires::thicknesses(model);
+    let mut lists = Sorted::default();
+    for part in &model.parts {
+        let (material, indices) = (Material::of(part, layers), model.indices_of(part));
+        for index in indices.iter().map(|&index| index as usize) {
+            let material = Material { thickness: f16::from_f32(thicknesses[index].min(6e4)), ..material };
+            vertices[index] = Vertex { shape: model.vertices[index], material };
+        }
+        let list = usize::from(part.transparency.is_some()) + usize::from(!part.casts_shadows());
+        lists[list].extend(indices);
     }
+    (vertices, lists)
+}
+
+/// Each with its error. One that saves few triangles is left out.
+fn levels(vertices: &[Vertex], finest: Sorted, diagonal: f32) -> Vec<(f32, Sorted)> {
+    let simplifier = Simplifier::new(vertices);
+    let count = |lists: &Sorted| lists.iter().map(Vec::len).sum::<usize>();
+    let mut levels = vec![(0.0, finest)];
+    for error in ERRORS.map(|share| share * diagonal) {
+        let (finer_error, finer) = &levels[levels.len() - 1];
+        let allowed = (error - finer_error) / WORST_PER_MEAN_ERROR;
+        let coarser = finer.each_ref().map(|list| simplifier.simplify(list, allowed));
+        if count(&coarser) * 4 < count(finer) * 3 {
+            levels.push((error, coarser));
+        }
+    }
+    levels
 }
 
 impl Vertex {
-    fn of(shape: ModelVertex, thickness: f32, part: &ModelPart, layers: &[u32]) -> Self {
-        let layer = |map: Option<usize>| map.map_or(NO_MAP, |image| layers[image]);
-        Self {
-            shape,
-            color: part
-                .color
-                .extend(part.roughness)
-                .to_array()
-                .map(|share| (share * 255.0).round() as u8),
-            emission: part.emission.min(Vec3::splat(1e4)).to_array().map(f16::from_f32),
-            thickness: f16::from_f32(thickness.min(6e4)),
-            layers: layer(part.color_map) | layer(part.normal_map) << 16,
-        }
+    pub(super) fn thickness(&self) -> f32 {
+        self.material.thickness.to_f32()
     }
 }
 
-/// Moves all vertices in each cube to their mean, and drops the triangles that collapse.
-fn cluster(
-    vertices: &[Vertex],
-    indices: &[u32],
-    corner: Vec3,
-    cell: f32,
-) -> (Vec<Vertex>, Vec<u32>) {
-    let cubes: Vec<IVec3> = vertices
-        .iter()
-        .map(|vertex| ((Vec3::from(vertex.shape.position) - corner) / cell).as_ivec3())
-        .collect();
-    let mut sums: HashMap<IVec3, glam::DVec4> = HashMap::default();
-    for (vertex, &cube) in vertices.iter().zip(&cubes) {
-        *sums.entry(cube).or_default() += Vec3::from(vertex.shape.position).as_dvec3().extend(1.0);
+impl Material {
+    fn of(part: &ModelPart, layers: &[u32]) -> Self {
+        let layer = |map: Option<usize>| map.map_or(NO_MAP, |image| layers[image]);
+        let byte = |share: f32| (share * 255.0).round() as u8;
+        let Transparency { alpha, transmission } = part.transparency.unwrap_or(Transparency::OPAQUE);
+        Self {
+            color: part.color.extend(part.roughness).to_array().map(byte),
+            emission: part.emission.min(Vec3::splat(1e4)).to_array().map(f16::from_f32),
+            thickness: f16::ZERO,
+            layers: layer(part.color_map) | layer(part.normal_map) << 16,
+            alpha: byte(alpha),
+            transmission: byte(transmission),
+            wrap: part.wrap.map(|mode| mode as u8),
+        }
     }
-    let survives = |triangle: &&[u32; 3]| {
-        let [a, b, c] = triangle.map(|index| cubes[index as usize]);
-        a != b && b != c && c != a
-    };
-    let (mut kept, mut numbers) = (Vec::new(), vec![None; vertices.len()]);
-    let renumber = |&index: &u32| {
-        *numbers[index as usize].get_or_insert_with(|| {
-            let (mut vertex, sum) = (vertices[index as usize], sums[&cubes[index as usize]]);
-            vertex.shape.position = (sum.truncate() / sum.w).as_vec3().into();
-            kept.push(vertex);
-            kept.len() as u32 - 1
-        })
-    };
-    let indices = indices.as_chunks().0.iter().filter(survives).flatten().map(renumber).collect();
-    (kept, indices)
+
+    pub(super) fn has_maps(&self) -> bool {
+        self.layers != NO_MAP | NO_MAP << 16
+    }
 }

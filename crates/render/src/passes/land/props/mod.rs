@@ -1,15 +1,19 @@
 //! Props: models that stand, travel or float.
 
 mod cavities;
+mod glass;
 mod maps;
 mod meshes;
+mod simplify;
+#[cfg(test)]
+mod tests;
 mod trail;
 mod wires;
 
 use std::ops::Range;
 
 use glam::{Affine3A, Mat3, Mat4, UVec2, UVec3, Vec3, Vec3Swizzles, Vec4};
-use meshes::Meshes;
+use meshes::{Level, Meshes};
 pub(crate) use trail::Trail;
 
 use crate::camera::{View, ViewKind};
@@ -28,6 +32,8 @@ const LAMP_FOCUS_M: f32 = 8.0;
 type Models = Shared<Vec<Shared<Model>>>;
 /// One of the two arrays of `Maps`, and what it is made from.
 type MapArray = (Models, Shared<Meshes>, usize);
+/// Picks some of the indices of a level of detail.
+type Parts = fn(&Level) -> Range<u32>;
 
 #[derive(Default)]
 pub(crate) struct State {
@@ -47,7 +53,7 @@ pub(crate) struct Props {
     lamp_shadows: Option<Texture>,
     vertices: Buffer,
     indices: Buffer,
-    /// How each floating prop lies.
+    /// The buoyancy pose of each floating prop.
     pub buoyancy: Option<Texture>,
     bindings: Bindings,
 }
@@ -107,17 +113,18 @@ impl Props {
         bindings
             .constant("HAS_CUTOUTS", meshes.maps.has_cutouts)
             .constant("HAS_LARGE_MAPS", large_maps.is_some())
+            .constant("HAS_WRAP_MODES", meshes.has_wrap_modes)
             .read_or_blank("maps", maps.as_ref())
             .read_or_blank("large_maps", large_maps.as_ref())
             .read_or_blank("buoyancy", buoyancy.as_ref());
         Self { placed, meshes, lamps, lamp_shadows, vertices, indices, buoyancy, bindings }
     }
 
-    /// The indices of the coarsest level of detail that a view can bear; none if it is too small to see.
-    fn level_of(&self, stage: &Stage, view: &View, prop: &Placed) -> Option<&Range<u32>> {
+    /// The coarsest level of detail whose error is small enough in a view's pixels.
+    fn level_of(&self, stage: &Stage, view: &View, prop: &Placed) -> Option<&Level> {
         let pixel = view.pixel_size(view.distance_to(prop.bounds));
         let allowed = stage.quality.land.prop_error_pixels * pixel / prop.scale;
-        Some(&self.meshes.levels[prop.model].iter().rfind(|level| level.error <= allowed)?.indices)
+        self.meshes.levels[prop.model].iter().rfind(|level| level.error <= allowed)
     }
 
     /// The lamps and lights that matter most to the camera, where their props carry them.
@@ -162,33 +169,34 @@ fn upload_maps(graph: &mut Graph, (models, meshes, array): &MapArray) -> Texture
 
 impl Solid for Props {
     fn draw(&self, graph: &mut Graph, stage: &Stage, view: &View, target: &mut Target) {
+        let is_shadow = matches!(target, Target::Depth(..));
+        let parts = if is_shadow { Level::shadow_casters } else { Level::opaque };
+        self.draw_parts(graph, stage, view, target, parts);
+    }
+}
+
+/// The props as the rain meets them: glass stops it too.
+pub(crate) struct Roofs<'a>(pub &'a Props);
+
+impl Solid for Roofs<'_> {
+    fn draw(&self, graph: &mut Graph, stage: &Stage, view: &View, target: &mut Target) {
+        self.0.draw_parts(graph, stage, view, target, Level::all);
+    }
+}
+
+impl Props {
+    fn draw_parts(
+        &self,
+        graph: &mut Graph,
+        stage: &Stage,
+        view: &View,
+        target: &mut Target,
+        parts: Parts,
+    ) {
         if self.placed.is_empty() {
             return;
         }
-        let in_water = matches!(view.kind, ViewKind::Reflection | ViewKind::Refraction);
-        let visible = self
-            .placed
-            .iter()
-            .filter(|prop| (prop.mirrored || !in_water) && view.sees(prop.bounds));
-        let mut chosen: Vec<_> = visible
-            .filter_map(|prop| {
-                Some((
-                    self.level_of(stage, view, prop)?,
-                    prop.instance,
-                    view.distance_to(prop.bounds),
-                ))
-            })
-            .collect();
-        // Near ones first, so that what they hide is not textured; but alike ones still share a draw.
-        chosen.sort_by_key(|(indices, _, distance)| {
-            ((*distance as u32).max(1).ilog2(), indices.start)
-        });
-
-        let mut first = 0;
-        let draws = chosen.chunk_by(|a, b| a.0 == b.0).map(|alike| {
-            first += alike.len() as u32;
-            Draw { elements: alike[0].0.clone(), instances: first - alike.len() as u32..first }
-        });
+        let (instances, draws) = self.batches(stage, view, parts);
         let for_depth =
             if self.meshes.maps.has_cutouts { "props::alpha_tested_depth" } else { "props::depth" };
         target
@@ -196,8 +204,31 @@ impl Solid for Props {
             .with(&self.bindings)
             .vertices(&self.vertices)
             .indices(&self.indices)
-            .instances(&Vec::from_iter(chosen.iter().map(|(_, instance, _)| *instance)))
-            .draw_all(draws.collect());
+            .instances(&instances)
+            .draw_all(draws);
+    }
+
+    /// The instances that a view sees, and a draw for each run of them that share their indices.
+    fn batches(&self, stage: &Stage, view: &View, parts: Parts) -> (Vec<Instance>, Vec<Draw>) {
+        let in_water = matches!(view.kind, ViewKind::Reflection | ViewKind::Refraction);
+        let visible = self
+            .placed
+            .iter()
+            .filter(|prop| (prop.mirrored || !in_water) && view.sees(prop.bounds));
+        let mut chosen = Vec::from_iter(visible.filter_map(|prop| {
+            let indices = parts(self.level_of(stage, view, prop)?);
+            (!indices.is_empty()).then(|| (indices, prop.instance, view.distance_to(prop.bounds)))
+        }));
+        // Near ones first, so that what they hide is not textured; but alike ones still share a draw.
+        chosen.sort_by_key(|(indices, _, distance)| {
+            ((*distance as u32).max(1).ilog2(), indices.start)
+        });
+        let mut first = 0;
+        let draws = chosen.chunk_by(|a, b| a.0 == b.0).map(|alike| {
+            first += alike.len() as u32;
+            Draw { elements: alike[0].0.clone(), instances: first - alike.len() as u32..first }
+        });
+        (chosen.iter().map(|(_, instance, _)| *instance).collect(), draws.collect())
     }
 }
 

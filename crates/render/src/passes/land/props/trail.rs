@@ -42,7 +42,7 @@ impl Props {
             .filter(has_moved)
             .filter(|(now, _)| view.sees(now.bounds));
         let moved = moved.filter_map(|(now, before)| {
-            Some((self.level_of(stage, view, now)?.clone(), [now.instance, *before]))
+            Some((self.level_of(stage, view, now)?.opaque(), [now.instance, *before]))
         });
         let (levels, pairs): (Vec<_>, Vec<_>) = moved.unzip();
         let draws = (0..)

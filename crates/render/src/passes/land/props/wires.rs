@@ -1,5 +1,5 @@
 //! Finds how thick each separate piece of a model is. Rigging and railings thinner than a
-//! pixel would be drawn as scattered dots, so `props.wgsl` widens them.
+//! pixel would be drawn as scattered dots, so `props/lib/model.wgsl` widens them.
 
 use std::f32::consts::PI;
 

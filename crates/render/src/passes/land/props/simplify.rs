@@ -1,0 +1,61 @@
+//! Coarser meshes by edge collapse with quadric error metrics (Garland and Heckbert 1997). They use
+//! the vertices of the finest.
+
+use optimesh::simplifier::{
+    Attributes, SIMPLIFY_ERROR_ABSOLUTE, SIMPLIFY_PERMISSIVE, SIMPLIFY_PRUNE, SIMPLIFY_VERTEX_LOCK,
+    SIMPLIFY_VERTEX_PROTECT, SimplifyTarget, VertexData, simplify_with_attributes,
+};
+
+use super::meshes::Vertex;
+use foldhash::HashMap;
+
+/// How much a change of normal counts beside a change of position.
+const NORMAL_WEIGHTS: [f32; 3] = [0.25; 3];
+/// A wire is widened to a pixel until it is this many times thinner than the error, and is kept so long.
+const ERROR_PER_WIRE_THICKNESS: f32 = 6.0;
+
+pub(super) struct Simplifier<'a> {
+    vertices: &'a [Vertex],
+    /// Whether each lies where materials or texture coordinates change, which must not be blurred.
+    on_seam: Vec<bool>,
+}
+
+impl<'a> Simplifier<'a> {
+    pub(super) fn new(vertices: &'a [Vertex]) -> Self {
+        let position = |vertex: &Vertex| vertex.shape.position.map(|x| (x + 0.0).to_bits());
+        let mut first_at = HashMap::default();
+        for vertex in vertices {
+            let (first, on_seam) = first_at.entry(position(vertex)).or_insert((vertex, false));
+            *on_seam |= first.material != vertex.material
+                || (vertex.material.has_maps() && first.shape.uv != vertex.shape.uv);
+        }
+        Self { vertices, on_seam: vertices.iter().map(|it| first_at[&position(it)].1).collect() }
+    }
+
+    /// The fewest triangles that stay within about `error` of these, in the model's units.
+    pub(super) fn simplify(&self, indices: &[u32], error: f32) -> Vec<u32> {
+        if indices.is_empty() {
+            return Vec::new();
+        }
+        let flags = Vec::from_iter(self.vertices.iter().zip(&self.on_seam).map(|(vertex, &seam)| {
+            let is_seen_wire = vertex.thickness() * ERROR_PER_WIRE_THICKNESS > error;
+            (u8::from(seam) * SIMPLIFY_VERTEX_PROTECT) | (u8::from(is_seen_wire) * SIMPLIFY_VERTEX_LOCK)
+        }));
+        let (floats, stride) = (bytemuck::cast_slice(self.vertices), size_of::<Vertex>());
+        let mut kept = vec![0; indices.len()];
+        let (count, _) = simplify_with_attributes(
+            &mut kept,
+            indices,
+            &VertexData { positions: floats, count: self.vertices.len(), stride },
+            &Attributes { data: &floats[3..], stride, weights: &NORMAL_WEIGHTS, count: 3 },
+            Some(&flags),
+            &SimplifyTarget {
+                target_index_count: 0,
+                target_error: error,
+                options: SIMPLIFY_ERROR_ABSOLUTE | SIMPLIFY_PERMISSIVE | SIMPLIFY_PRUNE,
+            },
+        );
+        kept.truncate(count);
+        kept
+    }
+}
