@@ -1,6 +1,7 @@
 // Sums the samples of a frame, and takes their mean.
 
 #import lib/common
+#import lib/finite
 #import lib/fullscreen
 
 struct Settings {
@@ -20,8 +21,10 @@ fn add(@builtin(global_invocation_id) id: vec3u) {
     if any(id.xy >= textureDimensions(light)) {
         return;
     }
-    let color = textureLoad(light, id.xy, 0).rgb;
-    let weighed = vec4f(color, 1.0) / (1.0 + luminance(color) * settings.taming);
+    let color = vec4f(textureLoad(light, id.xy, 0).rgb, 1.0);
+    // A sample that is not finite has no weight.
+    let sample = finite_or_zero(color);
+    let weighed = sample / (1.0 + max(luminance(sample.rgb), 0.0) * settings.taming);
     for (var layer = 0; layer < 4; layer++) {
         let before = select(textureLoad(sums, id.xy, layer).x, 0.0, settings.is_first == 1u);
         textureStore(sums, id.xy, layer, vec4f(before + weighed[layer]));
@@ -34,5 +37,5 @@ fn total(pixel: Pixel, layer: i32) -> f32 {
 
 @fragment
 fn mean(pixel: Pixel) -> @location(0) vec4f {
-    return vec4f(vec3f(total(pixel, 0), total(pixel, 1), total(pixel, 2)) / total(pixel, 3), 1.0);
+    return vec4f(vec3f(total(pixel, 0), total(pixel, 1), total(pixel, 2)) / max(total(pixel, 3), 1e-20), 1.0);
 }

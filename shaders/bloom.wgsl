@@ -1,6 +1,7 @@
 // The two filters of the bloom pyramid: downsample, then upsample and blend (after Jimenez 2014).
 
 #import lib/common
+#import lib/finite
 #import lib/fullscreen
 
 var source: texture_2d<f32>;
@@ -12,7 +13,7 @@ fn box_filter(uv: vec2f, reach: vec2f) -> vec3f {
     var sum = vec3f(0.0);
     for (var i = 0u; i < 4u; i++) {
         let corner = vec2f(f32(i & 1u), f32(i >> 1u)) * 2.0 - 1.0;
-        let light = textureSampleLevel(source, clamped, uv + corner * reach, 0.0).rgb;
+        let light = finite_or_zero(textureSampleLevel(source, clamped, uv + corner * reach, 0.0)).rgb;
         sum += light / max(luminance(light) / BRIGHTEST, 1.0);
     }
     return sum * 0.25;

@@ -1,6 +1,7 @@
 // Depth of field, by scatter as gather (Jimenez 2014): a pixel takes light from each other whose circle of
 // confusion reaches it.
 
+#import lib/finite
 #import lib/frame
 #import lib/fullscreen
 
@@ -19,7 +20,7 @@ var light: texture_2d<f32>;
 var widest: texture_2d<f32>;
 
 fn light_at(pixel: vec2f) -> vec4f {
-    return textureLoad(light, whole2(clamp(pixel, vec2f(0.0), view.size - 1.0)), 0);
+    return finite_or_zero(textureLoad(light, whole2(clamp(pixel, vec2f(0.0), view.size - 1.0)), 0));
 }
 
 // The plane of focus is flat, and distances are along rays.

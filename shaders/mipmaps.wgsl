@@ -1,6 +1,7 @@
 // Makes one mip from the one before: a bilinear fetch between four texels is their mean.
 
 #import lib/common
+#import lib/finite
 
 var larger: texture_2d_array<f32>;
 var smaller_halves: texture_storage_2d_array<rgba16float, write>;
@@ -14,7 +15,7 @@ fn mean(id: vec3u, size: vec2u) -> vec4f {
 fn halves(@builtin(global_invocation_id) id: vec3u) {
     let size = textureDimensions(smaller_halves);
     if all(id.xy < size) {
-        textureStore(smaller_halves, id.xy, id.z, mean(id, size));
+        textureStore(smaller_halves, id.xy, id.z, finite_or_zero(mean(id, size)));
     }
 }
 

@@ -25,7 +25,7 @@ var<uniform> mist: Mist;
 var valley_floors: texture_2d<f32>;
 var lit: texture_2d<f32>;
 
-// Of a point above the floor, in depths of the mist there, which heaps up in banks.
+// Of a point above the floor, in depths of the mist there, which gathers in banks.
 fn height_in_mist(point: vec3f, step: f32) -> f32 {
     const BANK_TILE_DEPTHS = 130.0;
     const DRIFT_SHARE = 0.4;
@@ -52,7 +52,7 @@ fn main(pixel: Pixel) -> @location(0) vec4f {
     if last <= first || (kilometres == 0.0 && ray.y < 0.0 && is_cut_away(vec2f(1e9))) {
         return vec4f(0.0);
     }
-    let glow = frame.sunlight * (SIDEWAYS + FORWARD * pow(0.5 + 0.5 * dot(ray, frame.toward_sun), 8.0));
+    let glow = frame.sunlight * (SIDEWAYS + FORWARD * pow(saturate(0.5 + 0.5 * dot(ray, frame.toward_sun)), 8.0));
     var sum = vec4f(0.0);
     var along = first;
     var height = height_in_mist(view.eye + ray * first, 0.0);

@@ -95,7 +95,7 @@ fn sunlit_share(start: vec3f, ray: vec3f, length: f32) -> f32 {
     var sum = 0.0;
     for (var i = 0; i < SAMPLES; i++) {
         let point = start + ray * length * (f32(i) + 0.5) / f32(SAMPLES);
-        let shadow_top = coarse_map(horizon_map, site_at(point.xz), ground.horizon_stride).y + frame.floor;
+        let shadow_top = horizon_at(site_at(point.xz)).y + frame.floor;
         sum += ramp(-1.0, 1.0, (point.y - shadow_top) / (length * SOFTNESS_PER_M + 1.0));
     }
     return sum / f32(SAMPLES);

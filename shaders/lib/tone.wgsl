@@ -20,22 +20,23 @@ const CROSSTALK = 0.06;
 // A film-like S curve that reaches white only at infinity, so no highlight clips (after Lottes 2016).
 fn tone_curve(light: vec3f) -> vec3f {
     // Each channel spills into the others, so that bright colours run to white.
-    let spilled = pow(mix(max(light, vec3f(1e-9)), vec3f(dot(light, vec3f(0.3333))), CROSSTALK), vec3f(CONTRAST));
+    let positive = max(light, vec3f(1e-9));
+    let spilled = pow(mix(positive, vec3f(dot(positive, vec3f(0.3333))), CROSSTALK), vec3f(CONTRAST));
     return spilled / (spilled + SHOULDER);
 }
 
 fn inverse_tone_curve(tone: vec3f) -> vec3f {
-    let spilled = pow(SHOULDER * tone / (1.0 - tone), vec3f(1.0 / CONTRAST));
+    let spilled = pow(SHOULDER * max(tone, vec3f(0.0)) / max(1.0 - tone, vec3f(1e-6)), vec3f(1.0 / CONTRAST));
     return max(spilled - CROSSTALK * dot(spilled, vec3f(0.3333)), vec3f(0.0)) / (1.0 - CROSSTALK);
 }
 
 // IEC 61966-2-1.
 fn srgb_from_linear(c: vec3f) -> vec3f {
-    return select(1.055 * pow(c, vec3f(1.0 / 2.4)) - 0.055, 12.92 * c, c < vec3f(0.0031308));
+    return select(1.055 * pow(abs(c), vec3f(1.0 / 2.4)) - 0.055, 12.92 * c, c < vec3f(0.0031308));
 }
 
 fn exact_linear_from_srgb(c: vec3f) -> vec3f {
-    return select(pow((c + 0.055) / 1.055, vec3f(2.4)), c / 12.92, c < vec3f(0.04045));
+    return select(pow((abs(c) + 0.055) / 1.055, vec3f(2.4)), c / 12.92, c < vec3f(0.04045));
 }
 
 // An sRGB colour as the target wants it.

@@ -1,6 +1,7 @@
 // Blends a frame into its history, which may have more pixels.
 
 #import lib/common
+#import lib/finite
 #import lib/fullscreen
 
 struct Taa {
@@ -23,7 +24,7 @@ var history: texture_2d<f32>;
 
 // Light is blended from 0 to 1, about as the tone curve will show it, or one glint would outweigh all else.
 fn tone_of(color: vec3f) -> vec3f {
-    let exposed = max(color, vec3f(0.0)) * taa.gain;
+    let exposed = max(finite_or_zero(vec4f(color, 0.0)).rgb, vec3f(0.0)) * taa.gain;
     return exposed / (1.0 + exposed);
 }
 
@@ -60,7 +61,7 @@ fn neighbours_of(place: vec2f, size: vec2f) -> Neighbours {
 }
 
 fn history_tap(uv: vec2f) -> vec4f {
-    return textureSampleLevel(history, clamped, uv, 0.0);
+    return finite_or_zero(textureSampleLevel(history, clamped, uv, 0.0));
 }
 
 // Catmull-Rom from five bilinear fetches (Jimenez 2016).

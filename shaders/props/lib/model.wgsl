@@ -1,7 +1,7 @@
 // Placing a prop's vertices, and evaluating its materials. Both sides of every face are drawn.
 
 #import lib/gbuffer
-#import water/lib/lie
+#import water/lib/buoyancy
 
 override HAS_LARGE_MAPS: bool;
 // Whether any map is clamped or mirrored.
@@ -58,7 +58,7 @@ fn placed(vertex: Vertex, instance: Instance, poses: texture_2d<f32>) -> Point {
     // Cofactors keep normals upright under an uneven scale.
     var normal = normalize(vertex.normal * mat3x3f(cross(y, z), cross(z, x), cross(x, y)) / length(cross(x, y)));
     if instance.floater >= 0 {
-        let water = water_under(poses, instance.floater);
+        let water = buoyancy_pose(poses, instance.floater);
         offset = tilted(offset, water.yz) + UP * water.x;
         normal = tilted(normal, water.yz);
     }

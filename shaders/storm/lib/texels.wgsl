@@ -1,6 +1,7 @@
 // Chooses the texels that are marched, and finds the others in the last frame's cloud. The file that
 // imports this has `march_texel`.
 
+#import lib/finite
 #import lib/reprojection
 #import storm/lib/march
 
@@ -49,7 +50,7 @@ fn reproject_texel(id: vec2u, uv: vec2f, surfaces: vec2f) -> bool {
     let is_one_surface = surfaces.x > surfaces.y * (1.0 - AT_THE_BACK);
     let is_steady = is_clear || is_one_surface && reprojection.eye_travel < MOST_PARALLAX * metres;
     let margin = 0.25 / vec2f(textureDimensions(last_cloud));
-    if !(is_as_long && is_steady && all(abs(was_at - 0.5) < 0.5 - margin)) {
+    if !(is_finite(cloud + depth) && is_as_long && is_steady && all(abs(was_at - 0.5) < 0.5 - margin)) {
         return false;
     }
     store_texel(id, cloud, cloud, vec4f(0.0), vec4f(depth.xy, farthest_km, depth.w));

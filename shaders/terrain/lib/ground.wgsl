@@ -91,9 +91,25 @@ fn ground_height(site: Site) -> f32 {
     return first + (between - first) * max(f.x, f.y) + (height_of(corner + 1.0) - between) * min(f.x, f.y);
 }
 
-// A map that has a texel at every `stride` samples.
+// A map that has a texel at every `stride` samples. It is filtered here because a sampler's weights have only 8
+// bits: steps of 12 cm across a 30 m cell, which break a thin line along a shore into dots.
 fn coarse_map(map: texture_2d<f32>, site: Site, stride: f32) -> vec4f {
-    return textureSampleLevel(map, clamped, (site.index / stride + 0.5) / vec2f(textureDimensions(map)), 0.0);
+    let last = vec2i(textureDimensions(map)) - 1;
+    let place = clamp(site.index / stride, vec2f(0.0), vec2f(last));
+    let low = vec2i(place);
+    let high = min(low + 1, last);
+    let share = place - vec2f(low);
+    return mix(
+        mix(textureLoad(map, low, 0), textureLoad(map, vec2i(high.x, low.y), 0), share.x),
+        mix(textureLoad(map, vec2i(low.x, high.y), 0), textureLoad(map, high, 0), share.x),
+        share.y,
+    );
+}
+
+// Every shadow is softer than a sampler's steps, so one fetch will do.
+fn horizon_at(site: Site) -> vec4f {
+    let uv = (site.index / ground.horizon_stride + 0.5) / vec2f(textureDimensions(horizon_map));
+    return textureSampleLevel(horizon_map, clamped, uv, 0.0);
 }
 
 struct Relief {
@@ -119,7 +135,7 @@ fn terrain_sun_visibility(site: Site, elevation: f32, on_ground: bool) -> f32 {
     if !HAS_GROUND || ground.casts_shadows == 0u {
         return 1.0;
     }
-    let horizon = coarse_map(horizon_map, site, ground.horizon_stride);
+    let horizon = horizon_at(site);
     let penumbra = PENUMBRA_TEXELS * ground.horizon_stride * ground.cell_size.x + horizon.z * PENUMBRA_M_PER_KM
         + abs(horizon.y) * HALF_FLOAT_ERROR;
     return ramp(

@@ -33,6 +33,20 @@ fn shadowed(text: &str) -> f32 {
 }
 
 #[test]
+fn mist_is_finite_straight_away_from_the_sun() {
+    for step in 0..24_u8 {
+        let (azimuth, elevation) = (f64::from(step) * 14.7, 5.0 + f64::from(step));
+        let sun = format!("sun = {{ azimuth = {azimuth}, elevation = {elevation} }}");
+        let (world, mut shot) = open(&format!("{CLAY}sky.mist = 1\n{sun}"));
+        let ([sine, cosine], up) = (<[f64; 2]>::from(azimuth.to_radians().sin_cos()), elevation.to_radians());
+        let toward_sun = glam::dvec3(sine * up.cos(), up.sin(), -cosine * up.cos());
+        // So narrow that many rays round to just past the opposite of the sun.
+        shot.camera = crate::camera::Camera::looking_at(toward_sun * 50.0, glam::DVec3::ZERO, 0.1);
+        assert!(light(&world, &shot).iter().all(|it| (1e-3..10.0).contains(it)), "{sun}");
+    }
+}
+
+#[test]
 fn cumulus_covers_and_shades_the_share_that_was_asked() {
     for cover in [0.15, 0.6] {
         let sky = format!("{CLAY}sky.cumulus = {cover}\nsun.elevation = 89\n");
@@ -74,7 +88,7 @@ fn a_lamp_the_orb_and_a_flash_cast_shadows() {
     let storm = "storm = { center = [900, 0], radius = 2500, strike_rate = 0 }";
     for lights in ["light = [{ position = [9, 14, 0], lumens = 1e6 }]", storm] {
         let share = shadowed(&format!("{night}{lights}"));
-        assert!((0.01..0.6).contains(&share), "{lights}: {share}");
+        assert!((0.01..0.4).contains(&share), "{lights}: {share}");
     }
     let (world, mut shot) = open(&format!("{night}effects.orb = false\n{storm}"));
     let layers =

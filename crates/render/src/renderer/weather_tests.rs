@@ -126,7 +126,7 @@ fn rain_rings_stand_out_on_water_under_an_overcast() {
         change / (SIDE * SIDE) as f32 / mean(&picture, ALL, ALL).y
     };
     let [with, without] = [true, false].map(contrast);
-    assert!(with > 0.04 && with > 3.0 * without, "{with} with rings, {without} without");
+    assert!(with > 0.06 && with > 4.0 * without, "{with} with rings, {without} without");
 }
 
 #[test]

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::glb::Glb;
 use super::{GENERATOR, Scenery, Sheet, sheets};
 use crate::diagnostic::{Error, Result, as_written};
-use crate::import::Heightmap;
+use crate::import::{Heightmap, Wrap};
 use crate::output::Draft;
 use crate::world::{Moment, WaterMaps, World};
 
@@ -146,7 +146,8 @@ impl<'a> EngineFolder<'a> {
         max_error: f32,
     ) -> io::Result<Glb> {
         let mut glb = Glb::default();
-        let texture = glb.add_picture(&scenery.albedo, false)?;
+        let image = glb.add_image(&scenery.albedo)?;
+        let texture = glb.add_texture(image, [Wrap::Clamp; 2]);
         glb.add_sheet(ground, Some(texture));
         let water = match scenery.floodwater {
             Some(_) => sheets::floodwater(moment, maps, max_error),

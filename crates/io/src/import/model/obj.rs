@@ -175,7 +175,7 @@ fn corner_fault(corner: &str, before: [usize; 3], totals: [usize; 3]) -> Option<
             let (name, total) = (LISTS[list].1, totals[list]);
             format!("a face uses {name} {index} of {total}; export the model again")
         }),
-        Ok(index @ ..0) if index.unsigned_abs() as usize <= before[list] => None,
+        Ok(index @ ..=-1) if index.unsigned_abs() as usize <= before[list] => None,
         _ => Some(format!(
             "{} is not a face corner; write v, v/vt, v//vn or v/vt/vn, counting from 1, or back \
              from -1",

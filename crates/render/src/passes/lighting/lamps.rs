@@ -149,10 +149,8 @@ impl ModelLamps {
         }
         let bake = |(model, lamp): (&Model, Lamp)| {
             let opaque =
-                model.parts.iter().filter(|it| it.emission.max_element() <= LAMP_EMISSION[0]);
-            let triangles = opaque.flat_map(|part| {
-                model.indices[part.indices.start as usize..part.indices.end as usize].as_chunks().0
-            });
+                model.parts.iter().filter(|it| it.casts_shadows() && it.emission.max_element() <= LAMP_EMISSION[0]);
+            let triangles = opaque.flat_map(|part| model.indices_of(part).as_chunks().0);
             let corner =
                 |index| Vec3::from(model.vertices[index as usize].position) - lamp.position;
             lamp_shadows::bake(triangles.map(|triangle| triangle.map(corner)), lamp.radius)
@@ -181,8 +179,7 @@ fn of_model(model: &Model) -> Vec<Lamp> {
             continue;
         }
         let emission = part.emission.clamp(Vec3::splat(1e-3), Vec3::splat(1e4)) * share;
-        let indices = &model.indices[part.indices.start as usize..part.indices.end as usize];
-        for triangle in indices.as_chunks::<3>().0 {
+        for triangle in model.indices_of(part).as_chunks::<3>().0 {
             let corners = triangle.map(|index| model.vertices[index as usize].position.into());
             let mut patch = Patch::of(corners, emission);
             while let Some(touching) = patches.iter().position(|other| other.touches(&patch)) {

@@ -7,4 +7,6 @@ pub(crate) mod labels;
 pub(crate) mod map;
 pub(crate) mod show;
 pub(crate) mod taa;
+#[cfg(test)]
+mod tests;
 pub(crate) mod tone_map;

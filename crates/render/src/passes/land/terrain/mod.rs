@@ -6,6 +6,8 @@ mod horizon;
 mod lod;
 mod maps;
 mod occlusion;
+#[cfg(test)]
+mod probe_tests;
 mod skirts;
 #[cfg(test)]
 mod tests;

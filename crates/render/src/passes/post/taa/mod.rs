@@ -3,6 +3,8 @@
 //! Liu and Salvi 2020). Rain is too fleeting to have a history, and is laid over the result.
 
 mod motion;
+#[cfg(test)]
+mod tests;
 
 use glam::{UVec2, Vec2};
 pub(crate) use motion::{Motion, Movers, State as MotionState};
