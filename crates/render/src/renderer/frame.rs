@@ -119,7 +119,8 @@ pub(super) fn declare(
     let lamps = &props.lamps(graph, stage);
     let casters = Casters { terrain, plants: scatter, things: [dams, props], cumulus };
     let shadows = &Shadows::draw(graph, stage, &mut state.shadows, casters, storm, lamps);
-    let wetness = &Wetness::draw(graph, stage, &mut state.wetness, &[terrain, dams, props]);
+    let roofs: [&dyn Solid; 3] = [terrain, dams, &props::Roofs(props)];
+    let wetness = &Wetness::draw(graph, stage, &mut state.wetness, &roofs);
     let environment =
         &Environment::capture(graph, stage, &mut state.environment, sky, cumulus, storm);
     let lighting = &Lighting { sky, storm, environment, lamps, terrain, shadows, wetness };
@@ -191,6 +192,7 @@ impl Scenery<'_> {
             rivers: ribbons.as_ref(),
         };
         map::draw(graph, stage, map, water, seen, &mut light);
+        props.draw_glass(graph, stage, view, lighting, &depth, &mut light);
         lights::draw_bulbs(
             graph,
             stage,
@@ -259,10 +261,14 @@ impl Scenery<'_> {
         from_below: bool,
     ) -> Option<Texture> {
         let (lit, depth) = self.land(graph, view, name);
-        if from_below || view.kind == ViewKind::Refraction {
-            return lit;
-        }
-        Some(self.air(graph, view, name, lit.as_ref().map(|lit| (lit, &depth)), [None, None]).0)
+        let mut light = match from_below || view.kind == ViewKind::Refraction {
+            true => lit?,
+            false => {
+                self.air(graph, view, name, lit.as_ref().map(|lit| (lit, &depth)), [None, None]).0
+            }
+        };
+        self.props.draw_glass(graph, self.stage, view, self.lighting, &depth, &mut light);
+        Some(light)
     }
 
     /// The light and the depth of a view that has no still water in it.

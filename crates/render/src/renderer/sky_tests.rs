@@ -38,7 +38,8 @@ fn mist_is_finite_straight_away_from_the_sun() {
         let (azimuth, elevation) = (f64::from(step) * 14.7, 5.0 + f64::from(step));
         let sun = format!("sun = {{ azimuth = {azimuth}, elevation = {elevation} }}");
         let (world, mut shot) = open(&format!("{CLAY}sky.mist = 1\n{sun}"));
-        let ([sine, cosine], up) = (<[f64; 2]>::from(azimuth.to_radians().sin_cos()), elevation.to_radians());
+        let ([sine, cosine], up) =
+            (<[f64; 2]>::from(azimuth.to_radians().sin_cos()), elevation.to_radians());
         let toward_sun = glam::dvec3(sine * up.cos(), up.sin(), -cosine * up.cos());
         // So narrow that many rays round to just past the opposite of the sun.
         shot.camera = crate::camera::Camera::looking_at(toward_sun * 50.0, glam::DVec3::ZERO, 0.1);

@@ -61,8 +61,11 @@ impl Glb {
         let (mode, roughness) =
             if sheet.is_water { (AlphaMode::Blend, 0.1) } else { (AlphaMode::Opaque, 1.0) };
         let name = || Some(sheet.name.clone());
-        let material =
-            Material { name: name(), alpha_mode: Valid(mode), ..dielectric(color, roughness, texture) };
+        let material = Material {
+            name: name(),
+            alpha_mode: Valid(mode),
+            ..dielectric(color, roughness, texture)
+        };
         let attributes = self.add_vertices(sheet.vertices.iter().map(
             |&Vertex { position: p, normal: n, uv, alpha }| {
                 [p.x, p.y, p.z, n.x, n.y, n.z, uv.x, uv.y, 1.0, 1.0, 1.0, alpha]
@@ -167,7 +170,12 @@ impl Glb {
     }
 
     /// Of all that the buffer has gained since `start`.
-    fn add_view(&mut self, start: usize, target: Option<Target>, stride: Option<Stride>) -> Index<View> {
+    fn add_view(
+        &mut self,
+        start: usize,
+        target: Option<Target>,
+        stride: Option<Stride>,
+    ) -> Index<View> {
         let view = View {
             buffer: Index::new(0),
             byte_offset: Some(start.into()),
@@ -191,8 +199,9 @@ impl Glb {
         root.push(Buffer { byte_length, name: None, uri: None, extensions: None, extras });
         root.asset.generator = Some(GENERATOR.to_owned());
         let json = root.to_vec()?;
-        let length = u32::try_from(OVERHEAD_BYTES + json.len() + buffer.len())
-            .map_err(|_| io::Error::other("a .glb holds at most 4 GiB, so use .ply or --max-error"))?;
+        let length = u32::try_from(OVERHEAD_BYTES + json.len() + buffer.len()).map_err(|_| {
+            io::Error::other("a .glb holds at most 4 GiB, so use .ply or --max-error")
+        })?;
         let header = gltf::binary::Header { magic: *b"glTF", version: 2, length };
         let glb = gltf::Glb { header, json: json.into(), bin: Some(buffer.into()) };
         glb.to_writer(file).map_err(|cause| match cause {

@@ -44,7 +44,8 @@ impl Glb {
             }
             let turned = Affine3A::from_rotation_y(-pose.bearing) * prop.local_from_model;
             let (scale, rotation, _) = turned.to_scale_rotation_translation();
-            let node = node(keys.name.as_deref().unwrap_or(file), pose.position.as_vec3(), rotation);
+            let node =
+                node(keys.name.as_deref().unwrap_or(file), pose.position.as_vec3(), rotation);
             self.root.push(Node { mesh: meshes[prop.model], scale: Some(scale.into()), ..node });
         }
         Ok(())
@@ -59,7 +60,8 @@ impl Glb {
         ));
         let images = model.images.iter().map(|picture| self.add_image(picture));
         let images = images.collect::<io::Result<Vec<_>>>()?;
-        let has_holes = Vec::from_iter(model.images.iter().map(|it| it.pixels().any(|it| it[3] < 128)));
+        let has_holes =
+            Vec::from_iter(model.images.iter().map(|it| it.pixels().any(|it| it[3] < 128)));
         let primitives = Vec::from_iter(model.parts.iter().map(|part| {
             let is_cut_out = part.color_map.is_some_and(|map| has_holes[map]);
             let material = self.material(part, is_cut_out, &images);
@@ -68,8 +70,14 @@ impl Glb {
         Ok(self.add_mesh(name, primitives))
     }
 
-    fn material(&mut self, part: &ModelPart, is_cut_out: bool, images: &[Index<Image>]) -> Material {
-        let Transparency { alpha, transmission } = part.transparency.unwrap_or(Transparency::OPAQUE);
+    fn material(
+        &mut self,
+        part: &ModelPart,
+        is_cut_out: bool,
+        images: &[Index<Image>],
+    ) -> Material {
+        let Transparency { alpha, transmission } =
+            part.transparency.unwrap_or(Transparency::OPAQUE);
         let [color_map, normal_map] = [part.color_map, part.normal_map]
             .map(|map| Some(self.add_texture(images[map?], part.wrap)));
         let color = part.color.saturate().map(linear_from_srgb).saturate().extend(alpha);

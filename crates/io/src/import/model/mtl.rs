@@ -8,10 +8,10 @@ use super::DEFAULT_ROUGHNESS;
 use super::obj::Obj;
 use super::statements::{Statement, number, statements};
 use crate::diagnostic::Result;
+use crate::import::Location;
 use crate::import::Wrap;
 use crate::import::source::{Source, quoted};
 use crate::math::srgb_from_linear;
-use crate::import::Location;
 
 #[derive(Clone, Debug)]
 pub(super) struct Material {
@@ -65,7 +65,10 @@ impl Material {
 
     /// A vertex has one texture coordinate, so all maps follow this one.
     pub(super) fn first_map(&self) -> Option<&Map> {
-        [&self.color_map, &self.alpha_map, &self.normal_map, &self.bump_map].into_iter().flatten().next()
+        [&self.color_map, &self.alpha_map, &self.normal_map, &self.bump_map]
+            .into_iter()
+            .flatten()
+            .next()
     }
 }
 
@@ -115,7 +118,8 @@ pub(super) fn for_groups(
     let only = library.values().next().filter(|_| library.len() == 1 && obj.groups.len() == 1);
     let plain = Material::new(&tobj::Material::default(), false, model);
     let material = |name: &String| library.get(name).or(only.filter(|_| name.is_empty()));
-    let mut materials = Vec::from_iter(names().map(|name| material(name).unwrap_or(&plain).clone()));
+    let mut materials =
+        Vec::from_iter(names().map(|name| material(name).unwrap_or(&plain).clone()));
     // No model is meant to be wholly invisible: its exporter has the scale the other way round.
     if materials.iter().all(|material| material.alpha == 0.0) {
         materials.iter_mut().for_each(|material| material.alpha = 1.0);

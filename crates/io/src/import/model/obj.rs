@@ -92,7 +92,9 @@ impl Obj {
             let mut words = statement.arguments();
             match statement.keyword() {
                 // Weights and vertex colours are left out.
-                "v" => regular.extend(["v"].into_iter().chain(words.take(3).flat_map(|it| [" ", it]))),
+                "v" => {
+                    regular.extend(["v"].into_iter().chain(words.take(3).flat_map(|it| [" ", it])))
+                }
                 keyword @ ("vt" | "vn") => {
                     // Exporters write "nan" or "-1.#IND" for the normals and UVs of empty faces.
                     let mut next = || words.next().filter(|it| number(it).is_some()).unwrap_or("0");
@@ -118,7 +120,8 @@ impl Obj {
                     check_triangles(source, triangles)?;
                     let group = *group.get_or_insert_with(|| {
                         *groups.entry(material.clone()).or_insert_with(|| {
-                            self.groups.push(Group { material: material.clone(), faces: Vec::new() });
+                            self.groups
+                                .push(Group { material: material.clone(), faces: Vec::new() });
                             self.groups.len() - 1
                         })
                     });

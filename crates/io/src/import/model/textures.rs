@@ -8,8 +8,8 @@ use image::imageops::{FilterType, resize};
 use image::{Rgba, RgbaImage};
 
 use super::mtl::{Map, Material};
-use crate::import::picture;
 use crate::import::Location;
+use crate::import::picture;
 
 /// How far white stands above black in a height map, as a share of the image's width.
 const BUMP_HEIGHT: f32 = 1.0 / 128.0;

@@ -221,7 +221,10 @@ fn empty_scenes_and_channels_with_no_node_are_valid() {
 #[test]
 fn a_webp_texture_and_its_wrap_modes_are_read() {
     let folder = Folder::new();
-    folder.put("a.webp", encoded(RgbaImage::from_pixel(1, 1, [9, 8, 7, 255].into()), ImageFormat::WebP));
+    folder.put(
+        "a.webp",
+        encoded(RgbaImage::from_pixel(1, 1, [9, 8, 7, 255].into()), ImageFormat::WebP),
+    );
     let file = glb(&[
         ("/textures", json!([{"sampler": 0, "extensions": {"EXT_texture_webp": {"source": 0}}}])),
         ("/samplers", json!([{"wrapS": 33071, "wrapT": 33648}])),
@@ -236,7 +239,8 @@ fn a_webp_texture_and_its_wrap_modes_are_read() {
 fn alpha_and_transmission_make_a_part_transparent_or_invisible() {
     let transparency = |mode: &str, alpha: f32, extensions| {
         let surface = json!({"baseColorFactor": [1, 1, 1, alpha], "metallicFactor": 0});
-        let material = json!({"alphaMode": mode, "pbrMetallicRoughness": surface, "extensions": extensions});
+        let material =
+            json!({"alphaMode": mode, "pbrMetallicRoughness": surface, "extensions": extensions});
         read(&[("/materials", json!([material]))]).map(|model| model.parts[0].transparency)
     };
     let of = |alpha, transmission| Some(Transparency { alpha, transmission });
@@ -256,8 +260,10 @@ fn a_blended_texture_is_glass_where_it_is_soft_and_a_cut_out_where_it_is_not() {
         let folder = Folder::new();
         let image = RgbaImage::from_fn(2, 1, |x, _| [9, 9, 9, alphas[x as usize]].into());
         folder.put("a.png", encoded(image, ImageFormat::Png));
-        let file =
-            glb(&[("/materials/0/alphaMode", "BLEND".into()), ("/images", json!([{"uri": "a.png"}]))]);
+        let file = glb(&[
+            ("/materials/0/alphaMode", "BLEND".into()),
+            ("/images", json!([{"uri": "a.png"}])),
+        ]);
         let model = model(&folder.put("a.glb", file), &mut Vec::new()).unwrap();
         assert!(model.parts.iter().all(|part| part.transparency.is_some() == is_glass));
         assert_eq!([0, 1].map(|x| model.images[0][(x, 0)][3]), alphas);

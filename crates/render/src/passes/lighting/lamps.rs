@@ -148,8 +148,10 @@ impl ModelLamps {
             }
         }
         let bake = |(model, lamp): (&Model, Lamp)| {
-            let opaque =
-                model.parts.iter().filter(|it| it.casts_shadows() && it.emission.max_element() <= LAMP_EMISSION[0]);
+            let opaque = model
+                .parts
+                .iter()
+                .filter(|it| it.casts_shadows() && it.emission.max_element() <= LAMP_EMISSION[0]);
             let triangles = opaque.flat_map(|part| model.indices_of(part).as_chunks().0);
             let corner =
                 |index| Vec3::from(model.vertices[index as usize].position) - lamp.position;

@@ -47,7 +47,13 @@ fn bloom_does_not_spread_it() {
         let mut graph = runtime.graph();
         let frame = frame(&mut graph, odd);
         let mut picture = graph.texture_like(&frame.light);
-        develop(&mut graph, &mut Default::default(), (&world.at(0.0), &shot), (&frame, None), &mut picture);
+        develop(
+            &mut graph,
+            &mut Default::default(),
+            (&world.at(0.0), &shot),
+            (&frame, None),
+            &mut picture,
+        );
         // A bilinear fetch of a neighbour may touch it.
         let count = spoiled(graph, &picture);
         assert!(count <= 9, "{odd}: {count}");

@@ -9,8 +9,8 @@ use gltf::json::{self, Index};
 
 use super::file::File;
 use crate::diagnostic::Result;
-use foldhash::HashMap;
 use crate::import::source::Source;
+use foldhash::HashMap;
 
 /// A list of numbers or vectors, of any type.
 pub(super) struct Accessor<'a> {
@@ -34,8 +34,9 @@ impl<'a> Accessor<'a> {
         let (Valid(component), Valid(shape)) = (accessor.component_type, accessor.type_) else {
             return Err(unknown());
         };
-        let from =
-            |view, offset: u64| file.view(view).map(|it| it.get(offset as usize..).unwrap_or_default());
+        let from = |view, offset: u64| {
+            file.view(view).map(|it| it.get(offset as usize..).unwrap_or_default())
+        };
         let size = component.0.size() * shape.multiplicity();
         let mut elements = None;
         if let Some(view) = accessor.buffer_view {

@@ -11,10 +11,10 @@ use serde_json::{Map, Value};
 
 use super::meshopt::{self, Compressed};
 use crate::diagnostic::Result;
-use foldhash::HashMap;
+use crate::import::Location;
 use crate::import::model::{check_bytes, whole_file};
 use crate::import::source::{Source, quoted};
-use crate::import::Location;
+use foldhash::HashMap;
 
 /// Beginnings of the names of extensions that are read, or that leave the shape as it is.
 const HARMLESS_EXTENSIONS: [&str; 13] = [

@@ -54,7 +54,8 @@ impl<'a> Geometry<'a> {
             let name = Valid(semantic);
             let Some(&index) = primitive.attributes.get(&name) else { return Ok(None) };
             let accessor = Accessor::new(file, index)?;
-            let Some((mesh, &number)) = draco.as_ref().and_then(|it| Some((&it.0, it.1.get(&name)?)))
+            let Some((mesh, &number)) =
+                draco.as_ref().and_then(|it| Some((&it.0, it.1.get(&name)?)))
             else {
                 return Ok(Some(accessor));
             };

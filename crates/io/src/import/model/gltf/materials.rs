@@ -12,11 +12,11 @@ use image::{ImageReader, RgbaImage};
 
 use super::file::{File, Resource};
 use crate::diagnostic::Result;
-use foldhash::HashMap;
 use crate::import::model::{DEFAULT_ROUGHNESS, PLAIN};
-use crate::import::{Wrap, picture};
 use crate::import::source::MAX_SIDE;
+use crate::import::{Wrap, picture};
 use crate::math::linear_from_srgb;
+use foldhash::HashMap;
 
 pub(super) struct Material {
     /// Linear.

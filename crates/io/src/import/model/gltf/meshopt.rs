@@ -41,7 +41,8 @@ impl Compressed {
                 indexcodec::decode_index_buffer(&mut words, stream).ok()
             }
             ("INDICES", 2) => {
-                indexcodec::decode_index_sequence::<u16>(&mut cast(&mut words)[..count], stream).ok()
+                indexcodec::decode_index_sequence::<u16>(&mut cast(&mut words)[..count], stream)
+                    .ok()
             }
             ("INDICES", 4) => indexcodec::decode_index_sequence(&mut words, stream).ok(),
             _ => None,

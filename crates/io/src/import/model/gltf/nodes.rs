@@ -112,7 +112,9 @@ fn rest_pose(file: &File, node: &Node, transforms: &[Option<DMat4>]) -> Result<O
     let Some(skin) = node.skin else { return Ok(None) };
     let skin = file.get(skin)?;
     let unbind = match skin.inverse_bind_matrices {
-        Some(matrices) => DMat4::from_cols_array(&Accessor::new(file, matrices)?.get(0, [0.0; 16])?),
+        Some(matrices) => {
+            DMat4::from_cols_array(&Accessor::new(file, matrices)?.get(0, [0.0; 16])?)
+        }
         None => DMat4::IDENTITY,
     };
     let joint = skin.joints.first().and_then(|joint| *transforms.get(joint.value())?);

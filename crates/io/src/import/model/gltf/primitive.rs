@@ -10,11 +10,11 @@ use super::geometry::Geometry;
 use super::materials::{Alpha, Material};
 use super::nodes::Placement;
 use crate::diagnostic::Result;
-use foldhash::HashMap;
 use crate::import::model::MAX_MAGNITUDE;
 use crate::import::source::Source;
 use crate::import::{Model, ModelPart, ModelVertex, Transparency};
 use crate::math::{linear_from_srgb, srgb_from_linear};
+use foldhash::HashMap;
 
 const TINT_STEPS: f32 = 63.0;
 
@@ -110,7 +110,8 @@ impl Tint {
     fn of(geometry: &Geometry, material: &Material, triangle: [u32; 3]) -> Result<Self> {
         let mut color = Vec4::ONE;
         if geometry.colors.is_some() {
-            let [a, b, c] = triangle.map(|it| optional(&geometry.colors, it, [1.0; 4]).map(DVec4::from));
+            let [a, b, c] =
+                triangle.map(|it| optional(&geometry.colors, it, [1.0; 4]).map(DVec4::from));
             let mean = ((a? + b? + c?) / 3.0).as_vec4();
             color = mean.truncate().map(srgb_from_linear).extend(mean.w);
         }
@@ -155,7 +156,8 @@ impl Tint {
             color_map: material.color_map,
             normal_map: material.normal_map,
             wrap: material.wrap,
-            transparency: (self.has_soft_alpha || !transparency.is_opaque()).then_some(transparency),
+            transparency: (self.has_soft_alpha || !transparency.is_opaque())
+                .then_some(transparency),
         })
     }
 }

@@ -13,7 +13,8 @@ use crate::import::{Model, ModelPart, ModelVertex, Transparency, Wrap};
 use crate::world::Shared;
 
 /// The error of each coarser level, as a share of the model's diagonal.
-const ERRORS: [f32; 7] = [1.0 / 2000.0, 1.0 / 900.0, 1.0 / 400.0, 1.0 / 180.0, 1.0 / 80.0, 1.0 / 35.0, 1.0 / 14.0];
+const ERRORS: [f32; 7] =
+    [1.0 / 2000.0, 1.0 / 900.0, 1.0 / 400.0, 1.0 / 180.0, 1.0 / 80.0, 1.0 / 35.0, 1.0 / 14.0];
 /// The simplifier measures a mean distance, and the farthest point strays about this many times as far.
 const WORST_PER_MEAN_ERROR: f32 = 3.0;
 
@@ -117,7 +118,8 @@ fn sorted(model: &Model, layers: &[u32]) -> (Vec<Vertex>, Sorted) {
     for part in &model.parts {
         let (material, indices) = (Material::of(part, layers), model.indices_of(part));
         for index in indices.iter().map(|&index| index as usize) {
-            let material = Material { thickness: f16::from_f32(thicknesses[index].min(6e4)), ..material };
+            let material =
+                Material { thickness: f16::from_f32(thicknesses[index].min(6e4)), ..material };
             vertices[index] = Vertex { shape: model.vertices[index], material };
         }
         let list = usize::from(part.transparency.is_some()) + usize::from(!part.casts_shadows());
@@ -152,7 +154,8 @@ impl Material {
     fn of(part: &ModelPart, layers: &[u32]) -> Self {
         let layer = |map: Option<usize>| map.map_or(NO_MAP, |image| layers[image]);
         let byte = |share: f32| (share * 255.0).round() as u8;
-        let Transparency { alpha, transmission } = part.transparency.unwrap_or(Transparency::OPAQUE);
+        let Transparency { alpha, transmission } =
+            part.transparency.unwrap_or(Transparency::OPAQUE);
         Self {
             color: part.color.extend(part.roughness).to_array().map(byte),
             emission: part.emission.min(Vec3::splat(1e4)).to_array().map(f16::from_f32),

@@ -37,10 +37,12 @@ impl<'a> Simplifier<'a> {
         if indices.is_empty() {
             return Vec::new();
         }
-        let flags = Vec::from_iter(self.vertices.iter().zip(&self.on_seam).map(|(vertex, &seam)| {
-            let is_seen_wire = vertex.thickness() * ERROR_PER_WIRE_THICKNESS > error;
-            (u8::from(seam) * SIMPLIFY_VERTEX_PROTECT) | (u8::from(is_seen_wire) * SIMPLIFY_VERTEX_LOCK)
-        }));
+        let flags =
+            Vec::from_iter(self.vertices.iter().zip(&self.on_seam).map(|(vertex, &seam)| {
+                let is_seen_wire = vertex.thickness() * ERROR_PER_WIRE_THICKNESS > error;
+                (u8::from(seam) * SIMPLIFY_VERTEX_PROTECT)
+                    | (u8::from(is_seen_wire) * SIMPLIFY_VERTEX_LOCK)
+            }));
         let (floats, stride) = (bytemuck::cast_slice(self.vertices), size_of::<Vertex>());
         let mut kept = vec![0; indices.len()];
         let (count, _) = simplify_with_attributes(

@@ -22,7 +22,8 @@ const ROOF: &str = "v -4 0 4\nv 4 0 4\nv 4 0 -4\nv -4 0 -4\n";
 /// red on its left and green on its right.
 fn picture(keys: &str, squares: &[(&str, &str, [i32; 3])]) -> Rgb32FImage {
     let folder = tempfile::tempdir().unwrap();
-    let halves = RgbImage::from_fn(16, 16, |x, _| if x < 8 { [255, 0, 0] } else { [0, 255, 0] }.into());
+    let halves =
+        RgbImage::from_fn(16, 16, |x, _| if x < 8 { [255, 0, 0] } else { [0, 255, 0] }.into());
     halves.save(folder.path().join("halves.png")).unwrap();
     let mut text = keys.to_owned();
     for (number, (corners, material, position)) in squares.iter().enumerate() {
@@ -32,7 +33,8 @@ fn picture(keys: &str, squares: &[(&str, &str, [i32; 3])]) -> Rgb32FImage {
         text += &format!("\n[[prop]]\nmodel = '{}'\nposition = {position:?}", path.display());
     }
     let world = World::load(&Scene::parse(&text).unwrap()).unwrap();
-    let mut shot = Shot::new(&world, None).unwrap().with_size(SIDE, SIDE).with_quality(Quality::Medium);
+    let mut shot =
+        Shot::new(&world, None).unwrap().with_size(SIDE, SIDE).with_quality(Quality::Medium);
     shot.effects.bloom = false;
     renderer().render_linear(&world, &shot).unwrap()
 }
@@ -53,15 +55,20 @@ fn glass_passes_the_light_behind_it_in_any_order_and_in_a_mirror() {
         let dark = red(&[(WALL, "Kd 0\nPr 1", [0, 2, 0])]);
         let share = |squares: &[_]| (red(squares) - dark) / (red(&[lamp]) - dark);
         let found = [share(&[lamp, near]), share(&[lamp, near, far]), share(&[far, near, lamp])];
-        assert!(Vec3::from(found).abs_diff_eq(Vec3::new(0.6, 0.36, 0.36), 0.04), "{view}: {found:?}");
+        assert!(
+            Vec3::from(found).abs_diff_eq(Vec3::new(0.6, 0.36, 0.36), 0.04),
+            "{view}: {found:?}"
+        );
     }
 }
 
 #[test]
 fn glass_mirrors_more_of_the_sky_at_a_slant() {
     let mirrored = |eye: &str| {
-        let view = format!("sun.elevation = 45\nsun.azimuth = 90\nsky.clouds = 0\n\
-                            camera = {{ position = {eye}, look_at = [0, 1, 0], fov = 2 }}");
+        let view = format!(
+            "sun.elevation = 45\nsun.azimuth = 90\nsky.clouds = 0\n\
+                            camera = {{ position = {eye}, look_at = [0, 1, 0], fov = 2 }}"
+        );
         let black = (ROOF, "Kd 0\nPr 1", [0, 0, 0]);
         let glass = (ROOF, "Kd 0\nd 0.2\nPr 0", [0, 1, 0]);
         let [with, without] = [&[black, (ROOF, black.1, [0, 0, -8]), glass][..], &[black]];
@@ -87,9 +94,13 @@ fn clear_glass_casts_no_shadow() {
 fn a_clamped_texture_does_not_repeat() {
     let view = "camera = { position = [0, 4, 40], look_at = [0, 4, 0], fov = 11.4 }";
     for (option, expected) in [("off", "rgrgrg"), ("on", "rrrggg")] {
-        let picture = picture(view, &[(WALL, &format!("map_Kd -clamp {option} halves.png"), [0; 3])]);
+        let picture =
+            picture(view, &[(WALL, &format!("map_Kd -clamp {option} halves.png"), [0; 3])]);
         let colors = (0..6).map(|sixth| picture[((2 * sixth + 1) * SIDE / 12, SIDE / 2)]);
-        assert_eq!(String::from_iter(colors.map(|it| if it[0] > it[1] { 'r' } else { 'g' })), expected);
+        assert_eq!(
+            String::from_iter(colors.map(|it| if it[0] > it[1] { 'r' } else { 'g' })),
+            expected
+        );
     }
 }
 
@@ -103,11 +114,11 @@ fn coarser_levels_have_fewer_triangles_and_keep_the_outline_within_their_error()
         println!("{name}: {summary:?}");
         assert!(summary[summary.len() - 1].1 * 8 < summary[0].1, "{name}: {summary:?}");
         for level in levels {
-            let corners = level.all().map(|at| meshes.vertices[meshes.indices[at as usize] as usize]);
-            let bounds = corners.map(|it| Vec3::from(it.shape.position)).fold(
-                [Vec3::MAX, Vec3::MIN],
-                |[least, most], it| [least.min(it), most.max(it)],
-            );
+            let corners =
+                level.all().map(|at| meshes.vertices[meshes.indices[at as usize] as usize]);
+            let bounds = corners
+                .map(|it| Vec3::from(it.shape.position))
+                .fold([Vec3::MAX, Vec3::MIN], |[least, most], it| [least.min(it), most.max(it)]);
             let lost = (bounds[0] - model.bounds[0]).max(model.bounds[1] - bounds[1]).max_element();
             println!("  {}", lost / level.error);
         }

@@ -37,8 +37,10 @@ fn every_share_of_the_cover_is_the_same_on_the_cpu_as_in_the_shader() {
         let flood = &Floodwater::drape(graph, stage, &mut Default::default(), terrain, None);
         let surface = &Water::prepare(graph, stage, &mut Default::default(), terrain, flood);
         let shape = TextureShape::flat(UVec2::splat(SIDE), Rgba32Float);
-        let [mut materials, mut others] = ["materials", "others"].map(|it| graph.texture(it, shape));
-        let pass = stage.pass(graph, &stage.main, "probe", "probe::shares").with(terrain).with(surface);
+        let [mut materials, mut others] =
+            ["materials", "others"].map(|it| graph.texture(it, shape));
+        let pass =
+            stage.pass(graph, &stage.main, "probe", "probe::shares").with(terrain).with(surface);
         pass.target(&mut materials).target(&mut others).draw_fullscreen();
         graph.keep(&materials);
         graph.keep(&others);
@@ -51,15 +53,21 @@ fn every_share_of_the_cover_is_the_same_on_the_cpu_as_in_the_shader() {
         for (index, (materials, others)) in (0..).zip(materials.iter().zip(&others)) {
             let uv = (UVec2::new(index % SIDE, index / SIDE).as_vec2() + 0.5) / SIDE as f32;
             let it = land.spot((uv - Vec2::splat(0.5)) * 300.0);
-            let twin = [it.forest, it.sand, it.rock, it.snow, it.dryness, it.mottle, it.above_trees];
-            for ((total, cpu), gpu) in totals.iter_mut().zip(twin).zip(materials.iter().chain(others)) {
+            let twin =
+                [it.forest, it.sand, it.rock, it.snow, it.dryness, it.mottle, it.above_trees];
+            for ((total, cpu), gpu) in
+                totals.iter_mut().zip(twin).zip(materials.iter().chain(others))
+            {
                 *total = (total.0 + (cpu - gpu).abs(), total.1.min(cpu), total.2.max(cpu));
             }
         }
         for (name, (errors, least, most)) in NAMES.into_iter().zip(totals) {
             let error = errors / (SIDE * SIDE) as f32;
             println!("{name} {error} {least} {most}");
-            assert!(error < 0.03 && most - least > 0.2, "{water}: {name} is {error} off, from {least} to {most}");
+            assert!(
+                error < 0.03 && most - least > 0.2,
+                "{water}: {name} is {error} off, from {least} to {most}"
+            );
         }
     }
 }
@@ -72,11 +80,16 @@ fn a_coarse_map_has_no_steps_between_its_texels() {
     // Even a software driver filters this format with 8-bit weights.
     let shape = TextureShape::flat(UVec2::new(2, 1), Rgba8Unorm);
     let map = graph.upload_texture("ramp", shape, &[[0_u8; 4], [255; 4]]);
-    let mut result = graph.texture("result", TextureShape::flat(UVec2::new(SAMPLES, 1), Rgba32Float));
+    let mut result =
+        graph.texture("result", TextureShape::flat(UVec2::new(SAMPLES, 1), Rgba32Float));
     let pass = graph.pass("probe", "probe::across_a_cell").read("ramp_map", &map);
     pass.target(&mut result).draw_fullscreen();
     graph.keep(&result);
-    for (index, texel) in graph.run().unwrap().read::<[f32; 4]>(&result).unwrap().iter().enumerate() {
-        assert!((texel[0] - (index as f32 + 0.5) / SAMPLES as f32).abs() < 1e-4, "{index}: {texel:?}");
+    for (index, texel) in graph.run().unwrap().read::<[f32; 4]>(&result).unwrap().iter().enumerate()
+    {
+        assert!(
+            (texel[0] - (index as f32 + 0.5) / SAMPLES as f32).abs() < 1e-4,
+            "{index}: {texel:?}"
+        );
     }
 }

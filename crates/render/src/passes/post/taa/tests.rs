@@ -11,7 +11,8 @@ fn the_history_keeps_no_texel_that_is_not_finite() {
             let mut graph = runtime.graph();
             let frame = frame(&mut graph, value);
             let vectors = filled(&mut graph, |_| [0.3, 0.3, 1.0, 0.0]);
-            let temporal = Temporal { motion: Motion { vectors, steady_frames: 99.0 }, steady: None };
+            let temporal =
+                Temporal { motion: Motion { vectors, steady_frames: 99.0 }, steady: None };
             let blended = history.blend(&mut graph, 0, &shot, frame, &temporal);
             spoiled(graph, &blended.light)
         });
