@@ -13,8 +13,8 @@ use crate::passes::Stage;
 const NOMINAL_PIXEL: f32 = 0.0032;
 /// A thing grows from nothing over this share of its reach, so that it never pops up.
 const GROWTH: f32 = 0.2;
-/// A plant shrinks away while water on a track rises the last of this share of its height to it.
-const WITHERING: f32 = 0.1;
+/// A plant shrinks away while water on a track rises by this share of its height.
+const WITHERING: f32 = 0.02;
 /// Billboards fewer pixels tall than this are one triangle.
 const SPECK_PIXELS: f32 = 14.0;
 /// Things shorter than this in a shadow map cast no shadow there.

@@ -5,7 +5,7 @@ use glam::{IVec2, UVec2, Vec2, Vec3, Vec3Swizzles};
 use super::shapes::Shapes;
 use super::sow::{Choice, Kind, LARGEST, LAYERS, Layer};
 use crate::passes::Stage;
-use crate::passes::land::terrain::{GroundPoint, LandCover};
+use crate::passes::land::terrain::{GroundPoint, LandCover, RisingWater};
 use crate::passes::noise::fields::random;
 use crate::world::{DamWall, Shared};
 use foldhash::HashMap;
@@ -36,7 +36,7 @@ pub(super) struct Sown {
     pub item: Item,
     /// The distance from which it is seen.
     pub reach: f32,
-    /// For a plant: water on a track that may drown it, and the level at which that does.
+    /// For a plant: water on a track, and the level from which a still picture would not have it.
     pub floods_at: Option<(u32, f32)>,
 }
 
@@ -133,15 +133,14 @@ impl Sower {
                 return None;
             }
             let spot = self.cover.spot(place);
-            let item = self.item(
-                layer,
-                &spot,
-                layer.choose(&spot, self.cover.biome.plants, roll(1))?,
-                jitter.z,
-            );
+            let choose = |spot: &GroundPoint| layer.choose(spot, self.cover.biome.plants, roll(1));
+ let item = self.item(layer, &spot, choose(&spot)?, jitter.z);
             let room = item.size.x * if layer.kind == Kind::Grass { 0.3 } else { 0.5 };
             let is_clear = !props.iter().any(|prop| overlap(*prop, [place - room, place + room]));
-            let floods_at = spot.shore.floods_at.filter(|_| layer.kind != Kind::Stone);
+            let floods_at = spot.shore.rising.filter(|_| layer.kind != Kind::Stone).and_then(|water| {
+                let stands = |level| choose(&self.cover.spot_at_level(place, level)).is_some();
+                Some((water.body, last_level(water, stands)?))
+            });
             is_clear.then_some(Sown {
                 item,
                 reach: layer.reach * (1.0 - 0.45 * jitter.w),
@@ -194,6 +193,24 @@ pub(super) fn footprints(stage: &Stage) -> Vec<[Vec2; 2]> {
     let boxes = standing
         .map(|((prop, pose), _)| prop.bounds.map(|corner| (pose.position.as_vec3() + corner).xz()));
     boxes.chain(stage.world.dams.iter().flat_map(DamWall::footprints)).collect()
+}
+
+/// The highest level at which a plant `stands`, unless it does so at every one. Plants keep clear
+/// of a shore, so that is somewhat below their feet.
+fn last_level(water: RisingWater, stands: impl Fn(f32) -> bool) -> Option<f32> {
+    /// No plant keeps more metres above water than this.
+    const CLEARANCE_M: f32 = 12.0;
+    const HALVINGS: u32 = 6;
+    let [lowest, highest] = water.levels;
+    let [mut low, mut high] = [lowest.max(water.arrival - CLEARANCE_M), highest.min(water.arrival)];
+    if low > highest || (water.arrival > highest && stands(highest)) {
+        return None;
+    }
+    for _ in 0..HALVINGS {
+        let middle = low.midpoint(high);
+        *if stands(middle) { &mut low } else { &mut high } = middle;
+    }
+    Some(high)
 }
 
 fn overlap(a: [Vec2; 2], b: [Vec2; 2]) -> bool {

@@ -1,6 +1,6 @@
 //! What covers the ground at a place: the CPU twin of `terrain/lib/cover.wgsl`.
 
-use glam::{IVec2, UVec2, Vec2, Vec3, Vec4};
+use glam::{IVec2, UVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
 
 use super::biome::Biome;
 use super::occlusion::{Occlusion, height_of};
@@ -11,6 +11,7 @@ use crate::scene::Cover;
 use crate::world::{Body, Climate, FIRST_RIVER, Ground, Shared, Shores, Sills};
 
 const FAR_FROM_SHORE: f32 = 5000.0;
+const FLATTEST_SLOPE: f32 = 0.01;
 /// Broad patches of cover grow with the terrain, so that they do not repeat within it.
 const LEAST_BROAD_TILE: f32 = 7300.0;
 
@@ -60,10 +61,20 @@ pub(crate) struct Shore {
     /// Positive in the water.
     pub distance: f32,
     pub is_sea: bool,
-    /// The `Body::number` of water on a track that may rise to here, and its level as it does.
-    pub floods_at: Option<(u32, f32)>,
+    /// Water on a track that may come near here.
+    pub rising: Option<RisingWater>,
     /// Metres across a texel of the map.
     cell: f32,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct RisingWater {
+    /// Its `Body::number`.
+    pub body: u32,
+    /// The lowest and highest that it stands.
+    pub levels: [f32; 2],
+    /// Its level as it reaches the place.
+    pub arrival: f32,
 }
 
 impl LandCover {
@@ -93,13 +104,19 @@ impl LandCover {
         })
     }
 
+    /// With any water on a track at its lowest.
     pub(crate) fn spot(&self, place: Vec2) -> GroundPoint {
+        self.spot_at_level(place, f32::MIN)
+    }
+
+    /// With such water as near to `level` as its track goes.
+    pub(crate) fn spot_at_level(&self, place: Vec2, level: f32) -> GroundPoint {
         let layout = &self.ground.layout;
         let sample = layout.sample(place);
         let cell = layout.cell_size_at(place);
         let position = Vec3::new(place.x, self.drawn_height(sample), place.y);
         let normal = self.normal(sample, cell);
-        let shore = self.shore(sample, cell, position.y);
+        let shore = self.shore((sample, cell), (position.y, normal), level);
         let Occlusion { size, stride, texels } = &*self.occlusion;
         let hollow = |at| Vec2::splat(texels[index_of(at, *size)][1].into());
         let hollowness = bilinear(sample / *stride as f32, hollow).x / 127.5 - 1.0;
@@ -174,14 +191,14 @@ impl LandCover {
         Vec3::new(-slope.x, 1.0, -slope.y).normalize()
     }
 
-    fn shore(&self, sample: Vec2, cell: Vec2, elevation: f32) -> Shore {
+    fn shore(&self, (sample, cell): (Vec2, Vec2), (elevation, normal): (f32, Vec3), wanted_level: f32) -> Shore {
         let Some(shores) = &self.shores else {
             let far = FAR_FROM_SHORE;
             return Shore {
                 above_water: far,
                 distance: -far,
                 is_sea: false,
-                floods_at: None,
+                rising: None,
                 cell: 1.0,
             };
         };
@@ -198,20 +215,19 @@ impl LandCover {
         let is_cut_off = |level, distance| {
             elevation < level && distance < -cell * if is_lake { 0.25 } else { 1.5 }
         };
-        let drawdown =
-            self.levels.get(body as usize).map_or(0.0, |[low, high]| (high - low) as f32);
-        let mut floods_at = None;
-        // As `drawn_down` in `water/lib/shore.wgsl` has it.
+        let levels = self.levels.get(body as usize).map_or([0.0; 2], |it| it.map(|level| level as f32));
+        let mut rising = None;
+        // The map is of the highest level. Near a lower shore, the ground's own slope gives the distance.
         if let Some(sills) =
-            self.sills.as_ref().filter(|_| drawdown > 0.0 && !is_cut_off(level, distance))
+            self.sills.as_ref().filter(|_| levels[0] < levels[1] && !is_cut_off(level, distance))
         {
             let sill = sills.at(sample.as_ivec2(), is_sea);
-            let run_per_rise =
-                ((distance.abs() + 0.1) / ((level - elevation).abs() + 0.05)).min(100.0);
-            floods_at = Some((body as u32, elevation.max(sill)));
-            level -= drawdown;
-            distance =
-                if sill > level { -FAR_FROM_SHORE } else { distance - drawdown * run_per_rise };
+            rising = Some(RisingWater { body: body as u32, levels, arrival: elevation.max(sill) });
+            if wanted_level < levels[1] {
+                level = wanted_level.max(levels[0]);
+                let slope = (normal.xz().length() / normal.y).max(FLATTEST_SLOPE);
+                distance = if sill > level { -FAR_FROM_SHORE } else { (level - elevation) / slope };
+            }
         }
         Shore {
             above_water: if is_cut_off(level, distance) {
@@ -221,8 +237,7 @@ impl LandCover {
             },
             distance,
             is_sea,
-            floods_at,
-            cell,
+            rising, cell,
         }
     }
 }

@@ -1,9 +1,9 @@
 //! Chooses the patches that a view draws. A binary tree halves the grid across its longer side,
 //! which keeps patches square even where cells are not, and each node knows how far its patch
-//! strays from the full grid: up or down, and in where it puts a shore. A view takes the coarsest
-//! nodes whose errors are too small to see.
+//! strays from the full grid. A sparse tree beside it says how far each misplaces the present shores.
+//! A view takes the coarsest nodes whose errors are too small to see.
 
-use glam::{UVec2, Vec2, Vec3};
+use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::horizon::Horizon;
 use crate::camera::{View, ViewKind};
@@ -43,30 +43,45 @@ pub(super) struct Node {
     bounds: [Vec3; 2],
     /// Metres, up or down.
     error: f32,
-    /// Metres on the map. On a flat coast, a small error in height is a great one in this.
-    shore_error: f32,
     children: Box<[Node]>,
 }
 
+/// How far a node misplaces a shore, and its children likewise if a shore runs through it.
+#[derive(Default)]
+pub(super) struct ShoreError {
+    /// On the map. On a flat coast, a small error in height is a great one in this.
+    metres: f32,
+    children: Vec<ShoreError>,
+}
+
+/// The last column and row stand for all beyond them.
+fn height(ground: &Ground, sample: UVec2) -> f32 {
+    let sample = sample.min(ground.layout.size - 1);
+    ground.heights[sample.y as usize * ground.layout.size.x as usize + sample.x as usize]
+}
+
+fn vertices(origin: UVec2, stride: UVec2) -> impl Iterator<Item = UVec2> + Clone {
+    (0..=QUADS).flat_map(move |row| (0..=QUADS).map(move |column| origin + UVec2::new(column, row) * stride))
+}
+
+/// The two worst errors are seldom at one place, so they are not simply summed.
+fn combined(own: f32, inherited: f32) -> f32 {
+    own.max(inherited) + 0.25 * own.min(inherited)
+}
+
 impl Node {
-    pub(super) fn root(ground: &Ground, levels: &[Level]) -> Self {
+    pub(super) fn root(ground: &Ground) -> Self {
         let stride =
             (ground.layout.size - 1).map(|cells| cells.div_ceil(QUADS).next_power_of_two());
-        Self::build(ground, levels, UVec2::ZERO, stride)
+        Self::build(ground, UVec2::ZERO, stride)
     }
 
-    fn build(ground: &Ground, levels: &[Level], origin: UVec2, stride: UVec2) -> Self {
+    fn build(ground: &Ground, origin: UVec2, stride: UVec2) -> Self {
         let last = ground.layout.size - 1;
         let [near, far] = [origin, (origin + stride * QUADS).min(last)]
             .map(|corner| ground.layout.place(corner.as_vec2()));
-        let height = |sample: UVec2| {
-            let sample = sample.min(last);
-            ground.heights[sample.y as usize * ground.layout.size.x as usize + sample.x as usize]
-        };
-        let vertices = (0..=QUADS).flat_map(|row| {
-            (0..=QUADS).map(move |column| origin + UVec2::new(column, row) * stride)
-        });
-        let bounds = |(low, high)| [Vec3::new(near.x, low, near.y), Vec3::new(far.x, high, far.y)];
+        let (height, vertices) = (|sample| height(ground, sample), vertices(origin, stride));
+ let bounds = |(low, high)| [Vec3::new(near.x, low, near.y), Vec3::new(far.x, high, far.y)];
         let widen = |(low, high): (f32, f32), height: f32| (low.min(height), high.max(height));
         if stride == UVec2::ONE {
             let bounds = bounds(vertices.map(height).fold((f32::MAX, f32::MIN), widen));
@@ -75,7 +90,7 @@ impl Node {
                 stride,
                 bounds,
                 error: 0.0,
-                shore_error: 0.0,
+                
                 children: Box::default(),
             };
         }
@@ -83,7 +98,7 @@ impl Node {
         let splits_x = stride.y == 1 || (stride.x > 1 && far.x - near.x >= far.y - near.y);
         let step = if splits_x { UVec2::X } else { UVec2::Y } * stride / 2;
         let child = |origin: UVec2| {
-            origin.cmplt(last).all().then(|| Self::build(ground, levels, origin, stride - step))
+            origin.cmplt(last).all().then(|| Self::build(ground, origin, stride - step))
         };
         let (first, second) = match stride.element_product() * QUADS * QUADS > PARALLEL_SAMPLES {
             true => rayon::join(|| child(origin), || child(origin + step * QUADS)),
@@ -92,40 +107,42 @@ impl Node {
         let children: Box<[Node]> = first.into_iter().chain(second).collect();
         let sag =
             |at: UVec2| (height(at + step) - (height(at) + height(at + step * 2)) / 2.0).abs();
-        let own_error = vertices.clone().map(sag).fold(0.0, f32::max);
+        let own_error = vertices.map(sag).fold(0.0, f32::max);
         let inherited = children.iter().map(|child| child.error).fold(0.0, f32::max);
         let heights = children.iter().flat_map(|child| child.bounds.map(|corner| corner.y));
-        // The two worst errors are seldom at one place, so they are not simply summed.
-        let combined = |own: f32, inherited: f32| own.max(inherited) + 0.25 * own.min(inherited);
-        let (low, high) = heights.fold((f32::MAX, f32::MIN), widen);
+        let bounds = bounds(heights.fold((f32::MAX, f32::MIN), widen));
+        Self { origin, stride, bounds, error: combined(own_error, inherited), children }
+    }
 
-        let is_here = |(level, [least, greatest]): &&Level| {
-            (low..=high).contains(level) && least.cmple(far).all() && greatest.cmpge(near).all()
+    /// It visits only the nodes along the shores, so a level that moves costs little.
+    pub(super) fn shore_error(&self, ground: &Ground, levels: &[Level]) -> ShoreError {
+        let [low, high] = self.bounds;
+        let is_here = |(level, [least, greatest]): &Level| {
+            (low.y..=high.y).contains(level) && least.cmple(high.xz()).all() && greatest.cmpge(low.xz()).all()
         };
-        let shifts = levels.iter().filter(is_here).flat_map(|&(level, _)| {
-            vertices.clone().map(move |at| {
-                let [a, middle, b] = [0, 1, 2].map(|by| height(at + step * by) - level);
+        let here = Vec::from_iter(levels.iter().copied().filter(is_here));
+        let Some(child) = self.children.first().filter(|_| !here.is_empty()) else {
+            return ShoreError::default();
+        };
+        let step = self.stride - child.stride;
+        let shifts = here.iter().flat_map(|&(level, _)| {
+            vertices(self.origin, self.stride).map(move |at| {
+                let [a, middle, b] = [0, 1, 2].map(|by| height(ground, at + step * by) - level);
                 let shift =
                     (wet_share(a, middle) + wet_share(middle, b) - 2.0 * wet_share(a, b)).abs();
                 let place = |at: UVec2| ground.layout.place(at.as_vec2());
                 if shift > 0.0 { shift * place(at).distance(place(at + step)) } else { 0.0 }
             })
         });
-        let inherited_shift = children.iter().map(|child| child.shore_error).fold(0.0, f32::max);
-        Self {
-            origin,
-            stride,
-            bounds: bounds((low, high)),
-            error: combined(own_error, inherited),
-            shore_error: combined(shifts.fold(0.0, f32::max), inherited_shift),
-            children,
-        }
+        let children = Vec::from_iter(self.children.iter().map(|it| it.shore_error(ground, &here)));
+        let inherited = children.iter().map(|child| child.metres).fold(0.0, f32::max);
+        ShoreError { metres: combined(shifts.fold(0.0, f32::max), inherited), children }
     }
 
     /// The patches in sight, nearest first, none of which strays by much more than `tolerance` pixels.
-    pub(super) fn select(&self, view: &View, tolerance: f32) -> Vec<Patch> {
+    pub(super) fn select(&self, shores: &ShoreError, view: &View, tolerance: f32) -> Vec<Patch> {
         let mut search = Search { view, tolerance, horizon: Horizon::new(view), found: Vec::new() };
-        search.descend(self, self.stride, 2.0);
+        search.descend((self, Some(shores)), self.stride, 2.0);
         search.found
     }
 }
@@ -144,7 +161,7 @@ struct Search<'a> {
 
 impl Search<'_> {
     /// An excess is a node's error beside what is allowed.
-    fn descend(&mut self, node: &Node, parent_stride: UVec2, parent_excess: f32) {
+    fn descend(&mut self, (node, shore): (&Node, Option<&ShoreError>), parent_stride: UVec2, parent_excess: f32) {
         if !self.view.sees(node.bounds) {
             return;
         }
@@ -154,7 +171,7 @@ impl Search<'_> {
         }
         let distance = self.view.distance_to(node.bounds);
         let excess = node.error / self.allowed(distance).max(1e-6);
-        let excess = excess.max(self.shore_excess(node, distance));
+        let excess = excess.max(self.shore_excess(node, shore.map_or(0.0, |it| it.metres), distance));
         if excess <= 1.0 {
             if let Some(outline) = &outline {
                 self.horizon.raise(outline);
@@ -174,17 +191,18 @@ impl Search<'_> {
             self.view.eye[axis] > second.bounds[0][axis]
         });
         for turn in 0..node.children.len() {
-            self.descend(&node.children[turn ^ usize::from(is_second_nearer)], node.stride, excess);
+            let index = turn ^ usize::from(is_second_nearer);
+ self.descend((&node.children[index], shore.and_then(|it| it.children.get(index))), node.stride, excess);
         }
     }
 
     /// Seen at a slant, the map is foreshortened, and a shore's error with it.
-    fn shore_excess(&self, node: &Node, distance: f32) -> f32 {
-        if self.view.kind != ViewKind::Main || node.shore_error == 0.0 {
+    fn shore_excess(&self, node: &Node, error: f32, distance: f32) -> f32 {
+        if self.view.kind != ViewKind::Main || error == 0.0 {
             return 0.0;
         }
         let slant = ((self.view.eye.y - node.bounds[0].y).abs() / distance).min(1.0);
-        node.shore_error * slant / (SHORE_TOLERANCE * self.view.pixel_size(distance)).max(1e-6)
+        error * slant / (SHORE_TOLERANCE * self.view.pixel_size(distance)).max(1e-6)
     }
 
     fn allowed(&self, distance: f32) -> f32 {

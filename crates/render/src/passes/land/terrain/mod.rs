@@ -14,7 +14,7 @@ mod tests;
 
 use glam::Vec2;
 
-pub(crate) use cover::{GroundPoint, LandCover};
+pub(crate) use cover::{GroundPoint, LandCover, RisingWater};
 use maps::{GroundUniform, Heightfield, HorizonInputs, SunUniform};
 use occlusion::Occlusion;
 
@@ -32,7 +32,8 @@ const LESSER_VIEW_ERROR: f32 = 1.3;
 #[derive(Default)]
 pub(crate) struct State {
     occlusion: Memo<Shared<Ground>, Occlusion>,
-    tree: Memo<(Shared<Ground>, Vec<lod::Level>), lod::Node>,
+    tree: Memo<Shared<Ground>, lod::Node>,
+ shore_errors: Memo<(Shared<lod::Node>, Shared<Ground>, Vec<lod::Level>), lod::ShoreError>,
     patch: Bake<(), Buffer>,
     heights: Bake<Shared<Ground>, Texture>,
     normals: Bake<Heightfield, Texture>,
@@ -46,7 +47,7 @@ pub(crate) struct State {
 pub(crate) struct Terrain {
     pub(crate) cover: Option<LandCover>,
     /// The levels of detail, and the indices of a patch.
-    mesh: Option<(Shared<lod::Node>, Buffer)>,
+    mesh: Option<(Shared<lod::Node>, Shared<lod::ShoreError>, Buffer)>,
     bindings: Bindings,
 }
 binds!(Terrain);
@@ -132,21 +133,22 @@ impl Terrain {
             .read_or_blank("sills", sills.as_ref())
             .read_or_blank("drape", drape.as_ref());
 
-        let tree = state.tree.get((ground.clone(), levels(stage)), |(ground, levels)| {
-            lod::Node::root(ground, levels)
+        let tree = state.tree.get(ground.clone(), |ground| lod::Node::root(ground));
+        let shore_errors = state.shore_errors.get((tree.clone(), ground.clone(), levels(stage)), |(tree, ground, levels)| {
+            tree.shore_error(ground, levels)
         });
         let patch = state
             .patch
             .get(graph, (), |graph, ()| graph.upload_buffer("terrain patch", &skirts::triangles()));
-        Self { cover: Some(cover), mesh: Some((tree, patch)), bindings }
+        Self { cover: Some(cover), mesh: Some((tree, shore_errors, patch)), bindings }
     }
 }
 
 impl Solid for Terrain {
     fn draw(&self, graph: &mut Graph, stage: &Stage, view: &View, target: &mut Target) {
-        let (Some(cover), Some((tree, indices))) = (&self.cover, &self.mesh) else { return };
+        let (Some(cover), Some((tree, shores, indices))) = (&self.cover, &self.mesh) else { return };
         let leeway = if view.kind == ViewKind::Main { 1.0 } else { LESSER_VIEW_ERROR };
-        let mut patches = tree.select(view, stage.quality.land.terrain_error_pixels * leeway);
+        let mut patches = tree.select(shores, view, stage.quality.land.terrain_error_pixels * leeway);
         let draws = skirts::draws(view, &cover.ground.layout, &mut patches);
         target
             .pass(graph, stage, view, "terrain", ["terrain/patches", "terrain/patches::depth"])
@@ -158,18 +160,9 @@ impl Solid for Terrain {
     }
 }
 
-/// Water on a track has its shores kept at its lowest, its highest and midway.
 fn levels(stage: &Stage) -> Vec<lod::Level> {
-    let sea = stage.world.scene.sea_levels().map(|levels| (levels, [Vec2::MIN, Vec2::MAX]));
-    let waters = sea
-        .into_iter()
-        .chain(stage.world.lakes.iter().map(|lake| (lake.levels, lake.drawn.bounds)));
-    let levels = waters.flat_map(|([low, high], bounds)| {
-        [low, low.midpoint(high), high].map(|it| (it as f32, bounds))
-    });
-    let mut levels = Vec::from_iter(levels);
-    levels.dedup();
-    levels
+    let sea = stage.keys.ocean.iter().map(|ocean| (ocean.level as f32, [Vec2::MIN, Vec2::MAX]));
+    sea.chain(stage.moment.lakes.iter().map(|lake| (lake.level as f32, lake.drawn.bounds))).collect()
 }
 
 fn highest_water(stage: &Stage) -> f32 {

@@ -4,7 +4,7 @@ use glam::{DVec3, UVec2, Vec2, Vec3, Vec3Swizzles};
 use image::Rgb32FImage;
 
 use super::LandCover;
-use super::lod::{Node, Patch, QUADS};
+use super::lod::{Node, Patch, QUADS, ShoreError};
 use crate::camera::{Camera, View, ViewKind};
 use crate::passes::Stage;
 use crate::quality::Quality;
@@ -60,19 +60,19 @@ fn no_background_shows_between_patches_near_the_origin_or_80_km_out() {
 fn ridges_hide_patches_but_none_that_a_ray_can_reach() {
     let world = world("height_range = [0, 250]\n[terrain.noise]\nsamples = 257");
     let ground = world.ground.as_ref().unwrap();
-    let tree = Node::root(ground, &[]);
+    let tree = Node::root(ground);
     let (mut drawn, mut in_view) = (0, 0);
     for turn in 0..12_u8 {
         let place = Vec2::from_angle(f32::from(turn) * 2.4) * 300.0;
         let position = Vec3::new(place.x, ground.height_at(place) + 15.0, place.y).as_dvec3();
         let camera = Camera { position, yaw: turn.into(), pitch: 0.0, fov: 60.0 };
         let view = View::main(&camera, UVec2::new(640, 360), 16.0 / 9.0);
-        let patches = tree.select(&view, 1.0);
+        let patches = tree.select(&ShoreError::default(), &view, 1.0);
         drawn += patches.len();
         // Ridges hide nothing from a refraction.
         let mut unhindered = view;
         unhindered.kind = ViewKind::Refraction;
-        in_view += tree.select(&unhindered, 1.0).len();
+        in_view += tree.select(&ShoreError::default(), &unhindered, 1.0).len();
 
         for index in 0..900_u16 {
             let point = Vec2::new((index % 30).into(), (index / 30).into()) / 15.0 - 0.97;
