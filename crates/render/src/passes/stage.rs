@@ -1,6 +1,6 @@
 //! What every pass of a frame is given.
 
-use glam::{DVec2, Mat4, UVec2, Vec2, Vec3};
+use glam::{DVec2, Mat4, UVec2, Vec2, Vec3, Vec3Swizzles};
 
 use crate::camera::{View, ViewKind};
 use crate::gpu::uniform::uniform;
@@ -37,6 +37,10 @@ pub(crate) struct Stage<'a> {
     pub(super) rainfall: Rainfall,
     /// The elevation that haze lies on: the sea, or else the lowest ground.
     pub floor: f32,
+    /// The elevation of the ground or the water under the camera.
+    pub surface_below: f32,
+    /// How much the picture is stretched upward.
+    pub exaggeration: f32,
     pub exposure: f32,
     /// None if all of the frame has to be drawn afresh.
     pub cadence: Option<Cadence>,
@@ -133,6 +137,8 @@ impl<'a> Stage<'a> {
             daylight,
             rainfall,
             floor,
+            surface_below: moment.surface_at(main.eye.xz()),
+            exaggeration: keys.exaggeration(),
             exposure,
             bindings,
         }

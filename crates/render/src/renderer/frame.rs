@@ -99,22 +99,25 @@ pub(super) fn declare(
     graph.section("world");
     let stage = Stage::new(graph, &mut state.daylight, moment, shot);
     let noise = &Noise::bake(graph, &mut state.noise);
-    let sky = &Sky::prepare(graph, &stage, &mut state.sky, noise);
-    let storm = &Storm::prepare(graph, &stage, &mut state.storm);
+    let sky = &Sky::prepare(graph, &stage, moment.into(), &mut state.sky, noise);
+    let storm = &Storm::prepare(graph, &stage, storm::Inputs::of(moment), &mut state.storm);
     let stage = &stage.lit_by(storm.flash());
-    let cumulus = Cumulus::prepare(graph, stage, &mut state.cumulus, &mut state.storm);
+    let cumulus =
+        Cumulus::prepare(graph, stage, &moment.keys.sky, &mut state.cumulus, &mut state.storm);
     let cumulus = cumulus.as_ref();
-    let terrain =
-        &Terrain::prepare(graph, stage, &mut state.terrain, noise, scatter::tree_reach(stage));
+    let (land, reach) =
+        (terrain::Inputs::of(moment), scatter::tree_reach(stage, moment.keys.terrain.as_ref()));
+    let terrain = &Terrain::prepare(graph, stage, land, &mut state.terrain, noise, reach);
     let floodwater = &Floodwater::drape(graph, stage, &mut state.floodwater, terrain, soundings);
     let water = &Water::prepare(graph, stage, &mut state.water, terrain, floodwater);
     let rivers = &Rivers::prepare(graph, stage, &mut state.rivers, water);
     let block = &Block { terrain, water };
-    let dams = &Dams::build(graph, stage, &mut state.dams, terrain);
-    let props = &Props::place(graph, stage, &mut state.props, water);
+    let dams = &Dams::build(graph, dams::Inputs::of(moment, shot), &mut state.dams, terrain);
+    let props = &Props::place(graph, stage, moment.into(), &mut state.props, water);
     let hulls = &Hulls::float(graph, stage, &mut state.hulls, props.buoyancy.as_ref());
-    let scatter = &Scatter::sow(graph, stage, &mut state.scatter, terrain);
-    let mist = &Mist::prepare(graph, stage, &mut state.mist);
+    let scatter =
+        &Scatter::sow(graph, stage, scatter::Inputs::of(moment), &mut state.scatter, terrain);
+    let mist = &Mist::prepare(graph, stage, moment.into(), &mut state.mist);
 
     let lamps = &props.lamps(graph, stage);
     let casters = Casters { terrain, plants: scatter, things: [dams, props], cumulus };
@@ -142,10 +145,12 @@ pub(super) fn float(
     aimed: &mut Aimed,
     floater: Floater,
 ) -> Option<Texture> {
-    let stage = &Stage::new(graph, &mut state.daylight, &aimed.moment, &aimed.shot).aside();
+    let moment = &aimed.moment;
+    let stage = &Stage::new(graph, &mut state.daylight, moment, &aimed.shot).aside();
     let noise = &Noise::bake(graph, &mut state.noise);
-    let terrain =
-        &Terrain::prepare(graph, stage, &mut state.terrain, noise, scatter::tree_reach(stage));
+    let (land, reach) =
+        (terrain::Inputs::of(moment), scatter::tree_reach(stage, moment.keys.terrain.as_ref()));
+    let terrain = &Terrain::prepare(graph, stage, land, &mut state.terrain, noise, reach);
     let floodwater =
         Floodwater::drape(graph, stage, &mut state.floodwater, terrain, aimed.soundings.take());
     let water = Water::prepare(graph, stage, &mut state.water, terrain, &floodwater);
@@ -193,13 +198,10 @@ impl Scenery<'_> {
         };
         map::draw(graph, stage, map, water, seen, &mut light);
         props.draw_glass(graph, stage, view, lighting, &depth, &mut light);
-        lights::draw_bulbs(
-            graph,
-            stage,
-            lighting,
-            graph.is_written(&depth).then_some(&depth),
-            &mut light,
-        );
+        if props.has_lights() {
+            let depth = graph.is_written(&depth).then_some(&depth);
+            lights::draw_bulbs(graph, stage, lighting, depth, &mut light);
+        }
         rivers.draw_spray(graph, stage, lighting, &depth, lit.as_ref(), &mut light);
         floodwater::draw_spray(
             graph,

@@ -12,7 +12,7 @@ use crate::graph::TextureShape;
 use crate::passes::Stage;
 use crate::passes::land::dams;
 use crate::passes::land::scatter;
-use crate::passes::land::terrain::Terrain;
+use crate::passes::land::terrain::{self, Terrain};
 use crate::passes::noise::Noise;
 use crate::passes::water::floodwater::Floodwater;
 use crate::passes::water::surface::Water;
@@ -44,7 +44,14 @@ impl Renderer {
         let stage = &Stage::new(graph, &mut state.daylight, &moment, &shot);
         let noise = &Noise::bake(graph, &mut state.noise);
         // With no reach for the trees, all of the forest is painted on the ground.
-        let terrain = &Terrain::prepare(graph, stage, &mut state.terrain, noise, 0.0);
+        let terrain = &Terrain::prepare(
+            graph,
+            stage,
+            terrain::Inputs::of(&moment),
+            &mut state.terrain,
+            noise,
+            0.0,
+        );
         let floodwater =
             &Floodwater::drape(graph, stage, &mut state.floodwater, terrain, soundings);
         let water = &Water::prepare(graph, stage, &mut state.water, terrain, floodwater);
@@ -78,8 +85,8 @@ impl Renderer {
         let albedo = RgbaImage::from_raw(texels.x, texels.y, frame.read(&albedo)?);
         Ok(Scenery {
             albedo: albedo.ok_or_else(|| Error::new("the GPU returned part of a picture"))?,
-            plants: scatter::census(stage, terrain, extent),
-            dams: dams::by_material(stage),
+            plants: scatter::census(scatter::Inputs::of(&moment), terrain, extent),
+            dams: dams::by_material(dams::Inputs::of(&moment, &shot)),
             poses: moment.poses.clone(),
             camera: shot.camera,
             aspect: shot.size.x as f32 / shot.size.y as f32,

@@ -2,7 +2,6 @@
 
 use glam::DVec2;
 
-use super::World;
 use crate::math::mix;
 use crate::scene::{Cover, Terrain};
 
@@ -58,7 +57,7 @@ pub struct Climate {
 
 impl Climate {
     /// Of land from `foot` to `top`, at a longitude and latitude if they are known.
-    pub(super) fn new(keys: &Terrain, lon_lat: Option<DVec2>, [foot, top]: [f32; 2]) -> Self {
+    pub fn new(keys: &Terrain, lon_lat: Option<DVec2>, [foot, top]: [f32; 2]) -> Self {
         let local = lon_lat.map_or(Cover::Temperate, |place| cover_at(place, foot));
         let cover = keys.cover.unwrap_or(local);
         let latitude = match (lon_lat, cover) {
@@ -108,13 +107,6 @@ fn tree_line_at(latitude: f32) -> f32 {
     let next = TREE_LINES.partition_point(|it| it.0 < latitude).clamp(1, TREE_LINES.len() - 1);
     let [(from, high), (to, low)] = [TREE_LINES[next - 1], TREE_LINES[next]];
     mix(high, low, (latitude - from) / (to - from))
-}
-
-impl World {
-    /// `heights` are of the land's foot and top.
-    pub fn climate(&self, keys: &Terrain, heights: [f32; 2]) -> Climate {
-        Climate::new(keys, self.survey.as_ref().and_then(|it| it.rough_lon_lat()), heights)
-    }
 }
 
 #[cfg(test)]

@@ -122,14 +122,31 @@ impl<'a> Weather<'a> {
     pub fn cloud_cover(&self, eye: Vec3) -> f32 {
         // In steps, since the sky is computed again for each value.
         const STEPS: f32 = 64.0;
-        let has_cumulus =
-            self.moment.world.scene.span("sky.cumulus", self.moment.keys.sky.cumulus.into())[1]
-                > 0.0;
-        let fair = if has_cumulus { 0.0 } else { FAIR_CLOUD_COVER };
+        let fair = if self.has_cumulus() { 0.0 } else { FAIR_CLOUD_COVER };
         self.moment.keys.sky.clouds.unwrap_or_else(|| match self.storm {
             Some(storm) => ((1.0 - storm.openness_at(eye)) * STEPS).round() / STEPS,
             None => mix(fair, 1.0, ramp(0.0, OVERCAST_RAIN, self.rain_rate())),
         })
+    }
+
+    /// Whether any moment of the scene has it.
+    pub fn has_cumulus(&self) -> bool {
+        self.moment.world.scene.span("sky.cumulus", self.moment.keys.sky.cumulus.into())[1] > 0.0
+    }
+
+    /// Whether the scene has one, switched on or not.
+    pub fn has_storm(&self) -> bool {
+        self.moment.keys.storm.is_some()
+    }
+
+    /// Whether the scene has it, falling or not.
+    pub fn has_rain(&self) -> bool {
+        self.moment.keys.rain.is_some()
+    }
+
+    /// Metres a second along x and z.
+    pub fn wind(&self) -> Vec2 {
+        self.moment.keys.wind.toward() * self.moment.keys.wind.speed
     }
 
     pub fn rain_rate(&self) -> f32 {

@@ -10,6 +10,7 @@ use crate::graph::{Bake, Bindings, Graph, Persistent, Texture, TextureShape};
 use crate::passes::atmosphere::sky::Sky;
 use crate::passes::atmosphere::storm::{self, CloudHistory, Drift, Random, Storm, march};
 use crate::passes::{Memo, Stage, binds};
+use crate::scene;
 use crate::world::Shared;
 
 /// As in `cumulus/lib/layer.wgsl`.
@@ -65,33 +66,29 @@ pub(crate) struct Cumulus {
 binds!(Cumulus);
 
 impl Cumulus {
-    /// Whether any moment of the scene has it.
-    pub(crate) fn is_wanted(stage: &Stage) -> bool {
-        stage.world.scene.span("sky.cumulus", stage.keys.sky.cumulus.into())[1] > 0.0
-    }
-
     pub(crate) fn drift(stage: &Stage) -> Drift {
-        Drift::with_wind(stage.keys.wind.toward() * stage.keys.wind.speed * DRIFT_GAIN as f32)
+        Drift::with_wind(stage.weather.wind() * DRIFT_GAIN as f32)
     }
 
     pub(crate) fn prepare(
         graph: &mut Graph,
         stage: &Stage,
+        keys: &scene::Sky,
         state: &mut State,
         storm: &mut storm::State,
     ) -> Option<Self> {
-        if !Self::is_wanted(stage) || !stage.shot.effects.clouds {
+        if !stage.weather.has_cumulus() || !stage.shot.effects.clouds {
             return None;
         }
         let (detail, slopes) = storm::detail(graph, storm);
         let footprints = state.footprints.get((), |()| Footprints::scatter());
-        let inputs = (footprints, graph.persist(&detail), stage.keys.sky.cumulus);
+        let inputs = (footprints, graph.persist(&detail), keys.cumulus);
         let heaps = state.heaps.get(graph, inputs, bake_heaps);
         let inputs = (graph.persist(&heaps), stage.daylight.toward_sun);
         let shadow = state.shadow.get(graph, inputs, bake_shadow);
 
         let drift = (stage.wind_run * DRIFT_GAIN).map(|it| it.rem_euclid(TILE_M.into())).as_vec2();
-        let base = stage.keys.sky.cloud_base.unwrap_or(stage.floor + USUAL_BASE_M);
+        let base = keys.cloud_base.unwrap_or(stage.floor + USUAL_BASE_M);
         let origin = Vec3::new(drift.x, base, drift.y);
         let rise = (stage.shot.time * RISE_TILES_PER_SECOND).rem_euclid(1.0) as f32;
         let mut bindings = Bindings::default();
@@ -122,7 +119,7 @@ impl Cumulus {
         (stage.pass(graph, view, "cumulus composite", "storm/composite::cumulus"))
             .with(&marched)
             .read("light", light)
-            .constant("IS_SOLID", stage.keys.storm.is_some())
+            .constant("IS_SOLID", stage.weather.has_storm())
             .target(&mut result)
             .draw_fullscreen();
         (result, marched.depth)

@@ -8,7 +8,7 @@ use crate::gpu::uniform::uniform;
 use crate::graph::{Bake, Bindings, Graph, Texture, TextureShape};
 use crate::passes::lighting::illumination::Lighting;
 use crate::passes::{Memo, Stage};
-use crate::world::{Ground, Lake, Shared, VALLEY_SIDE, VALLEY_SPAN, valley_floors};
+use crate::world::{Ground, Lake, Moment, Shared, VALLEY_SIDE, VALLEY_SPAN, valley_floors};
 
 /// At its floor, when `sky.mist` is 1.
 const EXTINCTION_PER_M: f32 = 0.016;
@@ -36,18 +36,42 @@ pub(crate) struct State {
     map: Bake<(Shared<Vec<f32>>, f32), Texture>,
 }
 
+pub(crate) struct Inputs<'a> {
+    amount: f32,
+    ground: Option<&'a Shared<Ground>>,
+    lakes: &'a Shared<Vec<Lake>>,
+    sea_level: Option<f32>,
+    terrain_half_size: Vec2,
+}
+
+impl<'a> From<&'a Moment<'a>> for Inputs<'a> {
+    fn from(Moment { world, keys, lakes, .. }: &'a Moment) -> Self {
+        Self {
+            amount: keys.sky.mist,
+            ground: world.ground.as_ref(),
+            lakes,
+            sea_level: keys.ocean.as_ref().map(|ocean| ocean.level as f32),
+            terrain_half_size: world.half_size(),
+        }
+    }
+}
+
 /// None in a scene that has no mist.
 pub(crate) struct Mist(Option<Bindings>);
 
 impl Mist {
-    pub(crate) fn prepare(graph: &mut Graph, stage: &Stage, state: &mut State) -> Self {
-        let (world, amount) = (stage.world, stage.keys.sky.mist);
+    pub(crate) fn prepare(
+        graph: &mut Graph,
+        stage: &Stage,
+        inputs: Inputs,
+        state: &mut State,
+    ) -> Self {
+        let Inputs { amount, ground, lakes, sea_level, terrain_half_size } = inputs;
         if amount == 0.0 {
             return Self(None);
         }
-        let sea_level = stage.keys.ocean.as_ref().map(|ocean| ocean.level as f32);
-        let floors = world.ground.clone().map(|ground| {
-            let inputs = (ground, world.lakes.clone(), sea_level);
+        let floors = ground.cloned().map(|ground| {
+            let inputs = (ground, lakes.clone(), sea_level);
             state
                 .floors
                 .get(inputs, |(ground, lakes, sea_level)| valley_floors(ground, lakes, *sea_level))
@@ -68,9 +92,9 @@ impl Mist {
                 graph.upload_texture("valley floors", shape, &texels)
             },
         );
-        let relief = world.ground.as_ref().map_or(0.0, |ground| ground.range[1] - stage.floor);
+        let relief = ground.map_or(0.0, |ground| ground.range[1] - stage.floor);
         let settings = MistUniform {
-            span: (2.0 * VALLEY_SPAN * world.half_size()).max(Vec2::ONE),
+            span: (2.0 * VALLEY_SPAN * terrain_half_size).max(Vec2::ONE),
             drift: stage.wind_run.as_vec2(),
             extinction_per_m: EXTINCTION_PER_M * amount.powf(1.5),
             depth: (relief * DEPTH.0).clamp(DEPTH.1[0], DEPTH.1[1]),

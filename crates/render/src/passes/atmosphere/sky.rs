@@ -8,7 +8,7 @@ use crate::graph::{Bake, Bindings, Graph, Texture, TextureShape};
 use crate::passes::atmosphere::daylight::Panorama;
 use crate::passes::noise::Noise;
 use crate::passes::{HALF, Stage, binds};
-use crate::world::Shared;
+use crate::world::{Moment, Shared};
 
 const CLOUD_TILE_M: f64 = 24_000.0;
 
@@ -39,10 +39,22 @@ pub(crate) struct Sky {
 }
 binds!(Sky);
 
+pub(crate) struct Inputs {
+    terrain_half_size: Vec2,
+    has_panorama: bool,
+}
+
+impl From<&Moment<'_>> for Inputs {
+    fn from(Moment { world, .. }: &Moment) -> Self {
+        Self { terrain_half_size: world.half_size(), has_panorama: world.panorama.is_some() }
+    }
+}
+
 impl Sky {
     pub(crate) fn prepare(
         graph: &mut Graph,
         stage: &Stage,
+        inputs: Inputs,
         state: &mut State,
         noise: &Noise,
     ) -> Self {
@@ -65,16 +77,16 @@ impl Sky {
             cloud_shift: (-drift / CLOUD_TILE_M).fract_gl().as_vec2(),
             cloud_tile: CLOUD_TILE_M as f32,
             surround_per_m: weather.surround_haze_per_m(eye),
-            survey_half: stage.world.half_size(),
+            survey_half: inputs.terrain_half_size,
             backdrop: weather.backdrop(eye),
-            exaggeration: stage.keys.exaggeration(),
+            exaggeration: stage.exaggeration,
         };
         let mut bindings = Bindings::default();
         bindings
             .with(noise)
             .uniform(graph, "sky", &sky)
             .read("panorama", &panorama)
-            .constant("HAS_SKY_IMAGE", stage.world.panorama.is_some());
+            .constant("HAS_SKY_IMAGE", inputs.has_panorama);
         Self { bindings }
     }
 

@@ -1,6 +1,6 @@
 //! The environment map: the sky and the storm from one place, for the light that they give.
 
-use glam::{UVec3, Vec3Swizzles, Vec4};
+use glam::{UVec3, Vec4};
 
 use crate::gpu::uniform::uniform;
 use crate::graph::{Bindings, Graph};
@@ -38,7 +38,7 @@ impl Environment {
     ) -> Self {
         graph.section("environment");
         // From the ground under the camera, since that is what it lights.
-        let eye = stage.main.eye.with_y(stage.world.surface_at(stage.main.eye.xz()) + 2.0);
+        let eye = stage.main.eye.with_y(stage.surface_below + 2.0);
         let view = &stage.main.environment(eye, stage.quality.environment_side);
         let map = state.get(graph, stage, Turn::ENVIRONMENT, |graph| {
             let mut map = sky.draw(graph, stage, view, "environment", None);

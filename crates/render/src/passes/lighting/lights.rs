@@ -41,9 +41,6 @@ pub(crate) fn draw_bulbs(
     depth: Option<&Texture>,
     light: &mut Texture,
 ) {
-    if stage.keys.light.is_empty() {
-        return;
-    }
     let mut pass = stage.pass(graph, &stage.main, "bulbs", "bulbs").with(lighting);
     if let Some(depth) = depth {
         pass = pass.depth_test(depth);

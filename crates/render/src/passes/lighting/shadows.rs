@@ -1,7 +1,7 @@
 //! Shadows of props and plants: two cascades of depth from the sun, about what the camera looks at.
 //! The terrain's own shadows are baked with it. The orb, a flash and the brightest lamps have a map each.
 
-use glam::{Mat4, Vec3, Vec3Swizzles, Vec4};
+use glam::{Mat4, Vec3, Vec4};
 
 use crate::camera::{Camera, View};
 use crate::gpu::uniform::uniform;
@@ -94,7 +94,7 @@ impl Shadows {
                 View::parallel(far.eye, forward, far.up.length(), FARTHEST_HILL_M, far.size.x);
             Some((Some((number, 1.0)), view, vec![terrain, plants, dams, props]))
         });
-        let first_lamp = if stage.keys.storm.is_some() { 2 } else { 0 };
+        let first_lamp = if stage.weather.has_storm() { 2 } else { 0 };
         let of_lamps = (lamps.casters.iter()).map(|it| {
             (Some((first_lamp + it.number, it.strength)), spot(it, far.size.x), vec![dams, props])
         });
@@ -127,7 +127,7 @@ impl Shadows {
             .uniform(graph, "shadows", &settings)
             .read_or_blank("shadow_maps", layers.iter().any(|it| it.is_drawn).then_some(&maps))
             .read_or_blank("cumulus_shadow", cumulus.map(|it| &it.shadow))
-            .constant("HAS_CUMULUS", Cumulus::is_wanted(stage));
+            .constant("HAS_CUMULUS", stage.weather.has_cumulus());
         Self { bindings }
     }
 }
@@ -195,7 +195,7 @@ fn spot(lamp: &Caster, side: u32) -> View {
 fn cascades(stage: &Stage) -> [View; 2] {
     let View { eye, forward, .. } = stage.unjittered;
     // Sizes go in doublings, so that texels stay put while the camera climbs.
-    let height = (eye.y - stage.world.surface_at(eye.xz())).max(0.0);
+    let height = (eye.y - stage.surface_below).max(0.0);
     let near_radius = NEAR_RADIUS_M * (height / NEAR_RADIUS_M * 1.5).max(1.0).log2().floor().exp2();
     let side = stage.quality.shadow_map_side;
     [near_radius, near_radius * FAR_TO_NEAR].map(|radius| {

@@ -76,10 +76,17 @@ fn streaks(rig: &mut Rig, world: &World, shot: &Shot) -> ([Vec<Streak>; 2], Vec3
     let (mut graph, moment, states) = (rig.runtime.graph(), world.at(shot.time), &mut rig.states);
     let stage = &Stage::new(&mut graph, &mut states.0, &moment, shot);
     let noise = Noise::bake(&mut graph, &mut states.1);
-    let terrain = Terrain::prepare(&mut graph, stage, &mut Default::default(), &noise, 0.0);
+    let terrain = Terrain::prepare(
+        &mut graph,
+        stage,
+        crate::passes::land::terrain::Inputs::of(&moment),
+        &mut Default::default(),
+        &noise,
+        0.0,
+    );
     let flood = Floodwater::drape(&mut graph, stage, &mut Default::default(), &terrain, None);
     let water = Water::prepare(&mut graph, stage, &mut states.2, &terrain, &flood);
-    let props = Props::place(&mut graph, stage, &mut states.3, &water);
+    let props = Props::place(&mut graph, stage, (&moment).into(), &mut states.3, &water);
     let wetness = Wetness::draw(&mut graph, stage, &mut Default::default(), &[&props]);
     let Rainfall { falling, splashed, cover: View { forward: fall, .. }, .. } = stage.rainfall;
     let floor = floor_seen(&mut graph, &stage.main);

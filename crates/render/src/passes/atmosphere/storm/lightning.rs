@@ -44,15 +44,13 @@ pub(super) struct Segment {
 }
 
 impl Flash {
-    pub(super) fn of(stage: &Stage, model: &Model) -> Option<Self> {
-        let shot = stage.shot;
-        let (scene, key) = (&stage.world.scene, "storm.strike_rate");
-        let [_, most] = scene.span(key, model.keys.strike_rate.into());
+    pub(super) fn of(stage: &Stage, inputs: &super::Inputs, model: &Model) -> Option<Self> {
+        let (shot, most) = (stage.shot, inputs.peak_strike_rate);
         let schedule = Schedule {
             seed: model.keys.seed,
             per_minute: most as f32,
             share: &|time| {
-                scene.timeline.number(key, time).map_or(1.0, |rate| rate.min(60.0) / most.min(60.0))
+                (inputs.strike_rate_at)(time).map_or(1.0, |rate| rate.min(60.0) / most.min(60.0))
             },
             calls: &shot.called_strikes,
         };
@@ -75,7 +73,7 @@ impl Flash {
                 0.0,
             );
             foot.with_y(
-                (stage.world.surface_at(model.world_from_upright(foot).xz()) - model.origin.y)
+                ((inputs.surface_at)(model.world_from_upright(foot).xz()) - model.origin.y)
                     * model.scale.y,
             )
         });

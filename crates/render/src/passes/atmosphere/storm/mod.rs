@@ -2,6 +2,7 @@
 //! `docs/storm.md` tells how the parts fit together.
 
 mod history;
+mod inputs;
 mod lightning;
 pub(crate) mod march;
 mod model;
@@ -13,6 +14,7 @@ mod volumes;
 
 use glam::{Mat4, Vec2, Vec3, Vec3Swizzles, Vec4};
 pub(crate) use history::{CloudHistory, Drift};
+pub(crate) use inputs::Inputs;
 use lightning::Flash;
 use model::{DECK, Model, StormUniform};
 pub(crate) use random::Random;
@@ -79,17 +81,22 @@ struct Cloud<'a> {
 binds!(Cloud<'_>);
 
 impl<'a> Storm<'a> {
-    pub(crate) fn prepare(graph: &mut Graph, stage: &Stage<'a>, state: &mut State) -> Self {
+    pub(crate) fn prepare(
+        graph: &mut Graph,
+        stage: &Stage,
+        inputs: Option<Inputs<'a>>,
+        state: &mut State,
+    ) -> Self {
         let mut bindings = Bindings::default();
-        bindings.constant("STORM_LAMPS", if stage.keys.storm.is_some() { 2_u32 } else { 0 });
-        let Some(keys) = stage.keys.storm.as_ref().filter(|_| stage.shot.effects.storm) else {
+        bindings.constant("STORM_LAMPS", if inputs.is_some() { 2_u32 } else { 0 });
+        let Some(inputs) = inputs.filter(|_| stage.shot.effects.storm) else {
             let dark =
                 LightUniform { lamps: [Vec4::W; 2], deck_thickness: 1.0, ..Default::default() };
             bindings.uniform(graph, "storm_light", &dark).read_or_blank("storm_shadow", None);
             return Self { cloud: None, lamps: [None; 2], bindings };
         };
-        let model = Model::new(stage, keys);
-        let flash = Flash::of(stage, &model);
+        let model = Model::new(stage, &inputs);
+        let flash = Flash::of(stage, &inputs, &model);
         let lamps = lamps(stage, &model, flash.as_ref());
         let mut volumes = volumes::baked(graph, state, &model);
         volumes
@@ -209,7 +216,7 @@ fn storm_uniform(stage: &Stage, model: &Model, [orb, flash, glow]: [Lamp; 3]) ->
         orb_light: orb.light,
         seed: model.keys.seed,
         flash_light: flash.light,
-        mist: stage.keys.sky.haze,
+        mist: model.haze,
         glow_light: glow.light,
         turn: model.turn,
         detail_turn: model.detail_turn,

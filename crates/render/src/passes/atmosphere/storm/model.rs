@@ -48,6 +48,8 @@ uniform! {
 
 pub(super) struct Model<'a> {
     pub keys: &'a Storm,
+    /// `sky.haze`.
+    pub haze: f32,
     /// The foot of the axis, in the world.
     pub origin: Vec3,
     /// Model units in a metre.
@@ -61,16 +63,16 @@ pub(super) struct Model<'a> {
 }
 
 impl<'a> Model<'a> {
-    pub(super) fn new(stage: &Stage, keys: &'a Storm) -> Self {
-        let StormEye { centre, radius, ground, base, top, .. } = StormEye::new(stage.world, keys);
+    pub(super) fn new(stage: &Stage, inputs: &super::Inputs<'a>) -> Self {
+        let StormEye { centre, radius, ground, base, top, .. } = inputs.eye;
         let scale = Vec3::new(RADIUS / radius, HEIGHT / (top - base), RADIUS / radius);
 
-        let degrees =
-            keys.phase + stage.world.scene.timeline.total("storm.spin", keys.spin, stage.shot.time);
+        let (keys, degrees) = (inputs.keys, inputs.rotation);
         let turn =
             |degrees: f64| DVec2::from_angle(degrees.rem_euclid(360.0).to_radians()).as_vec2();
         Self {
             keys,
+            haze: inputs.haze,
             origin: Vec3::new(centre.x, base, centre.y),
             scale,
             ground: ((ground - base) * scale.y).min(-1.0),

@@ -48,7 +48,7 @@ impl Wetness {
         let ripples = (rainfall.ripple_rate > 0.0).then(|| ripples::draw(graph, stage));
         let mut bindings = Bindings::default();
         bindings
-            .constant("HAS_RAIN", stage.keys.rain.is_some())
+            .constant("HAS_RAIN", stage.weather.has_rain())
             .read_or_blank("ripples", ripples.as_ref())
             .read_or_blank("rain_cover", cover.as_ref());
         Self { bindings }

@@ -13,9 +13,28 @@ use crate::graph::{Bake, Bindings, Buffer, Graph};
 use crate::passes::land::gbuffer::{Solid, Target, front_faces};
 use crate::passes::land::terrain::Terrain;
 use crate::passes::{Memo, Stage};
-use crate::world::{DamGap, DamWall, Ground, Shared};
+use crate::shot::Shot;
+use crate::world::{DamGap, DamWall, Ground, Moment, Shared};
 
-type Inputs = (Shared<Vec<DamWall>>, Shared<Ground>, Vec<DamGap>);
+#[derive(PartialEq)]
+pub(crate) struct Inputs {
+    walls: Shared<Vec<DamWall>>,
+    ground: Shared<Ground>,
+    /// What breaches have done by now, the user's among them.
+    gaps: Vec<DamGap>,
+}
+
+impl Inputs {
+    /// None if the scene has no dam.
+    pub(crate) fn of(Moment { world, time, .. }: &Moment, shot: &Shot) -> Option<Self> {
+        let ground = world.ground.clone().filter(|_| !world.dams.is_empty())?;
+        Some(Self {
+            walls: world.dams.clone(),
+            ground,
+            gaps: world.dam_gaps(*time, &shot.flow_events),
+        })
+    }
+}
 
 #[derive(Default)]
 pub(crate) struct State {
@@ -33,15 +52,11 @@ pub(crate) struct Dams {
 impl Dams {
     pub(crate) fn build(
         graph: &mut Graph,
-        stage: &Stage,
+        inputs: Option<Inputs>,
         state: &mut State,
         terrain: &Terrain,
     ) -> Self {
-        let world = stage.world;
-        let mesh = world.ground.clone().filter(|_| !world.dams.is_empty()).map(|ground| {
-            let gaps = world.dam_gaps(stage.shot.time, &stage.shot.flow_events);
-            state.mesh.get((world.dams.clone(), ground, gaps), triangles)
-        });
+        let mesh = inputs.map(|inputs| state.mesh.get(inputs, triangles));
         let vertices = state
             .vertices
             .get_if(graph, mesh.clone(), |graph, mesh| graph.upload_buffer("dam vertices", mesh));
@@ -51,14 +66,14 @@ impl Dams {
     }
 }
 
-fn triangles((walls, ground, gaps): &Inputs) -> Vec<Vertex> {
+fn triangles(Inputs { walls, ground, gaps }: &Inputs) -> Vec<Vertex> {
     let mut vertices = Vec::new();
     walls.iter().for_each(|wall| shape::add(&mut vertices, wall, ground, gaps));
     vertices
 }
 
 /// For an engine: each material's name and colour, and the position and normal of its triangles' corners.
-pub(crate) fn by_material(stage: &Stage) -> Vec<(&'static str, Vec3, Vec<[Vec3; 2]>)> {
+pub(crate) fn by_material(inputs: Option<Inputs>) -> Vec<(&'static str, Vec3, Vec<[Vec3; 2]>)> {
     const MATERIALS: [(&str, Vec3, &[Skin]); 5] = [
         ("concrete", Vec3::new(0.3, 0.285, 0.25), &[Skin::Concrete, Skin::Chute, Skin::Broken]),
         ("road", Vec3::new(0.13, 0.125, 0.12), &[Skin::Road, Skin::Metal]),
@@ -66,10 +81,7 @@ pub(crate) fn by_material(stage: &Stage) -> Vec<(&'static str, Vec3, Vec<[Vec3; 
         ("turf", Vec3::new(0.07, 0.11, 0.03), &[Skin::Turf]),
         ("soil", Vec3::new(0.17, 0.115, 0.065), &[Skin::Soil]),
     ];
-    let (world, shot) = (stage.world, stage.shot);
-    let Some(ground) = world.ground.clone() else { return Vec::new() };
-    let vertices =
-        triangles(&(world.dams.clone(), ground, world.dam_gaps(shot.time, &shot.flow_events)));
+    let vertices = inputs.as_ref().map_or(Vec::new(), triangles);
     let of = |skins: &[Skin]| {
         let own =
             vertices.iter().filter(|vertex| skins.iter().any(|&skin| skin as u32 == vertex.skin));

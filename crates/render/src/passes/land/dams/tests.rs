@@ -27,7 +27,11 @@ const EASTWARD: &str = "[[-150, 3], [150, 3]]";
 
 /// The nearest face that looks toward a ray.
 fn hit(world: &World, gaps: &[DamGap], origin: Vec3, ray: Vec3) -> Option<Vec3> {
-    let mesh = triangles(&(world.dams.clone(), world.ground.clone().unwrap(), gaps.to_vec()));
+    let mesh = triangles(&super::Inputs {
+        walls: world.dams.clone(),
+        ground: world.ground.clone().unwrap(),
+        gaps: gaps.to_vec(),
+    });
     let distances = mesh.as_chunks::<3>().0.iter().filter_map(|corners| {
         let [a, b, c] = corners.map(|it| it.position - origin);
         let is_within = [a.cross(b), b.cross(c), c.cross(a)].iter().all(|it| it.dot(ray) <= 0.0);

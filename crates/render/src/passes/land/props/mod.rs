@@ -2,6 +2,7 @@
 
 mod cavities;
 mod glass;
+mod inputs;
 mod maps;
 mod meshes;
 mod simplify;
@@ -13,6 +14,7 @@ mod wires;
 use std::ops::Range;
 
 use glam::{Affine3A, Mat3, Mat4, UVec2, UVec3, Vec3, Vec3Swizzles, Vec4};
+pub(crate) use inputs::Inputs;
 use meshes::{Level, Meshes};
 pub(crate) use trail::Trail;
 
@@ -48,6 +50,10 @@ pub(crate) struct State {
 /// Every prop, where it is in this frame.
 pub(crate) struct Props {
     placed: Vec<Placed>,
+    /// The scene's own, besides the lamps of the models.
+    lights: Vec<Mounted>,
+    /// Whether any prop can ever move.
+    has_movers: bool,
     meshes: Shared<Meshes>,
     lamps: Shared<ModelLamps>,
     lamp_shadows: Option<Texture>,
@@ -81,10 +87,11 @@ impl Props {
     pub(crate) fn place(
         graph: &mut Graph,
         stage: &Stage,
+        inputs: Inputs,
         state: &mut State,
         water: &Water,
     ) -> Self {
-        let models = &stage.world.models;
+        let models = inputs.models;
         let meshes = state.meshes.get(models.clone(), |models| Meshes::of(models));
         let lamps = state.lamps.get(models.clone(), |models| ModelLamps::new(models));
         let shadowed = lamps.has_shadows().then(|| lamps.clone());
@@ -102,12 +109,17 @@ impl Props {
         });
 
         let mut floaters = Vec::new();
-        let props = stage.world.props.iter().zip(stage.poses).zip(&stage.keys.prop);
+        let props = inputs.props.iter().zip(inputs.poses).zip(inputs.keys);
         let placed = Vec::from_iter(props.map(|((prop, pose), keys)| {
             floaters.extend(Floater::of(prop, pose));
             let floater = if pose.afloat.is_some() { floaters.len() as i32 - 1 } else { -1 };
             Placed::new(prop, pose, floater, keys.mirrored, water.sea_reach())
         }));
+        let lights = Vec::from_iter(inputs.lights.iter().map(|light| {
+            lights::lamp(light, light.mount.map_or(-1, |it| placed[it.prop].instance.floater))
+        }));
+        let may_move = |keys: &crate::scene::Prop| inputs.may_move || !keys.path.is_empty();
+        let has_movers = !floaters.is_empty() || inputs.keys.iter().any(may_move);
         let buoyancy = water.float(graph, stage, &floaters);
         let mut bindings = Bindings::default();
         bindings
@@ -117,7 +129,18 @@ impl Props {
             .read_or_blank("maps", maps.as_ref())
             .read_or_blank("large_maps", large_maps.as_ref())
             .read_or_blank("buoyancy", buoyancy.as_ref());
-        Self { placed, meshes, lamps, lamp_shadows, vertices, indices, buoyancy, bindings }
+        Self {
+            placed,
+            lights,
+            has_movers,
+            meshes,
+            lamps,
+            lamp_shadows,
+            vertices,
+            indices,
+            buoyancy,
+            bindings,
+        }
     }
 
     /// The coarsest level of detail whose error is small enough in a view's pixels.
@@ -127,15 +150,17 @@ impl Props {
         self.meshes.levels[prop.model].iter().rfind(|level| level.error <= allowed)
     }
 
+    pub(crate) fn has_lights(&self) -> bool {
+        !self.lights.is_empty()
+    }
+
     /// The lamps and lights that matter most to the camera, where their props carry them.
     pub(crate) fn lamps(&self, graph: &mut Graph, stage: &Stage) -> Lamps {
         let all = self
             .placed
             .iter()
             .flat_map(|prop| self.lamps.of_model[prop.model].iter().map(|lamp| prop.mount(lamp)));
-        let lights = Vec::from_iter(stage.moment.lights().flatten().map(|light| {
-            lights::lamp(&light, light.mount.map_or(-1, |it| self.placed[it.prop].instance.floater))
-        }));
+        let lights = &self.lights;
         let focus = stage.main.eye + stage.unjittered.forward * LAMP_FOCUS_M;
         let mut chosen = LampsUniform::default();
         lamps::choose(&mut chosen, lights.iter().copied(), lamps::MOST_LIGHTS, focus);
@@ -145,7 +170,7 @@ impl Props {
         bindings.constant("HAS_LAMPS", chosen.count > 0 || !lights.is_empty());
         bindings.read_or_blank("lamp_shadows", self.lamp_shadows.as_ref());
         // Only the GPU knows how a boat lies on the waves.
-        if all.chain(lights).any(|mounted| mounted.floater >= 0) {
+        if all.chain(lights.iter().copied()).any(|mounted| mounted.floater >= 0) {
             let mut afloat = graph.uniform_buffer::<LampsUniform>("lamps");
             let pass = graph.pass("buoyancy", "props::float_lamps").with(&self.bindings);
             pass.uniform("lamps", &chosen).write("lamps_afloat", &mut afloat).dispatch(UVec3::ONE);

@@ -24,13 +24,7 @@ impl Props {
             &mut trail.instances,
             self.placed.iter().map(|it| it.instance).collect(),
         );
-        let (view, world) = (&stage.main, stage.world);
-        let has_movers =
-            world.flow.is_some() || world.sills.is_some() || world.scene.timeline.moves("prop");
-        let may_move = |(prop, keys): (&Placed, &crate::scene::Prop)| {
-            has_movers || prop.instance.floater >= 0 || !keys.path.is_empty()
-        };
-        let depth = depth.filter(|_| self.placed.iter().zip(&stage.keys.prop).any(may_move))?;
+        let (view, depth) = (&stage.main, depth.filter(|_| self.has_movers)?);
 
         let has_moved = |(now, before): &(&Placed, &Instance)| {
             now.instance.floater >= 0 || now.instance != **before

@@ -3,12 +3,13 @@
 use glam::{IVec2, Vec2, Vec3Swizzles};
 use rayon::prelude::*;
 
+use super::Inputs;
 use super::shapes::{Shape, Shapes};
 use super::sow::{Kind, LAYERS};
-use super::tiles::{self, Sower};
+use super::tiles::Sower;
 use crate::diagnostic::tell;
 use crate::export::Plant;
-use crate::passes::Stage;
+
 use crate::passes::land::terrain::Terrain;
 use crate::world::Shared;
 
@@ -18,12 +19,12 @@ const LEAST_HEIGHT_M: f32 = 1.0;
 const MOST_POINTS: f32 = 8e6;
 
 /// Within a box of `extent` about the origin.
-pub(crate) fn census(stage: &Stage, terrain: &Terrain, extent: Vec2) -> Vec<Plant> {
-    let Some(cover) = terrain.cover.clone().filter(|_| super::is_on(stage)) else {
+pub(crate) fn census(inputs: Option<Inputs>, terrain: &Terrain, extent: Vec2) -> Vec<Plant> {
+    let Some((Inputs { footprints, levels, .. }, cover)) = inputs.zip(terrain.cover.clone()) else {
         return Vec::new();
     };
     let shapes = Shared::new(Shapes::new(false));
-    let sower = Sower { cover, shapes, exaggeration: 1.0, footprints: tiles::footprints(stage) };
+    let sower = Sower { cover, shapes, exaggeration: 1.0, footprints };
     let wanted = (0..LAYERS.len())
         .filter(|&it| LAYERS[it].kind != Kind::Bush && LAYERS[it].height >= LEAST_HEIGHT_M);
     let (kept, too_dense): (Vec<_>, Vec<_>) =
@@ -40,9 +41,7 @@ pub(crate) fn census(stage: &Stage, terrain: &Terrain, extent: Vec2) -> Vec<Plan
     }));
     let sown = tiles.into_par_iter().flat_map_iter(|(layer, at)| sower.sow(layer, at));
     let standing = Vec::from_par_iter(sown).into_iter().filter(|sown| {
-        let is_dry = sown
-            .floods_at
-            .is_none_or(|(body, drowning)| super::select::level_of(stage, body) < drowning);
+        let is_dry = sown.floods_at.is_none_or(|(body, drowning)| levels[body as usize] < drowning);
         is_dry && sown.item.position.xz().abs().cmple(extent / 2.0).all()
     });
     let plants = standing.map(|sown| Plant {

@@ -3,6 +3,7 @@
 
 mod atlases;
 mod census;
+mod inputs;
 mod mesh;
 mod select;
 mod shapes;
@@ -16,6 +17,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use atlases::ImpostorInputs;
 pub(crate) use census::census;
+pub(crate) use inputs::Inputs;
 use select::Selection;
 use shapes::{Shape, Shapes};
 use tiles::{Item, Sower, Tiles};
@@ -25,7 +27,7 @@ use crate::graph::{Bake, Bindings, Buffer, Draw, Graph, Texture};
 use crate::passes::land::gbuffer::{Solid, Target, front_faces};
 use crate::passes::land::terrain::{LandCover, Terrain};
 use crate::passes::{Memo, Stage};
-use crate::scene::{Cover, Style};
+
 use crate::world::Shared;
 
 #[derive(Default)]
@@ -45,6 +47,7 @@ pub(crate) struct Scatter(Option<Sown>);
 
 struct Sown {
     sower: Sower,
+    levels: Vec<f32>,
     tiles: Shared<Mutex<Tiles>>,
     vertices: Buffer,
     indices: Buffer,
@@ -52,31 +55,26 @@ struct Sown {
 }
 
 /// Metres from the eye at which the forest begins to thin; 0 when there are no trees.
-pub(crate) fn tree_reach(stage: &Stage) -> f32 {
+pub(crate) fn tree_reach(stage: &Stage, keys: Option<&crate::scene::Terrain>) -> f32 {
     let densest = sow::LAYERS.iter().find(|layer| layer.kind == sow::Kind::Tree);
-    densest.filter(|_| is_on(stage)).map_or(0.0, |layer| layer.reach * select::reach_scale(stage))
-}
-
-fn is_on(stage: &Stage) -> bool {
-    stage
-        .keys
-        .terrain
-        .as_ref()
-        .is_some_and(|terrain| terrain.scatter && terrain.cover != Some(Cover::Clay))
+    densest
+        .filter(|_| inputs::is_on(keys))
+        .map_or(0.0, |layer| layer.reach * select::reach_scale(stage))
 }
 
 impl Scatter {
     pub(crate) fn sow(
         graph: &mut Graph,
         stage: &Stage,
+        inputs: Option<Inputs>,
         state: &mut State,
         terrain: &Terrain,
     ) -> Self {
-        let Some(cover) = terrain.cover.as_ref().filter(|_| is_on(stage)) else {
+        let Some((inputs, cover)) = inputs.zip(terrain.cover.as_ref()) else {
             state.tiles = Memo::default();
             return Self(None);
         };
-        Self(Some(Sown::new(graph, stage, state, terrain, cover)))
+        Self(Some(Sown::new(graph, stage, inputs, state, terrain, cover)))
     }
 }
 
@@ -92,11 +90,12 @@ impl Sown {
     fn new(
         graph: &mut Graph,
         stage: &Stage,
+        inputs: Inputs,
         state: &mut State,
         terrain: &Terrain,
         cover: &LandCover,
     ) -> Self {
-        let toon = stage.keys.picture.style == Style::Toon;
+        let Inputs { is_toon: toon, footprints, levels } = inputs;
         let shapes = state.shapes.get(toon, |&toon| Shapes::new(toon));
         let vertices = state.vertices.get(graph, shapes.clone(), |graph, shapes| {
             graph.upload_buffer("scatter vertices", &shapes.mesh.vertices)
@@ -116,14 +115,10 @@ impl Sown {
         let mut bindings = Bindings::default();
         bindings.with(terrain).read("foliage_cards", &cards).read("impostors", &impostors);
 
-        let sower = Sower {
-            cover: cover.clone(),
-            shapes,
-            exaggeration: stage.keys.exaggeration(),
-            footprints: tiles::footprints(stage),
-        };
+        let sower =
+            Sower { cover: cover.clone(), shapes, exaggeration: stage.exaggeration, footprints };
         let tiles = state.tiles.get(sower.clone(), |_| Mutex::default());
-        let sown = Self { sower, tiles, vertices, indices, bindings };
+        let sown = Self { sower, levels, tiles, vertices, indices, bindings };
         sown.tiles().begin_frame();
         sown
     }
@@ -134,7 +129,7 @@ impl Sown {
 
     fn draw(&self, graph: &mut Graph, stage: &Stage, view: &View, target: &mut Target) {
         let Selection { models, billboards, specks } =
-            Selection::of(stage, view, &self.sower, &mut self.tiles());
+            Selection::of(stage, view, &self.sower, &self.levels, &mut self.tiles());
         let (plants, mut stones): (Vec<_>, Vec<_>) =
             models.into_iter().partition(|(_, item)| usize::from(item.shape) < Shape::PLANTS);
         stones.sort_by_key(|(level, item)| (*level, item.shape));

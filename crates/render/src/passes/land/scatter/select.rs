@@ -50,7 +50,14 @@ pub(super) fn reach_scale(stage: &Stage) -> f32 {
 }
 
 impl Selection {
-    pub(super) fn of(stage: &Stage, view: &View, sower: &Sower, tiles: &mut Tiles) -> Self {
+    /// `levels` are those of `Inputs`.
+    pub(super) fn of(
+        stage: &Stage,
+        view: &View,
+        sower: &Sower,
+        levels: &[f32],
+        tiles: &mut Tiles,
+    ) -> Self {
         let casts = view.kind == ViewKind::Parallel;
         let seen_from = if casts { &stage.main } else { view };
         let coarseness = (stage.main.pixel_angle() / seen_from.pixel_angle()).sqrt();
@@ -78,7 +85,7 @@ impl Selection {
                     let mut item = sown.item;
                     if let Some((body, drowning)) = sown.floods_at {
                         item.size *=
-                            ramp(0.0, WITHERING * layer.height, drowning - level_of(stage, body));
+                            ramp(0.0, WITHERING * layer.height, drowning - levels[body as usize]);
                     }
                     if item.size.y > 0.0 {
                         selection.add(&detail, item, sown.reach * detail.reach_scale);
@@ -118,12 +125,6 @@ impl Selection {
             self.billboards.push(item);
         }
     }
-}
-
-/// Of the ocean or a lake, by its `Body::number`.
-pub(super) fn level_of(stage: &Stage, body: u32) -> f32 {
-    let lake = body.checked_sub(1).map(|index| stage.world.lakes[index as usize].level);
-    lake.or(stage.keys.ocean.as_ref().map(|ocean| ocean.level)).unwrap_or(f64::MIN) as f32
 }
 
 /// Only stones lie under water, and grass is too slight to cast a shadow.

@@ -34,8 +34,23 @@ fn sown(world: &World) -> Vec<Item> {
     let moment = world.at(0.0);
     let stage = &Stage::new(&mut graph, &mut Default::default(), &moment, &shot);
     let noise = Noise::bake(&mut graph, &mut Default::default());
-    let terrain = Terrain::prepare(&mut graph, stage, &mut Default::default(), &noise, 0.0);
-    let sown = Scatter::sow(&mut graph, stage, &mut Default::default(), &terrain).0.unwrap();
+    let terrain = Terrain::prepare(
+        &mut graph,
+        stage,
+        crate::passes::land::terrain::Inputs::of(&moment),
+        &mut Default::default(),
+        &noise,
+        0.0,
+    );
+    let sown = Scatter::sow(
+        &mut graph,
+        stage,
+        crate::passes::land::scatter::Inputs::of(&moment),
+        &mut Default::default(),
+        &terrain,
+    )
+    .0
+    .unwrap();
     let mut items = Vec::new();
     for (number, layer) in LAYERS.iter().enumerate() {
         let half = (60.0 / layer.tile_side()).ceil() as i32;

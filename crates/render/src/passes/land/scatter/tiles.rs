@@ -4,10 +4,10 @@ use glam::{IVec2, UVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::shapes::Shapes;
 use super::sow::{Choice, Kind, LARGEST, LAYERS, Layer};
-use crate::passes::Stage;
+
 use crate::passes::land::terrain::{GroundPoint, LandCover, RisingWater};
 use crate::passes::noise::fields::random;
-use crate::world::{DamWall, Shared};
+use crate::world::Shared;
 use foldhash::HashMap;
 
 /// A layer's points along the side of a tile.
@@ -134,13 +134,14 @@ impl Sower {
             }
             let spot = self.cover.spot(place);
             let choose = |spot: &GroundPoint| layer.choose(spot, self.cover.biome.plants, roll(1));
- let item = self.item(layer, &spot, choose(&spot)?, jitter.z);
+            let item = self.item(layer, &spot, choose(&spot)?, jitter.z);
             let room = item.size.x * if layer.kind == Kind::Grass { 0.3 } else { 0.5 };
             let is_clear = !props.iter().any(|prop| overlap(*prop, [place - room, place + room]));
-            let floods_at = spot.shore.rising.filter(|_| layer.kind != Kind::Stone).and_then(|water| {
-                let stands = |level| choose(&self.cover.spot_at_level(place, level)).is_some();
-                Some((water.body, last_level(water, stands)?))
-            });
+            let floods_at =
+                spot.shore.rising.filter(|_| layer.kind != Kind::Stone).and_then(|water| {
+                    let stands = |level| choose(&self.cover.spot_at_level(place, level)).is_some();
+                    Some((water.body, last_level(water, stands)?))
+                });
             is_clear.then_some(Sown {
                 item,
                 reach: layer.reach * (1.0 - 0.45 * jitter.w),
@@ -181,18 +182,6 @@ impl Sower {
             reaches && drape.get_pixel(pixel.x, pixel.y)[3] > 127
         })
     }
-}
-
-pub(super) fn footprints(stage: &Stage) -> Vec<[Vec2; 2]> {
-    let props = stage.world.props.iter().zip(stage.poses).zip(&stage.keys.prop);
-    let stays = |index, keys: &crate::scene::Prop| {
-        keys.path.is_empty() && !stage.world.is_prop_tracked(index)
-    };
-    let standing =
-        props.enumerate().filter(|(index, (_, keys))| stays(*index, keys)).map(|(_, it)| it);
-    let boxes = standing
-        .map(|((prop, pose), _)| prop.bounds.map(|corner| (pose.position.as_vec3() + corner).xz()));
-    boxes.chain(stage.world.dams.iter().flat_map(DamWall::footprints)).collect()
 }
 
 /// The highest level at which a plant `stands`, unless it does so at every one. Plants keep clear

@@ -2,11 +2,12 @@
 
 use glam::{IVec2, UVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
 
+use super::Inputs;
 use super::biome::Biome;
 use super::occlusion::{Occlusion, height_of};
 use crate::math::ramp;
+use crate::passes::Memo;
 use crate::passes::noise::fields;
-use crate::passes::{Memo, Stage};
 use crate::scene::Cover;
 use crate::world::{Body, Climate, FIRST_RIVER, Ground, Shared, Shores, Sills};
 
@@ -78,30 +79,22 @@ pub(crate) struct RisingWater {
 }
 
 impl LandCover {
-    pub(super) fn of(
-        stage: &Stage,
-        occlusion: &mut Memo<Shared<Ground>, Occlusion>,
-    ) -> Option<Self> {
-        let (ground, keys) = (stage.world.ground.as_ref()?, stage.keys.terrain.as_ref()?);
-        let climate =
-            stage.world.climate(keys, [ground.range[0].max(stage.floor), ground.range[1]]);
+    pub(super) fn of(inputs: &Inputs, occlusion: &mut Memo<Shared<Ground>, Occlusion>) -> Self {
+        let Inputs { ground, keys, climate, .. } = *inputs;
         let biome = Biome::of(climate.cover);
         let town = ground.town.clone().filter(|_| climate.cover != Cover::Clay);
-        Some(Self {
+        Self {
             ground: ground.clone(),
-            shores: stage.world.shores.clone(),
-            sills: stage.world.sills.clone(),
-            levels: [stage.world.scene.sea_levels().unwrap_or_default()]
-                .into_iter()
-                .chain(stage.world.lakes.iter().map(|lake| lake.levels))
-                .collect(),
+            shores: inputs.shores.clone(),
+            sills: inputs.sills.clone(),
+            levels: inputs.level_ranges.clone(),
             occlusion: occlusion.get(ground.clone(), |ground| Occlusion::new(ground)),
             climate,
             biome,
-            drape: stage.world.drape.clone().or(town),
+            drape: inputs.drape.clone().or(town),
             forest: keys.forest + biome.forest,
             broad_tile: (ground.layout.core_size().max_element() * 1.3).max(LEAST_BROAD_TILE),
-        })
+        }
     }
 
     /// With any water on a track at its lowest.
@@ -191,7 +184,12 @@ impl LandCover {
         Vec3::new(-slope.x, 1.0, -slope.y).normalize()
     }
 
-    fn shore(&self, (sample, cell): (Vec2, Vec2), (elevation, normal): (f32, Vec3), wanted_level: f32) -> Shore {
+    fn shore(
+        &self,
+        (sample, cell): (Vec2, Vec2),
+        (elevation, normal): (f32, Vec3),
+        wanted_level: f32,
+    ) -> Shore {
         let Some(shores) = &self.shores else {
             let far = FAR_FROM_SHORE;
             return Shore {
@@ -215,7 +213,8 @@ impl LandCover {
         let is_cut_off = |level, distance| {
             elevation < level && distance < -cell * if is_lake { 0.25 } else { 1.5 }
         };
-        let levels = self.levels.get(body as usize).map_or([0.0; 2], |it| it.map(|level| level as f32));
+        let levels =
+            self.levels.get(body as usize).map_or([0.0; 2], |it| it.map(|level| level as f32));
         let mut rising = None;
         // The map is of the highest level. Near a lower shore, the ground's own slope gives the distance.
         if let Some(sills) =
@@ -237,7 +236,8 @@ impl LandCover {
             },
             distance,
             is_sea,
-            rising, cell,
+            rising,
+            cell,
         }
     }
 }

@@ -61,7 +61,9 @@ fn height(ground: &Ground, sample: UVec2) -> f32 {
 }
 
 fn vertices(origin: UVec2, stride: UVec2) -> impl Iterator<Item = UVec2> + Clone {
-    (0..=QUADS).flat_map(move |row| (0..=QUADS).map(move |column| origin + UVec2::new(column, row) * stride))
+    (0..=QUADS).flat_map(move |row| {
+        (0..=QUADS).map(move |column| origin + UVec2::new(column, row) * stride)
+    })
 }
 
 /// The two worst errors are seldom at one place, so they are not simply summed.
@@ -81,18 +83,11 @@ impl Node {
         let [near, far] = [origin, (origin + stride * QUADS).min(last)]
             .map(|corner| ground.layout.place(corner.as_vec2()));
         let (height, vertices) = (|sample| height(ground, sample), vertices(origin, stride));
- let bounds = |(low, high)| [Vec3::new(near.x, low, near.y), Vec3::new(far.x, high, far.y)];
+        let bounds = |(low, high)| [Vec3::new(near.x, low, near.y), Vec3::new(far.x, high, far.y)];
         let widen = |(low, high): (f32, f32), height: f32| (low.min(height), high.max(height));
         if stride == UVec2::ONE {
             let bounds = bounds(vertices.map(height).fold((f32::MAX, f32::MIN), widen));
-            return Self {
-                origin,
-                stride,
-                bounds,
-                error: 0.0,
-                
-                children: Box::default(),
-            };
+            return Self { origin, stride, bounds, error: 0.0, children: Box::default() };
         }
 
         let splits_x = stride.y == 1 || (stride.x > 1 && far.x - near.x >= far.y - near.y);
@@ -118,7 +113,9 @@ impl Node {
     pub(super) fn shore_error(&self, ground: &Ground, levels: &[Level]) -> ShoreError {
         let [low, high] = self.bounds;
         let is_here = |(level, [least, greatest]): &Level| {
-            (low.y..=high.y).contains(level) && least.cmple(high.xz()).all() && greatest.cmpge(low.xz()).all()
+            (low.y..=high.y).contains(level)
+                && least.cmple(high.xz()).all()
+                && greatest.cmpge(low.xz()).all()
         };
         let here = Vec::from_iter(levels.iter().copied().filter(is_here));
         let Some(child) = self.children.first().filter(|_| !here.is_empty()) else {
@@ -161,7 +158,12 @@ struct Search<'a> {
 
 impl Search<'_> {
     /// An excess is a node's error beside what is allowed.
-    fn descend(&mut self, (node, shore): (&Node, Option<&ShoreError>), parent_stride: UVec2, parent_excess: f32) {
+    fn descend(
+        &mut self,
+        (node, shore): (&Node, Option<&ShoreError>),
+        parent_stride: UVec2,
+        parent_excess: f32,
+    ) {
         if !self.view.sees(node.bounds) {
             return;
         }
@@ -171,7 +173,8 @@ impl Search<'_> {
         }
         let distance = self.view.distance_to(node.bounds);
         let excess = node.error / self.allowed(distance).max(1e-6);
-        let excess = excess.max(self.shore_excess(node, shore.map_or(0.0, |it| it.metres), distance));
+        let excess =
+            excess.max(self.shore_excess(node, shore.map_or(0.0, |it| it.metres), distance));
         if excess <= 1.0 {
             if let Some(outline) = &outline {
                 self.horizon.raise(outline);
@@ -192,7 +195,11 @@ impl Search<'_> {
         });
         for turn in 0..node.children.len() {
             let index = turn ^ usize::from(is_second_nearer);
- self.descend((&node.children[index], shore.and_then(|it| it.children.get(index))), node.stride, excess);
+            self.descend(
+                (&node.children[index], shore.and_then(|it| it.children.get(index))),
+                node.stride,
+                excess,
+            );
         }
     }
 

@@ -3,6 +3,7 @@
 mod biome;
 mod cover;
 mod horizon;
+mod inputs;
 mod lod;
 mod maps;
 mod occlusion;
@@ -15,6 +16,7 @@ mod tests;
 use glam::Vec2;
 
 pub(crate) use cover::{GroundPoint, LandCover, RisingWater};
+pub(crate) use inputs::Inputs;
 use maps::{GroundUniform, Heightfield, HorizonInputs, SunUniform};
 use occlusion::Occlusion;
 
@@ -33,7 +35,7 @@ const LESSER_VIEW_ERROR: f32 = 1.3;
 pub(crate) struct State {
     occlusion: Memo<Shared<Ground>, Occlusion>,
     tree: Memo<Shared<Ground>, lod::Node>,
- shore_errors: Memo<(Shared<lod::Node>, Shared<Ground>, Vec<lod::Level>), lod::ShoreError>,
+    shore_errors: Memo<(Shared<lod::Node>, Shared<Ground>, Vec<lod::Level>), lod::ShoreError>,
     patch: Bake<(), Buffer>,
     heights: Bake<Shared<Ground>, Texture>,
     normals: Bake<Heightfield, Texture>,
@@ -57,20 +59,20 @@ impl Terrain {
     pub(crate) fn prepare(
         graph: &mut Graph,
         stage: &Stage,
+        inputs: Option<Inputs>,
         state: &mut State,
         noise: &Noise,
         tree_reach: f32,
     ) -> Self {
-        let world = stage.world;
-        let cover = LandCover::of(stage, &mut state.occlusion);
+        let cover = inputs.as_ref().map(|inputs| LandCover::of(inputs, &mut state.occlusion));
         let drape = cover.as_ref().and_then(|cover| cover.drape.clone());
         let mut bindings = Bindings::default();
         bindings
             .with(noise)
-            .constant("HAS_GROUND", world.ground.is_some())
-            .constant("HAS_SILLS", world.sills.is_some())
+            .constant("HAS_GROUND", inputs.is_some())
+            .constant("HAS_SILLS", inputs.as_ref().is_some_and(|it| it.sills.is_some()))
             .constant("DRAPED", drape.is_some());
-        let Some(cover) = cover else {
+        let Some((inputs, cover)) = inputs.zip(cover) else {
             *state = State::default();
             bindings.uniform(graph, "ground", &GroundUniform::default());
             for name in ["heights", "terrain_normals", "horizon_map", "shores", "sills", "drape"] {
@@ -88,22 +90,22 @@ impl Terrain {
         };
         let stride = ground.layout.size.max_element().div_ceil(stage.quality.land.horizon_map_side);
         let settings = GroundUniform {
-            shores_stride: world.shores.as_ref().map_or(1.0, |shores| shores.stride as f32),
+            shores_stride: inputs.shores.as_ref().map_or(1.0, |shores| shores.stride as f32),
             tree_line: cover.climate.tree_line,
             snow_line: cover.climate.snow_line,
             lush: cover.biome.lush,
             dry: cover.biome.dry,
             rock_tint: cover.biome.rock_tint,
             leaf_tint: cover.biome.leaf_tint,
-            exaggeration: stage.keys.exaggeration(),
+            exaggeration: stage.exaggeration,
             is_clay: cover.climate.cover == Cover::Clay,
             is_town: ground.town.is_some() && cover.drape == ground.town,
             has_buildings: ground.town.is_some(),
-            first_sill: world.sills.as_ref().map_or(Vec2::ZERO, |sills| sills.first.as_vec2()),
+            first_sill: inputs.sills.as_ref().map_or(Vec2::ZERO, |sills| sills.first.as_vec2()),
             forest: cover.forest,
             broad_tile: cover.broad_tile,
             tree_reach,
-            highest_water: highest_water(stage),
+            highest_water: inputs.highest_water,
             casts_shadows: stage.shot.effects.shadows,
             ..field.uniform(stride)
         };
@@ -113,10 +115,10 @@ impl Terrain {
         let horizon = stage.shot.effects.shadows.then(|| {
             state.horizon.get(graph, HorizonInputs { field, stride, sun }, maps::bake_horizon)
         });
-        let shores = state.shores.get_if(graph, world.shores.clone(), |graph, shores| {
+        let shores = state.shores.get_if(graph, inputs.shores.clone(), |graph, shores| {
             graph.upload_texture("shores", TextureShape::flat(shores.size, HALF), &shores.texels)
         });
-        let sills = state.sills.get_if(graph, world.sills.clone(), |graph, sills| {
+        let sills = state.sills.get_if(graph, inputs.sills.clone(), |graph, sills| {
             graph.upload_texture(
                 "sills",
                 TextureShape::flat(sills.size, wgpu::TextureFormat::Rg32Float),
@@ -134,9 +136,11 @@ impl Terrain {
             .read_or_blank("drape", drape.as_ref());
 
         let tree = state.tree.get(ground.clone(), |ground| lod::Node::root(ground));
-        let shore_errors = state.shore_errors.get((tree.clone(), ground.clone(), levels(stage)), |(tree, ground, levels)| {
-            tree.shore_error(ground, levels)
-        });
+        let shore_errors = state
+            .shore_errors
+            .get((tree.clone(), ground.clone(), inputs.levels), |(tree, ground, levels)| {
+                tree.shore_error(ground, levels)
+            });
         let patch = state
             .patch
             .get(graph, (), |graph, ()| graph.upload_buffer("terrain patch", &skirts::triangles()));
@@ -146,9 +150,12 @@ impl Terrain {
 
 impl Solid for Terrain {
     fn draw(&self, graph: &mut Graph, stage: &Stage, view: &View, target: &mut Target) {
-        let (Some(cover), Some((tree, shores, indices))) = (&self.cover, &self.mesh) else { return };
+        let (Some(cover), Some((tree, shores, indices))) = (&self.cover, &self.mesh) else {
+            return;
+        };
         let leeway = if view.kind == ViewKind::Main { 1.0 } else { LESSER_VIEW_ERROR };
-        let mut patches = tree.select(shores, view, stage.quality.land.terrain_error_pixels * leeway);
+        let mut patches =
+            tree.select(shores, view, stage.quality.land.terrain_error_pixels * leeway);
         let draws = skirts::draws(view, &cover.ground.layout, &mut patches);
         target
             .pass(graph, stage, view, "terrain", ["terrain/patches", "terrain/patches::depth"])
@@ -158,17 +165,4 @@ impl Solid for Terrain {
             .instances(&patches)
             .draw_all(draws);
     }
-}
-
-fn levels(stage: &Stage) -> Vec<lod::Level> {
-    let sea = stage.keys.ocean.iter().map(|ocean| (ocean.level as f32, [Vec2::MIN, Vec2::MAX]));
-    sea.chain(stage.moment.lakes.iter().map(|lake| (lake.level as f32, lake.drawn.bounds))).collect()
-}
-
-fn highest_water(stage: &Stage) -> f32 {
-    let sea = stage.keys.ocean.iter().map(|ocean| ocean.level as f32);
-    let lakes = stage.world.lakes.iter().map(|lake| lake.level as f32);
-    let rivers = stage.world.rivers.iter().map(|river| river.bounds[1].y);
-    let flow = stage.world.flow.iter().map(|_| f32::MAX);
-    sea.chain(lakes).chain(rivers).chain(flow).fold(f32::MIN, f32::max)
 }

@@ -33,7 +33,14 @@ fn every_share_of_the_cover_is_the_same_on_the_cpu_as_in_the_shader() {
         let graph = &mut owned;
         let stage = &Stage::new(graph, &mut Default::default(), &moment, &shot);
         let noise = &Noise::bake(graph, &mut Default::default());
-        let terrain = &Terrain::prepare(graph, stage, &mut Default::default(), noise, 0.0);
+        let terrain = &Terrain::prepare(
+            graph,
+            stage,
+            crate::passes::land::terrain::Inputs::of(&moment),
+            &mut Default::default(),
+            noise,
+            0.0,
+        );
         let flood = &Floodwater::drape(graph, stage, &mut Default::default(), terrain, None);
         let surface = &Water::prepare(graph, stage, &mut Default::default(), terrain, flood);
         let shape = TextureShape::flat(UVec2::splat(SIDE), Rgba32Float);

@@ -6,7 +6,7 @@ use image::Rgb32FImage;
 use super::LandCover;
 use super::lod::{Node, Patch, QUADS, ShoreError};
 use crate::camera::{Camera, View, ViewKind};
-use crate::passes::Stage;
+
 use crate::quality::Quality;
 use crate::scene::Scene;
 use crate::shot::Shot;
@@ -96,11 +96,8 @@ fn the_ground_is_green_just_where_plants_find_soil() {
     );
     let shot = map_shot(&world, 360.0);
     let picture = testing::renderer().render_linear(&world, &shot).unwrap();
-    let mut runtime = testing::runtime();
-    let mut graph = runtime.graph();
     let moment = world.at(0.0);
-    let stage = Stage::new(&mut graph, &mut Default::default(), &moment, &shot);
-    let land = LandCover::of(&stage, &mut Default::default()).unwrap();
+    let land = LandCover::of(&super::Inputs::of(&moment).unwrap(), &mut Default::default());
 
     // Of bare ground and of soil: how many places there are, and how many of them look it.
     let mut counts = [[0; 2]; 2];

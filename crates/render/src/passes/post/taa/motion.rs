@@ -98,7 +98,7 @@ impl Motion {
             .read_or_blank("prop_motion", prop_motion.as_ref())
             .read_or_blank("last_wave_displacement", last_waves.as_ref())
             .constant("HAS_MOVING_PROPS", prop_motion.is_some())
-            .constant("HAS_CLOUD", stage.keys.storm.is_some() || Cumulus::is_wanted(stage));
+            .constant("HAS_CLOUD", stage.weather.has_storm() || stage.weather.has_cumulus());
         let pass = stage
             .pass(graph, view, "motion vectors", "taa/motion")
             .with(movers.water)

@@ -16,8 +16,9 @@ use crate::world::World;
 fn bolt_foot(graph: &mut crate::graph::Graph, world: &World, shot: &Shot) -> Option<(Vec3, bool)> {
     let moment = world.at(shot.time);
     let stage = Stage::new(graph, &mut Default::default(), &moment, shot);
-    let model = Model::new(&stage, stage.keys.storm.as_ref()?);
-    let foot = model.world_from_upright(Flash::of(&stage, &model)?.foot?);
+    let inputs = super::super::Inputs::of(&moment)?;
+    let model = Model::new(&stage, &inputs);
+    let foot = model.world_from_upright(Flash::of(&stage, &inputs, &model)?.foot?);
     Some((foot, stage.main.sees([foot; 2])))
 }
 

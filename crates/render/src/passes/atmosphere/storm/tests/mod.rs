@@ -104,8 +104,8 @@ impl Picture {
         let (mut graph, moment) = (runtime.graph(), world.at(shot.time));
         let stage = &Stage::new(&mut graph, &mut states.0, &moment, shot);
         let noise = Noise::bake(&mut graph, &mut states.1);
-        let sky = Sky::prepare(&mut graph, stage, &mut states.2, &noise);
-        let storm = Storm::prepare(&mut graph, stage, &mut states.3);
+        let sky = Sky::prepare(&mut graph, stage, (&moment).into(), &mut states.2, &noise);
+        let storm = Storm::prepare(&mut graph, stage, super::Inputs::of(&moment), &mut states.3);
         let result = declare(&mut graph, &Setting { stage, sky, storm });
         graph.keep(&result);
         let texels: Vec<[f16; 4]> = graph.run().unwrap().read(&result).unwrap();
