@@ -9,7 +9,7 @@ use super::orbit;
 use super::session::Session;
 use super::tools::Tool;
 use crate::diagnostic::{Error, Result};
-use crate::import::is_in_color;
+use crate::import::{Location, is_in_color};
 use crate::output::write_whole;
 use crate::scene::Origin;
 
@@ -23,7 +23,9 @@ pub(super) fn key_for(path: &Path) -> Option<&'static str> {
         "cube" => Some("picture.lut"),
         "wgsl" => Some("picture.post"),
         "jpg" | "jpeg" => Some("terrain.drape"),
-        "tif" | "tiff" | "png" | "webp" if is_in_color(path) => Some("terrain.drape"),
+        "tif" | "tiff" | "png" | "webp" if is_in_color(&Location::disk(path)) => {
+            Some("terrain.drape")
+        }
         _ => None,
     }
 }

@@ -16,7 +16,6 @@ use super::tools::Tools;
 use super::watch::Watch;
 use crate::camera::{Camera, View};
 use crate::diagnostic::{Error, Result, tell};
-use crate::inputs;
 use crate::scene::{Change, Document, Keys, Location, Origin, Viewpoint};
 use crate::shot::{Aim, Shot, Splash};
 use crate::world::{Moment, Outlook, World};
@@ -342,17 +341,14 @@ impl Session {
         let (scene, keys) = (self.document.scene(), self.keys());
         let named = keys.paths().into_iter();
         let assets = named.map(|path| scene.locate(path)).chain(self.world.sources());
-        let mut files: Vec<PathBuf> = assets
-            .filter_map(|asset| if let Location::Disk(path) = asset { Some(path) } else { None })
-            .collect();
+        let mut files: Vec<PathBuf> =
+            assets.filter(Location::is_on_disk).map(|asset| asset.path().to_owned()).collect();
         if let Origin::File(path) = self.document.origin() {
             files.push(path.clone());
         }
         // A load that failed lists no sources, though it may have missed one, such as a glTF's buffer.
-        if let (Some(_), Ok(folder)) =
-            (&self.load_error, std::path::absolute(scene.folder.join(".")))
-        {
-            files.extend(inputs::paths().into_iter().filter(|path| path.starts_with(&folder)));
+        if self.load_error.is_some() {
+            files.extend(scene.inputs().paths());
         }
         self.watch.set_files(files);
     }

@@ -24,13 +24,11 @@ pub fn panorama(location: &Location) -> Result<Rgb32FImage> {
     Ok(sky)
 }
 
-/// Whether a file is a picture in colour, and so a photo sooner than a heightmap.
-pub fn is_in_color(path: &std::path::Path) -> bool {
+/// Whether a file is a picture in colour, and so a photo rather than a heightmap.
+pub fn is_in_color(file: &Location) -> bool {
     use tiff::ColorType::{Palette, RGB, RGBA, YCbCr};
-    let as_tiff =
-        || tiff::decoder::Decoder::new(std::fs::File::open(path).ok()?).ok()?.colortype().ok();
-    let as_other =
-        || ImageReader::open(path).ok()?.into_decoder().ok().map(|it| it.color_type().has_color());
+    let as_tiff = || tiff::decoder::Decoder::new(file.open().ok()?).ok()?.colortype().ok();
+    let as_other = || decoder(&Source::new(file).ok()?).ok().map(|it| it.color_type().has_color());
     as_tiff().map(|it| matches!(it, RGB(_) | RGBA(_) | YCbCr(_) | Palette(_))).or_else(as_other)
         == Some(true)
 }

@@ -161,7 +161,7 @@ mod tests {
     fn read(text: &str) -> Result<Lut> {
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join("a.cube"), text).unwrap();
-        lut(&Location::Disk(folder.path().join("a.cube")))
+        lut(&Location::disk(folder.path().join("a.cube")))
     }
 
     #[test]

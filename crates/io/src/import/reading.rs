@@ -2,6 +2,7 @@
 //! to be assumed of them, and the archives that they came out of.
 
 use std::collections::HashMap;
+use std::ffi::OsString;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -26,7 +27,7 @@ pub(super) struct Reading {
     notices: Mutex<Vec<(String, String)>>,
     sources: Mutex<Vec<Location>>,
     /// Each folder's files by their names in lower case, so that tiles do not each list it again.
-    listings: Mutex<HashMap<PathBuf, HashMap<String, PathBuf>>>,
+    listings: Mutex<HashMap<Location, HashMap<String, OsString>>>,
     /// Tiles share a description, which is slow to look up in the registry.
     systems: Mutex<HashMap<String, (Option<Crs>, Vertical)>>,
     /// Where each archive is unpacked, and its name.
@@ -61,7 +62,7 @@ impl Reading {
         }));
         let is_unpacked = |path: &Path| unpacked.iter().any(|(it, _)| path.starts_with(it.path()));
         let mut sources = std::mem::take(&mut *lock(&reading.sources));
-        sources.retain(|source| !matches!(source, Location::Disk(path) if is_unpacked(path)));
+        sources.retain(|source| !is_unpacked(source.path()));
         record.sources.append(&mut sources);
         result.map_err(|error| Error::new(by_archive(error.to_string())))
     }
@@ -81,18 +82,16 @@ impl Reading {
 
     /// The file of this name, in any case, in the same folder as `file`.
     pub(super) fn beside(&self, file: &Source, name: &str) -> Option<Source> {
-        let Location::Disk(path) = &file.location else { return None };
-        let folder = path.parent()?;
+        let folder = file.location.parent();
         let list = || {
-            let names = folder.join(".").read_dir().into_iter().flatten().flatten();
-            let names = names.map(|entry| entry.file_name());
-            names.map(|name| (name.to_string_lossy().to_lowercase(), folder.join(name))).collect()
+            let names = folder.list().into_iter().flatten();
+            names.map(|name| (name.to_string_lossy().to_lowercase(), name)).collect()
         };
-        let found = (lock(&self.listings).entry(folder.to_owned()).or_insert_with(list))
+        let found = (lock(&self.listings).entry(folder.clone()).or_insert_with(list))
             .get(&name.to_lowercase())
             .cloned()?;
-        let exact = Some(folder.join(name)).filter(|exact| exact.is_file());
-        self.source(&Location::Disk(exact.unwrap_or(found))).ok()
+        let exact = Some(folder.join(name)).filter(Location::is_file);
+        self.source(&exact.unwrap_or_else(|| folder.join(found))).ok()
     }
 
     pub(super) fn crs(&self, description: &str) -> (Option<Crs>, Vertical) {

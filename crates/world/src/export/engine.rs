@@ -10,11 +10,12 @@ use super::glb::Glb;
 use super::{GENERATOR, Scenery, Sheet, sheets};
 use crate::diagnostic::{Error, Result, as_written};
 use crate::import::{Heightmap, Wrap};
-use crate::output::Draft;
+use crate::output::OutputFolder;
 use crate::world::{Moment, WaterMaps, World};
 
-const FILES: [&str; 7] =
-    ["scene.glb", "height.png", "depth.png", "shore.png", "flow.png", "plants.csv", "scene.json"];
+const FILES: [&str; 6] =
+    ["scene.glb", "height.png", "depth.png", "shore.png", "flow.png", "plants.csv"];
+const DESCRIPTION: &str = "scene.json";
 const LARGEST_VALUE: f32 = 65_535.0;
 
 /// An export that has been checked, and whose files can be written.
@@ -64,7 +65,7 @@ impl<'a> EngineFolder<'a> {
             .survey
             .as_deref()
             .ok_or_else(|| Error::file("export", path, super::NO_TERRAIN))?;
-        FILES.iter().try_for_each(|name| Draft::begin(&path.join(name)).map(drop))?;
+        output_folder(world, path)?;
         Ok(Self {
             world,
             survey,
@@ -97,7 +98,7 @@ impl<'a> EngineFolder<'a> {
         go_on()?;
 
         let ground = sheets::terrain(self.size, self.extent, &maps.heights, Some(max_error));
-        let description = json!({
+        let mut description = json!({
             "generator": GENERATOR,
             "time": time,
             "columns": self.size.x,
@@ -121,20 +122,24 @@ impl<'a> EngineFolder<'a> {
         };
         let colors =
             maps.velocities.iter().flat_map(|it| [flow.bytes(it.x), flow.bytes(it.y), [0; 2]]);
-        let mut drafts = Vec::new();
+        let mut folder = output_folder(self.world, self.path)?;
         for name in FILES {
             go_on()?;
-            drafts.push(Draft::begin(&self.path.join(name))?.write(|file| match name {
+            folder.add(name, |file| match name {
                 "scene.glb" => self.glb(moment, &ground, &maps, scenery, max_error)?.write(file),
                 "height.png" => self.png(file, &grey(&maps.heights, height)),
                 "depth.png" => self.png(file, &grey(&maps.depths, depth)),
                 "shore.png" => self.png(file, &grey(&shores, shore)),
                 "flow.png" => self.png(file, &Vec::from_iter(colors.clone().flatten())),
-                "plants.csv" => plants(file, scenery),
-                _ => writeln!(file, "{description:#}"),
-            })?);
+                _ => plants(file, scenery),
+            })?;
         }
-        Draft::finish_all(drafts)
+        folder.finish(|file, checksums| {
+            description["checksums"] = checksums.into();
+            writeln!(file, "{description:#}")
+        })?;
+        super::tell_sources(self.world);
+        Ok(())
     }
 
     fn glb(
@@ -174,6 +179,10 @@ impl<'a> EngineFolder<'a> {
         writer.write_image_data(bytes)?;
         Ok(writer.finish()?)
     }
+}
+
+fn output_folder<'a>(_world: &'a World, path: &'a Path) -> Result<OutputFolder<'a>> {
+    OutputFolder::begin(path, FILES.into_iter().chain([DESCRIPTION]), DESCRIPTION)
 }
 
 fn plants(file: &mut dyn Write, scenery: &Scenery) -> io::Result<()> {

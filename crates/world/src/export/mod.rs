@@ -22,10 +22,10 @@ pub use geojson::geojson;
 pub use geotiff::{geotiff, labelled_geotiff};
 pub use scenery::{Plant, Scenery};
 
-use crate::diagnostic::{Error, Result};
-use crate::import::Heightmap;
+use crate::diagnostic::{Error, Result, tell};
+use crate::import::{Heightmap, Location};
 use crate::output::{self, GENERATOR, write_whole};
-use crate::world::{FloodSnapshot, Lake, Moment, Outline};
+use crate::world::{FloodSnapshot, Lake, Moment, Outline, World};
 
 const NO_TERRAIN: &str = "the scene has no terrain, and so no shores; add a [terrain]";
 
@@ -104,7 +104,7 @@ pub fn write(
     output::check(path)?;
     let flood = run_flow()?.filter(|flood| !flood.is_still_water(world));
     let Some(format) = format else {
-        return match (extension.as_str(), &flood) {
+        let written = match (extension.as_str(), &flood) {
             (_, None) if moment.lakes.is_empty() && world.flow.is_none() => {
                 refuse("there is no lake; add a [[lake]], or pass --water LEVEL")
             }
@@ -118,6 +118,7 @@ pub fn write(
             (_, Some(flood)) => write_flood_depths(flood, survey, path),
             (_, None) => write_lake_depths(&moment.lakes, survey, path),
         };
+        return written.inspect(|()| tell_sources(world));
     };
     let mut sheets = match &flood {
         Some(flood) => sheets::flood(moment, survey, flood),
@@ -134,7 +135,31 @@ pub fn write(
             "every lake is dry; raise a level, or pass a --time at which one holds water"
         });
     }
-    write_whole(path, |file| format(&sheets, file))
+    write_whole(path, |file| format(&sheets, file)).inspect(|()| tell_sources(world))
+}
+
+/// Names the files that went into an export, so that none is passed on unawares. Of those in the
+/// scene's own folder, only the first few are named.
+fn tell_sources(world: &World) {
+    const MAX_NAMED: usize = 12;
+    let mut files = world.sources();
+    files.retain(|file| file.is_file() && !file.is_builtin());
+    files.sort_by(|a, b| a.path().cmp(b.path()));
+    files.dedup();
+    let folder = world.scene.locate("").real_path();
+    let is_inside = |file: &Location| {
+        file.real_path().zip(folder.as_ref()).is_none_or(|(file, folder)| file.starts_with(folder))
+    };
+    let (inside, outside): (Vec<_>, Vec<_>) = files.into_iter().partition(is_inside);
+    let mut names = Vec::from_iter(inside.iter().take(MAX_NAMED).map(Location::to_string));
+    names.extend(
+        (inside.len() > MAX_NAMED)
+            .then(|| format!("{} more beside the scene", inside.len() - MAX_NAMED)),
+    );
+    names.extend(outside.iter().map(Location::to_string));
+    if !names.is_empty() {
+        tell(format_args!("took in {}", names.join(", ")));
+    }
 }
 
 fn write_lake_depths(lakes: &[Lake], survey: &Heightmap, path: &Path) -> Result<()> {

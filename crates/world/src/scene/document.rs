@@ -105,7 +105,7 @@ impl Document {
     /// Takes in what has changed in the file, keeping the edits made here. Says whether any had.
     pub fn follow_file(&mut self) -> Result<bool> {
         let Origin::File(path) = self.origin() else { return Ok(false) };
-        let theirs = super::open::read(path)?;
+        let theirs = super::open::read(&self.scene.inputs().locate(path))?;
         if theirs == self.base {
             return Ok(false);
         }
@@ -164,7 +164,8 @@ impl Document {
     }
 
     fn source(&self, text: &str) -> Source {
-        Source { origin: self.origin().clone(), text: text.to_owned(), overrides: Vec::new() }
+        let (origin, inputs) = (self.origin().clone(), self.scene.inputs().clone());
+        Source { origin, text: text.to_owned(), overrides: Vec::new(), inputs }
     }
 
     fn adopt(&mut self, text: String) -> Result<()> {

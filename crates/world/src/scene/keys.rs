@@ -189,6 +189,8 @@ table! {
         pub name: Option<String>,
         /// A .glb, .gltf or .obj file, or one of eyewall's own as "builtin:boat.obj".
         pub model: String,
+        /// A folder that the model may take textures from, besides its own and those near it.
+        pub textures: Option<String>,
         /// Puts the model's origin exactly here.
         pub position: Option<Position> => Staged,
         /// Where it stands on the ground, or floats if there is water.

@@ -44,6 +44,7 @@ pub use {effects::*, flow::*, keys::*, places::*, terrain::*, water::*, weather:
 
 use crate::diagnostic::{Error, Result};
 pub use crate::import::Location;
+use crate::inputs::Inputs;
 
 /// A scene file that has been read and checked.
 #[derive(Clone, Debug, Default)]
@@ -125,11 +126,16 @@ impl Scene {
         scene
     }
 
+    /// What its files are read through, and the record of them.
+    pub fn inputs(&self) -> &Inputs {
+        &self.source.inputs
+    }
+
     /// Finds a path as the scene writes it.
     pub fn locate(&self, path: &str) -> Location {
         match path.strip_prefix("builtin:") {
-            Some(name) => Location::Builtin(name.to_owned()),
-            None => Location::Disk(self.folder.join(path.replace('\\', "/"))),
+            Some(name) => Location::builtin(name),
+            None => self.inputs().locate(self.folder.join(path.replace('\\', "/"))),
         }
     }
 

@@ -1,11 +1,11 @@
 //! Finding a scene's text: in a file, among the built-in scenes, or made up for a bare heightmap.
 
-use std::fs::File;
 use std::io::{ErrorKind, Read};
 use std::path::Path;
 
 use super::{Origin, Source};
 use crate::diagnostic::{Error, Result, suggest};
+use crate::inputs::{Inputs, Location};
 
 const MAX_BYTES: u64 = 4 << 20;
 
@@ -17,22 +17,27 @@ const HEIGHTMAP_EXTENSIONS: [&str; 36] = [
 ];
 
 impl Source {
-    /// A file on disk wins over a built-in scene of the same name, but a folder does not.
     pub fn open(path: &Path) -> Result<Self> {
-        let builtin = builtin_scenes().find(|(name, _)| path == Path::new(name) && !path.is_file());
+        Self::open_in(Inputs::default(), path)
+    }
+
+    /// A file wins over a built-in scene of the same name, but a folder does not.
+    pub fn open_in(inputs: Inputs, path: &Path) -> Result<Self> {
+        let file = inputs.locate(path);
+        let builtin = builtin_scenes().find(|(name, _)| path == Path::new(name) && !file.is_file());
         let (origin, text) = if let Some((name, text)) = builtin {
             (Origin::Builtin(name.to_owned()), text.to_owned())
-        } else if is_heightmap(path) {
+        } else if is_heightmap(&file) {
             // `.` has no name of its own.
-            let named = path.file_name().is_none().then(|| path.canonicalize().ok()).flatten();
+            let named = path.file_name().is_none().then(|| file.real_path()).flatten();
             let path = named.unwrap_or(path.to_owned());
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             let text = format!("[terrain]\nheightmap = {}\n", toml_edit::Value::from(&*name));
             (Origin::Heightmap(path), text)
         } else {
-            (Origin::File(path.to_owned()), read(path)?)
+            (Origin::File(path.to_owned()), read(&file)?)
         };
-        Ok(Self { origin, text, overrides: Vec::new() })
+        Ok(Self { origin, text, overrides: Vec::new(), inputs })
     }
 }
 
@@ -44,17 +49,17 @@ pub(super) fn is_raster(path: &str) -> bool {
 }
 
 /// A folder of tiles, a grid by its extension, or text of numbers with nothing of TOML in it.
-fn is_heightmap(path: &Path) -> bool {
-    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+fn is_heightmap(file: &Location) -> bool {
+    let extension = file.path().extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let is_numbers = || {
         let mut start = Vec::new();
-        File::open(path).and_then(|file| file.take(4096).read_to_end(&mut start)).is_ok()
+        file.open().and_then(|file| file.take(4096).read_to_end(&mut start)).is_ok()
             && !start.contains(&b'=')
             && start.iter().filter(|byte| byte.is_ascii_digit()).count() * 8 > start.len()
     };
-    path.is_dir()
+    file.is_folder()
         || HEIGHTMAP_EXTENSIONS.contains(&&*extension)
-        || (extension != "toml" && path.is_file() && is_numbers())
+        || (extension != "toml" && file.is_file() && is_numbers())
 }
 
 /// Each one's name and text.
@@ -63,10 +68,10 @@ pub fn builtin_scenes() -> impl Iterator<Item = (&'static str, &'static str)> {
     files.filter_map(|(name, text)| Some((name.strip_suffix(".toml")?, str::from_utf8(text).ok()?)))
 }
 
-pub(super) fn read(path: &Path) -> Result<String> {
-    crate::inputs::note(path);
-    let mut bytes = Vec::new();
-    File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes)).map_err(
+pub(super) fn read(file: &Location) -> Result<String> {
+    let (path, mut bytes) = (file.path(), Vec::new());
+    file.record();
+    file.open().and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes)).map_err(
         |cause| match cause.kind() {
             ErrorKind::NotFound if path.extension().is_none() => {
                 let name = path.to_string_lossy();

@@ -7,6 +7,7 @@ use toml_edit::{Document, DocumentMut, InlineTable, Item, Value};
 
 use super::edit;
 use crate::diagnostic::{Error, Result};
+use crate::inputs::Inputs;
 
 /// Where a scene came from.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -53,6 +54,7 @@ pub struct Source {
     pub origin: Origin,
     pub text: String,
     pub overrides: Vec<Override>,
+    pub inputs: Inputs,
 }
 
 impl Source {

@@ -125,7 +125,7 @@ fn a_bad_override_is_blamed_and_the_file_is_not() {
 #[test]
 fn paths_are_relative_to_the_scene_with_either_slash() {
     let scene = Scene { folder: "maps".into(), ..Scene::default() };
-    assert_eq!(scene.locate("dem\\a.tif"), Location::Disk("maps/dem/a.tif".into()));
+    assert_eq!(scene.locate("dem\\a.tif"), Location::disk("maps/dem/a.tif"));
 }
 
 #[test]

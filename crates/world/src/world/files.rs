@@ -2,7 +2,6 @@
 //! that have changed on disk.
 
 use std::collections::{HashMap, HashSet};
-use std::time::SystemTime;
 
 use rayon::prelude::*;
 
@@ -10,14 +9,14 @@ use super::Shared;
 use super::terrain::{generate, repair};
 use crate::diagnostic::Result;
 use crate::import::{self, Heightmap, Lut, Model, Record};
+use crate::inputs::Metadata;
 use crate::scene::{Location, Paths, Scene, Terrain};
 
-/// A file's length and time of change; none for one that is missing or built in.
-type Stamp = Option<(u64, Option<SystemTime>)>;
+/// None for a file that is missing.
+type Stamp = Option<Metadata>;
 
 fn stamp(location: &Location) -> Stamp {
-    let Location::Disk(path) = location else { return None };
-    std::fs::metadata(path).ok().map(|file| (file.len(), file.modified().ok()))
+    location.metadata().ok()
 }
 
 /// Something made from files.
@@ -53,6 +52,8 @@ impl<T> Loaded<T> {
                 && known.sources.iter().all(|(source, then)| stamp(source) == *then)
         };
         if let Some(known) = previous.filter(is_current) {
+            // They are inputs of this scene too, though it does not read them again.
+            known.sources.iter().for_each(|(source, _)| source.recorded_with(&named[0]).record());
             return Ok(known.clone());
         }
         // Stamped before they are read, so that a change meanwhile is noticed next time.
@@ -164,7 +165,10 @@ impl Files {
         // Each file, and the first prop to name it.
         let mut wanted = Vec::new();
         for (prop, keys) in scene.keys.prop.iter().enumerate() {
-            let index = indices.entry(scene.locate(&keys.model)).or_insert_with_key(|location| {
+            let mut model = scene.locate(&keys.model);
+            model.trusted_folder =
+                keys.textures.as_ref().map(|it| scene.locate(it).path().to_owned());
+            let index = indices.entry(model).or_insert_with_key(|location| {
                 wanted.push((location.clone(), prop));
                 wanted.len() - 1
             });

@@ -8,13 +8,13 @@ use flate2::bufread::MultiGzDecoder;
 
 use crate::diagnostic::Result;
 use crate::import::reading::Reading;
-use crate::import::source::{Reader, Source};
+use crate::import::source::{Location, Reader, Source};
 use crate::output::uninterrupted;
 
 pub(super) const EXTENSIONS: [&str; 4] = ["zip", "gz", "tgz", "tar"];
 const MAX_BYTES: u64 = 8 << 30;
 
-pub(super) fn unpack(source: &Source, reading: &Reading) -> Result<PathBuf> {
+pub(super) fn unpack(source: &Source, reading: &Reading) -> Result<Location> {
     let mut folder = Folder { path: reading.scratch(source)?, room: MAX_BYTES };
     let (file, stem) = (source.open()?, source.stem());
     let unpacked = match source.extension().as_str() {
@@ -29,7 +29,7 @@ pub(super) fn unpack(source: &Source, reading: &Reading) -> Result<PathBuf> {
         source
             .error(format!("cannot be unpacked ({cause}); unpack it yourself, and name the folder"))
     })?;
-    Ok(folder.path)
+    Ok(source.location.derived(folder.path))
 }
 
 struct Folder {

@@ -1,8 +1,6 @@
 //! From the paths that a scene gives to the grids that they hold: each file, and the tiles in each
 //! folder or archive, among whatever else came with the download.
 
-use std::path::{Path, PathBuf};
-
 use rayon::prelude::*;
 
 use super::{Format, Raster, archive, asc, gdal, start, tiff, xyz};
@@ -35,11 +33,11 @@ pub(in crate::import) fn open(
     reading: &Reading,
 ) -> Result<Vec<Raster>> {
     let search = Search { wanted, keys, reading };
-    let found = all(locations, |location| match location {
-        Location::Disk(path) if path.is_dir() || has_extension(path, &archive::EXTENSIONS) => {
-            search.tiles_in(path)
+    let found = all(locations, |location| {
+        if location.is_folder() || has_extension(location, &archive::EXTENSIONS) {
+            return search.tiles_in(location);
         }
-        _ => Ok(vec![Raster::open(&reading.source(location)?, keys, reading)?]),
+        Ok(vec![Raster::open(&reading.source(location)?, keys, reading)?])
     })?;
     let mut found: Vec<Raster> = found.into_iter().flatten().collect();
     if found.is_empty() {
@@ -58,8 +56,10 @@ fn all<T: Sync, U: Send>(
     items.par_iter().map(work).collect::<Vec<_>>().into_iter().collect()
 }
 
-fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension().is_some_and(|own| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)))
+fn has_extension(file: &Location, extensions: &[&str]) -> bool {
+    file.path()
+        .extension()
+        .is_some_and(|own| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)))
 }
 
 struct Search<'a> {
@@ -69,7 +69,7 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    fn tiles_in(&self, folder: &Path) -> Result<Vec<Raster>> {
+    fn tiles_in(&self, folder: &Location) -> Result<Vec<Raster>> {
         let mut files = Vec::new();
         self.list(folder, 0, &mut files)?;
         // A download may hold its grid in several formats, and previews: the first kind found is used.
@@ -87,13 +87,13 @@ impl Search<'_> {
         let mut unplaced = Vec::new();
         for kind in kinds {
             // ArcInfo keeps a grid as a folder, which GDAL opens by its header.
-            let is_of_kind = |path: &&PathBuf| {
-                has_extension(path, &kind)
-                    || (kind == TEXT && path.extension().is_none())
-                    || (kind == gdal::EXTENSIONS && path.ends_with("hdr.adf"))
+            let is_of_kind = |file: &&Location| {
+                has_extension(file, &kind)
+                    || (kind == TEXT && file.path().extension().is_none())
+                    || (kind == gdal::EXTENSIONS && file.path().ends_with("hdr.adf"))
             };
             let files = Vec::from_iter(files.iter().filter(is_of_kind));
-            let tiles = all(&files, |path| self.tile(path))?.into_iter().flatten();
+            let tiles = all(&files, |file| self.tile(file))?.into_iter().flatten();
             let (mut placed, others): (Vec<_>, _) =
                 tiles.partition(|it| it.map_from_sample.is_some());
             if placed.iter().any(|tile| self.suits(tile)) {
@@ -110,55 +110,52 @@ impl Search<'_> {
         }
         // `DEM.gz` stands for the file `DEM`, which is known by its contents.
         if let ([only], [], true) = (&files[..], &unplaced[..], has_extension(folder, &["gz"])) {
-            let source = Source::new(&Location::Disk(only.clone()))?;
+            let source = Source::new(only)?;
             return Ok(vec![Raster::open(&source, self.keys, self.reading)?]);
         }
         let what = if self.wanted == Wanted::Heights { "elevation files" } else { "photos" };
         match unplaced.len() {
             1 => Ok(unplaced),
-            0 => Err(Error::file("read", folder, format!("it holds no {what}"))),
+            0 => Err(Error::file("read", folder.path(), format!("it holds no {what}"))),
             _ => Err(Error::file(
                 "read",
-                folder,
+                folder.path(),
                 format!("its {what} have no map coordinates; name one"),
             )),
         }
     }
 
-    fn list(&self, path: &Path, depth: usize, files: &mut Vec<PathBuf>) -> Result<()> {
+    fn list(&self, file: &Location, depth: usize, files: &mut Vec<Location>) -> Result<()> {
         if depth > MAX_DEPTH {
             return Ok(());
         }
-        let location = Location::Disk(path.to_owned());
-        if path.is_dir() {
-            self.reading.note_source(&location);
-            let entries = path.read_dir().map_err(|cause| Error::file("read", path, cause))?;
-            let mut names: Vec<_> = entries.flatten().map(|entry| entry.file_name()).collect();
-            // macOS packs a hidden twin with each file.
+        if file.is_folder() {
+            self.reading.note_source(file);
+            let mut names = file.list().map_err(|cause| Error::file("read", file.path(), cause))?;
+            // macOS packs a hidden resource file with each file.
             names.retain(|name| !name.to_string_lossy().starts_with('.') && name != "__MACOSX");
-            names.sort();
-            names.iter().try_for_each(|name| self.list(&path.join(name), depth + 1, files))
-        } else if has_extension(path, &archive::EXTENSIONS) {
-            let folder = archive::unpack(&self.reading.source(&location)?, self.reading)?;
+            names.iter().try_for_each(|name| self.list(&file.join(name), depth + 1, files))
+        } else if has_extension(file, &archive::EXTENSIONS) {
+            let folder = archive::unpack(&self.reading.source(file)?, self.reading)?;
             self.list(&folder, depth + 1, files)
         } else if files.len() < MAX_FILES {
-            files.push(path.to_owned());
+            files.push(file.clone());
             Ok(())
         } else {
-            Err(Error::file("read", path, "its folder is past the limit of 100,000 files"))
+            Err(Error::file("read", file.path(), "its folder is past the limit of 100,000 files"))
         }
     }
 
     /// None for a file that is not what is wanted.
-    fn tile(&self, path: &Path) -> Result<Option<Raster>> {
-        let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+    fn tile(&self, file: &Location) -> Result<Option<Raster>> {
+        let stem = file.path().file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
         if OTHER_LAYERS.iter().any(|ending| stem.ends_with(ending)) {
             return Ok(None);
         }
-        let source = Source::new(&Location::Disk(path.to_owned()))?;
-        if has_extension(path, &TEXT) || path.extension().is_none() {
+        let source = Source::new(file)?;
+        if has_extension(file, &TEXT) || file.path().extension().is_none() {
             let start = start(&source)?;
-            let is_points = path.extension().is_some() && xyz::begins(&start);
+            let is_points = file.path().extension().is_some() && xyz::begins(&start);
             if !asc::begins(&start) && !tiff::begins(&start) && !is_points {
                 return Ok(None);
             }

@@ -25,7 +25,7 @@ fn read_with(
     let folder = tempfile::tempdir().unwrap();
     let (path, mut notices) = (folder.path().join("series.csv"), Vec::new());
     std::fs::write(&path, text).unwrap();
-    let file = SeriesFile::read(&Location::Disk(path), None, &mut notices)?;
+    let file = SeriesFile::read(&Location::disk(path), None, &mut notices)?;
     Ok((file.series(quantity, column, unit, &mut notices)?, notices.join("\n")))
 }
 

@@ -36,14 +36,14 @@ impl Folder {
         let path = self.root.path().join(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(&path, bytes).unwrap();
-        Location::Disk(path)
+        Location::disk(path)
     }
 
     /// A file of zeros that takes no space.
     fn put_sparse(&self, name: &str, length: u64) -> Location {
         let path = self.root.path().join(name);
         fs::File::create(&path).unwrap().set_len(length).unwrap();
-        Location::Disk(path)
+        Location::disk(path)
     }
 
     /// `keys` is the body of a `[terrain]` table.
@@ -53,7 +53,7 @@ impl Folder {
     }
 
     fn locate(&self, names: &[&str]) -> Vec<Location> {
-        names.iter().map(|name| Location::Disk(self.root.path().join(name))).collect()
+        names.iter().map(|name| Location::disk(self.root.path().join(name))).collect()
     }
 
     /// From files and folders that are there already.

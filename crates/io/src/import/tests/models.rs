@@ -192,8 +192,39 @@ fn every_built_in_model_loads_without_remark() {
     let names = assets.map(|entry| entry.unwrap().file_name().into_string().unwrap());
     let mut notices = Vec::new();
     for name in names.filter(|name| name.ends_with(".obj")) {
-        let model = model(&Location::Builtin(name.clone()), &mut notices).unwrap();
+        let model = model(&Location::builtin(&name), &mut notices).unwrap();
         assert!(notices.is_empty() && !model.parts.is_empty(), "{name}: {notices:?}");
     }
-    assert_refused(model(&Location::Builtin("bot.obj".into()), &mut notices), "boat.obj");
+    assert_refused(model(&Location::builtin("bot.obj"), &mut notices), "boat.obj");
+}
+
+#[test]
+fn a_texture_far_from_its_model_needs_its_folder_to_be_trusted() {
+    let folder = Folder::new();
+    let png = encoded(RgbImage::new(1, 1), ImageFormat::Png);
+    let [private, ..] = ["private/a.png", "pack/Textures/b.png", "pack/c.png", "shared/d.png"]
+        .map(|name| folder.put(name, &png).path().to_owned());
+    let mut location = folder.put(
+        "pack/obj/a.obj",
+        "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nusemtl m\nf 1/1 2/1 3/1",
+    );
+    let is_taken = |location: &Location, texture: &str| {
+        folder.put("pack/obj/a.mtl", format!("newmtl m\nmap_Kd {texture}"));
+        let mut notices = Vec::new();
+        let is_taken = model(location, &mut notices).unwrap().images.len() == 1;
+        assert_eq!(notices.concat().contains("prop's `textures`"), !is_taken, "{notices:?}");
+        is_taken
+    };
+    for near in ["../textures/b.png", "C:\\art\\b.png", "../c.png", "../../shared/d.png"] {
+        assert!(is_taken(&location, near), "{near}");
+    }
+    let mut far = vec![private.display().to_string(), "../Textures/../../private/a.png".into()];
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink(&private, location.path().with_file_name("link.png")).unwrap();
+        far.push("link.png".into());
+    }
+    assert!(!far.iter().any(|texture| is_taken(&location, texture)));
+    location.trusted_folder = private.parent().map(Into::into);
+    assert!(far.iter().all(|texture| is_taken(&location, texture)));
 }

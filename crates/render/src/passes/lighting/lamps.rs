@@ -254,7 +254,7 @@ mod tests {
     use crate::scene::Location;
 
     fn lamps_of(name: &str) -> Vec<Lamp> {
-        of_model(&crate::import::model(&Location::Builtin(name.into()), &mut Vec::new()).unwrap())
+        of_model(&crate::import::model(&Location::builtin(name), &mut Vec::new()).unwrap())
     }
 
     #[test]

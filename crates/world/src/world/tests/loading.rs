@@ -108,3 +108,29 @@ proptest! {
         assert!((0..world.props.len()).all(|index| world.at(0.0).pose(index, 3e6).position.is_finite()));
     }
 }
+
+#[test]
+fn a_scene_loads_from_memory_and_records_what_it_read() {
+    use crate::inputs::{Inputs, Memory};
+    let tile = |x| format!("ncols 2\nnrows 2\nxllcorner {x}\nyllcorner 900\ncellsize 5\n1 2 3 4");
+    let scene = "terrain.heightmap = 'tiles'\nflow = { duration = 9, rain = './rain.csv' }\n\
+                 [[prop]]\nmodel = 'models/a.obj'";
+    let files = [
+        ("models/A.MTL", "newmtl m\nKd 1 0 0".to_owned()),
+        ("models/a.obj", "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl m\nf 1 2 3".to_owned()),
+        ("rain.csv", "0,36".to_owned()),
+        ("scene.toml", scene.to_owned()),
+        ("tiles/a.asc", tile(500)),
+        ("tiles/b.asc", tile(510)),
+        ("unused.txt", String::new()),
+    ];
+    let inputs =
+        Inputs::new(Memory::from_iter(files.iter().map(|(name, it)| (name, it.as_bytes()))));
+    let source = crate::scene::Source::open_in(inputs.clone(), "scene.toml".as_ref()).unwrap();
+    let world = World::load(&Scene::from_source(source).unwrap()).unwrap();
+    assert_eq!(world.survey.as_ref().unwrap().columns, 4);
+    assert_eq!(world.models[0].parts[0].color, glam::Vec3::X);
+    let read = Vec::from_iter(inputs.paths().into_iter().filter(|it| inputs.locate(it).is_file()));
+    let was_read = |name: &str| read.iter().any(|path| path.ends_with(name));
+    assert!(files.iter().all(|(name, _)| was_read(name) == (*name != "unused.txt")), "{read:?}");
+}

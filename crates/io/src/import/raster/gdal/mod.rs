@@ -17,7 +17,6 @@ pub(super) use vrt::begins as is_vrt;
 use super::{Format, Raster, from_geotransform, start};
 use crate::diagnostic::Result;
 use crate::geo::{Area, Vertical, metres_in};
-use crate::import::Location;
 use crate::import::reading::Reading;
 use crate::import::source::Source;
 
@@ -49,11 +48,11 @@ pub(in crate::import) struct Dataset(OsString);
 
 /// `what` says why the file is not read without GDAL.
 pub(super) fn open(source: &Source, what: &str, reading: &Reading) -> Result<Raster> {
-    let Location::Disk(path) = &source.location else {
+    if !source.location.is_on_disk() {
         return Err(source.error("it is not a grid of heights or a picture"));
-    };
+    }
     // A whole path cannot be taken for an option.
-    let whole = std::path::absolute(path).map_err(|cause| source.error(cause))?;
+    let whole = std::path::absolute(source.location.path()).map_err(|cause| source.error(cause))?;
     let mut name = whole.into_os_string();
     // GDAL opens a VRT's sources as soon as it is asked about it.
     let is_vrt = is_vrt(&start(source)?);
@@ -128,7 +127,7 @@ impl Dataset {
             command.args(["-r", "average", "-outsize", &size.x.to_string(), &size.y.to_string()]);
         }
         run(command.arg(&self.0).arg(&copy), source, "this kind of file")?;
-        Source::new(&Location::Disk(copy))
+        Source::new(&source.location.derived(copy))
     }
 }
 

@@ -11,7 +11,8 @@ use super::{describe, vrt};
 use crate::diagnostic::Result;
 use crate::import::raster::{asc, start, tiff};
 use crate::import::reading::Reading;
-use crate::import::source::{Source, is_within, quoted};
+use crate::import::source::{Source, quoted};
+use crate::inputs::normalized;
 
 /// GDAL's prefixes for a file within an archive.
 const ARCHIVE_PREFIXES: [&str; 3] = ["/vsizip/", "/vsigzip/", "/vsitar/"];
@@ -76,7 +77,7 @@ fn companions(file: &Source, info: &Value, reading: &Reading) -> Result<Vec<Part
             continue;
         }
         let path = std::path::absolute(listed).unwrap_or_default();
-        if !folders.iter().any(|folder| is_within(&path, folder)) {
+        if !folders.iter().any(|folder| normalized(&path).starts_with(normalized(folder))) {
             return Err(file.error(outside(listed)));
         }
         // One that is missing is reported when its samples are read.
@@ -130,7 +131,7 @@ fn resolve(vrt: &Source, reference: &vrt::Reference, reading: &Reading) -> Resul
         }
     }
     if location.is_folder() {
-        let header = location.with_path(location.path().join("hdr.adf"));
+        let header = location.join("hdr.adf");
         return reading.source(&header).map(|file| Some((file, None)));
     }
     Ok(reading.source(&location).ok().filter(|_| !is_raw).map(|file| (file, dataset)))

@@ -107,7 +107,7 @@ fn a_clamped_texture_does_not_repeat() {
 #[test]
 fn coarser_levels_have_fewer_triangles_and_keep_the_outline_within_their_error() {
     for name in ["boat.obj", "house.obj", "lighthouse.obj", "rock_a.obj", "ship.obj"] {
-        let model = Shared::new(model(&Location::Builtin(name.into()), &mut Vec::new()).unwrap());
+        let model = Shared::new(model(&Location::builtin(name), &mut Vec::new()).unwrap());
         let meshes = Meshes::of(std::slice::from_ref(&model));
         let levels = &meshes.levels[0];
         let summary = Vec::from_iter(levels.iter().map(|it| (it.error, it.all().len() / 3)));
