@@ -4,12 +4,10 @@
 #import water/lib/gbuffer
 
 var depth: texture_depth_2d;
-var rivers: texture_2d<f32>;
 
 @fragment
 fn main(pixel: Pixel) -> @location(0) f32 {
-    let at = whole2(pixel.position.xy);
-    let is_river = textureLoad(rivers, min(at, textureDimensions(rivers) - 1u), 0).a > 0.0;
-    let is_water = is_river || sheet_at(pixel.position.xy).distance > 0.0;
+    let at = vec2u(pixel.position.xy);
+    let is_water = water_sample_at(pixel.position.xy).distance > 0.0;
     return textureLoad(depth, min(at, textureDimensions(depth) - 1u), 0) * select(1.0, -1.0, is_water);
 }

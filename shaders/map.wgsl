@@ -29,7 +29,6 @@ struct Map {
 var<uniform> map: Map;
 var survey: texture_2d<f32>;
 var lit: texture_2d<f32>;
-var rivers: texture_2d<f32>;
 
 fn corner_step(corner: u32) -> vec2f {
     return vec2f(f32(corner & 1u), f32(corner >> 1u));
@@ -46,7 +45,7 @@ fn still_depth(position: vec3f, level: f32) -> f32 {
     let last = vec2f(textureDimensions(survey)) - 1.0;
     var bed = 0.0;
     for (var corner = 0u; corner < 4u; corner++) {
-        let texel = whole2(clamp(floor(index) + corner_step(corner), vec2f(0.0), last));
+        let texel = vec2u(clamp(floor(index) + corner_step(corner), vec2f(0.0), last));
         bed += textureLoad(survey, texel, 0).x * corner_share(index, corner);
     }
     let is_measured = all(index >= vec2f(0.0)) && all(index <= last) && bed < sqrt(NO_DATA);
@@ -67,12 +66,11 @@ fn flood_record(index: vec2f, is_water: bool) -> f32 {
 fn value_at(pixel: Pixel) -> f32 {
     const ON_GROUND_M = 0.5;
     const ON_GROUND_SHARE = 0.004;
-    let texel = whole2(pixel.position.xy);
-    let sheet = sheet_at(pixel.position.xy);
-    let is_river = HAS_RIVERS && textureLoad(rivers, min(texel, textureDimensions(rivers) - 1u), 0).a > 0.0;
-    let is_water = sheet.distance > 0.0 && !sheet.from_below;
+    let texel = vec2u(pixel.position.xy);
+    let sample = water_sample_at(pixel.position.xy);
+    let is_water = sample.distance > 0.0 && !sample.from_below && !sample.is_river;
     let seen = textureLoad(lit, min(texel, textureDimensions(lit) - 1u), 0).a * M_PER_KM;
-    let position = view.eye + ray_at(pixel.uv) * select(seen, sheet.distance, is_water);
+    let position = view.eye + ray_at(pixel.uv) * select(seen, sample.distance, is_water);
     let site = site_at(position.xz);
     let index = flood_index(position.xz);
     if HAS_FLOW && is_on_flood_grid(index) && seen > 0.0 {
@@ -85,10 +83,11 @@ fn value_at(pixel: Pixel) -> f32 {
             return select(current.z, length(current.xy), map.quantity == SPEED);
         }
     }
-    if map.quantity == SPEED || map.quantity == ARRIVAL || !(is_water || is_river) {
+    if map.quantity == SPEED || map.quantity == ARRIVAL || !(is_water || sample.is_river) {
         return NO_VALUE;
     }
-    return select(still_depth(position, water.bodies[sheet.body].level), max(shallows_at(site).x, 0.0), is_river);
+    let level = water.bodies[sample.body].level;
+    return select(still_depth(position, level), max(shallows_at(site).x, 0.0), sample.is_river);
 }
 
 @fragment

@@ -1,8 +1,9 @@
 // Draws the flow's surface into the water's G-buffer, or as a wireframe.
 
-#import floodwater/lib/current
+#import floodwater/lib/field
 #import lib/gbuffer
-#import water/lib/sheets
+#import water/lib/current
+#import water/lib/mesh
 
 const QUADS = 8.0;
 // A ring of skirt surrounds the patch's own vertices.
@@ -39,7 +40,7 @@ fn point_of(number: u32, instance: Patch) -> Point {
     let spacing = instance.stride * flood.cell_size.x;
     let height = boil_height(current.xy, current.z, current.w) * ramp_over(RESOLVED_BOILS_M, spacing);
     if height > 0.0 {
-        elevation += height * boils(place, current.xy, spacing).z;
+        elevation += height * boils(advection_at(place, current.xy * flood.speed, spacing)).z;
     }
     if any(corner != inside) {
         // At the grid's edge the water is seen in section.
@@ -56,7 +57,7 @@ fn main_vertex(@builtin(vertex_index) number: u32, instance: Patch) -> Point {
 }
 
 struct Fragment {
-    @location(0) sheet: vec4u,
+    @location(0) sample: vec4u,
     @builtin(frag_depth) depth: f32,
 }
 
@@ -95,11 +96,15 @@ fn main(point: Point, @builtin(front_facing) front: bool) -> Fragment {
         discard;
     }
 
-    let body = select(FLOODWATER, shore.body, HAS_WATER && shore.body < FIRST_RIVER);
-    let alpha = ramp_over(EDGE_COVERS, shape.z);
-    let shows_land = alpha < 1.0 || is_in_sight(muddied(water.bodies[body], shape.w), thickness);
-    let sheet = Sheet(distance, body, alpha, !front && is_submerged, shows_land, true, vec2f(0.0), thickness);
-    return Fragment(pack_sheet(sheet), point.clip.z * reached / distance);
+    var sample: WaterSample;
+    sample.distance = distance;
+    sample.body = select(FLOODWATER, shore.body, HAS_WATER && shore.body < FIRST_RIVER);
+    sample.alpha = ramp_over(EDGE_COVERS, shape.z);
+    sample.from_below = !front && is_submerged;
+    sample.shows_land = sample.alpha < 1.0 || is_in_sight(muddied(water.bodies[sample.body], shape.w), thickness);
+    sample.is_flood = true;
+    sample.thickness = thickness;
+    return Fragment(pack_water_sample(sample), point.clip.z * reached / distance);
 }
 
 @vertex

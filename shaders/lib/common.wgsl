@@ -1,4 +1,4 @@
-// Small maths, hashes and the samplers.
+// Maths helpers, hashes and the samplers.
 
 var clamped: sampler;
 var tiled: sampler;
@@ -50,6 +50,15 @@ fn whole3(v: vec3f) -> vec3u {
 fn pack_bytes(shares: vec4f) -> u32 {
     let bytes = saturate(shares) * 255.0 + 0.5;
     return whole(bytes.x) | (whole(bytes.y) << 8u) | (whole(bytes.z) << 16u) | (whole(bytes.w) << 24u);
+}
+
+// A value from 0 to 1 in `bits` bits of a word, from bit `first` up.
+fn pack_unorm(value: f32, first: u32, bits: u32) -> u32 {
+    return u32(saturate(value) * f32((1u << bits) - 1u) + 0.5) << first;
+}
+
+fn unpack_unorm(word: u32, first: u32, bits: u32) -> f32 {
+    return f32((word >> first) & ((1u << bits) - 1u)) / f32((1u << bits) - 1u);
 }
 
 // Brilinear filtering: a mip level that is whole most of the time, since blending two costs twice the fetches.

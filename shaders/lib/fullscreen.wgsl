@@ -5,12 +5,7 @@ struct Pixel {
     @location(0) @interpolate(linear) uv: vec2f,
 }
 
-// From a pass that classifies pixels by a depth, for later passes to test against.
-struct Classified {
-    @location(0) light: vec4f,
-    @builtin(frag_depth) depth: f32,
-}
-
+// A pass may classify pixels by a depth, for later passes to test against.
 const CLASS_DEPTHS = 8.0;
 
 fn depth_of_class(kind: u32) -> f32 {

@@ -30,14 +30,23 @@ fn fresnel_schlick(head_on: f32, cosine: f32) -> f32 {
     return head_on + (1.0 - head_on) * square(away * away) * away;
 }
 
+// The share of the sun that every shadow leaves to a point.
+fn sun_visibility(position: vec3f, normal: vec3f, site: Site, on_ground: bool) -> f32 {
+    return sun_past_terrain(position, normal, terrain_sun_visibility(site, position.y, on_ground));
+}
+
+// The same, given what the terrain leaves.
+fn sun_past_terrain(position: vec3f, normal: vec3f, over_horizon: f32) -> f32 {
+    if over_horizon == 0.0 {
+        return 0.0;
+    }
+    return over_horizon * storm_sun_visibility(position) * cumulus_visibility(position)
+        * shadow_map_visibility(position, normal);
+}
+
 // The sun's irradiance at a point, after every shadow.
 fn sunlight_at(position: vec3f, normal: vec3f, site: Site, on_ground: bool) -> vec3f {
-    var visible = terrain_sun_visibility(site, position.y, on_ground);
-    if visible > 0.0 {
-        visible *= storm_sun_visibility(position) * cumulus_visibility(position)
-            * shadow_map_visibility(position, normal);
-    }
-    return frame.sunlight * visible;
+    return frame.sunlight * sun_visibility(position, normal, site, on_ground);
 }
 
 // The radiance toward the eye that one light gives.
@@ -70,13 +79,13 @@ fn direct_lighting(surface: Surface, toward_eye: vec3f, light: Light) -> vec3f {
 }
 
 // The environment map has no hills in it. Where they hide the sun they hide its aureole too, which would glint.
-fn without_hidden_aureole(environment: vec3f, sun_visibility: f32) -> vec3f {
+fn without_hidden_aureole(environment: vec3f, over_horizon: f32) -> vec3f {
     const BRIGHTEST_SKYLIGHTS = 1.5;
-    return mix(min(environment, frame.skylight * BRIGHTEST_SKYLIGHTS), environment, sun_visibility);
+    return mix(min(environment, frame.skylight * BRIGHTEST_SKYLIGHTS), environment, over_horizon);
 }
 
-// `sun_visibility` is what the terrain alone leaves of the sun.
-fn image_based_lighting(surface: Surface, toward_eye: vec3f, sun_visibility: f32) -> vec3f {
+// `over_horizon` is what the terrain alone leaves of the sun.
+fn image_based_lighting(surface: Surface, toward_eye: vec3f, over_horizon: f32) -> vec3f {
     const GLOSSY_SMOOTHNESS = 0.35;
     const SPREAD_RAD_PER_ALPHA = 1.5;
     let diffuse = ambient_light(surface.normal) + surface.translucency * ambient.mean.rgb;
@@ -88,7 +97,7 @@ fn image_based_lighting(surface: Surface, toward_eye: vec3f, sun_visibility: f32
         mirrored = environment_light(
             reflect(-toward_eye, surface.normal), square(surface.roughness) * SPREAD_RAD_PER_ALPHA,
         );
-        mirrored = without_hidden_aureole(mirrored, sun_visibility);
+        mirrored = without_hidden_aureole(mirrored, over_horizon);
     }
     return mix(surface.albedo * diffuse, mirrored, fresnel) * surface.ao;
 }

@@ -16,7 +16,6 @@ override HAS_CLOUD: bool;
 
 var<uniform> motion: Motion;
 var depth: texture_depth_2d;
-var rivers: texture_2d<f32>;
 // Kilometres to the storm or to cumulus, and its opacity.
 var cloud_depth: texture_2d<f32>;
 // From a prop's surface to where it was.
@@ -47,28 +46,31 @@ fn continuity(uv: vec2f, pixels: vec2f) -> f32 {
     const SLACK_SHARE = 0.4;
     let was_at = uv + pixels / view.size;
     let last_size = vec2f(textureDimensions(last_motion));
-    let before = textureLoad(last_motion, whole2(clamp(was_at * last_size, vec2f(0.0), last_size - 1.0)), 0);
+    let before = textureLoad(last_motion, vec2i(clamp(was_at * last_size, vec2f(0.0), last_size - 1.0)), 0);
     let slack = SLACK_PIXELS + SLACK_SHARE * length(pixels);
     return ramp(2.0 * slack, slack, distance(pixels, before.xy * view.size / last_size))
         * f32(all(was_at == saturate(was_at)));
 }
 
 // From the water at a position to where it was.
-fn water_motion(sheet: Sheet, position: vec3f) -> vec3f {
+fn water_motion(sample: WaterSample, position: vec3f) -> vec3f {
     const MOVING_CASCADES = 2;
     const UNSEEN_PIXELS = 0.1;
     const ORBIT_PER_ROOT_HEIGHT = 0.8; // metres a second
+    if sample.is_river {
+        return -run_of(sample) * length(sample.velocity) * motion.seconds;
+    }
     var back = vec3f(0.0);
     if HAS_FLOW && is_on_flood_grid(flood_index(position.xz)) {
         let current = flood_linear(flow_current, flood_index(position.xz)).xy;
         back -= vec3f(current.x, 0.0, current.y) * flood.speed * motion.seconds;
     }
-    let is_too_far = sheet.distance * view.pixel_angle * UNSEEN_PIXELS
+    let is_too_far = sample.distance * view.pixel_angle * UNSEEN_PIXELS
         > abs(motion.seconds) * ORBIT_PER_ROOT_HEIGHT * sqrt(water.bodies[OCEAN].wave_height);
-    if sheet.body != OCEAN || sheet.is_flowing || is_too_far {
+    if sample.body != OCEAN || sample.is_flood || is_too_far {
         return back;
     }
-    let place = position.xz - sheet.drift;
+    let place = position.xz - sample.drift;
     let shares = cascade_shares(water.bodies[OCEAN], shallows_at(site_at(place)).x);
     let bent = untiled(place);
     for (var cascade = 0; cascade < MOVING_CASCADES; cascade++) {
@@ -93,16 +95,13 @@ fn main(pixel: Pixel) -> @location(0) vec4f {
     var history = 1.0;
     if nearest.z > 0.0 {
         was = vec4f(ahead * view.clip_from_relative[3].z / nearest.z, 1.0);
-        let sheet = sheet_at(at);
-        if sheet.distance > 0.0 {
-            was += vec4f(water_motion(sheet, view.eye + was.xyz), 0.0);
-            let lively = max(ramp_over(LIVELY_WAVES_M, water.bodies[sheet.body].wave_height), f32(sheet.is_flowing));
-            history = mix_over(WATER_HISTORY, lively);
+        let sample = water_sample_at(at);
+        if sample.distance > 0.0 {
+            was += vec4f(water_motion(sample, view.eye + was.xyz), 0.0);
+            let choppy = ramp_over(LIVELY_WAVES_M, water.bodies[sample.body].wave_height);
+            history = mix_over(WATER_HISTORY, select(choppy, 1.0, sample.is_flood || sample.is_river));
         } else if HAS_MOVING_PROPS {
-            was += vec4f(textureLoad(prop_motion, whole2(at), 0).xyz, 0.0);
-        }
-        if HAS_RIVERS && textureLoad(rivers, min(whole2(at), textureDimensions(rivers) - 1u), 0).a > 0.0 {
-            history = WATER_HISTORY.y;
+            was += vec4f(textureLoad(prop_motion, vec2i(at), 0).xyz, 0.0);
         }
     }
     if HAS_CLOUD {

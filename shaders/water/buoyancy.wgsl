@@ -1,6 +1,6 @@
-// Finds how each floating prop lies on the waves, and writes that to the prop's own texel.
+// Finds each floating prop's buoyancy pose, its lift and its slope, and writes that to the prop's own texel.
 
-#import floodwater/lib/current
+#import water/lib/current
 #import water/lib/shape
 
 const SIDE = 128u;
@@ -20,15 +20,15 @@ struct Texel {
     @location(2) @interpolate(flat) body: u32,
 }
 
-fn lie_on_ocean(floater: Floater) -> vec3f {
-    const SOUNDED_SHARE = 0.6; // of the way to the hull's edge
+fn pose_on_ocean(floater: Floater) -> vec3f {
+    const PROBED_SHARE = 0.6; // of the way to the hull's edge
     // A hull rides over waves much shorter than its beam.
     let spacing = min(length(floater.to_side), length(floater.to_end)) * 0.5;
     var lift = 0.0;
     var slope = vec2f(0.0);
     for (var i = 0u; i < 4u; i++) {
         let offset = select(floater.to_end, floater.to_side, i > 1u)
-            * select(SOUNDED_SHARE, -SOUNDED_SHARE, i % 2u == 1u);
+            * select(PROBED_SHARE, -PROBED_SHARE, i % 2u == 1u);
         let height = ocean_height(floater.place + offset, spacing);
         lift += height * 0.25;
         slope += height * offset * 0.5 / dot(offset, offset);
@@ -37,7 +37,7 @@ fn lie_on_ocean(floater: Floater) -> vec3f {
 }
 
 // A lake's mesh stays level, so its boats only rock.
-fn lie_on_lake(floater: Floater) -> vec3f {
+fn pose_on_lake(floater: Floater) -> vec3f {
     const PITCH_HZ = 0.31;
     const ROLL_HZ = 0.23;
     const PHASE_RAD_PER_M = 0.2;
@@ -52,11 +52,11 @@ fn lie_on_lake(floater: Floater) -> vec3f {
 }
 
 // It lies on the flow's slope, and is tossed by its boils.
-fn lie_on_flow(floater: Floater) -> vec3f {
+fn pose_on_flow(floater: Floater) -> vec3f {
     const TOSSING = 0.3;
     let index = flood_index(floater.place);
     let current = flood_linear(flow_current, index);
-    let boil = boils(floater.place, current.xy, length(floater.to_side));
+    let boil = boils(advection_at(floater.place, current.xy * flood.speed, length(floater.to_side)));
     let height = boil_height(current.xy, current.z, current.w);
     let slope = flood_linear(flood_shape, index).xy + boil.xy * height * TOSSING;
     return vec3f(boil.z * height, slope / max(length(slope) * 2.0, 1.0));
@@ -73,10 +73,10 @@ fn vertex(instance: Floater, @builtin(instance_index) number: u32, @builtin(vert
 fn main(texel: Texel) -> @location(0) vec4f {
     let floater = Floater(texel.place, texel.hull.xy, texel.hull.zw, texel.body);
     if floater.body == OCEAN {
-        return vec4f(lie_on_ocean(floater), 0.0);
+        return vec4f(pose_on_ocean(floater), 0.0);
     }
     if HAS_FLOW {
-        return vec4f(lie_on_lake(floater) + lie_on_flow(floater), 0.0);
+        return vec4f(pose_on_lake(floater) + pose_on_flow(floater), 0.0);
     }
-    return vec4f(lie_on_lake(floater), 0.0);
+    return vec4f(pose_on_lake(floater), 0.0);
 }

@@ -2,7 +2,7 @@
 
 #import water/lib/hulls
 #import water/lib/shape
-#import water/lib/sheets
+#import water/lib/mesh
 #import water/lib/wake
 
 // Squares along a tile's side.
@@ -67,18 +67,25 @@ fn lake_point(vertex: LakeVertex, body: u32) -> Point {
     );
 }
 
-fn sheet_of(point: Point, number: u32, front: bool) -> vec4u {
+fn sample_of(point: Point, number: u32, front: bool) -> vec4u {
     let distance = length(point.relative);
     let thickness = thickness_to(bitcast<f32>(land_texel(point.clip.xy).x), distance);
     let body = water.bodies[number];
     // A crest that folds over shows its back, which only counts when the camera could be under it.
     let from_below = !front && view.eye.y < eye_surface(body) + DOME_RADIUS;
     let refracted = water.refraction == 1u && water.mirrored_from_below == 0u
-        && any(water.mirrored_levels == vec2f(body.level)) && (!HAS_FLOW || number == OCEAN);
+        && body.mirror != NO_MIRROR && (!HAS_FLOW || number == OCEAN);
     let shows_land = select(is_in_sight(body, thickness), thickness < THIN_WATER, refracted && body.toon == 0u)
         || point.carried.z < 1.0 && water.refraction == 0u;
-    let sheet = Sheet(distance, number, point.carried.z, from_below, shows_land, false, point.carried.xy, thickness);
-    return pack_sheet(sheet);
+    var sample: WaterSample;
+    sample.distance = distance;
+    sample.body = number;
+    sample.alpha = point.carried.z;
+    sample.from_below = from_below;
+    sample.shows_land = shows_land;
+    sample.drift = point.carried.xy;
+    sample.thickness = thickness;
+    return pack_water_sample(sample);
 }
 
 // On the flow's grid the ocean's mesh keeps to where the sea was at first, and has not drawn back from.
@@ -106,7 +113,7 @@ fn ocean(point: Point, @builtin(front_facing) front: bool) -> @location(0) vec4u
         || (HAS_SILLS && is_behind_a_sill(site_at(place), OCEAN)) {
         discard;
     }
-    return sheet_of(point, OCEAN, front);
+    return sample_of(point, OCEAN, front);
 }
 
 @vertex
@@ -130,7 +137,7 @@ fn lake(point: Point, @builtin(front_facing) front: bool) -> @location(0) vec4u 
         let depth = coarse_map(shores, site, ground.shores_stride).x - body.drawdown;
         drawn.carried.z = saturate(depth / body.fade_depth);
     }
-    return sheet_of(drawn, point.body, front);
+    return sample_of(drawn, point.body, front);
 }
 
 @vertex

@@ -51,17 +51,17 @@ fn meniscus_vertex(@builtin(vertex_index) corner: u32) -> Lens {
 fn meniscus(pixel: Lens) -> @location(0) vec4f {
     const SHADE = 0.55;
     const RADII = 1.12;
-    let distance = sheet_at(pixel.position.xy).distance;
+    let distance = water_sample_at(pixel.position.xy).distance;
     return vec4f(0.0, 0.0, 0.0, SHADE * ramp(RADII * DOME_RADIUS, DOME_RADIUS, distance) * f32(distance > 0.0));
 }
 
 // A ray that meets no surface is in one medium all along, so its far end can tell which.
-fn is_submerged(clearance: f32, sheet: Sheet, ray: vec3f, distance: f32) -> bool {
+fn is_submerged(clearance: f32, sample: WaterSample, ray: vec3f, distance: f32) -> bool {
     if abs(clearance) > DOME_RADIUS * CLEAR_DOME_RADII {
         return clearance < 0.0;
     }
-    if sheet.distance > 0.0 {
-        return sheet.from_below;
+    if sample.distance > 0.0 {
+        return sample.from_below;
     }
     let body = water.bodies[water.nearby_body];
     let end = view.eye + ray * distance;
@@ -110,10 +110,10 @@ fn main(pixel: Lens) -> @location(0) vec4f {
     const DEEP_CONTRAST = 4.0;
     const GLOW_TINT = vec3f(1.6, 2.1, 1.3);
     let ray = ray_at(pixel.uv);
-    let sheet = sheet_at(pixel.position.xy);
-    let seen = textureLoad(lit, min(whole2(pixel.position.xy), textureDimensions(lit) - 1u), 0);
+    let sample = water_sample_at(pixel.position.xy);
+    let seen = textureLoad(lit, min(vec2u(pixel.position.xy), textureDimensions(lit) - 1u), 0);
     let distance = select(seen.a * M_PER_KM, OPEN_WATER_M, seen.a == 0.0);
-    if !is_submerged(pixel.clearance, sheet, ray, distance) {
+    if !is_submerged(pixel.clearance, sample, ray, distance) {
         discard;
     }
     let body = water.bodies[water.nearby_body];

@@ -13,6 +13,7 @@ mod gdal;
 mod gis;
 #[cfg(unix)]
 mod inputs;
+mod modules;
 #[cfg(target_os = "linux")]
 mod newcomer;
 mod samples;

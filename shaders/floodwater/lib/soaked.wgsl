@@ -5,6 +5,8 @@
 #import lib/noise
 #import water/lib/shore
 
+const RAGGED_TILE_M = 31.0;
+
 var flow_level: texture_2d<f32>;
 // The greatest depth and speed so far, the water's arrival, and mud.
 var flow_history: texture_2d<f32>;
@@ -38,27 +40,23 @@ fn present_shore(still: Shore, position: vec3f) -> Shore {
     return shore;
 }
 
-// Dark and glossy up to the highest that the water has stood, and silted where it ran fast.
-fn soaked(dry: Surface, shore: Shore, footprint: f32) -> Surface {
+// How wet a point is, up to the highest that the water has stood; and how silted, where that ran fast.
+fn flood_mark(dry: Surface, footprint: f32) -> vec2f {
     const DAMP_DEPTHS_M = vec2f(0.0002, 0.004);
     const DAMP_SHARE = 0.5;
-    const RAGGED_TILE_M = 31.0;
     const RAGGED_CELLS = 0.6;
     const SPLASH_M = 0.25;
     const SPLASH_PER_M_PER_S = 0.05;
     const EDGE_SHARES = vec2f(0.1, 0.35);
     const INNER_SHARES = vec2f(0.85, 1.0);
-    const DARKENING = 0.45;
     const SILTING_M_PER_S = vec2f(0.4, 3.0);
-    const SILT_ALBEDO = vec3f(0.075, 0.052, 0.03);
-    const WET_ROUGHNESS = 0.42;
     let index = flood_index(dry.position.xz);
     if !HAS_FLOW || !is_on_flood_grid(index) {
-        return dry;
+        return vec2f(0.0);
     }
     let history = flood_linear(flow_history, index);
     if history.x == 0.0 {
-        return dry;
+        return vec2f(0.0);
     }
     // The share of the cells around that have been flooded, and the highest that their water stood.
     var flooded = vec2f(0.0);
@@ -81,11 +79,22 @@ fn soaked(dry: Surface, shore: Shore, footprint: f32) -> Surface {
     );
     let was_only_wet = is_ground && flooded.x == 0.0 && history.x < FILM_DEPTH_M;
     let damp = DAMP_SHARE * ramp_over(DAMP_DEPTHS_M, history.x) * f32(was_only_wet);
-    let wet = max(mark, damp) * f32(shore.level_below > 0.0);
     let silt = mark * ramp_over(SILTING_M_PER_S, history.y) * saturate(0.75 + ragged) * select(0.5, 1.0, is_ground);
+    return vec2f(max(mark, damp), silt);
+}
 
+// Darkens, glosses and silts a surface by its `flood_mark`.
+fn soaked(dry: Surface, shore: Shore, mark: vec2f, footprint: f32) -> Surface {
+    const DARKENING = 0.45;
+    const SILT_ALBEDO = vec3f(0.075, 0.052, 0.03);
+    const WET_ROUGHNESS = 0.42;
+    if !HAS_FLOW || all(mark == vec2f(0.0)) {
+        return dry;
+    }
+    let noise = pattern_at(SMOOTH_NOISE, dry.position.xz, RAGGED_TILE_M, footprint) - 0.5;
+    let wet = mark.x * f32(shore.level_below > 0.0);
     var surface = dry;
-    surface.albedo = mix(dry.albedo * (1.0 - DARKENING * wet), SILT_ALBEDO * (1.0 + noise.b), silt);
+    surface.albedo = mix(dry.albedo * (1.0 - DARKENING * wet), SILT_ALBEDO * (1.0 + noise.b), mark.y);
     surface.roughness = mix(dry.roughness, min(dry.roughness, WET_ROUGHNESS + 0.4 * noise.g), wet);
     return surface;
 }

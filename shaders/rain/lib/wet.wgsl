@@ -8,6 +8,7 @@
 // The share of its colour that a soaked surface keeps, from the smoothest to the most porous.
 const SOAKED_ALBEDO = vec2f(0.85, 0.35);
 const WET_WALL_ALBEDO = 0.7;
+const FLAT_GROUND_AO = 0.9;
 const PUDDLE_TILE_M = 21.0;
 const PUDDLE_ROUGHNESS = 0.03;
 // Metres from the eye within which wet ground mirrors more than the sky.
@@ -50,12 +51,20 @@ fn with_ssr(wet: Surface, toward_eye: vec3f, level: f32, jitter: f32) -> Surface
     return surface;
 }
 
+// How a point of surface lies, as far as rain is concerned.
+struct Catchment {
+    toward_eye: vec3f,
+    distance: f32,
+    footprint: f32,
+    // From `levelness`.
+    level: f32,
+    // About 0, and 0 where it is not level.
+    noise: vec4f,
+}
+
 // `pixel_size` is the metres that a pixel spans there.
-fn wetted(dry: Surface, pixel_size: f32) -> Surface {
+fn catchment_of(dry: Surface, pixel_size: f32) -> Catchment {
     const LEAST_SINE = 0.03;
-    if !HAS_RAIN || frame.rain.soaking_rate == 0.0 {
-        return dry;
-    }
     let distance = pixel_size / view.pixel_angle;
     let toward_eye = (view.eye - dry.position) / distance;
     let footprint = pixel_size * inverseSqrt(max(abs(toward_eye.y), LEAST_SINE));
@@ -64,15 +73,37 @@ fn wetted(dry: Surface, pixel_size: f32) -> Surface {
     if level > 0.0 {
         noise = pattern_at(SMOOTH_NOISE, dry.position.xz, PUDDLE_TILE_M, footprint) - 0.5;
     }
+    return Catchment(toward_eye, distance, footprint, level, noise);
+}
 
-    const FLAT_GROUND_AO = 0.9;
+// The share of the rain that reaches a point of the G-buffer.
+fn rain_reaching(dry: Surface, pixel_size: f32) -> f32 {
     const FRAYING_M = 0.9;
+    if !HAS_RAIN || frame.rain.soaking_rate == 0.0 {
+        return 0.0;
+    }
+    let at = catchment_of(dry, pixel_size);
+    var normal = dry.normal;
+    var hollow = FLAT_GROUND_AO - dry.ao;
+    if HAS_GROUND && dry.kind == GROUND {
+        normal = relief_at(site_at(dry.position.xz), at.footprint).normal;
+        hollow = 0.0;
+    }
+    // Spray and runoff fray the edge of a dry patch, and creep along its joints.
+    let frayed = vec3f(at.noise.b, 0.0, at.noise.g) * FRAYING_M + frame.rain.fall * vec3f(-1.0, 0.0, -1.0) * hollow;
+    return rain_visibility(dry.position + frayed, mix(normal, UP, at.level));
+}
+
+// `reaching` is from `rain_reaching`.
+fn wetted(dry: Surface, reaching: f32, pixel_size: f32) -> Surface {
     const SOAKING_PER_MM_AN_HOUR = 0.7;
     const UNDERSIDE_COSINES = vec2f(-0.6, 0.1);
-    // Spray and runoff fray the edge of a dry patch, and creep along its joints.
+    if !HAS_RAIN || reaching == 0.0 {
+        return dry;
+    }
+    let at = catchment_of(dry, pixel_size);
+    let level = at.level;
     let hollow = FLAT_GROUND_AO - dry.ao;
-    let frayed = vec3f(noise.b, 0.0, noise.g) * FRAYING_M + frame.rain.fall * vec3f(-1.0, 0.0, -1.0) * hollow;
-    let reaching = rain_visibility(dry.position + frayed, mix(dry.normal, UP, level));
     let wetness = reaching * (1.0 - exp(-frame.rain.soaking_rate * SOAKING_PER_MM_AN_HOUR))
         * ramp_over(UNDERSIDE_COSINES, dry.normal.y);
 
@@ -110,11 +141,11 @@ fn wetted(dry: Surface, pixel_size: f32) -> Surface {
     const PUDDLE_FOOTPRINTS_M = vec2f(2.0, 0.5);
     // The water stands higher in broad dips and in heavier rain; joints fill first.
     let flood = frame.rain.soaking_rate / (frame.rain.soaking_rate + HALF_FLOODED_MM_AN_HOUR);
-    let dip = noise.r * 0.9 + noise.a * 0.5 + noise.b * 0.2;
+    let dip = at.noise.r * 0.9 + at.noise.a * 0.5 + at.noise.b * 0.2;
     let depth = dip + hollow * select(SOIL_JOINTS, PAVING_JOINTS, is_prop) + flood * FLOOD_DEPTH
         - select(SOIL_DRAINAGE, PAVING_DRAINAGE, is_prop) - (2.0 - level - wetness) * 0.5;
-    let edge = SHARPEST_EDGE + footprint * EDGE_PER_M;
-    let puddle = ramp(-edge, edge, depth) * ramp_over(PUDDLE_FOOTPRINTS_M, footprint);
+    let edge = SHARPEST_EDGE + at.footprint * EDGE_PER_M;
+    let puddle = ramp(-edge, edge, depth) * ramp_over(PUDDLE_FOOTPRINTS_M, at.footprint);
 
     const RING_GAIN = vec2f(0.3, 1.2); // on a film, and on a puddle
     const FILM_FLATTENING = 0.45;
@@ -123,20 +154,20 @@ fn wetted(dry: Surface, pixel_size: f32) -> Surface {
     const SSR_FADE_STARTS = 0.6;
     var rings = vec3f(0.0);
     if frame.rain.ripple_rate > 0.0 {
-        rings = open_ripples(dry.position.xz, footprint) * wetness * level * mix_over(RING_GAIN, puddle);
+        rings = open_ripples(dry.position.xz, at.footprint) * wetness * level * mix_over(RING_GAIN, puddle);
     }
     let flattened = mix(wetness * level * FILM_FLATTENING, 1.0, puddle);
     surface.normal = normalize(mix(dry.normal, UP, flattened) - vec3f(rings.x, 0.0, rings.y));
     surface.roughness = mix(surface.roughness, sqrt(square(PUDDLE_ROUGHNESS) + sqrt(rings.z) * RING_ROUGHNESS), puddle);
     surface.albedo *= 1.0 - puddle * PUDDLE_DARKENING;
     surface.ao = mix(surface.ao, 1.0, puddle);
-    if view.kind != MAIN_VIEW || distance > SSR_REACH_M || TOON_WORLD {
+    if view.kind != MAIN_VIEW || at.distance > SSR_REACH_M || TOON_WORLD {
         return surface;
     }
     return with_ssr(
         surface,
-        toward_eye,
-        level * wetness * ramp(SSR_REACH_M, SSR_REACH_M * SSR_FADE_STARTS, distance),
+        at.toward_eye,
+        level * wetness * ramp(SSR_REACH_M, SSR_REACH_M * SSR_FADE_STARTS, at.distance),
         fract(dry.ao * 37.0),
     );
 }

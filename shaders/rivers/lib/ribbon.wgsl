@@ -1,6 +1,7 @@
 // A river's sections, and what is known of the water at one point of its ribbon.
 
-#import water/lib/optics
+#import water/lib/gbuffer
+#import water/lib/shore
 
 // A level line across a river.
 struct Section {
@@ -21,33 +22,22 @@ struct Section {
     metres: f32,
     from_foot: f32,
     depth: f32,
-    // The whole river's.
-    width: f32,
+    // 1 where it lies on a lake, the sea or a wider river, and 0 on its own bed.
+    offshore: f32,
 }
 
 var<storage, read> sections: array<Section>;
 
-// Strips side by side in a ribbon.
-const LANES = 4u;
-
-struct Reach {
-    body: Body,
+struct RibbonPoint {
     // With the point itself as its centre.
     section: Section,
     // -1 at the left bank and 1 at the right.
     across: f32,
-    ray: vec3f,
-    distance: f32,
-    normal: vec3f,
-    downstream: vec3f,
-    rightward: vec3f,
+    // The river's, as the scene gives them.
+    width: f32,
+    foam: f32,
     // Metres that the pixel spans across the river and along it.
     pixel: vec2f,
-    // From here to the land behind.
-    thickness: f32,
-    // Whether a lake or the sea lies under it.
-    is_over_still: bool,
-    sunlight: vec3f,
 }
 
 fn downstream_of(section: Section) -> vec3f {
@@ -56,32 +46,28 @@ fn downstream_of(section: Section) -> vec3f {
     return vec3f(level.x, -section.descent, level.y);
 }
 
-// How much it is a falling sheet.
-fn falling(section: Section) -> f32 {
-    const FALLING_SINES = vec2f(0.45, 0.8);
-    return ramp_over(FALLING_SINES, section.descent);
-}
-
-// A sheet bellies out between its banks.
-fn point_across(section: Section, across: f32) -> vec3f {
+// A waterfall bellies out between its banks.
+fn point_across(section: Section, width: f32, across: f32) -> vec3f {
     const BELLY_HALF_WIDTHS = 0.22;
     let belly = vec2f(section.to_bank.y, -section.to_bank.x) * BELLY_HALF_WIDTHS
-        * ramp(0.0, section.width, section.fallen) * (1.0 - across * across);
+        * ramp(0.0, width, section.fallen) * (1.0 - across * across);
     let offset = section.to_bank * across + belly;
     return section.centre + vec3f(offset.x, 0.0, offset.y);
 }
 
-// Distant ground is drawn too coarsely to have a channel, so distant water is drawn a little nearer
-// than it is. Even close by it has to win over the lake that it joins.
-fn clip_over_ground(position: vec3f) -> vec4f {
+// Distant ground is drawn too coarsely to have a channel, so distant water is drawn a little nearer than it is. It
+// also hides the lake that runs up its channel. `offshore`, it is drawn farther, behind the water that it has joined.
+fn depth_scale(position: vec3f, offshore: f32) -> f32 {
     const LIFT_PER_M = 0.004;
     const LIFTED_CELLS = vec2f(15.0, 90.0);
-    const CLOSE_BY = 0.998;
+    const DEPTH_BIAS = 0.002;
     const MOST_NEARER = 0.04;
     let away = distance(position, view.eye);
     let lift = min(away * LIFT_PER_M, ground.cell_size.x) * ramp_over(LIFTED_CELLS, away / ground.cell_size.x);
-    let nearer = select(
-        CLOSE_BY - min(lift / max(view.eye.y - position.y, 1e-3), MOST_NEARER), 1.0, view.kind == REFLECTION_VIEW,
-    );
-    return view.clip_from_relative * vec4f((position - view.eye) * nearer, 1.0);
+    let nearer = DEPTH_BIAS + min(lift / max(view.eye.y - position.y, 1e-3), MOST_NEARER);
+    return select(1.0 + mix(-nearer, DEPTH_BIAS, offshore), 1.0, view.kind == REFLECTION_VIEW);
+}
+
+fn clip_over_ground(position: vec3f, offshore: f32) -> vec4f {
+    return view.clip_from_relative * vec4f((position - view.eye) * depth_scale(position, offshore), 1.0);
 }

@@ -7,7 +7,7 @@
 fn splash_size(width: f32) -> f32 {
     const SIZE_AT_A_METRE_WIDE = 0.34;
     const GROWTH_EXPONENT = 0.7;
-    return SIZE_AT_A_METRE_WIDE * pow(width, GROWTH_EXPONENT);
+    return SIZE_AT_A_METRE_WIDE * pow(max(width, 0.0), GROWTH_EXPONENT);
 }
 
 // Above 0 in the foam. `out` runs from 0 at the bank to 1 at the strip's other edge. Two layers of

@@ -1,9 +1,7 @@
 // Reflection and refraction from the picture itself, for water that lies on no mirror's plane.
 
+#import water/lib/land
 #import water/lib/shading_point
-
-// The lit land. What lies deep under water has its distance, but is black.
-var land: texture_2d<f32>;
 
 fn uv_of_relative(relative: vec3f) -> vec2f {
     let clip = view.clip_from_relative * vec4f(relative, 1.0);
@@ -12,7 +10,7 @@ fn uv_of_relative(relative: vec3f) -> vec2f {
 
 fn land_toward(relative: vec3f) -> vec4f {
     let size = textureDimensions(land);
-    return textureLoad(land, min(whole2(saturate(uv_of_relative(relative)) * vec2f(size)), size - 1u), 0);
+    return textureLoad(land, min(vec2u(saturate(uv_of_relative(relative)) * vec2f(size)), size - 1u), 0);
 }
 
 // The land that a reflected ray passes behind, and how far that can be trusted (after McGuire and Mara 2014).
@@ -24,8 +22,8 @@ fn screen_space_reflection(point: ShadingPoint, bounce: vec3f, spread: f32) -> v
     const SCREEN_FADE = vec2f(0.56, 0.46);
     const ROUGH_SLOPES = vec2f(0.45, 0.15);
     let smoothness = ramp_over(ROUGH_SLOPES, spread);
-    let here = point.ray * point.sheet.distance;
-    var span = vec2f(0.0, point.sheet.distance * FIRST_STEP);
+    let here = point.ray * point.sample.distance;
+    var span = vec2f(0.0, point.sample.distance * FIRST_STEP);
     var seen = vec4f(0.0);
     var halvings = 0;
     for (var step = 0; step < STEPS + halvings && halvings <= HALVINGS && smoothness > 0.0; step++) {
@@ -48,6 +46,6 @@ fn screen_space_reflection(point: ShadingPoint, bounce: vec3f, spread: f32) -> v
 
 // The bed, shifted along x and z, unless something in front of the water is there.
 fn screen_space_refraction(point: ShadingPoint, shift: vec2f, unshifted: vec3f) -> vec3f {
-    let seen = land_toward(point.ray * point.sheet.distance - vec3f(shift.x, 0.0, shift.y));
-    return select(unshifted, seen.rgb, seen.a * M_PER_KM > point.sheet.distance && seen.g > 0.0);
+    let seen = land_toward(point.ray * point.sample.distance - vec3f(shift.x, 0.0, shift.y));
+    return select(unshifted, seen.rgb, seen.a * M_PER_KM > point.sample.distance && seen.g > 0.0);
 }

@@ -20,7 +20,13 @@ struct Body {
     fade_depth: f32,
     // Its wave height in the strongest wind of a track, for patterns that must not swim as the wind rises.
     pattern_height: f32,
+    // The number of the mirror at its level, from 1; or NO_MIRROR.
+    mirror: u32,
+    // Of a river; 0 for other water.
+    width: f32,
 }
+
+const NO_MIRROR = 0u;
 
 struct Water {
     // The camera as it was when the mirrors' views were drawn, which may be a frame ago.
@@ -31,9 +37,7 @@ struct Water {
     wake_clip_from_relative: mat4x4f,
     wake_eye: vec3f,
     wakes: u32,
-    // The two levels that have a mirror and a refraction view.
-    mirrored_levels: vec2f,
-    // Whether those look up at the surface.
+    // Whether the mirrors' views look up at the surface.
     mirrored_from_below: u32,
     reflection: u32,
     refraction: u32,

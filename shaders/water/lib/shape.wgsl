@@ -124,7 +124,7 @@ fn waves_at(place: vec2f, shares: vec4f, footprint_minor: f32, footprint_major: 
     const FIRST_COPY_GAIN = 0.55;
     const VARIANCE_IN_COPY = 0.9;
     let side = f32(textureDimensions(wave_slopes).x);
-    let footprint = footprint_minor * pow(footprint_major / footprint_minor, ANISOTROPY_EXPONENT);
+    let footprint = footprint_minor * pow(max(footprint_major / footprint_minor, 1.0), ANISOTROPY_EXPONENT);
     let bent = untiled(place);
     var sum = Ripple(vec2f(0.0), vec2f(0.0), water.sea.unresolved_variance * square(shares.w), vec3f(0.0), footprint);
     for (var cascade = 0; cascade < 4; cascade++) {

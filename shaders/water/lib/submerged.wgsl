@@ -51,15 +51,24 @@ fn caustics(position: vec3f, shore: Shore, footprint: f32) -> vec3f {
     return mix(vec3f(1.0), gathered * (1.0 + (first.b - second) * DISPERSION), strength);
 }
 
+// The sides of the sea's surface.
+const UNKNOWN_SIDE = 0u;
+const IN_AIR = 1u;
+const IN_WATER = 2u;
+
 // In a seaway the level does not say what is under water, but a surface between it and the eye does.
-fn under_waves(still: Shore, is_behind_surface: bool) -> Shore {
+fn side_of_waves(is_behind_surface: bool) -> u32 {
     const AWASH_M = 1.0;
-    const SKIN_M = 0.02;
     let clearance = view.eye.y - eye_surface(water.bodies[OCEAN]);
+    let side = select(IN_AIR, IN_WATER, is_behind_surface == (clearance > 0.0));
+    return select(UNKNOWN_SIDE, side, abs(clearance) > AWASH_M);
+}
+
+fn under_waves(still: Shore, side: u32) -> Shore {
+    const SKIN_M = 0.02;
     var shore = still;
-    if shore.body == OCEAN && abs(clearance) > AWASH_M && abs(shore.level_below) < water.bodies[OCEAN].wave_height {
-        let is_under = is_behind_surface == (clearance > 0.0);
-        shore.level_below = select(max(shore.level_below, SKIN_M), min(shore.level_below, -SKIN_M), is_under);
+    if shore.body == OCEAN && side != UNKNOWN_SIDE && abs(shore.level_below) < water.bodies[OCEAN].wave_height {
+        shore.level_below = select(max(shore.level_below, SKIN_M), min(shore.level_below, -SKIN_M), side == IN_WATER);
     }
     return shore;
 }

@@ -1,4 +1,5 @@
-// Cartoon water: one flat colour under a web of white lines, with crisp bands along its shores.
+// Cartoon water: one flat colour under a web of white lines, with crisp bands along its shores, and
+// two tones where it runs.
 
 #import toon/lib/paint
 #import water/lib/optics
@@ -56,7 +57,7 @@ fn far_crests(point: ShadingPoint, tile: f32) -> f32 {
     const CREST_CHANCE = 0.9;
     let ring = log2(point.footprint_major / (tile * FIRST_RING_TILES));
     let cell = tile * CELL_TILES * exp2(floor(ring));
-    let random = hash3(vec3u(bitcast<vec2u>(vec2i(floor(point.place / cell))), whole(max(ring, 0.0))));
+    let random = hash3(vec3u(bitcast<vec2u>(vec2i(floor(point.place / cell))), u32(max(ring, 0.0))));
     let offset = (fract(point.place / cell) - 0.3 - 0.4 * random.xy) * cell;
     let toward = normalize(point.ray.xz + 1e-6);
     let reach = min(cell * REACH_CELLS, point.footprint_minor * REACH_RAD / view.pixel_angle)
@@ -105,11 +106,48 @@ fn toon_wake(point: ShadingPoint, drops: f32, pixel: f32) -> vec2f {
     return vec2f(trail, max(max(foam, crests), ramp_over(RAIN_RING_SLOPES, length(point.rain.xy))));
 }
 
-fn toon_water(point: ShadingPoint) -> vec3f {
+// A colour, the share of the pixel under white, and the share that either covers.
+struct Paint {
+    color: vec3f,
+    white: f32,
+    cover: f32,
+}
+
+// Running water has two tones, and white. A river's ribbon lays them out, and a flood's current carries them.
+fn toon_current(point: ShadingPoint) -> Paint {
+    const PALENESS = 0.42;
+    const FALL_TINT = vec3f(0.1, 0.15, 0.3);
+    const SHADE_TINT = vec3f(0.6, 0.72, 0.88);
+    const FALL_SHADE_PALENESS = 0.35;
+    const RUNNING_M_PER_S = 0.4;
+    const EDGE_PER_M = 0.12;
+    const WHITE_COVER = 0.6;
+    var paint = Paint(vec3f(0.0), point.river.white, point.river.share);
+    var shade = point.river.tone;
+    if HAS_FLOW && paint.cover == 0.0 && any(point.stream.velocity != vec2f(0.0)) {
+        let advection = advection_in(point);
+        var stream = point.stream;
+        stream.foam *= point.body.foam;
+        let boil = boils(advection).z;
+        let change = advection.footprint * EDGE_PER_M;
+        shade = aa_step(boil, change);
+        let foam = carried_foam(advection, stream, Riffles(vec2f(0.0), vec2f(0.0), 0.0, boil)).x;
+        paint.white = aa_step(foam - WHITE_COVER, change * 4.0);
+        paint.cover = aa_step(length(stream.velocity) - RUNNING_M_PER_S * (1.0 + boil), change);
+    }
+    let deep = point.body.scatter;
+    let pale = mix(toon_shallows(deep), deep * 2.0, point.stream.mud);
+    let steep = falling(point.sample.descent);
+    let lit = mix(mix(deep, pale, PALENESS), pale + FALL_TINT, steep * 0.8);
+    paint.color = mix(lit, mix(lit * SHADE_TINT, mix(deep, pale, FALL_SHADE_PALENESS), steep), shade);
+    return paint;
+}
+
+fn toon_still_water(point: ShadingPoint) -> vec3f {
     const DRIFT_TILES_PER_S = vec2f(0.004, 0.003);
     const DROP_TILES = 4.0;
     let body = point.body;
-    let is_sea = point.sheet.body == OCEAN;
+    let is_sea = point.sample.body == OCEAN;
     let tile = select(POND_WEB_TILE, SEA_WEB_TILE, is_sea);
     let calm = select(0.5, 1.0, is_sea);
     let pixel = sqrt(point.footprint_minor * point.footprint_major);
@@ -138,7 +176,7 @@ fn toon_water(point: ShadingPoint) -> vec3f {
     let swell = toon_swell(body, point.place);
     color *= 1.0
         + CREST_PALENESS * swell.x / (body.swell_strength + 0.3)
-            * ramp_over(CREST_REACH_SWELLS, point.sheet.distance / body.swell_scale);
+            * ramp_over(CREST_REACH_SWELLS, point.sample.distance / body.swell_scale);
 
     const PATCH_TILES = 9.0;
     const PATCH_NOISE = vec2f(0.45, 0.8);
@@ -164,9 +202,21 @@ fn toon_water(point: ShadingPoint) -> vec3f {
         white = max(white, shore_bands(point, size * sqrt(body.foam), drops, pixel));
         white = max(
             white,
-            aa_step(OUTLINE_DEPTH * size - point.sheet.thickness * abs(point.ray.y), point.footprint_minor)
-                * step(point.sheet.thickness, OUTLINE_REACH * size),
+            aa_step(OUTLINE_DEPTH * size - point.sample.thickness * abs(point.ray.y), point.footprint_minor)
+                * step(point.sample.thickness, OUTLINE_REACH * size),
         );
     }
-    return whitened(color, white) * flat_light(point.sunlight);
+    return whitened(color, white);
+}
+
+fn toon_water(point: ShadingPoint) -> vec3f {
+    var current = Paint();
+    if HAS_FLOW || HAS_RIVERS && point.river.share > 0.0 {
+        current = toon_current(point);
+    }
+    var color = whitened(current.color, current.white);
+    if current.cover < 1.0 {
+        color = mix(toon_still_water(point), color, current.cover);
+    }
+    return color * flat_light(point.sunlight);
 }

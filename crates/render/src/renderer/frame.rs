@@ -33,7 +33,7 @@ use crate::passes::post::taa::{Motion, MotionState, Movers, Temporal};
 use crate::passes::post::tone_map;
 use crate::passes::post::tone_map::HdrFrame;
 use crate::passes::water::floodwater::{self, Floodwater, Soundings};
-use crate::passes::water::rivers::{self, Rivers};
+use crate::passes::water::spray;
 use crate::passes::water::surface::{self, Floater, Hulls, MirrorImages, Water};
 use crate::shot::Shot;
 use crate::world::Moment;
@@ -49,7 +49,6 @@ pub(super) struct State {
     pub terrain: terrain::State,
     pub floodwater: floodwater::State,
     pub water: surface::State,
-    rivers: rivers::State,
     dams: dams::State,
     props: props::State,
     hulls: surface::HullState,
@@ -69,9 +68,7 @@ pub(super) struct State {
 struct Scenery<'a> {
     stage: &'a Stage<'a>,
     solids: [&'a dyn Solid; 5],
-    floodwater: &'a Floodwater,
-    water: &'a Water,
-    rivers: &'a Rivers,
+    water: &'a Water<'a>,
     props: &'a Props,
     mist: &'a Mist,
     cumulus: Option<&'a Cumulus>,
@@ -110,7 +107,6 @@ pub(super) fn declare(
     let terrain = &Terrain::prepare(graph, stage, land, &mut state.terrain, noise, reach);
     let floodwater = &Floodwater::drape(graph, stage, &mut state.floodwater, terrain, soundings);
     let water = &Water::prepare(graph, stage, &mut state.water, terrain, floodwater);
-    let rivers = &Rivers::prepare(graph, stage, &mut state.rivers, water);
     let block = &Block { terrain, water };
     let dams = &Dams::build(graph, dams::Inputs::of(moment, shot), &mut state.dams, terrain);
     let props = &Props::place(graph, stage, moment.into(), &mut state.props, water);
@@ -129,8 +125,7 @@ pub(super) fn declare(
     let lighting = &Lighting { sky, storm, environment, lamps, terrain, shadows, wetness };
 
     let solids: [&dyn Solid; 5] = [terrain, block, dams, props, scatter];
-    let scenery =
-        Scenery { stage, solids, floodwater, water, rivers, props, mist, cumulus, hulls, lighting };
+    let scenery = Scenery { stage, solids, water, props, mist, cumulus, hulls, lighting };
     let mirrors =
         water.mirror_images(graph, stage, &mut state.water, |graph, from_below, name, view| {
             scenery.mirror_view(graph, view, name, from_below)
@@ -154,8 +149,9 @@ pub(super) fn float(
     let floodwater =
         Floodwater::drape(graph, stage, &mut state.floodwater, terrain, aimed.soundings.take());
     let water = Water::prepare(graph, stage, &mut state.water, terrain, &floodwater);
+    let pose = water.float(graph, stage, &[floater]);
     aimed.soundings = floodwater.soundings;
-    water.float(graph, stage, &[floater])
+    pose
 }
 
 impl Scenery<'_> {
@@ -167,21 +163,20 @@ impl Scenery<'_> {
         motion: Option<&mut MotionState>,
     ) -> Seen {
         graph.section("camera");
-        let Self { stage, solids, floodwater, water, rivers, props, lighting, .. } = *self;
+        let Self { stage, solids, water, props, lighting, .. } = *self;
         let view = &stage.main;
 
         let mut gbuffer = GBuffer::draw(graph, stage, view, &solids);
         let reflections = ssr::trace(graph, stage, &gbuffer, lighting);
-        let water_gbuffer = water.draw_gbuffer(graph, stage, floodwater, self.hulls, &mut gbuffer);
+        let water_gbuffer = water.draw_gbuffer(graph, stage, view, self.hulls, &mut gbuffer);
         let screen_space = ScreenSpace {
             water_gbuffer: water_gbuffer.as_ref(),
             reflections: reflections.as_ref(),
         };
         let land = deferred::shade(graph, stage, view, &gbuffer, lighting, water, screen_space);
-        let still = water_gbuffer
-            .as_ref()
-            .map(|it| water.shade(graph, stage, lighting, it, land.as_ref(), mirrors));
-        let (lit, ribbons) = rivers.draw(graph, stage, view, lighting, &mut gbuffer, [land, still]);
+        let lit = (water_gbuffer.as_ref())
+            .map(|it| water.shade(graph, stage, view, lighting, (it, land.as_ref()), mirrors))
+            .or(land);
 
         let depth = gbuffer.depth;
         let (mut light, cloud_depth) = self.air(
@@ -191,27 +186,21 @@ impl Scenery<'_> {
             lit.as_ref().map(|lit| (lit, &depth)),
             clouds.each_mut().map(Some),
         );
-        let seen = map::Seen {
-            lit: lit.as_ref(),
-            water_gbuffer: water_gbuffer.as_ref(),
-            rivers: ribbons.as_ref(),
-        };
+        let seen = map::Seen { lit: lit.as_ref(), water_gbuffer: water_gbuffer.as_ref() };
         map::draw(graph, stage, map, water, seen, &mut light);
         props.draw_glass(graph, stage, view, lighting, &depth, &mut light);
         if props.has_lights() {
             let depth = graph.is_written(&depth).then_some(&depth);
             lights::draw_bulbs(graph, stage, lighting, depth, &mut light);
         }
-        rivers.draw_spray(graph, stage, lighting, &depth, lit.as_ref(), &mut light);
-        floodwater::draw_spray(
+        spray::draw(
             graph,
             stage,
             lighting,
-            (floodwater, water),
+            (water, self.hulls),
             (lit.as_ref(), &depth),
             &mut light,
         );
-        water.draw_spray(graph, stage, lighting, self.hulls, (lit.as_ref(), &depth), &mut light);
         let steady = (motion.is_some() && rain::is_falling(stage)).then(|| {
             let mut steady = graph.texture("light without rain", light.shape);
             graph.copy("anti-aliasing", &light, &mut steady);
@@ -227,29 +216,22 @@ impl Scenery<'_> {
                 lit.as_ref(),
                 &mut light,
             );
-            water.draw_wireframe(graph, stage, floodwater, &depth, &mut light);
+            water.draw_wireframe(graph, stage, &depth, &mut light);
             depth_of_field::blur(graph, stage, light)
         };
         let (steady, light) = (steady.map(&mut through_lens), through_lens(light));
 
         let depth = graph.is_written(&depth).then_some(depth);
         let temporal = motion.map(|state| {
-            let [depth, water_gbuffer, rivers, cloud_depth] =
-                [&depth, &water_gbuffer, &ribbons, &cloud_depth].map(Option::as_ref);
-            let movers = Movers {
-                props,
-                water,
-                storm: lighting.storm,
-                depth,
-                water_gbuffer,
-                rivers,
-                cloud_depth,
-            };
+            let [depth, water_gbuffer, cloud_depth] =
+                [&depth, &water_gbuffer, &cloud_depth].map(Option::as_ref);
+            let movers =
+                Movers { props, water, storm: lighting.storm, depth, water_gbuffer, cloud_depth };
             Temporal { motion: Motion::trace(graph, stage, state, movers), steady }
         });
         Seen {
             frame: HdrFrame { light, gain: stage.exposure, is_smooth: false },
-            nearest: Nearest { size: view.size, depth, water_gbuffer, rivers: ribbons },
+            nearest: Nearest { size: view.size, depth, water_gbuffer },
             temporal,
         }
     }
@@ -273,7 +255,7 @@ impl Scenery<'_> {
         Some(light)
     }
 
-    /// The light and the depth of a view that has no still water in it.
+    /// The light and the depth of a view whose only water is rivers.
     fn land(
         &self,
         graph: &mut Graph,
@@ -281,11 +263,14 @@ impl Scenery<'_> {
         name: &'static str,
     ) -> (Option<Texture>, Texture) {
         graph.section(name);
-        let Self { stage, solids, water, rivers, lighting, .. } = *self;
+        let Self { stage, solids, water, hulls, lighting, .. } = *self;
         let mut gbuffer = GBuffer::draw(graph, stage, view, &solids);
-        let land =
-            deferred::shade(graph, stage, view, &gbuffer, lighting, water, ScreenSpace::default());
-        let (lit, _) = rivers.draw(graph, stage, view, lighting, &mut gbuffer, [land, None]);
+        let rivers = water.draw_gbuffer(graph, stage, view, hulls, &mut gbuffer);
+        let screen_space = ScreenSpace { water_gbuffer: rivers.as_ref(), reflections: None };
+        let land = deferred::shade(graph, stage, view, &gbuffer, lighting, water, screen_space);
+        let lit = rivers
+            .map(|it| water.shade(graph, stage, view, lighting, (&it, land.as_ref()), &[]))
+            .or(land);
         lit.iter().for_each(|lit| graph.rename(lit, name));
         (lit, gbuffer.depth)
     }

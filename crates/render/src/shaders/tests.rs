@@ -2,10 +2,12 @@
 
 use naga::back::{hlsl, msl, pipeline_constants, spv};
 
-use naga::{AddressSpace, Expression, Handle, Statement, TypeInner};
+use naga::{
+    AddressSpace, Binding, Expression, Handle, ImageClass, ShaderStage, Statement, TypeInner,
+};
 
 use super::*;
-use crate::gpu::program::{SlotKind, validate};
+use crate::gpu::program::validate;
 
 #[test]
 fn every_shader_translates_to_spirv_msl_and_hlsl() {
@@ -84,22 +86,77 @@ fn no_line_passes_120_columns() {
     }
 }
 
-/// Any adapter has 12 uniforms a stage. Of a desktop's, Metal offers the fewest textures.
+/// Whatever a scene has, since a pipeline's layout lists all that any value of an `override` reaches.
 #[test]
-fn water_and_land_leave_room_for_four_more_textures_and_three_more_uniforms() {
-    const METALS_TEXTURES: usize = 31;
-    let limits = crate::testing::runtime().gpu.device.limits();
-    let most = METALS_TEXTURES.min(limits.max_sampled_textures_per_shader_stage as usize) - 4;
-    let mut library = builtin();
-    for name in ["water/surface::above", "water/surface::below", "water/surface::toon", "deferred"]
-    {
-        let program = library.program(name).unwrap();
-        let named = |space| {
-            let slots = program.slots.iter().filter(|it| !matches!(it.kind, SlotKind::Sampler));
-            let alike = slots.filter(|it| program.ir.global_variables[it.global].space == space);
-            Vec::from_iter(alike.map(|slot| &slot.name))
-        };
-        let (textures, uniforms) = (named(AddressSpace::Handle), named(AddressSpace::Uniform));
-        assert!(textures.len() <= most && uniforms.len() <= 9, "{name}: {textures:?} {uniforms:?}");
+fn every_entry_point_keeps_within_the_default_limits_of_webgpu() {
+    let limits = wgpu::Limits::default();
+    for module in builtin().all_modules().unwrap() {
+        let (ir, info) = (&module.ir, validate(&module.ir).unwrap());
+        let size = |ty: Handle<naga::Type>| ir.types[ty].inner.size(ir.to_ctx());
+        let locations = |ty: Handle<naga::Type>| match &ir.types[ty].inner {
+            TypeInner::Struct { members, .. } => members
+                .iter()
+                .filter(|it| matches!(it.binding, Some(Binding::Location { .. })))
+                .count(),
+            _ => 0,
+        } as u32;
+        for (index, point) in ir.entry_points.iter().enumerate() {
+            let name = format!("{}::{}", module.name, point.name);
+            let uses = info.get_entry_point(index);
+            let used = ir.global_variables.iter().filter(|(handle, _)| !uses[*handle].is_empty());
+            let used = Vec::from_iter(used.map(|(_, global)| global));
+            let kind = |it: &naga::GlobalVariable| match (it.space, &ir.types[it.ty].inner) {
+                (_, TypeInner::Image { class: ImageClass::Storage { .. }, .. }) => {
+                    "storage textures"
+                }
+                (_, TypeInner::Image { .. }) => "sampled textures",
+                (_, TypeInner::Sampler { .. }) => "samplers",
+                (AddressSpace::Uniform, _) => "uniforms",
+                (AddressSpace::Storage { .. }, _) => "storage buffers",
+                (AddressSpace::WorkGroup, _) => "shared",
+                _ => "private",
+            };
+            let of_kind = |wanted| used.iter().filter(move |it| kind(it) == wanted);
+            for (kind, most) in [
+                ("sampled textures", limits.max_sampled_textures_per_shader_stage),
+                ("storage textures", limits.max_storage_textures_per_shader_stage),
+                ("samplers", limits.max_samplers_per_shader_stage),
+                ("uniforms", limits.max_uniform_buffers_per_shader_stage),
+                ("storage buffers", limits.max_storage_buffers_per_shader_stage),
+            ] {
+                let names = Vec::from_iter(of_kind(kind).flat_map(|it| &it.name));
+                assert!(names.len() as u32 <= most, "{name} has over {most} {kind}: {names:?}");
+            }
+
+            let largest_uniform = of_kind("uniforms").map(|it| size(it.ty)).max().unwrap_or(0);
+            let shared: u32 = of_kind("shared").map(|it| size(it.ty)).sum();
+            let [x, y, z] = point.workgroup_size;
+            let inputs = point.function.arguments.iter().map(|it| locations(it.ty)).sum();
+            let outputs = point.function.result.as_ref().map_or(0, |it| locations(it.ty));
+            let [most_inputs, most_outputs] = match point.stage {
+                ShaderStage::Vertex => {
+                    [limits.max_vertex_attributes, limits.max_inter_stage_shader_variables]
+                }
+                _ => [limits.max_inter_stage_shader_variables, limits.max_color_attachments],
+            };
+            for (what, count, most) in [
+                (
+                    "bytes in a uniform",
+                    largest_uniform,
+                    limits.max_uniform_buffer_binding_size as u32,
+                ),
+                ("bytes of workgroup memory", shared, limits.max_compute_workgroup_storage_size),
+                (
+                    "invocations a workgroup",
+                    x * y * z,
+                    limits.max_compute_invocations_per_workgroup,
+                ),
+                ("invocations along z", z, limits.max_compute_workgroup_size_z),
+                ("inputs", inputs, most_inputs),
+                ("outputs", outputs, most_outputs),
+            ] {
+                assert!(count <= most, "{name} has {count} {what}, and may have {most}");
+            }
+        }
     }
 }

@@ -41,7 +41,7 @@ fn ribbon(name: &str, look: &WaterLook, river: &River) -> Sheet {
         vertices.extend(ACROSS.map(|across| Vertex {
             position: section.centre + section.to_bank.extend(0.0).xzy() * across,
             normal: Vec3::new(tilt.x, (1.0 - tilt.length_squared()).max(0.0).sqrt(), tilt.y),
-            uv: Vec2::new(0.5 + across / 2.0, section.metres / section.width),
+            uv: Vec2::new(0.5 + across / 2.0, section.metres / river.width),
             alpha: if across.abs() < 1.0 { section.presence } else { 0.0 },
         }));
     }

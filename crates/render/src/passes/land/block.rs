@@ -17,7 +17,7 @@ uniform! {
 
 pub(crate) struct Block<'a> {
     pub terrain: &'a Terrain,
-    pub water: &'a Water,
+    pub water: &'a Water<'a>,
 }
 
 impl Solid for Block<'_> {

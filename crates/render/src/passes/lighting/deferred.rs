@@ -1,14 +1,13 @@
-//! Deferred shading: lights each pixel of a G-buffer once.
+//! Deferred shading: resolves the shadows at each pixel of a G-buffer, and then lights it once.
 
 use crate::camera::View;
-use crate::graph::{Graph, Texture, TextureShape};
+use crate::graph::{Bindings, Graph, Texture, TextureShape};
 use crate::passes::land::gbuffer::GBuffer;
 use crate::passes::lighting::illumination::Lighting;
 use crate::passes::water::surface::Water;
 use crate::passes::{DEPTH, HALF, Stage};
 
-/// What only the camera's own view has.
-#[derive(Default)]
+/// What else has been drawn of the view.
 pub(crate) struct ScreenSpace<'a> {
     /// Pixels that it hides are not lit.
     pub water_gbuffer: Option<&'a Texture>,
@@ -30,12 +29,16 @@ pub(crate) fn shade(
     }
     let mut lit = graph.texture("lit land", TextureShape::flat(view.size, HALF));
     let mut classes = graph.texture("surface classes", TextureShape::flat(view.size, DEPTH));
+    let shape = TextureShape::flat(view.size, wgpu::TextureFormat::R32Uint);
+    let mut mask = graph.texture("shadow mask", shape);
+    let mut inputs = Bindings::default();
+    inputs.with(lighting).with(water).with(water.floodwater).read("gbuffer", &gbuffer.packed);
     stage
-        .pass(graph, view, "shading", "deferred::classify")
-        .with(lighting.terrain)
-        .read("gbuffer", &gbuffer.packed)
+        .pass(graph, view, "shadow mask", "deferred::classify")
+        .with(&inputs)
         .read_or_blank("water_gbuffer", screen_space.water_gbuffer)
         .target(&mut lit)
+        .target(&mut mask)
         .depth(&mut classes)
         .draw_fullscreen();
     let world = stage.world;
@@ -45,11 +48,9 @@ pub(crate) fn shade(
     for (class, _) in (0_u32..).zip(is_present).filter(|(_, is_present)| *is_present) {
         stage
             .pass(graph, view, "shading", "deferred")
-            .with(lighting)
-            .with(water)
+            .with(&inputs)
             .constant("PIXEL_CLASS", class)
-            .read("gbuffer", &gbuffer.packed)
-            .read_or_blank("water_gbuffer", screen_space.water_gbuffer)
+            .read("shadow_mask", &mask)
             .read_or_blank("ssr", screen_space.reflections)
             .target(&mut lit)
             .draw_class(&classes, Some(class));

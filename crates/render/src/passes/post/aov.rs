@@ -10,7 +10,6 @@ pub(crate) struct Nearest {
     pub size: UVec2,
     pub depth: Option<Texture>,
     pub water_gbuffer: Option<Texture>,
-    pub rivers: Option<Texture>,
 }
 
 /// Reversed depth at each pixel that was drawn, negated where it is water's.
@@ -21,7 +20,6 @@ pub(crate) fn gather(graph: &mut Graph, nearest: &Nearest) -> Texture {
         .pass("data", "aov")
         .read_or_blank("depth", nearest.depth.as_ref())
         .read_or_blank("water_gbuffer", nearest.water_gbuffer.as_ref())
-        .read_or_blank("rivers", nearest.rivers.as_ref())
         .target(&mut samples)
         .draw_fullscreen();
     samples

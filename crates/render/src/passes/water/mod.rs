@@ -1,6 +1,6 @@
 //! The sea, lakes, floods and rivers.
 
 pub(crate) mod floodwater;
-pub(crate) mod puffs;
-pub(crate) mod rivers;
+mod rivers;
+pub(crate) mod spray;
 pub(crate) mod surface;

@@ -73,12 +73,16 @@ fn place(
         .pass(graph, &stage.main, "rain drops", "rain/drops::fall")
         .with(wetness)
         .with(water)
+        .with(water.floodwater)
+        .with(water.terrain)
         .write("streaks", &mut streaks)
         .dispatch(UVec3::new(falling, 1, 1));
     stage
         .pass(graph, &stage.main, "rain drops", "rain/splashes")
         .with(wetness)
         .with(water)
+        .with(water.floodwater)
+        .with(water.terrain)
         .read("picture", light)
         .write("streaks", &mut streaks)
         .dispatch(UVec3::new(splashed, 1, 1));

@@ -49,11 +49,10 @@ fn upload(graph: &mut Graph, survey: &Shared<Heightmap>) -> Texture {
     )
 }
 
-/// What the camera's view drew: its lit surfaces, and which of them are still water or rivers.
+/// What the camera's view drew: its lit surfaces, and which of them are water.
 pub(crate) struct Seen<'a> {
     pub lit: Option<&'a Texture>,
     pub water_gbuffer: Option<&'a Texture>,
-    pub rivers: Option<&'a Texture>,
 }
 
 pub(crate) fn draw(
@@ -78,11 +77,13 @@ pub(crate) fn draw(
         step: lattice.step.as_vec2() * stride(survey) as f32,
         duration: stage.keys.flow.as_ref().map_or(0.0, |flow| flow.duration as f32),
     };
-    (stage.pass(graph, &stage.main, "map", "map").with(water).uniform("map", &settings))
+    (stage.pass(graph, &stage.main, "map", "map").uniform("map", &settings))
+        .with(water)
+        .with(water.floodwater)
+        .with(water.terrain)
         .read_or_blank("survey", heights.as_ref())
         .read_or_blank("lit", seen.lit)
         .read_or_blank("water_gbuffer", seen.water_gbuffer)
-        .read_or_blank("rivers", seen.rivers)
         .over(light)
         .draw_fullscreen();
 }

@@ -41,11 +41,10 @@ struct Last {
 /// What the camera's view drew that can move.
 pub(crate) struct Movers<'a> {
     pub props: &'a Props,
-    pub water: &'a Water,
+    pub water: &'a Water<'a>,
     pub storm: &'a Storm<'a>,
     pub depth: Option<&'a Texture>,
     pub water_gbuffer: Option<&'a Texture>,
-    pub rivers: Option<&'a Texture>,
     pub cloud_depth: Option<&'a Texture>,
 }
 
@@ -93,7 +92,6 @@ impl Motion {
             .read_or_blank("last_motion", last_vectors.as_ref())
             .read_or_blank("depth", movers.depth)
             .read_or_blank("water_gbuffer", movers.water_gbuffer)
-            .read_or_blank("rivers", movers.rivers)
             .read_or_blank("cloud_depth", movers.cloud_depth)
             .read_or_blank("prop_motion", prop_motion.as_ref())
             .read_or_blank("last_wave_displacement", last_waves.as_ref())
@@ -102,6 +100,8 @@ impl Motion {
         let pass = stage
             .pass(graph, view, "motion vectors", "taa/motion")
             .with(movers.water)
+            .with(movers.water.floodwater)
+            .with(movers.water.terrain)
             .with(&inputs);
         pass.uniform("motion", &settings).target(&mut vectors).draw_fullscreen();
         if let Some((waves, last_waves)) = waves.zip(last_waves.as_mut()) {

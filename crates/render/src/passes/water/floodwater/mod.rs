@@ -1,5 +1,5 @@
 //! The flow as it is seen. Its surface joins the lakes' and the ocean's in the water's G-buffer and
-//! is shaded with them; here it is laid on the drawn ground, meshed, and given its spray.
+//! is shaded with them; here it is laid on the drawn ground and meshed.
 
 mod marks;
 mod patches;
@@ -23,7 +23,6 @@ use crate::passes::{HALF, Stage, binds};
 use crate::shot::Shot;
 use crate::solver::{FlowMoment, Simulation};
 use crate::world::{Moment, World};
-pub(crate) use spray::draw as draw_spray;
 
 #[derive(Default)]
 pub(crate) struct State {

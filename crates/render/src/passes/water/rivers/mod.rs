@@ -1,169 +1,103 @@
-//! Rivers and their falls. The ribbons are shaded as they are drawn, over the lit land and still
-//! water, and their spray is laid over the finished view.
+//! The rivers' ribbons, culled for each view. They are drawn into the water's G-buffer and shaded
+//! with all other water.
 
 #[cfg(test)]
 mod tests;
 
 use std::ops::Range;
 
-use glam::Vec3;
+use glam::{UVec2, Vec3};
 
-use crate::camera::{View, ViewKind};
-use crate::graph::{Bake, Bindings, Buffer, Draw, Graph, Texture};
-use crate::passes::land::gbuffer::GBuffer;
-use crate::passes::lighting::illumination::Lighting;
-use crate::passes::water::surface::Water;
-use crate::passes::{Memo, Stage};
-use crate::scene::{self, Style};
+use crate::camera::View;
+use crate::graph::{Bake, Bindings, Buffer, Draw, Graph};
+use crate::passes::{Memo, Stage, binds};
+use crate::scene::Style;
 use crate::world::{FIRST_RIVER, River, Shared, bounds_of};
 
 /// Spans between sections that are culled together.
 const SPANS_PER_STRETCH: usize = 24;
-/// Strips side by side in a ribbon, as in `rivers/lib/ribbon.wgsl`.
+/// Strips side by side in a ribbon, as in `rivers/mesh.wgsl`.
 const LANES: u32 = 4;
 const BANKS: u32 = 2;
-const PUFFS_PER_FALL: u32 = 28;
-/// Only the nearest falls have mist.
-const MOST_MISTS: usize = 48;
+/// Calmer water does not splash, as in `spray/rivers.wgsl`.
+const SPLASHING_WHITENESS: f32 = 0.5;
+/// From farther than this many of the river's widths, splashes are too small to see.
+const SPLASH_REACH_WIDTHS: f32 = 25.0;
+
+pub(super) fn topology() -> wgpu::PrimitiveState {
+    wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..Default::default() }
+}
 
 /// Part of one river.
 struct Stretch {
     body: u32,
+    width: f32,
     /// Among those of all the rivers.
     sections: Range<u32>,
     /// With room for its spray.
     bounds: [Vec3; 2],
-    /// The sections at which falls land, and where those are.
-    feet: Vec<(u32, Vec3)>,
-}
-
-/// As `rivers/spray.wgsl` reads it.
-#[repr(C)]
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-struct Puff {
-    section: u32,
-    body: u32,
-    number: u32,
+    /// The sections that end a span of rapids, and those at which falls land, and where each is.
+    spraying: [Vec<(u32, Vec3)>; 2],
 }
 
 #[derive(Default)]
-pub(crate) struct State {
+pub(super) struct State {
     sections: Bake<Shared<Vec<River>>, Buffer>,
     stretches: Memo<Shared<Vec<River>>, Vec<Stretch>>,
 }
 
-pub(crate) struct Rivers {
+/// What `rivers/lib/ribbon.wgsl` reads.
+pub(super) struct Rivers {
     stretches: Shared<Vec<Stretch>>,
     bindings: Bindings,
 }
+binds!(Rivers);
 
 impl Rivers {
-    pub(crate) fn prepare(
-        graph: &mut Graph,
-        stage: &Stage,
-        state: &mut State,
-        water: &Water,
-    ) -> Self {
-        let rivers = &stage.world.rivers;
-        let sections = state.sections.get(graph, rivers.clone(), |graph, rivers| {
-            let all =
-                Vec::from_iter(rivers.iter().flat_map(|river| river.sections.iter().copied()));
-            graph.upload_buffer("river sections", &all)
-        });
+    /// None if the scene has none.
+    pub(super) fn prepare(graph: &mut Graph, stage: &Stage, state: &mut State) -> Option<Self> {
+        let rivers = Some(stage.world.rivers.clone()).filter(|rivers| !rivers.is_empty());
+        let sections = state.sections.get_if(graph, rivers.clone(), |graph, rivers| {
+            let all = rivers.iter().flat_map(|river| river.sections.iter().copied());
+            graph.upload_buffer("river sections", &Vec::from_iter(all))
+        })?;
         let mut bindings = Bindings::default();
-        bindings.with(water).read("sections", &sections);
-        Self { stretches: state.stretches.get(rivers.clone(), |rivers| divided(rivers)), bindings }
+        bindings.read("sections", &sections);
+        Some(Self { stretches: state.stretches.get(rivers?, |rivers| divided(rivers)), bindings })
     }
 
-    /// The view's lit surfaces with the rivers among them, and the rivers alone. `bed` is the lit land,
-    /// and `still` the same under its lakes and sea.
-    pub(crate) fn draw(
-        &self,
-        graph: &mut Graph,
-        stage: &Stage,
-        view: &View,
-        lighting: &Lighting,
-        land: &mut GBuffer,
-        [bed, still]: [Option<Texture>; 2],
-    ) -> (Option<Texture>, Option<Texture>) {
-        let has_rivers = !self.stretches.is_empty() && view.kind != ViewKind::Refraction;
-        let Some(lit_land) = bed.as_ref().filter(|_| has_rivers) else {
-            return (still.or(bed), None);
+    /// For `rivers/mesh.wgsl`.
+    pub(super) fn ribbons(&self, view: &View) -> Vec<Draw> {
+        strips(self.in_view(view), LANES)
+    }
+
+    /// For `spray/toon_banks.wgsl`. None if no river is a cartoon.
+    pub(super) fn toon_banks(&self, stage: &Stage) -> Option<Vec<Draw>> {
+        let is_toon = |it: &Stretch| {
+            let keys = &stage.keys.river[(it.body - FIRST_RIVER) as usize];
+            stage.shot.effects.toon || keys.look.style == Style::Toon
         };
-        let behind = still.as_ref().unwrap_or(lit_land);
-        let in_view = strips_in_view(&self.stretches, view, LANES);
-
-        // They read what lies behind them, so they are drawn apart and then pasted over it.
-        let mut ribbons = graph.texture("rivers", behind.shape);
-        let is_toon =
-            |river: &scene::River| stage.shot.effects.toon || river.look.style == Style::Toon;
-        let river_of =
-            |draw: &Draw| &stage.keys.river[(draw.instances.start / LANES - FIRST_RIVER) as usize];
-        for toon in [false, true] {
-            if stage.keys.river.iter().any(|river| is_toon(river) == toon) {
-                let draws = in_view.iter().filter(|draw| is_toon(river_of(draw)) == toon);
-                stage
-                    .pass(graph, view, "rivers", "rivers/surface::ribbon")
-                    .constant("IS_TOON", toon)
-                    .with(lighting)
-                    .with(&self.bindings)
-                    .read("behind", behind)
-                    .read("bed", lit_land)
-                    .primitive(strips())
-                    .target(&mut ribbons)
-                    .depth(&mut land.depth)
-                    .draw_all(draws.cloned().collect());
-            }
-        }
-        let Some(mut lit) = still.or(bed) else { return (None, None) };
-        stage
-            .pass(graph, view, "rivers", "rivers/surface::pasted")
-            .with(lighting)
-            .with(&self.bindings)
-            .read("ribbons", &ribbons)
-            .primitive(strips())
-            .target(&mut lit)
-            .draw_all(in_view);
-        (Some(lit), Some(ribbons))
+        let in_view = self.in_view(&stage.main).filter(|it| is_toon(it));
+        self.stretches.iter().any(is_toon).then(|| strips(in_view, BANKS))
     }
 
-    /// The splashes that stand along the banks, and the mist under the falls.
-    pub(crate) fn draw_spray(
-        &self,
-        graph: &mut Graph,
-        stage: &Stage,
-        lighting: &Lighting,
-        depth: &Texture,
-        lit: Option<&Texture>,
-        light: &mut Texture,
-    ) {
-        if self.stretches.is_empty() || !stage.shot.effects.foam {
-            return;
-        }
-        let (view, stretches) = (&stage.main, &self.stretches);
-        stage
-            .pass(graph, view, "river spray", "rivers/spray::banks")
-            .with(lighting)
-            .with(&self.bindings)
-            .primitive(strips())
-            .over(light)
-            .depth_test(depth)
-            .draw_all(strips_in_view(stretches, view, BANKS));
-        let puffs = puffs_in_view(stretches, view);
-        stage
-            .pass(graph, view, "river spray", "rivers/spray::mist")
-            .with(lighting)
-            .with(&self.bindings)
-            .read_or_blank("lit", lit)
-            .instances(&puffs)
-            .over(light)
-            .depth_test(depth)
-            .draw_quads(puffs.len() as u32);
+    /// The rapids in view, and the feet of falls: for each its distance, its section and its body.
+    pub(super) fn spray_sources(&self, view: &View) -> [Vec<(f32, UVec2)>; 2] {
+        [(0, SPLASH_REACH_WIDTHS), (1, f32::INFINITY)].map(|(kind, reach)| {
+            let sources = self.in_view(view).flat_map(|it| {
+                it.spraying[kind].iter().filter_map(move |&(section, place)| {
+                    let distance = view.eye.distance(place);
+                    (distance < reach * it.width)
+                        .then_some((distance, UVec2::new(section, it.body)))
+                })
+            });
+            sources.collect()
+        })
     }
-}
 
-fn strips() -> wgpu::PrimitiveState {
-    wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..Default::default() }
+    fn in_view(&self, view: &View) -> impl Iterator<Item = &Stretch> {
+        self.stretches.iter().filter(|it| view.sees(it.bounds))
+    }
 }
 
 fn divided(rivers: &[River]) -> Vec<Stretch> {
@@ -172,14 +106,20 @@ fn divided(rivers: &[River]) -> Vec<Stretch> {
         for start in (0..river.sections.len() - 1).step_by(SPANS_PER_STRETCH) {
             let end = (start + SPANS_PER_STRETCH + 1).min(river.sections.len());
             let (sections, first) = (&river.sections[start..end], source + start as u32);
-            let feet = (first..).zip(sections).skip(1).filter(|(_, section)| section.is_foot());
-            let room = sections.iter().map(|it| 2.0 * it.width + it.fallen).fold(0.0, f32::max);
+            let mut spraying = [Vec::new(), Vec::new()];
+            for (index, it) in (first..).zip(sections).skip(1) {
+                if it.is_foot() || it.whiteness > SPLASHING_WHITENESS && it.fallen == 0.0 {
+                    spraying[usize::from(it.is_foot())].push((index, it.centre));
+                }
+            }
+            let room = 2.0 * river.width + sections.iter().map(|it| it.fallen).fold(0.0, f32::max);
             let [least, greatest] = bounds_of(sections);
             stretches.push(Stretch {
                 body,
+                width: river.width,
                 sections: first..source + end as u32,
                 bounds: [least - room, greatest + room],
-                feet: feet.map(|(index, section)| (index, section.centre)).collect(),
+                spraying,
             });
         }
         source += river.sections.len() as u32;
@@ -188,9 +128,9 @@ fn divided(rivers: &[River]) -> Vec<Stretch> {
 }
 
 /// Each section gives a strip two vertices, and each river has `count` strips, one an instance.
-fn strips_in_view(stretches: &[Stretch], view: &View, count: u32) -> Vec<Draw> {
+fn strips<'a>(stretches: impl Iterator<Item = &'a Stretch>, count: u32) -> Vec<Draw> {
     let mut draws: Vec<Draw> = Vec::new();
-    for Stretch { body, sections, .. } in stretches.iter().filter(|it| view.sees(it.bounds)) {
+    for Stretch { body, sections, .. } in stretches {
         let elements = 2 * sections.start..2 * sections.end;
         match draws.last_mut() {
             Some(last) if last.elements.end > elements.start => last.elements.end = elements.end,
@@ -198,21 +138,4 @@ fn strips_in_view(stretches: &[Stretch], view: &View, count: u32) -> Vec<Draw> {
         }
     }
     draws
-}
-
-/// Those of the farthest fall first.
-fn puffs_in_view(stretches: &[Stretch], view: &View) -> Vec<Puff> {
-    let mut feet = Vec::new();
-    for stretch in stretches.iter().filter(|it| view.sees(it.bounds)) {
-        feet.extend(
-            stretch.feet.iter().map(|&(at, foot)| (view.eye.distance(foot), at, stretch.body)),
-        );
-    }
-    feet.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let nearest = feet.into_iter().take(MOST_MISTS).rev();
-    nearest
-        .flat_map(|(_, section, body)| {
-            (0..PUFFS_PER_FALL).map(move |number| Puff { section, body, number })
-        })
-        .collect()
 }

@@ -1,6 +1,7 @@
 //! Rivers and toon water, as rendered from straight above.
 
 use glam::{DVec3, IVec2};
+use half::f16;
 use image::RgbaImage;
 
 use crate::quality::Quality;
@@ -11,6 +12,7 @@ use crate::world::World;
 
 const SIDE: u32 = 96;
 const PIXELS_PER_M: f64 = 4.0;
+const TERRAIN: &str = "[terrain]\nheightmap = 'plane.asc'\nsurround = false\nscatter = false";
 
 /// The camera hangs over `[0, 0]` with north up, so that water at level 0 is at `PIXELS_PER_M`.
 /// `plane.asc` falls toward the south by `slope`, through level 0.
@@ -40,10 +42,9 @@ fn difference(first: &RgbaImage, second: &RgbaImage, shift: IVec2) -> f32 {
 
 /// How many pixels southward the pattern moves in half a second.
 fn advance(path: &str, slope: f32, is_toon: bool) -> i32 {
-    let terrain = "[terrain]\nheightmap = 'plane.asc'\nsurround = false\nscatter = false";
     // Muddy water hides the bed, which stands still.
     let river = format!("[[river]]\npath = {path}\nwidth = 16\nclarity = 0.1\nfoam = 4");
-    let world = world(&format!("{terrain}\n{river}"), slope);
+    let world = world(&format!("{TERRAIN}\n{river}"), slope);
     let mut shot = shot(&world);
     shot.effects.toon = is_toon;
     let [first, second] =
@@ -60,6 +61,43 @@ fn patterns_run_downstream_and_faster_on_a_slope() {
         let northward = advance("[[0, 40], [0, -40]]", -0.15, is_toon);
         assert!(0 < gentle && gentle < steep && northward < 0, "{gentle} {steep} {northward}");
     }
+}
+
+#[test]
+fn a_river_is_in_the_waters_gbuffer_with_its_velocity() {
+    let river = "[[river]]\npath = [[0, -40], [0, 40]]\nwidth = 10";
+    let world = world(&format!("{TERRAIN}\n{river}"), 0.05);
+    let sections = world.rivers[0].sections.iter();
+    let middle = sections.min_by(|a, b| a.centre.z.abs().total_cmp(&b.centre.z.abs())).unwrap();
+    let texels: Vec<[u32; 4]> = renderer().texels(&world, &shot(&world), "water surfaces");
+    let row = &texels[(SIDE * SIDE / 2) as usize..][..SIDE as usize];
+    let wet = Vec::from_iter(row.iter().filter(|texel| texel[0] != 0));
+    let width = wet.len() as f32 / PIXELS_PER_M as f32;
+    assert!((8.0..14.0).contains(&width), "{width} m");
+    let [across, along] = bytemuck::cast::<_, [f16; 2]>(wet[wet.len() / 2][2]).map(f32::from);
+    let error = along / middle.metres_per_second - 1.0;
+    assert!(error.abs() < 0.05 && across.abs() < 0.3 * along, "{across}, {along}: {middle:?}");
+    let layers = renderer().render_layers(&world, &shot(&world)).unwrap();
+    let in_layer = layers.water[(SIDE * SIDE / 2) as usize..][..SIDE as usize].iter().sum::<f32>();
+    assert_eq!(in_layer, wet.len() as f32);
+}
+
+#[test]
+fn a_rivers_current_runs_on_over_the_sea_and_dies_away() {
+    // The coast is 3 m north of the picture's middle.
+    let sea = "[wind]\nspeed = 0\n[ocean]\nlevel = 0.95";
+    let river = "[[river]]\npath = [[0, -40], [0, 30]]\nwidth = 6";
+    let world = world(&format!("{sea}\n{TERRAIN}\n{river}"), 0.15);
+    let shot = shot(&world);
+    let surfaces: Vec<[u32; 4]> = renderer().texels(&world, &shot, "water surfaces");
+    let currents: Vec<[u32; 2]> = renderer().texels(&world, &shot, "river currents");
+    let down_the_middle = (0..SIDE).map(|row| (row * SIDE + SIDE / 2) as usize);
+    let (bodies, shares): (Vec<_>, Vec<_>) =
+        down_the_middle.map(|at| (surfaces[at][1] & 1023, currents[at][1] & 255)).unzip();
+    let mouth = bodies.iter().position(|&body| body == 0).unwrap();
+    assert!(mouth > 8 && bodies[mouth..].iter().all(|&body| body == 0), "{bodies:?}");
+    let is_smooth = shares.windows(2).all(|it| it[0].abs_diff(it[1]) < 32);
+    assert!(shares[mouth] > 224 && shares[SIDE as usize - 1] == 0 && is_smooth, "{shares:?}");
 }
 
 #[test]

@@ -36,6 +36,8 @@ uniform! {
         pub drawdown: f32,
         pub fade_depth: f32,
         pub pattern_height: f32,
+        pub mirror: u32,
+        pub width: f32,
     }
 }
 
@@ -82,6 +84,8 @@ impl BodyLook {
             drawdown: 0.0,
             fade_depth: 1.0,
             pattern_height: pattern_height * wind_waves,
+            mirror: 0,
+            width: 0.0,
         }
     }
 
@@ -110,7 +114,7 @@ impl BodyLook {
         for (river, number) in stage.keys.river.iter().zip(FIRST_RIVER as usize..) {
             let look = Self::new(stage, spectrum, &river.look, NO_LEVEL.into(), Some(river.width));
             all.resize(number, absent);
-            all.push(Self { cascades: Vec4::ZERO, ..look });
+            all.push(Self { cascades: Vec4::ZERO, width: river.width, ..look });
         }
         let Some(flow) = flow else { return all };
         all[0].level =

@@ -2,7 +2,8 @@
 
 use glam::{UVec2, Vec2, Vec3Swizzles};
 
-use crate::graph::{Bindings, Graph, Texture, TextureShape};
+use super::Water;
+use crate::graph::{Graph, Texture, TextureShape};
 use crate::passes::{HALF, Stage};
 use crate::world::{Body, Pose, Prop};
 
@@ -44,14 +45,14 @@ pub(super) fn half_hull(prop: &Prop) -> Vec2 {
 pub(super) fn float(
     graph: &mut Graph,
     stage: &Stage,
-    water: &Bindings,
+    water: &Water,
     floaters: &[Floater],
     name: &'static str,
 ) -> Option<Texture> {
     (!floaters.is_empty()).then(|| {
-        let mut lies = graph.texture(name, TextureShape::flat(SIZE, HALF));
-        let pass = graph.pass("buoyancy", "water/buoyancy").with(stage).with(water);
-        pass.instances(floaters).target(&mut lies).draw_quads(floaters.len() as u32);
-        lies
+        let mut poses = graph.texture(name, TextureShape::flat(SIZE, HALF));
+        let pass = water.offer(graph.pass("buoyancy", "water/buoyancy").with(stage));
+        pass.instances(floaters).target(&mut poses).draw_quads(floaters.len() as u32);
+        poses
     })
 }

@@ -47,7 +47,7 @@ uniform! {
 /// What `water/lib/hulls.wgsl` reads.
 pub(crate) struct Hulls {
     /// None if no prop of the scene can float.
-    pub(super) count: Option<u32>,
+    pub(crate) count: Option<u32>,
     bindings: Bindings,
 }
 binds!(Hulls);
@@ -66,7 +66,7 @@ fn map_from_model(model: &Model, up: UpAxis) -> Mat4 {
 }
 
 impl Hulls {
-    /// `buoyancy` is how each floating prop lies.
+    /// `buoyancy` holds the pose of each floating prop.
     pub(crate) fn float(
         graph: &mut Graph,
         stage: &Stage,

@@ -13,6 +13,8 @@ use crate::world::Body;
 const PROBES: UVec2 = UVec2::new(12, 12);
 /// How far a view reaches past still water, to hide the seam.
 const OVERLAP_M: f32 = 0.03;
+/// Water this close to a mirror's level shares it.
+const SAME_LEVEL_M: f32 = 0.01;
 
 const NAMES: [[&str; 2]; 2] =
     [["reflection", "refraction"], ["second reflection", "second refraction"]];
@@ -53,18 +55,31 @@ pub(super) fn choose(
     let realistic = in_view.filter(|&body| !look(body).toon && !is_overhead(body));
     let mut levels: Vec<(f32, f32)> =
         realistic.map(|body| (look(body).level, reach(body))).collect();
-    levels.sort_by(|a, b| a.0.total_cmp(&b.0).then(b.1.total_cmp(&a.1)));
-    levels.dedup_by_key(|(level, _)| *level);
+    levels.sort_by(|a, b| a.0.total_cmp(&b.0));
+    levels.dedup_by(|(level, reach), kept| {
+        let is_shared = is_level_with(*level, kept.0);
+        kept.1 = if is_shared { kept.1.max(*reach) } else { kept.1 };
+        is_shared
+    });
     if levels.len() > 1 {
         levels.sort_by_cached_key(|&(level, _)| std::cmp::Reverse(coverage(stage, bodies, level)));
     }
     let mirror = |(&(level, reach), names)| {
         let mut mirror = Mirror::new(stage, names, level, reach, false);
         // The flow's surface is not level, and finds its bed in the camera's own picture.
-        mirror.refraction.take_if(|_| flow.is_some() && level != bodies[0].level);
+        mirror.refraction.take_if(|_| flow.is_some() && !is_level_with(level, bodies[0].level));
         mirror
     };
     levels.iter().zip(NAMES).map(mirror).collect()
+}
+
+/// The number of the mirror that serves water at this level, from 1; or 0. Shaders go by this.
+pub(super) fn number_for(mirrors: &[Mirror], level: f32) -> u32 {
+    mirrors.iter().position(|it| is_level_with(it.level, level)).map_or(0, |index| index as u32 + 1)
+}
+
+fn is_level_with(a: f32, b: f32) -> bool {
+    (a - b).abs() < SAME_LEVEL_M
 }
 
 /// How many of the probing rays meet water at this level.
@@ -80,7 +95,8 @@ fn coverage(stage: &Stage, bodies: &[BodyLook], level: f32) -> usize {
     places
         .filter(|place| {
             let found = stage.world.water_at(place.as_dvec2());
-            found.is_some_and(|(body, _)| bodies[body.number() as usize].level == level)
+            found
+                .is_some_and(|(body, _)| is_level_with(bodies[body.number() as usize].level, level))
         })
         .count()
 }

@@ -1,9 +1,9 @@
 //! Rivers. A `course` is steered through the scene's points, a `profile` gives it a level that
-//! never rises, `flow` says how the water runs there, and the `channel` is cut to hold it.
+//! never rises, `hydraulics` says how the water runs there, and the `channel` is cut to hold it.
 
 mod channel;
 mod course;
-mod flow;
+mod hydraulics;
 mod profile;
 #[cfg(test)]
 mod tests;
@@ -27,6 +27,8 @@ pub struct River {
     pub sections: Vec<Section>,
     /// The least and greatest corner of a box around the water.
     pub bounds: [Vec3; 2],
+    /// As the scene gives it.
+    pub width: f32,
 }
 
 /// A level line across a river, as `rivers/lib/ribbon.wgsl` reads it.
@@ -55,8 +57,8 @@ pub struct Section {
     pub from_foot: f32,
     /// In the middle.
     pub depth: f32,
-    /// The whole river's, as the scene gives it.
-    pub width: f32,
+    /// 1 where it lies on a lake, the sea or a wider river, and 0 on its own bed.
+    pub offshore: f32,
 }
 
 impl Section {
@@ -110,8 +112,8 @@ impl River {
     fn lay(setting: &Setting, points: &[Vec2], width: f32) -> Result<Self, Climb> {
         let course = Course::steer(setting, points, width);
         let profile = Profile::descend(setting, &course)?;
-        let sections = flow::sections(&course, &profile, setting.cell());
-        Ok(Self { bounds: bounds_of(&sections), sections })
+        let sections = hydraulics::sections(&course, &profile, setting.cell());
+        Ok(Self { bounds: bounds_of(&sections), sections, width })
     }
 
     /// Its level at an x and z between its banks.

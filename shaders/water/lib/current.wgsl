@@ -1,41 +1,65 @@
-// What rides the current: its waves, its foam and its mud.
+// The look of running water, in a flood or a river: its waves, its foam and its mud.
 
-#import floodwater/lib/field
 #import lib/noise
 #import water/lib/settings
 
 const BOIL_TILE_M = 52.0;
 const BOIL_PERIOD_S = 1.8;
 
-// The water at one pixel.
+// The running water at one pixel.
 struct Stream {
     // Metres a simulated second.
     velocity: vec2f,
-    depth: f32,
+    // Simulated seconds for each second of the scene.
+    time_scale: f32,
     foam: f32,
     slope: vec2f,
     mud: f32,
+    // The size of its patterns, against those of a great flood.
+    scale: f32,
+    // How much longer they last than that flood's.
+    persistence: f32,
+    // Of the grid that it was simulated on, or 0.
+    cell: f32,
+}
+
+// What a flow map needs to know of a place.
+struct Advection {
+    place: vec2f,
+    // Metres a second of the scene.
+    velocity: vec2f,
+    footprint: f32,
+    // Keeps places from starting over together. It needs no fetch, so vertices and pixels agree on it.
+    phase: f32,
+    persistence: f32,
+}
+
+fn advection_at(place: vec2f, velocity: vec2f, footprint: f32) -> Advection {
+    const RAD_PER_M = vec4f(0.041, 0.023, -0.019, 0.037);
+    let phase = 0.4 * (sin(dot(place, RAD_PER_M.xy)) + sin(dot(place, RAD_PER_M.zw)));
+    return Advection(place, velocity, footprint, phase, 1.0);
+}
+
+fn advection_of(stream: Stream, place: vec2f, footprint: f32) -> Advection {
+    let per_m = 1.0 / stream.scale;
+    var at = advection_at(place * per_m, stream.velocity * stream.time_scale * per_m, footprint * per_m);
+    at.persistence = stream.persistence;
+    return at;
 }
 
 // A pattern that the current carries: a flow map, whose two phases each fade as they start over (Vlachos 2010).
-// `stagger` keeps places from doing so together. The blend keeps its contrast (Heitz and Neyret 2018).
-fn riding(layer: i32, place: vec2f, velocity: vec2f, tile: f32, period: f32, footprint: f32, stagger: f32) -> vec4f {
-    const LONGEST_RIDE_TILES = 0.5;
+// The blend keeps its contrast (Heitz and Neyret 2018).
+fn advected(layer: i32, at: Advection, tile: f32, period: f32) -> vec4f {
+    const LONGEST_TRAVEL_TILES = 0.5;
     const SECOND_PHASE_TILES = vec2f(0.37, 0.61);
-    var ride = velocity * flood.speed * period / tile;
-    ride *= inverseSqrt(1.0 + dot(ride, ride) / square(LONGEST_RIDE_TILES));
-    let phases = fract(cycle(1.0 / period) + stagger + vec2f(0.0, 0.5)) - 0.5;
-    let lod = brilinear_lod(log2(footprint * NOISE_SIDE / tile));
-    let first = pattern(layer, place / tile - ride * phases.x, lod);
-    let second = pattern(layer, place / tile - ride * phases.y + SECOND_PHASE_TILES, lod);
+    var travel = at.velocity * period / tile;
+    travel *= at.persistence * inverseSqrt(1.0 + dot(travel, travel) / square(LONGEST_TRAVEL_TILES));
+    let phases = fract(cycle(1.0 / (period * at.persistence)) + at.phase + vec2f(0.0, 0.5)) - 0.5;
+    let lod = brilinear_lod(log2(at.footprint * NOISE_SIDE / tile));
+    let first = pattern(layer, at.place / tile - travel * phases.x, lod);
+    let second = pattern(layer, at.place / tile - travel * phases.y + SECOND_PHASE_TILES, lod);
     let weights = normalize(abs(phases.yx) + 1e-4);
     return 0.5 + (first - 0.5) * weights.x + (second - 0.5) * weights.y;
-}
-
-// It needs no fetch, so vertices and pixels agree on it.
-fn stagger_at(place: vec2f) -> f32 {
-    const RAD_PER_M = vec4f(0.041, 0.023, -0.019, 0.037);
-    return 0.4 * (sin(dot(place, RAD_PER_M.xy)) + sin(dot(place, RAD_PER_M.zw)));
 }
 
 // From 0, where it is slack, to 1 in a torrent.
@@ -53,9 +77,8 @@ fn boil_height(velocity: vec2f, depth: f32, foam: f32) -> f32 {
 }
 
 // Slope along x and z, and height, each about 0.
-fn boils(place: vec2f, velocity: vec2f, footprint: f32) -> vec3f {
-    return riding(RIVER_RIPPLES, place, velocity, BOIL_TILE_M, BOIL_PERIOD_S, footprint, stagger_at(place)).xyw * 2.0
-        - 1.0;
+fn boils(at: Advection) -> vec3f {
+    return advected(RIVER_RIPPLES, at, BOIL_TILE_M, BOIL_PERIOD_S).xyw * 2.0 - 1.0;
 }
 
 struct Riffles {
@@ -68,7 +91,7 @@ struct Riffles {
 }
 
 // Fast water is rough, and slack water is a mirror.
-fn riffles_at(place: vec2f, stream: Stream, footprint: f32) -> Riffles {
+fn riffles_at(at: Advection, stream: Stream) -> Riffles {
     const STIRRING_M_PER_S = 1.5;
     const RIPPLE_TILE_M = 11.3;
     const RIPPLE_PERIOD_S = 0.55;
@@ -76,18 +99,18 @@ fn riffles_at(place: vec2f, stream: Stream, footprint: f32) -> Riffles {
     const BOIL_SLOPES = vec2f(0.05, 0.6);
     const PATTERN_VARIANCE = 0.12;
     const UNSEEN_TILES = vec2f(0.01, 0.15);
-    let stirred = 1.0 - exp(-length(stream.velocity) / STIRRING_M_PER_S);
+    // By Froude similarity, a small stream is as rough as a large one that runs faster.
+    let velocity = stream.velocity * inverseSqrt(stream.scale);
+    let stirred = 1.0 - exp(-length(velocity) / STIRRING_M_PER_S);
     if stirred < 0.01 {
         return Riffles(stream.slope, stream.slope, 0.0, 0.0);
     }
-    let rough = turbulence(stream.velocity, stream.foam);
+    let rough = turbulence(velocity, stream.foam);
     let gains = stirred * vec2f(mix_over(BOIL_SLOPES, rough), mix_over(RIPPLE_SLOPES, rough));
-    let broad = boils(place, stream.velocity, footprint);
-    let fine = riding(
-        RIVER_RIPPLES, place, stream.velocity, RIPPLE_TILE_M, RIPPLE_PERIOD_S, footprint, stagger_at(place),
-    ) * 2.0 - 1.0;
+    let broad = boils(at);
+    let fine = advected(RIVER_RIPPLES, at, RIPPLE_TILE_M, RIPPLE_PERIOD_S) * 2.0 - 1.0;
     let unseen = vec2f(
-        ramp_over(UNSEEN_TILES, footprint / BOIL_TILE_M), ramp_over(UNSEEN_TILES, footprint / RIPPLE_TILE_M),
+        ramp_over(UNSEEN_TILES, at.footprint / BOIL_TILE_M), ramp_over(UNSEEN_TILES, at.footprint / RIPPLE_TILE_M),
     );
     let broad_slope = stream.slope + broad.xy * gains.x;
     return Riffles(
@@ -99,7 +122,7 @@ fn riffles_at(place: vec2f, stream: Stream, footprint: f32) -> Riffles {
 }
 
 // The share of a pixel under the foam that the current carries, and how bright that is.
-fn carried_foam(place: vec2f, stream: Stream, riffles: Riffles, footprint: f32) -> vec2f {
+fn carried_foam(at: Advection, stream: Stream, riffles: Riffles) -> vec2f {
     const LACE_TILE_M = 21.0;
     const LACE_PERIOD_S = 0.8;
     const FROTH_TILE_M = 6.1;
@@ -123,23 +146,23 @@ fn carried_foam(place: vec2f, stream: Stream, riffles: Riffles, footprint: f32) 
         return vec2f(0.0, 1.0);
     }
     // Streaks are noise summed along the current: a line integral convolution (Cabral and Leedom 1993).
-    let tile = max(STREAK_TILE_CELLS * flood.cell_size.x, LEAST_STREAK_TILE_M);
+    let tile = max(STREAK_TILE_CELLS * stream.cell, LEAST_STREAK_TILE_M);
     let along = stream.velocity / (length(stream.velocity) + STREAKING_M_PER_S) * tile * STREAK_TILES;
     var streaks = 0.0;
     for (var tap = -1.0; tap <= 1.0; tap += 1.0) {
-        let noise = riding(
-            SMOOTH_NOISE, place + along * tap, stream.velocity, tile, STREAK_PERIOD_S, footprint, stagger_at(place),
-        );
+        var tapped = at;
+        tapped.place += along * tap;
+        tapped.persistence = 1.0;
+        let noise = advected(SMOOTH_NOISE, tapped, tile, STREAK_PERIOD_S);
         streaks += (noise.b + 0.5 * noise.g - 0.75) / 3.0;
     }
     let amount = saturate(
         stream.foam + (streaks * STREAK_CONTRAST + riffles.crest * CREST_FOAM) * sqrt(stream.foam),
     );
-    let stagger = stagger_at(place);
-    let lace = riding(WATER_NOISE, place, stream.velocity, LACE_TILE_M, LACE_PERIOD_S, footprint, stagger);
-    let froth = riding(WATER_NOISE, place, stream.velocity, FROTH_TILE_M, FROTH_PERIOD_S, footprint, stagger) - 0.5;
+    let lace = advected(WATER_NOISE, at, LACE_TILE_M, LACE_PERIOD_S);
+    let froth = advected(WATER_NOISE, at, FROTH_TILE_M, FROTH_PERIOD_S) - 0.5;
     let thickness = lace.r + (lace.g - 0.5) * 0.25 + froth.r * FROTH_SHARE - mix_over(LACE_THRESHOLD, amount);
-    let blur = SHARPEST_EDGE + BLURRED_EDGE * ramp(0.0, LACE_TILE_M * BLURRED_TILES, footprint);
+    let blur = SHARPEST_EDGE + BLURRED_EDGE * ramp(0.0, LACE_TILE_M * BLURRED_TILES, at.footprint);
     return vec2f(
         ramp(-blur, blur, thickness) * mix_over(FILM_OPACITY, saturate(thickness * 2.5)) * ramp_over(ONSET, amount),
         THIN_BRIGHTNESS + 0.45 * saturate(thickness) + 0.3 * riffles.crest + 0.25 * froth.g,

@@ -1,4 +1,4 @@
-// What the meshes of still and of moving water share, as they are drawn over the land.
+// What the meshes of the ocean, lakes, floods and rivers share, as they are drawn into the water's G-buffer.
 
 #import water/lib/gbuffer
 #import water/lib/shore
@@ -8,7 +8,7 @@ const HORIZON = 2e6; // metres
 var gbuffer: texture_2d<u32>;
 
 fn land_texel(pixel: vec2f) -> vec4u {
-    return textureLoad(gbuffer, min(whole2(pixel), textureDimensions(gbuffer) - 1u), 0);
+    return textureLoad(gbuffer, min(vec2u(pixel), textureDimensions(gbuffer) - 1u), 0);
 }
 
 // Both are distances from the eye. The land's is 0 where there is none.

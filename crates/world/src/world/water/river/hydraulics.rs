@@ -87,7 +87,7 @@ fn spread(sections: &mut [Section], course: &Course, profile: &Profile, cell: f3
             + 0.3 * ramp(2.5 * width, 0.5 * width, section.from_foot);
         section.to_bank = course.rightward(station) * width / 2.0 * spring * swell.min(WIDEST);
         section.depth = (0.15 + 0.14 * section.half_width()).min(4.0) * (1.0 + section.churn);
-        section.width = width;
+        section.offshore = f32::from(profile.waters[station].is_some());
         let ends = ramp(0.0, 1.0, from_source.min(to_end));
         section.presence = ends * ramp(cell + 1.5 * width, cell, offshore[station]);
         section.whiteness *= ends;
@@ -117,6 +117,7 @@ fn thinned(sections: &[Section], width: f32) -> Vec<Section> {
                 && real.centre.distance(drawn.centre) < 0.02 * width
                 && (real.centre.y - drawn.centre.y).abs() < 0.05 + 0.004 * width
                 && real.to_bank.distance(drawn.to_bank) < 0.015 * width
+                && (real.offshore - drawn.offshore).abs() < 0.5
                 && shades(real).abs_diff_eq(shades(&drawn), 0.06)
         })
     };

@@ -1,24 +1,28 @@
-// Places the sea's spray: spindrift, surf, and what bows throw.
+// Emits the sea's spray: spindrift, surf, and what bows throw.
 
-#import lib/puff_light
+#import spray/lib/emitter
 #import water/lib/hulls
 #import water/lib/shape
 
 override LATTICE_SIDE: u32;
 
-const PUFFS_A_BOW = 360u;
-const ENTERING_RADII = vec2f(3.0, 12.0);
+const PARTICLES_A_BOW = 360u;
 
-// Where a puff is born. Lattices of ever wider cells are fixed in the world, and each is used ahead of the eye.
-struct Cradle {
+fn drops(centre: vec3f, radius: f32, streak: vec3f, opacity: f32, age: f32, seed: f32) -> Particle {
+    const FADE_RADII = vec2f(3.0, 12.0);
+    return Particle(centre, radius, streak, age, vec3f(1.0), opacity, seed, DROPS, FADE_RADII);
+}
+
+// Where a particle is born. Lattices of ever wider cells are fixed in the world, and each is used ahead of the eye.
+struct LatticeCell {
     place: vec2f,
-    cell: f32,
+    size: f32,
     // It falls to 0 at the lattice's edge.
     presence: f32,
     random: vec3f,
 }
 
-fn cradle_of(number: u32, finest_cell: f32) -> Cradle {
+fn lattice_cell(number: u32, finest_cell: f32) -> LatticeCell {
     const AHEAD = 0.4;
     let side = f32(LATTICE_SIDE);
     let lattice = 3u - number / (LATTICE_SIDE * LATTICE_SIDE);
@@ -27,51 +31,51 @@ fn cradle_of(number: u32, finest_cell: f32) -> Cradle {
     let index = floor(middle - side / 2.0) + vec2f(vec2u(number % LATTICE_SIDE, number / LATTICE_SIDE % LATTICE_SIDE));
     let random = hash3(vec3u(bitcast<vec2u>(vec2i(index)), lattice));
     let out = abs(index + 0.5 - middle) / (side / 2.0 - 1.0);
-    return Cradle((index + random.xy) * cell, cell, ramp(1.0, 0.75, max(out.x, out.y)), fract(random * 61.0));
+    return LatticeCell((index + random.xy) * cell, cell, ramp(1.0, 0.75, max(out.x, out.y)), fract(random * 61.0));
 }
 
 fn level(v: vec2f) -> vec3f {
     return vec3f(v.x, 0.0, v.y);
 }
 
-// A puff rides with the crest that it is torn from, and the wind takes it on ahead.
-fn spindrift_puff(number: u32) -> Puff {
+// A particle rides with the crest that it is torn from, and the wind takes it on ahead.
+fn spindrift_particle(number: u32) -> Particle {
     const CELL_PER_HEIGHT = 5.0;
-    const PUFF_HZ = vec2f(0.45, 0.8);
+    const PARTICLE_HZ = vec2f(0.45, 0.8);
     const TEARING_WINDS = vec2f(13.0, 28.0);
     const TEARING_STRAINS = vec2f(-0.6, 0.9);
     const BLOWN_SHARE = 0.45;
     let body = water.bodies[OCEAN];
-    let cradle = cradle_of(number, max(body.pattern_height, 3.0) * CELL_PER_HEIGHT / f32(LATTICE_SIDE));
-    let rate = mix_over(PUFF_HZ, cradle.random.x);
-    let age = fract(cycle(rate) + cradle.random.y);
+    let spawn = lattice_cell(number, max(body.pattern_height, 3.0) * CELL_PER_HEIGHT / f32(LATTICE_SIDE));
+    let rate = mix_over(PARTICLE_HZ, spawn.random.x);
+    let age = fract(cycle(rate) + spawn.random.y);
     let crest_speed = water.sea.breaker_lengths.y / water.sea.breaker_periods.y;
-    let place = cradle.place + frame.wind_toward * crest_speed * (age - 0.5) / rate;
+    let place = spawn.place + frame.wind_toward * crest_speed * (age - 0.5) / rate;
     let shallows = sea_shallows(place);
     let shares = cascade_shares(body, shallows.x);
     let bent = untiled(place);
     let waves = displacement_of(bent, 0, 1.0) * shares.x + displacement_of(bent, 1, 1.0) * shares.y;
     let high = ramp(-0.1, 0.35, waves.y / body.wave_height);
     let strength = ramp_over(TEARING_STRAINS, overstrain(waves.w)) * high * ramp_over(TEARING_WINDS, frame.wind_speed)
-        * cradle.presence * f32(body.toon == 0u && !is_cut_away(place));
+        * spawn.presence * f32(body.toon == 0u && !is_cut_away(place));
 
     let size = 0.1 * body.wave_height;
-    let blown = level(frame.wind_toward) * frame.wind_speed * BLOWN_SHARE * age * age / rate * (0.4 + cradle.random.z);
-    let risen = size * (0.1 + 2.0 * sqrt(age) * square(square(cradle.random.z)));
+    let blown = level(frame.wind_toward) * frame.wind_speed * BLOWN_SHARE * age * age / rate * (0.4 + spawn.random.z);
+    let risen = size * (0.1 + 2.0 * sqrt(age) * square(square(spawn.random.z)));
     let centre = level(place) + steepened(body, waves) + blown + UP * (body.level + risen);
-    let radius = sqrt(cradle.cell * size) * (0.22 + 0.75 * age);
+    let radius = sqrt(spawn.size * size) * (0.22 + 0.75 * age);
     let streak = level(frame.wind_toward) * (0.8 + age) + UP * 0.35;
-    return Puff(centre, radius, streak, strength * (0.5 - 0.36 * age), age, cradle.random.x);
+    return drops(centre, radius, streak, strength * (0.5 - 0.36 * age), age, spawn.random.x);
 }
 
 @compute @workgroup_size(64)
 fn spindrift(@builtin(global_invocation_id) id: vec3u) {
-    store_puff(id.x, spindrift_puff(id.x), vec3f(1.0), ENTERING_RADII);
+    emit(id.x, spindrift_particle(id.x));
 }
 
-// Puffs near a shore gather on it and burst upward as a breaker arrives, the higher the steeper it is. Those
+// Particles near a shore gather on it and burst upward as a breaker arrives, the higher the steeper it is. Those
 // farther out rise where a lip plunges.
-fn surf_puff(number: u32) -> Puff {
+fn surf_particle(number: u32) -> Particle {
     const CELL_PER_SIZE = 14.0;
     const GATHERED_CELLS = 7.0;
     const ROCKY_SLOPES = vec2f(0.2, 0.7);
@@ -79,55 +83,55 @@ fn surf_puff(number: u32) -> Puff {
     const BURST_SIZES = 3.6;
     const PLUNGE_PHASES = 0.13;
     let body = water.bodies[OCEAN];
-    let cradle = cradle_of(number, clamp(body.pattern_height, 2.0, 9.0) * CELL_PER_SIZE / f32(LATTICE_SIDE));
-    let shallows = sea_shallows(cradle.place);
-    if shallows.x <= 0.0 || surf_at(body, cradle.place, shallows).presence == 0.0 || body.toon == 1u {
-        return Puff();
+    let spawn = lattice_cell(number, clamp(body.pattern_height, 2.0, 9.0) * CELL_PER_SIZE / f32(LATTICE_SIDE));
+    let shallows = sea_shallows(spawn.place);
+    if shallows.x <= 0.0 || surf_at(body, spawn.place, shallows).presence == 0.0 || body.toon == 1u {
+        return Particle();
     }
-    let seaward = normalize(seaward_at(cradle.place, shallows) + 1e-6);
+    let seaward = normalize(seaward_at(spawn.place, shallows) + 1e-6);
     let rocky = ramp_over(ROCKY_SLOPES, shallows.x / max(shallows.y, 1.0));
-    let is_burst = shallows.y < GATHERED_CELLS * cradle.cell && cradle.random.x < rocky;
-    let place = cradle.place - seaward * shallows.y * f32(is_burst) * (1.0 - 0.15 * cradle.random.y);
+    let is_burst = shallows.y < GATHERED_CELLS * spawn.size && spawn.random.x < rocky;
+    let place = spawn.place - seaward * shallows.y * f32(is_burst) * (1.0 - 0.15 * spawn.random.y);
     let surf = surf_at(body, place, select(shallows, vec2f(0.0), is_burst));
-    let is_sea = nearest_body(site_at(cradle.place)) == OCEAN && !is_cut_away(place);
+    let is_sea = nearest_body(site_at(spawn.place)) == OCEAN && !is_cut_away(place);
 
-    let age = fract(surf.since_crest + 0.06 - 0.1 * cradle.random.y) / select(PLUNGE_PHASES, BURST_PHASES, is_burst);
+    let age = fract(surf.since_crest + 0.06 - 0.1 * spawn.random.y) / select(PLUNGE_PHASES, BURST_PHASES, is_burst);
     // Rock throws the sea up in places, and not all along.
     let along = place / (3.0 * breaker_size(body) + 1.0);
     let focus = square(0.6 + 0.4 * sin(along.x + 2.0 * sin(along.y * 0.7) + TAU * cycle(0.023)) * sin(along.y + 1.0));
     let size = select(surf.height * 0.55, breaker_size(body) * BURST_SIZES * focus, is_burst);
-    let thrown = size * (0.15 + square(cradle.random.z)) * age * (3.2 - 2.6 * age);
-    let drift = frame.wind_toward * frame.wind_speed * 0.02 * age + seaward * (cradle.random.y - 0.35) * 0.5;
+    let thrown = size * (0.15 + square(spawn.random.z)) * age * (3.2 - 2.6 * age);
+    let drift = frame.wind_toward * frame.wind_speed * 0.02 * age + seaward * (spawn.random.y - 0.35) * 0.5;
     let centre = level(place + drift * thrown) + UP * (body.level + thrown + 0.2 * surf.height);
-    let radius = sqrt(cradle.cell * size) * select(0.4, 0.3, is_burst) * (0.6 + age);
+    let radius = sqrt(spawn.size * size) * select(0.4, 0.3, is_burst) * (0.6 + age);
     let strength = select(0.5 * ramp(1.0, 1.2, surf.ripeness) * ramp(2.0, 1.4, surf.ripeness), 0.9, is_burst)
-        * ramp(0.5, 1.5, breaker_size(body)) * cradle.presence * f32(age < 1.0 && is_sea);
+        * ramp(0.5, 1.5, breaker_size(body)) * spawn.presence * f32(age < 1.0 && is_sea);
     let streak = (UP + level(drift)) * (1.0 - min(age, 1.0)) * select(0.2, 1.2, is_burst);
-    return Puff(centre, radius, streak, strength, age, cradle.random.x);
+    return drops(centre, radius, streak, strength, age, spawn.random.x);
 }
 
 @compute @workgroup_size(64)
 fn surf(@builtin(global_invocation_id) id: vec3u) {
-    store_puff(id.x, surf_puff(id.x), vec3f(1.0), ENTERING_RADII);
+    emit(id.x, surf_particle(id.x));
 }
 
 // Two sheets curl outward from the stem, as high as the hull's speed and its plunge into the waves can throw them.
-fn bow_puff(number: u32) -> Puff {
-    const PUFF_HZ = vec2f(0.55, 0.85);
+fn bow_particle(number: u32) -> Particle {
+    const PARTICLE_HZ = vec2f(0.55, 0.85);
     const THROWING_M_PER_S = vec2f(2.0, 5.0);
     const SPEED_PER_PLUNGE = 2.2;
     const SPEED_PER_ROOT_HEIGHT = 1.1;
-    let hull = hulls.all[min(number / PUFFS_A_BOW, 3u)];
+    let hull = hulls.all[min(number / PARTICLES_A_BOW, 3u)];
     let body = water.bodies[hull.body];
-    let random = hash3(vec3u(number % PUFFS_A_BOW, 3u, 5u));
+    let random = hash3(vec3u(number % PARTICLES_A_BOW, 3u, 5u));
     let more = fract(random * 61.0);
-    let age = fract(cycle(mix_over(PUFF_HZ, more.x)) + more.y);
+    let age = fract(cycle(mix_over(PARTICLE_HZ, more.x)) + more.y);
     let outward = vec2f(-hull.ahead.y, hull.ahead.x) * select(-1.0, 1.0, number % 2u == 0u);
     let aft = square(random.x);
     let offset = hull.ahead * hull.half_size.y * (0.88 - 0.6 * aft) + outward * hull.half_size.x * sqrt(aft) * 0.9;
-    let lie = buoyancy_pose(buoyancy, hull.floater);
+    let pose = buoyancy_pose(buoyancy, hull.floater);
     let stem = hull.ahead * hull.half_size.y * 0.9;
-    let keel = lie.x + dot(lie.yz, stem);
+    let keel = pose.x + dot(pose.yz, stem);
     let surface = select(keel, ocean_height(hull.origin.xz + stem, hull.half_size.x * 0.5), hull.body == OCEAN);
     let vigour = hull.speed + saturate(hull.speed)
         * (SPEED_PER_ROOT_HEIGHT * sqrt(body.wave_height) + SPEED_PER_PLUNGE * clamp(surface - keel, -1.0, 2.0));
@@ -136,15 +140,15 @@ fn bow_puff(number: u32) -> Puff {
     let seconds = age * 2.0 * speed / GRAVITY;
     let velocity = level(outward * (0.35 + 0.5 * random.z) + hull.ahead * (0.35 - aft)) * speed + UP * speed;
     let blown = level(frame.wind_toward * frame.wind_speed * 0.12 - hull.ahead * hull.speed * 0.4) * seconds;
-    let start = hull.origin + level(offset) + UP * (lie.x + dot(lie.yz, offset) + (surface - keel) * (1.0 - aft));
+    let start = hull.origin + level(offset) + UP * (pose.x + dot(pose.yz, offset) + (surface - keel) * (1.0 - aft));
     let centre = start + (velocity + blown - UP * 0.5 * GRAVITY * seconds) * seconds;
     let heading = normalize(velocity + 2.0 * blown - UP * GRAVITY * seconds + 1e-4);
     let radius = (0.05 * hull.half_size.x + 0.011 * speed * speed) * (0.7 + 1.3 * age);
     let strength = ramp_over(THROWING_M_PER_S, vigour) * f32(body.toon == 0u) * (0.8 - 0.55 * age);
-    return Puff(centre, radius, heading * 1.3, strength, age, more.z);
+    return drops(centre, radius, heading * 1.3, strength, age, more.z);
 }
 
 @compute @workgroup_size(64)
 fn bow(@builtin(global_invocation_id) id: vec3u) {
-    store_puff(id.x, bow_puff(id.x), vec3f(1.0), ENTERING_RADII);
+    emit(id.x, bow_particle(id.x));
 }
