@@ -1,17 +1,17 @@
-//! Small sums that more than one layer needs.
+//! Maths helpers that several crates use.
 
 pub const GRAVITY: f32 = 9.81;
 
 #[inline]
-pub fn mix(from: f32, to: f32, share: f32) -> f32 {
-    from + (to - from) * share
+pub fn mix(from: f32, to: f32, fraction: f32) -> f32 {
+    from + (to - from) * fraction
 }
 
 /// 0 at `start` and 1 at `end`, smoothly, as in the shaders. It may run downward.
 #[inline]
 pub fn ramp(start: f32, end: f32, value: f32) -> f32 {
-    let share = ((value - start) / (end - start)).clamp(0.0, 1.0);
-    share * share * (3.0 - 2.0 * share)
+    let fraction = ((value - start) / (end - start)).clamp(0.0, 1.0);
+    fraction * fraction * (3.0 - 2.0 * fraction)
 }
 
 /// The greater of two values, rounded off where they are within `width` of each other.
@@ -20,13 +20,14 @@ pub fn smooth_max(a: f32, b: f32, width: f32) -> f32 {
     a.max(b) + overlap * overlap / (4.0 * width).max(f32::MIN_POSITIVE)
 }
 
-/// A cubic from one value to another as `share` goes from 0 to 1, with a slope at each end.
-pub fn hermite([from, to]: [f64; 2], [leaving, arriving]: [f64; 2], share: f64) -> f64 {
+/// A cubic from one value to another as `fraction` goes from 0 to 1, with a slope at each end.
+pub fn hermite([from, to]: [f64; 2], [leaving, arriving]: [f64; 2], fraction: f64) -> f64 {
     let square = 3.0 * (to - from) - 2.0 * leaving - arriving;
-    from + share * (leaving + share * (square + share * (leaving + arriving - 2.0 * (to - from))))
+    from + fraction
+        * (leaving + fraction * (square + fraction * (leaving + arriving - 2.0 * (to - from))))
 }
 
-/// The slope between two stretches that keeps a cubic from overshooting (Fritsch and Butland 1984).
+/// The slope between two segments that keeps a cubic from overshooting (Fritsch and Butland 1984).
 pub fn monotone_slope(before: f64, after: f64) -> f64 {
     if before * after > 0.0 { 2.0 * before * after / (before + after) } else { 0.0 }
 }

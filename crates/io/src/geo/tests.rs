@@ -84,6 +84,7 @@ fn a_datum_is_shifted_as_in_its_own_region_or_not_converted_at_all() {
         PARAMETER["scale_factor",0.9996012717],PARAMETER["latitude_of_origin",49],UNIT["metre",1]]"#;
     assert_projects(&Crs::parse(own).0.unwrap(), [LAKE_DISTRICT[0], [22_383.6, 512_293.6]]);
 
+    assert!(!Crs::from_code(3167).is_on_earth());
     let unknown = Crs::from_proj("+proj=utm +zone=33 +ellps=bessel").unwrap();
     assert_eq!(unknown.convert(DVec2::new(5e5, 5e6), Crs::lon_lat()), None);
     assert!(unknown.convert_roughly(DVec2::new(5e5, 5e6), Crs::lon_lat()).is_some());

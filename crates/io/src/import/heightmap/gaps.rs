@@ -1,11 +1,11 @@
-//! Gaps that a file has but does not declare.
+//! No-data samples that a file has but does not declare.
 
 use rayon::prelude::*;
 
 /// No ground is this many metres from sea level. Beyond lie markers such as the lowest float.
 pub(super) const MAX_ELEVATION: f64 = 1e6;
-/// Marks of no data that files use without declaring them.
-const CUSTOMARY: [f32; 5] = [-9999.0, -32_767.0, -32_768.0, -99_999.0, -999_999.0];
+/// No-data values that files use without declaring them.
+const COMMON_MARKERS: [f32; 5] = [-9999.0, -32_767.0, -32_768.0, -99_999.0, -999_999.0];
 /// Zeros are not the sea if all other ground is more than this many metres up.
 const HIGHEST_COAST: f32 = 100.0;
 
@@ -21,13 +21,15 @@ fn clear(values: &mut [f32], mark: f32) {
     values.iter_mut().filter(|value| **value == mark).for_each(|value| *value = f32::NAN);
 }
 
-/// Takes a customary marker as no data when it lies far below everything else. Gives a notice.
+/// Takes a common no-data value as no data when it lies far below everything else. Gives a notice.
 pub(super) fn clear_marks(values: &mut [f32]) -> Option<String> {
     let mark = lowest(values, |value| value > -MAX_ELEVATION as f32);
-    (CUSTOMARY.contains(&mark) && lowest(values, |value| value > mark) > mark / 2.0).then(|| {
-        clear(values, mark);
-        format!("samples of {mark} are taken as no data")
-    })
+    (COMMON_MARKERS.contains(&mark) && lowest(values, |value| value > mark) > mark / 2.0).then(
+        || {
+            clear(values, mark);
+            format!("samples of {mark} are taken as no data")
+        },
+    )
 }
 
 /// Takes zeros as no data when they reach the edge of a grid of high ground, as they do around one

@@ -1,7 +1,7 @@
 //! The drape: one picture from the terrain's first sample to its last, north up, made of photos that
 //! each land where their own georeference says. Its alpha is 0 where there is none.
 
-mod cut;
+mod crop;
 mod pixels;
 mod tone;
 
@@ -18,7 +18,7 @@ use super::source::Source;
 use crate::diagnostic::Result;
 use crate::geo::{Area, Crs, Georeference, Warp};
 use crate::import::{Location, RasterOptions};
-use cut::Cut;
+use crop::Crop;
 use tone::Tone;
 
 /// The most pixels in a drape that is made from placed photos, and along a side of it.
@@ -71,8 +71,8 @@ pub fn drape(locations: &[Location], survey: &Heightmap, record: &mut Record) ->
 fn whole(raster: Raster, reading: &Reading) -> Result<RgbaImage> {
     raster.source.check_sides(raster.size.x as u64, raster.size.y as u64)?;
     let area = Area::of_size(raster.size);
-    let cut = Cut::new(raster, area, 1, reading)?;
-    pixels::read(&cut, &Tone::of(&[&cut], reading)?)
+    let crop = Crop::new(raster, area, 1, reading)?;
+    pixels::read(&crop, &Tone::of(&[&crop], reading)?)
 }
 
 fn mosaic(
@@ -113,20 +113,20 @@ fn mosaic(
     let step = cells / size.as_dvec2();
     let canvas = terrain.resampled(size, step / 2.0, step);
 
-    let cut = |(raster, place): (Raster, Georeference)| {
+    let crop = |(raster, place): (Raster, Georeference)| {
         let density = density(&place, &canvas).unwrap_or(DVec2::ONE);
         let reduction = density.min_element().round().clamp(1.0, 1e4) as i32;
         let area = place.area_of(&canvas).padded(2 * reduction).within(Area::of_size(place.size));
-        let cut = Cut::new(raster, area, reduction, reading)?;
-        Ok((density.element_product(), cut.place(&place), cut))
+        let crop = Crop::new(raster, area, reduction, reading)?;
+        Ok((density.element_product(), crop.place(&place), crop))
     };
-    let mut cuts = photos.into_iter().map(cut).collect::<Result<Vec<_>>>()?;
+    let mut crops = photos.into_iter().map(crop).collect::<Result<Vec<_>>>()?;
     // Fine lies over coarse, and otherwise later over earlier.
-    cuts.sort_by_key(|(density, ..)| (density.log2() * 2.0).round() as i32);
-    let tone = Tone::of(&Vec::from_iter(cuts.iter().map(|(.., cut)| cut)), reading)?;
+    crops.sort_by_key(|(density, ..)| (density.log2() * 2.0).round() as i32);
+    let tone = Tone::of(&Vec::from_iter(crops.iter().map(|(.., crop)| crop)), reading)?;
     let mut drape = RgbaImage::new(size.x as u32, size.y as u32);
-    for (_, place, cut) in &cuts {
-        lay(&pixels::read(cut, &tone)?, place, &mut drape, &canvas);
+    for (_, place, crop) in &crops {
+        lay(&pixels::read(crop, &tone)?, place, &mut drape, &canvas);
     }
     Ok(drape)
 }

@@ -1,10 +1,10 @@
-//! Decodes a cut of a photo a few strips at a time, and shrinks it.
+//! Decodes a crop of a photo a few strips at a time, and shrinks it.
 
 use glam::Vec4;
 use image::RgbaImage;
 use rayon::prelude::*;
 
-use super::cut::Cut;
+use super::crop::Crop;
 use super::tone::Tone;
 use crate::diagnostic::Result;
 use crate::geo::Area;
@@ -13,24 +13,24 @@ use crate::import::images::decode;
 /// About how many pixels are decoded at once.
 const BATCH: usize = 1 << 23;
 
-pub(super) fn read(cut: &Cut, tone: &Tone) -> Result<RgbaImage> {
-    let (source, size) = (&cut.raster.source, cut.size());
+pub(super) fn read(crop: &Crop, tone: &Tone) -> Result<RgbaImage> {
+    let (source, size) = (&crop.raster.source, crop.size());
     // A photo that is turned or stretched on the map needs more than the drape holds.
     if size.x as u64 * size.y as u64 > 1 << 29 {
         source.check_sides(size.x as u64, size.y as u64)?;
     }
     let mut shrunk = RgbaImage::new(size.x as u32, size.y as u32);
-    let decoded = cut.tiff().is_none().then(|| decode(source)).transpose()?;
+    let decoded = crop.tiff().is_none().then(|| decode(source)).transpose()?;
     let decoded = decoded.map(|image| image.into_rgba8());
-    let width = cut.area.size().x as usize;
+    let width = crop.area.size().x as usize;
     // Whole strips or tiles, so that few are decoded twice.
-    let chunk_rows = cut.tiff().map_or(1, |(_, level)| level.image.chunk[1]);
-    let rows = (BATCH / width).max(2 * chunk_rows).div_ceil(cut.reduction as usize);
+    let chunk_rows = crop.tiff().map_or(1, |(_, level)| level.image.chunk[1]);
+    let rows = (BATCH / width).max(2 * chunk_rows).div_ceil(crop.reduction as usize);
     let rows = rows.min(size.y as usize);
     for (batch, out) in shrunk.as_chunks_mut().0.chunks_mut(rows * size.x as usize).enumerate() {
-        let top = cut.area.first.y + (batch * rows) as i32 * cut.reduction;
-        let bottom = (top + rows as i32 * cut.reduction).min(cut.area.end.y);
-        let area = Area { first: cut.area.first.with_y(top), end: cut.area.end.with_y(bottom) };
+        let top = crop.area.first.y + (batch * rows) as i32 * crop.reduction;
+        let bottom = (top + rows as i32 * crop.reduction).min(crop.area.end.y);
+        let area = Area { first: crop.area.first.with_y(top), end: crop.area.end.with_y(bottom) };
         let mut pixels = vec![[0; 4]; area.count()];
         if let Some(image) = &decoded {
             let rows = image.as_chunks().0.chunks(image.width() as usize).skip(top as usize);
@@ -38,15 +38,15 @@ pub(super) fn read(cut: &Cut, tone: &Tone) -> Result<RgbaImage> {
                 out.copy_from_slice(&row[area.first.x as usize..][..width]);
             }
         } else {
-            tone.read(cut, area, &mut pixels)?;
+            tone.read(crop, area, &mut pixels)?;
         }
-        let own_mask = cut.tiff().and_then(|(_, level)| Some((source, level.mask.as_ref()?)));
+        let own_mask = crop.tiff().and_then(|(_, level)| Some((source, level.mask.as_ref()?)));
         for (source, mask) in
-            own_mask.into_iter().chain(cut.raster.mask.iter().map(|(a, b)| (a, b)))
+            own_mask.into_iter().chain(crop.raster.mask.iter().map(|(a, b)| (a, b)))
         {
             mask.clear_masked(source, area, &mut pixels, [0; 4])?;
         }
-        shrink(&pixels, width, cut.reduction as usize, out);
+        shrink(&pixels, width, crop.reduction as usize, out);
     }
     Ok(shrunk)
 }

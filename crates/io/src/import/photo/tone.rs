@@ -3,7 +3,7 @@
 
 use glam::Vec3;
 
-use super::cut::Cut;
+use super::crop::Crop;
 use crate::diagnostic::Result;
 use crate::geo::Area;
 use crate::import::raster::Storage;
@@ -13,10 +13,10 @@ use crate::import::reading::Reading;
 /// Tiles that are sampled, rows in all of them, and pixels in each row.
 const SAMPLED: (usize, usize, usize) = (8, 24, 1024);
 /// The whites of floats, of 8, 10, 11 and 12 bits, of reflectance in parts of 10,000, and of 14 bits.
-const CUSTOMARY_WHITES: [f32; 7] = [1.0, 255.0, 1023.0, 2047.0, 4095.0, 10_000.0, 16_383.0];
-/// A photo whose brightest parts are under this share of its white is stretched.
+const COMMON_WHITES: [f32; 7] = [1.0, 255.0, 1023.0, 2047.0, 4095.0, 10_000.0, 16_383.0];
+/// A photo whose brightest parts are under this fraction of its white is stretched.
 const DARKEST: f32 = 0.5;
-/// The share of white to which its brightest parts are then brought.
+/// The fraction of white to which its brightest parts are then brought.
 const BRIGHTEST: f32 = 0.9;
 
 pub(super) struct Tone {
@@ -42,18 +42,18 @@ fn plain_white(storage: Storage) -> Option<f32> {
 }
 
 impl Tone {
-    pub(super) fn of(cuts: &[&Cut], reading: &Reading) -> Result<Self> {
-        let is_in_doubt = |cut: &&&Cut| {
-            cut.tiff().is_some_and(|(_, Level { image, .. })| {
+    pub(super) fn of(crops: &[&Crop], reading: &Reading) -> Result<Self> {
+        let is_in_doubt = |crop: &&&Crop| {
+            crop.tiff().is_some_and(|(_, Level { image, .. })| {
                 plain_white(image.storage).is_none() || image.alpha_band.is_some()
             })
         };
-        let doubtful = Vec::from_iter(cuts.iter().filter(is_in_doubt));
+        let doubtful = Vec::from_iter(crops.iter().filter(is_in_doubt));
         let Some(first) = doubtful.first() else { return Ok(Self { white: 1.0, opaque: None }) };
         let (mut brightnesses, mut alphas) = (Vec::new(), Vec::new());
         let rows = SAMPLED.1 / doubtful.len().min(SAMPLED.0);
-        for cut in doubtful.iter().step_by(doubtful.len().div_ceil(SAMPLED.0)) {
-            sample(cut, rows, &mut brightnesses, &mut alphas)?;
+        for crop in doubtful.iter().step_by(doubtful.len().div_ceil(SAMPLED.0)) {
+            sample(crop, rows, &mut brightnesses, &mut alphas)?;
         }
         let most = alphas.iter().fold(0.0, |most: f32, &alpha| most.max(alpha));
         let extremes = alphas.iter().filter(|&&alpha| alpha == 0.0 || alpha == most).count();
@@ -72,16 +72,16 @@ impl Tone {
         })
     }
 
-    /// An area of a cut's TIFF.
-    pub(super) fn read(&self, cut: &Cut, area: Area, pixels: &mut [[u8; 4]]) -> Result<()> {
-        let Some((tiff, Level { image, .. })) = cut.tiff() else { return Ok(()) };
+    /// An area of a crop's TIFF.
+    pub(super) fn read(&self, crop: &Crop, area: Area, pixels: &mut [[u8; 4]]) -> Result<()> {
+        let Some((tiff, Level { image, .. })) = crop.tiff() else { return Ok(()) };
         let (mut bands, plain) = (color_bands(tiff), plain_white(image.storage));
-        let (colors, no_data) = (bands.len(), cut.raster.meaning.no_data);
+        let (colors, no_data) = (bands.len(), crop.raster.meaning.no_data);
         bands.extend(self.opaque.and(image.alpha_band));
         let gain = 255.0 / plain.unwrap_or(self.white);
         let opaque =
             plain.or(self.opaque).unwrap_or(1.0).min(image.storage.full_scale().max(255.0) as f32);
-        image.read(&cut.raster.source, (area, &bands), pixels, |bands, out| {
+        image.read(&crop.raster.source, (area, &bands), pixels, |bands, out| {
             let (colors, alphas) = bands.split_at(colors);
             for (index, out) in out.iter_mut().enumerate() {
                 let at = |band: usize| colors[band][index];
@@ -114,22 +114,22 @@ impl Tone {
 
 /// Adds the brightest band and the alpha of pixels along some rows.
 fn sample(
-    cut: &Cut,
+    crop: &Crop,
     rows: usize,
     brightnesses: &mut Vec<f32>,
     alphas: &mut Vec<f32>,
 ) -> Result<()> {
-    let Some((tiff, Level { image, .. })) = cut.tiff() else { return Ok(()) };
-    let (mut bands, size) = (color_bands(tiff), cut.area.size());
+    let Some((tiff, Level { image, .. })) = crop.tiff() else { return Ok(()) };
+    let (mut bands, size) = (color_bands(tiff), crop.area.size());
     let colors = bands.len();
     bands.extend(image.alpha_band);
     // A row is decoded from the top of its strip, which may be that of the photo.
     let rows = if image.chunk[1] > 2048 { rows.min(3) } else { rows };
     for row in 0..rows {
-        let row = cut.area.first.y + ((row as f64 + 0.5) / rows as f64 * f64::from(size.y)) as i32;
-        let area = Area { first: cut.area.first.with_y(row), end: cut.area.end.with_y(row + 1) };
+        let row = crop.area.first.y + ((row as f64 + 0.5) / rows as f64 * f64::from(size.y)) as i32;
+        let area = Area { first: crop.area.first.with_y(row), end: crop.area.end.with_y(row + 1) };
         let mut pixels = vec![[f32::NAN; 2]; area.count()];
-        image.read(&cut.raster.source, (area, &bands), &mut pixels, |bands, out| {
+        image.read(&crop.raster.source, (area, &bands), &mut pixels, |bands, out| {
             for (index, out) in out.iter_mut().enumerate() {
                 let brightest =
                     bands[..colors].iter().map(|band| band[index]).fold(f32::NAN, f32::max);
@@ -137,7 +137,7 @@ fn sample(
             }
         })?;
         for &[brightness, alpha] in pixels.iter().step_by(pixels.len().div_ceil(SAMPLED.2)) {
-            let is_data = brightness > 0.0 && Some(brightness) != cut.raster.meaning.no_data;
+            let is_data = brightness > 0.0 && Some(brightness) != crop.raster.meaning.no_data;
             if is_data && brightness.is_finite() && plain_white(image.storage).is_none() {
                 brightnesses.push(brightness);
             }
@@ -156,7 +156,7 @@ fn white(mut brightnesses: Vec<f32>) -> f32 {
     if brightnesses.iter().all(|value| value % 257.0 == 0.0) {
         return 65_535.0;
     }
-    match CUSTOMARY_WHITES.into_iter().find(|&white| brightest <= white * 1.05) {
+    match COMMON_WHITES.into_iter().find(|&white| brightest <= white * 1.05) {
         Some(white) if brightest >= white * DARKEST => white,
         Some(_) => brightest / BRIGHTEST,
         None => brightest.max(65_535.0),

@@ -97,7 +97,7 @@ impl Storage {
 
 impl Samples {
     /// An area of a grid that is `size` in all.
-    fn cut(self, size: IVec2, area: Area) -> Self {
+    fn crop(self, size: IVec2, area: Area) -> Self {
         if area == Area::of_size(size) {
             return self;
         }
@@ -147,7 +147,7 @@ impl Raster {
                 Err(what) => return gdal::open(source, &format!("a TIFF with {what}"), reading),
             },
             "exr" => openexr::open(source)?,
-            _ if picture::is_one(&start, &extension) => picture::open(source)?,
+            _ if picture::is_picture(&start, &extension) => picture::open(source)?,
             _ if asc::begins(&start) => asc::open(source)?,
             "xyz" | "csv" => xyz::open(source)?,
             // Other formats have rows of numbers too.
@@ -230,16 +230,16 @@ impl Raster {
         source.check_sides(area.size().x as u64, area.size().y as u64)?;
         let mut samples = match &self.format {
             Format::Tiff(tiff) => tiff.read(source, area, keys, reading)?,
-            Format::Picture => picture::read(source, keys, reading)?.cut(self.size, area),
+            Format::Picture => picture::read(source, keys, reading)?.crop(self.size, area),
             Format::Asc => asc::read(source, area)?,
             Format::Xyz => xyz::read(self, area)?,
-            Format::Hgt => hgt::read(source, self.size)?.cut(self.size, area),
-            Format::Exr => openexr::read(source)?.cut(self.size, area),
+            Format::Hgt => hgt::read(source, self.size)?.crop(self.size, area),
+            Format::Exr => openexr::read(source)?.crop(self.size, area),
             Format::Raw(samples) => {
                 let samples = samples.lock().ok().and_then(|mut samples| samples.take());
                 samples
                     .ok_or_else(|| source.error("it has been read already"))?
-                    .cut(self.size, area)
+                    .crop(self.size, area)
             }
             Format::Gdal(_) => {
                 let copy = self.converted(area, area.size(), reading)?;

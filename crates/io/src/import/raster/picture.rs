@@ -12,7 +12,7 @@ use crate::import::{Encoding, RasterOptions};
 
 const EXTENSIONS: [&str; 7] = ["png", "jpg", "jpeg", "webp", "bmp", "tga", "hdr"];
 
-pub(super) fn is_one(start: &[u8], extension: &str) -> bool {
+pub(super) fn is_picture(start: &[u8], extension: &str) -> bool {
     use ImageFormat::{Jpeg, Png, WebP};
     EXTENSIONS.contains(&extension) || matches!(image::guess_format(start), Ok(Png | Jpeg | WebP))
 }

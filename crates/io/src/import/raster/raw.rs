@@ -27,7 +27,7 @@ pub(super) fn open(source: &Source, keys: &RasterOptions, reading: &Reading) -> 
     let Some((mut bytes, mut columns, mut rows)) = fitting else {
         let side = (source.length / sample_sizes[0]).isqrt();
         source.check_sides(side.max(1), side.max(1))?;
-        return Err(misfit(source, keys));
+        return Err(size_error(source, keys));
     };
     let big_endian = keys.byte_order == Some(ByteOrder::Big);
     let float = if big_endian { f32::from_be_bytes } else { f32::from_le_bytes };
@@ -51,8 +51,8 @@ pub(super) fn open(source: &Source, keys: &RasterOptions, reading: &Reading) -> 
         ),
         _ => (samples(source, columns, rows, float)?, Storage::Float),
     };
-    if bytes == 1 && keys.raw_size.is_none() && are_halves(&values) {
-        return Err(misfit(source, keys));
+    if bytes == 1 && keys.raw_size.is_none() && are_halves_of_shorts(&values) {
+        return Err(size_error(source, keys));
     }
     if sample_sizes.len() > 1 && bytes != 2 && keys.raw_size.is_none() {
         reading.notice(source, format!(
@@ -74,7 +74,7 @@ fn side_suits_floats(bytes_a_side: u64) -> bool {
     bytes_a_side.is_multiple_of(2) && bytes_a_side / 2 <= crate::import::source::MAX_SIDE
 }
 
-fn misfit(source: &Source, keys: &RasterOptions) -> Error {
+fn size_error(source: &Source, keys: &RasterOptions) -> Error {
     let shape = keys.raw_size.map_or("a square".into(), |[x, y]| format!("a {x} x {y}"));
     source.error(format!(
         "its {} bytes do not make {shape} grid; set terrain.raw_size = [columns, rows]",
@@ -94,7 +94,7 @@ fn is_smoother_swapped(shorts: &[f32]) -> bool {
 
 /// A 16-bit grid twice as wide as it is long is as many bytes as a square. On real ground,
 /// though, a sample is more like its neighbour than like the one beyond.
-fn are_halves(bytes: &[f32]) -> bool {
+fn are_halves_of_shorts(bytes: &[f32]) -> bool {
     roughness(bytes, 2, identity) * 5 < roughness(bytes, 1, identity) * 4
 }
 

@@ -17,16 +17,16 @@ const NAMES: [&[&str]; 3] = [
 ];
 /// Lines of title and header that may come before the first point.
 const MAX_PREAMBLE: usize = 100;
-/// A point lies within this share of a cell of its sample, however its coordinates were rounded.
-const SLACK: f64 = 0.25;
-/// Points that fill less than this share of their grid are scattered, not gridded.
-const LEAST_FILL: f64 = 0.01;
+/// A point lies within this fraction of a cell of its sample, however its coordinates were rounded.
+const TOLERANCE: f64 = 0.25;
+/// Points that fill less than this fraction of their grid are scattered, not gridded.
+const MIN_FILL: f64 = 0.01;
 /// More columns or rows than a file of text could fill.
 const MAX_LINES: usize = 1 << 20;
 /// Points have no header, so all are read before anything can be said of them.
 const MAX_BYTES: u64 = 2 << 30;
 
-/// A line's fields. A comma parts them unless something else does, when it is a decimal point.
+/// A line's fields. A comma separates them unless something else does, when it is a decimal point.
 fn fields<'a>(line: &'a str, into: &mut Vec<&'a str>) {
     let line = line.trim_matches([' ', '\u{a0}']);
     into.clear();
@@ -140,12 +140,12 @@ impl Axis {
             self.values.push(value);
         }
         if self.values.len() > 4 * self.distinct + 4096 {
-            self.settle();
+            self.sort_unique();
         }
         self.distinct <= MAX_LINES
     }
 
-    fn settle(&mut self) {
+    fn sort_unique(&mut self) {
         self.values.sort_by(f64::total_cmp);
         self.values.dedup_by(|a, b| (*a - *b).abs() <= 1e-12 * a.abs());
         self.distinct = self.values.len();
@@ -153,7 +153,7 @@ impl Axis {
 
     /// The least, the step and the count of the even spacing that they lie on.
     fn spacing(mut self) -> Option<(f64, f64, u64)> {
-        self.settle();
+        self.sort_unique();
         let gaps = || self.values.array_windows().map(|[a, b]| b - a);
         let least_gap = gaps().reduce(f64::min)?;
         // Rounded coordinates make gaps differ, so the step is their mean.
@@ -164,7 +164,7 @@ impl Axis {
         let step = (most - least) / steps;
         let is_on_it = |value: &f64| {
             let index = (value - least) / step;
-            (index - index.round()).abs() <= SLACK
+            (index - index.round()).abs() <= TOLERANCE
         };
         self.values.iter().all(is_on_it).then_some((least, step, (steps as u64).saturating_add(1)))
     }
@@ -190,7 +190,7 @@ pub(super) fn open(source: &Source) -> Result<Raster> {
     }
     let (west, dx, columns) = eastings.spacing().ok_or_else(scattered)?;
     let (south, dy, rows) = northings.spacing().ok_or_else(scattered)?;
-    if (points as f64) < LEAST_FILL * columns as f64 * rows as f64 {
+    if (points as f64) < MIN_FILL * columns as f64 * rows as f64 {
         return Err(scattered());
     }
     let mut raster = Raster::new(source, [columns, rows], Format::Xyz)?;

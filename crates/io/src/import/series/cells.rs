@@ -185,3 +185,19 @@ pub(super) fn has_decimal_comma(cell: &str) -> bool {
         && !may_have_thousands(cell, ',')
         && number(cell).is_some()
 }
+
+/// A number such as `1,250.5` shows which mark separates thousands, and so settles `2,400`.
+pub(super) fn remove_thousands(rows: &mut [Row]) {
+    let has_both = |cell: &&str| cell.contains(',') && cell.contains('.') && number(cell).is_some();
+    let example = rows.iter().flat_map(Row::cells).find(has_both);
+    let Some(mark) = example.and_then(|cell| cell.chars().find(|it| matches!(it, ',' | '.')))
+    else {
+        return;
+    };
+    for row in rows {
+        let plain = |cell: &str| {
+            if may_have_thousands(cell, mark) { cell.replace(mark, "") } else { cell.to_owned() }
+        };
+        row.cells = row.cells().map(plain).collect();
+    }
+}

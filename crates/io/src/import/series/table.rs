@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::Fault;
 use super::cells::{self, Kind, Row, SAMPLE_ROWS, Splitter, is_missing, number};
 use super::dates::{DateOrder, Timestamp};
-use super::heading::{Heading, Line};
+use super::heading::{Heading, Line, names_time};
 use super::times::{TimeColumns, Times};
 use crate::import::source::quoted;
 
@@ -41,13 +41,18 @@ impl Table {
             Fault::new("it has no rows of a time and a number; a time is a number, or a date such as 2024-09-14 06:00".into())
         };
         let (full, time_cell) = first_full_row(&rows).ok_or_else(no_rows)?;
-        // The first rows may lack their value, or their time.
-        let is_data = |row: &Row| {
-            let cell = row.cell(time_cell.0);
-            Kind::of(cell) == time_cell.1
-                || (!cell.is_empty() && is_missing(cell) && has_number(row))
+        // The first rows may lack their value, or have a bad time.
+        let is_heading = |row: &Row| {
+            row.cells().any(names_time) && row.cells().filter(|it| !it.is_empty()).count() > 1
         };
-        let first = rows[..full].iter().rposition(|row| !is_data(row)).map_or(0, |it| it + 1);
+        let heading_row = rows[..full].iter().rposition(is_heading);
+        let is_data = |index: usize| {
+            let (row, cell) = (&rows[index], rows[index].cell(time_cell.0));
+            let is_under_heading = heading_row.is_some_and(|it| it < index && index <= it + 2);
+            let has_bad_time = is_under_heading || (!cell.is_empty() && is_missing(cell));
+            Kind::of(cell) == time_cell.1 || (has_bad_time && has_number(row))
+        };
+        let first = (0..full).rfind(|&index| !is_data(index)).map_or(0, |index| index + 1);
         let above = lines().take_while(|(line, _)| *line < rows[first].line).map(|(_, text)| {
             let comment = cells::comment(text);
             Line { text: comment.unwrap_or(text), is_comment: comment.is_some() }
@@ -61,6 +66,7 @@ impl Table {
             return Err(no_rows());
         }
         check_one_station(&rows, &heading)?;
+        cells::remove_thousands(&mut rows);
 
         let Times { mut seconds, origin } = columns.read(&rows, &heading, order, notices)?;
         // Many services list the newest reading first.
@@ -114,7 +120,7 @@ fn first_full_row(rows: &[Row]) -> Option<(usize, (usize, Kind))> {
 /// Drops repeated headings, the rest of a remark that spans lines, and a summary under the table.
 fn drop_notes(rows: &mut Vec<Row>, column: usize, heading: &Heading, notices: &mut Vec<String>) {
     let is_worded = |row: &Row| {
-        let cell = row.cell(column);
+        let cell = if row.cell(column).is_empty() { row.cell(0) } else { row.cell(column) };
         Kind::of(cell) == Kind::Text && !is_missing(cell) && !cell.starts_with(char::is_numeric)
     };
     rows.retain(|row| {

@@ -177,7 +177,8 @@ impl TimeColumns {
             .split_once(" since ")
             .and_then(|(_, date)| Timestamp::parse(date.trim_end_matches([')', ']', ' ']), None));
         let unix = midnight(1970, 1, 1, FixedOffset::east_opt(0));
-        let is_serial = SERIAL_DAYS.contains(&numbers[0]) && has_word(label, &["date", "datetime"]);
+        let is_serial = SERIAL_DAYS.contains(&numbers[0])
+            && has_word(label, &["date", "datetime", "timestamp", "datum"]);
         let (unit, epoch) = match (stated, commented) {
             _ if numbers[0] >= UNIX_MILLISECONDS && since.is_none() => (1e-3, unix),
             _ if numbers[0] >= UNIX_SECONDS && since.is_none() => (1.0, unix),

@@ -150,7 +150,8 @@ fn run(command: &mut Command, source: &Source, what: &str) -> Result<Vec<u8>> {
     })?;
     let complaints = String::from_utf8_lossy(&output.stderr);
     // GDAL goes on, and succeeds, past a part of a mosaic that it cannot read.
-    match complaints.lines().find(|line| line.starts_with("ERROR")) {
+    // PROJ's complaints about a map that is not on the Earth do not touch the samples.
+    match complaints.lines().find(|line| line.starts_with("ERROR") && !line.contains("PROJ:")) {
         None if output.status.success() => Ok(output.stdout),
         complaint => Err(source.error(format!(
             "neither eyewall nor GDAL can read it ({}); use a GeoTIFF, or another grid that \

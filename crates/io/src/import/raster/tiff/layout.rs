@@ -92,7 +92,7 @@ fn coding(tags: &mut Tags, stride: usize) -> Result<Coding, Refusal> {
     Ok(Coding { compression, predictor, big_endian, format, bits: bits as usize, stride })
 }
 
-/// How the samples are cut into chunks. A shelf is a strip, or a row of tiles.
+/// How the samples are cut into chunks. A row of chunks is a strip, or a row of tiles.
 pub(in crate::import) struct Layout {
     pub size: IVec2,
     pub bands: usize,
@@ -164,7 +164,7 @@ impl Layout {
         matches!(self.coding.compression, Compression::Jpeg(_))
     }
 
-    /// Works an area into `out`, a piece of a row at a time. `merge` gets the values of each of
+    /// Decodes an area into `out`, a piece of a row at a time. `merge` gets the values of each of
     /// `bands` there, and the place for them.
     pub(in crate::import) fn read<T: Send>(
         &self,
@@ -173,40 +173,41 @@ impl Layout {
         mut out: &mut [T],
         merge: impl Fn(&[Vec<f32>], &mut [T]) + Sync,
     ) -> Result<()> {
-        let (mut shelves, mut top) = (Vec::new(), area.first.y);
+        let (mut chunk_rows, mut top) = (Vec::new(), area.first.y);
         while top < area.end.y {
             let bottom = (top as usize / self.chunk[1] + 1) * self.chunk[1];
             let bottom = bottom.min(area.end.y as usize) as i32;
-            let shelf = Area { first: area.first.with_y(top), end: area.end.with_y(bottom) };
-            shelves.extend(out.split_off_mut(..shelf.count()).map(|out| (shelf, out)));
+            let chunk_row = Area { first: area.first.with_y(top), end: area.end.with_y(bottom) };
+            chunk_rows.extend(out.split_off_mut(..chunk_row.count()).map(|out| (chunk_row, out)));
             top = bottom;
         }
-        shelves.into_par_iter().try_for_each(|(shelf, out)| {
-            let first = shelf.first.x as usize / self.chunk[0];
-            (first..(shelf.end.x as usize).div_ceil(self.chunk[0]))
-                .try_for_each(|across| self.read_chunk(source, (shelf, bands), across, out, &merge))
+        chunk_rows.into_par_iter().try_for_each(|(chunk_row, out)| {
+            let first = chunk_row.first.x as usize / self.chunk[0];
+            (first..(chunk_row.end.x as usize).div_ceil(self.chunk[0])).try_for_each(|across| {
+                self.read_chunk(source, (chunk_row, bands), across, out, &merge)
+            })
         })
     }
 
     fn read_chunk<T>(
         &self,
         source: &Source,
-        (shelf, bands): (Area, &[usize]),
+        (chunk_row, bands): (Area, &[usize]),
         across: usize,
         out: &mut [T],
         merge: &impl Fn(&[Vec<f32>], &mut [T]),
     ) -> Result<()> {
         let (stride, chunk_left) = (self.coding.stride, across * self.chunk[0]);
-        let left = chunk_left.max(shelf.first.x as usize);
-        let width = (chunk_left + self.chunk[0]).min(shelf.end.x as usize) - left;
+        let left = chunk_left.max(chunk_row.first.x as usize);
+        let width = (chunk_left + self.chunk[0]).min(chunk_row.end.x as usize) - left;
         let mut planes: Vec<usize> = bands.iter().map(|band| band / stride).collect();
         planes.dedup();
-        let open = |&plane: &usize| Ok((plane, self.rows(source, plane, shelf, across)?));
+        let open = |&plane: &usize| Ok((plane, self.rows(source, plane, chunk_row, across)?));
         let mut planes = planes.iter().map(open).collect::<Result<Vec<_>>>()?;
         // GDAL's sparse files leave out chunks that hold nothing.
         let absent = if self.no_data.is_some() { f32::NAN } else { 0.0 };
         let (mut values, mut stored) = (vec![vec![absent; width]; bands.len()], Vec::new());
-        for row in out.chunks_mut(shelf.size().x as usize) {
+        for row in out.chunks_mut(chunk_row.size().x as usize) {
             for (plane, rows) in &mut planes {
                 let Some(rows) = rows else { continue };
                 rows.read(&mut stored).map_err(|cause| source.damaged(cause))?;
@@ -220,23 +221,25 @@ impl Layout {
                     }
                 }
             }
-            merge(&values, &mut row[left - shelf.first.x as usize..][..width]);
+            merge(&values, &mut row[left - chunk_row.first.x as usize..][..width]);
         }
         Ok(())
     }
 
-    /// A chunk's rows from the top of `shelf` on, unless it is left out.
+    /// A chunk's rows from the top of `chunk_row` on, unless it is left out.
     fn rows(
         &self,
         source: &Source,
         plane: usize,
-        shelf: Area,
+        chunk_row: Area,
         across: usize,
     ) -> Result<Option<Rows<'_>>> {
         let [chunks_across, chunks_down] =
             [0, 1].map(|axis| (self.size[axis] as usize).div_ceil(self.chunk[axis]));
-        let (down, skipped) =
-            (shelf.first.y as usize / self.chunk[1], shelf.first.y as usize % self.chunk[1]);
+        let (down, skipped) = (
+            chunk_row.first.y as usize / self.chunk[1],
+            chunk_row.first.y as usize % self.chunk[1],
+        );
         let chunk = (plane * chunks_down + down) * chunks_across + across;
         let incomplete = || source.damaged(format!("strip or tile {chunk} is incomplete"));
         let &(offset, length) = self.extents.get(chunk).ok_or_else(incomplete)?;
@@ -252,7 +255,8 @@ impl Layout {
             _ => (u64::MAX, 0),
         };
         let present = length.min(source.length.saturating_sub(offset));
-        if row_bytes * (skipped as u64 + shelf.size().y as u64) > present.saturating_mul(ratio) {
+        if row_bytes * (skipped as u64 + chunk_row.size().y as u64) > present.saturating_mul(ratio)
+        {
             return Err(incomplete());
         }
         let mut file = source.open()?;

@@ -1,6 +1,6 @@
-//! The rows of a TIFF's strip or tile: decompressed as a stream, freed of their predictor and read
+//! The rows of a TIFF's strip or tile: decompressed as a stream, with their predictor undone, and read
 //! as numbers. The `tiff` crate's own decoder holds whole strips, inverts or refuses elevations
-//! that are tagged for display, and gives up on some sound LZW tiles; `tiff-reader` refuses
+//! that are tagged for display, and gives up on some valid LZW tiles; `tiff-reader` refuses
 //! those too, and strips that are padded.
 
 use std::io::{self, BufRead, Cursor, Read};

@@ -8,7 +8,7 @@ use crate::import::raster::tiff::{Level, Tiff};
 use crate::import::raster::{Format, Raster};
 use crate::import::reading::Reading;
 
-pub(super) struct Cut {
+pub(super) struct Crop {
     /// The photo, or GDAL's copy of the part.
     pub raster: Raster,
     /// Which of a TIFF's overviews is read.
@@ -22,7 +22,7 @@ pub(super) struct Cut {
     scale: DVec2,
 }
 
-impl Cut {
+impl Crop {
     /// `area` of a photo, shrunk about `reduction` times.
     pub(super) fn new(
         raster: Raster,
