@@ -1,7 +1,7 @@
 //! The commands and flags. Their doc comments are the text of `--help`.
 
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser, Subcommand};
 
@@ -121,9 +121,15 @@ pub(super) struct When {
 }
 
 #[derive(Args)]
+#[command(mut_arg("scene", |scene| {
+    scene.required(false).required_unless_present("all").default_value_if("all", "true", "storm")
+}))]
 pub(super) struct BenchArgs {
     #[command(flatten)]
     pub scene: SceneArgs,
+    /// Time every built-in scene, and print a table
+    #[arg(long, conflicts_with_all = ["scene", "view"])]
+    pub all: bool,
     /// How many frames to time
     #[arg(long, value_name = "N", default_value_t = 60)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
@@ -152,7 +158,12 @@ pub(super) struct SceneArgs {
 
 impl SceneArgs {
     pub(super) fn open(&self) -> Result<Scene> {
-        let mut source = Source::open(&self.scene)?;
+        self.open_as(&self.scene)
+    }
+
+    /// With the same overrides.
+    pub(super) fn open_as(&self, scene: &Path) -> Result<Scene> {
+        let mut source = Source::open(scene)?;
         if let Some(level) = self.water {
             source.flood(level)?;
         }

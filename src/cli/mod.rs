@@ -9,14 +9,15 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use clap::{CommandFactory, Parser};
+use serde_json::json;
 
 use crate::diagnostic::{Error, Result, tell};
 use crate::offline::{self, Clip, Target};
 use crate::options::Options;
 use crate::quality::Quality;
 use crate::renderer::Renderer;
-use crate::scene::Scene;
 use crate::scene::schema::SCHEMA;
+use crate::scene::{Scene, builtin_scenes};
 use crate::shot::{Aim, Shot};
 use crate::world::{Flight, Moment, World};
 use args::{BenchArgs, Command, CommandLine, RenderArgs};
@@ -116,10 +117,25 @@ fn render(args: &RenderArgs) -> Result<()> {
 }
 
 fn bench(args: &BenchArgs) -> Result<()> {
-    let launched = Instant::now();
-    let (mut renderer, world, shot) = prepare(&args.scene.open()?, &args.options, Quality::Medium)?;
-    let report = offline::bench(&mut renderer, &world, &shot, args.frames, args.fly, launched)?;
-    print(if args.json { format!("{:#}", serde_json::json!(report)) } else { report.to_string() })
+    let run = |scene: Result<Scene>, launched| {
+        let (mut renderer, world, shot) = prepare(&scene?, &args.options, Quality::Medium)?;
+        offline::bench(&mut renderer, &world, &shot, args.frames, args.fly, launched)
+    };
+    if !args.all {
+        let launched = Instant::now();
+        let report = run(args.scene.open(), launched)?;
+        return print(if args.json { format!("{:#}", json!(report)) } else { report.to_string() });
+    }
+    let mut reports = Vec::new();
+    for (name, _) in builtin_scenes() {
+        tell(format_args!("timing {name}"));
+        reports.push((name, run(args.scene.open_as(name.as_ref()), Instant::now())?));
+    }
+    let by_name = reports.iter().map(|(name, report)| (name.to_string(), json!(report)));
+    print(match args.json {
+        true => format!("{:#}", serde_json::Value::from_iter(by_name)),
+        false => offline::bench_table(&reports),
+    })
 }
 
 /// Loads no more than `info`, `export` and `simulate` need.

@@ -1,4 +1,4 @@
-//! Frame and pass times. Each frame is waited for, so that none overlaps the next.
+//! Frame and pass times, and what a frame costs. Each frame is waited for, so that none overlaps the next.
 
 use std::fmt;
 use std::time::Instant;
@@ -6,6 +6,7 @@ use std::time::Instant;
 use serde::Serialize;
 
 use crate::diagnostic::Result;
+use crate::graph::Budget;
 use crate::renderer::Renderer;
 use crate::scene::Effects;
 use crate::shot::{Aim, Shot};
@@ -23,6 +24,7 @@ const FLYING_RADIANS_A_SECOND: f32 = 0.2;
 #[derive(Serialize)]
 pub(crate) struct Report {
     adapter: String,
+    driver: String,
     size: [u32; 2],
     quality: &'static str,
     frames: u32,
@@ -30,7 +32,19 @@ pub(crate) struct Report {
     frame_ms: Spread,
     cpu_ms: Spread,
     gpu_bytes: u64,
+    #[serde(with = "BudgetFields")]
+    budget: Budget,
     passes: Vec<Pass>,
+}
+
+#[derive(Serialize)]
+#[serde(remote = "Budget")]
+struct BudgetFields {
+    waits: u64,
+    passes: u64,
+    draws: u64,
+    triangles: u64,
+    traffic_bytes: u64,
 }
 
 #[derive(Debug, PartialEq, Serialize)]
@@ -41,7 +55,7 @@ struct Spread {
 
 #[derive(Serialize)]
 struct Pass {
-    name: String,
+    name: &'static str,
     /// The mean over all frames, those in which it did not run included.
     ms: f64,
 }
@@ -63,22 +77,25 @@ pub(crate) fn bench(
         (0..Renderer::WARM_UP_STEPS)
             .try_for_each(|step| renderer.warm_up(world, &start, FORMAT, step))?;
     } else {
-        renderer.rehearse(world, &start, FORMAT)?;
+        renderer.warm_up_tracks(world, &start, FORMAT)?;
     }
 
     let (mut cpu_ms, mut frame_ms, mut passes) = (Vec::new(), Vec::new(), Vec::<Pass>::new());
+    let mut budgets = Vec::new();
     for frame in 1..=WARM_UP_FRAMES + frames {
         let mut shot = start.clone().at_time(start.time + f64::from(frame) * FRAME_SECONDS);
         if fly {
             act_as_a_user(&mut shot, frame);
         }
-        let (cpu, whole) = time_frame(renderer, world, &shot, &target)?;
+        let (cpu, whole, budget) = time_frame(renderer, world, &shot, &target)?;
+        let times = renderer.pass_times()?;
         if frame <= WARM_UP_FRAMES {
             continue;
         }
         cpu_ms.push(cpu);
         frame_ms.push(whole);
-        for (name, ms) in renderer.pass_times() {
+        budgets.push(budget);
+        for (name, ms) in times {
             match passes.iter_mut().find(|pass| pass.name == name) {
                 Some(pass) => pass.ms += ms,
                 None => passes.push(Pass { name, ms }),
@@ -90,6 +107,7 @@ pub(crate) fn bench(
     }
     Ok(Report {
         adapter: renderer.gpu().name(),
+        driver: renderer.gpu().driver(),
         size: start.size.to_array(),
         quality: start.quality.name(),
         frames,
@@ -97,22 +115,23 @@ pub(crate) fn bench(
         frame_ms: Spread::of(frame_ms),
         cpu_ms: Spread::of(cpu_ms),
         gpu_bytes: renderer.gpu_bytes(),
+        budget: Budget::mean(&budgets),
         passes,
     })
 }
 
-/// Milliseconds until submission, and until the GPU has finished.
+/// Milliseconds until submission, and until the GPU has finished; and what it cost.
 fn time_frame(
     renderer: &mut Renderer,
     world: &World,
     shot: &Shot,
     target: &wgpu::Texture,
-) -> Result<(f64, f64)> {
+) -> Result<(f64, f64, Budget)> {
     let began = Instant::now();
-    renderer.draw(world, shot, target)?;
+    let budget = renderer.count_costs(|it| it.draw(world, shot, target).map(drop))?;
     let submitted = began.elapsed();
     renderer.gpu().wait()?;
-    Ok((submitted.as_secs_f64() * 1e3, began.elapsed().as_secs_f64() * 1e3))
+    Ok((submitted.as_secs_f64() * 1e3, began.elapsed().as_secs_f64() * 1e3, budget))
 }
 
 /// Flies a level curve, and flips each effect in turn for one frame in three.
@@ -142,15 +161,47 @@ fn tidy(value: f64) -> f64 {
     (value * 1e4).round() / 1e4
 }
 
+/// In Markdown, for a report. All were run alike.
+pub(crate) fn table(reports: &[(&str, Report)]) -> String {
+    let mut text = reports.first().map_or(String::new(), |(_, it)| it.heading() + "\n\n");
+    text += "| Scene | Frame, ms | p95, ms | CPU, ms | Memory, MB | Waits | Passes | Draws | Triangles | Traffic, MB |\n";
+    text += &format!("{}|\n", "| --- ".repeat(10));
+    for (scene, Report { frame_ms: Spread { median, p95 }, cpu_ms, gpu_bytes, budget, .. }) in
+        reports
+    {
+        let Budget { waits, passes, draws, triangles, traffic_bytes } = budget;
+        let (cpu, [memory, traffic]) = (cpu_ms.median, [gpu_bytes, traffic_bytes].map(megabytes));
+        text += &format!(
+            "| {scene} | {median:.2} | {p95:.2} | {cpu:.2} | {memory:.0} | {waits} | {passes} | {draws} | {triangles} | {traffic:.0} |\n"
+        );
+    }
+    text
+}
+
+fn megabytes(bytes: &u64) -> f64 {
+    *bytes as f64 / 1e6
+}
+
+impl Report {
+    fn heading(&self) -> String {
+        let Self { adapter, driver, size: [width, height], quality, frames, .. } = self;
+        format!("{adapter}; {driver}; {width}x{height}, {quality}, {frames} frames")
+    }
+}
+
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { adapter, size: [width, height], quality, frames, .. } = self;
-        writeln!(f, "{adapter}, {width}x{height}, {quality}, {frames} frames")?;
+        writeln!(f, "{}", self.heading())?;
         writeln!(f, "{:<28}{:>9.2} s", "first frame", self.first_frame_s)?;
         for (name, Spread { median, p95 }) in [("frame", &self.frame_ms), ("CPU", &self.cpu_ms)] {
             writeln!(f, "{name:<28}{median:>9.2} ms median, {p95:.2} ms p95")?;
         }
-        writeln!(f, "{:<28}{:>9.1} MB\n", "GPU memory", self.gpu_bytes as f64 / 1e6)?;
+        writeln!(f, "{:<28}{:>9.1} MB", "GPU memory", megabytes(&self.gpu_bytes))?;
+        let Budget { waits, passes, draws, triangles, traffic_bytes } = self.budget;
+        let counts =
+            [("waits", waits), ("passes", passes), ("draws", draws), ("triangles", triangles)];
+        counts.iter().try_for_each(|(name, count)| writeln!(f, "{name:<28}{count:>9}"))?;
+        writeln!(f, "{:<28}{:>9.1} MB\n", "traffic", megabytes(&traffic_bytes))?;
         self.passes.iter().try_for_each(|Pass { name, ms }| writeln!(f, "{name:<28}{ms:>9.2} ms"))
     }
 }

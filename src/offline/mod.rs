@@ -16,7 +16,10 @@ use std::path::Path;
 use image::{DynamicImage, RgbaImage};
 use indicatif::{ProgressBar, ProgressStyle};
 
-pub(crate) use {bench::bench, flood::flood_at, simulate::simulate, video::has_ffmpeg};
+pub(crate) use {
+    bench::bench, bench::table as bench_table, flood::flood_at, simulate::simulate,
+    video::has_ffmpeg,
+};
 
 use crate::diagnostic::{Result, tell};
 use crate::export::EngineFolder;

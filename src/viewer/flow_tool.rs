@@ -7,11 +7,11 @@ use glam::{DVec3, Vec3, Vec3Swizzles};
 
 use crate::diagnostic::Result;
 use crate::math::GRAVITY;
-use crate::renderer::{Renderer, Sounding};
+use crate::renderer::{Probe, Renderer};
 use crate::shot::Shot;
 use crate::world::{FlowAction, FlowEvent, World};
 
-/// A frame gives the flow as long as the last took to draw, within these; and the most while it seeks.
+/// A frame gives the flow as long as its drawing takes, within these; and the most while it seeks.
 const BUDGETS: [Duration; 2] = [Duration::from_millis(10), Duration::from_millis(120)];
 /// A pour's radius, as a share of its distance, and in cells at the least.
 const POUR_RADIUS: (f64, f64) = (0.02, 1.5);
@@ -26,7 +26,7 @@ pub(super) struct FlowTool {
     /// A scene time that the user asked for, and that the flow has not yet reached.
     pub sought: Option<f64>,
     /// Under the pointer.
-    pub reading: Option<Sounding>,
+    pub reading: Option<Probe>,
     /// The scene time of the last frame.
     shown: Option<f64>,
 }
@@ -47,7 +47,10 @@ impl FlowTool {
         shot.time = renderer.seek(world, shot, budget)?;
         // After an edit the flow starts over, and hurries back to where it was.
         let has_lost_ground = self.shown.is_none_or(|shown| shot.time < shown);
-        let is_behind = shot.time < wanted && (self.sought.is_some() || has_lost_ground);
+        let is_behind = match self.sought {
+            Some(_) => !renderer.has_reached_goal(),
+            None => shot.time < wanted && has_lost_ground,
+        };
         (self.sought, self.shown) = (is_behind.then_some(wanted), Some(shot.time));
         Ok(())
     }
@@ -90,26 +93,15 @@ pub(super) fn disturb(
 }
 
 /// Where a ray meets the ground or the water as it was last drawn, and the water there.
-pub(super) fn under(
+/// It waits for the GPU.
+fn under(
     renderer: &mut Renderer,
     world: &World,
     eye: DVec3,
     ray: Vec3,
-) -> Result<Option<(DVec3, Sounding)>> {
-    /// Each round brings the point up to the level that the last one found.
-    const ROUNDS: usize = 3;
-    let (mut point, mut found) = (world.pick_ground(eye, ray), None);
-    for _ in 0..ROUNDS {
-        let Some(at) = point.take() else { break };
-        let Some(sounding) = renderer.sound(world, at.xz())? else { break };
-        if sounding.depth == 0.0 && found.is_some() {
-            break;
-        }
-        found = Some((at, sounding));
-        let share = (f64::from(sounding.level) - eye.y) / (at.y - eye.y);
-        point = (sounding.depth > 0.0 && (0.0..2.0).contains(&share)).then(|| eye.lerp(at, share));
-    }
-    Ok(found)
+) -> Result<Option<(DVec3, Probe)>> {
+    let Some(ground) = world.pick_ground(eye, ray) else { return Ok(None) };
+    renderer.probe_flood(world, [eye, ground], true)
 }
 
 #[cfg(test)]

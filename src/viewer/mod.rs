@@ -1,14 +1,15 @@
 //! The window: flying, hotkeys, the panel, and reloading what changes on disk.
 //!
-//! `session` holds the open scene, `screen` the window, and `app` joins them once a frame.
+//! `session` holds the open scene, `screen` the window, and `frame_loop` joins them once a frame.
 
 mod actions;
 mod app;
 mod backlog;
+mod dynamic_resolution;
 mod events;
 mod files;
 mod flow_tool;
-mod governor;
+mod frame_loop;
 mod input;
 mod job;
 mod keyframes;

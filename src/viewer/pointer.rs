@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3, vec2};
 use winit::event::{ElementState, MouseButton, MouseScrollDelta};
 
 use super::app::App;
-use super::flow_tool::{disturb, under};
+use super::flow_tool::disturb;
 use super::input::Drag;
 use super::tools::Tool;
 use super::tools::lake::LakeDrag;
@@ -159,11 +159,13 @@ impl App {
         let ray = self.pointer_ray().filter(|_| self.is_pointer_on_scene());
         let Some(session) = &mut self.session else { return false };
         let eye = session.shot.camera.position;
-        let flowing = ray.filter(|_| session.world.flow.is_some());
-        let found =
-            flowing.and_then(|ray| under(&mut self.renderer, &session.world, eye, ray).ok()?);
+        let ground = ray.filter(|_| session.world.flow.is_some());
+        let ground = ground.and_then(|ray| session.world.pick_ground(eye, ray));
+        let found = ground.and_then(|ground| {
+            self.renderer.probe_flood(&session.world, [eye, ground], false).ok()?
+        });
         let reading = found.map(|(_, water)| water);
-        let texel = self.renderer.take_probe().map(|texel| format!("{texel:.4?}"));
+        let texel = self.renderer.probed_texel().map(|texel| format!("{texel:.4?}"));
         (std::mem::replace(&mut session.flow.reading, reading) != reading)
             | (std::mem::replace(&mut self.interface.texel, texel.clone()) != texel)
     }

@@ -1,5 +1,6 @@
 //! The window, its surface, and egui, which draws over each finished frame.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -11,9 +12,12 @@ use winit::event_loop::ActiveEventLoop;
 use winit::window::{Fullscreen, Window};
 
 use crate::diagnostic::{Error, Result};
-use crate::gpu::Gpu;
+use crate::gpu::{Fence, Gpu};
 use crate::options::DEFAULT_SIZE;
 use crate::renderer::LARGEST_PICTURE;
+
+/// The CPU works on one while the GPU draws the other.
+pub(super) const FRAMES_IN_FLIGHT: usize = 2;
 
 pub(super) struct Screen {
     /// Absent only while it is being replaced, since a window takes one at a time.
@@ -22,6 +26,11 @@ pub(super) struct Screen {
     is_configured: bool,
     instance: wgpu::Instance,
     pub gpu: Gpu,
+    /// What the scene is drawn into.
+    picture: Option<wgpu::Texture>,
+    /// After each of the last frames.
+    fences: VecDeque<Fence>,
+    pub refresh_seconds: f64,
     painter: egui_wgpu::Renderer,
     egui: egui_winit::State,
     /// Textures that the last overlay was the last to use.
@@ -41,6 +50,11 @@ pub(super) struct Overlay {
 
 fn failure(cause: impl std::fmt::Display) -> Error {
     Error::new(format!("cannot open a window: {cause}; `eyewall render` needs none"))
+}
+
+fn refresh_seconds(window: &Window) -> f64 {
+    let millihertz = window.current_monitor().and_then(|it| it.refresh_rate_millihertz());
+    1e3 / f64::from(millihertz.filter(|&it| it > 0).unwrap_or(60_000))
 }
 
 impl Screen {
@@ -69,6 +83,7 @@ impl Screen {
         config.format =
             formats.into_iter().find(|format| plain.contains(format)).unwrap_or(config.format);
         config.present_mode = wgpu::PresentMode::AutoVsync;
+        config.usage |= wgpu::TextureUsages::COPY_DST;
 
         let scale = Some(window.scale_factor() as f32);
         Ok(Self {
@@ -86,6 +101,9 @@ impl Screen {
             is_configured: false,
             instance,
             gpu,
+            picture: None,
+            fences: VecDeque::new(),
+            refresh_seconds: refresh_seconds(&window),
             spent_textures: Vec::new(),
             window,
             title: String::new(),
@@ -106,7 +124,7 @@ impl Screen {
         let letters = self.egui.egui_ctx().fonts(|fonts| fonts.image());
         let letters = egui::epaint::ImageDelta::full(letters, egui::TextureOptions::LINEAR);
         self.painter.update_texture(&gpu.device, &gpu.queue, Default::default(), &letters);
-        self.gpu = gpu;
+        (self.gpu, self.picture, self.fences) = (gpu, None, VecDeque::new());
         Ok(())
     }
 
@@ -152,8 +170,12 @@ impl Screen {
     }
 
     pub(super) fn on_event(&mut self, event: &WindowEvent) {
-        if let WindowEvent::Occluded(is_occluded) = event {
-            self.is_occluded = *is_occluded;
+        match event {
+            WindowEvent::Occluded(is_occluded) => self.is_occluded = *is_occluded,
+            WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. } => {
+                self.refresh_seconds = refresh_seconds(&self.window);
+            }
+            _ => {}
         }
         // egui's own verdict on the event is a frame old; `is_ui_at` and `is_typing` replace it.
         let _ = self.egui.on_window_event(&self.window, event);
@@ -189,12 +211,20 @@ impl Screen {
         }
     }
 
-    /// The texture to draw the next frame in, or none if this frame has to be skipped.
-    pub(super) fn acquire(&mut self) -> Result<Option<wgpu::SurfaceTexture>> {
-        let size = self.size();
-        if size.min_element() == 0 {
-            return Ok(None);
-        }
+    /// Whether the GPU has yet to finish as many frames as may be in flight.
+    pub(super) fn is_behind(&self) -> bool {
+        self.fences.iter().filter(|fence| !fence.is_passed()).count() >= FRAMES_IN_FLIGHT
+    }
+
+    /// The texture to draw the scene in, which keeps it until the window's size changes.
+    pub(super) fn picture(&mut self) -> Option<wgpu::Texture> {
+        let size = Some(self.size()).filter(|size| size.min_element() > 0)?;
+        self.picture.take_if(|it| UVec2::new(it.width(), it.height()) != size);
+        Some(self.picture.get_or_insert_with(|| self.gpu.target(size, self.config.format)).clone())
+    }
+
+    /// None if this frame has to be skipped.
+    fn acquire(&mut self, size: UVec2) -> Result<Option<wgpu::SurfaceTexture>> {
         if !self.is_configured || size != UVec2::new(self.config.width, self.config.height) {
             (self.config.width, self.config.height) = size.into();
             self.surface()?.configure(&self.gpu.device, &self.config);
@@ -212,12 +242,26 @@ impl Screen {
         Ok(None)
     }
 
-    /// Draws the overlay, on black if there is no picture under it, and shows the frame.
-    pub(super) fn present(
+    /// Shows the overlay, on the picture or on black. Says whether the window took it.
+    pub(super) fn present(&mut self, overlay: &Overlay, has_picture: bool) -> Result<bool> {
+        let Some(picture) = self.picture.clone() else { return Ok(false) };
+        let frame = self.acquire(UVec2::new(picture.width(), picture.height()))?;
+        frame
+            .iter()
+            .for_each(|it| self.compose(has_picture.then_some(&picture), overlay, &it.texture));
+        self.fences.retain(|fence| !fence.is_passed());
+        self.fences.push_back(self.gpu.fence());
+        let Some(frame) = frame else { return Ok(false) };
+        self.window.pre_present_notify();
+        self.gpu.queue.present(frame);
+        Ok(true)
+    }
+
+    fn compose(
         &mut self,
-        frame: wgpu::SurfaceTexture,
+        picture: Option<&wgpu::Texture>,
         overlay: &Overlay,
-        has_picture: bool,
+        frame: &wgpu::Texture,
     ) {
         let Gpu { device, queue, .. } = &self.gpu;
         let screen = egui_wgpu::ScreenDescriptor {
@@ -227,12 +271,19 @@ impl Screen {
         let mut encoder = device.create_command_encoder(&Default::default());
         let uploads =
             self.painter.update_buffers(device, queue, &mut encoder, &overlay.primitives, &screen);
-        let load =
-            if has_picture { wgpu::LoadOp::Load } else { wgpu::LoadOp::Clear(wgpu::Color::BLACK) };
+        let mut load = wgpu::LoadOp::Clear(wgpu::Color::BLACK);
+        if let Some(picture) = picture {
+            encoder.copy_texture_to_texture(
+                picture.as_image_copy(),
+                frame.as_image_copy(),
+                picture.size(),
+            );
+            load = wgpu::LoadOp::Load;
+        }
         let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some("egui"),
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view: &frame.texture.create_view(&Default::default()),
+                view: &frame.create_view(&Default::default()),
                 depth_slice: None,
                 resolve_target: None,
                 ops: wgpu::Operations { load, store: wgpu::StoreOp::Store },
@@ -241,7 +292,5 @@ impl Screen {
         });
         self.painter.render(&mut pass.forget_lifetime(), &overlay.primitives, &screen);
         queue.submit(uploads.into_iter().chain([encoder.finish()]));
-        self.window.pre_present_notify();
-        queue.present(frame);
     }
 }

@@ -43,8 +43,8 @@ impl Shaders {
         self.load = Some(Load::of("compiling shaders", move |_| {
             let mut renderer = Renderer::on(gpu?);
             renderer.load_shaders(&folder)?;
-            // The last step draws the shot as it is.
-            renderer.warm_up(&world, &shot, format, Renderer::WARM_UP_STEPS - 1)?;
+            // The first step draws the shot as it is.
+            renderer.warm_up(&world, &shot, format, 0)?;
             Ok(renderer)
         }));
         true

@@ -20,7 +20,7 @@ use std::time::{Duration, Instant};
 
 use egui::{Align2, Area, Context, Id, Key, Modal, RichText, Ui, vec2};
 
-use super::governor::Governor;
+use super::dynamic_resolution::DynamicResolution;
 use super::job::Job;
 use super::keys::Action;
 use super::session::{Session, tell_error};
@@ -44,7 +44,7 @@ pub(super) enum Leaving {
 
 /// What the interface shows of the viewer besides the scene.
 pub(super) struct Status<'a> {
-    pub governor: &'a mut Governor,
+    pub resolution: &'a mut DynamicResolution,
     pub renderer: &'a Renderer,
     pub progress: Option<String>,
     pub job: Option<&'a Job>,
@@ -116,8 +116,8 @@ impl Interface {
         self.is_panel_open && self.panel.shows_pass_times()
     }
 
-    /// Keeps a running mean, since some passes take turns.
-    pub(super) fn hear_pass_times(&mut self, times: Vec<(String, f64)>) {
+    /// Keeps a running mean, since some passes run only in some frames.
+    pub(super) fn hear_pass_times(&mut self, times: crate::graph::PassTimes) {
         const NEWEST_SHARE: f64 = 0.1;
         const LEAST_MS: f64 = 1e-3;
         let means = &mut self.panel.pass_times;
@@ -229,7 +229,7 @@ fn corner_area(name: &str, place: Align2, floor: f32) -> Area {
 
 fn status_line(ui: &mut Ui, session: Option<&Session>, status: &Status) {
     let Some(session) = session else { return };
-    let pace = match (status.governor.frame_seconds(), status.governor.resolution()) {
+    let pace = match (status.resolution.frame_seconds(), status.resolution.share()) {
         _ if session.is_paused => format!("paused at {:.1} s", session.shot.time),
         (None, _) => "– ms".to_owned(),
         (Some(seconds), 1.0) => format!("{:.1} ms", seconds * 1e3),

@@ -39,7 +39,7 @@ pub(super) struct Panel {
     pub files: FileTab,
     /// For the next view.
     view_name: String,
-    pub pass_times: Vec<(String, f64)>,
+    pub pass_times: crate::graph::PassTimes,
 }
 
 impl Panel {
@@ -142,7 +142,7 @@ impl Panel {
                 ui.selectable_value(&mut shot.quality, quality, quality.name());
             }
         });
-        ui.checkbox(&mut status.governor.is_on, "Lower the resolution to hold the frame rate");
+        ui.checkbox(&mut status.resolution.is_on, "Lower the resolution to hold the frame rate");
         row(ui, "Show", "", |ui| {
             let chooser = ComboBox::from_id_salt("show").width(ui.available_width());
             chooser.selected_text(shot.show.as_deref().unwrap_or("the picture")).show_ui(

@@ -121,6 +121,12 @@ impl Gpu {
         self.adapter.get_info().name
     }
 
+    /// With its version and its graphics API.
+    pub fn driver(&self) -> String {
+        let wgpu::AdapterInfo { driver, driver_info, backend, .. } = self.adapter.get_info();
+        format!("{driver} {driver_info} ({backend})").trim().to_owned()
+    }
+
     /// A texture to draw in, as a window's is.
     pub fn target(&self, size: glam::UVec2, format: wgpu::TextureFormat) -> wgpu::Texture {
         self.device.create_texture(&wgpu::TextureDescriptor {

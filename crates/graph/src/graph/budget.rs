@@ -30,6 +30,20 @@ enum Part {
 }
 
 impl Budget {
+    /// Of frames that differ because some passes skip frames. It rounds up, so that no wait is lost.
+    pub fn mean(frames: &[Self]) -> Self {
+        let mean = |count: fn(&Self) -> u64| {
+            frames.iter().map(count).sum::<u64>().div_ceil(frames.len().max(1) as u64)
+        };
+        Self {
+            waits: mean(|it| it.waits),
+            passes: mean(|it| it.passes),
+            draws: mean(|it| it.draws),
+            triangles: mean(|it| it.triangles),
+            traffic_bytes: mean(|it| it.traffic_bytes),
+        }
+    }
+
     pub(super) fn add(&mut self, graph: &Planned) {
         let nodes = Vec::from_iter(graph.plan.passes.iter().map(|&number| &graph.nodes[number]));
         for group in nodes.chunk_by(|a, b| share_a_pass(a, b)) {

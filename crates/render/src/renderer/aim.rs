@@ -1,16 +1,17 @@
 //! Brings a shot's camera, sun and lens up to its time: along tracks and flights, behind a prop, and
-//! over the waves.
+//! over the waves. What only the GPU knows is either waited for, or taken from earlier frames.
 
-use glam::{DVec2, Vec2, Vec3Swizzles};
-use half::f16;
+use std::time::Duration;
 
-use super::{Renderer, frame};
+use glam::{DVec2, Vec3Swizzles};
+
+use super::Renderer;
 use crate::diagnostic::Result;
-use crate::passes::water::floodwater::Soundings;
-use crate::passes::water::surface::Floater;
+use crate::passes::water::floodwater::{self, Soundings};
 use crate::scene::Viewpoint;
 use crate::shot::{Aim, Shot};
-use crate::world::{Body, Moment, World};
+use crate::solver::FlowMoment;
+use crate::world::{Moment, World};
 
 /// All that a frame is declared from.
 pub(super) struct Aimed<'a> {
@@ -20,10 +21,81 @@ pub(super) struct Aimed<'a> {
 }
 
 impl Renderer {
+    /// Waits for the GPU, so the result depends on nothing that came before.
     pub(super) fn aim<'a>(&mut self, world: &'a World, shot: &Shot) -> Result<Aimed<'a>> {
-        let (time, keys_time) = (shot.time, shot.keys_time.unwrap_or(shot.time));
-        let now = || Moment { time, ..world.at(keys_time) };
-        let (mut shot, mut moment) = (shot.clone(), now());
+        self.seek_flow(world, shot, None)?;
+        let (mut aimed, mut floating) = self.aim_over_flood(world, shot, false)?;
+        // A camera that follows a drifting prop moves, so the water is read again where it ends up.
+        for _ in 0..if world.flow.is_some() { 2 } else { 0 } {
+            let (floodwater, eye) = (&mut self.state.floodwater, aimed.shot.camera.position);
+            floodwater.request_readback(&mut self.runtime, world, shot.time, eye)?;
+            floodwater.wait(&mut self.runtime)?;
+            (aimed, floating) = self.aim_over_flood(world, shot, true)?;
+        }
+        self.add_flood_figures(&mut aimed)?;
+        if let Some(keys) = floating {
+            aimed.shot.camera.position.y += aimed.rise(&keys) + self.heave(&mut aimed, &keys)?;
+        }
+        Ok(aimed)
+    }
+
+    /// Waits for nothing. Gives none until the first readbacks have arrived, and says whether the
+    /// result is the very one that `aim` would give. `is_playing` says that later times will follow.
+    pub(super) fn aim_late<'a>(
+        &mut self,
+        world: &'a World,
+        shot: &Shot,
+        is_playing: bool,
+    ) -> Result<Option<(Aimed<'a>, bool)>> {
+        if self.sought.take() != Some((world.id(), shot.time)) {
+            self.runtime.poll()?;
+            self.seek_flow(world, shot, Some(Duration::MAX))?;
+        }
+        let (mut aimed, floating) = self.aim_over_flood(world, shot, true)?;
+        let (floodwater, eye) = (&mut self.state.floodwater, aimed.shot.camera.position);
+        let mut is_exact = floodwater.request_readback(&mut self.runtime, world, shot.time, eye)?
+            && self.simulation.is_exact();
+        if world.flow.is_some() && aimed.soundings.is_none() {
+            return Ok(None);
+        }
+        self.add_flood_figures(&mut aimed)?;
+        if let Some(keys) = floating {
+            let Some((heave, is_own)) = self.late_heave(&mut aimed, shot, &keys, is_playing)?
+            else {
+                return Ok(None);
+            };
+            aimed.shot.camera.position.y += aimed.rise(&keys) + heave;
+            is_exact &= is_own;
+        }
+        Ok(Some((aimed, is_exact)))
+    }
+
+    /// As `Simulation::seek`, and has the result drawn.
+    pub(super) fn seek_flow(
+        &mut self,
+        world: &World,
+        shot: &Shot,
+        budget: Option<Duration>,
+    ) -> Result<f64> {
+        let drifters = &floodwater::drifters(world);
+        let moment = FlowMoment { time: shot.time, events: &shot.flow_events, drifters };
+        let reached = self.simulation.seek(&mut self.runtime, world, moment, budget);
+        self.state.floodwater.show(self.simulation.fields().cloned());
+        reached
+    }
+
+    /// All but the waves, with or without the flood's last readback. Also gives the view's keys if
+    /// its camera floats.
+    pub(super) fn aim_over_flood<'a>(
+        &self,
+        world: &'a World,
+        shot: &Shot,
+        has_flood: bool,
+    ) -> Result<(Aimed<'a>, Option<Viewpoint>)> {
+        let mut moment =
+            Moment { time: shot.time, ..world.at(shot.keys_time.unwrap_or(shot.time)) };
+        let soundings = has_flood.then(|| self.state.floodwater.apply(&mut moment)).flatten();
+        let mut shot = shot.clone();
         // A shot that was made for another world keeps what it has.
         let keys = moment.view_keys(shot.view.as_deref()).ok();
         let carried = keys.as_ref().filter(|keys| shot.aim == Aim::View && moment.is_moving(keys));
@@ -37,65 +109,21 @@ impl Renderer {
                 shot.camera = outlook.camera;
             }
         }
-        let mut soundings = self.state.floodwater.advance(&mut self.runtime, &mut moment, &shot)?;
-        // The flow has moved the prop, and is sounded again under where that takes the camera.
-        if let Some(keys) =
-            carried.filter(|keys| keys.viewpoint.follow.is_some() && soundings.is_some())
-        {
-            shot.camera = moment.view(keys)?.camera;
-            moment = now();
-            soundings = self.state.floodwater.advance(&mut self.runtime, &mut moment, &shot)?;
-        }
-        if shot.effects.labels && moment.labels_need_flood() {
-            moment.flood = self.flood_figures(world, &shot)?;
-        }
-        let mut aimed = Aimed { moment, shot, soundings };
-        if let Some(keys) = carried.filter(|keys| keys.viewpoint.float) {
-            aimed.shot.camera.position.y +=
-                aimed.rise(&keys.viewpoint) + self.heave(&mut aimed, &keys.viewpoint)?;
-        }
-        Ok(aimed)
+        let floating = carried.map(|keys| &keys.viewpoint).filter(|keys| keys.float).cloned();
+        Ok((Aimed { moment, shot, soundings }, floating))
     }
 
-    /// How far waves lift the camera. Only the GPU has them, so they are raised once before the frame.
-    fn heave(&mut self, aimed: &mut Aimed, keys: &Viewpoint) -> Result<f64> {
-        let Some((floater, from_middle)) = aimed.floater(keys) else { return Ok(0.0) };
-        let mut graph = self.runtime.side_graph();
-        let Some(lies) = frame::float(&mut graph, &mut self.state, aimed, floater) else {
-            return Ok(0.0);
-        };
-        graph.keep(&lies);
-        let texels = graph.run()?.read::<[f16; 4]>(&lies)?;
-        let [lift, along_x, along_z, _] =
-            texels.first().copied().unwrap_or_default().map(f32::from);
-        Ok((lift + from_middle.dot(Vec2::new(along_x, along_z))).into())
+    fn add_flood_figures(&mut self, Aimed { moment, shot, .. }: &mut Aimed) -> Result<()> {
+        if shot.effects.labels && moment.labels_need_flood() {
+            moment.flood = self.flood_figures(moment.world, shot)?;
+        }
+        Ok(())
     }
 }
 
 impl Aimed<'_> {
-    fn place(&self) -> DVec2 {
+    pub(super) fn place(&self) -> DVec2 {
         self.shot.camera.position.xz()
-    }
-
-    /// The hull that the camera is aboard and where on it, or else the water beneath it.
-    fn floater(&self, keys: &Viewpoint) -> Option<(Floater, Vec2)> {
-        let aboard =
-            keys.follow.as_ref().and_then(|name| self.moment.keys.find_prop(name)).and_then(
-                |index| {
-                    let (prop, pose) = (&self.moment.props[index], &self.moment.poses[index]);
-                    let from_middle = (self.place() - pose.position.xz()).as_vec2();
-                    let reach = prop.bounds[0].xz().abs().max(prop.bounds[1].xz().abs()).length();
-                    Some((Floater::of(prop, pose)?, from_middle))
-                        .filter(|_| from_middle.length() <= reach)
-                },
-            );
-        let is_flooded =
-            self.soundings.as_ref().and_then(|it| it.eye).is_some_and(|it| it.depth > 0.0);
-        let body = (self.moment)
-            .water_at(self.place())
-            .map(|(body, _)| body)
-            .or(is_flooded.then_some(Body::Floodwater));
-        aboard.or(body.map(|body| (Floater::buoy(self.place().as_vec2(), body), Vec2::ZERO)))
     }
 
     /// How far a track or the flow has raised the water under the camera since time 0, unless the

@@ -238,7 +238,7 @@ fn frames_that_borrow_from_earlier_ones_are_as_true_and_leave_render_as_it_was()
         renderer.time_passes(true);
         for frame in 0..=12 {
             renderer.draw(&world, &flown(frame), target).unwrap();
-            passes.extend(renderer.pass_times().into_iter().map(|(name, _)| name));
+            passes.extend(renderer.pass_times().unwrap().into_iter().map(|(name, _)| name));
         }
         renderer.time_passes(false);
     });
@@ -246,6 +246,6 @@ fn frames_that_borrow_from_earlier_ones_are_as_true_and_leave_render_as_it_was()
     assert!(blended_error < error, "{blended_error} {error}");
     assert!(alone == rendered(&world, &flown(12), 1));
     let runs = ["storm march", "storm mirror march", "storm environment march"]
-        .map(|name| passes.iter().filter(|it| *it == name).count());
+        .map(|name| passes.iter().filter(|it| **it == name).count());
     assert!(passes.is_empty() || runs == [13, 7, 4], "{runs:?}");
 }

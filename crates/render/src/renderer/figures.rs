@@ -21,8 +21,7 @@ impl Renderer {
         if let Some((_, figures)) = self.figures.as_ref().filter(|(known, _)| *known == subject) {
             return Ok(figures.clone());
         }
-        let simulation = &self.state.floodwater.simulation;
-        let snapshot = simulation.snapshot(&mut self.runtime, world, shot.time)?;
+        let snapshot = self.simulation.snapshot(&mut self.runtime, world, shot.time)?;
         let figures = snapshot.and_then(|it| it.figures(world)).map(Arc::new);
         self.figures = Some((subject, figures.clone()));
         Ok(figures)

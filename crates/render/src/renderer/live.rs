@@ -1,31 +1,32 @@
-//! Frames for a window. While anything moves, each is blended with those before it. Once nothing
-//! does, each adds a sample to a still picture, until that is the one that `render` would give.
+//! Frames for a window, none of which waits for the GPU. While anything moves, each is blended with
+//! those before it. Once nothing does, each adds a sample to a still picture, until that is the one
+//! that `render` would give.
 
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
 
-use glam::UVec2;
+use glam::{DVec3, UVec2};
 
-use super::{Film, Renderer};
+use super::{AntiAliasing, Probe, Renderer};
 use crate::camera::Camera;
 use crate::diagnostic::Result;
-use crate::graph::{Graph, Texture, TextureShape};
+use crate::graph::{Graph, PassTimes, Texture, TextureShape};
 use crate::passes::post::accumulation::Accumulation;
 use crate::passes::post::taa::{History, MotionState};
 use crate::quality::Quality;
 use crate::sampling::{Cadence, Sample};
 use crate::scene::Effects;
-use crate::shot::{Shot, Splash};
+use crate::shot::Shot;
 use crate::world::World;
-
-/// Tracks are rehearsed at no more than this many of their times.
-const REHEARSALS: usize = 6;
 
 /// What is kept of earlier frames. Only `Renderer::draw` and `Renderer::refine` look at it.
 #[derive(Default)]
 pub(super) struct Live {
     frames: u32,
-    /// Of the last frame, and what all of its run have in common.
-    cadence: Option<(Cadence, Run)>,
+    /// The world and the time of the last frame.
+    last: Option<(u64, f64)>,
+    /// Of the last frame, and what all of its sequence have in common.
+    cadence: Option<(Cadence, Settings)>,
     history: History,
     motion: MotionState,
     /// The world and the shot that are being refined, and their samples so far.
@@ -33,68 +34,138 @@ pub(super) struct Live {
 }
 
 /// The world, the effects, the preset, the size and the resolution.
-type Run = (u64, Effects, Quality, UVec2, f32);
+type Settings = (u64, Effects, Quality, UVec2, f32);
 
 impl Live {
-    fn next_cadence(&mut self, world: &World, shot: &Shot) -> Cadence {
-        static RUNS: AtomicU64 = AtomicU64::new(0);
-        let run = (world.id(), shot.effects, shot.quality, shot.size, shot.resolution);
+    pub(super) fn next_sample(&mut self, world: &World, shot: &Shot) -> Sample {
+        static SEQUENCES: AtomicU64 = AtomicU64::new(0);
+        let settings = (world.id(), shot.effects, shot.quality, shot.size, shot.resolution);
         let cadence = match self.cadence {
-            Some((last, known)) if known == run => {
+            Some((last, known)) if known == settings => {
                 Cadence { frame: last.frame.wrapping_add(1), ..last }
             }
-            _ => Cadence { run: RUNS.fetch_add(1, Ordering::Relaxed), frame: 0 },
+            _ => Cadence { run: SEQUENCES.fetch_add(1, Ordering::Relaxed), frame: 0 },
         };
-        self.cadence = Some((cadence, run));
-        cadence
+        (self.cadence, self.frames) = (Some((cadence, settings)), self.frames.wrapping_add(1));
+        // Patterns are filtered for something between the pixels that are drawn and those that are shown.
+        let footprint = shot.resolution.max(1.0 / shot.quality.preset().upscaling).min(1.0).sqrt();
+        Sample::of_frame(self.frames, footprint, cadence)
+    }
+
+    pub(super) fn anti_aliasing(&mut self) -> AntiAliasing<'_> {
+        AntiAliasing::Temporal(&mut self.history, &mut self.motion)
     }
 }
 
 impl Renderer {
-    /// Records and submits a frame into a texture of the shot's size, without waiting for it.
-    /// Gives the camera that it was drawn from.
-    pub fn draw(&mut self, world: &World, shot: &Shot, target: &wgpu::Texture) -> Result<Camera> {
-        let mut live = std::mem::take(&mut self.live);
-        let import = |graph: &mut Graph| graph.import("picture", target);
-        let outcome = self.draw_moving(&mut live, world, shot, import);
-        // A frame that never ran has left no history.
-        self.live = if outcome.is_ok() { live } else { Live::default() };
-        outcome
+    /// For a window. Pipelines then compile on other threads, and a frame that lacks one reaches its
+    /// target only after a later `poll`. A frame that lacks a readback is left out.
+    #[must_use]
+    pub fn for_window(mut self) -> Self {
+        self.runtime.compiles_in_background = true;
+        self
     }
 
-    /// The same, for a shot that holds still. Says whether another call would better the picture.
+    pub(super) fn is_live(&self) -> bool {
+        self.runtime.compiles_in_background
+    }
+
+    /// Takes in what the GPU and the compiler have finished.
+    pub fn poll(&mut self) -> Result<()> {
+        Ok(self.runtime.poll()?)
+    }
+
+    /// Whether a frame waits for its pipelines. Any that is drawn meanwhile queues behind it.
+    pub fn is_compiling(&self) -> bool {
+        self.runtime.is_compiling()
+    }
+
+    /// Gives the GPU about `budget` of a world's flow to solve, toward the shot's time. Gives the
+    /// time that it will reach, at which the next frame should be drawn.
+    pub fn seek(&mut self, world: &World, shot: &Shot, budget: Duration) -> Result<f64> {
+        self.runtime.poll()?;
+        let reached = self.seek_flow(world, shot, Some(budget))?;
+        self.sought = Some((world.id(), reached));
+        Ok(reached)
+    }
+
+    /// Whether the flow is known to have reached the time that `seek` was last given.
+    pub fn has_reached_goal(&self) -> bool {
+        self.simulation.is_exact()
+    }
+
+    /// Draws a frame into a texture of the shot's size. Gives the camera that it was drawn from, or
+    /// none if it was left out. Without a window, a world's first frame waits for its readbacks.
+    pub fn draw(
+        &mut self,
+        world: &World,
+        shot: &Shot,
+        target: &wgpu::Texture,
+    ) -> Result<Option<Camera>> {
+        let last = self.live.last.replace((world.id(), shot.time)).filter(|it| it.0 == world.id());
+        self.live.still = None;
+        let mut aimed = None;
+        if self.is_live() || last.is_some() {
+            let is_playing = last.is_some_and(|(_, time)| time < shot.time);
+            aimed = self.aim_late(world, shot, is_playing)?.map(|(aimed, _)| aimed);
+        }
+        let mut aimed = match aimed {
+            Some(aimed) => aimed,
+            None if self.is_live() => return Ok(None),
+            None => self.aim(world, shot)?,
+        };
+        // A frame that fails leaves no history.
+        let mut live = std::mem::take(&mut self.live);
+        aimed.shot.sample = live.next_sample(world, shot);
+        let camera = aimed.shot.camera;
+        let import = |graph: &mut Graph| graph.import("picture", target);
+        self.declare(aimed, live.anti_aliasing(), import)?.graph.submit()?;
+        self.live = live;
+        Ok(Some(camera))
+    }
+
+    /// Adds a sample to the picture of a shot that holds still, which `target` must keep between
+    /// calls. Says whether another call would better it.
     pub fn refine(&mut self, world: &World, shot: &Shot, target: &wgpu::Texture) -> Result<bool> {
         let (subject, samples) = ((world.id(), shot.clone()), Sample::set(shot.sample_count()));
         let known = self.live.still.take().filter(|(known, _)| *known == subject);
         let mut sum = known.map(|(_, sum)| sum).unwrap_or_default();
-        let next = samples.get(sum.count as usize).copied();
-        let sampled = Shot { sample: next.unwrap_or(samples[samples.len() - 1]), ..shot.clone() };
-        let film = if next.is_some() { Film::Summed(&mut sum) } else { Film::Finished(&sum) };
-        let aimed = self.aim(world, &sampled)?;
-        self.declare(aimed, film, |graph| graph.import("picture", target))?.graph.run()?;
+        if let Some(&sample) = samples.get(sum.count as usize)
+            && let Some((mut aimed, true)) = self.aim_late(world, shot, false)?
+        {
+            aimed.shot.sample = sample;
+            let import = |graph: &mut Graph| graph.import("picture", target);
+            self.declare(aimed, AntiAliasing::Accumulated(&mut sum), import)?.graph.submit()?;
+        }
         let is_unfinished = (sum.count as usize) < samples.len();
         self.live.still = Some((subject, sum));
         Ok(is_unfinished)
     }
 
-    fn draw_moving(
+    /// Where the line from `eye` to a point on the ground meets the flood as it was last drawn, and
+    /// the water there, if the flow has data. Unless it `waits`, that is a frame or two old.
+    pub fn probe_flood(
         &mut self,
-        live: &mut Live,
         world: &World,
-        shot: &Shot,
-        target: impl FnOnce(&mut Graph) -> Texture,
-    ) -> Result<Camera> {
-        (live.frames, live.still) = (live.frames.wrapping_add(1), None);
-        // Patterns are filtered for something between the pixels that are drawn and those that are shown.
-        let footprint = shot.resolution.max(1.0 / shot.quality.preset().upscaling).min(1.0).sqrt();
-        let cadence = live.next_cadence(world, shot);
-        let sample = Sample::of_frame(live.frames, footprint, cadence);
-        let aimed = self.aim(world, &Shot { sample, ..shot.clone() })?;
-        let camera = aimed.shot.camera;
-        self.declare(aimed, Film::Blended(&mut live.history, &mut live.motion), target)?
-            .graph
-            .run()?;
-        Ok(camera)
+        [eye, ground]: [DVec3; 2],
+        waits: bool,
+    ) -> Result<Option<(DVec3, Probe)>> {
+        self.state.floodwater.probe_ray(&mut self.runtime, world, [eye, ground], waits)
+    }
+
+    /// The values of the texture on show at `Shot::probe`, a frame or two ago.
+    pub fn probed_texel(&self) -> Option<[f32; 4]> {
+        Some(self.texel.arrived()?.1[0])
+    }
+
+    /// Whether one of those two will soon give a newer answer.
+    pub fn is_probing(&self) -> bool {
+        self.texel.is_pending() || self.state.floodwater.is_probing()
+    }
+
+    /// Those of a recent frame and of the work before it, if any have arrived since the last call.
+    pub fn late_pass_times(&mut self) -> Option<PassTimes> {
+        self.runtime.timings.take()
     }
 
     /// Those of the last frame that `draw` made.
@@ -104,70 +175,6 @@ impl Renderer {
         let vectors = graph.resume(self.live.motion.vectors.as_ref().unwrap());
         graph.run().unwrap().read(&vectors).unwrap()
     }
-
-    /// One for each effect flipped, and one for the shot as it is.
-    pub const WARM_UP_STEPS: usize = Effects::NAMES.len() + 1;
-
-    /// Draws a small frame. After every step has, no hotkey and no track has to wait for a compiler.
-    pub fn warm_up(
-        &mut self,
-        world: &World,
-        shot: &Shot,
-        format: wgpu::TextureFormat,
-        step: usize,
-    ) -> Result<()> {
-        let mut small = small(shot);
-        if let Some(name) = Effects::NAMES.get(step) {
-            small.effects.set(name, !shot.effects.is_on(name));
-        } else {
-            self.rehearse(world, shot, format)?;
-            let mut sum = Accumulation::default();
-            for sample in Sample::set(crate::sampling::SMOOTH_SAMPLES) {
-                let aimed = self.aim(world, &Shot { sample, ..small.settled() })?;
-                self.declare(aimed, Film::Summed(&mut sum), picture(&small, format))?
-                    .graph
-                    .run()?;
-            }
-        }
-        self.draw_moving(&mut Live::default(), world, &small, picture(&small, format))?;
-        Ok(self.gpu().wait()?)
-    }
-
-    /// Draws small frames with the keys that the tracks will come to, for what only those need.
-    pub fn rehearse(
-        &mut self,
-        world: &World,
-        shot: &Shot,
-        format: wgpu::TextureFormat,
-    ) -> Result<()> {
-        let (small, times) = (small(shot), world.scene.timeline.times());
-        let spread = times.iter().step_by(times.len().div_ceil(REHEARSALS).max(1));
-        let is_shown = world
-            .scene
-            .keys
-            .label
-            .iter()
-            .filter_map(|label| label.times)
-            .take(1)
-            .map(|[first, _]| first);
-        for time in spread.chain(times.last()).copied().chain(is_shown) {
-            // A flow would have to be run to get there, so it stays at the shot's time.
-            let small = Shot {
-                time: if world.flow.is_some() { shot.time } else { time },
-                keys_time: Some(time),
-                ..small.clone()
-            };
-            self.draw_moving(&mut Live::default(), world, &small, picture(&small, format))?;
-        }
-        Ok(self.gpu().wait()?)
-    }
-}
-
-fn small(shot: &Shot) -> Shot {
-    let mut small = Shot { show: None, warming_up: true, ..shot.clone() }.with_size(64, 36);
-    small.splashes.push(Splash { position: shot.camera.position, time: shot.time, size: 1.0 });
-    small.called_strikes = vec![shot.time - 0.05];
-    small
 }
 
 pub(super) fn picture(

@@ -10,9 +10,12 @@ mod extremes;
 mod figures;
 mod frame;
 mod heap;
+mod heave;
 #[cfg(test)]
 mod lens_tests;
 mod live;
+#[cfg(test)]
+mod live_tests;
 mod scenery;
 #[cfg(test)]
 mod sky_tests;
@@ -20,28 +23,28 @@ mod sky_tests;
 mod story_tests;
 #[cfg(test)]
 mod tests;
+mod warm_up;
 #[cfg(test)]
 mod weather_tests;
 
 use std::path::Path;
-use std::time::Duration;
 
-use glam::DVec2;
 use image::{Rgb32FImage, RgbaImage};
 
 use crate::diagnostic::{Error, Result};
 use crate::gpu::Gpu;
-use crate::graph::{BakeCache, Graph, Persistent, Runtime, Texture, TextureList};
+use crate::graph::{BakeCache, Budget, Graph, Latest, PassTimes, Runtime, Texture, TextureList};
 use crate::passes::post::accumulation::Accumulation;
 use crate::passes::post::aov::{self, Nearest};
 use crate::passes::post::labels;
 use crate::passes::post::show;
 use crate::passes::post::taa::{History, MotionState};
 use crate::passes::post::tone_map;
-pub use crate::passes::water::floodwater::Sounding;
+pub use crate::passes::water::floodwater::Probe;
 use crate::sampling::Sample;
 use crate::shaders;
 use crate::shot::Shot;
+use crate::solver::Simulation;
 use crate::world::{Moment, World};
 use aim::Aimed;
 use frame::Seen;
@@ -53,10 +56,14 @@ const BYTES: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 pub struct Renderer {
     runtime: Runtime,
     state: frame::State,
+    simulation: Simulation,
+    /// The world and the time that `seek` gave for the next frame.
+    sought: Option<(u64, f64)>,
     live: live::Live,
+    heave: heave::HeaveSamples,
     textures: TextureList,
-    /// The texel that `Shot::probe` last asked for.
-    probed: Option<Persistent<Texture>>,
+    /// The texel that `Shot::probe` asks for.
+    texel: Latest<(), [f32; 4]>,
     trimmer: heap::Trimmer,
     figures: figures::LastFigures,
 }
@@ -71,15 +78,13 @@ pub struct Layers {
     pub water: Vec<f32>,
 }
 
-/// What becomes of a frame's light before it is developed.
-enum Film<'a> {
-    Plain,
-    /// It joins the other samples of its picture, and their mean is developed.
-    Summed(&'a mut Accumulation),
-    /// That mean is developed again, and nothing is drawn.
-    Finished(&'a Accumulation),
+/// How a frame's light is combined with that of others, before post-processing.
+enum AntiAliasing<'a> {
+    Single,
+    /// It joins the other samples of its picture, and their mean is shown.
+    Accumulated(&'a mut Accumulation),
     /// It is blended with the frames before it.
-    Blended(&'a mut History, &'a mut MotionState),
+    Temporal(&'a mut History, &'a mut MotionState),
 }
 
 /// A frame that has been declared, and can be run.
@@ -97,7 +102,7 @@ impl Renderer {
 
     /// Draws one picture, in sRGB. It never depends on what was drawn before.
     pub fn render(&mut self, world: &World, shot: &Shot) -> Result<RgbaImage> {
-        let bytes = self.expose(world, shot, BYTES, |_| ())?;
+        let bytes = self.accumulate(world, shot, BYTES, |_| ())?;
         RgbaImage::from_raw(shot.size.x, shot.size.y, bytes)
             .ok_or_else(|| Error::new("the GPU returned part of a picture"))
     }
@@ -113,9 +118,12 @@ impl Renderer {
         Self {
             runtime: Runtime::new(gpu, shaders::builtin()),
             state: Default::default(),
+            simulation: Default::default(),
+            sought: None,
             live: Default::default(),
+            heave: Default::default(),
             textures: Default::default(),
-            probed: None,
+            texel: Default::default(),
             trimmer: Default::default(),
             figures: None,
         }
@@ -135,7 +143,7 @@ impl Renderer {
         let (mut z, mut water) = (Vec::new(), vec![0.0; shot.size.element_product() as usize]);
         let count = shot.sample_count();
         let texels: Vec<[half::f16; 4]> =
-            self.expose(world, shot, tone_map::LINEAR_FORMAT, |samples| {
+            self.accumulate(world, shot, tone_map::LINEAR_FORMAT, |samples| {
                 let shares;
                 (z, shares) = samples.resolve(shot.size);
                 water.iter_mut().zip(shares).for_each(|(sum, share)| *sum += share);
@@ -144,7 +152,7 @@ impl Renderer {
         // None of several samples is at the pixel's centre.
         if count > 1 {
             let centred = Shot { samples: Some(1), shutter: 0.0, ..shot.clone() };
-            self.expose::<u8>(world, &centred, tone_map::LINEAR_FORMAT, |samples| {
+            self.accumulate::<u8>(world, &centred, tone_map::LINEAR_FORMAT, |samples| {
                 z = samples.resolve(shot.size).0
             })?;
         }
@@ -162,7 +170,7 @@ impl Renderer {
 
     /// Draws all of a shot's samples, and reads their mean back. For a picture of linear light,
     /// `on_depths` gets those of each sample.
-    fn expose<T: bytemuck::Pod>(
+    fn accumulate<T: bytemuck::Pod>(
         &mut self,
         world: &World,
         shot: &Shot,
@@ -183,11 +191,15 @@ impl Renderer {
             let mut aimed = self.aim(world, &Shot { time, sample, ..shot.clone() })?;
             // The sun hardly moves in a frame, and each new one costs a sky and a map of shadows.
             aimed.shot.sun = middle.as_ref().map_or(aimed.shot.sun, |(_, shot)| shot.sun);
-            let film = if samples.len() > 1 { Film::Summed(&mut sum) } else { Film::Plain };
+            let anti_aliasing = if samples.len() > 1 {
+                AntiAliasing::Accumulated(&mut sum)
+            } else {
+                AntiAliasing::Single
+            };
             let (is_last, caption) =
                 (number == samples.len(), middle.as_ref().map(|(moment, shot)| (moment, shot)));
             let Declared { mut graph, picture, nearest } =
-                self.declare_captioned(aimed, caption, film, live::picture(shot, format))?;
+                self.declare_captioned(aimed, caption, anti_aliasing, live::picture(shot, format))?;
             let depths =
                 (format == tone_map::LINEAR_FORMAT).then(|| aov::gather(&mut graph, &nearest));
             depths.iter().chain(is_last.then_some(&picture)).for_each(|it| graph.keep(it));
@@ -204,26 +216,22 @@ impl Renderer {
         Ok(texels)
     }
 
-    /// Runs a world's flow toward the shot's time for about `budget`, and gives the time reached.
-    /// Drawing at that time then has no wait.
-    pub fn seek(&mut self, world: &World, shot: &Shot, budget: Duration) -> Result<f64> {
-        self.runtime.poll()?;
-        self.state.floodwater.seek(&mut self.runtime, world, shot, Some(budget))
+    /// It has no effect on an adapter without timestamps.
+    pub fn time_passes(&mut self, is_on: bool) {
+        self.runtime.timings.is_on = is_on;
     }
 
-    /// The water of the last frame at a place, if its flow has data there.
-    pub fn sound(&mut self, world: &World, place: DVec2) -> Result<Option<Sounding>> {
-        self.state.floodwater.sound(&mut self.runtime, world, place)
+    /// Milliseconds that each pass of the last frame took, and of the work before it. Waits for the GPU.
+    pub fn pass_times(&mut self) -> Result<PassTimes> {
+        Ok(self.runtime.wait_for_times()?)
     }
 
-    pub fn time_passes(&mut self, on: bool) {
-        self.runtime.timings.is_on = on;
-    }
-
-    /// Milliseconds that each pass of the last frame took. Waits for the GPU.
-    pub fn pass_times(&mut self) -> Vec<(String, f64)> {
-        let times = self.runtime.wait_for_times().unwrap_or_default();
-        times.into_iter().map(|(name, ms)| (name.to_owned(), ms)).collect()
+    /// What the frames that `draw` makes cost.
+    pub fn count_costs(&mut self, draw: impl FnOnce(&mut Self) -> Result<()>) -> Result<Budget> {
+        self.runtime.begin_budget();
+        let outcome = draw(self);
+        let budget = self.runtime.end_budget();
+        outcome.map(|()| budget)
     }
 
     pub fn gpu_bytes(&self) -> u64 {
@@ -235,13 +243,6 @@ impl Renderer {
         show::names(&self.textures)
     }
 
-    /// The values of the texture that the last frame showed, at its probe.
-    pub fn take_probe(&mut self) -> Option<[f32; 4]> {
-        let (kept, mut graph) = (self.probed.take()?, self.runtime.side_graph());
-        let texel = graph.resume(&kept);
-        graph.run().and_then(|frame| frame.read(&texel)).ok()?.pop()
-    }
-
     /// The frame's graph, as Mermaid.
     pub fn diagram(&mut self, world: &World, shot: &Shot) -> Result<String> {
         Ok(self.declare_alone(world, shot)?.graph.diagram()?)
@@ -249,9 +250,8 @@ impl Renderer {
 
     /// Takes shaders from a folder in place of the embedded ones, unless one of them is broken.
     pub fn load_shaders(&mut self, folder: &Path) -> Result<()> {
-        let mut runtime = Runtime::new(self.gpu().clone(), shaders::from_folder(folder)?);
-        runtime.timings = std::mem::take(&mut self.runtime.timings);
-        (self.runtime, self.state, self.live) = (runtime, Default::default(), Default::default());
+        let runtime = Runtime::new(self.gpu().clone(), shaders::from_folder(folder)?);
+        *self = Self { runtime, ..Self::on(self.gpu().clone()) };
         Ok(())
     }
 
@@ -273,16 +273,16 @@ impl Renderer {
     /// One sample, with nothing of any other.
     fn declare_alone(&mut self, world: &World, shot: &Shot) -> Result<Declared<'_>> {
         let aimed = self.aim(world, shot)?;
-        self.declare(aimed, Film::Plain, live::picture(shot, BYTES))
+        self.declare(aimed, AntiAliasing::Single, live::picture(shot, BYTES))
     }
 
     fn declare(
         &mut self,
         aimed: Aimed,
-        film: Film,
+        anti_aliasing: AntiAliasing,
         target: impl FnOnce(&mut Graph) -> Texture,
     ) -> Result<Declared<'_>> {
-        let mut declared = self.declare_captioned(aimed, None, film, target)?;
+        let mut declared = self.declare_captioned(aimed, None, anti_aliasing, target)?;
         declared.graph.keep(&declared.picture);
         Ok(declared)
     }
@@ -292,7 +292,7 @@ impl Renderer {
         &mut self,
         Aimed { moment, shot, soundings }: Aimed,
         caption: Option<(&Moment, &Shot)>,
-        mut film: Film,
+        mut anti_aliasing: AntiAliasing,
         target: impl FnOnce(&mut Graph) -> Texture,
     ) -> Result<Declared<'_>> {
         check_size_and_time(&shot)?;
@@ -301,51 +301,54 @@ impl Renderer {
             self.runtime
                 .edit_shaders(shaders::USER_PASS, |it| shaders::set_user_pass(it, &file, text))?;
         }
-        let (mut graph, state) = (self.runtime.graph(), &mut self.state);
-        let motion =
-            if let Film::Blended(_, motion) = &mut film { Some(&mut **motion) } else { None };
+        let is_dry = shot.warming_up && self.is_live();
+        let mut graph = if is_dry { self.runtime.dry_graph() } else { self.runtime.graph() };
+        let state = &mut self.state;
+        let motion = if let AntiAliasing::Temporal(_, motion) = &mut anti_aliasing {
+            Some(&mut **motion)
+        } else {
+            None
+        };
         let Seen { frame, nearest, temporal } =
             frame::declare(&mut graph, state, &moment, &shot, soundings, motion);
         let mut picture = target(&mut graph);
         let is_linear = picture.shape.format == tone_map::LINEAR_FORMAT;
-        let frame = match (film, temporal) {
-            (Film::Summed(sum), _) => {
+        let frame = match (anti_aliasing, temporal) {
+            (AntiAliasing::Accumulated(sum), _) => {
                 sum.add(&mut graph, &frame, !is_linear);
                 sum.mean(&mut graph, frame)
             }
-            (Film::Finished(sum), _) => sum.mean(&mut graph, frame),
-            (Film::Blended(history, _), Some(it)) => {
+            (AntiAliasing::Temporal(history, _), Some(it)) => {
                 history.blend(&mut graph, moment.world.id(), &shot, frame, &it)
             }
             _ => frame,
         };
 
-        // A texture that is shown takes the picture's place, but may be one of those that develop it.
+        // A texture that is shown takes the picture's place, but may be one of post-processing's own.
         let mut unseen = shot.show.as_ref().map(|_| graph.texture_like(&picture));
-        let developed = unseen.as_mut().unwrap_or(&mut picture);
+        let finished = unseen.as_mut().unwrap_or(&mut picture);
         let (moment, shot) = caption.unwrap_or((&moment, &shot));
-        tone_map::develop(
+        tone_map::post_process(
             &mut graph,
             &mut state.post,
             (moment, shot),
             (&frame, nearest.depth.as_ref()),
-            developed,
+            finished,
         );
         if !is_linear {
-            labels::draw(&mut graph, &mut state.labels, moment, shot, developed);
+            labels::draw(&mut graph, &mut state.labels, moment, shot, finished);
         }
-        // Later frames of a run leave some textures out.
-        if shot.sample.cadence.is_none_or(|it| it.frame == 0) || shot.show.is_some() {
+        // Later frames of a sequence leave some textures out.
+        let is_complete = shot.sample.cadence.is_none_or(|it| it.frame == 0) || shot.show.is_some();
+        if is_complete && !shot.warming_up {
             self.textures = graph.texture_list();
         }
-        if let Some(name) = &shot.show {
-            show::draw(
-                &mut graph,
-                name,
-                &frame,
-                &mut picture,
-                shot.probe.map(|uv| (uv, &mut self.probed)),
-            )?;
+        let shown = shot.show.as_ref();
+        let texel =
+            shown.map(|name| show::draw(&mut graph, name, &frame, &mut picture, shot.probe));
+        match texel.transpose()?.flatten() {
+            Some(texel) => self.texel.push((), texel),
+            None => self.texel = Latest::default(),
         }
         Ok(Declared { graph, picture, nearest })
     }

@@ -104,8 +104,9 @@ fn a_probe_gives_the_values_of_the_texture_on_show() {
     let (world, shot) =
         open("ocean = {}\nwind.speed = 0\ncamera = { position = [0, 30, 0], look_at = [0, 0, 0] }");
     let (mut renderer, probe) = (renderer(), Some(glam::Vec2::splat(0.5)));
-    renderer.render(&world, &Shot { show: Some("water surfaces".into()), probe, ..shot }).unwrap();
-    assert!(
-        (renderer.take_probe().unwrap()[0] - 30.0).abs() < 0.01 && renderer.take_probe().is_none()
-    );
+    let probed = Shot { show: Some("water surfaces".into()), probe, ..shot.clone() };
+    renderer.render(&world, &probed).unwrap();
+    assert!((renderer.probed_texel().unwrap()[0] - 30.0).abs() < 0.01);
+    renderer.render(&world, &shot).unwrap();
+    assert_eq!(renderer.probed_texel(), None);
 }

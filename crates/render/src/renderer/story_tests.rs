@@ -33,7 +33,7 @@ fn a_rising_lake_looks_as_the_still_does_and_bakes_and_compiles_nothing() {
     let (rising, shot) = open(&format!("{BASINS}{FILLING}"));
     let mut renderer = renderer();
     let target = renderer.gpu().target(shot.size, BYTES);
-    renderer.rehearse(&rising, &shot, BYTES).unwrap();
+    renderer.warm_up_tracks(&rising, &shot, BYTES).unwrap();
     let compiled = renderer.runtime.pipelines.count();
     for time in [0.0, 3.0, 7.0] {
         renderer.draw(&rising, &shot.clone().at_time(time), &target).unwrap();

@@ -90,12 +90,13 @@ fn an_effect_that_is_off_runs_no_pass() {
 fn nothing_compiles_after_the_warm_up() {
     let (world, start) = built_in("storm");
     let start = start.with_size(48, 27);
-    let mut renderer = Renderer::new().unwrap();
+    let mut renderer = Renderer::new().unwrap().for_window();
+    let target = renderer.gpu().target(start.size, wgpu::TextureFormat::Rgba8Unorm);
+    renderer.draw(&world, &start, &target).unwrap();
     for step in 0..Renderer::WARM_UP_STEPS {
         renderer.warm_up(&world, &start, wgpu::TextureFormat::Rgba8Unorm, step).unwrap();
     }
     let warm = renderer.runtime.pipelines.count();
-    let target = renderer.gpu().target(start.size, wgpu::TextureFormat::Rgba8Unorm);
     renderer.refine(&world, &start.settled(), &target).unwrap();
     assert_eq!(renderer.runtime.pipelines.count(), warm, "as the picture settles");
     let heights = [-30.0, 0.0, 2.0, 300.0, 9000.0].into_iter().cycle();

@@ -23,7 +23,7 @@ pub use fields::FlowFields;
 pub use report::{Report, run_to_end};
 
 use crate::diagnostic::Result;
-use crate::graph::{Buffer, Graph, Runtime, Texture};
+use crate::graph::Runtime;
 use crate::world::{Flow, FlowEvent, Shared, World};
 use batches::BATCH_TIME;
 use carried::Carried;
@@ -120,12 +120,8 @@ impl Simulation {
     }
 
     /// The flow as `seek` left it.
-    pub fn stored_fields(&self) -> Option<&FlowFields> {
+    pub fn fields(&self) -> Option<&FlowFields> {
         self.run.as_ref().map(|run| &run.fields.shown)
-    }
-
-    pub fn fields(&self, graph: &mut Graph) -> Option<FlowFields<Texture, Buffer>> {
-        Some(self.stored_fields()?.resume(graph))
     }
 
     /// Whether the fields are known to show the very moment that was asked for.

@@ -20,7 +20,7 @@ impl Simulation {
         time: f64,
     ) -> Result<Option<FloodSnapshot>> {
         let mut graph = runtime.side_graph();
-        let Some((flow, fields)) = world.flow.as_ref().zip(self.stored_fields()) else {
+        let Some((flow, fields)) = world.flow.as_ref().zip(self.fields()) else {
             return Ok(None);
         };
         let fields = fields.resume(&mut graph);

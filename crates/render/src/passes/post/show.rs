@@ -5,7 +5,7 @@ use wgpu::TextureSampleType;
 
 use crate::diagnostic::{Error, Result};
 use crate::gpu::uniform::uniform;
-use crate::graph::{Graph, Persistent, Texture, TextureList, TextureShape};
+use crate::graph::{Graph, Readback, Texture, TextureList, TextureShape};
 use crate::passes::post::tone_map::{self, HdrFrame, LINEAR_FORMAT};
 
 /// Textures that can always be asked for, and are black when the frame has no use for them.
@@ -18,14 +18,14 @@ uniform! {
     }
 }
 
-/// With a `probe`, it also keeps the texel that lies at that place of the picture.
+/// With a `probe`, it also reads back the texel that lies at that place of the picture.
 pub(crate) fn draw(
     graph: &mut Graph,
     name: &str,
     frame: &HdrFrame,
     picture: &mut Texture,
-    probe: Option<(Vec2, &mut Option<Persistent<Texture>>)>,
-) -> Result<()> {
+    probe: Option<Vec2>,
+) -> Result<Option<Readback<[f32; 4]>>> {
     let texture = graph.find_texture(name).filter(|_| name != "picture");
     if texture.is_none() && !ALWAYS_SHOWABLE.contains(&name) {
         return Err(Error::new(format!(
@@ -55,12 +55,12 @@ pub(crate) fn draw(
             .draw_fullscreen();
     };
     draw(graph, None, picture);
-    if let Some((uv, kept)) = probe {
+    Ok(probe.map(|uv| {
         let shape = TextureShape::flat(UVec2::ONE, wgpu::TextureFormat::Rgba32Float);
-        let mut texel = crate::passes::lasting(graph, kept, "probe", shape);
+        let mut texel = graph.texture("probe", shape);
         draw(graph, Some(uv), &mut texel);
-    }
-    Ok(())
+        graph.read_later(&texel)
+    }))
 }
 
 /// Of the textures that can be shown.

@@ -4,7 +4,7 @@ use glam::UVec2;
 use half::f16;
 
 use super::accumulation::Accumulation;
-use super::tone_map::{HdrFrame, develop};
+use super::tone_map::{HdrFrame, post_process};
 use crate::graph::{Graph, Texture, TextureShape};
 use crate::passes::HALF;
 use crate::scene::Scene;
@@ -47,7 +47,7 @@ fn bloom_does_not_spread_it() {
         let mut graph = runtime.graph();
         let frame = frame(&mut graph, odd);
         let mut picture = graph.texture_like(&frame.light);
-        develop(
+        post_process(
             &mut graph,
             &mut Default::default(),
             (&world.at(0.0), &shot),

@@ -22,7 +22,7 @@ const BLOOM_SHARE: f32 = 0.045;
 const BLOOM_LEVELS: [&str; 4] = ["bloom", "bloom 2", "bloom 3", "bloom 4"];
 const NEUTRAL_KELVIN: f32 = 6500.0;
 
-/// A finished frame, before it is developed.
+/// A finished frame, before post-processing.
 pub(crate) struct HdrFrame {
     pub light: Texture,
     pub gain: f32,
@@ -71,7 +71,7 @@ pub(crate) fn white_balance(keys: &Picture) -> Vec3 {
 }
 
 /// `depth` is the camera's, for the user's pass.
-pub(crate) fn develop(
+pub(crate) fn post_process(
     graph: &mut Graph,
     state: &mut State,
     (moment, shot): (&Moment, &Shot),

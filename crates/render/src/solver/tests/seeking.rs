@@ -35,7 +35,7 @@ impl Drawn {
         let (mut runtime, moment) = (runtime(), FlowMoment { time, events, drifters: &BOATS });
         assert_eq!(simulation.seek(&mut runtime, world, moment, None).unwrap(), time);
         let mut graph = runtime.side_graph();
-        let fields = simulation.stored_fields().unwrap().resume(&mut graph);
+        let fields = simulation.fields().unwrap().resume(&mut graph);
         let results = graph.run().unwrap();
         Self {
             level: results.read(&fields.level).unwrap(),

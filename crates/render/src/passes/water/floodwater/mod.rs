@@ -8,25 +8,25 @@ mod spray;
 #[cfg(test)]
 mod tests;
 
-use std::time::Duration;
-
-use glam::{DVec2, Vec2};
+use glam::{DVec3, Vec2};
 pub(crate) use patches::Surface;
-pub use soundings::Sounding;
-pub(crate) use soundings::Soundings;
+pub use soundings::Probe;
+pub(crate) use soundings::{Soundings, drifters};
 
-use crate::diagnostic::Result;
 use crate::gpu::uniform::uniform;
-use crate::graph::{Bindings, Graph, Runtime, TextureShape};
+use crate::graph::{Bindings, Graph, Latest, TextureShape};
 use crate::passes::land::terrain::Terrain;
 use crate::passes::{HALF, Stage, binds};
-use crate::shot::Shot;
-use crate::solver::{FlowMoment, Simulation};
-use crate::world::{Moment, World};
+use crate::solver::FlowFields;
+use crate::world::World;
 
 #[derive(Default)]
 pub(crate) struct State {
-    pub simulation: Simulation,
+    /// The flood on show, whatever has filled it.
+    fields: Option<FlowFields>,
+    readbacks: Latest<soundings::Request, soundings::Tile>,
+    /// By the version of the fields, and the ray.
+    rays: Latest<(u64, [DVec3; 2]), soundings::Hit>,
     marks: marks::State,
     patches: patches::State,
 }
@@ -50,44 +50,18 @@ uniform! {
 }
 
 impl State {
-    /// Runs the flow toward the shot's time, for about `budget` at most. Gives the time reached.
-    pub(crate) fn seek(
-        &mut self,
-        runtime: &mut Runtime,
-        world: &World,
-        shot: &Shot,
-        budget: Option<Duration>,
-    ) -> Result<f64> {
-        let drifters = &soundings::drifters(world);
-        let moment = FlowMoment { time: shot.time, events: &shot.flow_events, drifters };
-        self.simulation.seek(runtime, world, moment, budget)
+    /// Draws this flood from now on.
+    pub(crate) fn show(&mut self, fields: Option<FlowFields>) {
+        if fields.is_none() {
+            (self.readbacks, self.rays) = Default::default();
+        }
+        self.fields = fields;
     }
 
-    /// Brings the flow to the shot's time, and moves the props that float on it. It runs graphs of
-    /// its own and waits for them, so it comes before the frame's.
-    pub(crate) fn advance(
-        &mut self,
-        runtime: &mut Runtime,
-        moment: &mut Moment,
-        shot: &Shot,
-    ) -> Result<Option<Soundings>> {
-        self.seek(runtime, moment.world, shot, None)?;
-        soundings::take(runtime, self, moment, shot)
-    }
-
-    /// The water at a place as `seek` left it, if the flow has data there.
-    pub(crate) fn sound(
-        &mut self,
-        runtime: &mut Runtime,
-        world: &World,
-        place: DVec2,
-    ) -> Result<Option<Sounding>> {
-        soundings::at(runtime, self, world, place)
-    }
-
-    /// The solver's fields, for any shader that imports `floodwater/lib/cells`.
+    /// The flood's fields, for any shader that imports `floodwater/lib/cells`.
     fn cells(&mut self, graph: &mut Graph, world: &World) -> Bindings {
-        let (fields, marks) = (self.simulation.fields(graph), self.marks.texture(graph, world));
+        let fields = self.fields.as_ref().map(|fields| fields.resume(graph));
+        let marks = self.marks.texture(graph, world);
         let flow = world.flow.as_ref().zip(world.scene.keys.flow.as_ref());
         let settings = flow.map_or_else(FloodUniform::default, |(flow, keys)| FloodUniform {
             corner: flow.grid.corner.as_vec2(),

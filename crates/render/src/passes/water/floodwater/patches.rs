@@ -103,13 +103,7 @@ fn pyramid(soundings: &Soundings) -> Vec<Level> {
         let size = (finer.1 + 1) / 2;
         let summed = |index| {
             let four = children(UVec2::new(index % size.x, index / size.x));
-            four.map(|at| tile_at(finer, at)).into_iter().fold(DRY, |sum, tile| Tile {
-                lowest: sum.lowest.min(tile.lowest),
-                highest: sum.highest.max(tile.highest),
-                speed: sum.speed.max(tile.speed),
-                foam: sum.foam.max(tile.foam),
-                is_inshore: sum.is_inshore.max(tile.is_inshore),
-            })
+            four.map(|at| tile_at(finer, at)).into_iter().fold(DRY, Tile::joined)
         };
         (finer.1 != UVec2::ONE).then(|| ((0..size.element_product()).map(summed).collect(), size))
     };

@@ -40,7 +40,9 @@ fn the_drawn_surface_is_the_solvers_and_frames_do_not_depend_on_their_order() {
             let is_drawn = layers.water[index as usize] == 1.0;
             let around =
                 [DVec2::ZERO, DVec2::ONE, DVec2::NEG_ONE, DVec2::X - DVec2::Y, DVec2::Y - DVec2::X]
-                    .map(|step| renderer.sound(&world, point.xz() + 3.0 * step).unwrap().unwrap());
+                    .map(|step| (point.xz() + 3.0 * step).extend(0.0).xzy())
+                    .map(|ground| [ground.with_y(EYE.y), ground])
+                    .map(|plumb| renderer.probe_flood(&world, plumb, true).unwrap().unwrap().1);
             if around.iter().all(|it| it.depth > 0.1) && point.x.abs() > 4.0 {
                 // Fast water heaves about its level.
                 let slack = 0.02 + 0.12 * f64::from(around[0].speed);

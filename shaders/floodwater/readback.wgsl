@@ -12,17 +12,30 @@ struct Tile {
     is_inshore: f32,
 }
 
-struct Sounding {
+struct Probe {
     level: f32,
     depth: f32,
     speed: f32,
     mud: f32,
 }
 
+struct Ray {
+    eye: vec3f,
+    ground: vec3f,
+}
+
+struct Hit {
+    probe: Probe,
+    // Of the way from the eye to the ground.
+    share: f32,
+}
+
+var<uniform> ray: Ray;
+var<storage, read_write> hit: Hit;
 var flow_history: texture_2d<f32>;
 var<storage> places: array<vec2f>;
 var<storage, read_write> tiles: array<Tile>;
-var<storage, read_write> soundings: array<Sounding>;
+var<storage, read_write> probes: array<Probe>;
 
 const NO_SURFACE = 1e9; // metres
 
@@ -53,12 +66,8 @@ fn survey_tiles(@builtin(global_invocation_id) id: vec3u) {
 }
 
 // The level is that of the flooded cells around a place. Where there are none, or no data, the depth is 0 or -1.
-@compute @workgroup_size(32)
-fn sound(@builtin(global_invocation_id) id: vec3u) {
-    if id.x >= arrayLength(&places) {
-        return;
-    }
-    let index = flood_index(places[id.x]);
+fn probe_at(place: vec2f) -> Probe {
+    let index = flood_index(place);
     var sum = vec2f(0.0);
     for (var corner = 0u; corner < 4u; corner++) {
         let step = vec2f(f32(corner & 1u), f32(corner >> 1u));
@@ -68,10 +77,33 @@ fn sound(@builtin(global_invocation_id) id: vec3u) {
     }
     let nearest = column_at(round(index));
     let depth = select(0.0, max(nearest.depth, FILM_DEPTH_M), is_flooded(nearest));
-    soundings[id.x] = Sounding(
+    return Probe(
         select(nearest.bed, sum.x / sum.y, sum.y > 1e-3),
         select(-1.0, depth, nearest.has_data && is_on_flood_grid(index)),
         length(flood_linear(flow_current, index).xy),
         flood_linear(flow_history, index).w,
     );
+}
+
+@compute @workgroup_size(32)
+fn probe_places(@builtin(global_invocation_id) id: vec3u) {
+    if id.x < arrayLength(&places) {
+        probes[id.x] = probe_at(places[id.x]);
+    }
+}
+
+// Each round moves the point along the ray, to the level that the last one found.
+@compute @workgroup_size(1)
+fn probe_ray() {
+    const ROUNDS = 2;
+    var found = Hit(probe_at(ray.ground.xz), 1.0);
+    for (var number = 0; number < ROUNDS && found.probe.depth > 0.0; number++) {
+        let share = (found.probe.level - ray.eye.y) / (ray.ground.y - ray.eye.y);
+        let probe = probe_at(mix(ray.eye.xz, ray.ground.xz, share));
+        if !(share >= 0.0 && share < 2.0 * found.share && probe.depth > 0.0) {
+            break;
+        }
+        found = Hit(probe, share);
+    }
+    hit = found;
 }

@@ -1,0 +1,121 @@
+//! How far waves lift a floating camera. Only the GPU has the waves, so a side graph raises them and
+//! the lift is read back. The viewer asks for times a few frames ahead, and interpolates between the
+//! answers, so that its camera is not late for the deck that it rides.
+
+use std::collections::VecDeque;
+
+use glam::{Vec2, Vec3Swizzles};
+use half::f16;
+
+use super::aim::Aimed;
+use super::{Renderer, frame};
+use crate::diagnostic::Result;
+use crate::graph::Readback;
+use crate::passes::water::surface::Floater;
+use crate::scene::Viewpoint;
+use crate::shot::Shot;
+use crate::world::Body;
+
+/// One more than the frames in flight.
+const FRAMES_AHEAD: f64 = 3.0;
+const MOST_SAMPLES: usize = 8;
+
+/// The world and the version of its flood, and the shot.
+type Subject = ((u64, Option<u64>), Shot);
+
+/// The last few that were asked for.
+#[derive(Default)]
+pub(super) struct HeaveSamples(VecDeque<(Subject, Heave)>);
+
+/// The lift and the slope of a floater, and where on it the camera is. None over dry land.
+struct Heave(Option<(Readback<[f16; 4]>, Vec2)>);
+
+impl Heave {
+    fn metres(&self) -> Option<f64> {
+        let Some((readback, from_middle)) = &self.0 else { return Some(0.0) };
+        let [lift, along_x, along_z, _] = readback.get()?[0].map(f32::from);
+        Some((lift + from_middle.dot(Vec2::new(along_x, along_z))).into())
+    }
+}
+
+impl Renderer {
+    /// Waits for the GPU.
+    pub(super) fn heave(&mut self, aimed: &mut Aimed, keys: &Viewpoint) -> Result<f64> {
+        let heave = self.request_heave(aimed, keys)?;
+        if let Some((readback, _)) = &heave.0 {
+            self.runtime.wait_for(readback)?;
+        }
+        Ok(heave.metres().unwrap_or_default())
+    }
+
+    /// From the samples that have arrived, if any has. Also says whether it is of this very shot.
+    pub(super) fn late_heave(
+        &mut self,
+        aimed: &mut Aimed,
+        shot: &Shot,
+        keys: &Viewpoint,
+        is_playing: bool,
+    ) -> Result<Option<(f64, bool)>> {
+        let world = aimed.moment.world;
+        let water = (world.id(), self.simulation.fields().map(|it| it.version));
+        let subject = (water, aimed.shot.clone());
+        if is_playing && !self.heave.0.is_empty() {
+            let later = shot.clone().at_time(shot.time + FRAMES_AHEAD * shot.interval);
+            let (mut later, _) = self.aim_over_flood(world, &later, true)?;
+            // Each new sun costs a sky.
+            later.shot.sun = aimed.shot.sun;
+            let heave = self.request_heave(&mut later, keys)?;
+            self.heave.0.push_back(((water, later.shot), heave));
+        } else if self.heave.0.iter().all(|(known, _)| *known != subject) {
+            let heave = self.request_heave(aimed, keys)?;
+            self.heave.0.push_back((subject.clone(), heave));
+        }
+        let samples = &mut self.heave.0;
+        samples.drain(..samples.len().saturating_sub(MOST_SAMPLES));
+        if let Some(own) = samples.iter().find(|it| it.0 == subject).and_then(|it| it.1.metres()) {
+            return Ok(Some((own, true)));
+        }
+        let arrived =
+            samples.iter().filter_map(|((_, it), heave)| Some((it.time, heave.metres()?)));
+        Ok(interpolate(&Vec::from_iter(arrived), shot.time).map(|metres| (metres, false)))
+    }
+
+    fn request_heave(&mut self, aimed: &mut Aimed, keys: &Viewpoint) -> Result<Heave> {
+        let Some((floater, from_middle)) = aimed.floater(keys) else { return Ok(Heave(None)) };
+        let mut graph = self.runtime.side_graph();
+        let poses = frame::float(&mut graph, &mut self.state, aimed, floater);
+        let readback = poses.map(|poses| graph.read_later(&poses));
+        graph.submit()?;
+        Ok(Heave(readback.map(|readback| (readback, from_middle))))
+    }
+}
+
+/// Between the samples on either side of a time, or else the nearest. Of two at one time, the later counts.
+fn interpolate(samples: &[(f64, f64)], time: f64) -> Option<f64> {
+    let nearest = |is_after: bool| {
+        let side = samples.iter().rev().filter(|(at, _)| (*at > time) == is_after);
+        side.min_by(|a, b| (a.0 - time).abs().total_cmp(&(b.0 - time).abs()))
+    };
+    match (nearest(false), nearest(true)) {
+        (Some(a), Some(b)) => Some(a.1 + (b.1 - a.1) * (time - a.0) / (b.0 - a.0)),
+        (a, b) => a.or(b).map(|(_, value)| *value),
+    }
+}
+
+impl Aimed<'_> {
+    /// The hull that the camera is aboard and where on it, or else the water beneath it.
+    fn floater(&self, keys: &Viewpoint) -> Option<(Floater, Vec2)> {
+        let followed = keys.follow.as_ref().and_then(|name| self.moment.keys.find_prop(name));
+        let aboard = followed.and_then(|index| {
+            let (prop, pose) = (&self.moment.props[index], &self.moment.poses[index]);
+            let from_middle = (self.place() - pose.position.xz()).as_vec2();
+            let reach = prop.bounds[0].xz().abs().max(prop.bounds[1].xz().abs()).length();
+            Some((Floater::of(prop, pose)?, from_middle)).filter(|_| from_middle.length() <= reach)
+        });
+        let is_flooded =
+            self.soundings.as_ref().and_then(|it| it.eye).is_some_and(|it| it.depth > 0.0);
+        let still = self.moment.water_at(self.place()).map(|(body, _)| body);
+        let body = still.or(is_flooded.then_some(Body::Floodwater));
+        aboard.or(body.map(|body| (Floater::buoy(self.place().as_vec2(), body), Vec2::ZERO)))
+    }
+}
