@@ -5,7 +5,7 @@
 #import terrain/lib/ground
 #import terrain/lib/palette
 
-// The skins of crates/render/src/passes/land/dams/mesh.rs.
+// The materials of crates/render/src/passes/land/dams/mesh.rs.
 const CHUTE = 1u;
 const ROAD = 2u;
 const BROKEN = 3u;
@@ -23,7 +23,7 @@ struct Vertex {
     @location(2) within: vec3f,
     // Metres: a block's length, the top's width, and the lake's level below the crest.
     @location(3) sizes: vec3f,
-    @location(4) skin: u32,
+    @location(4) material: u32,
 }
 
 struct Point {
@@ -32,13 +32,13 @@ struct Point {
     @location(1) within: vec3f,
     @location(2) @interpolate(flat) normal: vec3f,
     @location(3) @interpolate(flat) sizes: vec3f,
-    @location(4) @interpolate(flat) skin: u32,
+    @location(4) @interpolate(flat) material: u32,
 }
 
 @vertex
 fn vertex(vertex: Vertex) -> Point {
     return Point(
-        clip_of(vertex.position), vertex.position - view.eye, vertex.within, vertex.normal, vertex.sizes, vertex.skin,
+        clip_of(vertex.position), vertex.position - view.eye, vertex.within, vertex.normal, vertex.sizes, vertex.material,
     );
 }
 
@@ -78,7 +78,7 @@ fn concrete_color(point: Point, footprint: f32, above_ground: f32) -> vec3f {
 
     let under_cornice = exp(-max(face.y, 0.0) / (2.2 * width)) * step(0.0, face.y);
     let runs = streaks.z + streaks.x * 0.7 + blotches.w * 0.6;
-    let stained = ramp(0.0, 0.4, runs + 0.22 * under_cornice + 0.25 * f32(point.skin == CHUTE) - 0.03);
+    let stained = ramp(0.0, 0.4, runs + 0.22 * under_cornice + 0.25 * f32(point.material == CHUTE) - 0.03);
     color *= mix(vec3f(1.0), STAIN, stained * upright * 0.85);
     // Lime weeps from the joints between lifts.
     let weeping = ramp(0.12, 0.3, blotches.y * 0.7 - streaks.z) * (1.0 - fract(face.y / lift));
@@ -104,25 +104,25 @@ fn main(point: Point) -> @location(0) vec4u {
     // The pattern that gives its grain, the metres at which that repeats, and how much it tilts.
     var layer = SOIL_NOISE;
     var grain = vec2f(7.0, 0.12);
-    switch point.skin {
+    switch point.material {
         case BROKEN: { layer = ROCK_NOISE; grain = vec2f(2.5 * point.sizes.y, 1.3); }
         case RIPRAP: { layer = GRAVEL_NOISE; grain = vec2f(3.0 * point.sizes.y, 1.6); }
         case TURF, SOIL: { grain = vec2f(23.0, 0.7); }
         default: {}
     }
     let axes = triplanar_axes(point.normal, 0.0);
-    let skin = select(pattern_at(layer, position * axes, grain.x, footprint) - 0.5, vec4f(0.0), TOON_WORLD);
-    let normal = normalize(point.normal - axes * skin.xy * 2.0 * grain.y);
+    let material = select(pattern_at(layer, position * axes, grain.x, footprint) - 0.5, vec4f(0.0), TOON_WORLD);
+    let normal = normalize(point.normal - axes * material.xy * 2.0 * grain.y);
 
     var albedo: vec3f;
-    switch point.skin {
+    switch point.material {
         case ROAD: {
             let dashes = step(0.5, fract(point.within.x / 6.0)) * step(5.0, point.sizes.y);
-            albedo = mix(ASPHALT * (1.0 + skin.w), PAINT, dashes * ruled(point.within.z, 100.0, 0.12, footprint));
+            albedo = mix(ASPHALT * (1.0 + material.w), PAINT, dashes * ruled(point.within.z, 100.0, 0.12, footprint));
         }
-        case BROKEN: { albedo = AGGREGATE * (0.9 + skin.w * 1.3 + skin.z * 0.9); }
-        case METAL: { albedo = STEEL * (1.0 + 3.0 * ruled(point.within.y, 0.9, 0.15, footprint) + skin.w); }
-        case RIPRAP: { albedo = rock_color(0.75 + skin.w) * (0.8 + skin.z * 1.2); }
+        case BROKEN: { albedo = AGGREGATE * (0.9 + material.w * 1.3 + material.z * 0.9); }
+        case METAL: { albedo = STEEL * (1.0 + 3.0 * ruled(point.within.y, 0.9, 0.15, footprint) + material.w); }
+        case RIPRAP: { albedo = rock_color(0.75 + material.w) * (0.8 + material.z * 1.2); }
         case TURF: {
             let patches = pattern_at(LAND_NOISE, position.xz, 190.0, footprint) - 0.5;
             // Drains run along it, and down it.
@@ -130,14 +130,14 @@ fn main(point: Point) -> @location(0) vec4u {
                 ruled(point.within.y + 0.5 * point.sizes.y, 1.5 * point.sizes.y, 0.07 * point.sizes.y, footprint),
                 ruled(point.within.x, 6.0 * point.sizes.x, 0.08 * point.sizes.y, footprint),
             );
-            albedo = grass_color(0.4 + patches.w + skin.z * 0.6, patches.z) * (0.85 + skin.w);
+            albedo = grass_color(0.4 + patches.w + material.z * 0.6, patches.z) * (0.85 + material.w);
             albedo = mix(albedo, rock_color(0.7), drains);
         }
-        case SOIL: { albedo = RAW_EARTH * (1.0 + skin.w * 1.5 + 0.15 * sin(point.within.y * 4.0 + skin.z * 6.0)); }
-        default: { albedo = concrete_color(point, footprint, above_ground) * (1.0 + skin.w * 0.35); }
+        case SOIL: { albedo = RAW_EARTH * (1.0 + material.w * 1.5 + 0.15 * sin(point.within.y * 4.0 + material.z * 6.0)); }
+        default: { albedo = concrete_color(point, footprint, above_ground) * (1.0 + material.w * 0.35); }
     }
     let ao = mix(0.6, 1.0, max(ramp(0.0, point.sizes.y, above_ground), saturate(point.normal.y)));
-    let roughness = select(select(0.85, 0.5, point.skin == METAL), 1.0, point.skin >= RIPRAP);
+    let roughness = select(select(0.85, 0.5, point.material == METAL), 1.0, point.material >= RIPRAP);
     let kind = select(PROP, DRY_SIDE, point.within.z > 0.0);
     return pack_gbuffer(Surface(position, normal, max(albedo, vec3f(0.0)), roughness, ao, vec3f(0.0), 0.0, kind));
 }

@@ -3,16 +3,16 @@
 #import cumulus/lib/cloud
 #import lib/sky
 #import storm/lib/light
-#import storm/lib/phase
-#import storm/lib/texels
+#import volumetrics/lib/history
+#import volumetrics/lib/phase
 
 // Of the march toward the sun.
 override SUN_STEPS: u32;
 
 const FARTHEST = 48000.0;
 
-// Far heaps are small in the picture, and bear long steps.
-fn murk(ray: Ray, along: f32) -> f32 {
+// Far clouds are small in the picture, and bear long steps.
+fn coarseness(ray: Ray, along: f32) -> f32 {
     const DISTANCES_M = vec2f(6000.0, 60000.0);
     return ramp_over(DISTANCES_M, along * length(ray.direction.xz));
 }
@@ -52,17 +52,17 @@ fn cumulus_light(p: vec3f, phases: vec4f) -> vec3f {
     const FACING_GAIN = vec2f(0.35, 1.25);
     const SKY_GAIN = vec2f(0.55, 1.15); // underneath, and on top
     const GROUND_BOUNCE = vec3f(0.012, 0.014, 0.016);
-    let heap = heap_at(p);
+    let shape = shape_at(p);
     let carved = carving(p);
     var slope = detail_slope(detail_place(p), carved_depths(p.y));
     if FINE_DETAIL {
         slope += detail_slope(detail_place(p).zxy * FINE_SCALE, carved_depths(p.y)).yzx * FINE_SLOPE;
     }
-    slope = heap.xyz + slope * DETAIL_SLOPE / DETAIL_TILE;
+    slope = shape.xyz + slope * DETAIL_SLOPE / DETAIL_TILE;
     let normal = slope * inverseSqrt(dot(slope, slope) + 0.25);
     let exposed = clamp(1.0 - carved / CREASE_DEPTH_M, 0.5, 1.2);
 
-    let octaves = OCTAVE_SHARES * phases * exp(-optical_depth_to_sun(p, heap.w + carved) * OCTAVE_DEPTHS);
+    let octaves = OCTAVE_SHARES * phases * exp(-optical_depth_to_sun(p, shape.w + carved) * OCTAVE_DEPTHS);
     let form = mix_over(FACING_GAIN, square(0.5 + 0.5 * dot(normal, frame.toward_sun)));
     let sunlight = sky.high_sunlight * storm_sun_visibility(p + cumulus.origin) * (1.0 - 0.5 * frame.night);
     let around = frame.skylight * mix_over(SKY_GAIN, 0.5 + 0.5 * normal.y)

@@ -1,15 +1,15 @@
 // The rain around the camera, which is part of `frame`.
 
 struct Rain {
-    cover_from_relative: mat4x4f,
+    shelter_from_relative: mat4x4f,
     // What that matrix is relative to.
-    cover_origin: vec3f,
-    // Metres across a texel of the cover.
-    cover_texel: f32,
+    shelter_origin: vec3f,
+    // Metres across a texel of the shelter map.
+    shelter_texel: f32,
     // The unit vector that drops travel along.
     fall: vec3f,
-    // Metres that the cover's depth spans.
-    cover_depth: f32,
+    // Metres that the shelter map's depth spans.
+    shelter_depth: f32,
     // Of four sizes of drop, in metres and in metres a second along `fall`.
     diameters: vec4f,
     speeds: vec4f,

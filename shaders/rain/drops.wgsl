@@ -40,7 +40,7 @@ fn fall(@builtin(global_invocation_id) id: vec3u) {
     const PATH_GROWTH_EXPONENT = 0.4;
     const BOX_EDGE_FADE = vec2f(0.5, 0.4);
     const NEAR_FADE = vec2f(0.1, 0.22); // both in box sides
-    const COVER_FADE = vec2f(1.0, 0.95);
+    const SHELTER_FADE = vec2f(1.0, 0.95);
     const OPACITY_VARIETY = vec2f(0.4, 1.0);
     const WIDTH_GROWTH_EXPONENT = 0.62;
     const WIDTH_PER_DIAMETER = 0.7;
@@ -48,8 +48,8 @@ fn fall(@builtin(global_invocation_id) id: vec3u) {
     let stopped = min(fall_left(head), 0.0);
     let toward_side = max(abs(rise) / side, max(abs(offset.x), abs(offset.y)));
     let fade = ramp_over(BOX_EDGE_FADE, toward_side) * ramp_over(NEAR_FADE, distance(head, view.eye) / side);
-    // Beyond the cover, nothing could tell a drop that it is under a roof.
-    let known = ramp_over(COVER_FADE, toward_edge(cover_clip(head)));
+    // Beyond the shelter map, nothing could tell a drop that it is under a roof.
+    let known = ramp_over(SHELTER_FADE, toward_edge(shelter_clip(head)));
     let opacity = OPACITY * mix_over(OPACITY_VARIETY, column.z) * fade * known * f32(stopped > -path);
     let width = frame.rain.diameters[size_class] * pow(growth, WIDTH_GROWTH_EXPONENT) * WIDTH_PER_DIAMETER;
     streaks[id.x] = Streak(head + frame.rain.fall * stopped, width, head - frame.rain.fall * path, opacity, vec4f(0.0));

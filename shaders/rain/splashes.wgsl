@@ -1,4 +1,4 @@
-// Throws up a crown of droplets where a drop lands. The cover says about where that is, and the
+// Throws up a crown of droplets where a drop lands. The shelter map says about where that is, and the
 // picture says exactly, so splashes sit on waves and never under ground.
 
 #import rain/lib/settings
@@ -18,9 +18,9 @@ var picture: texture_2d<f32>;
 fn landing(point: vec3f) -> vec4f {
     let shore = present_shore(shore_at(site_at(point.xz), point.y), point);
     let to_water = shore.level_below / -frame.rain.fall.y;
-    let to_cover = fall_left(point);
-    let waves = select(0.0, water.bodies[shore.body].wave_height, to_water < to_cover);
-    return vec4f(point + frame.rain.fall * min(to_water, to_cover), frame.rain.cover_texel * 2.0 + waves);
+    let to_shelter = fall_left(point);
+    let waves = select(0.0, water.bodies[shore.body].wave_height, to_water < to_shelter);
+    return vec4f(point + frame.rain.fall * min(to_water, to_shelter), frame.rain.shelter_texel * 2.0 + waves);
 }
 
 // The surface that the camera sees where `about` would be, and in w whether that is the same one.

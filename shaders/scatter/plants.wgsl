@@ -2,7 +2,7 @@
 
 #import scatter/lib/plant
 
-// The skins of passes/land/scatter/mesh.rs. All before PLAIN are cells of `foliage_cards`.
+// The materials of passes/land/scatter/mesh.rs. All before PLAIN are cells of `foliage_cards`.
 const BARK = 3u;
 const PLAIN = 4u;
 const SPRIG_SIDE = 512.0; // texels
@@ -15,7 +15,7 @@ struct Point {
     // With the exposure in w.
     @location(1) normal: vec4f,
     @location(2) uv: vec2f,
-    @location(3) @interpolate(flat) skin: u32,
+    @location(3) @interpolate(flat) material: u32,
     // With the share that is modelled in w.
     @location(4) @interpolate(flat) color: vec4f,
 }
@@ -27,8 +27,8 @@ fn vertex(vertex: Vertex, instance: PackedItem) -> Point {
     let offset = rotate_y(vertex.position, turn) * item.scale + sway(item) * square(vertex.position.y);
     let relative = item.relative + select(offset, on_slope(item, offset), is_herb(item));
     let normal = vec4f(rotate_y(vertex.normal, turn) + lie_of(item), vertex.exposure);
-    let color = select(foliage_color(item), bark_color(item), vertex.skin == BARK);
-    return Point(clip_of_relative(relative), relative, normal, vertex.uv, vertex.skin, vec4f(color, item.modelled));
+    let color = select(foliage_color(item), bark_color(item), vertex.material == BARK);
+    return Point(clip_of_relative(relative), relative, normal, vertex.uv, vertex.material, vec4f(color, item.modelled));
 }
 
 // How a sprig tilts the normal and brightens the colour.
@@ -47,14 +47,14 @@ fn sprig_at(point: Point) -> Sprig {
     let lod = log2(min(length(dpdx(point.uv)), length(dpdy(point.uv))) * SPRIG_SIDE * MIP_SCALE + 1e-6);
     let uv = fract(point.uv);
     let texel = textureSampleLevel(
-        foliage_cards, clamped, vec2f((uv.x + f32(point.skin)) / f32(PLAIN), uv.y), brilinear_lod(lod),
+        foliage_cards, clamped, vec2f((uv.x + f32(point.material)) / f32(PLAIN), uv.y), brilinear_lod(lod),
     );
-    if point.skin == PLAIN || TOON_WORLD {
+    if point.material == PLAIN || TOON_WORLD {
         return Sprig(vec3f(0.0), 1.0, true);
     }
-    let stroke = texel.rgb / max(texel.a, select(0.01, 0.8, point.skin == BARK));
-    let tilt = vec3f(stroke.x - 0.5, 0.0, stroke.y - 0.5) * select(LEAF_TILT, BARK_TILT, point.skin == BARK);
-    return Sprig(tilt, DARKEST + BRIGHTNESS_RANGE * stroke.z, point.skin == BARK || texel.a > alpha_cutoff(lod));
+    let stroke = texel.rgb / max(texel.a, select(0.01, 0.8, point.material == BARK));
+    let tilt = vec3f(stroke.x - 0.5, 0.0, stroke.y - 0.5) * select(LEAF_TILT, BARK_TILT, point.material == BARK);
+    return Sprig(tilt, DARKEST + BRIGHTNESS_RANGE * stroke.z, point.material == BARK || texel.a > alpha_cutoff(lod));
 }
 
 @fragment
@@ -65,7 +65,7 @@ fn main(point: Point) -> @location(0) vec4u {
     }
     let color = point.color.rgb * sprig.brightness;
     return plant_texel(
-        point.relative, point.normal.xyz + sprig.tilt, color, color, point.normal.w, f32(point.skin == BARK),
+        point.relative, point.normal.xyz + sprig.tilt, color, color, point.normal.w, f32(point.material == BARK),
     );
 }
 
@@ -88,7 +88,7 @@ fn impostor_vertex(vertex: Vertex, @builtin(instance_index) number: u32) -> Poin
     let seen = (vec3f(vertex.position.x, max(vertex.position.y, DEEPEST_ROOT), vertex.position.z) - UP * 0.5) * axes;
     let uv = (cell + 0.5 + seen.xy / half_outline(elevation) * vec2f(0.5, -0.5)) / IMPOSTORS;
     let clip = vec4f((uv - 0.5) * vec2f(2.0, -2.0), 0.5 + 0.4 * seen.z, 1.0);
-    return Point(clip, seen, vec4f(vertex.normal * axes, vertex.exposure), vertex.uv, vertex.skin, vec4f(1.0));
+    return Point(clip, seen, vec4f(vertex.normal * axes, vertex.exposure), vertex.uv, vertex.material, vec4f(1.0));
 }
 
 @fragment
@@ -97,6 +97,6 @@ fn impostor(point: Point) -> @location(0) vec4f {
     if !sprig.is_there {
         discard;
     }
-    let exposure = max(point.normal.w * sprig.brightness, LEAST_EXPOSURE) * f32(point.skin != BARK);
+    let exposure = max(point.normal.w * sprig.brightness, LEAST_EXPOSURE) * f32(point.material != BARK);
     return vec4f(normalize(point.normal.xyz + sprig.tilt).xy * 0.5 + 0.5, exposure, 1.0);
 }

@@ -10,7 +10,7 @@ struct Point {
     @location(0) relative: vec3f,
     // With the exposure in w.
     @location(1) normal: vec4f,
-    // Its tone, how rough its skin is, how mossy it is, and the metres at which its pattern repeats.
+    // Its tone, how rough its surface is, how mossy it is, and the metres at which its pattern repeats.
     @location(2) @interpolate(flat) look: vec4f,
 }
 
@@ -65,11 +65,11 @@ fn main(point: Point) -> @location(0) vec4u {
     var albedo = rock_color(point.look.x);
     if !TOON_WORLD {
         let face = triplanar_axes(normal, 0.0);
-        let skin = pattern_at(ROCK_NOISE, position * face, point.look.w, length(point.relative) * view.pixel_angle);
-        normal -= face * (skin.xy - 0.5) * SKIN_TILT * point.look.y;
-        albedo = rock_color(point.look.x + (skin.w - 0.5) * SKIN_TONE) * (0.45 + 0.65 * point.normal.w)
-            * mix(1.0, 0.4 + skin.z, point.look.y);
-        albedo = mix(albedo, MOSS, ramp_over(MOSS_EDGE, normal.y * point.look.z * MOSS_REACH - skin.w) * MOSS_OPACITY);
+        let material = pattern_at(ROCK_NOISE, position * face, point.look.w, length(point.relative) * view.pixel_angle);
+        normal -= face * (material.xy - 0.5) * SKIN_TILT * point.look.y;
+        albedo = rock_color(point.look.x + (material.w - 0.5) * SKIN_TONE) * (0.45 + 0.65 * point.normal.w)
+            * mix(1.0, 0.4 + material.z, point.look.y);
+        albedo = mix(albedo, MOSS, ramp_over(MOSS_EDGE, normal.y * point.look.z * MOSS_REACH - material.w) * MOSS_OPACITY);
     }
     return pack_gbuffer(
         Surface(position, normal, albedo, ROUGHNESS, LEAST_AO + AO_RANGE * point.normal.w, vec3f(0.0), 0.0, PROP),

@@ -2,7 +2,7 @@
 
 #import storm/lib/curtains
 #import storm/lib/shading
-#import storm/lib/texels
+#import volumetrics/lib/history
 
 const FARTHEST = 160000.0;
 // Over this distance the deck fades into the horizon.
@@ -13,7 +13,7 @@ fn extinction() -> f32 {
 }
 
 // Rays that skim the underside would take most steps, and rain hides what they find.
-fn murk(ray: Ray, along: f32) -> f32 {
+fn coarseness(ray: Ray, along: f32) -> f32 {
     const DISTANCES_M = vec2f(4000.0, 9000.0);
     const HEIGHTS_M = vec2f(400.0, 100.0);
     return ramp_over(DISTANCES_M, along) * ramp_over(HEIGHTS_M, ray.origin.y + max(ray.direction.y * along, 0.0));

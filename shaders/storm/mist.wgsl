@@ -3,7 +3,7 @@
 
 #import storm/lib/air
 #import storm/lib/light
-#import storm/lib/phase
+#import volumetrics/lib/phase
 
 override STEPS_PER_SLICE: u32;
 

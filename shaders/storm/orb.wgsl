@@ -31,8 +31,8 @@ fn plasma(place: vec3f) -> f32 {
     const BEND_TILES = 0.2;
     const VEIN_SHARPNESS = 22.0;
     let rising = place - UP * cycle(RISE_TILES_PER_S);
-    let bend = textureSampleLevel(storm_detail, tiled, rising.zxy + cycle(CHURN_TILES_PER_S), 0.0).a;
-    let off_vein = abs(textureSampleLevel(storm_detail, tiled, rising + bend * BEND_TILES, 0.0).g - 0.5);
+    let bend = textureSampleLevel(cloud_detail, tiled, rising.zxy + cycle(CHURN_TILES_PER_S), 0.0).a;
+    let off_vein = abs(textureSampleLevel(cloud_detail, tiled, rising + bend * BEND_TILES, 0.0).g - 0.5);
     return 1.0 / (1.0 + square(off_vein * VEIN_SHARPNESS));
 }
 

@@ -24,7 +24,7 @@ fn shaft(start: vec3f, toward: vec3f) -> f32 {
     const SHAFT_NOISE = vec2f(0.57, 0.68);
     const SHAFT_TILE_M = 2300.0;
     let in_wall = start + toward * (-dot(start - UP * DECK, toward) - RADIUS);
-    return ramp_over(SHAFT_NOISE, textureSampleLevel(storm_detail, tiled, in_wall / SHAFT_TILE_M, 0.0).a);
+    return ramp_over(SHAFT_NOISE, textureSampleLevel(cloud_detail, tiled, in_wall / SHAFT_TILE_M, 0.0).a);
 }
 
 @compute @workgroup_size(8, 8)

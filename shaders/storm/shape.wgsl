@@ -1,10 +1,10 @@
 // Bakes the distance to the storm's cloud: banks stacked like a stadium's tiers, wound with ribs,
-// crowned with towers and heaped with billows, all in space that has been twisted and warped.
+// crowned with towers and covered with billows, all in space that has been twisted and warped.
 
 #import storm/lib/slab
 
-var storm_detail: texture_3d<f32>;
-var storm_eddies: texture_3d<f32>;
+var cloud_detail: texture_3d<f32>;
+var cloud_eddies: texture_3d<f32>;
 
 const BANKS = 4.0;
 const TOWERS = 15.0;
@@ -21,12 +21,12 @@ fn fitted(tile: f32) -> f32 {
 }
 
 fn eddy(place: vec3f) -> vec3f {
-    return textureSampleLevel(storm_eddies, tiled, place + seed_shift(), 0.0).rgb * 2.0 - 1.0;
+    return textureSampleLevel(cloud_eddies, tiled, place + seed_shift(), 0.0).rgb * 2.0 - 1.0;
 }
 
 // Negative on a billow's head and positive in a crease. There are five across a tile.
 fn billow(place: vec3f) -> f32 {
-    return textureSampleLevel(storm_detail, tiled, place + seed_shift(), 0.0).b - MEAN_BILLOW;
+    return textureSampleLevel(cloud_detail, tiled, place + seed_shift(), 0.0).b - MEAN_BILLOW;
 }
 
 // The quadratic smooth minimum (Quilez 2013).
@@ -181,11 +181,11 @@ fn low_cloud(p: vec3f, angle: f32, radius: f32) -> f32 {
 }
 
 fn storm_distance(position: vec3f) -> f32 {
-    const HEAPED_HEIGHTS_M = vec2f(2000.0, 3700.0);
+    const TOWER_HEIGHTS_M = vec2f(2000.0, 3700.0);
     let p = domain_warp(position);
     let radius = max(length(p.xz), 1.0);
     let angle = atan2(p.z, p.x + 1e-3);
-    let heaped = ramp_over(HEAPED_HEIGHTS_M, p.y);
+    let towering = ramp_over(TOWER_HEIGHTS_M, p.y);
     let roughness = min(storm.warp, 1.0);
 
     const LARGE_TILE_M = 6000.0;
@@ -193,7 +193,7 @@ fn storm_distance(position: vec3f) -> f32 {
     const SMALL_TILE_M = 1400.0;
     const FACE_DEPTHS_M = vec3f(90.0, 50.0, 20.0);
     const CREST_DEPTHS_M = vec3f(170.0, 270.0, 150.0);
-    const HEAP_DEPTHS_M = vec3f(620.0, 340.0, 0.0);
+    const TOWER_BILLOW_DEPTHS_M = vec3f(620.0, 340.0, 0.0);
     const RIBS_TOP_M = vec2f(3400.0, 2200.0);
     const RIBS_FOOT_M = vec2f(0.0, 700.0);
     const TOWER_BLEND_M = 260.0;
@@ -203,7 +203,7 @@ fn storm_distance(position: vec3f) -> f32 {
         billow(p.zyx / fitted(MIDDLE_TILE_M) + 0.3),
         billow(p / fitted(SMALL_TILE_M) + 0.6),
     );
-    let depths = mix(mix(FACE_DEPTHS_M, CREST_DEPTHS_M, wall.crest), HEAP_DEPTHS_M, heaped);
+    let depths = mix(mix(FACE_DEPTHS_M, CREST_DEPTHS_M, wall.crest), TOWER_BILLOW_DEPTHS_M, towering);
     let ribbed = ribs(angle + twist(p.y), radius, p.y) * ramp_over(RIBS_TOP_M, p.y) * ramp_over(RIBS_FOOT_M, p.y)
         * (1.0 - 0.5 * wall.crest);
     var distance = smooth_min(wall.distance, towers(p, angle), TOWER_BLEND_M)

@@ -1,8 +1,8 @@
-// Cumulus as a signed distance: the baked heaps, carved by the storm's detail as that rises through them.
+// Cumulus as a signed distance: the baked clouds, carved by the detail noise as that rises through them.
 
 #import cumulus/lib/layer
-#import storm/lib/density
-#import storm/lib/detail
+#import volumetrics/lib/density
+#import volumetrics/lib/detail
 
 struct Cumulus {
     // The world position of the layer's origin.
@@ -13,7 +13,7 @@ struct Cumulus {
 
 var<uniform> cumulus: Cumulus;
 // The outward normal, and the code of the distance.
-var heaps: texture_3d<f32>;
+var cumulus_shape: texture_3d<f32>;
 
 // Metres. It fits the layer's tile a whole number of times.
 const DETAIL_TILE = 1250.0;
@@ -25,15 +25,15 @@ fn extinction() -> f32 {
     return 0.028;
 }
 
-fn heap_at(p: vec3f) -> vec4f {
-    let margin = 0.5 / f32(textureDimensions(heaps).y);
+fn shape_at(p: vec3f) -> vec4f {
+    let margin = 0.5 / f32(textureDimensions(cumulus_shape).y);
     let up = clamp((p.y - CUMULUS_HEIGHTS.x) / (CUMULUS_HEIGHTS.y - CUMULUS_HEIGHTS.x), margin, 1.0 - margin);
-    let texel = textureSampleLevel(heaps, tiled, vec3f(p.x / CUMULUS_TILE, up, p.z / CUMULUS_TILE), 0.0);
+    let texel = textureSampleLevel(cumulus_shape, tiled, vec3f(p.x / CUMULUS_TILE, up, p.z / CUMULUS_TILE), 0.0);
     return vec4f(texel.xyz * 2.0 - 1.0, distance_of_code(texel.a));
 }
 
 fn shape_distance(p: vec3f) -> f32 {
-    return heap_at(p).w;
+    return shape_at(p).w;
 }
 
 // 0 along the base, which is level and frayed, and 1 in the boiling heads.

@@ -4,20 +4,20 @@
 
 override HAS_RAIN: bool;
 
-var rain_cover: texture_depth_2d;
+var rain_shelter: texture_depth_2d;
 
-const NO_COVER_M = 1e4;
+const NO_SHELTER_M = 1e4;
 
-fn cover_clip(position: vec3f) -> vec4f {
-    return frame.rain.cover_from_relative * vec4f(position - frame.rain.cover_origin, 1.0);
+fn shelter_clip(position: vec3f) -> vec4f {
+    return frame.rain.shelter_from_relative * vec4f(position - frame.rain.shelter_origin, 1.0);
 }
 
-// Metres that a drop here has left to fall: negative in shelter, and NO_COVER_M where nothing stops it.
+// Metres that a drop here has left to fall: negative in shelter, and NO_SHELTER_M where nothing stops it.
 fn fall_left(position: vec3f) -> f32 {
-    let clip = cover_clip(position);
-    let size = textureDimensions(rain_cover);
-    let roof = textureLoad(rain_cover, min(whole2(saturate(uv_of_clip(clip)) * vec2f(size)), size - 1u), 0);
-    return select((clip.z - roof) * frame.rain.cover_depth, NO_COVER_M, roof == 0.0 || toward_edge(clip) >= 1.0);
+    let clip = shelter_clip(position);
+    let size = textureDimensions(rain_shelter);
+    let roof = textureLoad(rain_shelter, min(whole2(saturate(uv_of_clip(clip)) * vec2f(size)), size - 1u), 0);
+    return select((clip.z - roof) * frame.rain.shelter_depth, NO_SHELTER_M, roof == 0.0 || toward_edge(clip) >= 1.0);
 }
 
 // The share of the rain that reaches a surface. Beyond the map, all of it does.
@@ -25,10 +25,10 @@ fn rain_visibility(position: vec3f, normal: vec3f) -> f32 {
     const NORMAL_BIAS_TEXELS = 1.5;
     const EDGE_FADE = vec2f(0.98, 0.8);
     // Stepping off the surface keeps it from sheltering itself.
-    let clip = cover_clip(position + (normal * NORMAL_BIAS_TEXELS - frame.rain.fall * 2.0) * frame.rain.cover_texel);
+    let clip = shelter_clip(position + (normal * NORMAL_BIAS_TEXELS - frame.rain.fall * 2.0) * frame.rain.shelter_texel);
     let inside = ramp_over(EDGE_FADE, toward_edge(clip));
     if inside == 0.0 {
         return 1.0;
     }
-    return mix(1.0, textureSampleCompareLevel(rain_cover, shadow_sampler, uv_of_clip(clip), clip.z), inside);
+    return mix(1.0, textureSampleCompareLevel(rain_shelter, shadow_sampler, uv_of_clip(clip), clip.z), inside);
 }

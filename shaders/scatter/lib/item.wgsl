@@ -16,7 +16,7 @@ struct Vertex {
     @location(2) uv: vec2f,
     // From deep inside the plant, 0, to its sunlit outside, 1.
     @location(3) exposure: f32,
-    @location(4) skin: u32,
+    @location(4) material: u32,
 }
 
 struct PackedItem {

@@ -1,7 +1,7 @@
 // The cloud as a signed distance: the baked shape, carved by detail that moves through it.
 
-#import storm/lib/detail
 #import storm/lib/model
+#import volumetrics/lib/detail
 
 var storm_shape: texture_3d<f32>;
 

@@ -23,9 +23,9 @@ fn sheet_opacity(p: vec3f, radius: f32) -> f32 {
     const STREAKINESS = 0.3;
     const MOST_OPACITY = 0.8;
     let level = p.xz + vec2f(-p.z, p.x) * (p.y * SLANT * clamp(storm.curl, -1.0, 1.0) / radius);
-    let shower = textureSampleLevel(storm_detail, tiled, vec3f(level.x, radius, level.y) / SHOWER_TILE_M, 0.0).a;
+    let shower = textureSampleLevel(cloud_detail, tiled, vec3f(level.x, radius, level.y) / SHOWER_TILE_M, 0.0).a;
     let streaks = textureSampleLevel(
-        storm_detail,
+        cloud_detail,
         tiled,
         vec3f(level.x, p.y * STREAK_SQUASH, level.y) / STREAK_TILE_M + vec3f(0.0, storm.rise, 0.0),
         0.0,

@@ -3,7 +3,7 @@
 // Model space turns with the storm and has its origin on the axis, at the base of the wall. Every
 // storm is stretched to one size in it, so lengths here are the metres of a storm of that size.
 
-#import storm/lib/density
+#import volumetrics/lib/density
 
 struct Storm {
     // The world position of the model's origin.

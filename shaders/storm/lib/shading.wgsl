@@ -4,7 +4,7 @@
 #import storm/lib/air
 #import storm/lib/cloud
 #import storm/lib/light
-#import storm/lib/phase
+#import volumetrics/lib/phase
 
 // Of the march toward the sun, which covers SUN_REACH. The shadow volume has the rest.
 override SUN_STEPS: u32;

@@ -1,4 +1,4 @@
-// What covers the ground, by slope, elevation and nearness to water. Plants are sown by its twin,
+// What covers the ground, by slope, elevation and nearness to water. Plants are placed by its twin,
 // crates/render/src/passes/land/terrain/cover.rs, and a test holds the two together.
 
 #import lib/noise

@@ -106,7 +106,7 @@ fn forest_layer(cover: Cover, crowns: Detail, fine: Detail, afar: f32, ray: vec3
     const UNDERGROWTH_SHADE = 0.85;
     const UNDERGROWTH_NOISE = vec2f(-0.25, 0.05);
     const FLOOR_AO = 0.9;
-    // As `conifer_share` in crates/render/src/passes/land/scatter/sow.rs has it.
+    // As `conifer_share` in crates/render/src/passes/land/scatter/layers.rs has it.
     let conifers = ramp_over(CONIFER_BELT, cover.above_trees + cover.patches.x * CONIFER_PATCHINESS);
     let variety = saturate(0.5 + crowns.tint);
     let foliage = mix(leaf_color(variety), needle_color(variety), conifers) * stand_tint(cover.dryness, cover.mottle);

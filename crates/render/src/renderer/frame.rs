@@ -10,7 +10,8 @@ use crate::passes::atmosphere::haze;
 use crate::passes::atmosphere::mist::{self, Mist};
 use crate::passes::atmosphere::rain;
 use crate::passes::atmosphere::sky::{self, Sky};
-use crate::passes::atmosphere::storm::{self, CloudHistory, Storm};
+use crate::passes::atmosphere::storm::{self, Storm};
+use crate::passes::atmosphere::volumetrics::{self, CloudHistory};
 use crate::passes::atmosphere::wetness::{self, Wetness};
 use crate::passes::land::block::Block;
 use crate::passes::land::dams::{self, Dams};
@@ -44,6 +45,7 @@ pub(super) struct State {
     pub daylight: daylight::State,
     pub noise: noise::State,
     sky: sky::State,
+    cloud_noise: volumetrics::noise::State,
     storm: storm::State,
     cumulus: cumulus::State,
     pub terrain: terrain::State,
@@ -97,10 +99,10 @@ pub(super) fn declare(
     let stage = Stage::new(graph, &mut state.daylight, moment, shot);
     let noise = &Noise::bake(graph, &mut state.noise);
     let sky = &Sky::prepare(graph, &stage, moment.into(), &mut state.sky, noise);
-    let storm = &Storm::prepare(graph, &stage, storm::Inputs::of(moment), &mut state.storm);
+    let storm = &Storm::prepare(graph, &stage, storm::Inputs::of(moment), &mut state.storm, &mut state.cloud_noise);
     let stage = &stage.lit_by(storm.flash());
     let cumulus =
-        Cumulus::prepare(graph, stage, &moment.keys.sky, &mut state.cumulus, &mut state.storm);
+        Cumulus::prepare(graph, stage, &moment.keys.sky, &mut state.cumulus, &mut state.cloud_noise);
     let cumulus = cumulus.as_ref();
     let (land, reach) =
         (terrain::Inputs::of(moment), scatter::tree_reach(stage, moment.keys.terrain.as_ref()));
@@ -112,7 +114,7 @@ pub(super) fn declare(
     let props = &Props::place(graph, stage, moment.into(), &mut state.props, water);
     let hulls = &Hulls::float(graph, stage, &mut state.hulls, props.buoyancy.as_ref());
     let scatter =
-        &Scatter::sow(graph, stage, scatter::Inputs::of(moment), &mut state.scatter, terrain);
+        &Scatter::prepare(graph, stage, scatter::Inputs::of(moment), &mut state.scatter, terrain);
     let mist = &Mist::prepare(graph, stage, moment.into(), &mut state.mist);
 
     let lamps = &props.lamps(graph, stage);
@@ -283,7 +285,7 @@ impl Scenery<'_> {
         view: &View,
         name: &'static str,
         lit: Option<(&Texture, &Texture)>,
-        [last_heaps, last_storm]: [Option<&mut CloudHistory>; 2],
+        [last_cumulus, last_storm]: [Option<&mut CloudHistory>; 2],
     ) -> (Texture, Option<Texture>) {
         let Self { stage, mist, cumulus, lighting, .. } = *self;
         let mut light = lighting.sky.draw(graph, stage, view, name, lit.map(|(_, depth)| depth));
@@ -291,13 +293,13 @@ impl Scenery<'_> {
             haze::draw(graph, stage, view, lighting, lit, &mut light);
         }
         mist.draw(graph, stage, view, lighting, lit.map(|(lit, _)| lit), &mut light);
-        let heaps = cumulus.map(|it| {
-            it.draw(graph, stage, view, (lighting.sky, lighting.storm), &light, last_heaps)
+        let marched = cumulus.map(|it| {
+            it.draw(graph, stage, view, (lighting.sky, lighting.storm), &light, last_cumulus)
         });
-        let (light, heaps_depth) =
-            heaps.map_or((light, None), |(light, depth)| (light, Some(depth)));
+        let (light, cumulus_depth) =
+            marched.map_or((light, None), |(light, depth)| (light, Some(depth)));
         let (light, storm_depth) =
             lighting.storm.draw(graph, stage, view, lighting.sky, light, last_storm);
-        (light, storm_depth.or(heaps_depth))
+        (light, storm_depth.or(cumulus_depth))
     }
 }

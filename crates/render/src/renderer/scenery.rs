@@ -85,7 +85,7 @@ impl Renderer {
         let albedo = RgbaImage::from_raw(texels.x, texels.y, frame.read(&albedo)?);
         Ok(Scenery {
             albedo: albedo.ok_or_else(|| Error::new("the GPU returned part of a picture"))?,
-            plants: scatter::census(scatter::Inputs::of(&moment), terrain, extent),
+            plants: scatter::inventory(scatter::Inputs::of(&moment), terrain, extent),
             dams: dams::by_material(dams::Inputs::of(&moment, &shot)),
             poses: moment.poses.clone(),
             camera: shot.camera,

@@ -1,4 +1,4 @@
-//! Fair-weather cloud with volume, from the storm's own march, and its shadow.
+//! Cumulus: a layer of ray-marched fair-weather cloud, and its shadow.
 
 use glam::{UVec2, UVec3, Vec2, Vec3};
 use half::f16;
@@ -8,15 +8,25 @@ use crate::camera::View;
 use crate::gpu::uniform::uniform;
 use crate::graph::{Bake, Bindings, Graph, Persistent, Texture, TextureShape};
 use crate::passes::atmosphere::sky::Sky;
-use crate::passes::atmosphere::storm::{self, CloudHistory, Drift, Random, Storm, march};
+use crate::passes::atmosphere::storm::Storm;
+use crate::passes::atmosphere::volumetrics::{CloudHistory, Drift, Random, march, noise};
 use crate::passes::{Memo, Stage, binds};
 use crate::scene;
 use crate::world::Shared;
 
+const MARCH: march::Kind = march::Kind(
+    "cumulus/march",
+    [
+        ["cumulus march", "cumulus"],
+        ["cumulus mirror march", "cumulus mirror"],
+        ["cumulus environment march", "cumulus environment"],
+    ],
+);
+
 /// As in `cumulus/lib/layer.wgsl`.
 const TILE_M: f32 = 20_000.0;
 const FOOTPRINT_SIDE: u32 = 160;
-const HEAPS_SIZE: UVec3 = UVec3::new(256, 32, 256);
+const SHAPE_SIZE: UVec3 = UVec3::new(256, 32, 256);
 const SHADOW_SIDE: u32 = 384;
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 /// Above the sea, or else the lowest ground.
@@ -47,11 +57,11 @@ uniform! {
 #[derive(Default)]
 pub(crate) struct State {
     footprints: Memo<(), Footprints>,
-    heaps: Bake<(Shared<Footprints>, Persistent<Texture>, f32), Texture>,
+    volume: Bake<(Shared<Footprints>, Persistent<Texture>, f32), Texture>,
     shadow: Bake<(Persistent<Texture>, Vec3), Texture>,
 }
 
-/// Kilometres from each texel to the edge of the nearest heap's foot.
+/// Kilometres from each texel to the edge of the nearest cloud's foot.
 struct Footprints {
     texels: Vec<f16>,
     rising: Vec<f32>,
@@ -75,16 +85,16 @@ impl Cumulus {
         stage: &Stage,
         keys: &scene::Sky,
         state: &mut State,
-        storm: &mut storm::State,
+        noise: &mut noise::State,
     ) -> Option<Self> {
         if !stage.weather.has_cumulus() || !stage.shot.effects.clouds {
             return None;
         }
-        let (detail, slopes) = storm::detail(graph, storm);
+        let (detail, slopes) = noise.detail(graph);
         let footprints = state.footprints.get((), |()| Footprints::scatter());
         let inputs = (footprints, graph.persist(&detail), keys.cumulus);
-        let heaps = state.heaps.get(graph, inputs, bake_heaps);
-        let inputs = (graph.persist(&heaps), stage.daylight.toward_sun);
+        let volume = state.volume.get(graph, inputs, bake_shape);
+        let inputs = (graph.persist(&volume), stage.daylight.toward_sun);
         let shadow = state.shadow.get(graph, inputs, bake_shadow);
 
         let drift = (stage.wind_run * DRIFT_GAIN).map(|it| it.rem_euclid(TILE_M.into())).as_vec2();
@@ -94,9 +104,9 @@ impl Cumulus {
         let mut bindings = Bindings::default();
         bindings
             .uniform(graph, "cumulus", &CumulusUniform { origin, rise })
-            .read("heaps", &heaps)
-            .read("storm_detail", &detail)
-            .read("storm_detail_slopes", &slopes);
+            .read("cumulus_shape", &volume)
+            .read("cloud_detail", &detail)
+            .read("cloud_detail_slopes", &slopes);
         Some(Self { origin, shadow, bindings })
     }
 
@@ -113,10 +123,10 @@ impl Cumulus {
         let mut inputs = Bindings::default();
         inputs.with(sky).with(storm).with(self).read("light", light);
         let (kind, history) =
-            ((&march::CUMULUS, march::steps(stage, view)), history.zip(Some(Self::drift(stage))));
+            ((&MARCH, march::steps(stage, view)), history.zip(Some(Self::drift(stage))));
         let marched = march::cloud(graph, stage, view, kind, &inputs, history);
         let mut result = graph.texture_like(light);
-        (stage.pass(graph, view, "cumulus composite", "storm/composite::cumulus"))
+        (stage.pass(graph, view, "cumulus composite", "cumulus/composite"))
             .with(&marched)
             .read("light", light)
             .constant("IS_SOLID", stage.weather.has_storm())
@@ -127,18 +137,18 @@ impl Cumulus {
 }
 
 impl Footprints {
-    /// Heaps of many sizes, far more of them small than large, each a cluster of discs.
+    /// Clouds of many sizes, far more of them small than large, each a cluster of discs.
     fn scatter() -> Self {
         /// Along each side of the tile, one to a square so that no part of the sky is left bare.
-        const HEAPS: u32 = 8;
-        const DISCS_A_HEAP: usize = 5;
+        const CLOUDS: u32 = 8;
+        const DISCS_PER_CLOUD: usize = 5;
         const RADII_M: [f32; 2] = [170.0, 1350.0];
         let mut random = Random::new(1);
         let mut discs = Vec::new();
-        for square in (0..HEAPS * HEAPS).map(|it| UVec2::new(it % HEAPS, it / HEAPS).as_vec2()) {
-            let centre = (square + Vec2::new(random.unit(), random.unit())) * TILE_M / HEAPS as f32;
+        for square in (0..CLOUDS * CLOUDS).map(|it| UVec2::new(it % CLOUDS, it / CLOUDS).as_vec2()) {
+            let centre = (square + Vec2::new(random.unit(), random.unit())) * TILE_M / CLOUDS as f32;
             let radius = RADII_M[0] * (RADII_M[1] / RADII_M[0]).powf(random.unit());
-            discs.extend((0..DISCS_A_HEAP).map(|_| {
+            discs.extend((0..DISCS_PER_CLOUD).map(|_| {
                 let offset = Vec2::new(random.unit(), random.unit()) - 0.5;
                 (centre + offset * (2.0 * radius + 500.0), radius * (0.35 + 0.65 * random.unit()))
             }));
@@ -167,32 +177,32 @@ impl Footprints {
     }
 }
 
-fn bake_heaps(
+fn bake_shape(
     graph: &mut Graph,
     (footprints, detail, cover): &(Shared<Footprints>, Persistent<Texture>, f32),
 ) -> Texture {
     let shape = TextureShape::flat(UVec2::splat(FOOTPRINT_SIDE), wgpu::TextureFormat::R16Float);
     let (map, detail) =
         (graph.upload_texture("footprints", shape, &footprints.texels), graph.resume(detail));
-    let [mut distances, mut heaps] = ["cumulus distances", "cumulus shape"]
-        .map(|name| graph.texture(name, TextureShape::volume(HEAPS_SIZE, FORMAT)));
+    let [mut distances, mut volume] = ["cumulus distances", "cumulus shape"]
+        .map(|name| graph.texture(name, TextureShape::volume(SHAPE_SIZE, FORMAT)));
     (graph.pass("cumulus bake", "cumulus/shape::distances"))
         .uniform("growth", &GrowthUniform { metres: footprints.growth(*cover) })
         .read("footprints", &map)
-        .read("storm_detail", &detail)
+        .read("cloud_detail", &detail)
         .write("result", &mut distances)
-        .dispatch(HEAPS_SIZE);
-    let pass = graph.pass("cumulus bake", "cumulus/shape::normals").read("heaps", &distances);
-    pass.write("result", &mut heaps).dispatch(HEAPS_SIZE);
-    heaps
+        .dispatch(SHAPE_SIZE);
+    let pass = graph.pass("cumulus bake", "cumulus/shape::normals").read("cumulus_shape", &distances);
+    pass.write("result", &mut volume).dispatch(SHAPE_SIZE);
+    volume
 }
 
-fn bake_shadow(graph: &mut Graph, (heaps, toward_sun): &(Persistent<Texture>, Vec3)) -> Texture {
-    let (size, heaps) = (UVec2::splat(SHADOW_SIDE), graph.resume(heaps));
+fn bake_shadow(graph: &mut Graph, (volume, toward_sun): &(Persistent<Texture>, Vec3)) -> Texture {
+    let (size, volume) = (UVec2::splat(SHADOW_SIDE), graph.resume(volume));
     let mut shadow = graph.texture("cumulus shadow", TextureShape::flat(size, FORMAT));
     (graph.pass("cumulus bake", "cumulus/shadow"))
         .uniform("beams", &BeamsUniform { toward_sun: *toward_sun })
-        .read("heaps", &heaps)
+        .read("cumulus_shape", &volume)
         .write("result", &mut shadow)
         .dispatch_2d(size);
     shadow

@@ -8,4 +8,5 @@ pub(crate) mod rain;
 pub(crate) mod rainfall;
 pub(crate) mod sky;
 pub(crate) mod storm;
+pub(crate) mod volumetrics;
 pub(crate) mod wetness;

@@ -1,5 +1,5 @@
 //! The tiling noise that breaks the ground's cover into patches. It is made on the CPU, so that
-//! plants are sown from the very texels that the ground is shaded with. A small random grid is
+//! plants are placed from the very texels that the ground is shaded with. A small random grid is
 //! doubled by corner cutting, and roughened, until it is full size.
 
 use std::sync::LazyLock;

@@ -88,7 +88,7 @@ fn streaks(rig: &mut Rig, world: &World, shot: &Shot) -> ([Vec<Streak>; 2], Vec3
     let water = Water::prepare(&mut graph, stage, &mut states.2, &terrain, &flood);
     let props = Props::place(&mut graph, stage, (&moment).into(), &mut states.3, &water);
     let wetness = Wetness::draw(&mut graph, stage, &mut Default::default(), &[&props]);
-    let Rainfall { falling, splashed, cover: View { forward: fall, .. }, .. } = stage.rainfall;
+    let Rainfall { falling, splashed, shelter: View { forward: fall, .. }, .. } = stage.rainfall;
     let floor = floor_seen(&mut graph, &stage.main);
     let buffer = place(&mut graph, stage, &wetness, &water, &floor);
     graph.keep(&buffer);
@@ -224,6 +224,6 @@ fn what_is_switched_off_runs_no_pass() {
             assert!(names.iter().all(|name| frame.contains(name) == (effect != off)), "{frame}");
         }
     }
-    assert!(frame_without(&["rain"]).contains("rain cover"));
-    assert!(!frame_without(&["rain", "ripples", "wetness"]).contains("rain cover"));
+    assert!(frame_without(&["rain"]).contains("rain shelter"));
+    assert!(!frame_without(&["rain", "ripples", "wetness"]).contains("rain shelter"));
 }

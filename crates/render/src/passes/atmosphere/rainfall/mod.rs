@@ -21,17 +21,17 @@ const GREATEST_SLANT: f32 = 2.0;
 const SIZE_CLASSES: Vec4 = Vec4::new(0.2, 0.5, 0.75, 0.95);
 /// As many drops are drawn as this much air holds; each stands for its neighbours.
 const DRAWN_M3: f32 = 18.0;
-const COVER_RADIUS_M: f32 = 28.0;
+const SHELTER_RADIUS_M: f32 = 28.0;
 /// The share of the scene's rain that falls on a storm's axis.
 const SHARE_IN_EYE: f32 = 0.5;
 
 uniform! {
     pub(crate) struct RainUniform {
-        cover_from_relative: Mat4,
-        cover_origin: Vec3,
-        cover_texel: f32,
+        shelter_from_relative: Mat4,
+        shelter_origin: Vec3,
+        shelter_texel: f32,
         fall: Vec3,
-        cover_depth: f32,
+        shelter_depth: f32,
         diameters: Vec4,
         speeds: Vec4,
         falling: u32,
@@ -56,9 +56,9 @@ pub(crate) struct Rainfall {
     pub splashed: u32,
     diameters_mm: Vec4,
     /// Looks along the rain, about what the camera sees.
-    pub cover: View,
+    pub shelter: View,
     /// Metres that its depth spans.
-    cover_depth: f32,
+    shelter_depth: f32,
 }
 
 impl Rainfall {
@@ -78,7 +78,7 @@ impl Rainfall {
         // Sizes go in doublings, so that texels stay put while the camera climbs.
         let height = camera.eye.y - moment.surface_at(camera.eye.xz());
         let radius =
-            COVER_RADIUS_M * (height / COVER_RADIUS_M).clamp(1.0, 16.0).log2().floor().exp2();
+            SHELTER_RADIUS_M * (height / SHELTER_RADIUS_M).clamp(1.0, 16.0).log2().floor().exp2();
         // It moves in steps, so that one frame's map can serve the next.
         let (ahead, step) = (camera.eye + camera.forward * radius * 0.6, radius / 24.0);
         let (centre, half_depth) = ((ahead / step).round() * step, radius * 2.0 + 100.0);
@@ -91,21 +91,21 @@ impl Rainfall {
             falling,
             splashed: falling / 2,
             diameters_mm,
-            cover: View::parallel(centre, fall, radius, half_depth, quality.cover_side),
-            cover_depth: half_depth * 2.0,
+            shelter: View::parallel(centre, fall, radius, half_depth, quality.cover_side),
+            shelter_depth: half_depth * 2.0,
         }
     }
 
     pub(crate) fn uniform(&self) -> RainUniform {
-        let Self { falling, splashed, ripple_rate, soaking_rate, cover, cover_depth, .. } = *self;
+        let Self { falling, splashed, ripple_rate, soaking_rate, shelter, shelter_depth, .. } = *self;
         RainUniform {
-            cover_from_relative: cover.clip_from_relative,
-            cover_origin: cover.eye,
-            cover_texel: cover.pixel_angle(),
-            fall: cover.forward,
-            cover_depth,
+            shelter_from_relative: shelter.clip_from_relative,
+            shelter_origin: shelter.eye,
+            shelter_texel: shelter.pixel_angle(),
+            fall: shelter.forward,
+            shelter_depth,
             diameters: self.diameters_mm / 1000.0,
-            speeds: self.diameters_mm.map(fall_speed) / -cover.forward.y,
+            speeds: self.diameters_mm.map(fall_speed) / -shelter.forward.y,
             falling,
             splashed,
             ripple_rate,

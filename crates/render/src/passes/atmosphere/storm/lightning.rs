@@ -6,7 +6,7 @@ use std::f32::consts::{PI, TAU};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::model::{HEIGHT, Model, RADIUS};
-use super::random::Random;
+use crate::passes::atmosphere::volumetrics::Random;
 use super::strikes::Schedule;
 use crate::camera::View;
 use crate::passes::Stage;

@@ -1,31 +1,35 @@
 //! The eye of a storm: a wall of raymarched cloud, the orb on its axis, and lightning.
 //! `docs/storm.md` tells how the parts fit together.
 
-mod history;
 mod inputs;
 mod lightning;
-pub(crate) mod march;
 mod model;
-mod random;
 mod strikes;
 #[cfg(test)]
 mod tests;
 mod volumes;
 
-use glam::{Mat4, Vec2, Vec3, Vec3Swizzles, Vec4};
-pub(crate) use history::{CloudHistory, Drift};
+use glam::{Mat4, UVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
 pub(crate) use inputs::Inputs;
 use lightning::Flash;
 use model::{DECK, Model, StormUniform};
-pub(crate) use random::Random;
 pub(crate) use volumes::State;
-pub(crate) use volumes::detail;
 
 use crate::camera::View;
 use crate::gpu::uniform::uniform;
-use crate::graph::{Bindings, Graph, Texture};
+use crate::graph::{Bindings, Graph, Texture, TextureShape};
 use crate::passes::atmosphere::sky::Sky;
-use crate::passes::{Stage, Turn, binds};
+use crate::passes::atmosphere::volumetrics::{CloudHistory, Drift, march, noise};
+use crate::passes::{HALF, Stage, Turn, binds};
+
+const MARCH: march::Kind = march::Kind(
+    "storm/march",
+    [
+        ["storm march", "storm"],
+        ["storm mirror march", "storm mirror"],
+        ["storm environment march", "storm environment"],
+    ],
+);
 
 /// In model units, as is the next.
 const ORB_RADIUS: f32 = 60.0;
@@ -86,6 +90,7 @@ impl<'a> Storm<'a> {
         stage: &Stage,
         inputs: Option<Inputs<'a>>,
         state: &mut State,
+        noise: &mut noise::State,
     ) -> Self {
         let mut bindings = Bindings::default();
         bindings.constant("STORM_LAMPS", if inputs.is_some() { 2_u32 } else { 0 });
@@ -98,7 +103,7 @@ impl<'a> Storm<'a> {
         let model = Model::new(stage, &inputs);
         let flash = Flash::of(stage, &inputs, &model);
         let lamps = lamps(stage, &model, flash.as_ref());
-        let mut volumes = volumes::baked(graph, state, &model);
+        let mut volumes = volumes::baked(graph, state, noise, &model);
         volumes
             .uniform(graph, "storm", &storm_uniform(stage, &model, lamps))
             .constant("FINE_DETAIL", false);
@@ -143,11 +148,11 @@ impl<'a> Storm<'a> {
         history: Option<&mut CloudHistory>,
     ) -> (Texture, Option<Texture>) {
         let Some(cloud) = &self.cloud else { return (light, None) };
-        let mist = march::mist(graph, stage, view, &cloud.bindings);
+        let mist = mist(graph, stage, view, &cloud.bindings);
         let mut inputs = Bindings::default();
         inputs.with(sky).with(cloud).read("light", &light).read("storm_mist", &mist);
         let (kind, history) =
-            ((&march::STORM, march::steps(stage, view)), history.zip(Some(self.drift())));
+            ((&MARCH, march::steps(stage, view)), history.zip(Some(self.drift())));
         let marched = march::cloud(graph, stage, view, kind, &inputs, history);
         inputs.with(&marched);
 
@@ -172,6 +177,17 @@ impl<'a> Storm<'a> {
         }
         (result, Some(marched.depth))
     }
+}
+
+/// The mist's light and transmittance, from the eye to each of a series of distances.
+fn mist(graph: &mut Graph, stage: &Stage, view: &View, storm: &Bindings) -> Texture {
+    let (slices, steps_per_slice) =
+        (stage.quality.storm.mist_slices, stage.quality.storm.mist_steps_per_slice);
+    let size = (march::size(stage, view) / 6).clamp(UVec2::splat(12), UVec2::splat(192));
+    let mut mist = graph.texture("storm mist", TextureShape::volume(size.extend(slices), HALF));
+    let pass = stage.pass(graph, view, "storm mist", "storm/mist").with(storm);
+    pass.constant("STEPS_PER_SLICE", steps_per_slice).write("result", &mut mist).dispatch_2d(size);
+    mist
 }
 
 fn exposed(stage: &Stage, [by_day, by_night]: [f32; 2]) -> f32 {

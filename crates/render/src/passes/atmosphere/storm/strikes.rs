@@ -3,7 +3,7 @@
 //! Fast flashing can cause seizures, so a strike has at most two pulses and strikes begin at least
 //! a second apart. No second then holds more than the three flashes that WCAG allows.
 
-use super::random::Random;
+use crate::passes::atmosphere::volumetrics::Random;
 
 const LEAST_GAP_SECONDS: f64 = 1.0;
 const PULSE_SECONDS: f64 = 0.26;

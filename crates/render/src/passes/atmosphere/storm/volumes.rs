@@ -1,4 +1,4 @@
-//! The volumes that a march reads: the shape, its detail and its fixed light, which are baked
+//! The volumes that a march reads: the shape and its ambient occlusion, which are baked
 //! once, and the sun's shadow, which is traced again and again because the storm turns under the sun.
 
 use glam::{Mat4, UVec3, Vec3};
@@ -6,10 +6,10 @@ use glam::{Mat4, UVec3, Vec3};
 use super::model::{Model, StormUniform};
 use crate::gpu::uniform::uniform;
 use crate::graph::{Bake, Bindings, Graph, Persistent, Texture, TextureShape};
+use crate::passes::atmosphere::volumetrics::noise;
 use crate::passes::{Recent, Stage};
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
-const NOISE_SIZE: UVec3 = UVec3::splat(64);
 /// The eye's 100 layers and the deck's 28.
 const SHAPE_SIZE: UVec3 = UVec3::new(256, 128, 256);
 const OCCLUSION_SIZE: UVec3 = UVec3::new(128, 64, 128);
@@ -31,9 +31,6 @@ uniform! {
 /// They take seconds to bake, so they are kept through scenes that have no storm.
 #[derive(Default)]
 pub(crate) struct State {
-    detail: Bake<(), Texture>,
-    eddies: Bake<(), Texture>,
-    slopes: Bake<Persistent<Texture>, Texture>,
     shape: Bake<ShapeInputs, Texture>,
     occlusion: Bake<OcclusionInputs, Texture>,
     pub(super) shadow: Recent,
@@ -56,27 +53,8 @@ struct OcclusionInputs {
     orb: Vec3,
 }
 
-/// The billows and wisps that any cloud is carved with, and their slopes.
-pub(crate) fn detail(graph: &mut Graph, state: &mut State) -> (Texture, Texture) {
-    let detail = state
-        .detail
-        .get(graph, (), |graph, ()| noise(graph, "storm detail", "storm/noise::detail"));
-    let kept = graph.persist(&detail);
-    let slopes = state.slopes.get(graph, kept, |graph, detail| {
-        let mut inputs = Bindings::default();
-        inputs.read("storm_detail", &graph.resume(detail));
-        let mut slopes = graph.texture("storm slopes", TextureShape::volume(NOISE_SIZE, FORMAT));
-        bake(graph, &inputs, "storm/normals::detail", &mut slopes);
-        slopes
-    });
-    (detail, slopes)
-}
-
-pub(super) fn baked(graph: &mut Graph, state: &mut State, model: &Model) -> Bindings {
-    let (detail, slopes) = detail(graph, state);
-    let eddies = state
-        .eddies
-        .get(graph, (), |graph, ()| noise(graph, "storm eddies", "storm/noise::eddies"));
+pub(super) fn baked(graph: &mut Graph, state: &mut State, noise: &mut noise::State, model: &Model) -> Bindings {
+    let ((detail, slopes), eddies) = (noise.detail(graph), noise.eddies(graph));
     let crate::scene::Storm { lean, curl, warp, seed, .. } = *model.keys;
     let form = ShapeInputs {
         lean,
@@ -107,8 +85,8 @@ pub(super) fn baked(graph: &mut Graph, state: &mut State, model: &Model) -> Bind
         });
     let mut volumes = Bindings::default();
     volumes
-        .read("storm_detail", &detail)
-        .read("storm_detail_slopes", &slopes)
+        .read("cloud_detail", &detail)
+        .read("cloud_detail_slopes", &slopes)
         .read("storm_shape", &shape)
         .read("storm_ao", &occlusion);
     volumes
@@ -130,16 +108,10 @@ impl ShapeInputs {
                 "storm",
                 &StormUniform { lean, curl, warp, seed, orb, ..Default::default() },
             )
-            .read("storm_detail", &graph.resume(&self.detail))
-            .read("storm_eddies", &graph.resume(&self.eddies));
+            .read("cloud_detail", &graph.resume(&self.detail))
+            .read("cloud_eddies", &graph.resume(&self.eddies));
         bindings
     }
-}
-
-fn noise(graph: &mut Graph, name: &'static str, shader: &'static str) -> Texture {
-    graph.cached(name, TextureShape::volume(NOISE_SIZE, FORMAT), (), |graph, noise| {
-        graph.pass("storm bake", shader).write("result", noise).dispatch(NOISE_SIZE);
-    })
 }
 
 fn bake(graph: &mut Graph, inputs: &Bindings, shader: &'static str, volume: &mut Texture) {

@@ -1,4 +1,4 @@
-//! Where the rain lands: rings on water, and the *cover*, a depth map along the rain's direction
+//! Where the rain lands: rings on water, and the *shelter map*, a depth map along the rain's direction
 //! that tells drops, rings and wet ground where it cannot reach.
 
 pub(crate) mod ripples;
@@ -11,7 +11,7 @@ use crate::passes::{DEPTH, Recent, Stage, Turn, binds};
 
 #[derive(Default)]
 pub(crate) struct State {
-    cover: Recent,
+    shelter: Recent,
     /// What that was drawn through.
     view: Option<Mat4>,
 }
@@ -33,24 +33,24 @@ impl Wetness {
         graph.section("rain");
         let (rainfall, effects) = (&stage.rainfall, stage.shot.effects);
         let is_needed = rainfall.rate > 0.0 && (effects.rain || effects.ripples || effects.wetness);
-        let view = is_needed.then(|| rainfall.cover.clip_from(Vec3::ZERO));
+        let view = is_needed.then(|| rainfall.shelter.clip_from(Vec3::ZERO));
         if std::mem::replace(&mut state.view, view) != view {
-            state.cover.forget(graph);
+            state.shelter.forget(graph);
         }
-        let cover = state.cover.get_if(graph, stage, Turn::RAIN_COVER, |graph| {
-            let mut cover =
-                graph.texture("rain cover", TextureShape::flat(rainfall.cover.size, DEPTH));
+        let shelter = state.shelter.get_if(graph, stage, Turn::RAIN_COVER, |graph| {
+            let mut shelter =
+                graph.texture("rain shelter", TextureShape::flat(rainfall.shelter.size, DEPTH));
             if is_needed {
-                Target::Depth(&mut cover, 0).draw(graph, stage, &rainfall.cover, roofs);
+                Target::Depth(&mut shelter, 0).draw(graph, stage, &rainfall.shelter, roofs);
             }
-            graph.is_written(&cover).then_some(cover)
+            graph.is_written(&shelter).then_some(shelter)
         });
         let ripples = (rainfall.ripple_rate > 0.0).then(|| ripples::draw(graph, stage));
         let mut bindings = Bindings::default();
         bindings
             .constant("HAS_RAIN", stage.weather.has_rain())
             .read_or_blank("ripples", ripples.as_ref())
-            .read_or_blank("rain_cover", cover.as_ref());
+            .read_or_blank("rain_shelter", shelter.as_ref());
         Self { bindings }
     }
 }

@@ -6,7 +6,7 @@ use crate::world::DamWall;
 
 /// What a face is made of, as `dams.wgsl` numbers them.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Skin {
+pub(super) enum Material {
     Concrete,
     Chute,
     Road,
@@ -26,12 +26,12 @@ pub(super) struct Vertex {
     within: Vec3,
     /// Metres: a block's length, the top's width, and the lake's level below the crest.
     sizes: Vec3,
-    pub skin: u32,
+    pub material: u32,
 }
 
-/// A corner of a section: metres downstream of the line, its elevation, and the skin of the face
+/// A corner of a section: metres downstream of the line, its elevation, and the material of the face
 /// that runs on to the next. They go over the top from upstream, and the first sees all the rest.
-pub(super) type Corner = (f32, f32, Skin);
+pub(super) type Corner = (f32, f32, Material);
 
 pub(super) struct Builder<'a> {
     pub wall: &'a DamWall,
@@ -50,22 +50,22 @@ impl Builder<'_> {
     }
 
     /// Each corner is a position, and where that is within the dam.
-    pub(super) fn triangle(&mut self, corners: [(Vec3, Vec3); 3], skin: Skin) {
+    pub(super) fn triangle(&mut self, corners: [(Vec3, Vec3); 3], material: Material) {
         let [a, b, c] = corners.map(|corner| corner.0);
         let Some(normal) = (b - a).cross(c - a).try_normalize() else { return };
         let DamWall { spacing, width, crest, level, .. } = *self.wall;
         let sizes = Vec3::new(spacing * DamWall::STATIONS_A_BLOCK as f32, width, crest - level);
         let vertex =
-            |(position, within)| Vertex { position, normal, within, sizes, skin: skin as u32 };
+            |(position, within)| Vertex { position, normal, within, sizes, material: material as u32 };
         self.vertices.extend(corners.map(vertex));
     }
 
-    /// Joins two sections at two stations, and closes those of its ends that have a skin.
+    /// Joins two sections at two stations, and closes those of its ends that have a material.
     pub(super) fn sweep(
         &mut self,
         stations: [f32; 2],
         sections: [&[Corner]; 2],
-        ends: [Option<Skin>; 2],
+        ends: [Option<Material>; 2],
     ) {
         let [first, second] = [0, 1].map(|end| {
             Vec::from_iter(sections[end].iter().map(|&(offset, elevation, _)| {
@@ -75,14 +75,14 @@ impl Builder<'_> {
             }))
         });
         for at in 0..first.len() - 1 {
-            let skin = sections[0][at].2;
-            self.triangle([first[at], first[at + 1], second[at + 1]], skin);
-            self.triangle([first[at], second[at + 1], second[at]], skin);
-            if let Some(skin) = ends[0] {
-                self.triangle([first[0], first[at + 1], first[at]], skin);
+            let material = sections[0][at].2;
+            self.triangle([first[at], first[at + 1], second[at + 1]], material);
+            self.triangle([first[at], second[at + 1], second[at]], material);
+            if let Some(material) = ends[0] {
+                self.triangle([first[0], first[at + 1], first[at]], material);
             }
-            if let Some(skin) = ends[1] {
-                self.triangle([second[0], second[at], second[at + 1]], skin);
+            if let Some(material) = ends[1] {
+                self.triangle([second[0], second[at], second[at + 1]], material);
             }
         }
     }
@@ -97,9 +97,9 @@ impl Builder<'_> {
         stations: [f32; 2],
         [a, b]: [f32; 2],
         [low, high]: [f32; 2],
-        skin: Skin,
+        material: Material,
     ) {
         let corners = [(a, low), (a, high), (b, high), (b, low), (a, low)];
-        self.prism(stations, &corners.map(|(offset, elevation)| (offset, elevation, skin)));
+        self.prism(stations, &corners.map(|(offset, elevation)| (offset, elevation, material)));
     }
 }

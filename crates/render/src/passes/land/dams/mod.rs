@@ -6,7 +6,7 @@ mod shape;
 mod tests;
 
 use glam::Vec3;
-use mesh::{Skin, Vertex};
+use mesh::{Material, Vertex};
 
 use crate::camera::View;
 use crate::graph::{Bake, Bindings, Buffer, Graph};
@@ -74,20 +74,20 @@ fn triangles(Inputs { walls, ground, gaps }: &Inputs) -> Vec<Vertex> {
 
 /// For an engine: each material's name and colour, and the position and normal of its triangles' corners.
 pub(crate) fn by_material(inputs: Option<Inputs>) -> Vec<(&'static str, Vec3, Vec<[Vec3; 2]>)> {
-    const MATERIALS: [(&str, Vec3, &[Skin]); 5] = [
-        ("concrete", Vec3::new(0.3, 0.285, 0.25), &[Skin::Concrete, Skin::Chute, Skin::Broken]),
-        ("road", Vec3::new(0.13, 0.125, 0.12), &[Skin::Road, Skin::Metal]),
-        ("riprap", Vec3::new(0.2, 0.19, 0.17), &[Skin::Riprap]),
-        ("turf", Vec3::new(0.07, 0.11, 0.03), &[Skin::Turf]),
-        ("soil", Vec3::new(0.17, 0.115, 0.065), &[Skin::Soil]),
+    const MATERIALS: [(&str, Vec3, &[Material]); 5] = [
+        ("concrete", Vec3::new(0.3, 0.285, 0.25), &[Material::Concrete, Material::Chute, Material::Broken]),
+        ("road", Vec3::new(0.13, 0.125, 0.12), &[Material::Road, Material::Metal]),
+        ("riprap", Vec3::new(0.2, 0.19, 0.17), &[Material::Riprap]),
+        ("turf", Vec3::new(0.07, 0.11, 0.03), &[Material::Turf]),
+        ("soil", Vec3::new(0.17, 0.115, 0.065), &[Material::Soil]),
     ];
     let vertices = inputs.as_ref().map_or(Vec::new(), triangles);
-    let of = |skins: &[Skin]| {
+    let of = |materials: &[Material]| {
         let own =
-            vertices.iter().filter(|vertex| skins.iter().any(|&skin| skin as u32 == vertex.skin));
+            vertices.iter().filter(|vertex| materials.iter().any(|&material| material as u32 == vertex.material));
         own.map(|vertex| [vertex.position, vertex.normal]).collect()
     };
-    MATERIALS.map(|(name, color, skins)| (name, color, of(skins))).into()
+    MATERIALS.map(|(name, color, materials)| (name, color, of(materials))).into()
 }
 
 impl Solid for Dams {

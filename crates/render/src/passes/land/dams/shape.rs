@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::{Quat, UVec3, Vec2, Vec3, Vec3Swizzles, Vec4};
 
-use super::mesh::{Builder, Corner, Skin, Vertex};
+use super::mesh::{Builder, Corner, Material, Vertex};
 use crate::math::{mix, ramp};
 use crate::passes::noise::fields::random;
 use crate::world::{DamGap, DamWall, Ground};
@@ -95,13 +95,13 @@ impl Shape<'_> {
         station: usize,
         top: f32,
         roughness: impl Fn(u8) -> f32,
-        slope: Skin,
+        slope: Material,
     ) -> Vec<Corner> {
         let wall = self.wall;
         let (base, is_whole) = (self.base(station), top >= wall.crest);
         let (upstream, broken) =
-            if wall.is_earth { (Skin::Riprap, Skin::Soil) } else { (Skin::Concrete, Skin::Broken) };
-        let paving = if wall.height() < LEAST_ROAD_HEIGHT_M { slope } else { Skin::Road };
+            if wall.is_earth { (Material::Riprap, Material::Soil) } else { (Material::Concrete, Material::Broken) };
+        let paving = if wall.height() < LEAST_ROAD_HEIGHT_M { slope } else { Material::Road };
         let tops = Vec::from_iter((0..=TOP_FACES).map(|at| (top - roughness(at)).max(base)));
         let last = tops[usize::from(TOP_FACES)];
         let [heel, toe] = [wall.faces_at(tops[0])[0], wall.faces_at(last)[1]];
@@ -122,9 +122,9 @@ impl Shape<'_> {
     fn body(&mut self, slice: usize) {
         let wall = self.wall;
         let (slope, broken) = match (wall.is_earth, self.spillway.contains(&(slice / BLOCK))) {
-            (true, _) => (Skin::Turf, Skin::Soil),
-            (_, true) => (Skin::Chute, Skin::Broken),
-            _ => (Skin::Concrete, Skin::Broken),
+            (true, _) => (Material::Turf, Material::Soil),
+            (_, true) => (Material::Chute, Material::Broken),
+            _ => (Material::Concrete, Material::Broken),
         };
         let [first, second] = [slice, slice + 1].map(|station| {
             let (top, _) =
@@ -157,13 +157,13 @@ impl Shape<'_> {
             whole,
             [-half - 0.4 * overhang, PARAPET_M.x - half],
             parapet,
-            Skin::Concrete,
+            Material::Concrete,
         );
         if slice % (2 * BLOCK) == BLOCK {
             let (post, inside) = ([from, from + LAMP_POST_M.x * metre], PARAPET_M.x - half);
             let top = crest + LAMP_POST_M.y;
-            self.mesh.cuboid(post, [inside - LAMP_POST_M.x, inside], [crest, top], Skin::Metal);
-            self.mesh.cuboid(post, [inside, inside + 1.4], [top - LAMP_POST_M.x, top], Skin::Metal);
+            self.mesh.cuboid(post, [inside - LAMP_POST_M.x, inside], [crest, top], Material::Metal);
+            self.mesh.cuboid(post, [inside, inside + 1.4], [top - LAMP_POST_M.x, top], Material::Metal);
         }
         if is_earth {
             return;
@@ -172,20 +172,20 @@ impl Shape<'_> {
             whole,
             [half + overhang - PARAPET_M.x, half + overhang],
             parapet,
-            Skin::Concrete,
+            Material::Concrete,
         );
         self.mesh.cuboid(
             whole,
             [half, half + overhang - PARAPET_M.x],
             [parapet[0], crest],
-            Skin::Concrete,
+            Material::Concrete,
         );
 
         let block = slice / BLOCK;
         let is_bay = self.spillway.contains(&block);
         if is_bay {
             let gate = [crest - 0.75 * width, parapet[0]];
-            self.mesh.cuboid(whole, [half, self.wall.faces_at(gate[0])[1]], gate, Skin::Metal);
+            self.mesh.cuboid(whole, [half, self.wall.faces_at(gate[0])[1]], gate, Material::Metal);
         }
         if !slice.is_multiple_of(BLOCK) || slice == 0 || !self.is_whole(slice - 1) {
             return;
@@ -198,12 +198,12 @@ impl Shape<'_> {
             _ => (0.08 * width, 0.16 * width, f32::MIN),
         };
         let mut rib = self
-            .section(slice, crest, |_| 0.0, Skin::Concrete)
+            .section(slice, crest, |_| 0.0, Material::Concrete)
             .split_off(usize::from(TOP_FACES) + 1);
         rib.retain(|corner| corner.1 > lowest);
         rib.iter_mut().for_each(|it| *it = (it.0 + proud, it.1.min(parapet[0]), it.2));
         let inner =
-            [(0.0, rib[rib.len() - 1].1, Skin::Concrete), (0.0, parapet[0], Skin::Concrete)];
+            [(0.0, rib[rib.len() - 1].1, Material::Concrete), (0.0, parapet[0], Material::Concrete)];
         let around = |metres: f32| [from - metres * metre, from + metres * metre];
         self.mesh.prism(around(thickness), &[&inner[..], &rib].concat());
         if is_side {
@@ -216,9 +216,9 @@ impl Shape<'_> {
         let DamWall { crest, floor, width, .. } = *self.wall;
         let (near, far, eaves) = (-0.45 * width, -1.15 * width, crest + 3.0 + 0.45 * width);
         let (lip, band) = (0.06 * width, eaves - 1.3);
-        self.mesh.cuboid(walls, [far, near], [floor, band], Skin::Concrete);
-        self.mesh.cuboid(walls, [far + lip, near - lip], [band, eaves], Skin::Metal);
-        self.mesh.cuboid(roof, [far - lip, near + lip], [eaves, eaves + lip], Skin::Concrete);
+        self.mesh.cuboid(walls, [far, near], [floor, band], Material::Concrete);
+        self.mesh.cuboid(walls, [far + lip, near - lip], [band, eaves], Material::Metal);
+        self.mesh.cuboid(roof, [far - lip, near + lip], [eaves, eaves + lip], Material::Concrete);
     }
 
     /// The pieces that the slice has lost tumble downstream, and come to rest.
@@ -261,10 +261,10 @@ impl Shape<'_> {
             (centre + turn * (offset * Vec3::new(1.2, 0.7, 1.0)), offset + 2.0 * size)
         };
         for (index, face) in FACES.into_iter().enumerate() {
-            let ([a, b, c, d], skin) =
-                (face.map(corner), if index == 3 { Skin::Concrete } else { Skin::Broken });
-            self.mesh.triangle([a, b, c], skin);
-            self.mesh.triangle([a, c, d], skin);
+            let ([a, b, c, d], material) =
+                (face.map(corner), if index == 3 { Material::Concrete } else { Material::Broken });
+            self.mesh.triangle([a, b, c], material);
+            self.mesh.triangle([a, c, d], material);
         }
     }
 }

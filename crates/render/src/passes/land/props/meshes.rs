@@ -35,7 +35,7 @@ pub(super) struct Material {
     /// Of the wire that it is part of, in the model's units.
     thickness: f16,
     /// The colour map's number, and above it the normal map's.
-    layers: u32,
+    pub maps: u32,
     alpha: u8,
     transmission: u8,
     wrap: [u8; 2],
@@ -151,6 +151,8 @@ impl Vertex {
 }
 
 impl Material {
+    pub(super) const NO_MAPS: u32 = NO_MAP | NO_MAP << 16;
+
     fn of(part: &ModelPart, layers: &[u32]) -> Self {
         let layer = |map: Option<usize>| map.map_or(NO_MAP, |image| layers[image]);
         let byte = |share: f32| (share * 255.0).round() as u8;
@@ -160,14 +162,10 @@ impl Material {
             color: part.color.extend(part.roughness).to_array().map(byte),
             emission: part.emission.min(Vec3::splat(1e4)).to_array().map(f16::from_f32),
             thickness: f16::ZERO,
-            layers: layer(part.color_map) | layer(part.normal_map) << 16,
+            maps: layer(part.color_map) | layer(part.normal_map) << 16,
             alpha: byte(alpha),
             transmission: byte(transmission),
             wrap: part.wrap.map(|mode| mode as u8),
         }
-    }
-
-    pub(super) fn has_maps(&self) -> bool {
-        self.layers != NO_MAP | NO_MAP << 16
     }
 }

@@ -6,28 +6,32 @@ use optimesh::simplifier::{
     SIMPLIFY_VERTEX_PROTECT, SimplifyTarget, VertexData, simplify_with_attributes,
 };
 
-use super::meshes::Vertex;
-use foldhash::HashMap;
+use super::meshes::{Material, Vertex};
+use foldhash::{HashMap, HashSet};
 
-/// How much a change of normal counts beside a change of position.
-const NORMAL_WEIGHTS: [f32; 3] = [0.25; 3];
+/// How much a change of the normal and of the texture coordinates counts beside one of position.
+const WEIGHTS: [f32; 5] = [0.1, 0.1, 0.1, 0.05, 0.05];
 /// A wire is widened to a pixel until it is this many times thinner than the error, and is kept so long.
-const ERROR_PER_WIRE_THICKNESS: f32 = 6.0;
+const ERROR_PER_WIRE_THICKNESS: f32 = 3.5;
 
 pub(super) struct Simplifier<'a> {
     vertices: &'a [Vertex],
-    /// Whether each lies where materials or texture coordinates change, which must not be blurred.
+    /// Whether each lies between two materials or two charts of an atlas, which must stay apart.
     on_seam: Vec<bool>,
 }
 
 impl<'a> Simplifier<'a> {
     pub(super) fn new(vertices: &'a [Vertex]) -> Self {
         let position = |vertex: &Vertex| vertex.shape.position.map(|x| (x + 0.0).to_bits());
+        // A map that tiles looks alike on both sides of a seam.
+        let is_outside = |it: &&Vertex| it.shape.uv.iter().any(|x| !(-0.01..1.01).contains(x));
+        let tiling = HashSet::from_iter(vertices.iter().filter(is_outside).map(|it| it.material.maps));
+        let is_atlas = |maps| maps != Material::NO_MAPS && !tiling.contains(&maps);
         let mut first_at = HashMap::default();
         for vertex in vertices {
             let (first, on_seam) = first_at.entry(position(vertex)).or_insert((vertex, false));
             *on_seam |= first.material != vertex.material
-                || (vertex.material.has_maps() && first.shape.uv != vertex.shape.uv);
+                || (first.shape.uv != vertex.shape.uv && is_atlas(vertex.material.maps));
         }
         Self { vertices, on_seam: vertices.iter().map(|it| first_at[&position(it)].1).collect() }
     }
@@ -49,7 +53,7 @@ impl<'a> Simplifier<'a> {
             &mut kept,
             indices,
             &VertexData { positions: floats, count: self.vertices.len(), stride },
-            &Attributes { data: &floats[3..], stride, weights: &NORMAL_WEIGHTS, count: 3 },
+            &Attributes { data: &floats[3..], stride, weights: &WEIGHTS, count: 5 },
             Some(&flags),
             &SimplifyTarget {
                 target_index_count: 0,

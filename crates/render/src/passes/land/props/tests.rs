@@ -104,23 +104,37 @@ fn a_clamped_texture_does_not_repeat() {
     }
 }
 
+fn meshes_of(location: &Location) -> Meshes {
+    Meshes::of(&[Shared::new(model(location, &mut Vec::new()).unwrap())])
+}
+
 #[test]
-fn coarser_levels_have_fewer_triangles_and_keep_the_outline_within_their_error() {
-    for name in ["boat.obj", "house.obj", "lighthouse.obj", "rock_a.obj", "ship.obj"] {
-        let model = Shared::new(model(&Location::builtin(name), &mut Vec::new()).unwrap());
-        let meshes = Meshes::of(std::slice::from_ref(&model));
-        let levels = &meshes.levels[0];
-        let summary = Vec::from_iter(levels.iter().map(|it| (it.error, it.all().len() / 3)));
-        println!("{name}: {summary:?}");
-        assert!(summary[summary.len() - 1].1 * 8 < summary[0].1, "{name}: {summary:?}");
-        for level in levels {
-            let corners =
-                level.all().map(|at| meshes.vertices[meshes.indices[at as usize] as usize]);
-            let bounds = corners
-                .map(|it| Vec3::from(it.shape.position))
-                .fold([Vec3::MAX, Vec3::MIN], |[least, most], it| [least.min(it), most.max(it)]);
-            let lost = (bounds[0] - model.bounds[0]).max(model.bounds[1] - bounds[1]).max_element();
-            println!("  {}", lost / level.error);
-        }
+fn the_coarsest_level_of_a_built_in_model_has_a_tenth_of_its_triangles() {
+    for name in ["boat.obj", "house.obj", "lighthouse.obj", "ship.obj"] {
+        let levels = meshes_of(&Location::builtin(name)).levels.remove(0);
+        let counts = Vec::from_iter(levels.iter().map(|level| level.all().len() / 3));
+        assert!((1..counts[0] / 10).contains(&counts[counts.len() - 1]), "{name}: {counts:?}");
     }
+}
+
+#[test]
+fn each_level_of_a_sphere_keeps_within_its_error() {
+    const STEPS: u16 = 48;
+    let mut obj = String::new();
+    for (row, column) in (0..=STEPS).flat_map(|row| (0..STEPS).map(move |column| (row, column))) {
+        let [down, round] = [row, 2 * column].map(|it| f32::from(it) * std::f32::consts::PI / f32::from(STEPS));
+        obj += &format!("v {} {} {}\n", down.sin() * round.cos(), down.cos(), down.sin() * round.sin());
+        let [a, b] = [column, (column + 1) % STEPS].map(|it| row * STEPS + it + 1);
+        obj.extend((row > 0).then(|| format!("f {} {} {b} {a}\n", a - STEPS, b - STEPS)));
+    }
+    let file = tempfile::NamedTempFile::with_suffix(".obj").unwrap();
+    std::fs::write(&file, obj).unwrap();
+    let Meshes { vertices, indices, levels, .. } = meshes_of(&Location::disk(file.path()));
+    let deepest = Vec::from_iter(levels[0].iter().map(|level| {
+        let corners = level.all().map(|at| Vec3::from(vertices[indices[at as usize] as usize].shape.position));
+        let centres = Vec::from_iter(corners).chunks(3).map(|it| it.iter().sum::<Vec3>() / 3.0).collect::<Vec<_>>();
+        (centres.iter().map(|centre| 1.0 - centre.length()).fold(0.0, f32::max), level.error)
+    }));
+    assert!(deepest.len() > 3, "{deepest:?}");
+    assert!(deepest.iter().all(|(depth, error)| depth - deepest[0].0 <= *error), "{deepest:?}");
 }

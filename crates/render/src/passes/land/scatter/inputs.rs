@@ -1,4 +1,4 @@
-//! What plants and stones are sown from, besides the ground's cover.
+//! What plants and stones are placed from, besides the ground's cover.
 
 use glam::{Vec2, Vec3Swizzles};
 

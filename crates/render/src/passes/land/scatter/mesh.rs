@@ -11,7 +11,7 @@ pub(super) const GOLDEN_ANGLE: f32 = 2.399_963;
 
 /// What a face is covered with. The first four are the cells of `scatter/foliage_cards.wgsl`.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Skin {
+pub(super) enum Material {
     Bough,
     Leaves,
     Needles,
@@ -28,17 +28,17 @@ pub(super) struct Vertex {
     uv: [f32; 2],
     /// From deep inside the plant, 0, to its sunlit outside, 1.
     exposure: f32,
-    skin: u32,
+    material: u32,
 }
 
 impl Vertex {
-    pub(super) fn new(position: Vec3, normal: Vec3, uv: Vec2, exposure: f32, skin: Skin) -> Self {
+    pub(super) fn new(position: Vec3, normal: Vec3, uv: Vec2, exposure: f32, material: Material) -> Self {
         Self {
             position: position.into(),
             normal: normal.normalize_or(Vec3::Y).into(),
             uv: uv.into(),
             exposure: exposure.clamp(0.0, 1.0),
-            skin: skin as u32,
+            material: material as u32,
         }
     }
 }
@@ -102,7 +102,7 @@ impl Mesh {
             let (centre, radius) = path[ring as usize];
             let normal = first * (round * TAU).cos() - second * (round * TAU).sin();
             let uv = Vec2::new(round * 2.0, centre.distance(path[0].0) * 14.0);
-            Vertex::new(centre + normal * radius, normal, uv, 0.6, Skin::Bark)
+            Vertex::new(centre + normal * radius, normal, uv, 0.6, Material::Bark)
         });
     }
 

@@ -1,13 +1,13 @@
-//! Trees, bushes, grass and stones, sown over the ground by its cover. Near the eye a plant is a
+//! Trees, bushes, grass and stones, placed over the ground by its cover. Near the eye a plant is a
 //! model; farther off it is an impostor: a billboard with its picture from about that height.
 
 mod atlases;
-mod census;
+mod inventory;
 mod inputs;
 mod mesh;
 mod select;
 mod shapes;
-mod sow;
+mod layers;
 #[cfg(test)]
 mod tests;
 mod tiles;
@@ -16,11 +16,11 @@ mod trees;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use atlases::ImpostorInputs;
-pub(crate) use census::census;
+pub(crate) use inventory::inventory;
 pub(crate) use inputs::Inputs;
 use select::Selection;
 use shapes::{Shape, Shapes};
-use tiles::{Item, Sower, Tiles};
+use tiles::{Item, Placer, Tiles};
 
 use crate::camera::View;
 use crate::graph::{Bake, Bindings, Buffer, Draw, Graph, Texture};
@@ -38,15 +38,15 @@ pub(crate) struct State {
     indices: Bake<Shared<Shapes>, Buffer>,
     cards: Bake<(), Texture>,
     impostors: Bake<ImpostorInputs, Texture>,
-    /// Each view sows those that it is the first to see.
-    tiles: Memo<Sower, Mutex<Tiles>>,
+    /// Each view places those that it is the first to see.
+    tiles: Memo<Placer, Mutex<Tiles>>,
 }
 
 /// What is scattered in this frame, if anything.
-pub(crate) struct Scatter(Option<Sown>);
+pub(crate) struct Scatter(Option<Placed>);
 
-struct Sown {
-    sower: Sower,
+struct Placed {
+    placer: Placer,
     levels: Vec<f32>,
     tiles: Shared<Mutex<Tiles>>,
     vertices: Buffer,
@@ -56,14 +56,14 @@ struct Sown {
 
 /// Metres from the eye at which the forest begins to thin; 0 when there are no trees.
 pub(crate) fn tree_reach(stage: &Stage, keys: Option<&crate::scene::Terrain>) -> f32 {
-    let densest = sow::LAYERS.iter().find(|layer| layer.kind == sow::Kind::Tree);
+    let densest = layers::LAYERS.iter().find(|layer| layer.kind == layers::Kind::Tree);
     densest
         .filter(|_| inputs::is_on(keys))
         .map_or(0.0, |layer| layer.reach * select::reach_scale(stage))
 }
 
 impl Scatter {
-    pub(crate) fn sow(
+    pub(crate) fn prepare(
         graph: &mut Graph,
         stage: &Stage,
         inputs: Option<Inputs>,
@@ -74,19 +74,19 @@ impl Scatter {
             state.tiles = Memo::default();
             return Self(None);
         };
-        Self(Some(Sown::new(graph, stage, inputs, state, terrain, cover)))
+        Self(Some(Placed::new(graph, stage, inputs, state, terrain, cover)))
     }
 }
 
 impl Solid for Scatter {
     fn draw(&self, graph: &mut Graph, stage: &Stage, view: &View, target: &mut Target) {
-        if let Some(sown) = &self.0 {
-            sown.draw(graph, stage, view, target);
+        if let Some(placed) = &self.0 {
+            placed.draw(graph, stage, view, target);
         }
     }
 }
 
-impl Sown {
+impl Placed {
     fn new(
         graph: &mut Graph,
         stage: &Stage,
@@ -115,12 +115,12 @@ impl Sown {
         let mut bindings = Bindings::default();
         bindings.with(terrain).read("foliage_cards", &cards).read("impostors", &impostors);
 
-        let sower =
-            Sower { cover: cover.clone(), shapes, exaggeration: stage.exaggeration, footprints };
-        let tiles = state.tiles.get(sower.clone(), |_| Mutex::default());
-        let sown = Self { sower, levels, tiles, vertices, indices, bindings };
-        sown.tiles().begin_frame();
-        sown
+        let placer =
+            Placer { cover: cover.clone(), shapes, exaggeration: stage.exaggeration, footprints };
+        let tiles = state.tiles.get(placer.clone(), |_| Mutex::default());
+        let placed = Self { placer, levels, tiles, vertices, indices, bindings };
+        placed.tiles().begin_frame();
+        placed
     }
 
     fn tiles(&self) -> MutexGuard<'_, Tiles> {
@@ -129,7 +129,7 @@ impl Sown {
 
     fn draw(&self, graph: &mut Graph, stage: &Stage, view: &View, target: &mut Target) {
         let Selection { models, billboards, specks } =
-            Selection::of(stage, view, &self.sower, &self.levels, &mut self.tiles());
+            Selection::of(stage, view, &self.placer, &self.levels, &mut self.tiles());
         let (plants, mut stones): (Vec<_>, Vec<_>) =
             models.into_iter().partition(|(_, item)| usize::from(item.shape) < Shape::PLANTS);
         stones.sort_by_key(|(level, item)| (*level, item.shape));
@@ -168,7 +168,7 @@ impl Sown {
         let draws = runs.map(|run| {
             let (level, item) = run[0];
             end += run.len() as u32;
-            let elements = self.sower.shapes.levels[usize::from(item.shape)][level].clone();
+            let elements = self.placer.shapes.levels[usize::from(item.shape)][level].clone();
             Draw { elements, instances: end - run.len() as u32..end }
         });
         draws.collect()

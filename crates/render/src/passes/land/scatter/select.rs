@@ -3,8 +3,8 @@
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles, Vec4Swizzles};
 
 use super::shapes::{STONE_SIDES, Shape};
-use super::sow::{Kind, LARGEST, LAYERS, Layer};
-use super::tiles::{Item, Sower, Tiles};
+use super::layers::{Kind, LARGEST, LAYERS, Layer};
+use super::tiles::{Item, Placer, Tiles};
 use crate::camera::{View, ViewKind};
 use crate::math::ramp;
 use crate::passes::Stage;
@@ -54,7 +54,7 @@ impl Selection {
     pub(super) fn of(
         stage: &Stage,
         view: &View,
-        sower: &Sower,
+        placer: &Placer,
         levels: &[f32],
         tiles: &mut Tiles,
     ) -> Self {
@@ -80,15 +80,15 @@ impl Selection {
             let wanted = |bounds| seen_from.distance_to(bounds) < reach && view.sees(bounds);
             for at in detail.tiles_around(layer, reach) {
                 let nearest = detail.distance_to_tile(layer, at) / detail.reach_scale;
-                let items = tiles.items(sower, number, at, wanted);
-                for sown in items.iter().take_while(|sown| sown.reach > nearest) {
-                    let mut item = sown.item;
-                    if let Some((body, drowning)) = sown.floods_at {
+                let items = tiles.items(placer, number, at, wanted);
+                for placed in items.iter().take_while(|placed| placed.reach > nearest) {
+                    let mut item = placed.item;
+                    if let Some((body, drowning)) = placed.floods_at {
                         item.size *=
                             ramp(0.0, WITHERING * layer.height, drowning - levels[body as usize]);
                     }
                     if item.size.y > 0.0 {
-                        selection.add(&detail, item, sown.reach * detail.reach_scale);
+                        selection.add(&detail, item, placed.reach * detail.reach_scale);
                     }
                 }
             }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use glam::{Vec2, Vec3};
 
-use super::mesh::{Dice, Mesh, Skin, Vertex, on_sphere};
+use super::mesh::{Dice, Mesh, Material, Vertex, on_sphere};
 use super::trees::{Crown, Spire};
 
 /// Faces around a stone, at each level of detail.
@@ -78,7 +78,7 @@ impl Shapes {
 fn model(shape: Shape, stone_sides: u32, toon: bool) -> Mesh {
     let dice = &mut Dice::new(shape as u32);
     let oak = Crown {
-        skin: Skin::Leaves,
+        material: Material::Leaves,
         trunk_radius: 0.019,
         middle: 0.56,
         radii: Vec2::new(0.3, 0.3),
@@ -94,7 +94,7 @@ fn model(shape: Shape, stone_sides: u32, toon: bool) -> Mesh {
         Shape::Fir => spire(Spire { boughs: 100, foot: 0.12, radius: 0.23, droop: 0.2 }, dice),
         Shape::Pine => {
             let (radii, lobe_radii) = (Vec2::new(0.16, 0.26), Vec2::new(0.07, 0.025));
-            let pine = Crown { skin: Skin::Needles, trunk_radius: 0.014, middle: 0.68, ..oak };
+            let pine = Crown { material: Material::Needles, trunk_radius: 0.014, middle: 0.68, ..oak };
             crown(Crown { radii, lobe_radii, cards_a_lobe: 12, card_radius: 0.05, ..pine }, dice)
         }
         Shape::Oak => crown(oak, dice),
@@ -133,7 +133,7 @@ fn tuft(blades: u32, spread: f32, half_width: f32, dice: &mut Dice) -> Mesh {
         let vertices = corners.map(|(side, up): (f32, f32)| {
             let position = root + Vec3::Y * height * up + lean * up * up + across * side;
             let exposure = (0.2 + 0.8 * up) * (0.4 + 0.6 * roll.w);
-            Vertex::new(position, Vec3::Y + lean * 1.2, Vec2::ZERO, exposure, Skin::Plain)
+            Vertex::new(position, Vec3::Y + lean * 1.2, Vec2::ZERO, exposure, Material::Plain)
         });
         mesh.add(vertices, &[0, 1, 2, 2, 1, 3, 2, 3, 4]);
     }
@@ -150,7 +150,7 @@ fn flowers(head_radius: f32, dice: &mut Dice) -> Mesh {
         mesh.limb(3, &[(root, 0.008), (head, 0.006)]);
         mesh.ball(6, |out| {
             let position = head + out * head_radius * Vec3::new(1.0, 0.55, 1.0);
-            Vertex::new(position, out + Vec3::Y, Vec2::ZERO, 1.0, Skin::Plain)
+            Vertex::new(position, out + Vec3::Y, Vec2::ZERO, 1.0, Material::Plain)
         });
     }
     mesh
@@ -170,7 +170,7 @@ fn stone(sides: u32, faces: u32, sharpness: f32, dice: &mut Dice) -> Mesh {
         }
         let position = out * total.powf(-1.0 / sharpness) * Vec3::new(0.62, 1.0, 0.62);
         let exposure = 0.45 + position.y * 1.3;
-        Vertex::new(position + Vec3::Y * 0.15, normal / total, Vec2::ZERO, exposure, Skin::Plain)
+        Vertex::new(position + Vec3::Y * 0.15, normal / total, Vec2::ZERO, exposure, Material::Plain)
     });
     mesh
 }

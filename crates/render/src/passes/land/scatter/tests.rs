@@ -1,10 +1,10 @@
-//! Where things are sown, and which views show them.
+//! Where things are placed, and which views show them.
 
 use glam::{IVec2, Vec2, Vec3Swizzles};
 
 use super::Scatter;
 use super::shapes::Shape;
-use super::sow::LAYERS;
+use super::layers::LAYERS;
 use super::tiles::Item;
 use crate::passes::Stage;
 use crate::passes::land::terrain::Terrain;
@@ -27,8 +27,8 @@ fn pond(terrain: &str, rest: &str) -> World {
     World::load(&Scene::parse(&text).unwrap()).unwrap()
 }
 
-/// All that is sown within about 60 m of the origin.
-fn sown(world: &World) -> Vec<Item> {
+/// All that is placed within about 60 m of the origin.
+fn placed(world: &World) -> Vec<Item> {
     let (shot, mut runtime) = (Shot::new(world, None).unwrap(), testing::runtime());
     let mut graph = runtime.graph();
     let moment = world.at(0.0);
@@ -42,7 +42,7 @@ fn sown(world: &World) -> Vec<Item> {
         &noise,
         0.0,
     );
-    let sown = Scatter::sow(
+    let placed = Scatter::prepare(
         &mut graph,
         stage,
         crate::passes::land::scatter::Inputs::of(&moment),
@@ -55,7 +55,7 @@ fn sown(world: &World) -> Vec<Item> {
     for (number, layer) in LAYERS.iter().enumerate() {
         let half = (60.0 / layer.tile_side()).ceil() as i32;
         for at in (-half..half).flat_map(|x| (-half..half).map(move |y| IVec2::new(x, y))) {
-            items.extend(sown.sower.sow(number, at).iter().map(|sown| sown.item));
+            items.extend(placed.placer.place(number, at).iter().map(|placed| placed.item));
         }
     }
     items
@@ -69,7 +69,7 @@ fn is_plant(item: &Item) -> bool {
 fn only_stones_lie_in_water() {
     let world = pond("", "");
     let is_wet = |item: &Item| world.at(0.0).water_at(item.position.xz().as_dvec2()).is_some();
-    let (wet, dry): (Vec<_>, Vec<_>) = sown(&world).into_iter().partition(is_wet);
+    let (wet, dry): (Vec<_>, Vec<_>) = placed(&world).into_iter().partition(is_wet);
     assert!(wet.len() > 100 && !wet.iter().any(is_plant));
     for shape in [Shape::Oak, Shape::Bush, Shape::Grass, Shape::Boulder] {
         assert!(dry.iter().any(|item| item.shape == shape as u8), "no {shape:?}");
@@ -83,8 +83,8 @@ fn nothing_grows_through_a_prop() {
     std::fs::write(&floor, "v -9 0 -9\nv -9 0 9\nv 9 0 9\nv 9 0 -9\nf 1 2 3 4\n").unwrap();
     let prop = format!("[[prop]]\nmodel = '{}'\nat = [45, 40]", floor.display());
     let is_under = |item: &&Item| item.position.xz().abs_diff_eq(Vec2::new(45.0, 40.0), 9.0);
-    assert!(sown(&pond("", "")).iter().filter(is_under).count() > 100);
-    assert_eq!(sown(&pond("", &prop)).iter().filter(is_under).count(), 0);
+    assert!(placed(&pond("", "")).iter().filter(is_under).count() > 100);
+    assert_eq!(placed(&pond("", &prop)).iter().filter(is_under).count(), 0);
 }
 
 #[test]

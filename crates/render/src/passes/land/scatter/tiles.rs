@@ -1,9 +1,9 @@
-//! The things of each layer, sown a tile at a time when first seen and kept while they are near.
+//! The things of each layer, placed a tile at a time when first seen and kept while they are near.
 
 use glam::{IVec2, UVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::shapes::Shapes;
-use super::sow::{Choice, Kind, LARGEST, LAYERS, Layer};
+use super::layers::{Choice, Kind, LARGEST, LAYERS, Layer};
 
 use crate::passes::land::terrain::{GroundPoint, LandCover, RisingWater};
 use crate::passes::noise::fields::random;
@@ -32,7 +32,7 @@ pub(super) struct Item {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Sown {
+pub(super) struct Placed {
     pub item: Item,
     /// The distance from which it is seen.
     pub reach: f32,
@@ -43,7 +43,7 @@ pub(super) struct Sown {
 struct Tile {
     bounds: [Vec3; 2],
     /// Those seen from farthest first.
-    items: Option<Box<[Sown]>>,
+    items: Option<Box<[Placed]>>,
     last_frame: u64,
 }
 
@@ -53,9 +53,9 @@ pub(super) struct Tiles {
     frame: u64,
 }
 
-/// All that sowing depends on.
+/// All that placement depends on.
 #[derive(Clone, PartialEq)]
-pub(super) struct Sower {
+pub(super) struct Placer {
     pub cover: LandCover,
     pub shapes: Shared<Shapes>,
     /// Things are squashed by it, so that the picture shows them in their own shapes.
@@ -81,13 +81,13 @@ impl Tiles {
     /// A tile's items, if its bounds are `wanted`.
     pub(super) fn items(
         &mut self,
-        sower: &Sower,
+        placer: &Placer,
         layer: usize,
         at: IVec2,
         wanted: impl Fn([Vec3; 2]) -> bool,
-    ) -> &[Sown] {
+    ) -> &[Placed] {
         let tile = self.tiles.entry((layer as u8, at)).or_insert_with(|| Tile {
-            bounds: sower.bounds(&LAYERS[layer], at),
+            bounds: placer.bounds(&LAYERS[layer], at),
             items: None,
             last_frame: 0,
         });
@@ -95,11 +95,11 @@ impl Tiles {
         if !wanted(tile.bounds) {
             return &[];
         }
-        tile.items.get_or_insert_with(|| sower.sow(layer, at))
+        tile.items.get_or_insert_with(|| placer.place(layer, at))
     }
 }
 
-impl Sower {
+impl Placer {
     /// A box around all that a tile may hold, from a few heights and their spread.
     fn bounds(&self, layer: &Layer, at: IVec2) -> [Vec3; 2] {
         let (side, largest) = (layer.tile_side(), layer.height * LARGEST);
@@ -117,14 +117,14 @@ impl Sower {
         ]
     }
 
-    pub(super) fn sow(&self, number: usize, at: IVec2) -> Box<[Sown]> {
+    pub(super) fn place(&self, number: usize, at: IVec2) -> Box<[Placed]> {
         let layer = &LAYERS[number];
         let [least, greatest] = self.bounds(layer, at).map(|corner| corner.xz());
         let props = self.footprints.iter().filter(|prop| overlap(**prop, [least, greatest]));
         let props = Vec::from_iter(props.copied());
         let edge = -self.cover.ground.layout.place(Vec2::ZERO);
 
-        let sown = (0..POINTS * POINTS).filter_map(|index| {
+        let placed = (0..POINTS * POINTS).filter_map(|index| {
             let point = at * POINTS + IVec2::new(index % POINTS, index / POINTS);
             let roll = |which: u32| random(point.as_uvec2().extend(number as u32 * 2 + which));
             let jitter = roll(0);
@@ -132,37 +132,37 @@ impl Sower {
             if place.abs().cmpgt(edge).any() || self.is_draped(place) {
                 return None;
             }
-            let spot = self.cover.spot(place);
-            let choose = |spot: &GroundPoint| layer.choose(spot, self.cover.biome.plants, roll(1));
-            let item = self.item(layer, &spot, choose(&spot)?, jitter.z);
+            let point = self.cover.point_at(place);
+            let choose = |point: &GroundPoint| layer.choose(point, self.cover.biome.plants, roll(1));
+            let item = self.item(layer, &point, choose(&point)?, jitter.z);
             let room = item.size.x * if layer.kind == Kind::Grass { 0.3 } else { 0.5 };
             let is_clear = !props.iter().any(|prop| overlap(*prop, [place - room, place + room]));
             let floods_at =
-                spot.shore.rising.filter(|_| layer.kind != Kind::Stone).and_then(|water| {
+                point.shore.rising.filter(|_| layer.kind != Kind::Stone).and_then(|water| {
                     let stands = |level| choose(&self.cover.spot_at_level(place, level)).is_some();
                     Some((water.body, last_level(water, stands)?))
                 });
-            is_clear.then_some(Sown {
+            is_clear.then_some(Placed {
                 item,
                 reach: layer.reach * (1.0 - 0.45 * jitter.w),
                 floods_at,
             })
         });
-        let mut sown: Box<[Sown]> = sown.collect();
-        sown.sort_by(|a, b| b.reach.total_cmp(&a.reach));
-        sown
+        let mut placed: Box<[Placed]> = placed.collect();
+        placed.sort_by(|a, b| b.reach.total_cmp(&a.reach));
+        placed
     }
 
-    fn item(&self, layer: &Layer, spot: &GroundPoint, choice: Choice, roll: f32) -> Item {
+    fn item(&self, layer: &Layer, point: &GroundPoint, choice: Choice, roll: f32) -> Item {
         let height = layer.height * choice.scale.y * self.shapes.statures[choice.shape as usize];
         let width = height * choice.scale.x * self.shapes.widths[choice.shape as usize];
         let [turn, variety] = ((roll * 65536.0) as u16).to_le_bytes();
         // Grass stays lush in the shade of trees.
-        let shaded = if layer.kind == Kind::Grass { spot.forest } else { 0.0 };
-        let dryness = spot.dryness * (1.0 - shaded);
-        let ground = [spot.normal.x, spot.normal.z, dryness * 2.0 - 1.0, spot.mottle];
+        let shaded = if layer.kind == Kind::Grass { point.forest } else { 0.0 };
+        let dryness = point.dryness * (1.0 - shaded);
+        let ground = [point.normal.x, point.normal.z, dryness * 2.0 - 1.0, point.mottle];
         Item {
-            position: spot.position,
+            position: point.position,
             size: Vec2::new(width, height / self.exaggeration),
             shape: choice.shape as u8,
             turn,

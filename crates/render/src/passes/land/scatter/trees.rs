@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 
 use glam::{FloatExt, Vec2, Vec3};
 
-use super::mesh::{Dice, GOLDEN_ANGLE, Mesh, Skin, Vertex, on_sphere};
+use super::mesh::{Dice, GOLDEN_ANGLE, Mesh, Material, Vertex, on_sphere};
 
 /// A spire of drooping boughs.
 pub(super) struct Spire {
@@ -18,7 +18,7 @@ pub(super) struct Spire {
 
 /// A trunk that forks into lobes of foliage.
 pub(super) struct Crown {
-    pub skin: Skin,
+    pub material: Material,
     pub trunk_radius: f32,
     /// The height of the crown's middle, and its radius across and up.
     pub middle: f32,
@@ -60,7 +60,7 @@ impl Spire {
                 let (out, (reach, rise)) = (on_sphere(round * TAU, 0.0), PROFILE[ring as usize]);
                 let position = out * reach * radius + Vec3::Y * (foot + rise * 0.4);
                 let normal = out + Vec3::Y * if ring < 2 { -1.0 } else { 0.3 + rise };
-                Vertex::new(position, normal, Vec2::ZERO, 0.55 + rise, Skin::Plain)
+                Vertex::new(position, normal, Vec2::ZERO, 0.55 + rise, Material::Plain)
             });
         }
         mesh
@@ -78,7 +78,7 @@ fn bough(mesh: &mut Mesh, root: Vec3, reach: Vec3, light: f32) {
             root + reach * along + (across * side * 0.36 - Vec3::Y * hang) * reach.length();
         let normal = out * 0.8 + across * side * 0.4 + Vec3::Y * (0.75 - hang * 1.4);
         let exposure = light * (0.15 + 0.95 * along - hang * 0.4);
-        Vertex::new(position, normal, Vec2::new(0.5 + 0.5 * side, along), exposure, Skin::Bough)
+        Vertex::new(position, normal, Vec2::new(0.5 + 0.5 * side, along), exposure, Material::Bough)
     });
     mesh.add(vertices, &[0, 1, 2, 0, 2, 3, 1, 4, 2, 2, 4, 3]);
 }
@@ -120,7 +120,7 @@ impl Crown {
             mesh.ball(14, |out| {
                 let position = centre + out * radius * Vec3::new(1.0, 0.85, 1.0);
                 let normal = out + (position - middle).normalize();
-                Vertex::new(position, normal, Vec2::ZERO, 0.8 + 0.4 * out.y, Skin::Plain)
+                Vertex::new(position, normal, Vec2::ZERO, 0.8 + 0.4 * out.y, Material::Plain)
             });
         }
         mesh
@@ -146,7 +146,7 @@ impl Crown {
             let in_lobe = (position - lobe).normalize();
             let exposure = 0.1 + 0.5 * in_crown.length() + 0.22 * in_crown.y + 0.25 * in_lobe.y;
             let normal = in_lobe + in_crown + Vec3::Y * 0.35;
-            Vertex::new(position, normal, uv, exposure * light, self.skin)
+            Vertex::new(position, normal, uv, exposure * light, self.material)
         });
         mesh.add(vertices, &[0, 1, 2, 2, 1, 3]);
     }

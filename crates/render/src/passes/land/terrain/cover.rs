@@ -22,7 +22,7 @@ pub(crate) struct LandCover {
     pub ground: Shared<Ground>,
     shores: Option<Shared<Shores>>,
     sills: Option<Shared<Sills>>,
-    /// The lowest and highest level of the ocean and of each lake. Things are sown for the lowest.
+    /// The lowest and highest level of the ocean and of each lake. Things are placed for the lowest.
     levels: Vec<[f64; 2]>,
     pub(super) occlusion: Shared<Occlusion>,
     pub(super) climate: Climate,
@@ -98,7 +98,7 @@ impl LandCover {
     }
 
     /// With any water on a track at its lowest.
-    pub(crate) fn spot(&self, place: Vec2) -> GroundPoint {
+    pub(crate) fn point_at(&self, place: Vec2) -> GroundPoint {
         self.spot_at_level(place, f32::MIN)
     }
 

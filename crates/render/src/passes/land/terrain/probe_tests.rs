@@ -59,7 +59,7 @@ fn every_share_of_the_cover_is_the_same_on_the_cpu_as_in_the_shader() {
         let mut totals = [(0.0, f32::MAX, f32::MIN); 7];
         for (index, (materials, others)) in (0..).zip(materials.iter().zip(&others)) {
             let uv = (UVec2::new(index % SIDE, index / SIDE).as_vec2() + 0.5) / SIDE as f32;
-            let it = land.spot((uv - Vec2::splat(0.5)) * 300.0);
+            let it = land.point_at((uv - Vec2::splat(0.5)) * 300.0);
             let twin =
                 [it.forest, it.sand, it.rock, it.snow, it.dryness, it.mottle, it.above_trees];
             for ((total, cpu), gpu) in

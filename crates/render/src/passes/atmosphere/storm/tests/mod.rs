@@ -8,7 +8,8 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 use glam::{DVec3, UVec2, Vec3, Vec4};
 use half::f16;
 
-use super::{Storm, march};
+use super::Storm;
+use crate::passes::atmosphere::volumetrics::{self, march};
 use crate::camera::{Camera, View};
 use crate::graph::{Bindings, Graph, Runtime, Texture, TextureShape};
 use crate::passes::atmosphere::daylight;
@@ -66,13 +67,13 @@ impl Setting<'_> {
         if let Some(shape) = shape {
             inputs.read("storm_shape", shape);
         }
-        let mist = march::mist(graph, stage, &stage.main, &inputs);
+        let mist = super::mist(graph, stage, &stage.main, &inputs);
         inputs.read("storm_mist", &mist);
         march::cloud(
             graph,
             stage,
             &stage.main,
-            (&march::STORM, quality.preset().storm.march),
+            (&super::MARCH, quality.preset().storm.march),
             &inputs,
             None,
         )
@@ -80,7 +81,7 @@ impl Setting<'_> {
     }
 }
 
-type States = (daylight::State, noise::State, sky::State, super::State);
+type States = (daylight::State, noise::State, sky::State, super::State, volumetrics::noise::State);
 
 struct Picture {
     size: UVec2,
@@ -105,7 +106,7 @@ impl Picture {
         let stage = &Stage::new(&mut graph, &mut states.0, &moment, shot);
         let noise = Noise::bake(&mut graph, &mut states.1);
         let sky = Sky::prepare(&mut graph, stage, (&moment).into(), &mut states.2, &noise);
-        let storm = Storm::prepare(&mut graph, stage, super::Inputs::of(&moment), &mut states.3);
+        let storm = Storm::prepare(&mut graph, stage, super::Inputs::of(&moment), &mut states.3, &mut states.4);
         let result = declare(&mut graph, &Setting { stage, sky, storm });
         graph.keep(&result);
         let texels: Vec<[f16; 4]> = graph.run().unwrap().read(&result).unwrap();

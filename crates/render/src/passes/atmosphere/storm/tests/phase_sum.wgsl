@@ -1,6 +1,6 @@
 // Integrates the phase function of each of the four octaves over the sphere.
 
-#import storm/lib/phase
+#import volumetrics/lib/phase
 
 var result: texture_storage_2d<rgba16float, write>;
 

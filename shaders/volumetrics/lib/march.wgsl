@@ -6,11 +6,11 @@
 // texel covers, and composite.wgsl picks between them, so that thin things get no halo.
 //
 // The file that imports this describes its cloud, with `shape_distance`, `cloud_distance`, `softness`,
-// `extinction`, `murk`, DETAIL_REACH and FARTHEST.
+// `extinction`, `coarseness`, DETAIL_REACH and FARTHEST.
 
 #import lib/frame
-#import storm/lib/density
-#import storm/lib/upsampling
+#import volumetrics/lib/density
+#import volumetrics/lib/upsampling
 
 struct MarchSettings {
     // The shortest step, in model units.
@@ -124,7 +124,7 @@ fn gather(ray: Ray, progress: ptr<function, MarchState>) -> Portion {
             + settings.step_growth
                 * (
                     f32(now.steps) * GROWTH_PER_STEP + GROWTH_WHEN_OPAQUE * (1.0 - now.transmittance)
-                        + GROWTH_IN_MURK * murk(ray, now.along)
+                        + GROWTH_IN_MURK * coarseness(ray, now.along)
                 );
         let shortest = max(settings.step, footprint * settings.step * STEP_PER_FOOTPRINT) * step_scale;
         let room = max(now.distance, -SKIP_IN_CLOUD * now.distance * settings.step_growth);

@@ -3,7 +3,7 @@
 
 #import lib/finite
 #import lib/reprojection
-#import storm/lib/march
+#import volumetrics/lib/march
 
 var light: texture_2d<f32>;
 var last_cloud: texture_2d<f32>;

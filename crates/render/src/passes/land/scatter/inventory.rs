@@ -5,8 +5,8 @@ use rayon::prelude::*;
 
 use super::Inputs;
 use super::shapes::{Shape, Shapes};
-use super::sow::{Kind, LAYERS};
-use super::tiles::Sower;
+use super::layers::{Kind, LAYERS};
+use super::tiles::Placer;
 use crate::diagnostic::tell;
 use crate::export::Plant;
 
@@ -19,12 +19,12 @@ const LEAST_HEIGHT_M: f32 = 1.0;
 const MOST_POINTS: f32 = 8e6;
 
 /// Within a box of `extent` about the origin.
-pub(crate) fn census(inputs: Option<Inputs>, terrain: &Terrain, extent: Vec2) -> Vec<Plant> {
+pub(crate) fn inventory(inputs: Option<Inputs>, terrain: &Terrain, extent: Vec2) -> Vec<Plant> {
     let Some((Inputs { footprints, levels, .. }, cover)) = inputs.zip(terrain.cover.clone()) else {
         return Vec::new();
     };
     let shapes = Shared::new(Shapes::new(false));
-    let sower = Sower { cover, shapes, exaggeration: 1.0, footprints };
+    let placer = Placer { cover, shapes, exaggeration: 1.0, footprints };
     let wanted = (0..LAYERS.len())
         .filter(|&it| LAYERS[it].kind != Kind::Bush && LAYERS[it].height >= LEAST_HEIGHT_M);
     let (kept, too_dense): (Vec<_>, Vec<_>) =
@@ -39,16 +39,16 @@ pub(crate) fn census(inputs: Option<Inputs>, terrain: &Terrain, extent: Vec2) ->
         (-half.y..half.y)
             .flat_map(move |y| (-half.x..half.x).map(move |x| (layer, IVec2::new(x, y))))
     }));
-    let sown = tiles.into_par_iter().flat_map_iter(|(layer, at)| sower.sow(layer, at));
-    let standing = Vec::from_par_iter(sown).into_iter().filter(|sown| {
-        let is_dry = sown.floods_at.is_none_or(|(body, drowning)| levels[body as usize] < drowning);
-        is_dry && sown.item.position.xz().abs().cmple(extent / 2.0).all()
+    let placed = tiles.into_par_iter().flat_map_iter(|(layer, at)| placer.place(layer, at));
+    let standing = Vec::from_par_iter(placed).into_iter().filter(|placed| {
+        let is_dry = placed.floods_at.is_none_or(|(body, drowning)| levels[body as usize] < drowning);
+        is_dry && placed.item.position.xz().abs().cmple(extent / 2.0).all()
     });
-    let plants = standing.map(|sown| Plant {
-        kind: format!("{:?}", Shape::ALL[usize::from(sown.item.shape)]).to_lowercase(),
-        position: sown.item.position,
-        size: sown.item.size,
-        turn: f32::from(sown.item.turn) / 255.0 * 360.0,
+    let plants = standing.map(|placed| Plant {
+        kind: format!("{:?}", Shape::ALL[usize::from(placed.item.shape)]).to_lowercase(),
+        position: placed.item.position,
+        size: placed.item.size,
+        turn: f32::from(placed.item.turn) / 255.0 * 360.0,
     });
     plants.collect()
 }

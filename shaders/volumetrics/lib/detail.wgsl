@@ -5,8 +5,8 @@
 // Whether a second, finer round of detail is carved.
 override FINE_DETAIL: bool;
 
-var storm_detail: texture_3d<f32>;
-var storm_detail_slopes: texture_3d<f32>;
+var cloud_detail: texture_3d<f32>;
+var cloud_detail_slopes: texture_3d<f32>;
 
 // Of the detail's billows and wisps.
 const DETAIL_MEANS = vec2f(0.36, 0.5);
@@ -14,11 +14,11 @@ const DETAIL_MEANS = vec2f(0.36, 0.5);
 const STEEPEST_DETAIL = 12.0;
 
 fn detail_at(place: vec3f) -> vec2f {
-    return textureSampleLevel(storm_detail, tiled, place, 0.0).rg - DETAIL_MEANS;
+    return textureSampleLevel(cloud_detail, tiled, place, 0.0).rg - DETAIL_MEANS;
 }
 
 // Per tile of the detail.
 fn detail_slope(place: vec3f, depths: vec2f) -> vec3f {
-    let slopes = (textureSampleLevel(storm_detail_slopes, tiled, place, 0.0) - 0.5) * (2.0 * STEEPEST_DETAIL);
+    let slopes = (textureSampleLevel(cloud_detail_slopes, tiled, place, 0.0) - 0.5) * (2.0 * STEEPEST_DETAIL);
     return slopes.xyz * depths.x + UP * slopes.w * depths.y;
 }

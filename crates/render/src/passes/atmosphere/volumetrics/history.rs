@@ -65,7 +65,7 @@ pub(crate) struct CloudHistory {
 
 impl CloudHistory {
     /// Gives a march its history, or blanks, and says which.
-    pub(super) fn lend(
+    pub(super) fn bind(
         history: Option<(&mut Self, Drift)>,
         graph: &mut Graph,
         stage: &Stage,
@@ -81,16 +81,16 @@ impl CloudHistory {
             textures =
                 Some(history.textures.each_mut().map(|it| lasting(graph, it, "last cloud", shape)));
         }
-        let is_lent = reprojection.is_some();
+        let has_history = reprojection.is_some();
         bindings
             .uniform(graph, "reprojection", &reprojection.unwrap_or_default())
             .read_or_blank("last_cloud", textures.as_ref().map(|it| &it[0]))
             .read_or_blank("last_cloud_depth", textures.as_ref().map(|it| &it[1]));
-        (is_lent, textures)
+        (has_history, textures)
     }
 
-    /// `textures` are those that `lend` gave.
-    pub(super) fn renew(graph: &mut Graph, marched: &Marched, textures: Option<[Texture; 2]>) {
+    /// `textures` are those that `bind` gave.
+    pub(super) fn store(graph: &mut Graph, marched: &Marched, textures: Option<[Texture; 2]>) {
         for (from, mut to) in
             [&marched.far, &marched.depth].into_iter().zip(textures.into_iter().flatten())
         {

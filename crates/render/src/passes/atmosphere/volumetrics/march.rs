@@ -1,4 +1,4 @@
-//! One view's mist and cloud, at reduced resolution.
+//! Marches one view's rays through a cloud, at reduced resolution.
 
 use glam::{UVec2, Vec2};
 
@@ -31,7 +31,7 @@ uniform! {
 
 /// The cloud in front of each texel's farthest and nearest surface, and what lies between the two.
 pub(crate) struct Marched {
-    /// Kilometres to it times its opacity, that opacity, and what `storm/lib/march.wgsl` keeps for the next frame.
+    /// Kilometres to it times its opacity, that opacity, and what `volumetrics/lib/march.wgsl` keeps for the next frame.
     pub depth: Texture,
     pub far: Texture,
     near: Texture,
@@ -47,25 +47,7 @@ impl Bind for Marched {
 
 /// A kind of cloud: its shader, and the names of its pass and its texture in the camera's view, a
 /// mirror and the environment map.
-pub(crate) struct Kind(&'static str, [[&'static str; 2]; 3]);
-
-pub(super) const STORM: Kind = Kind(
-    "storm/march",
-    [
-        ["storm march", "storm"],
-        ["storm mirror march", "storm mirror"],
-        ["storm environment march", "storm environment"],
-    ],
-);
-
-pub(crate) const CUMULUS: Kind = Kind(
-    "cumulus/march",
-    [
-        ["cumulus march", "cumulus"],
-        ["cumulus mirror march", "cumulus mirror"],
-        ["cumulus environment march", "cumulus environment"],
-    ],
-);
+pub(crate) struct Kind(pub &'static str, pub [[&'static str; 2]; 3]);
 
 /// How finely a view's rays step.
 pub(crate) fn steps(stage: &Stage, view: &View) -> MarchQuality {
@@ -74,7 +56,7 @@ pub(crate) fn steps(stage: &Stage, view: &View) -> MarchQuality {
 }
 
 /// The size of a view's march.
-fn size(stage: &Stage, view: &View) -> UVec2 {
+pub(crate) fn size(stage: &Stage, view: &View) -> UVec2 {
     let quality = &stage.quality.storm;
     let most = match view.kind {
         ViewKind::Main => view.size.as_vec2() * quality.march_scale,
@@ -82,17 +64,6 @@ fn size(stage: &Stage, view: &View) -> UVec2 {
         _ => stage.main.size.as_vec2() * quality.reflection_march_scale,
     };
     (most - 1e-3).ceil().as_uvec2().clamp(UVec2::ONE, view.size)
-}
-
-/// The mist's light and transmittance, from the eye to each of a series of distances.
-pub(super) fn mist(graph: &mut Graph, stage: &Stage, view: &View, storm: &Bindings) -> Texture {
-    let (slices, steps_per_slice) =
-        (stage.quality.storm.mist_slices, stage.quality.storm.mist_steps_per_slice);
-    let size = (size(stage, view) / 6).clamp(UVec2::splat(12), UVec2::splat(192));
-    let mut mist = graph.texture("storm mist", TextureShape::volume(size.extend(slices), HALF));
-    let pass = stage.pass(graph, view, "storm mist", "storm/mist").with(storm);
-    pass.constant("STEPS_PER_SLICE", steps_per_slice).write("result", &mut mist).dispatch_2d(size);
-    mist
 }
 
 /// `inputs` has the cloud, the sky, and the view's `light`.
@@ -119,13 +90,13 @@ pub(crate) fn cloud(
     let quality = &stage.quality.storm;
     let MarchQuality { step, step_growth, skip_scale, opacity_per_sample, max_steps } = march;
     let mut past = Bindings::default();
-    let (is_lent, kept) = CloudHistory::lend(history, graph, stage, far.shape, &mut past);
+    let (has_history, kept) = CloudHistory::bind(history, graph, stage, far.shape, &mut past);
     // Each sample of a picture steps through the cloud at other depths, unless texels of several stand side by side.
     let (view, phase) =
         if kept.is_some() { (&stage.unjittered, 0.0) } else { (view, stage.shot.sample.phase) };
     let step = step * (1.0 + STEP_JITTER * phase);
     let (block, first_in_block) =
-        stage.cadence.filter(|_| is_lent).map_or((1, 0), |it| (2, it.frame % 4));
+        stage.cadence.filter(|_| has_history).map_or((1, 0), |it| (2, it.frame % 4));
     let rows = SUBMISSION_STEPS / (u64::from(size.x) * u64::from(max_steps));
     let rows = rows.max(1).next_multiple_of(GROUP_ROWS) as u32 * block;
     for first_row in (0..size.y).step_by(rows as usize) {
@@ -156,6 +127,6 @@ pub(crate) fn cloud(
             .dispatch_2d((size.with_y(rows.min(size.y - first_row)) + (block - 1)) / block);
     }
     let marched = Marched { far, near, between, depth };
-    CloudHistory::renew(graph, &marched, kept);
+    CloudHistory::store(graph, &marched, kept);
     marched
 }

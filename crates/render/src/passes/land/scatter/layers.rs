@@ -52,82 +52,82 @@ pub(super) struct Choice {
 }
 
 impl Layer {
-    /// What stands at a spot, if anything. `plants` are the biome's, and `roll` is from 0 to 1.
-    pub(super) fn choose(&self, spot: &GroundPoint, plants: Vec3, roll: Vec4) -> Option<Choice> {
-        let is_dry = spot.shore.above_water > DRY_FEET && spot.shore.distance < 0.0;
-        let soil = f32::from(is_dry) * (1.0 - spot.sand) * (1.0 - spot.rock) * (1.0 - spot.snow);
+    /// What stands at a point, if anything. `plants` are the biome's, and `roll` is from 0 to 1.
+    pub(super) fn choose(&self, point: &GroundPoint, plants: Vec3, roll: Vec4) -> Option<Choice> {
+        let is_dry = point.shore.above_water > DRY_FEET && point.shore.distance < 0.0;
+        let soil = f32::from(is_dry) * (1.0 - point.sand) * (1.0 - point.rock) * (1.0 - point.snow);
         let (chance, shape, scale) = match self.kind {
-            Kind::Grass => grass(spot, soil * plants.z, roll),
-            _ if spot.wild == 0.0 => return None,
-            Kind::Tree => tree(spot, soil * soil, plants.x, roll),
-            Kind::Bush => bush(spot, soil * plants.y, roll),
-            Kind::Stone => stone(spot, self.height, roll),
+            Kind::Grass => grass(point, soil * plants.z, roll),
+            _ if point.wild == 0.0 => return None,
+            Kind::Tree => tree(point, soil * soil, plants.x, roll),
+            Kind::Bush => bush(point, soil * plants.y, roll),
+            Kind::Stone => stone(point, self.height, roll),
         };
         (roll.x < chance).then_some(Choice { shape, scale })
     }
 }
 
-fn tree(spot: &GroundPoint, soil: f32, lone: f32, roll: Vec4) -> (f32, Shape, Vec2) {
+fn tree(point: &GroundPoint, soil: f32, lone: f32, roll: Vec4) -> (f32, Shape, Vec2) {
     let in_the_open =
-        0.012 * lone * ramp(0.0, -0.5, spot.above_trees) * ramp(1.0, 4.0, spot.shore.above_water);
-    let shape = if roll.y < conifer_share(spot) {
+        0.012 * lone * ramp(0.0, -0.5, point.above_trees) * ramp(1.0, 4.0, point.shore.above_water);
+    let shape = if roll.y < conifer_share(point) {
         [Shape::Spruce, Shape::Fir, Shape::Spruce, Shape::Fir, Shape::Pine][(roll.z * 5.0) as usize]
     } else {
         [Shape::Oak, Shape::Beech, Shape::Oak, Shape::Beech, Shape::Birch][(roll.z * 5.0) as usize]
     };
     let is_conifer = (shape as usize) < Shape::Oak as usize;
-    let vigour = (0.7 + 0.3 * spot.forest) * (1.0 - 0.5 * ramp(-0.7, 0.3, spot.above_trees));
+    let vigour = (0.7 + 0.3 * point.forest) * (1.0 - 0.5 * ramp(-0.7, 0.3, point.above_trees));
     let height = vigour * (0.65 + 0.6 * roll.w) * if is_conifer { 1.15 } else { 0.9 };
-    let clear_of_water = ramp(-2.5, -6.0, spot.shore.distance);
+    let clear_of_water = ramp(-2.5, -6.0, point.shore.distance);
     (
-        soil * clear_of_water * in_the_open.lerp(0.92, spot.forest),
+        soil * clear_of_water * in_the_open.lerp(0.92, point.forest),
         shape,
         Vec2::new(1.2 - 0.25 * roll.w, height),
     )
 }
 
 /// As `forest_layer` in `terrain/lib/material.wgsl` has it.
-fn conifer_share(spot: &GroundPoint) -> f32 {
-    ramp(-2.9, -1.2, spot.above_trees + spot.patches.x * 4.0)
+fn conifer_share(point: &GroundPoint) -> f32 {
+    ramp(-2.9, -1.2, point.above_trees + point.patches.x * 4.0)
 }
 
 /// Thickest along the edges of woods.
-fn bush(spot: &GroundPoint, soil: f32, roll: Vec4) -> (f32, Shape, Vec2) {
-    let edge = 4.0 * spot.forest * (1.0 - spot.forest);
-    let thicket = ramp(0.12, 0.3, spot.patches.w);
-    let chance = (0.01 + 0.5 * edge + 0.25 * spot.forest + 0.3 * thicket).min(0.7);
+fn bush(point: &GroundPoint, soil: f32, roll: Vec4) -> (f32, Shape, Vec2) {
+    let edge = 4.0 * point.forest * (1.0 - point.forest);
+    let thicket = ramp(0.12, 0.3, point.patches.w);
+    let chance = (0.01 + 0.5 * edge + 0.25 * point.forest + 0.3 * thicket).min(0.7);
     let scale = Vec2::new(0.85 + 0.4 * roll.z, 0.45 + roll.w * roll.w);
-    let clear_of_water = ramp(-1.0, -2.5, spot.shore.distance);
-    (soil * chance * clear_of_water * ramp(0.8, 0.0, spot.above_trees), Shape::Bush, scale)
+    let clear_of_water = ramp(-1.0, -2.5, point.shore.distance);
+    (soil * chance * clear_of_water * ramp(0.8, 0.0, point.above_trees), Shape::Bush, scale)
 }
 
 /// Rank beside fresh water, and patchy under trees.
-fn grass(spot: &GroundPoint, soil: f32, roll: Vec4) -> (f32, Shape, Vec2) {
-    let bank = f32::from(!spot.shore.is_sea) * ramp(1.0, 0.3, spot.shore.above_water);
-    let tall = 0.04 + 0.3 * ramp(0.05, 0.25, spot.patches.z) + 0.4 * bank;
-    let flowering = 0.1 * ramp(0.0, 0.2, -spot.patches.y) * (1.0 - spot.forest);
-    let vigour = (0.7 + 0.6 * roll.w) * (1.0 - 0.4 * ramp(-0.3, 0.8, spot.above_trees));
+fn grass(point: &GroundPoint, soil: f32, roll: Vec4) -> (f32, Shape, Vec2) {
+    let bank = f32::from(!point.shore.is_sea) * ramp(1.0, 0.3, point.shore.above_water);
+    let tall = 0.04 + 0.3 * ramp(0.05, 0.25, point.patches.z) + 0.4 * bank;
+    let flowering = 0.1 * ramp(0.0, 0.2, -point.patches.y) * (1.0 - point.forest);
+    let vigour = (0.7 + 0.6 * roll.w) * (1.0 - 0.4 * ramp(-0.3, 0.8, point.above_trees));
     let (shape, scale) = match roll.y {
         share if share < flowering => (Shape::Flowers, Vec2::new(1.0, 1.15)),
         share if share > 1.0 - tall => (Shape::TallGrass, Vec2::new(1.0, 1.7 + 0.5 * bank)),
         _ => (Shape::Grass, Vec2::new(1.05, 1.05)),
     };
     (
-        soil * (1.0 - spot.forest * ramp(0.1, -0.1, spot.patches.z)),
+        soil * (1.0 - point.forest * ramp(0.1, -0.1, point.patches.z)),
         shape,
         scale * Vec2::new(1.0, vigour),
     )
 }
 
 /// Below outcrops, above the trees, and along the shores and shallows of fresh water.
-fn stone(spot: &GroundPoint, height: f32, roll: Vec4) -> (f32, Shape, Vec2) {
-    let shallows = ramp(-3.5, -1.0, spot.shore.above_water);
-    let strand = if spot.shore.is_sea { 0.0 } else { spot.sand * (0.12 / height).min(0.75) };
-    let outcrop = (spot.rock * 3.0).min(1.0) * 0.45 + 0.2 * ramp(-0.3, 0.8, spot.above_trees);
+fn stone(point: &GroundPoint, height: f32, roll: Vec4) -> (f32, Shape, Vec2) {
+    let shallows = ramp(-3.5, -1.0, point.shore.above_water);
+    let strand = if point.shore.is_sea { 0.0 } else { point.sand * (0.12 / height).min(0.75) };
+    let outcrop = (point.rock * 3.0).min(1.0) * 0.45 + 0.2 * ramp(-0.3, 0.8, point.above_trees);
     let strewn =
-        (0.02 + 0.04 * spot.forest + 0.12 * ramp(0.1, 0.3, spot.patches.z)) * (1.0 - spot.sand);
-    let holds = ramp(0.55, 0.72, spot.normal.y) * (1.0 - spot.snow);
-    let shape = match (roll.y < spot.sand * (1.0 - spot.rock) * 0.7 && height < 1.0, roll.y < 0.55)
+        (0.02 + 0.04 * point.forest + 0.12 * ramp(0.1, 0.3, point.patches.z)) * (1.0 - point.sand);
+    let holds = ramp(0.55, 0.72, point.normal.y) * (1.0 - point.snow);
+    let shape = match (roll.y < point.sand * (1.0 - point.rock) * 0.7 && height < 1.0, roll.y < 0.55)
     {
         (true, _) => Shape::Cobble,
         (false, true) => Shape::Boulder,

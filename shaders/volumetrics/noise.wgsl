@@ -1,4 +1,4 @@
-// Bakes the two small tiling volumes that the storm is carved with (after Schneider and Vos 2015).
+// Bakes the two small tiling volumes that clouds are carved with (after Schneider and Vos 2015).
 
 #import lib/common
 
