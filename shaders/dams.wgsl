@@ -38,7 +38,8 @@ struct Point {
 @vertex
 fn vertex(vertex: Vertex) -> Point {
     return Point(
-        clip_of(vertex.position), vertex.position - view.eye, vertex.within, vertex.normal, vertex.sizes, vertex.material,
+        clip_of(vertex.position), vertex.position - view.eye, vertex.within, vertex.normal, vertex.sizes,
+        vertex.material,
     );
 }
 
@@ -111,18 +112,18 @@ fn main(point: Point) -> @location(0) vec4u {
         default: {}
     }
     let axes = triplanar_axes(point.normal, 0.0);
-    let material = select(pattern_at(layer, position * axes, grain.x, footprint) - 0.5, vec4f(0.0), TOON_WORLD);
-    let normal = normalize(point.normal - axes * material.xy * 2.0 * grain.y);
+    let texel = select(pattern_at(layer, position * axes, grain.x, footprint) - 0.5, vec4f(0.0), TOON_WORLD);
+    let normal = normalize(point.normal - axes * texel.xy * 2.0 * grain.y);
 
     var albedo: vec3f;
     switch point.material {
         case ROAD: {
             let dashes = step(0.5, fract(point.within.x / 6.0)) * step(5.0, point.sizes.y);
-            albedo = mix(ASPHALT * (1.0 + material.w), PAINT, dashes * ruled(point.within.z, 100.0, 0.12, footprint));
+            albedo = mix(ASPHALT * (1.0 + texel.w), PAINT, dashes * ruled(point.within.z, 100.0, 0.12, footprint));
         }
-        case BROKEN: { albedo = AGGREGATE * (0.9 + material.w * 1.3 + material.z * 0.9); }
-        case METAL: { albedo = STEEL * (1.0 + 3.0 * ruled(point.within.y, 0.9, 0.15, footprint) + material.w); }
-        case RIPRAP: { albedo = rock_color(0.75 + material.w) * (0.8 + material.z * 1.2); }
+        case BROKEN: { albedo = AGGREGATE * (0.9 + texel.w * 1.3 + texel.z * 0.9); }
+        case METAL: { albedo = STEEL * (1.0 + 3.0 * ruled(point.within.y, 0.9, 0.15, footprint) + texel.w); }
+        case RIPRAP: { albedo = rock_color(0.75 + texel.w) * (0.8 + texel.z * 1.2); }
         case TURF: {
             let patches = pattern_at(LAND_NOISE, position.xz, 190.0, footprint) - 0.5;
             // Drains run along it, and down it.
@@ -130,11 +131,11 @@ fn main(point: Point) -> @location(0) vec4u {
                 ruled(point.within.y + 0.5 * point.sizes.y, 1.5 * point.sizes.y, 0.07 * point.sizes.y, footprint),
                 ruled(point.within.x, 6.0 * point.sizes.x, 0.08 * point.sizes.y, footprint),
             );
-            albedo = grass_color(0.4 + patches.w + material.z * 0.6, patches.z) * (0.85 + material.w);
+            albedo = grass_color(0.4 + patches.w + texel.z * 0.6, patches.z) * (0.85 + texel.w);
             albedo = mix(albedo, rock_color(0.7), drains);
         }
-        case SOIL: { albedo = RAW_EARTH * (1.0 + material.w * 1.5 + 0.15 * sin(point.within.y * 4.0 + material.z * 6.0)); }
-        default: { albedo = concrete_color(point, footprint, above_ground) * (1.0 + material.w * 0.35); }
+        case SOIL: { albedo = RAW_EARTH * (1.0 + texel.w * 1.5 + 0.15 * sin(point.within.y * 4.0 + texel.z * 6.0)); }
+        default: { albedo = concrete_color(point, footprint, above_ground) * (1.0 + texel.w * 0.35); }
     }
     let ao = mix(0.6, 1.0, max(ramp(0.0, point.sizes.y, above_ground), saturate(point.normal.y)));
     let roughness = select(select(0.85, 0.5, point.material == METAL), 1.0, point.material >= RIPRAP);

@@ -52,8 +52,8 @@ fn depth_vertex(vertex: Vertex, instance: PackedItem) -> @builtin(position) vec4
 
 @fragment
 fn main(point: Point) -> @location(0) vec4u {
-    const SKIN_TILT = 1.5;
-    const SKIN_TONE = 1.1;
+    const PATTERN_TILT = 1.5;
+    const PATTERN_TONE = 1.1;
     const MOSS_EDGE = vec2f(0.0, 0.25);
     const MOSS_REACH = 0.6;
     const MOSS_OPACITY = 0.8;
@@ -65,11 +65,11 @@ fn main(point: Point) -> @location(0) vec4u {
     var albedo = rock_color(point.look.x);
     if !TOON_WORLD {
         let face = triplanar_axes(normal, 0.0);
-        let material = pattern_at(ROCK_NOISE, position * face, point.look.w, length(point.relative) * view.pixel_angle);
-        normal -= face * (material.xy - 0.5) * SKIN_TILT * point.look.y;
-        albedo = rock_color(point.look.x + (material.w - 0.5) * SKIN_TONE) * (0.45 + 0.65 * point.normal.w)
-            * mix(1.0, 0.4 + material.z, point.look.y);
-        albedo = mix(albedo, MOSS, ramp_over(MOSS_EDGE, normal.y * point.look.z * MOSS_REACH - material.w) * MOSS_OPACITY);
+        let texel = pattern_at(ROCK_NOISE, position * face, point.look.w, length(point.relative) * view.pixel_angle);
+        normal -= face * (texel.xy - 0.5) * PATTERN_TILT * point.look.y;
+        albedo = rock_color(point.look.x + (texel.w - 0.5) * PATTERN_TONE) * (0.45 + 0.65 * point.normal.w)
+            * mix(1.0, 0.4 + texel.z, point.look.y);
+        albedo = mix(albedo, MOSS, ramp_over(MOSS_EDGE, normal.y * point.look.z * MOSS_REACH - texel.w) * MOSS_OPACITY);
     }
     return pack_gbuffer(
         Surface(position, normal, albedo, ROUGHNESS, LEAST_AO + AO_RANGE * point.normal.w, vec3f(0.0), 0.0, PROP),

@@ -25,7 +25,8 @@ fn rain_visibility(position: vec3f, normal: vec3f) -> f32 {
     const NORMAL_BIAS_TEXELS = 1.5;
     const EDGE_FADE = vec2f(0.98, 0.8);
     // Stepping off the surface keeps it from sheltering itself.
-    let clip = shelter_clip(position + (normal * NORMAL_BIAS_TEXELS - frame.rain.fall * 2.0) * frame.rain.shelter_texel);
+    let bias = normal * NORMAL_BIAS_TEXELS - frame.rain.fall * 2.0;
+    let clip = shelter_clip(position + bias * frame.rain.shelter_texel);
     let inside = ramp_over(EDGE_FADE, toward_edge(clip));
     if inside == 0.0 {
         return 1.0;

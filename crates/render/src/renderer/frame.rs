@@ -99,10 +99,21 @@ pub(super) fn declare(
     let stage = Stage::new(graph, &mut state.daylight, moment, shot);
     let noise = &Noise::bake(graph, &mut state.noise);
     let sky = &Sky::prepare(graph, &stage, moment.into(), &mut state.sky, noise);
-    let storm = &Storm::prepare(graph, &stage, storm::Inputs::of(moment), &mut state.storm, &mut state.cloud_noise);
+    let storm = &Storm::prepare(
+        graph,
+        &stage,
+        storm::Inputs::of(moment),
+        &mut state.storm,
+        &mut state.cloud_noise,
+    );
     let stage = &stage.lit_by(storm.flash());
-    let cumulus =
-        Cumulus::prepare(graph, stage, &moment.keys.sky, &mut state.cumulus, &mut state.cloud_noise);
+    let cumulus = Cumulus::prepare(
+        graph,
+        stage,
+        &moment.keys.sky,
+        &mut state.cumulus,
+        &mut state.cloud_noise,
+    );
     let cumulus = cumulus.as_ref();
     let (land, reach) =
         (terrain::Inputs::of(moment), scatter::tree_reach(stage, moment.keys.terrain.as_ref()));

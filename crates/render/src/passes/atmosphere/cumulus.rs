@@ -145,8 +145,10 @@ impl Footprints {
         const RADII_M: [f32; 2] = [170.0, 1350.0];
         let mut random = Random::new(1);
         let mut discs = Vec::new();
-        for square in (0..CLOUDS * CLOUDS).map(|it| UVec2::new(it % CLOUDS, it / CLOUDS).as_vec2()) {
-            let centre = (square + Vec2::new(random.unit(), random.unit())) * TILE_M / CLOUDS as f32;
+        for square in (0..CLOUDS * CLOUDS).map(|it| UVec2::new(it % CLOUDS, it / CLOUDS).as_vec2())
+        {
+            let centre =
+                (square + Vec2::new(random.unit(), random.unit())) * TILE_M / CLOUDS as f32;
             let radius = RADII_M[0] * (RADII_M[1] / RADII_M[0]).powf(random.unit());
             discs.extend((0..DISCS_PER_CLOUD).map(|_| {
                 let offset = Vec2::new(random.unit(), random.unit()) - 0.5;
@@ -192,7 +194,8 @@ fn bake_shape(
         .read("cloud_detail", &detail)
         .write("result", &mut distances)
         .dispatch(SHAPE_SIZE);
-    let pass = graph.pass("cumulus bake", "cumulus/shape::normals").read("cumulus_shape", &distances);
+    let pass =
+        graph.pass("cumulus bake", "cumulus/shape::normals").read("cumulus_shape", &distances);
     pass.write("result", &mut volume).dispatch(SHAPE_SIZE);
     volume
 }

@@ -97,7 +97,8 @@ impl Rainfall {
     }
 
     pub(crate) fn uniform(&self) -> RainUniform {
-        let Self { falling, splashed, ripple_rate, soaking_rate, shelter, shelter_depth, .. } = *self;
+        let Self { falling, splashed, ripple_rate, soaking_rate, shelter, shelter_depth, .. } =
+            *self;
         RainUniform {
             shelter_from_relative: shelter.clip_from_relative,
             shelter_origin: shelter.eye,

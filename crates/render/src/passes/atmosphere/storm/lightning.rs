@@ -6,10 +6,10 @@ use std::f32::consts::{PI, TAU};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::model::{HEIGHT, Model, RADIUS};
-use crate::passes::atmosphere::volumetrics::Random;
 use super::strikes::Schedule;
 use crate::camera::View;
 use crate::passes::Stage;
+use crate::passes::atmosphere::volumetrics::Random;
 
 /// In model units, as is the next.
 const SEGMENT_LENGTH: f32 = 22.0;

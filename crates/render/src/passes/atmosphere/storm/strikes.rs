@@ -8,7 +8,7 @@ use crate::passes::atmosphere::volumetrics::Random;
 const LEAST_GAP_SECONDS: f64 = 1.0;
 const PULSE_SECONDS: f64 = 0.26;
 /// A call begins this long before it is made, so that it shows even while time is paused.
-const CALL_LEAD_SECONDS: f64 = 0.02;
+pub(super) const CALL_LEAD_SECONDS: f64 = 0.02;
 /// The rest of the strikes that come by themselves stay inside the cloud.
 const BOLT_SHARE: f32 = 0.4;
 

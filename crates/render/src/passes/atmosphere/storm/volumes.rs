@@ -53,7 +53,12 @@ struct OcclusionInputs {
     orb: Vec3,
 }
 
-pub(super) fn baked(graph: &mut Graph, state: &mut State, noise: &mut noise::State, model: &Model) -> Bindings {
+pub(super) fn baked(
+    graph: &mut Graph,
+    state: &mut State,
+    noise: &mut noise::State,
+    model: &Model,
+) -> Bindings {
     let ((detail, slopes), eddies) = (noise.detail(graph), noise.eddies(graph));
     let crate::scene::Storm { lean, curl, warp, seed, .. } = *model.keys;
     let form = ShapeInputs {

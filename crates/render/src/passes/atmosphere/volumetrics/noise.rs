@@ -24,7 +24,8 @@ impl State {
         let slopes = self.slopes.get(graph, kept, |graph, detail| {
             let detail = graph.resume(detail);
             let mut slopes = graph.texture("cloud detail slopes", detail.shape);
-            let pass = graph.pass("cloud noise", "volumetrics/slopes").read("cloud_detail", &detail);
+            let pass =
+                graph.pass("cloud noise", "volumetrics/slopes").read("cloud_detail", &detail);
             pass.write("result", &mut slopes).dispatch(SIZE);
             slopes
         });
@@ -33,7 +34,8 @@ impl State {
 
     /// Three smooth fields, for domain warping.
     pub(crate) fn eddies(&mut self, graph: &mut Graph) -> Texture {
-        self.eddies.get(graph, (), |graph, ()| bake(graph, "cloud eddies", "volumetrics/noise::eddies"))
+        self.eddies
+            .get(graph, (), |graph, ()| bake(graph, "cloud eddies", "volumetrics/noise::eddies"))
     }
 }
 

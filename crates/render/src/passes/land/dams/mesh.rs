@@ -55,8 +55,13 @@ impl Builder<'_> {
         let Some(normal) = (b - a).cross(c - a).try_normalize() else { return };
         let DamWall { spacing, width, crest, level, .. } = *self.wall;
         let sizes = Vec3::new(spacing * DamWall::STATIONS_A_BLOCK as f32, width, crest - level);
-        let vertex =
-            |(position, within)| Vertex { position, normal, within, sizes, material: material as u32 };
+        let vertex = |(position, within)| Vertex {
+            position,
+            normal,
+            within,
+            sizes,
+            material: material as u32,
+        };
         self.vertices.extend(corners.map(vertex));
     }
 

@@ -75,7 +75,11 @@ fn triangles(Inputs { walls, ground, gaps }: &Inputs) -> Vec<Vertex> {
 /// For an engine: each material's name and colour, and the position and normal of its triangles' corners.
 pub(crate) fn by_material(inputs: Option<Inputs>) -> Vec<(&'static str, Vec3, Vec<[Vec3; 2]>)> {
     const MATERIALS: [(&str, Vec3, &[Material]); 5] = [
-        ("concrete", Vec3::new(0.3, 0.285, 0.25), &[Material::Concrete, Material::Chute, Material::Broken]),
+        (
+            "concrete",
+            Vec3::new(0.3, 0.285, 0.25),
+            &[Material::Concrete, Material::Chute, Material::Broken],
+        ),
         ("road", Vec3::new(0.13, 0.125, 0.12), &[Material::Road, Material::Metal]),
         ("riprap", Vec3::new(0.2, 0.19, 0.17), &[Material::Riprap]),
         ("turf", Vec3::new(0.07, 0.11, 0.03), &[Material::Turf]),
@@ -83,8 +87,9 @@ pub(crate) fn by_material(inputs: Option<Inputs>) -> Vec<(&'static str, Vec3, Ve
     ];
     let vertices = inputs.as_ref().map_or(Vec::new(), triangles);
     let of = |materials: &[Material]| {
-        let own =
-            vertices.iter().filter(|vertex| materials.iter().any(|&material| material as u32 == vertex.material));
+        let own = vertices
+            .iter()
+            .filter(|vertex| materials.iter().any(|&material| material as u32 == vertex.material));
         own.map(|vertex| [vertex.position, vertex.normal]).collect()
     };
     MATERIALS.map(|(name, color, materials)| (name, color, of(materials))).into()

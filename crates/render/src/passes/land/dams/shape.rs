@@ -99,8 +99,11 @@ impl Shape<'_> {
     ) -> Vec<Corner> {
         let wall = self.wall;
         let (base, is_whole) = (self.base(station), top >= wall.crest);
-        let (upstream, broken) =
-            if wall.is_earth { (Material::Riprap, Material::Soil) } else { (Material::Concrete, Material::Broken) };
+        let (upstream, broken) = if wall.is_earth {
+            (Material::Riprap, Material::Soil)
+        } else {
+            (Material::Concrete, Material::Broken)
+        };
         let paving = if wall.height() < LEAST_ROAD_HEIGHT_M { slope } else { Material::Road };
         let tops = Vec::from_iter((0..=TOP_FACES).map(|at| (top - roughness(at)).max(base)));
         let last = tops[usize::from(TOP_FACES)];
@@ -163,7 +166,12 @@ impl Shape<'_> {
             let (post, inside) = ([from, from + LAMP_POST_M.x * metre], PARAPET_M.x - half);
             let top = crest + LAMP_POST_M.y;
             self.mesh.cuboid(post, [inside - LAMP_POST_M.x, inside], [crest, top], Material::Metal);
-            self.mesh.cuboid(post, [inside, inside + 1.4], [top - LAMP_POST_M.x, top], Material::Metal);
+            self.mesh.cuboid(
+                post,
+                [inside, inside + 1.4],
+                [top - LAMP_POST_M.x, top],
+                Material::Metal,
+            );
         }
         if is_earth {
             return;
@@ -202,8 +210,10 @@ impl Shape<'_> {
             .split_off(usize::from(TOP_FACES) + 1);
         rib.retain(|corner| corner.1 > lowest);
         rib.iter_mut().for_each(|it| *it = (it.0 + proud, it.1.min(parapet[0]), it.2));
-        let inner =
-            [(0.0, rib[rib.len() - 1].1, Material::Concrete), (0.0, parapet[0], Material::Concrete)];
+        let inner = [
+            (0.0, rib[rib.len() - 1].1, Material::Concrete),
+            (0.0, parapet[0], Material::Concrete),
+        ];
         let around = |metres: f32| [from - metres * metre, from + metres * metre];
         self.mesh.prism(around(thickness), &[&inner[..], &rib].concat());
         if is_side {

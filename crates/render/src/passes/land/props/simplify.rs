@@ -25,7 +25,8 @@ impl<'a> Simplifier<'a> {
         let position = |vertex: &Vertex| vertex.shape.position.map(|x| (x + 0.0).to_bits());
         // A map that tiles looks alike on both sides of a seam.
         let is_outside = |it: &&Vertex| it.shape.uv.iter().any(|x| !(-0.01..1.01).contains(x));
-        let tiling = HashSet::from_iter(vertices.iter().filter(is_outside).map(|it| it.material.maps));
+        let tiling =
+            HashSet::from_iter(vertices.iter().filter(is_outside).map(|it| it.material.maps));
         let is_atlas = |maps| maps != Material::NO_MAPS && !tiling.contains(&maps);
         let mut first_at = HashMap::default();
         for vertex in vertices {

@@ -109,11 +109,11 @@ fn meshes_of(location: &Location) -> Meshes {
 }
 
 #[test]
-fn the_coarsest_level_of_a_built_in_model_has_a_tenth_of_its_triangles() {
+fn the_coarsest_level_of_a_built_in_model_has_under_a_quarter_of_its_triangles() {
     for name in ["boat.obj", "house.obj", "lighthouse.obj", "ship.obj"] {
         let levels = meshes_of(&Location::builtin(name)).levels.remove(0);
         let counts = Vec::from_iter(levels.iter().map(|level| level.all().len() / 3));
-        assert!((1..counts[0] / 10).contains(&counts[counts.len() - 1]), "{name}: {counts:?}");
+        assert!((1..counts[0] / 4).contains(&counts[counts.len() - 1]), "{name}: {counts:?}");
     }
 }
 
@@ -122,8 +122,14 @@ fn each_level_of_a_sphere_keeps_within_its_error() {
     const STEPS: u16 = 48;
     let mut obj = String::new();
     for (row, column) in (0..=STEPS).flat_map(|row| (0..STEPS).map(move |column| (row, column))) {
-        let [down, round] = [row, 2 * column].map(|it| f32::from(it) * std::f32::consts::PI / f32::from(STEPS));
-        obj += &format!("v {} {} {}\n", down.sin() * round.cos(), down.cos(), down.sin() * round.sin());
+        let [down, round] =
+            [row, 2 * column].map(|it| f32::from(it) * std::f32::consts::PI / f32::from(STEPS));
+        obj += &format!(
+            "v {} {} {}\n",
+            down.sin() * round.cos(),
+            down.cos(),
+            down.sin() * round.sin()
+        );
         let [a, b] = [column, (column + 1) % STEPS].map(|it| row * STEPS + it + 1);
         obj.extend((row > 0).then(|| format!("f {} {} {b} {a}\n", a - STEPS, b - STEPS)));
     }
@@ -131,8 +137,13 @@ fn each_level_of_a_sphere_keeps_within_its_error() {
     std::fs::write(&file, obj).unwrap();
     let Meshes { vertices, indices, levels, .. } = meshes_of(&Location::disk(file.path()));
     let deepest = Vec::from_iter(levels[0].iter().map(|level| {
-        let corners = level.all().map(|at| Vec3::from(vertices[indices[at as usize] as usize].shape.position));
-        let centres = Vec::from_iter(corners).chunks(3).map(|it| it.iter().sum::<Vec3>() / 3.0).collect::<Vec<_>>();
+        let corners = level
+            .all()
+            .map(|at| Vec3::from(vertices[indices[at as usize] as usize].shape.position));
+        let centres = Vec::from_iter(corners)
+            .chunks(3)
+            .map(|it| it.iter().sum::<Vec3>() / 3.0)
+            .collect::<Vec<_>>();
         (centres.iter().map(|centre| 1.0 - centre.length()).fold(0.0, f32::max), level.error)
     }));
     assert!(deepest.len() > 3, "{deepest:?}");

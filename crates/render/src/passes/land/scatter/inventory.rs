@@ -4,8 +4,8 @@ use glam::{IVec2, Vec2, Vec3Swizzles};
 use rayon::prelude::*;
 
 use super::Inputs;
-use super::shapes::{Shape, Shapes};
 use super::layers::{Kind, LAYERS};
+use super::shapes::{Shape, Shapes};
 use super::tiles::Placer;
 use crate::diagnostic::tell;
 use crate::export::Plant;
@@ -41,7 +41,8 @@ pub(crate) fn inventory(inputs: Option<Inputs>, terrain: &Terrain, extent: Vec2)
     }));
     let placed = tiles.into_par_iter().flat_map_iter(|(layer, at)| placer.place(layer, at));
     let standing = Vec::from_par_iter(placed).into_iter().filter(|placed| {
-        let is_dry = placed.floods_at.is_none_or(|(body, drowning)| levels[body as usize] < drowning);
+        let is_dry =
+            placed.floods_at.is_none_or(|(body, drowning)| levels[body as usize] < drowning);
         is_dry && placed.item.position.xz().abs().cmple(extent / 2.0).all()
     });
     let plants = standing.map(|placed| Plant {

@@ -127,12 +127,12 @@ fn stone(point: &GroundPoint, height: f32, roll: Vec4) -> (f32, Shape, Vec2) {
     let strewn =
         (0.02 + 0.04 * point.forest + 0.12 * ramp(0.1, 0.3, point.patches.z)) * (1.0 - point.sand);
     let holds = ramp(0.55, 0.72, point.normal.y) * (1.0 - point.snow);
-    let shape = match (roll.y < point.sand * (1.0 - point.rock) * 0.7 && height < 1.0, roll.y < 0.55)
-    {
-        (true, _) => Shape::Cobble,
-        (false, true) => Shape::Boulder,
-        (false, false) => Shape::Crag,
-    };
+    let shape =
+        match (roll.y < point.sand * (1.0 - point.rock) * 0.7 && height < 1.0, roll.y < 0.55) {
+            (true, _) => Shape::Cobble,
+            (false, true) => Shape::Boulder,
+            (false, false) => Shape::Crag,
+        };
     let scale = Vec2::new(1.5 + 0.7 * roll.z, 0.45 + 0.9 * roll.w * roll.w);
     ((strand + outcrop + strewn) * holds * shallows, shape, scale)
 }

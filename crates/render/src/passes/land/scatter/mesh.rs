@@ -32,7 +32,13 @@ pub(super) struct Vertex {
 }
 
 impl Vertex {
-    pub(super) fn new(position: Vec3, normal: Vec3, uv: Vec2, exposure: f32, material: Material) -> Self {
+    pub(super) fn new(
+        position: Vec3,
+        normal: Vec3,
+        uv: Vec2,
+        exposure: f32,
+        material: Material,
+    ) -> Self {
         Self {
             position: position.into(),
             normal: normal.normalize_or(Vec3::Y).into(),

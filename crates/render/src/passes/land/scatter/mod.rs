@@ -2,12 +2,12 @@
 //! model; farther off it is an impostor: a billboard with its picture from about that height.
 
 mod atlases;
-mod inventory;
 mod inputs;
+mod inventory;
+mod layers;
 mod mesh;
 mod select;
 mod shapes;
-mod layers;
 #[cfg(test)]
 mod tests;
 mod tiles;
@@ -16,8 +16,8 @@ mod trees;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use atlases::ImpostorInputs;
-pub(crate) use inventory::inventory;
 pub(crate) use inputs::Inputs;
+pub(crate) use inventory::inventory;
 use select::Selection;
 use shapes::{Shape, Shapes};
 use tiles::{Item, Placer, Tiles};

@@ -2,8 +2,8 @@
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles, Vec4Swizzles};
 
-use super::shapes::{STONE_SIDES, Shape};
 use super::layers::{Kind, LARGEST, LAYERS, Layer};
+use super::shapes::{STONE_SIDES, Shape};
 use super::tiles::{Item, Placer, Tiles};
 use crate::camera::{View, ViewKind};
 use crate::math::ramp;

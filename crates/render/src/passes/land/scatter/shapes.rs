@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use glam::{Vec2, Vec3};
 
-use super::mesh::{Dice, Mesh, Material, Vertex, on_sphere};
+use super::mesh::{Dice, Material, Mesh, Vertex, on_sphere};
 use super::trees::{Crown, Spire};
 
 /// Faces around a stone, at each level of detail.
@@ -94,7 +94,8 @@ fn model(shape: Shape, stone_sides: u32, toon: bool) -> Mesh {
         Shape::Fir => spire(Spire { boughs: 100, foot: 0.12, radius: 0.23, droop: 0.2 }, dice),
         Shape::Pine => {
             let (radii, lobe_radii) = (Vec2::new(0.16, 0.26), Vec2::new(0.07, 0.025));
-            let pine = Crown { material: Material::Needles, trunk_radius: 0.014, middle: 0.68, ..oak };
+            let pine =
+                Crown { material: Material::Needles, trunk_radius: 0.014, middle: 0.68, ..oak };
             crown(Crown { radii, lobe_radii, cards_a_lobe: 12, card_radius: 0.05, ..pine }, dice)
         }
         Shape::Oak => crown(oak, dice),
@@ -170,7 +171,13 @@ fn stone(sides: u32, faces: u32, sharpness: f32, dice: &mut Dice) -> Mesh {
         }
         let position = out * total.powf(-1.0 / sharpness) * Vec3::new(0.62, 1.0, 0.62);
         let exposure = 0.45 + position.y * 1.3;
-        Vertex::new(position + Vec3::Y * 0.15, normal / total, Vec2::ZERO, exposure, Material::Plain)
+        Vertex::new(
+            position + Vec3::Y * 0.15,
+            normal / total,
+            Vec2::ZERO,
+            exposure,
+            Material::Plain,
+        )
     });
     mesh
 }

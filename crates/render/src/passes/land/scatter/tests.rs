@@ -3,8 +3,8 @@
 use glam::{IVec2, Vec2, Vec3Swizzles};
 
 use super::Scatter;
-use super::shapes::Shape;
 use super::layers::LAYERS;
+use super::shapes::Shape;
 use super::tiles::Item;
 use crate::passes::Stage;
 use crate::passes::land::terrain::Terrain;

@@ -2,8 +2,8 @@
 
 use glam::{IVec2, UVec2, Vec2, Vec3, Vec3Swizzles};
 
-use super::shapes::Shapes;
 use super::layers::{Choice, Kind, LARGEST, LAYERS, Layer};
+use super::shapes::Shapes;
 
 use crate::passes::land::terrain::{GroundPoint, LandCover, RisingWater};
 use crate::passes::noise::fields::random;
@@ -133,7 +133,8 @@ impl Placer {
                 return None;
             }
             let point = self.cover.point_at(place);
-            let choose = |point: &GroundPoint| layer.choose(point, self.cover.biome.plants, roll(1));
+            let choose =
+                |point: &GroundPoint| layer.choose(point, self.cover.biome.plants, roll(1));
             let item = self.item(layer, &point, choose(&point)?, jitter.z);
             let room = item.size.x * if layer.kind == Kind::Grass { 0.3 } else { 0.5 };
             let is_clear = !props.iter().any(|prop| overlap(*prop, [place - room, place + room]));

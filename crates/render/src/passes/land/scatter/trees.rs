@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 
 use glam::{FloatExt, Vec2, Vec3};
 
-use super::mesh::{Dice, GOLDEN_ANGLE, Mesh, Material, Vertex, on_sphere};
+use super::mesh::{Dice, GOLDEN_ANGLE, Material, Mesh, Vertex, on_sphere};
 
 /// A spire of drooping boughs.
 pub(super) struct Spire {

@@ -102,7 +102,8 @@ fn the_ground_is_green_just_where_plants_find_soil() {
     // Of bare ground and of soil: how many places there are, and how many of them look it.
     let mut counts = [[0; 2]; 2];
     for index in 0..3600_u16 {
-        let point = land.point_at(Vec2::new((index % 60).into(), (index / 60).into()) * 5.0 - 150.0);
+        let point =
+            land.point_at(Vec2::new((index % 60).into(), (index / 60).into()) * 5.0 - 150.0);
         let color = color_at(&picture, &shot, point.position);
         let bareness = point.rock.max(point.snow);
         if bareness == 0.0 || bareness == 1.0 {

@@ -37,8 +37,9 @@ fn no_light_lingers_after_a_flash() {
     let struck = with_a_bolt(looking_up(&world));
     let frame = |shot: &Shot, time| Picture::against_sky(&world, &shot.clone().at_time(time));
     let calm = without("lightning", struck.clone());
-    // A pulse starts at its peak.
-    let gain = frame(&struck, 0.0).mean() / frame(&calm, 0.0).mean();
+    // The brightest frame is the one that begins with the strike.
+    let peak = struck.interval - super::super::strikes::CALL_LEAD_SECONDS;
+    let gain = frame(&struck, peak).mean() / frame(&calm, peak).mean();
     assert!(gain > 1.05, "{gain}");
     assert_eq!(frame(&struck, 0.7).pixels, frame(&calm, 0.7).pixels);
 }

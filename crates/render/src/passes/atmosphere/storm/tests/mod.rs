@@ -9,11 +9,11 @@ use glam::{DVec3, UVec2, Vec3, Vec4};
 use half::f16;
 
 use super::Storm;
-use crate::passes::atmosphere::volumetrics::{self, march};
 use crate::camera::{Camera, View};
 use crate::graph::{Bindings, Graph, Runtime, Texture, TextureShape};
 use crate::passes::atmosphere::daylight;
 use crate::passes::atmosphere::sky::{self, Sky};
+use crate::passes::atmosphere::volumetrics::{self, march};
 use crate::passes::noise::{self, Noise};
 use crate::passes::{HALF, Stage};
 use crate::quality::Quality;
@@ -106,7 +106,13 @@ impl Picture {
         let stage = &Stage::new(&mut graph, &mut states.0, &moment, shot);
         let noise = Noise::bake(&mut graph, &mut states.1);
         let sky = Sky::prepare(&mut graph, stage, (&moment).into(), &mut states.2, &noise);
-        let storm = Storm::prepare(&mut graph, stage, super::Inputs::of(&moment), &mut states.3, &mut states.4);
+        let storm = Storm::prepare(
+            &mut graph,
+            stage,
+            super::Inputs::of(&moment),
+            &mut states.3,
+            &mut states.4,
+        );
         let result = declare(&mut graph, &Setting { stage, sky, storm });
         graph.keep(&result);
         let texels: Vec<[f16; 4]> = graph.run().unwrap().read(&result).unwrap();
