@@ -22,9 +22,24 @@ struct Knot {
 struct Series {
     first: u32,
     last: u32,
-    // Whether it gives quanta a second, or a height.
-    is_rate: u32,
+    kind: u32,
+    // The rest is for a sill, whose knots give the share of its height that is left. Its earliest breach:
+    breach: u32,
+    // Heights: as it begins, as it ends, and after that.
+    top: i32,
+    floor: i32,
+    last_sill: i32,
+    // Whether it begins at the water's level instead, if that is higher in either of these two cells.
+    follows_level: u32,
+    beside: vec4i,
 }
+
+// The kinds of series besides heights: quanta a second, and sills.
+const RATE = 1u;
+const SILL = 2u;
+// A sill's knots before its breach begins, and as it does.
+const STANDING = 0x7fffffff;
+const UNWORN = 1073741824.0;
 
 var<uniform> run: Run;
 var<storage, read_write> clock: Clock;
@@ -35,12 +50,14 @@ var<storage, read_write> controls: array<i32>;
 var<storage, read_write> groups: array<u32>;
 var<storage, read_write> lists: array<u32>;
 var<storage, read_write> stamps: array<u32>;
+var<storage, read_write> breach_levels: array<i32>;
+var state: texture_2d<u32>;
 
 const COURANT = 0.45;
 // 2^32 over the golden ratio. Its multiples fill the circle more evenly than those of any other number.
 const GOLDEN = 2654435769u;
 const THREADS = 32u;
-// The most that a cell gains or loses in a step, so that the sum over a column of a tile fits a word.
+// The most that a cell gains or loses in a step, so that no sum of a few overflows.
 const MOST_QUANTA = 134217728.0;
 // A step that is to be as short as can be follows a wave of this many cells a second.
 const INSTANT = 1e30;
@@ -101,9 +118,26 @@ fn begin_step() {
     clock.dither = f32((clock.step * GOLDEN) >> 16u) / 65536.0;
     clock.tiles = atomicExchange(&clock.scheduled, 0u);
     clock.work += clock.tiles;
-    groups[0] = groups_for(clock.tiles);
-    groups[1] = 1u;
-    groups[2] = 1u;
+    let size = groups_for(clock.tiles);
+    groups[0] = size.x;
+    groups[1] = size.y;
+    groups[2] = size.z;
+}
+
+// It holds all through the step.
+fn sill(span: Series) -> i32 {
+    var top = span.top;
+    if span.follows_level != 0u {
+        // Sills that begin together write the same level.
+        if height_at(span, clock.start) == STANDING {
+            let surfaces = vec2i(load_cell(state, span.beside.xy).surface, load_cell(state, span.beside.zw).surface);
+            breach_levels[span.breach] = max(surfaces.x, surfaces.y);
+        }
+        top = max(top, breach_levels[span.breach]);
+    }
+    let left = height_at(span, clock.end - (clock.end - clock.start) / 2u);
+    let worn = span.floor + i32(f32(top - span.floor) * min(f32(left) / UNWORN, 1.0));
+    return select(select(worn, span.last_sill, left == 0), STANDING, left == STANDING);
 }
 
 @compute @workgroup_size(THREADS)
@@ -112,14 +146,17 @@ fn main(@builtin(local_invocation_index) thread: u32) {
         begin_step();
     }
     storageBarrier();
-    for (var index = thread + OUTSIDE; index < run.controls; index += THREADS) {
+    // A step that does nothing may have been given the wrong state.
+    let count = select(run.controls, 0u, groups[0] == 0u);
+    for (var index = thread + SEA; index < count; index += THREADS) {
         let span = series[index];
-        if span.is_rate != 0u {
+        if span.kind == RATE {
             let quanta = floor(amount(span, clock.start, clock.end) + clock.dither);
             controls[index] = i32(clamp(quanta, -MOST_QUANTA, MOST_QUANTA));
+        } else if span.kind == SILL {
+            controls[index] = sill(span);
         } else {
-            // The sea's level is for the state after the step, and a sill holds all through it.
-            controls[index] = height_at(span, clock.end - select((clock.end - clock.start) / 2u, 0u, index == SEA));
+            controls[index] = height_at(span, clock.end - (clock.end - clock.start) / 2u);
         }
     }
 }

@@ -49,7 +49,7 @@ fn water_at(at: vec2i) -> Water {
     let depth = depths.x + depths.y;
     // Water that has not changed comes out the same at any progress, so a tile that sleeps need not be drawn again.
     let velocity = (depths.x * a.velocity + depths.y * b.velocity) / max(depth, 1e-12);
-    return Water(a.bed, select(depth, a.depth, a.depth == b.depth), velocity);
+    return Water(a.bed, select(depth, a.depth, a.depth == b.depth), velocity, a.is_beyond_open_edge);
 }
 
 fn seconds_untraced() -> f32 {
@@ -66,14 +66,15 @@ fn list_stale(@builtin(global_invocation_id) id: vec3u) {
 
 @compute @workgroup_size(1)
 fn count_stale() {
-    groups[0] = groups_for(atomicLoad(&stale[0]));
-    groups[1] = 1u;
-    groups[2] = 1u;
+    let size = groups_for(atomicLoad(&stale[0]));
+    groups[0] = size.x;
+    groups[1] = size.y;
+    groups[2] = size.z;
 }
 
 fn draw(at: vec2i, seconds: f32) {
     let water = cross_at(at);
-    let inside = f32(is_inside(load_site(sites, at)));
+    let inside = f32(load_site(sites, at).is_inside);
     let depth = water.here.depth * inside;
     let velocity = water.here.velocity * inside;
     let carried = carried_tracers(at, water, seconds) * inside;
@@ -81,7 +82,7 @@ fn draw(at: vec2i, seconds: f32) {
     let record = records[cell_index(at)];
     let recorded_depth = f32(record.quanta) * grid.quantum;
     let deepest = max(select(0.0, recorded_depth * inside, recorded_depth >= DRY_DEPTH), depth);
-    let fastest = max(record.speed * inside, select(0.0, length(velocity), depth >= SPEED_DEPTH));
+    let fastest = max(unpack2x16float(record.speeds).x * inside, select(0.0, length(velocity), depth >= SPEED_DEPTH));
     let has_arrived = inside > 0.0 && record.arrival > 0u && record.arrival - 1u <= shown_tick();
     let is_wet_at_first = shown_tick() == 0u && depth > f32(grid.wet_depth) * grid.quantum;
     let arrival = select(select(-1.0, 0.0, is_wet_at_first), f32(record.arrival - 1u) / LAST_TICK, has_arrived);
@@ -94,19 +95,16 @@ fn draw(at: vec2i, seconds: f32) {
     }
 }
 
-@compute @workgroup_size(TILE, TILES_PER_GROUP)
+@compute @workgroup_size(TILE, TILE)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local: vec3u) {
     find_progress();
-    let place = list_place(group, local);
+    let place = list_place(group);
     if place >= atomicLoad(&stale[0]) {
         return;
     }
     let tile = unpack_tile(atomicLoad(&stale[place + 1u]));
     let seconds = select(0.0, seconds_untraced(), stamps[tile_index(tile)] >= clock.step);
-    let top = tile * TILE + vec2i(i32(local.x), 0);
-    for (var at = top; at.y < top.y + TILE; at.y++) {
-        draw(at, seconds);
-    }
+    draw(tile * TILE + vec2i(local.xy), seconds);
 }
 
 @compute @workgroup_size(32)

@@ -1,19 +1,27 @@
-// One time step of the tiles that are awake. An invocation walks down one column of a tile, so each row hands its
-// cells, its prediction and its southern transfer on to the next.
+// One time step of the tiles that are awake, a workgroup to a tile. It predicts each cell, then finds what crosses each
+// face, and then updates each cell, sharing the results in workgroup memory. A face between two tiles is found by both,
+// with the same instructions from the same numbers, so they agree whatever a compiler does to the arithmetic.
 
-#import flow/lib/scheme
+#import flow/lib/edges
 
-// Quanta that have come and gone in a tile, as the low and high words of each.
-struct Ledger {
-    words: array<atomic<u32>, 4>,
+// Whether any edge is not a wall.
+override HAS_EDGES: bool;
+
+// Quanta that have been added to a tile, lost from it, and returned to it over an open edge: the low and high words.
+struct Balance {
+    words: array<atomic<u32>, 6>,
 }
 
 var<storage, read_write> clock: Clock;
+// The controls' values, and after them the lists that `inflow` reads.
 var<storage> controls: array<i32>;
+// For each cell with terraces, in the order of `details`: the quanta by which its depth exceeds its mean depth.
+var<storage, read_write> displaced: array<i32>;
+var<storage, read_write> edges: array<Edge>;
 var<storage, read_write> lists: array<u32>;
 // For each tile, the last step that it was listed for.
 var<storage, read_write> stamps: array<atomic<u32>>;
-var<storage, read_write> ledgers: array<Ledger>;
+var<storage, read_write> balances: array<Balance>;
 var<storage, read_write> records: array<Record>;
 var sites: texture_2d<u32>;
 var state: texture_2d<u32>;
@@ -23,208 +31,305 @@ var next_state: texture_storage_2d<rgba32uint, write>;
 const CEILING = 0x70000000;
 // Faster than any flood. It keeps every number finite where the equations have long lost their meaning.
 const TOP_SPEED = 300.0; // m/s
+// The most quanta that the sea brings through a face in a step.
+const MOST_FROM_SEA = 134217728.0;
 const ADDED = 0u;
 const LOST = 2u;
+const RETURNED = 4u;
+const NO_TILE = 0xffffffffu;
 
-const EAST = vec2i(1, 0);
-const SOUTH = vec2i(0, 1);
+const THREADS = u32(TILE * TILE);
+// A tile's cells, with the ring around them.
+const SIDE = TILE + 2;
+const CELLS = u32(SIDE * SIDE);
+// The faces across each axis.
+const FACES = u32(TILE * (TILE + 1));
 
-// What is the same for every cell in a step.
-struct Step {
-    start: u32,
-    end: u32,
-    seconds: f32,
-    dither: f32,
-    sea_level: i32,
-    rain: i32,
-    infiltration: i32,
+var<workgroup> listed: u32;
+var<workgroup> middles: array<Water, CELLS>;
+// By cell and then by axis: to the face after the cell, and the allowances before and after it.
+var<workgroup> offsets: array<vec4f, 2 * CELLS>;
+var<workgroup> allowances: array<vec2f, 2 * CELLS>;
+// By axis, then by lane, and then along the axis.
+var<workgroup> transfers: array<Transfer, 2 * FACES>;
+var<workgroup> fastest: atomic<u32>;
+// A bit for each of the nine tiles around and with this one that must be awake in the next step.
+var<workgroup> waking: atomic<u32>;
+
+fn slot(local: vec2i) -> u32 {
+    return u32((local.y + 1) * SIDE + local.x + 1);
 }
 
-struct Faces {
-    west: Transfer,
-    east: Transfer,
-    north: Transfer,
-    south: Transfer,
+fn predict_cell(origin: vec2i, index: u32, seconds: f32) {
+    let at = origin + vec2i(i32(index) % SIDE, i32(index) / SIDE) - 1;
+    let site = load_site(sites, at);
+    let around = array(
+        load_cell(state, at - vec2i(1, 0)), load_cell(state, at + vec2i(1, 0)),
+        load_cell(state, at - vec2i(0, 1)), load_cell(state, at + vec2i(0, 1)),
+    );
+    let next = predict(load_cell(state, at), around, site, seconds);
+    middles[index] = next.middle;
+    offsets[2u * index] = next.to_east;
+    offsets[2u * index + 1u] = next.to_south;
+    // No allowance marks a cell as outside.
+    let own = select(vec4f(-1.0), next.allowances, site.is_inside);
+    allowances[2u * index] = own.xy;
+    allowances[2u * index + 1u] = own.zw;
 }
 
-struct Outcome {
-    quanta: i32,
-    velocity: vec2f,
-    added: i32,
-    lost: i32,
-}
-
-fn cell_at(at: vec2i) -> Cell {
-    return load_cell(state, at);
-}
-
-fn control(index: u32) -> i32 {
-    if index == 0u {
-        return 0;
+// The dam that still stands, and each breach in it.
+fn flux_past(before: Water, after: Water, standing: Section, first_gate: u32, spacing: f32, seconds: f32) -> Flux {
+    var sum = Flux();
+    var left = 1.0;
+    var next = first_gate;
+    var facing = 1.0;
+    loop {
+        var section = standing;
+        section.terraces.shares *= left;
+        let is_gate = next != 0u;
+        if is_gate {
+            let gate = load_gate(next);
+            let sill = select(controls[gate.control], CEILING, gate.control == 0u);
+            section = gate.section;
+            section.sill = max(section.sill, min(sill, CEILING));
+            let ends = running_sums(section.terraces.shares);
+            let starts = ends - section.terraces.shares;
+            section.terraces.shares = max(min(ends, vec4f(gate.span.y)) - max(starts, vec4f(gate.span.x)), vec4f(0.0));
+            left = max(left - select(0.0, gate.span.y - gate.span.x, sill < CEILING), 0.0);
+            facing = gate.facing;
+            next = gate.next;
+        }
+        let part = flux_between(before, after, section, facing, spacing, seconds);
+        sum.discharge += part.discharge;
+        sum.momentum += part.momentum;
+        sum.widths += part.widths;
+        sum.areas += part.areas;
+        if !is_gate {
+            break;
+        }
     }
-    return controls[index];
+    return sum;
 }
 
-fn update(cell: Cell, middle: Profile, faces: Faces, site: Site, step: Step) -> Outcome {
-    let bed = cell.surface - cell.quanta;
-    let flowed = cell.quanta + faces.west.quanta - faces.east.quanta + faces.north.quanta - faces.south.quanta;
-    let inflow = control(select(0u, site.role, site.role >= FIRST_FORCED));
-    let added = min(step.rain + max(inflow, 0), max(CEILING - bed - flowed, 0));
-    let lost = min(step.infiltration + max(-inflow, 0), flowed + added);
-    let quanta = flowed + added - lost;
+fn note_speed(cells_a_second: f32) {
+    // Floats that are not negative rank as their bits do, and a maximum does not depend on order.
+    if cells_a_second > 0.0 {
+        atomicMax(&fastest, bitcast<u32>(cells_a_second));
+    }
+}
 
-    // Water comes in at rest, and leaves with the velocity that it has.
-    let slope = 2.0 * vec2f(middle.to_east.x, middle.to_south.x) / grid.cell_size;
-    let momentum = cell.depth * cell.velocity - step.seconds * GRAVITY * middle.depth * slope + vec2f(
-        faces.west.after - faces.east.before + faces.north.along - faces.south.along,
-        faces.north.after - faces.south.before + faces.west.along - faces.east.along,
-    );
-    let depth = f32(quanta) * grid.quantum;
-    let unslowed = momentum / max(f32(flowed + added) * grid.quantum, DRY_DEPTH);
-    // Between two walls it has nowhere to go.
-    let is_dry = depth < DRY_DEPTH;
-    let is_held = vec2(
-        is_dry | (faces.west.is_shut & faces.east.is_shut),
-        is_dry | (faces.north.is_shut & faces.south.is_shut),
-    );
-    let bounded = select(clamp(unslowed, vec2f(-TOP_SPEED), vec2f(TOP_SPEED)), vec2f(0.0), is_held);
-    let velocity = slowed(bounded, site.drag, depth, step.seconds);
+fn cross_face(origin: vec2i, index: u32, seconds: f32, dither: f32) {
+    let axis = index / FACES;
+    let place = vec2i(i32(index % FACES) % (TILE + 1) - 1, i32(index % FACES) / (TILE + 1));
+    let local = select(place, place.yx, axis == 1u);
+    let slots = slot(local) + vec2u(0u, select(1u, u32(SIDE), axis == 1u));
+    let before = at_face(middles[slots.x], offsets[2u * slots.x + axis], axis);
+    let after = at_face(middles[slots.y], -offsets[2u * slots.y + axis], axis);
+    var allowed = vec2f(allowances[2u * slots.x + axis].y, allowances[2u * slots.y + axis].x);
+    let is_outside = allowed < vec2f(0.0);
+    let spacing = select(grid.cell_size.x, grid.cell_size.y, axis == 1u);
 
-    // A cell of the outside is put back to its level: the sea's, or empty. A sea that imposes its level moves with the
-    // water that crosses its edge, up to the critical speed; one at rest lets waves out.
-    let kept = select(0, max(step.sea_level - bed, 0), site.role == SEA);
-    let kept_depth = max(f32(kept) * grid.quantum, DRY_DEPTH);
-    let crossed = vec2f(vec2i(faces.west.quanta + faces.east.quanta, faces.north.quanta + faces.south.quanta));
-    let critical = select(0.0, grid.sea_drive * sqrt(GRAVITY * kept_depth), kept_depth > DRY_DEPTH);
-    let current = crossed * grid.cell_size * (grid.quantum / (step.seconds * kept_depth));
-    let inside = is_inside(site);
-    return Outcome(
-        select(kept, quanta, inside),
-        select(clamp(current, vec2f(-critical), vec2f(critical)), velocity, inside),
-        select(max(cell.quanta - flowed, 0), added, inside),
-        select(max(flowed - cell.quanta, 0), lost, inside),
-    );
+    var section = Section(0, FLAT);
+    var link = 0u;
+    if HAS_SUBGRID || HAS_EDGES {
+        let site = load_site(sites, origin + local);
+        let links = load_links(site).faces;
+        section = load_section(site, axis);
+        link = select(links.x, links.y, axis == 1u);
+    }
+    var flux = Flux();
+    if !any(is_outside) {
+        if HAS_SUBGRID {
+            flux = flux_past(before, after, section, link, spacing, seconds);
+        } else {
+            flux = flux_between(before, after, section, 1.0, spacing, seconds);
+        }
+    }
+    let is_edge = HAS_EDGES && any(is_outside) && link != 0u;
+    let outward = select(1.0, -1.0, is_outside.x);
+    // The tile that has the cell inside keeps the edge's account. The other has no use for the result.
+    let is_own = place.x != select(TILE - 1, -1, is_outside.y);
+    if is_edge && is_own {
+        var inner = before;
+        if is_outside.x {
+            inner = after;
+        }
+        inner.velocity.x *= outward;
+        let edge = edges[link];
+        let out = flux_out(inner, section, edge, controls[SEA], spacing, seconds);
+        flux = out.flux;
+        flux.discharge *= outward;
+        allowed = select(allowed, vec2f(select(edge.spilled, MOST_FROM_SEA, edge.beyond < SLOPE)), is_outside);
+        note_speed(out.speed / spacing);
+    }
+    let crossed = transfer(flux, before, after, max(allowed, vec2f(0.0)), seconds / spacing, dither);
+    transfers[index] = crossed;
+    if is_edge && is_own {
+        let left = i32(outward) * crossed.quanta;
+        let is_land = edges[link].beyond >= SLOPE;
+        edges[link].spilled += f32(left);
+        enter(origin, select(select(ADDED, RETURNED, is_land), LOST, left > 0), u32(abs(left)));
+    }
+}
+
+fn enter(origin: vec2i, account: u32, quanta: u32) {
+    let tile = tile_index(origin / TILE);
+    if quanta > 0u && atomicAdd(&balances[tile].words[account], quanta) > ~quanta {
+        atomicAdd(&balances[tile].words[account + 1u], 1u);
+    }
+}
+
+// The sum of the sources over a cell. Each entry of a list is a control and the place of the next entry.
+fn inflow(site: Site) -> i32 {
+    var sum = 0;
+    for (var entry = load_links(site).sources; entry != 0u; entry = u32(controls[entry + 1u])) {
+        sum = clamp(sum + controls[controls[entry]], -0x8000000, 0x8000000);
+    }
+    return sum;
 }
 
 // The records take the state before the step, so they never run ahead of a picture of a moment within it.
-fn record(at: vec2i, cell: Cell, quanta: i32, step: Step) {
-    if (cell.quanta | quanta) == 0 {
-        return;
-    }
-    let index = cell_index(at);
-    let old = records[index];
+fn recorded(old: Record, cell: Cell, quanta: i32) -> Record {
     let speed = select(0.0, length(cell.velocity), cell.depth >= SPEED_DEPTH);
     let has_arrived = old.arrival == 0u && max(cell.quanta, quanta) > grid.wet_depth;
-    if cell.quanta > old.quanta || speed > old.speed || has_arrived {
-        let share = saturate(f32(grid.wet_depth - cell.quanta) / f32(max(quanta - cell.quanta, 1)));
-        let arrival = step.start + u32(i32(share * f32(i32(step.end - step.start)))) + 1u;
-        let new_arrival = select(old.arrival, arrival, has_arrived);
-        records[index] = Record(max(old.quanta, cell.quanta), max(old.speed, speed), new_arrival);
-    }
-}
-
-fn enter(tile: u32, account: u32, quanta: u32) {
-    if quanta > 0u && atomicAdd(&ledgers[tile].words[account], quanta) > ~quanta {
-        atomicAdd(&ledgers[tile].words[account + 1u], 1u);
-    }
-}
-
-// Lists for the next step each tile within a cell of the column's changes: a bit for each row. The list's order varies
-// from run to run, and nothing depends on it.
-fn wake(tile: vec2i, column: i32, changes: u32, step: u32) {
-    let first = max(tile - vec2i(i32(column == 0), i32(changes & 1u)), vec2i(0));
-    let last = min(tile + vec2i(i32(column == TILE - 1), i32(changes >> u32(TILE - 1))), grid.size / TILE - 1);
-    for (var row = first.y; row <= last.y; row++) {
-        for (var across = first.x; across <= last.x; across++) {
-            let index = tile_index(vec2i(across, row));
-            if atomicLoad(&stamps[index]) != step && atomicExchange(&stamps[index], step) != step {
-                lists[list_start(step) + atomicAdd(&clock.scheduled, 1u)] = pack_tile(vec2i(across, row));
-            }
-        }
-    }
-}
-
-@compute @workgroup_size(TILE, TILES_PER_GROUP)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local: vec3u) {
-    let number = clock.step;
-    let step = Step(
-        clock.start, clock.end, clock.seconds, clock.dither, controls[SEA], controls[RAIN], controls[INFILTRATION],
+    let share = saturate(f32(grid.wet_depth - cell.quanta) / f32(max(quanta - cell.quanta, 1)));
+    let arrival = clock.start + u32(i32(share * f32(i32(clock.end - clock.start)))) + 1u;
+    return Record(
+        max(old.quanta, cell.quanta),
+        pack2x16float(max(unpack2x16float(old.speeds), min(speed * vec2f(1.0, cell.depth), vec2f(6e4)))),
+        select(old.arrival, arrival, has_arrived),
     );
-    let place = list_place(group, local);
-    if place >= clock.tiles {
+}
+
+// Says whether the cell must be stepped again.
+fn update_cell(origin: vec2i, local: vec2i, seconds: f32) -> bool {
+    let at = origin + local;
+    let site = load_site(sites, at);
+    if !site.is_inside {
+        return false;
+    }
+    let cell = load_cell(state, at);
+    let terraces = load_storage(site);
+    let across = u32(local.y * (TILE + 1) + local.x);
+    let down = FACES + u32(local.x * (TILE + 1) + local.y);
+    let west = transfers[across];
+    let east = transfers[across + 1u];
+    let north = transfers[down];
+    let south = transfers[down + 1u];
+
+    // Volumes, as quanta of depth over the whole cell. Rain falls on all its ground, and soaks into what is wet.
+    let bed = cell.surface - cell.quanta;
+    var held = cell.quanta;
+    if !is_flat(terraces) {
+        held -= displaced[site.details / 4u];
+    }
+    let flowed = held + west.quanta - east.quanta + north.quanta - south.quanta;
+    let sources = inflow(site);
+    var rain = controls[RAIN];
+    let wet = wet_share(terraces, cell.depth);
+    let soaking = f32(controls[INFILTRATION]) + site.infiltration * seconds / grid.quantum;
+    let second_dither = fract(f32(clock.step % 4096u) * 0.75487767);
+    if !is_flat(terraces) {
+        rain = i32(f32(rain) * dot(terraces.shares, vec4f(1.0)) + second_dither);
+    }
+    let added = min(rain + max(sources, 0), max(CEILING - bed - flowed, 0));
+    let lost = min(i32(min(soaking * wet + second_dither * 0.999, MOST_FROM_SEA)) + max(-sources, 0), flowed + added);
+    let volume = flowed + added - lost;
+    var quanta = volume;
+    if !is_flat(terraces) {
+        // A level that is given at time 0 stays exact while nothing moves.
+        let depth = depth_holding(terraces, f32(volume) * grid.quantum) / grid.quantum;
+        quanta = select(i32(min(depth, f32(CEILING - bed))), cell.quanta, volume == held);
+        displaced[site.details / 4u] = quanta - volume;
+    }
+
+    // Water comes in at rest, and leaves with the velocity that it has.
+    let own = slot(local);
+    let slope = 2.0 * vec2f(offsets[2u * own].x, offsets[2u * own + 1u].x) / grid.cell_size;
+    var driven = vec2f(mean_depth(terraces, middles[own].depth));
+    if HAS_SUBGRID {
+        // The slope drives only the water that can pass the faces, and not a whole pool between two narrows.
+        let entering = min(driven, vec2f(west.areas.y, north.areas.y));
+        driven = 0.5 * (entering + min(driven, vec2f(east.areas.x, south.areas.x)));
+    }
+    let momentum = mean_depth(terraces, cell.depth) * cell.velocity - seconds * GRAVITY * driven * slope + vec2f(
+        west.momentum.y - east.momentum.x + north.along - south.along,
+        north.momentum.y - south.momentum.x + west.along - east.along,
+    );
+    let depth = f32(quanta) * grid.quantum;
+    let unslowed = momentum / max(f32(flowed + added) * grid.quantum, DRY_DEPTH * wet);
+    // Between two walls it has nowhere to go, but a channel may run aslant within the cell.
+    let openings = vec2f(dot(west.widths + east.widths, vec2f(1.0)), dot(north.widths + south.widths, vec2f(1.0)));
+    let is_shut = (openings <= vec2f(0.0)) | vec2(depth < DRY_DEPTH);
+    let free = select(clamp(unslowed, vec2f(-TOP_SPEED), vec2f(TOP_SPEED)), vec2f(0.0), is_shut);
+    let aslant = abs(free.yx) * f32(!is_flat(terraces));
+    let bounded = select(free, clamp(unslowed, -aslant, aslant), is_shut);
+    let velocity = slowed(bounded, friction(terraces, site.drag, depth), seconds);
+    textureStore(next_state, at, vec4u(u32(quanta), u32(bed + quanta), bitcast<vec2u>(velocity)));
+
+    if (cell.quanta | quanta) != 0 {
+        records[cell_index(at)] = recorded(records[cell_index(at)], cell, quanta);
+    }
+    enter(origin, ADDED, u32(added));
+    enter(origin, LOST, u32(lost));
+
+    // A cell whose faces are wide for its water's surface fills faster, as if it were that much smaller.
+    let widths = vec4f(west.widths.y, east.widths.x, north.widths.y, south.widths.x);
+    let widest = max(max(widths.x, widths.y), max(widths.z, widths.w));
+    let narrowing = max(1.0, max(0.25 * dot(widths, vec4f(1.0)), 0.7 * widest) / wet);
+    let rates = (abs(velocity) + sqrt(GRAVITY * depth)) / grid.cell_size;
+    note_speed(max(rates.x, rates.y) * narrowing);
+
+    // Dry ground and level water sleep, unless something outside the flow may act on them.
+    let is_moving = (volume != held) | any(abs(velocity) + abs(cell.velocity) > vec2f(0.0));
+    let is_soaking = (clock.start < grid.rain_end) | ((volume > 0) & (grid.soaks != 0u));
+    return is_moving | is_soaking | site.is_forced;
+}
+
+@compute @workgroup_size(THREADS)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+    let number = clock.step;
+    let seconds = clock.seconds;
+    if thread == 0u {
+        listed = NO_TILE;
+        if list_place(group) < clock.tiles {
+            listed = lists[list_start(number) + list_place(group)];
+        }
+        atomicStore(&fastest, 0u);
+        atomicStore(&waking, 0u);
+    }
+    let word = workgroupUniformLoad(&listed);
+    if word == NO_TILE {
         return;
     }
-    let tile = unpack_tile(lists[list_start(number) + place]);
-    var at = tile * TILE + vec2i(i32(local.x), 0);
+    let tile = unpack_tile(word);
+    let origin = tile * TILE;
 
-    var north_west = cell_at(at - SOUTH - EAST);
-    var north_east = cell_at(at - SOUTH + EAST);
-    var west = cell_at(at - EAST);
-    var east = cell_at(at + EAST);
-    var cell = cell_at(at);
-    var south = cell_at(at + SOUTH);
-    var site = load_site(sites, at);
-    let north = cell_at(at - SOUTH);
-    let north_site = load_site(sites, at - SOUTH);
-    let above = predict(north, north_west, north_east, cell_at(at - 2 * SOUTH), cell, north_site.drag, step.seconds);
-    var middle = predict(cell, west, east, north, south, site.drag, step.seconds);
-    var from_north = southward(above, middle, control(north_site.gates.y), step.seconds, step.dither);
-
-    var changes = 0u;
-    var fastest = vec2f(0.0);
-    var added = 0u;
-    var lost = 0u;
-    for (var row = 0u; row < u32(TILE); row++) {
-        let south_west = cell_at(at + SOUTH - EAST);
-        let south_east = cell_at(at + SOUTH + EAST);
-        let far_south = cell_at(at + 2 * SOUTH);
-        let west_site = load_site(sites, at - EAST);
-        let east_site = load_site(sites, at + EAST);
-        let south_site = load_site(sites, at + SOUTH);
-        let left = predict(west, cell_at(at - 2 * EAST), cell, north_west, south_west, west_site.drag, step.seconds);
-        let right = predict(east, cell, cell_at(at + 2 * EAST), north_east, south_east, east_site.drag, step.seconds);
-        let below = predict(south, south_west, south_east, cell, far_south, south_site.drag, step.seconds);
-        let faces = Faces(
-            eastward(left, middle, control(west_site.gates.x), step.seconds, step.dither),
-            eastward(middle, right, control(site.gates.x), step.seconds, step.dither),
-            from_north,
-            southward(middle, below, control(site.gates.y), step.seconds, step.dither),
-        );
-
-        let next = update(cell, middle, faces, site, step);
-        let surface = cell.surface - cell.quanta + next.quanta;
-        textureStore(next_state, at, vec4u(u32(next.quanta), u32(surface), bitcast<vec2u>(next.velocity)));
-        record(at, cell, next.quanta, step);
-        added += u32(next.added);
-        lost += u32(next.lost);
-        fastest = max(fastest, abs(next.velocity) + sqrt(GRAVITY * grid.quantum * f32(next.quanta)));
-
-        // Dry ground and level water sleep, unless something outside the flow may act on them.
-        let is_moving = (next.quanta != cell.quanta) | any(abs(next.velocity) + abs(cell.velocity) > vec2f(0.0));
-        let is_forced = (site.role >= SEA) | (max(site.gates.x, site.gates.y) >= FIRST_FORCED);
-        let is_soaking = (step.start < grid.rain_end) | ((next.quanta > 0) & (grid.soaks != 0u));
-        changes |= u32(is_moving | is_forced | (is_soaking & is_inside(site))) << row;
-
-        at += SOUTH;
-        north_west = west;
-        north_east = east;
-        west = south_west;
-        east = south_east;
-        cell = south;
-        south = far_south;
-        site = south_site;
-        middle = below;
-        from_north = faces.south;
+    for (var index = thread; index < CELLS; index += THREADS) {
+        predict_cell(origin, index, seconds);
     }
-
-    // Floats that are not negative rank as their bits do, and a maximum does not depend on order.
-    let rate = bitcast<u32>(max(fastest.x / grid.cell_size.x, fastest.y / grid.cell_size.y));
-    if rate > atomicLoad(&clock.fastest) {
-        atomicMax(&clock.fastest, rate);
+    workgroupBarrier();
+    for (var index = thread; index < 2u * FACES; index += THREADS) {
+        cross_face(origin, index, seconds, clock.dither);
     }
-    enter(tile_index(tile), ADDED, added);
-    enter(tile_index(tile), LOST, lost);
-    if changes != 0u {
-        wake(tile, i32(local.x), changes, number + 1u);
+    workgroupBarrier();
+    let local = vec2i(i32(thread) % TILE, i32(thread) / TILE);
+    if update_cell(origin, local, seconds) {
+        // This tile, and those that are within a cell of the change.
+        let near = vec2u(local == vec2i(0)) | vec2u(2u) | (vec2u(local == vec2i(TILE - 1)) * 4u);
+        atomicOr(&waking, near.x * ((near.y & 1u) + (near.y & 2u) * 4u + (near.y & 4u) * 16u));
+    }
+    workgroupBarrier();
+
+    if thread == 0u && atomicLoad(&fastest) > atomicLoad(&clock.fastest) {
+        atomicMax(&clock.fastest, atomicLoad(&fastest));
+    }
+    // The next list's order varies from run to run, and nothing depends on it.
+    let other = tile + vec2i(i32(thread) % 3, i32(thread) / 3) - 1;
+    let is_woken = thread < 9u && ((atomicLoad(&waking) >> thread) & 1u) != 0u;
+    if is_woken && all(other >= vec2i(0)) && all(other < grid.size / TILE) {
+        if atomicExchange(&stamps[tile_index(other)], number + 1u) != number + 1u {
+            lists[list_start(number + 1u) + atomicAdd(&clock.scheduled, 1u)] = pack_tile(other);
+        }
     }
 }

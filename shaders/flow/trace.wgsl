@@ -12,31 +12,23 @@ fn water_at(at: vec2i) -> Water {
     return water_of(load_cell(state, at));
 }
 
-// The top of this invocation's column.
-fn column(group: vec3u, local: vec3u) -> vec2i {
-    return unpack_tile(lists[list_start(clock.step) + list_place(group, local)]) * TILE + vec2i(i32(local.x), 0);
+fn listed_cell(group: vec3u, local: vec3u) -> vec2i {
+    return unpack_tile(lists[list_start(clock.step) + list_place(group)]) * TILE + vec2i(local.xy);
 }
 
-@compute @workgroup_size(TILE, TILES_PER_GROUP)
+@compute @workgroup_size(TILE, TILE)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local: vec3u) {
-    let seconds = clock.traced_seconds;
-    if list_place(group, local) >= clock.tiles {
-        return;
-    }
-    let top = column(group, local);
-    for (var at = top; at.y < top.y + TILE; at.y++) {
-        textureStore(next_tracers, at, vec4f(carried_tracers(at, cross_at(at), seconds), 0.0, 0.0));
+    if list_place(group) < clock.tiles {
+        let at = listed_cell(group, local);
+        textureStore(next_tracers, at, vec4f(carried_tracers(at, cross_at(at), clock.traced_seconds), 0.0, 0.0));
     }
 }
 
 // Copies the same tiles back, so that one texture holds those that sleep too.
-@compute @workgroup_size(TILE, TILES_PER_GROUP)
+@compute @workgroup_size(TILE, TILE)
 fn commit(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local: vec3u) {
-    if list_place(group, local) >= clock.tiles {
-        return;
-    }
-    let top = column(group, local);
-    for (var at = top; at.y < top.y + TILE; at.y++) {
+    if list_place(group) < clock.tiles {
+        let at = listed_cell(group, local);
         textureStore(next_tracers, at, textureLoad(tracers, at, 0));
     }
 }

@@ -4,7 +4,7 @@ use glam::{DVec2, Vec3};
 
 use crate::import::Heightmap;
 use crate::scene::{Line, Track};
-use crate::world::{CellWater, Lake, Moment, SunAngles};
+use crate::world::{CellWater, Gauge, Lake, Moment, SunAngles};
 
 pub(super) fn text(moment: &Moment) -> String {
     let (world, keys) = (moment.world, &moment.keys);
@@ -96,14 +96,15 @@ fn flood_lines(moment: &Moment) -> Vec<String> {
         flood.flooded_area,
         flood.volume
     );
-    let gauges = moment.world.gauges.iter().zip(&flood.gauges).map(|((name, _), water)| {
-        let CellWater { level, depth, speed } = water;
-        if water.is_wet() {
-            format!("  gauge {name:?}: level {level:.2} m, {depth:.2} m deep, {speed:.2} m/s")
-        } else {
-            format!("  gauge {name:?}: dry")
-        }
-    });
+    let gauges =
+        moment.world.gauges.iter().zip(&flood.gauges).map(|(Gauge { name, .. }, water)| {
+            let CellWater { level, depth, speed } = water;
+            if water.is_wet() {
+                format!("  gauge {name:?}: level {level:.2} m, {depth:.2} m deep, {speed:.2} m/s")
+            } else {
+                format!("  gauge {name:?}: dry")
+            }
+        });
     [whole].into_iter().chain(gauges).collect()
 }
 

@@ -11,7 +11,7 @@ use crate::diagnostic::{Error, Result, as_written, tell};
 use crate::export::{geojson, geotiff};
 use crate::output::Draft;
 use crate::solver::{Report, run_to_end};
-use crate::world::{FloodSnapshot, Flow, Outline, Shared, World};
+use crate::world::{Flow, Gauge, Outline, Shared, World};
 
 /// A map's values from a finished run, on the flow's grid.
 type Map = fn(&Simulated) -> Vec<f32>;
@@ -19,7 +19,8 @@ type Map = fn(&Simulated) -> Vec<f32>;
 const MAPS: &[(&str, Map)] = &[
     ("depth.tif", |run| run.report.depth.clone()),
     ("max_depth.tif", |run| run.report.max_depth.clone()),
-    ("max_level.tif", Simulated::max_level),
+    ("max_level.tif", |run| run.report.max_level.clone()),
+    ("hazard.tif", |run| run.report.hazard.clone()),
     ("max_speed.tif", |run| run.report.max_speed.clone()),
     ("arrival.tif", |run| run.report.arrival.clone()),
 ];
@@ -29,6 +30,7 @@ const TABLE: &str = "gauges.csv";
 /// A finished run.
 pub(crate) struct Simulated {
     flow: Shared<Flow>,
+    gauges: Vec<Gauge>,
     report: Report,
     /// Square metres that were ever flooded.
     flooded_area: f64,
@@ -55,10 +57,12 @@ pub(crate) fn simulate(world: &World, folder: &Path) -> Result<Simulated> {
     let names = MAPS.iter().map(|(name, _)| *name);
     names.chain([EXTENT, TABLE]).try_for_each(|name| begin(name).map(drop))?;
 
-    let report = run_to_end(&mut solver_runtime()?, flow, progress_bar(flow.duration))?;
+    let report =
+        run_to_end(&mut solver_runtime()?, flow, &world.gauges, progress_bar(flow.duration))?;
     let extent = Outline::of_flooding(flow, &report.max_depth);
     let flooded_area = extent.properties["flooded_area"].as_f64().unwrap_or_default();
-    let simulated = Simulated { flow: flow.clone(), report, flooded_area };
+    let simulated =
+        Simulated { flow: flow.clone(), gauges: world.gauges.clone(), report, flooded_area };
 
     let (lattice, mut drafts) = (flow.grid.lattice(), Vec::new());
     for (name, map) in MAPS {
@@ -76,24 +80,19 @@ pub(crate) fn simulate(world: &World, folder: &Path) -> Result<Simulated> {
 }
 
 impl Simulated {
-    fn max_level(&self) -> Vec<f32> {
-        let start = FloodSnapshot::initial(&self.flow);
-        let beds = start.levels.iter().zip(&start.depths).map(|(level, depth)| level - depth);
-        let level = |(bed, &depth): (f32, &f32)| if depth > 0.0 { bed + depth } else { f32::NAN };
-        beds.zip(&self.report.max_depth).map(level).collect()
-    }
-
     fn peaks(&self) -> impl Iterator<Item = Peak<'_>> {
-        let Self { flow, report, .. } = self;
-        flow.gauges.iter().filter_map(|(name, cell)| {
-            let index = flow.grid.index(*cell)?;
-            Some(Peak {
-                name,
-                bed: flow.heights.elevation(flow.bed(*cell)?),
-                depth: report.max_depth[index].into(),
-                arrival: Some(as_written(report.arrival[index])).filter(|time| !time.is_nan()),
-            })
-        })
+        let Self { flow, gauges, report, .. } = self;
+        gauges.iter().zip(&report.peaks).zip(&report.gauges).filter_map(
+            |((gauge, &depth), depths)| {
+                let arrival = Some(as_written(report.arrival[flow.grid.index(gauge.cell)?]));
+                // Ground above its cell's bed is reached later, at a time that only the table has.
+                let row = || depths.iter().position(|&it| f64::from(it) > flow.wet_depth);
+                let arrival =
+                    if gauge.above_bed > 0.0 { row().map(|it| report.times[it]) } else { arrival };
+                let arrival = arrival.filter(|time| !time.is_nan());
+                Some(Peak { name: &gauge.name, bed: gauge.ground, depth: depth.into(), arrival })
+            },
+        )
     }
 
     fn write_table(&self, file: &mut dyn Write) -> std::io::Result<()> {

@@ -33,8 +33,7 @@ fn a_run_writes_maps_and_gauges_that_agree_with_its_summary() {
     assert!(pool["arrival"].as_f64().unwrap() > 1.0 && hill["arrival"].is_null());
     assert_eq!([&hill["peak_level"], &hill["peak_depth"]], [109.625, 0.0]);
 
-    let files =
-        "arrival.tif depth.tif extent.geojson gauges.csv max_depth.tif max_level.tif max_speed.tif";
+    let files = "arrival.tif depth.tif extent.geojson gauges.csv hazard.tif max_depth.tif max_level.tif max_speed.tif";
     assert_eq!(names(&folder, "out").join(" "), files);
     let table = folder.text("out/gauges.csv");
     let rows = Vec::from_iter(table.lines());

@@ -14,10 +14,12 @@ struct Water {
     bed: f32,
     depth: f32,
     velocity: vec2f,
+    is_beyond_open_edge: bool,
 }
 
 fn water_of(cell: Cell) -> Water {
-    return Water(grid.datum + f32(cell.surface - cell.quanta) * grid.quantum, cell.depth, cell.velocity);
+    let bed = grid.datum + f32(cell.surface - cell.quanta) * grid.quantum;
+    return Water(bed, cell.depth, cell.velocity, cell.quanta == BEYOND_OPEN_EDGE);
 }
 
 // White water soon thins to lace, which lingers.
@@ -85,10 +87,22 @@ struct Cross {
     south: Water,
 }
 
+// Beyond an open edge the water goes on as it is, and so raises no foam there.
+fn beside(here: Water, at: vec2i) -> Water {
+    let water = water_at(at);
+    if water.is_beyond_open_edge {
+        return here;
+    }
+    return water;
+}
+
 fn cross_at(at: vec2i) -> Cross {
     let east = vec2i(1, 0);
     let south = vec2i(0, 1);
-    return Cross(water_at(at), water_at(at - east), water_at(at + east), water_at(at - south), water_at(at + south));
+    let here = water_at(at);
+    return Cross(
+        here, beside(here, at - east), beside(here, at + east), beside(here, at - south), beside(here, at + south),
+    );
 }
 
 // How white the water breaks here: where it converges, as at a front or a bore, in a jump, and down a chute.

@@ -25,8 +25,6 @@ struct Grid {
     rain_end: u32,
     // Whether the ground takes in water.
     soaks: u32,
-    // 1 if the sea imposes its level, and 0 if it lets waves out.
-    sea_drive: f32,
     drifters: u32,
 }
 
@@ -34,21 +32,20 @@ var<uniform> grid: Grid;
 
 // Thinner water than this stays where it is.
 const DRY_DEPTH = 1e-5; // m
-// Cells along a tile's side, and tiles in a workgroup. One invocation walks down one column of one tile.
+// Cells along a tile's side. A workgroup takes one tile.
 const TILE = 8;
-const TILES_PER_GROUP = 8u;
-// Cells before the terrain's first: a ring that stands for the outside, in a ring that is never wet.
+// Workgroups are dispatched in rows of this many, as a list may be longer than one dimension allows.
+const TILES_PER_ROW = 8u;
+// Cells before the terrain's first: the outside, which is never wet.
 const MARGIN = 2;
 // The tracers and drifters advance once in this many steps.
 const TRACE_STEPS = 4u;
 const LAST_TICK = 2147483648.0;
 
-// Indices of `controls`. Those from FIRST_FORCED up are the sills of dams and the inflows of sources.
-const OUTSIDE = 1u;
-const SEA = 2u;
-const RAIN = 3u;
-const INFILTRATION = 4u;
-const FIRST_FORCED = 5u;
+// Indices of `controls`. Later ones are the inflows of sources and the sills of breaches.
+const SEA = 1u;
+const RAIN = 2u;
+const INFILTRATION = 3u;
 
 struct Clock {
     // The step under way, from 1; once the run has stopped, the last one taken.
@@ -74,7 +71,8 @@ struct Clock {
 // The most that a cell has seen before its present state.
 struct Record {
     quanta: i32,
-    speed: f32,
+    // Two half floats: speed, and depth times speed.
+    speeds: u32,
     // One more than the tick at which the water arrived; 0 until it has.
     arrival: u32,
 }
@@ -84,6 +82,7 @@ const SPEED_DEPTH = 1e-3; // m
 
 // A cell's state.
 struct Cell {
+    // Of depth, over its lowest terrace.
     quanta: i32,
     // Height of the water's surface, or of the bed if there is none.
     surface: i32,
@@ -98,26 +97,33 @@ fn load_cell(state: texture_2d<u32>, at: vec2i) -> Cell {
     return Cell(i32(texel.x), i32(texel.y), select(0.0, depth, depth >= DRY_DEPTH), bitcast<vec2f>(texel.zw));
 }
 
+// In place of the depth of a cell that is outside the data.
+const BEYOND_OPEN_EDGE = -1;
+
 // What does not change about a cell.
 struct Site {
     // Gravity times Manning's n squared.
     drag: f32,
-    // 0 for plain ground, OUTSIDE, SEA, or the control of its inflow.
-    role: u32,
-    // The controls of the sills on its east and south faces.
-    gates: vec2u,
+    // Metres a second, besides the control's.
+    infiltration: f32,
+    is_inside: bool,
+    // Whether it never sleeps: a source, the sea or a breach may act on it.
+    is_forced: bool,
+    // Along x and z: whether a crest bounds it.
+    is_ponded: vec2<bool>,
+    // Its place in `details`.
+    details: u32,
 }
 
 const ROUGHNESS_UNIT = 1.0 / 65536.0;
+const MILLIMETRE_AN_HOUR = 1e-3 / 3600.0; // m/s
 
 fn load_site(sites: texture_2d<u32>, at: vec2i) -> Site {
     let texel = textureLoad(sites, clamp(at, vec2i(0), grid.size - 1), 0);
     let roughness = f32(i32(texel.x & 0xffffu)) * ROUGHNESS_UNIT;
-    return Site(GRAVITY * roughness * roughness, texel.x >> 16u, vec2u(texel.y & 0xffffu, texel.y >> 16u));
-}
-
-fn is_inside(site: Site) -> bool {
-    return site.role - OUTSIDE > SEA - OUTSIDE;
+    let infiltration = unpack2x16float(texel.x).y * MILLIMETRE_AN_HOUR;
+    let flags = (vec4u(texel.y) & vec4u(1u, 2u, 4u, 8u)) != vec4u(0u);
+    return Site(GRAVITY * roughness * roughness, infiltration, flags.x, flags.y, flags.zw, (texel.y >> 4u) * 4u);
 }
 
 fn cell_index(at: vec2i) -> i32 {
@@ -146,11 +152,11 @@ fn list_start(step: u32) -> u32 {
     return (step & 1u) * tile_count();
 }
 
-// For a pass with workgroups of TILE by TILES_PER_GROUP: the place in a list of this invocation's tile.
-fn list_place(group: vec3u, local: vec3u) -> u32 {
-    return group.x * TILES_PER_GROUP + local.y;
+// The place in a list of a workgroup's tile.
+fn list_place(group: vec3u) -> u32 {
+    return group.y * TILES_PER_ROW + group.x;
 }
 
-fn groups_for(tiles: u32) -> u32 {
-    return (tiles + TILES_PER_GROUP - 1u) / TILES_PER_GROUP;
+fn groups_for(tiles: u32) -> vec3u {
+    return vec3u(TILES_PER_ROW, (tiles + TILES_PER_ROW - 1u) / TILES_PER_ROW, 1u);
 }

@@ -8,11 +8,13 @@ use crate::geo::{Area, Resampling, Warp};
 use crate::import::{Location, RasterOptions};
 
 /// The values of a file, or a folder of tiles, at each sample of `lattice`; NaN where it has none.
-/// Its own scale and unit are applied. It is stretched over the survey unless both have a map.
+/// Its own scale is applied. Lengths have a `unit`: the metres in one of a file that states none.
+/// It is stretched over the survey unless both have a map.
 pub fn overlay(
     location: &Location,
     (survey, lattice): (&Heightmap, &Lattice),
     resampling: Resampling,
+    unit: Option<f64>,
     record: &mut Record,
 ) -> Result<Vec<f32>> {
     Reading::run(record, |reading| {
@@ -29,7 +31,7 @@ pub fn overlay(
                 continue;
             }
             let mut stored = raster.read(area, &keys, reading)?.values;
-            let metres = raster.meaning.vertical.metres.unwrap_or(1.0);
+            let metres = unit.map_or(1.0, |unit| raster.meaning.vertical.metres.unwrap_or(unit));
             Scale::stated(&raster.meaning, metres).apply(&mut stored);
             let mut new = Warp::new(&place.part(area), &onto).resample(&stored, resampling);
             let gaps = new.iter_mut().zip(values.iter().flatten()).filter(|(new, _)| new.is_nan());

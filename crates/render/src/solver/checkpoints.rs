@@ -32,7 +32,7 @@ impl Checkpoint {
         let taken = Self {
             progress: solver.progress,
             state: graph.persistent_texture("flow checkpoint", water.after.shape),
-            books: Books::blank(graph, &solver.grid),
+            books: Books::blank(graph, &solver.flow, &solver.grid),
             load: Load::blank(graph, &solver.grid),
         };
         let mut state = graph.resume(&taken.state);

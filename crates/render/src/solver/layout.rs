@@ -2,6 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{IVec2, UVec2, Vec2};
+use half::f16;
 
 use crate::gpu::uniform::uniform;
 use crate::world::Flow;
@@ -28,7 +29,6 @@ uniform! {
         pub wet_depth: i32,
         pub rain_end: u32,
         pub soaks: bool,
-        pub sea_drive: f32,
         pub drifters: u32,
     }
 }
@@ -46,8 +46,7 @@ impl Grid {
             tick: seconds_at(flow, 1) as f32,
             wet_depth: (flow.wet_depth / flow.heights.quantum).round() as i32,
             rain_end: flow.rain.positive_span().map_or(0, |[_, end]| tick_at(flow, end)),
-            soaks: flow.infiltration.positive_span().is_some(),
-            sea_drive: f32::from(flow.sea.as_ref().is_some_and(|sea| sea.is_imposed)),
+            soaks: flow.infiltration.positive_span().is_some() || !flow.soil.is_empty(),
             drifters: drifters as u32,
         }
     }
@@ -116,12 +115,15 @@ pub(super) struct Cell {
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub(super) struct Record {
     pub quanta: i32,
-    pub speed: f32,
+    pub speed: f16,
+    /// Depth times speed.
+    pub hazard: f16,
     pub arrival: u32,
 }
 
-/// The state at time 0. The outside stands as high as the highest ground, but where it is open.
+/// The state at time 0. The outside stands as high as the highest ground.
 pub(super) fn initial_state(flow: &Flow, grid: &Grid) -> Vec<Cell> {
+    const BEYOND_OPEN_EDGE: i32 = -1;
     let still =
         |[bed, surface]: [i32; 2]| Cell { quanta: surface - bed, surface, velocity: [0.0; 2] };
     let highest = flow.columns.iter().flatten().map(|column| column[0]).max().unwrap_or(0);
@@ -130,14 +132,17 @@ pub(super) fn initial_state(flow: &Flow, grid: &Grid) -> Vec<Cell> {
         cells[grid.index(cell)] = still(column.unwrap_or([highest; 2]));
     }
     for opening in &flow.openings {
-        let outside = &mut cells[grid.index(opening.outside)];
-        outside.surface = outside.surface.min(flow.heights.height(opening.bed.into()));
-    }
-    let sea = flow.sea_level(0.0).map_or(0, |level| flow.heights.height(level));
-    for opening in flow.openings.iter().filter(|opening| opening.is_sea) {
-        let outside = &mut cells[grid.index(opening.outside)];
-        let bed = outside.surface - outside.quanta;
-        *outside = still([bed, bed.max(sea)]);
+        cells[grid.index(opening.outside)].quanta = BEYOND_OPEN_EDGE;
     }
     cells
+}
+
+/// At time 0, for each of the cells' details: the quanta by which its depth exceeds its mean depth.
+pub(super) fn initial_displacements(flow: &Flow) -> Vec<i32> {
+    let cells = flow.subgrid.details().iter().map(|(cell, detail)| {
+        let [bed, surface] = flow.column(*cell).unwrap_or_default();
+        let mean = detail.storage.mean_depth(f64::from(surface - bed) * flow.heights.quantum);
+        surface - bed - (mean / flow.heights.quantum).round() as i32
+    });
+    [0].into_iter().chain(cells).collect()
 }

@@ -5,12 +5,14 @@ use std::time::{Duration, Instant};
 use glam::UVec3;
 
 use super::batches::BATCH_TIME;
-use super::layout::{Cell, Grid, LAST_TICK, Record, TILE, seconds_at, tick_at};
+use super::layout::{
+    Cell, Grid, LAST_TICK, Record, TILE, initial_displacements, seconds_at, tick_at,
+};
 use super::solver::{Follower, Handles, Solver};
 use crate::diagnostic::{Error, Result};
 use crate::gpu::uniform::uniform;
 use crate::graph::{Bindings, Buffer, Graph, Persistent, Runtime};
-use crate::world::{Flow, Heights, Shared};
+use crate::world::{Flow, Gauge, Heights, Shared};
 
 /// The gauges' table has at least this many rows, a round number of seconds apart.
 const LEAST_ROWS: f64 = 1000.0;
@@ -18,6 +20,7 @@ const LEAST_ROWS: f64 = 1000.0;
 const SPEED_DEPTH: f32 = 1e-3;
 
 /// What a flow came to. Its maps are row by row on the flow's grid, with 0 where it is dry.
+/// Their depths are each cell's volume over its area.
 pub struct Report {
     pub steps: u32,
     /// Of the tiles that were awake.
@@ -27,13 +30,19 @@ pub struct Report {
     pub volume: Volume,
     pub depth: Vec<f32>,
     pub max_depth: Vec<f32>,
+    /// An elevation; NaN where the water never came.
+    pub max_level: Vec<f32>,
     pub max_speed: Vec<f32>,
+    /// The greatest depth times speed at any one time.
+    pub hazard: Vec<f32>,
     /// Seconds; NaN where the water never came.
     pub arrival: Vec<f32>,
     /// The seconds of each row of the gauges' table.
     pub times: Vec<f64>,
     /// For each gauge, its depth at each of those.
     pub gauges: Vec<Vec<f32>>,
+    /// And its greatest, of every step.
+    pub peaks: Vec<f32>,
 }
 
 /// Cubic metres, each summed on its own.
@@ -61,9 +70,9 @@ struct Gauges {
 }
 
 impl Gauges {
-    fn new(runtime: &mut Runtime, flow: &Flow, times: &[f64]) -> Result<Self> {
-        let table = Table { gauges: flow.gauges.len() as u32, rows: times.len() as u32 };
-        let gauges = flow.gauges.iter().zip(0..).map(|((_, cell), index)| {
+    fn new(runtime: &mut Runtime, flow: &Flow, placed: &[Gauge], times: &[f64]) -> Result<Self> {
+        let table = Table { gauges: placed.len() as u32, rows: times.len() as u32 };
+        let gauges = placed.iter().zip(0..).map(|(Gauge { cell, .. }, index)| {
             let texel = Grid::texel(*cell).as_uvec2();
             [texel.x, texel.y, 0, index * table.rows]
         });
@@ -71,7 +80,7 @@ impl Gauges {
         let mut graph = runtime.side_graph();
         let gauges = graph.upload_buffer("flow gauges", &Vec::from_iter(gauges));
         let ticks = graph.upload_buffer("flow gauge ticks", &ticks);
-        let bytes = size_of::<f32>() * flow.gauges.len() * times.len();
+        let bytes = size_of::<f32>() * placed.len() * times.len();
         let depths = graph.persistent_buffer("flow gauge depths", bytes);
         let made =
             Self { table, gauges: graph.persist(&gauges), ticks: graph.persist(&ticks), depths };
@@ -107,10 +116,11 @@ impl Follower for Gauges {
 pub fn run_to_end(
     runtime: &mut Runtime,
     flow: &Shared<Flow>,
+    placed: &[Gauge],
     mut progress: impl FnMut(f64),
 ) -> Result<Report> {
     let times = row_times(flow.duration);
-    let gauges = Gauges::new(runtime, flow, &times)?;
+    let gauges = Gauges::new(runtime, flow, placed, &times)?;
     let mut solver = Solver::new(runtime, flow, 0)?;
     // The first step is of one tick, and compiles the shaders.
     solver.run_batch(runtime, &gauges, (1, LAST_TICK), BATCH_TIME)?;
@@ -126,8 +136,9 @@ pub fn run_to_end(
     let results = graph.run()?;
     let cells: Vec<Cell> = results.read(&water.after)?;
     let records: Vec<u32> = results.read(&water.books.records)?;
-    let records: &[Record] = bytemuck::cast_slice(&records[..3 * cells.len()]);
-    let ledgers: Vec<[u64; 2]> = results.read(&water.books.ledgers)?;
+    let records: &[Record] =
+        bytemuck::cast_slice(&records[..size_of::<Record>() / 4 * cells.len()]);
+    let balances: Vec<u64> = results.read(&water.books.balances)?;
     let depths: Vec<f32> = results.read(&depths)?;
 
     let inside = || {
@@ -148,25 +159,53 @@ pub fn run_to_end(
         inside().map(|it| it.map_or(outside, |(cell, record)| value(cell, record))).collect()
     };
     let metres = |quanta: i32| quanta as f32 * solver.grid.quantum;
-    let speed = |cell: Cell| glam::Vec2::from(cell.velocity).length();
-    let cubic_metres = flow.heights.quantum * flow.grid.cell_size.element_product();
-    let total = |quanta: &mut dyn Iterator<Item = u64>| quanta.sum::<u64>() as f64 * cubic_metres;
+    let speed = |cell: Cell| {
+        glam::Vec2::from(cell.velocity).length() * f32::from(metres(cell.quanta) >= SPEED_DEPTH)
+    };
+    let deepest = |cell: Cell, record: Record| record.quanta.max(cell.quanta);
+    let mean_depths = |quanta: &dyn Fn(Cell, Record) -> i32| {
+        let mut depths: Vec<f32> = map(&|cell, record| metres(quanta(cell, record)), 0.0);
+        flow.to_mean_depths(&mut depths);
+        depths
+    };
+    let max_level = |cell: Cell, record| match deepest(cell, record) {
+        0 => f32::NAN,
+        quanta => flow.heights.elevation(cell.surface - cell.quanta + quanta) as f32,
+    };
+    let at_gauge = |gauge: &Gauge, depth: f32| (depth - gauge.above_bed as f32).max(0.0);
+    let peak = |gauge: &Gauge| {
+        let index = solver.grid.index(gauge.cell);
+        at_gauge(gauge, metres(deepest(cells[index], records[index])))
+    };
+    let column =
+        |(gauge, depths): (_, &[f32])| depths.iter().map(|&it| at_gauge(gauge, it)).collect();
+
+    let cubic_metres =
+        |quanta: u64| quanta as f64 * flow.heights.quantum * flow.grid.cell_size.element_product();
+    let tiles = || balances.as_chunks::<3>().0.iter().take(solver.grid.tile_count());
+    let [added, lost, returned] =
+        [0, 1, 2].map(|account| tiles().map(|it| it[account]).sum::<u64>());
+    let initial: u64 = flow.columns.iter().flatten().map(|it| (it[1] - it[0]) as u64).sum();
+    let remaining: u64 = inside().flatten().map(|(cell, _)| cell.quanta as u64).sum();
+    let less = |quanta: u64, displaced: &[i32]| {
+        cubic_metres(quanta.saturating_add_signed(displaced.iter().map(|&it| -i64::from(it)).sum()))
+    };
     Ok(Report {
         steps: solver.progress.clock.step,
         cell_updates: solver.progress.work * u64::from(TILE * TILE),
         elapsed,
         volume: Volume {
-            initial: total(&mut flow.columns.iter().flatten().map(|it| (it[1] - it[0]) as u64)),
-            added: total(&mut ledgers.iter().map(|ledger| ledger[0])),
-            lost: total(&mut ledgers.iter().map(|ledger| ledger[1])),
-            remaining: total(&mut inside().flatten().map(|(cell, _)| cell.quanta as u64)),
+            initial: less(initial, &initial_displacements(flow)),
+            added: cubic_metres(added + returned.saturating_sub(lost)),
+            lost: cubic_metres(lost.saturating_sub(returned)),
+            remaining: less(remaining, &results.read(&water.books.displaced)?),
         },
-        depth: map(&|cell, _| metres(cell.quanta), 0.0),
-        max_depth: map(&|cell, record| metres(record.quanta.max(cell.quanta)), 0.0),
-        max_speed: map(
-            &|cell, record| {
-                record.speed.max(speed(cell) * f32::from(metres(cell.quanta) >= SPEED_DEPTH))
-            },
+        depth: mean_depths(&|cell, _| cell.quanta),
+        max_depth: mean_depths(&deepest),
+        max_level: map(&max_level, f32::NAN),
+        max_speed: map(&|cell, record| record.speed.to_f32().max(speed(cell)), 0.0),
+        hazard: map(
+            &|cell, record| record.hazard.to_f32().max(speed(cell) * metres(cell.quanta)),
             0.0,
         ),
         arrival: map(
@@ -175,7 +214,8 @@ pub fn run_to_end(
             },
             f32::NAN,
         ),
-        gauges: depths.chunks(times.len()).take(flow.gauges.len()).map(<[f32]>::to_vec).collect(),
+        gauges: placed.iter().zip(depths.chunks(times.len())).map(column).collect(),
+        peaks: placed.iter().map(peak).collect(),
         times,
     })
 }

@@ -5,8 +5,11 @@ use wgpu::TextureFormat::{Rg32Uint, Rgba32Uint};
 
 use super::batches::Batches;
 use super::carried::TRACE_STEPS;
+use super::forcing::sites::{self, Edge};
 use super::forcing::{Forcing, LONGEST_SHARE};
-use super::layout::{COURANT, Clock, Grid, LAST_TICK, Record, initial_state, seconds_at};
+use super::layout::{
+    COURANT, Clock, Grid, LAST_TICK, Record, initial_displacements, initial_state, seconds_at,
+};
 use crate::diagnostic::Result;
 use crate::gpu::uniform::uniform;
 use crate::graph::{Bindings, Buffer, Graph, Persistent, Runtime, Texture, TextureShape};
@@ -49,31 +52,46 @@ pub(super) struct Books<B> {
     pub lists: B,
     pub stamps: B,
     pub records: B,
-    pub ledgers: B,
+    /// Each tile's mass balance.
+    pub balances: B,
+    /// What has crossed each face at the data's edge.
+    pub edges: B,
+    /// By how much each cell with terraces is deeper than its mean depth.
+    pub displaced: B,
+    /// The water's level as each breach began.
+    pub breach_levels: B,
 }
 
 impl<B> Books<B> {
-    pub(super) fn map<'a, C>(&'a self, mut change: impl FnMut(&'a B) -> C) -> Books<C> {
-        let Self { clock, lists, stamps, records, ledgers } = self;
-        let [clock, lists, stamps, records, ledgers] =
-            [clock, lists, stamps, records, ledgers].map(&mut change);
-        Books { clock, lists, stamps, records, ledgers }
+    pub(super) fn map<'a, C>(&'a self, change: impl FnMut(&'a B) -> C) -> Books<C> {
+        let Self { clock, lists, stamps, records, balances, edges, displaced, breach_levels } =
+            self;
+        let [clock, lists, stamps, records, balances, edges, displaced, breach_levels] =
+            [clock, lists, stamps, records, balances, edges, displaced, breach_levels].map(change);
+        Books { clock, lists, stamps, records, balances, edges, displaced, breach_levels }
     }
 
-    pub(super) fn each(&mut self) -> [&mut B; 5] {
-        [&mut self.clock, &mut self.lists, &mut self.stamps, &mut self.records, &mut self.ledgers]
+    pub(super) fn each(&mut self) -> [&mut B; 8] {
+        let Self { clock, lists, stamps, records, balances, edges, displaced, breach_levels } =
+            self;
+        [clock, lists, stamps, records, balances, edges, displaced, breach_levels]
     }
 }
 
 impl Books<Persistent<Buffer>> {
-    pub(super) fn blank(graph: &mut Graph, grid: &Grid) -> Self {
-        let words = 4 * grid.tile_count();
+    pub(super) fn blank(graph: &mut Graph, flow: &Flow, grid: &Grid) -> Self {
+        let (words, edges) = (4 * grid.tile_count(), flow.openings.len() + 1);
         Self {
             clock: graph.persistent_buffer("flow clock", size_of::<Clock>()),
             lists: graph.persistent_buffer("flow tile lists", 2 * words),
             stamps: graph.persistent_buffer("flow tile stamps", words),
             records: graph.persistent_buffer("flow records", size_of::<Record>() * grid.cells()),
-            ledgers: graph.persistent_buffer("flow ledgers", 4 * words),
+            balances: graph.persistent_buffer("flow mass balance", 6 * words),
+            edges: graph.persistent_buffer("flow edges", size_of::<Edge>() * edges),
+            displaced: graph
+                .persistent_buffer("flow displaced", 4 * (flow.subgrid.details().len() + 1)),
+            breach_levels: graph
+                .persistent_buffer("flow breach levels", 4 * (flow.breaches.len() + 1)),
         }
     }
 }
@@ -81,6 +99,7 @@ impl Books<Persistent<Buffer>> {
 /// A `Forcing` on the GPU.
 struct Forces {
     sites: Persistent<Texture>,
+    details: Persistent<Texture>,
     knots: Persistent<Buffer>,
     series: Persistent<Buffer>,
     controls: Persistent<Buffer>,
@@ -88,16 +107,21 @@ struct Forces {
 }
 
 impl Forces {
-    fn upload(graph: &mut Graph, grid: &Grid, forcing: &Forcing) -> Self {
+    fn upload(graph: &mut Graph, grid: &Grid, mut forcing: Forcing) -> Self {
         let shape = TextureShape::flat(grid.size.as_uvec2(), Rg32Uint);
-        let sites = graph.upload_texture("flow sites", shape, &forcing.sites);
+        let sites = graph.upload_texture("flow sites", shape, &forcing.sites.cells);
+        let (size, details) = forcing.sites.details();
+        let details =
+            graph.upload_texture("flow details", TextureShape::flat(size, Rgba32Uint), details);
         let knots = graph.upload_buffer("flow knots", &forcing.knots);
         let series = graph.upload_buffer("flow series", &forcing.controls);
+        let controls = graph.upload_buffer("flow controls", &forcing.values);
         Self {
             sites: graph.persist(&sites),
+            details: graph.persist(&details),
             knots: graph.persist(&knots),
             series: graph.persist(&series),
-            controls: graph.persistent_buffer("flow controls", 4 * forcing.controls.len()),
+            controls: graph.persist(&controls),
             count: forcing.controls.len() as u32,
         }
     }
@@ -148,24 +172,31 @@ impl Solver {
             grid,
             progress: Progress::default(),
             states: [(); 2].map(|()| graph.persistent_texture("flow state", shape)),
-            books: Books::blank(&mut graph, &grid),
+            books: Books::blank(&mut graph, flow, &grid),
             groups: graph.persistent_buffer("flow groups", size_of::<UVec3>()),
-            forces: Forces::upload(&mut graph, &grid, &Forcing::new(flow, &grid, &[])?),
+            forces: Forces::upload(&mut graph, &grid, Forcing::new(flow, &grid, &[])),
             batches: Batches::default(),
         };
         let initial = graph.upload_texture("flow at time 0", shape, &initial_state(flow, &grid));
         let mut water = solver.resume(&mut graph);
         water.set_state(&mut graph, &initial);
+        let edges = graph.upload_buffer("flow at time 0", &sites::edges(flow));
+        graph.copy("flow state", &edges, &mut water.books.edges);
+        let displaced = graph.upload_buffer("flow at time 0", &initial_displacements(flow));
+        graph.copy("flow state", &displaced, &mut water.books.displaced);
         solver.wake_all(&mut graph, &mut water);
         graph.submit()?;
         Ok(solver)
     }
 
     pub(super) fn resume(&self, graph: &mut Graph) -> Handles {
-        let Forces { sites, knots, series, controls, .. } = &self.forces;
+        let Forces { sites, details, knots, series, controls, .. } = &self.forces;
         let mut shared = Bindings::default();
         shared.uniform(graph, "grid", &self.grid).read("sites", &graph.resume(sites));
         shared.read("knots", &graph.resume(knots)).read("series", &graph.resume(series));
+        shared.read("details", &graph.resume(details));
+        shared.constant("HAS_SUBGRID", !self.flow.subgrid.details().is_empty());
+        shared.constant("HAS_EDGES", !self.flow.openings.is_empty());
         let step = self.progress.clock.step;
         Handles {
             shared,
@@ -180,8 +211,8 @@ impl Solver {
 
     /// Forces the water from now on as these events, each at its simulated time, would have it.
     pub(super) fn force(&mut self, graph: &mut Graph, events: &[(f64, FlowEvent)]) -> Result<()> {
-        let forcing = Forcing::new(&self.flow, &self.grid, events)?;
-        self.forces = Forces::upload(graph, &self.grid, &forcing);
+        let forcing = Forcing::new(&self.flow, &self.grid, events);
+        self.forces = Forces::upload(graph, &self.grid, forcing);
         self.progress.events = events.len();
         Ok(())
     }
@@ -236,9 +267,12 @@ impl Handles {
     fn take_step(&mut self, graph: &mut Graph, run: &Bindings) {
         std::mem::swap(&mut self.before, &mut self.after);
         self.step += 1;
-        let Books { clock, lists, stamps, records, ledgers } = &mut self.books;
+        let Books { clock, lists, stamps, records, balances, edges, displaced, breach_levels } =
+            &mut self.books;
         (graph.pass("flow", "flow/clock").with(&self.shared).with(run))
             .write("clock", clock)
+            .read("state", &self.before)
+            .write("breach_levels", breach_levels)
             .write("controls", &mut self.controls)
             .write("groups", &mut self.groups)
             .dispatch(UVec3::ONE);
@@ -250,7 +284,9 @@ impl Handles {
             .write("lists", lists)
             .write("stamps", stamps)
             .write("records", records)
-            .write("ledgers", ledgers)
+            .write("balances", balances)
+            .write("edges", edges)
+            .write("displaced", displaced)
             .dispatch_indirect(&self.groups);
     }
 }

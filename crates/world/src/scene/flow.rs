@@ -26,14 +26,16 @@ pub struct Flow {
     /// Manning's n, or a raster of it.
     #[serde(default)]
     pub roughness: Roughness,
-    /// Whether water leaves at the data's edge and at samples with no data. A table sets `west`, `east`, `north`, `south` and `nodata` each on its own.
+    /// At the data's edge: "open", as if the ground went on; "closed", a wall; or "fall", a free overfall. A table sets `west`, `east`, `north`, `south` and `nodata` each on its own. The flow crosses gaps within the survey unless `nodata` is set.
     #[serde(default)]
     pub edges: Edges,
-    /// A raster of the water's surface at time 0, besides the lakes and the ocean.
+    /// A raster of the water's surface at time 0, besides the lakes and the ocean. It is in the unit that it states, or else in the terrain file's.
     pub initial_level: Option<String>,
+    /// The same of the water's depth, such as an earlier run's `depth.tif`.
+    pub initial_depth: Option<String>,
     /// A series of millimetres an hour, or true for the scene's `rain.rate`. Absent: none.
     pub rain: Option<Rainfall>,
-    /// A series of millimetres an hour that the ground takes in wherever it is wet. Absent: none.
+    /// A series of millimetres an hour that the ground takes in wherever it is wet, or a raster of them. Absent: none.
     pub infiltration: Option<Series>,
     /// The depth that counts as the water's arrival.
     #[serde(default = "ankle_deep")]
@@ -90,6 +92,7 @@ pub enum Boundary {
     #[default]
     Open,
     Closed,
+    Fall,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -116,7 +119,7 @@ pub struct EachEdge {
     pub east: Boundary,
     pub north: Boundary,
     pub south: Boundary,
-    pub nodata: Boundary,
+    pub nodata: Option<Boundary>,
 }
 
 impl Default for Edges {
@@ -126,14 +129,18 @@ impl Default for Edges {
 }
 
 impl Edges {
-    pub fn is_open(self, edge: Edge) -> bool {
-        let boundary = match self {
+    pub fn boundary(self, edge: Edge) -> Boundary {
+        match self {
             Self::All(boundary) => boundary,
             Self::Each(EachEdge { west, east, north, south, nodata }) => {
-                [west, east, north, south, nodata][edge as usize]
+                [west, east, north, south, nodata.unwrap_or_default()][edge as usize]
             }
-        };
-        boundary == Boundary::Open
+        }
+    }
+
+    /// If not, a gap within the survey is ground that was missed.
+    pub fn names_nodata(self) -> bool {
+        matches!(self, Self::Each(EachEdge { nodata: Some(_), .. }))
     }
 }
 
@@ -197,7 +204,7 @@ pub struct Sea {
 pub struct Gauge {
     /// The heading of its column.
     pub name: String,
-    /// It reads the cell that holds this place.
+    /// It reads the water that stands at this place.
     pub at: Place,
 }
 

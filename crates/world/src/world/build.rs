@@ -269,8 +269,10 @@ impl World {
     fn raise_dams(&mut self) {
         let Some(ground) = &self.ground else { return };
         let lakes = self.lakes.iter().zip(&self.scene.keys.lake).enumerate();
-        let walls =
-            lakes.flat_map(|(index, (lake, keys))| DamWall::of_lake(index, lake, keys, ground));
+        let flooded = self.survey.as_deref().filter(|_| self.scene.keys.flow.is_some());
+        let walls = lakes.flat_map(|(index, (lake, keys))| {
+            DamWall::of_lake(index, lake, keys, (ground, flooded))
+        });
         self.dams = Shared::new(walls.collect());
     }
 

@@ -28,11 +28,11 @@ mod weather;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use glam::{DVec2, DVec3, IVec2, Vec2, Vec3};
+use glam::{DVec2, DVec3, Vec2, Vec3};
 use rayon::iter::ParallelIterator;
 
 pub use climate::Climate;
-pub use figures::{CellWater, FloodFigures, FloodSnapshot, Outline};
+pub use figures::{CellWater, FloodFigures, FloodSnapshot, Gauge, Outline};
 pub use flight::Flight;
 pub use flow::*;
 pub use lights::PlacedLight;
@@ -106,8 +106,7 @@ pub struct World {
     /// In the order of the scene's.
     pub rivers: Shared<Vec<River>>,
     pub flow: Option<Shared<Flow>>,
-    /// The name and the cell of each of the flow's gauges.
-    pub gauges: Vec<(String, IVec2)>,
+    pub gauges: Vec<Gauge>,
     /// Each prop that the flow carries, and how it lies at time 0.
     pub adrift: Vec<(usize, Pose)>,
     pub dams: Shared<Vec<DamWall>>,

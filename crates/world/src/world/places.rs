@@ -77,12 +77,13 @@ impl World {
         &mut self,
         key: &str,
         path: &str,
-        lattice: &Lattice,
-        resampling: Resampling,
+        (lattice, resampling): (&Lattice, Resampling),
+        unit: Option<f64>,
     ) -> Result<Vec<f32>> {
         let mut record = import::Record::default();
         let grids = (self.survey_for(key)?, lattice);
-        let values = import::overlay(&self.scene.locate(path), grids, resampling, &mut record);
+        let values =
+            import::overlay(&self.scene.locate(path), grids, resampling, unit, &mut record);
         self.notices.append(&mut record.notices);
         self.files.others.append(&mut record.sources);
         values.map_err(|error| self.scene.error_at(key, error))

@@ -31,6 +31,8 @@ pub struct Heightmap {
     pub heights: Vec<f32>,
     /// Metres between the values that the file can store; 0 if it holds fractions.
     pub height_step: f32,
+    /// Metres in the file's unit of height.
+    pub height_unit: f64,
     pub georeference: Option<Georeference>,
 }
 
@@ -93,7 +95,9 @@ pub fn heightmap(
                 format!("every sample is marked as no data; {remedy} an area that has some");
             return Err(first.error(message));
         }
+        let height_unit =
+            scale::height_unit(&rasters[0], georeference.as_ref().map(|it| it.crs.unit), keys);
         let (columns, rows) = (size.x as usize, size.y as usize);
-        Ok(Heightmap { columns, rows, cell_size, heights, height_step, georeference })
+        Ok(Heightmap { columns, rows, cell_size, heights, height_step, height_unit, georeference })
     })
 }

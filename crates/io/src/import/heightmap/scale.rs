@@ -41,6 +41,21 @@ impl Scale {
     }
 }
 
+/// The metres in the unit of a file's heights, as `Scaling` reads them.
+pub(super) fn height_unit(raster: &Raster, map_unit: Option<MapUnit>, keys: &RasterOptions) -> f64 {
+    let unit = match (keys.height_scale, map_unit) {
+        (Some(scale), _) => scale,
+        (None, _) if let Some(stated) = raster.meaning.vertical.metres => return stated,
+        (None, Some(MapUnit::Length(metres))) if keys.height_range.is_none() => metres,
+        _ => 1.0,
+    };
+    if is_foot(unit) { unit } else { 1.0 }
+}
+
+fn is_foot(metres: f64) -> bool {
+    (metres - FOOT).abs() < 1e-3
+}
+
 /// All that decides what one file's values mean.
 pub(super) struct Scaling<'a> {
     pub raster: &'a Raster,
@@ -126,7 +141,7 @@ impl Scaling<'_> {
     /// heights in feet.
     fn guess_unit(&self) -> f64 {
         match self.map_unit {
-            Some(MapUnit::Length(metres)) if (metres - FOOT).abs() < 1e-3 => {
+            Some(MapUnit::Length(metres)) if is_foot(metres) => {
                 if self.keys.height_scale.is_none() {
                     self.notice(
                         "its map is in feet, so its heights are taken as feet too; if they are \

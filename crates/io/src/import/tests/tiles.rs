@@ -132,7 +132,8 @@ fn another_grid_is_laid_over_the_terrain_by_its_own_place() {
     let other = tile([-20.0, -20.0], [10, 10], 5.0).with(42_113, Field::Text("-1"));
     let other = folder.put("b.tif", other.bytes());
     let grids = (&survey, &survey.lattice());
-    let values = overlay(&other, grids, Resampling::Bilinear, &mut Record::default()).unwrap();
+    let values =
+        overlay(&other, grids, Resampling::Bilinear, None, &mut Record::default()).unwrap();
     assert_near(&values[..4], &[slope(5.0, 5.0), slope(15.0, 5.0), slope(25.0, 5.0), f64::NAN]);
 }
 

@@ -40,7 +40,7 @@ fn a_slanting_dam_holds_the_lakes_own_volume_on_any_grid() {
     let site = Site::new([40, 40], 5.0, |place| 0.1 * place.y.abs() + 0.00037 * place.x * place.x);
     let lake = "[[lake]]\nat = [-50, 0]\nlevel = 3\ndams = [[[-31, -90], [23, 90]]]";
     let volume = site.world(&format!("duration = 1\n{lake}")).lakes()[0].volume();
-    for (cell_size, share) in [(5.0, 1e-6), (2.0, 0.03), (8.0, 0.06)] {
+    for (cell_size, share) in [(5.0, 1e-6), (2.0, 0.03), (8.0, 0.001)] {
         let report = site.run(&format!("duration = 30\ncell_size = {cell_size}\n{lake}"));
         assert_near(report.volume.initial, volume, share);
         assert_eq!(greatest(&report.max_speed), 0.0);
@@ -59,9 +59,34 @@ fn a_stretch_or_a_slow_breach_lets_less_through() {
         site.at(&stretch.arrival, 2.0, 12.0) < 0.5 && site.at(&stretch.max_depth, 2.0, -18.0) < 1.0
     );
 
-    // Over a broad-crested weir, whose head grows by 0.1 m a second.
-    let weir = 40.0 * (2.0_f64 / 3.0).powf(1.5) * GRAVITY.sqrt() * 0.1_f64.powf(1.5);
-    assert_near(volume_east(&site, &run("duration = 40")), weir * 10_f64.powf(2.5) / 2.5, 0.15);
+    // Over a broad-crested weir whose sill sinks 0.1 m a second. The outflow draws the lake down by q / c.
+    let discharge = |time: f64| {
+        let head = |q: f64| (0.1 * time - q / (GRAVITY * 4.0).sqrt()).max(0.0);
+        (0..20).fold(0.0, |q, _| (2.0 / 3.0 * head(q)).powf(1.5) * GRAVITY.sqrt())
+    };
+    let volume: f64 = (0..100).map(|step| 4.0 * discharge(0.1 * f64::from(step) + 0.05)).sum();
+    assert_near(volume_east(&site, &run("duration = 40")), volume, 0.08);
+}
+
+#[test]
+fn a_slow_breach_of_a_dam_with_no_crest_begins_at_the_level_that_the_lake_has_reached() {
+    let site = channel();
+    let source =
+        "[[flow.source]]\nat = [-50, 0]\nradius = 45\nrate = [[0, 0], [200, 80], [400, 0]]";
+    let breach = "[[flow.breach]]\nstart = 500\nduration = 8000";
+    let report = site.run(&format!("duration = 600\n{RESERVOIR}{breach}\n{source}"));
+    // In 100 s its sill sinks 0.1 m, of the 8 m that the lake then holds.
+    assert!((1.0..400.0).contains(&volume_east(&site, &report)), "{}", volume_east(&site, &report));
+}
+
+#[test]
+fn a_raster_of_infiltration_dries_only_its_own_ground() {
+    let site = Site::new([12, 4], 200.0, |place| if place.x.abs() < 200.0 { 9.0 } else { 0.0 })
+        .with("initial_depth", |place| if place.x.abs() < 200.0 { 0.0 } else { 0.05 })
+        .with("infiltration", |place| if place.x < 0.0 { 20.0 } else { f64::NAN });
+    let report = site.run("duration = 3600\nedges = 'closed'");
+    assert_near(site.at(&report.depth, -700.0, 0.0), 0.03, 0.002);
+    assert_near(site.at(&report.depth, 700.0, 0.0), 0.05, 1e-5);
 }
 
 #[test]
@@ -101,7 +126,7 @@ fn the_ground_takes_in_water_until_there_is_none() {
 }
 
 #[test]
-fn water_leaves_by_open_edges_alone() {
+fn water_falls_over_the_edges_that_are_named_alone() {
     let hole = |place: DVec2| if place.length() < 10.0 { f64::NAN } else { 0.0 };
     let site = Site::new([14, 14], 5.0, hole).with("initial_level", |_| 1.0);
     assert_eq!(site.run("duration = 5\nedges = 'closed'").volume.lost, 0.0);
@@ -110,7 +135,7 @@ fn water_leaves_by_open_edges_alone() {
     for open in names {
         let closed = names.into_iter().filter(|&name| name != open);
         let edges = String::from_iter(closed.map(|name| format!("edges.{name} = 'closed'\n")));
-        let report = site.run(&format!("duration = 2\n{edges}"));
+        let report = site.run(&format!("duration = 2\nedges.{open} = 'fall'\n{edges}"));
         for (name, [x, z]) in names.into_iter().zip(beside) {
             assert_eq!(site.at(&report.depth, x, z) < 0.9, name == open, "{name} with {open} open");
         }

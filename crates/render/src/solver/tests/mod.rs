@@ -1,9 +1,11 @@
 //! The flow on the real passes, over small terrains that the tests write themselves.
 
 mod answers;
+mod edges;
 mod forces;
 mod rough;
 mod seeking;
+mod subgrid;
 mod twin;
 
 use std::fmt::Write;
@@ -43,7 +45,7 @@ impl Site {
         site
     }
 
-    /// `key` is `initial_level` or `roughness`.
+    /// `key` is one that takes a raster, such as `initial_level`.
     fn with(mut self, key: &str, value: impl Fn(DVec2) -> f64) -> Self {
         self.write(key, value);
         writeln!(self.rasters, "{key} = '{key}.asc'").unwrap();
@@ -79,10 +81,12 @@ impl Site {
 
     /// Whatever the case, the volume must balance and every figure be a number.
     fn run(&self, keys: &str) -> Report {
-        let report = run_to_end(&mut runtime(), &self.world(keys).flow.unwrap(), |_| ()).unwrap();
+        let world = self.world(keys);
+        let report =
+            run_to_end(&mut runtime(), &world.flow.unwrap(), &world.gauges, |_| ()).unwrap();
         let volume = report.volume;
         let given = volume.initial + volume.added;
-        assert!((given - volume.lost - volume.remaining).abs() <= 1e-6 * given, "{volume:?}");
+        assert!((given - volume.lost - volume.remaining).abs() <= 1e-12 * given, "{volume:?}");
         let maps = [&report.depth, &report.max_depth, &report.max_speed];
         let values = maps.into_iter().chain(&report.gauges).flatten();
         assert!(values.into_iter().all(|value| value.is_finite() && *value >= 0.0));

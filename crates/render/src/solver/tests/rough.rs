@@ -13,11 +13,18 @@ fn a_flood_over_cliffs_pits_gaps_and_buildings_is_no_faster_than_its_fall() {
     };
     let site = Site::new([40, 40], 2.0, bed)
         .with("initial_level", |place| if place.x < -20.0 { 320.0 } else { f64::NAN });
-    for keys in ["roughness = 0\nedges = 'closed'", "rain = 500"] {
+    for keys in [
+        "roughness = 0\nedges = { west = 'closed', nodata = 'closed' }",
+        "rain = 500\nedges.nodata = 'fall'",
+        "cell_size = 7",
+    ] {
         let report = site.run(&format!("duration = 10\n{keys}"));
         println!("{keys:?}: {} steps, {} m/s", report.steps, greatest(&report.max_speed));
         assert!(greatest(&report.max_speed) < (2.0 * GRAVITY * 360.0).sqrt());
-        assert!(report.arrival.iter().filter(|time| !time.is_nan()).count() > 1000);
+        assert!(
+            report.arrival.iter().filter(|time| !time.is_nan()).count() * 8
+                > report.arrival.len() * 5
+        );
     }
 }
 
@@ -47,7 +54,7 @@ fn water_past_the_range_of_heights_is_an_error() {
     let keys =
         "duration = 10\nedges = 'closed'\n[[flow.source]]\nat = [0, 0]\nradius = 99\nrate = 1e6";
     let flow = Site::new([4, 4], 10.0, |_| 0.0).world(keys).flow.unwrap();
-    let error = run_to_end(&mut runtime(), &flow, |_| ()).err().unwrap();
+    let error = run_to_end(&mut runtime(), &flow, &[], |_| ()).err().unwrap();
     assert!(error.to_string().contains("units of its sources"), "{error}");
 }
 

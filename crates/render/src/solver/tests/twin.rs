@@ -1,19 +1,20 @@
-//! One step of `shaders/flow/step.wgsl` on the CPU, face by face and in doubles.
+//! One step of `shaders/flow/step.wgsl` on the CPU, face by face and in doubles, for flat cells within walls.
 
 use glam::{DVec4, Vec4Swizzles};
 
-use super::super::forcing::{Forcing, NONE, OUTSIDE, SEA, Site as Ground};
+use super::super::forcing::Forcing;
+use super::super::forcing::sites::Sites;
 use super::super::layout::{Cell, Clock};
 use super::super::{FlowMoment, Simulation};
 use super::*;
 
 const DRY_DEPTH: f64 = 1e-5;
-const RAIN: usize = 3;
-const INFILTRATION: usize = 4;
+const RAIN: usize = 2;
+const INFILTRATION: usize = 3;
 
 struct Twin {
     cells: Vec<Cell>,
-    sites: Vec<Ground>,
+    sites: Sites,
     controls: Vec<i32>,
     /// From a cell's index to that of the next to the east, and to the south.
     strides: [usize; 2],
@@ -44,7 +45,7 @@ impl Twin {
 
     /// What friction takes from each metre a second of speed, squared, in a step.
     fn slowing(&self, index: usize, depth: f64) -> f64 {
-        let roughness = f64::from(self.sites[index].roughness) / 65_536.0;
+        let roughness = f64::from(self.sites.cells[index].roughness) / 65_536.0;
         f64::from(self.clock.seconds) * GRAVITY * roughness.powi(2)
             / depth.max(DRY_DEPTH).powf(4.0 / 3.0)
     }
@@ -86,10 +87,8 @@ impl Twin {
         let [a, b] = cells.map(|index| self.profile(index));
         let sides = [a.middle + a.half_slopes[axis], b.middle - b.half_slopes[axis]];
         let beds = sides.map(|side| side.x - side.y.max(0.0));
-        let sill = match self.sites[index].gates[axis] {
-            NONE => 0.0,
-            gate => f64::from(self.controls[gate as usize]) * self.quantum,
-        };
+        let is_wall = cells.iter().any(|&cell| self.sites.sources_at(cell).is_none());
+        let sill = if is_wall { f64::INFINITY } else { 0.0 };
         let h = sides.map(|side| (side.x - beds[0].max(beds[1]).max(sill)).max(0.0));
         let (u, c) = (sides.map(|side| side.zw()[axis]), h.map(|h| (GRAVITY * h).sqrt()));
         let (slow, fast) = match h.map(|h| h > 0.0) {
@@ -135,8 +134,8 @@ impl Twin {
             momentum[axis] -= self.courant() * GRAVITY * middle.y * 2.0 * half_slopes[axis].x;
             is_free[axis] = f64::from(!(from.is_shut && to.is_shut));
         }
-        let role = self.sites[index].role;
-        let inflow = if role == NONE { 0 } else { self.controls[role as usize] };
+        let list = self.sites.sources_at(index).unwrap();
+        let inflow = if list == 0 { 0 } else { self.controls[self.controls[list] as usize] };
         quanta += self.controls[RAIN] + inflow.max(0);
         let velocity = is_free * momentum / (f64::from(quanta) * self.quantum);
         let quanta = (quanta - self.controls[INFILTRATION] + inflow.min(0)).max(0);
@@ -153,11 +152,12 @@ fn a_step_agrees_with_its_twin() {
         0.02..0.05 => 9.0,
         chance => 0.6 * chance - 0.05 * place.x,
     };
-    let site = Site::new([30, 20], 4.0, bed).with("roughness", |place| 0.02 + 0.05 * noise(-place));
+    let site = Site::new([30, 20], 4.0, bed)
+        .with("roughness", |place| 0.02 + 0.05 * noise(-place))
+        .with("initial_level", |place| if place.x < -25.0 { 6.0 } else { f64::NAN });
     let world = site.world(
-        "duration = 30\nrain = 900\ninfiltration = 200\nedges.west = 'closed'\n\
-         [[lake]]\nat = [-50, 2]\nlevel = 6\ndams = [[[-30, -50], [-20, 50]]]\n\
-         [[flow.breach]]\nduration = 20\n[flow.sea]\nedge = 'east'\nlevel = [[0, -2], [30, 0]]\n\
+        "duration = 30\nrain = 900\ninfiltration = 200\n\
+         edges = { west = 'closed', east = 'closed', north = 'closed', south = 'closed', nodata = 'closed' }\n\
          [[flow.source]]\nat = [10, 10]\nradius = 6\nrate = [[0, 20], [20, -5]]",
     );
     let (mut runtime, mut simulation) = (runtime(), Simulation::default());
@@ -171,7 +171,7 @@ fn a_step_agrees_with_its_twin() {
         let results = graph.run().unwrap();
         let twin = Twin {
             cells: results.read(&water.before).unwrap(),
-            sites: Forcing::new(&solver.flow, &solver.grid, &[]).unwrap().sites,
+            sites: Forcing::new(&solver.flow, &solver.grid, &[]).sites,
             controls: results.read(&water.controls).unwrap(),
             strides: [1, solver.grid.size.x as usize],
             spacing: 4.0,
@@ -179,7 +179,7 @@ fn a_step_agrees_with_its_twin() {
             clock: solver.progress.clock,
         };
         let after: Vec<Cell> = results.read(&water.after).unwrap();
-        let inside = (0..after.len()).filter(|&it| ![OUTSIDE, SEA].contains(&twin.sites[it].role));
+        let inside = (0..after.len()).filter(|&it| twin.sites.sources_at(it).is_some());
         let mut moving = 0;
         for index in inside {
             let ((quanta, velocity), cell) = (twin.stepped(index), after[index]);

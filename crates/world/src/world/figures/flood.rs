@@ -5,7 +5,6 @@ use serde_json::{Value, json};
 
 use super::lakes::Change;
 use super::{CellWater, FloodSnapshot};
-use crate::diagnostic::Result;
 use crate::world::raster::contour::{self, Polygon};
 use crate::world::raster::mask::{Mask, Window};
 use crate::world::{Flow, FlowGrid, Lake, World};
@@ -32,7 +31,7 @@ impl Outline {
         let start = FloodSnapshot::initial(flow);
         let is_flooded = |cell| {
             let index = flow.grid.index(cell);
-            index.is_some_and(|it| is_flooded(flow, start.depths[it], depths[it]))
+            index.is_some_and(|it| newly_flooded(flow, cell, start.depths[it], depths[it]) > 0.0)
         };
         let area = flooded_area(flow, &start, depths);
         Self::of_cells(&flow.grid, json!({"name": "flood", "flooded_area": area}), is_flooded)
@@ -48,15 +47,15 @@ impl Outline {
     }
 }
 
-fn is_flooded(flow: &Flow, first_depth: f32, depth: f32) -> bool {
-    let wet_depth = flow.wet_depth as f32;
-    depth > wet_depth && first_depth <= wet_depth
+/// The share of a cell that is flooded at a mean depth, and was not at first.
+fn newly_flooded(flow: &Flow, cell: IVec2, first_depth: f32, depth: f32) -> f64 {
+    (flow.flooded_share(cell, depth) - flow.flooded_share(cell, first_depth)).max(0.0)
 }
 
 fn flooded_area(flow: &Flow, start: &FloodSnapshot, depths: &[f32]) -> f64 {
-    let cells = start.depths.iter().zip(depths);
-    let count = cells.filter(|(first, depth)| is_flooded(flow, **first, **depth)).count();
-    count as f64 * flow.grid.cell_size.element_product()
+    let cells = flow.grid.cells().zip(&start.depths).zip(depths);
+    let shares = cells.map(|((cell, &first), &depth)| newly_flooded(flow, cell, first, depth));
+    shares.sum::<f64>() * flow.grid.cell_size.element_product()
 }
 
 // In each of these, `world` is the one whose flow the snapshot is of.
@@ -66,7 +65,7 @@ impl FloodSnapshot {
             flooded_area: flooded_area(flow, change.start, &self.depths),
             volume: self.depths.iter().map(|&depth| f64::from(depth)).sum::<f64>()
                 * self.grid.cell_size.element_product(),
-            gauges: world.gauges.iter().map(|(_, cell)| self.at(*cell)).collect(),
+            gauges: world.gauges.iter().map(|it| it.read(flow, self.at(it.cell))).collect(),
             lakes: world.lakes.iter().map(|lake| change.lake(lake).0).collect(),
         })
     }
@@ -121,29 +120,4 @@ impl FloodSnapshot {
         let (start, wet_depth) = (&FloodSnapshot::initial(flow), flow.wet_depth as f32);
         Some(find(flow, &Change { survey, start, now: self, wet_depth }))
     }
-}
-
-/// Each gauge's name and cell. They are no part of the `Flow`, so adding one leaves its run alone.
-pub(in crate::world) fn place_gauges(world: &World) -> Result<Vec<(String, IVec2)>> {
-    let Some((flow, keys)) = world.flow.as_ref().zip(world.scene.keys.flow.as_ref()) else {
-        return Ok(Vec::new());
-    };
-    let gauges = keys.gauge.iter().enumerate().map(|(index, gauge)| {
-        let (key, name, grid) = (format!("flow.gauge.{index}.at"), &gauge.name, &flow.grid);
-        let place = world.place(&key, gauge.at)?;
-        let message = match grid.cell_at(place) {
-            Some(cell) if flow.bed(cell).is_some() => return Ok((name.clone(), cell)),
-            Some(_) => {
-                format!("the terrain has no data at the gauge {name:?}; move it to surveyed ground")
-            }
-            None => {
-                let metres = place.clamp(grid.corner, -grid.corner).distance(place);
-                format!(
-                    "the gauge {name:?} is {metres:.1} m outside the terrain; move it onto the map"
-                )
-            }
-        };
-        Err(world.scene.error_at(&key, message))
-    });
-    gauges.collect()
 }

@@ -1,13 +1,15 @@
 //! The world in numbers: what `info --json` prints, and labels quote.
 
 mod flood;
+mod gauges;
 mod lakes;
 mod snapshot;
 
 use serde_json::{Value, json};
 
-pub(super) use flood::place_gauges;
 pub use flood::{FloodFigures, Outline};
+pub use gauges::Gauge;
+pub(super) use gauges::place_gauges;
 pub use snapshot::{CellWater, FloodSnapshot};
 
 use super::{Lake, Moment, SunAngles};
@@ -100,7 +102,7 @@ impl Moment<'_> {
         if world.flow.is_none() {
             return Value::Null;
         }
-        let gauges = world.gauges.iter().enumerate().map(|(index, (name, _))| {
+        let gauges = world.gauges.iter().enumerate().map(|(index, Gauge { name, .. })| {
             let water = flood.map(|flood| flood.gauges[index]);
             json!({
                 "name": name,

@@ -43,8 +43,9 @@ impl FloodSnapshot {
             let depth = f64::from(surface - bed) * flow.heights.quantum;
             (flow.heights.elevation(surface) as f32, depth as f32)
         };
-        let (levels, depths) =
+        let (levels, mut depths): (_, Vec<_>) =
             flow.columns.iter().map(|column| column.map_or((f32::NAN, 0.0), water)).unzip();
+        flow.to_mean_depths(&mut depths);
         Self { time: 0.0, grid: flow.grid, levels, depths, speeds: vec![0.0; flow.columns.len()] }
     }
 

@@ -1,18 +1,22 @@
 //! From the keys of `[flow]` to a `Flow`, with every check that can be made before it runs.
 
-use glam::DVec2;
+use std::collections::BTreeSet;
 
-use super::{Breach, Dam, Flow, FlowGrid, Heights, SeaLevel, Series, edges, initial};
+use glam::{DVec2, IVec2};
+
+use super::edges::Lows;
+use super::start::Start;
+use super::{Beyond, Breach, Dam, Flow, FlowGrid, Heights, SeaLevel, Series, edges, initial};
 use crate::diagnostic::{Result, suggest};
 use crate::geo::Resampling;
 use crate::import::Heightmap;
 use crate::math::GRAVITY;
-use crate::scene::{self, IndexOrName, Place, Roughness};
+use crate::scene::{self, IndexOrName, Roughness};
 use crate::world::raster::mask::Mask;
 use crate::world::{Shared, World};
 
-/// What a level may be.
-const ELEVATION: [f64; 2] = [-1e5, 1e5];
+/// Millimetres an hour, in a raster.
+const MOST_INFILTRATION: f32 = 60_000.0;
 /// A run that would take more steps than this is refused.
 const MAX_STEPS: f64 = 5e7;
 /// So is one of more steps times wet cells.
@@ -30,37 +34,79 @@ impl World {
                 .scene
                 .error_at("flow", "water needs ground to flow on; add a [terrain]"));
         };
-        let flow = self.make_flow(&keys, &survey)?;
+        let flow = self.make_flow(&keys, &survey, previous.and_then(|old| old.flow.as_deref()))?;
         self.check_length(&flow)?;
         let same = previous.and_then(|old| old.flow.clone()).filter(|old| **old == flow);
         self.flow = Some(same.unwrap_or_else(|| Shared::new(flow)));
         Ok(())
     }
 
-    fn make_flow(&mut self, keys: &scene::Flow, survey: &Heightmap) -> Result<Flow> {
+    fn make_flow(
+        &mut self,
+        keys: &scene::Flow,
+        survey: &Heightmap,
+        previous: Option<&Flow>,
+    ) -> Result<Flow> {
         let series = self.read_series(keys)?;
         let grid = self.flow_grid(keys, survey)?;
-        let mut bed = grid.bed(survey);
-        let ocean_level = self.scene.keys.ocean.as_ref().map(|ocean| ocean.level);
-        let ocean = ocean_level.map(|level| initial::ocean(level, &grid, &bed));
-        let openings =
-            edges::openings((&grid, &bed), keys.edges, keys.sea.as_ref(), ocean.as_ref());
-        let sea =
-            self.sea_level_over_time(keys, series.sea_level, openings.iter().any(|it| it.is_sea))?;
-        let mut levels = self.given_levels(keys, &grid)?;
-        let mut flood = |wet: &Mask, cells: &mut dyn Iterator<Item = _>, level: f64| {
-            for index in cells.filter(|&cell| wet.has(cell)).filter_map(|cell| grid.index(cell)) {
-                levels[index] = levels[index].max(level);
-            }
-        };
-        if let Some((wet, level)) = ocean.as_ref().zip(ocean_level) {
-            flood(wet, &mut grid.cells(), level);
+        let Start { subgrid, inputs, samples, ocean, depths, dams, lake_middles, lakes } =
+            self.flow_start(keys, (survey, &grid), previous)?;
+        let lowest = f64::from(subgrid.lowest.iter().copied().fold(f32::INFINITY, f32::min));
+        if lowest.is_infinite() {
+            let message = "no cell of this size is mostly on surveyed ground; make them smaller";
+            return Err(self.scene.error_at("flow.cell_size", message));
         }
-        let (mut dams, mut lake_middles) = (Vec::new(), Vec::new());
-        for (index, lake) in self.lakes.iter().enumerate() {
-            let cover = initial::lake(lake, survey, &grid, &bed);
-            flood(&cover.wet, &mut cover.bounds.samples(), lake.level);
-            lake_middles.push(initial::middle(&cover, lake.level, &grid, &bed));
+
+        let covers = |wet: &Mask, cell, level: f64| {
+            let is_up = |it: usize| {
+                subgrid.beds[it].is_nan() || subgrid.levels[it] >= f64::from(level as f32)
+            };
+            grid.index(cell).is_some_and(is_up) && wet.has_any(grid.finer_within(cell, &samples))
+        };
+        let ocean = ocean.zip(self.scene.keys.ocean.as_ref().map(|ocean| ocean.level));
+        let is_ocean = |cell| ocean.as_ref().is_some_and(|(wet, level)| covers(wet, cell, *level));
+        let lows = Lows(&grid, &subgrid.lowest);
+        let openings = edges::openings(lows, keys.edges, keys.sea.as_ref(), is_ocean);
+        let is_met = openings.iter().any(|it| it.beyond == Beyond::Sea);
+        let sea = self.sea_level_over_time(keys, series.sea_level, is_met)?;
+
+        let level = |(index, cell): (usize, IVec2)| {
+            let given = depths.get(index).filter(|&&depth| depth > 0.0);
+            let given = given.map_or(0.0, |&mean| subgrid.storage(cell).depth_holding(mean.into()));
+            (f64::from(subgrid.beds[index]) + given).max(subgrid.levels[index])
+        };
+        let levels = || grid.cells().enumerate().map(level);
+        let [ebb, flood] = sea.as_ref().map_or([lowest; 2], |sea| sea.level.range());
+        let lowest = subgrid.beds.iter().fold(lowest.min(ebb), |least, &bed| least.min(bed.into()));
+        let heights = Heights::spanning(lowest, levels().fold(flood, f64::max));
+        let column = |(&bed, level): (&f32, f64)| {
+            (!bed.is_nan()).then(|| [bed.into(), level].map(|elevation| heights.height(elevation)))
+        };
+        let breaches = (0..keys.breach.len()).map(|index| self.breach(keys, index, &dams, &grid));
+        let mut flow = Flow {
+            grid,
+            heights,
+            start: series.start,
+            duration: keys.duration,
+            wet_depth: keys.wet_depth,
+            columns: subgrid.beds.iter().zip(levels()).map(column).collect(),
+            breaches: breaches.collect::<Result<_>>()?,
+            subgrid: subgrid.clone(),
+            subgrid_inputs: inputs,
+            roughness: self.roughness(keys, &grid, &subgrid.beds)?,
+            openings,
+            rain: series.rain,
+            infiltration: series.infiltration,
+            soil: self.soil(keys, &grid)?,
+            sea,
+            sources: Vec::new(),
+            lake_middles,
+            dams,
+        };
+        self.add_sources(keys, &series.discharges, (&mut flow, &samples))?;
+        edges::close_inlets(&mut flow.openings, lows, &flow.sources);
+
+        for (lake, wet) in self.lakes.iter().zip(&lakes) {
             let name = &lake.name;
             if initial::is_stored_flat(lake, survey) {
                 self.notices.push(format!(
@@ -69,52 +115,17 @@ impl World {
                     lake.volume
                 ));
             }
-            if openings.iter().any(|it| !it.is_sea && cover.wet.has(it.inside)) {
+            if flow
+                .openings
+                .iter()
+                .any(|it| it.beyond.drains() && covers(wet, it.inside, lake.level))
+            {
                 self.notices.push(format!(
-                    "{name} reaches an open edge of the data, and will drain there; close that \
-                     edge in flow.edges to hold it"
+                    "{name} reaches an open edge where the ground falls away, and will drain \
+                     there; close that edge in flow.edges to hold it"
                 ));
             }
-            let crest = self.scene.keys.lake[index].crest;
-            let dam = Dam::new((&grid, &bed), index, initial::walls(lake), lake.level, crest);
-            dams.extend((!dam.faces.is_empty()).then_some(dam));
         }
-        self.add_obstacles(&grid, &mut bed)?;
-
-        let beds = || bed.iter().chain(openings.iter().map(|it| &it.bed)).map(|&it| f64::from(it));
-        let lowest = beds().fold(f64::INFINITY, f64::min);
-        if lowest.is_infinite() {
-            let message = "no cell of this size is mostly on surveyed ground; make them smaller";
-            return Err(self.scene.error_at("flow.cell_size", message));
-        }
-        let [ebb, flood] = sea.as_ref().map_or([lowest; 2], |sea| sea.level.range());
-        let highest = beds().chain(levels.iter().copied()).fold(flood, f64::max);
-        let heights = Heights::spanning(lowest.min(ebb), highest);
-        let column = |(&bed, &level): (&f32, &f64)| {
-            let bed = Some(f64::from(bed)).filter(|bed| !bed.is_nan())?;
-            Some([bed, bed.max(level)].map(|elevation| heights.height(elevation)))
-        };
-        let breaches = (0..keys.breach.len()).map(|index| self.breach(keys, index, &dams, &grid));
-        let mut flow = Flow {
-            grid,
-            heights,
-            duration: keys.duration,
-            start: series.start,
-            wet_depth: keys.wet_depth,
-            columns: bed.iter().zip(&levels).map(column).collect(),
-            breaches: breaches.collect::<Result<_>>()?,
-            roughness: self.roughness(keys, &grid, &bed)?,
-            openings,
-            rain: series.rain,
-            infiltration: series.infiltration,
-            sea,
-            sources: Vec::new(),
-            lake_middles,
-            dams,
-            gauges: Vec::new(),
-        };
-        self.add_sources(keys, &series.discharges, &mut flow)?;
-        self.add_gauges(keys, &mut flow)?;
         Ok(flow)
     }
 
@@ -125,7 +136,8 @@ impl World {
             if stride > 1 {
                 self.notices.push(format!(
                     "the flow runs on {} x {} cells of {stride} x {stride} samples each, as its \
-                     limit is 4,097 a side; crop the terrain to keep every sample",
+                     limit is 4,097 a side; crests and channels are kept, but for maps at every \
+                     sample, crop the terrain",
                     grid.size.x, grid.size.y
                 ));
             }
@@ -153,20 +165,19 @@ impl World {
         Ok(grid)
     }
 
-    /// The surface that `initial_level` gives each cell; NaN where it gives none.
-    fn given_levels(&mut self, keys: &scene::Flow, grid: &FlowGrid) -> Result<Vec<f64>> {
-        let Some(path) = &keys.initial_level else {
-            return Ok(vec![f64::NAN; grid.size.element_product() as usize]);
+    fn soil(&mut self, keys: &scene::Flow, grid: &FlowGrid) -> Result<Vec<f32>> {
+        let key = "flow.infiltration";
+        let Some(path) = keys.infiltration.as_ref().and_then(scene::Series::raster) else {
+            return Ok(Vec::new());
         };
-        let key = "flow.initial_level";
-        let levels = self.raster(key, path, &grid.lattice(), Resampling::Nearest)?;
-        match levels.iter().find(|&&level| f64::from(level) > ELEVATION[1]) {
-            Some(level) => Err(self.scene.error_at(
-                key,
-                format!("it holds {level:e}, which is no elevation; mark dry ground as no data"),
-            )),
-            None => Ok(levels.into_iter().map(f64::from).collect()),
+        let rates = self.raster(key, path, (&grid.lattice(), Resampling::Nearest), None)?;
+        if let Some(rate) = rates.iter().find(|&&rate| rate < 0.0 || rate > MOST_INFILTRATION) {
+            let message =
+                format!("it holds {rate}, but must be from 0 to {MOST_INFILTRATION} mm/h");
+            return Err(self.scene.error_at(key, message));
         }
+        // Ground with no value is sealed.
+        Ok(rates.into_iter().map(|rate| rate.max(0.0)).collect())
     }
 
     fn roughness(&mut self, keys: &scene::Flow, grid: &FlowGrid, bed: &[f32]) -> Result<Vec<f32>> {
@@ -174,7 +185,7 @@ impl World {
         let values = match &keys.roughness {
             Roughness::Uniform(value) => return Ok(vec![*value as f32; bed.len()]),
             Roughness::Raster(path) => {
-                self.raster(key, path, &grid.lattice(), Resampling::Nearest)?
+                self.raster(key, path, (&grid.lattice(), Resampling::Nearest), None)?
             }
         };
         let used = || values.iter().zip(bed).filter(|(_, bed)| !bed.is_nan()).map(|it| *it.0);
@@ -203,7 +214,9 @@ impl World {
     ) -> Result<Option<SeaLevel>> {
         let ocean = self.scene.keys.ocean.as_ref().map(|ocean| ocean.level);
         let Some((sea, level)) = keys.sea.as_ref().zip(level) else {
-            let calm = |level| Series::constant(level).clipped(keys.duration, 1.0);
+            // Rounded as the water on the ground is, so that the two are level.
+            let calm =
+                |level| Series::constant(f64::from(level as f32)).clipped(keys.duration, 1.0);
             return Ok(ocean.map(|level| SeaLevel { level: calm(level), is_imposed: false }));
         };
         if !is_met {
@@ -264,15 +277,25 @@ impl World {
         Ok(dam.breach(stretch, breach.start, breach.duration))
     }
 
-    fn add_sources(&mut self, keys: &scene::Flow, rates: &[Series], flow: &mut Flow) -> Result<()> {
+    fn add_sources(
+        &mut self,
+        keys: &scene::Flow,
+        rates: &[Series],
+        (flow, samples): (&mut Flow, &FlowGrid),
+    ) -> Result<()> {
         for (index, (source, rate)) in keys.source.iter().zip(rates).enumerate() {
             let name = if source.at.is_some() { "at" } else { "line" };
             let key = format!("flow.source.{index}.{name}");
             let cells = match (source.at, &source.line) {
-                (Some(at), _) => {
-                    flow.grid.circle(self.place(&key, at)?, source.radius.unwrap_or(0.0))
+                (Some(at), _) => flow.circle(self.place(&key, at)?, source.radius.unwrap_or(0.0)),
+                (_, Some(line)) => {
+                    let crossed = samples.along(&self.lines(&key, line)?).into_iter();
+                    let cells = crossed.filter_map(|it| flow.subgrid.cell_at(samples.middle(it)));
+                    BTreeSet::from_iter(cells.map(|it| it.to_array()))
+                        .into_iter()
+                        .map(IVec2::from)
+                        .collect()
                 }
-                (_, Some(line)) => flow.grid.along(&self.lines(&key, line)?),
                 _ => Vec::new(),
             };
             let message = "the source is outside the terrain, or where it has no data; move it";
@@ -282,35 +305,16 @@ impl World {
         Ok(())
     }
 
-    fn add_gauges(&self, keys: &scene::Flow, flow: &mut Flow) -> Result<()> {
-        for (index, scene::Gauge { name, at }) in keys.gauge.iter().enumerate() {
-            let key = format!("flow.gauge.{index}.at");
-            let cell = self.cell_with_data(&key, *at, flow, &format!("the gauge {name:?}"))?;
-            flow.gauges.push((name.clone(), cell));
-        }
-        Ok(())
-    }
-
-    fn cell_with_data(&self, key: &str, at: Place, flow: &Flow, what: &str) -> Result<glam::IVec2> {
-        let (grid, place) = (&flow.grid, self.place(key, at)?);
-        let message = match grid.cell_at(place) {
-            Some(cell) if flow.bed(cell).is_some() => return Ok(cell),
-            Some(_) => format!("the terrain has no data at {what}; move it to surveyed ground"),
-            None => {
-                let distance = place.clamp(grid.corner, -grid.corner).distance(place);
-                format!("{what} is {distance:.1} m outside the terrain; move it onto the map")
-            }
-        };
-        Err(self.scene.error_at(key, message))
-    }
-
     /// Refuses a run that could never end. A step lasts while the fastest wave crosses part of a cell.
     fn check_length(&self, flow: &Flow) -> Result<()> {
         let (gravity, spacing) = (f64::from(GRAVITY), flow.grid.cell_size.min_element());
         let highest_sea =
             flow.sea.as_ref().map_or(0, |it| flow.heights.height(it.level.range()[1]));
-        let at_sea =
-            flow.openings.iter().filter(|it| it.is_sea).filter_map(|it| flow.bed(it.inside));
+        let at_sea = flow
+            .openings
+            .iter()
+            .filter(|it| it.beyond == Beyond::Sea)
+            .filter_map(|it| flow.bed(it.inside));
         let depths = flow.columns.iter().flatten().map(|[bed, surface]| surface - bed);
         let deepest = depths.chain(at_sea.map(|bed| highest_sea - bed)).max().unwrap_or(0);
         let wave = (gravity * f64::from(deepest) * flow.heights.quantum).sqrt();

@@ -1,8 +1,14 @@
-//! Dams, as walls with no thickness between cells, and their breaches.
+//! Dams, as walls with no thickness between samples, and their breaches.
+
+use std::collections::HashSet;
 
 use glam::{DVec2, IVec2};
 
 use super::grid::FlowGrid;
+use super::ground::Ground;
+use super::initial;
+use super::subgrid::CrossSection;
+use crate::world::Lake;
 use crate::world::water::fill::Dams;
 
 /// The face between a cell and the next to the east (axis 0) or to the south (axis 1).
@@ -28,27 +34,43 @@ pub struct Dam {
     pub lake: usize,
     /// The elevation above which water runs over it; none if it holds any.
     pub crest: Option<f64>,
-    /// The faces that it shuts.
-    pub faces: Vec<Face>,
-    /// For each of those, its middle and the elevation of the ground.
+    /// The faces at which it holds water back.
+    pub faces: Vec<DamFace>,
+    /// Between each two samples that it parts: the place, and the elevation of the ground.
     footings: Vec<(DVec2, f64)>,
     walls: Vec<[DVec2; 2]>,
-    /// The elevation from which a breach wears it down.
-    top: f64,
+    /// The lake's level at time 0.
+    level: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct DamFace {
+    pub face: Face,
+    /// What is left of the face without the dam.
+    pub ground: CrossSection,
+    /// Metres of dam for each metre of face: less than 1 where the dam runs aslant.
+    pub facing: f64,
+    /// The nearest point of the dam, its direction there, and the metres of it in this face.
+    middle: DVec2,
+    direction: DVec2,
+    length: f64,
 }
 
 /// A dam, or a stretch of it, wearing down.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Breach {
     pub lake: usize,
-    /// The faces that it opens.
-    pub faces: Vec<Face>,
+    /// The faces that it opens, each from and to a share of its width. The first is the lowest.
+    pub faces: Vec<(DamFace, [f64; 2])>,
     /// Simulated seconds.
     pub start: f64,
     pub duration: f64,
     /// The sill's elevation as it begins and as it ends.
     pub sills: [f64; 2],
-    stretch: Option<(DVec2, f64)>,
+    /// Whether it begins at the water's level instead, if that is higher: the dam has no crest.
+    pub follows_level: bool,
+    /// Its middle and its width.
+    pub stretch: Option<(DVec2, f64)>,
 }
 
 /// What a breach has done to a dam by some time.
@@ -64,42 +86,69 @@ pub struct DamGap {
 }
 
 impl Dam {
+    /// With the faces between the samples that it parts. Its own `faces` are still to be found.
     pub(super) fn new(
-        (grid, bed): (&FlowGrid, &[f32]),
-        lake: usize,
-        walls: Vec<[DVec2; 2]>,
-        level: f64,
+        ground: &Ground,
+        index: usize,
+        lake: &Lake,
         crest: Option<f64>,
-    ) -> Self {
-        let ground = grid.of_heights(bed);
-        let barred = Dams::new(&ground, &walls);
+    ) -> (Self, Vec<Face>) {
+        let (grid, heights, walls) = (&ground.grid, ground.as_grid(), initial::walls(lake));
+        let barred = Dams::new(&heights, &walls);
         let ends = || walls.iter().flatten().copied();
         let least = ends().fold(DVec2::INFINITY, DVec2::min) - grid.cell_size;
         let greatest = ends().fold(DVec2::NEG_INFINITY, DVec2::max) + grid.cell_size;
         let near = grid.between(least, greatest).samples();
         let faces = near.flat_map(|cell| [0, 1].map(|axis| Face { cell, axis }));
         let shut = faces.filter(|face| barred.bars(face.cell, IVec2::AXES[face.axis]));
-        let (faces, footings) = shut
-            .filter(|face| face.cells().iter().all(|&cell| !ground.height(cell).is_nan()))
+        let (parted, footings) = shut
+            .filter(|face| face.cells().iter().all(|&cell| !heights.height(cell).is_nan()))
             .map(|face| {
                 let [a, b] = face.cells();
-                let foot = ground.height(a).max(ground.height(b));
+                let foot = heights.height(a).max(heights.height(b));
                 (face, (grid.middle(a).midpoint(grid.middle(b)), f64::from(foot)))
             })
             .unzip();
-        Self { lake, crest, faces, footings, walls, top: crest.unwrap_or(level) }
+        (Self { lake: index, crest, faces: Vec::new(), footings, walls, level: lake.level }, parted)
+    }
+
+    /// Takes those of the faces that dams hold which lie in the cells that this one passes through.
+    pub(super) fn find_faces(&mut self, grid: &FlowGrid, dammed: &[(Face, CrossSection)]) {
+        let crossed: HashSet<_> =
+            self.footings.iter().filter_map(|it| grid.cell_at(it.0)).collect();
+        let own =
+            dammed.iter().filter(|(face, _)| face.cells().iter().any(|it| crossed.contains(it)));
+        let faces = own.map(|&(face, ground)| {
+            let [a, b] = face.cells().map(|cell| grid.middle(cell));
+            let (middle, direction) = self.nearest_with_direction(a.midpoint(b));
+            let facing = direction[1 - face.axis].abs();
+            DamFace {
+                face,
+                ground,
+                facing,
+                middle,
+                direction,
+                length: facing * grid.cell_size[1 - face.axis],
+            }
+        });
+        self.faces = faces.collect();
     }
 
     /// The point on it that is nearest a place.
     pub fn nearest(&self, place: DVec2) -> DVec2 {
-        let on_walls = self.walls.iter().map(|&[a, b]| {
-            let along = (place - a).dot(b - a) / a.distance_squared(b).max(f64::MIN_POSITIVE);
-            a.lerp(b, along.clamp(0.0, 1.0))
-        });
-        on_walls.min_by(|a, b| a.distance(place).total_cmp(&b.distance(place))).unwrap_or(place)
+        self.nearest_with_direction(place).0
     }
 
-    /// Of a stretch, given by a place near its middle and its width, at least one face goes.
+    fn nearest_with_direction(&self, place: DVec2) -> (DVec2, DVec2) {
+        let on_walls = self.walls.iter().filter(|[a, b]| a != b).map(|&[a, b]| {
+            let along = (place - a).dot(b - a) / a.distance_squared(b);
+            (a.lerp(b, along.clamp(0.0, 1.0)), (b - a).normalize_or(DVec2::X))
+        });
+        let nearest = on_walls.min_by(|a, b| a.0.distance(place).total_cmp(&b.0.distance(place)));
+        nearest.unwrap_or((place, DVec2::X))
+    }
+
+    /// A stretch is given by a place near its middle and its width, and opens that width exactly.
     pub(super) fn breach(
         &self,
         stretch: Option<(DVec2, f64)>,
@@ -107,15 +156,31 @@ impl Dam {
         duration: f64,
     ) -> Breach {
         let stretch = stretch.map(|(place, width)| (self.nearest(place), width));
-        let distance =
-            |index: &usize| stretch.map_or(0.0, |it| self.footings[*index].0.distance(it.0));
-        let all = 0..self.faces.len();
-        let nearest = all.clone().min_by(|a, b| distance(a).total_cmp(&distance(b)));
+        let distance = |place: DVec2| stretch.map_or(0.0, |it| place.distance(it.0));
         let reach = stretch.map_or(f64::INFINITY, |(_, width)| width / 2.0);
-        let going = all.filter(|index| distance(index) <= reach || Some(*index) == nearest);
-        let floor = going.clone().map(|index| self.footings[index].1).fold(self.top, f64::min);
-        let faces = going.map(|index| self.faces[index]).collect();
-        Breach { lake: self.lake, faces, start, duration, sills: [self.top, floor], stretch }
+        let nearest = self.footings.iter().map(|it| distance(it.0)).fold(f64::INFINITY, f64::min);
+        let going = self.footings.iter().filter(|it| distance(it.0) <= reach.max(nearest));
+        let top = self.crest.unwrap_or(self.level);
+        let (deepest, floor) =
+            going.fold((DVec2::ZERO, f64::INFINITY), |a, &b| if b.1 < a.1 { b } else { a });
+
+        let opened = |face: &DamFace| {
+            let Some((middle, _)) = stretch else { return Some((*face, [0.0, 1.0])) };
+            let along = distance(face.middle).copysign((middle - face.middle).dot(face.direction));
+            let [from, to] =
+                [-reach, reach].map(|end| ((along + end) / face.length + 0.5).clamp(0.0, 1.0));
+            (face.facing > 1e-3 && to - from > 1e-6).then_some((*face, [from, to]))
+        };
+        let mut faces = Vec::from_iter(self.faces.iter().filter_map(opened));
+        if faces.is_empty() {
+            let nearest =
+                self.faces.iter().min_by(|a, b| distance(a.middle).total_cmp(&distance(b.middle)));
+            faces.extend(nearest.map(|face| (*face, [0.0, (2.0 * reach / face.length).min(1.0)])));
+        }
+        faces.sort_by(|a, b| a.0.middle.distance(deepest).total_cmp(&b.0.middle.distance(deepest)));
+        let floor = self.crest.map_or(floor, |crest| floor.min(crest));
+        let (sills, follows_level) = ([top.max(floor), floor], self.crest.is_none());
+        Breach { lake: self.lake, faces, start, duration, sills, follows_level, stretch }
     }
 }
 

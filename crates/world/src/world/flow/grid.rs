@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use glam::{DVec2, IVec2, UVec2};
-use rayon::prelude::*;
 
 use crate::import::{Heightmap, Lattice};
 use crate::world::raster::grid::Grid;
@@ -65,6 +64,12 @@ impl FlowGrid {
         is_inside.then(|| cells.as_ivec2().min(self.window().max))
     }
 
+    /// The cells of a finer grid whose middles are in one of these.
+    pub(super) fn finer_within(&self, cell: IVec2, finer: &Self) -> Window {
+        let reach = self.cell_size * (0.5 - 1e-9);
+        finer.between(self.middle(cell) - reach, self.middle(cell) + reach)
+    }
+
     /// The cells whose middles are within a box of x and z.
     pub(super) fn between(&self, least: DVec2, greatest: DVec2) -> Window {
         let cells = |place: DVec2| {
@@ -113,39 +118,6 @@ impl FlowGrid {
             (0..self.size[axis] as i32).map(|it| self.middle(IVec2::splat(it))[axis]).collect()
         };
         Grid { heights, xs: axis(0), zs: axis(1) }
-    }
-
-    /// The survey's mean over each cell, or over a sample's width if the cell is smaller. It is NaN
-    /// where most of that has no data.
-    pub(super) fn bed(&self, survey: &Heightmap) -> Vec<f32> {
-        if self.cell_size == survey.cell_size {
-            return survey.heights.clone();
-        }
-        let overlaps = |axis: usize, samples: usize| {
-            let scale = (self.cell_size / survey.cell_size)[axis];
-            Vec::from_iter((0..self.size[axis]).map(|cell| {
-                let [from, to] =
-                    [-0.5, 0.5].map(|side| (f64::from(cell) + 0.5) * scale + side * scale.max(1.0));
-                let overlap = |it: usize| (it, to.min(it as f64 + 1.0) - from.max(it as f64));
-                Vec::from_iter((from as usize..samples.min(to.ceil() as usize)).map(overlap))
-            }))
-        };
-        let (columns, rows) = (overlaps(0, survey.columns), overlaps(1, survey.rows));
-        let mean = |columns: &[(usize, f64)], rows: &[(usize, f64)]| {
-            let (mut sum, mut known, mut all) = (0.0, 0.0, 0.0);
-            for &(row, length) in rows {
-                for &(column, width) in columns {
-                    let height = survey.heights[row * survey.columns + column];
-                    all += width * length;
-                    if !height.is_nan() {
-                        sum += f64::from(height) * width * length;
-                        known += width * length;
-                    }
-                }
-            }
-            if known >= all / 2.0 { (sum / known) as f32 } else { f32::NAN }
-        };
-        rows.par_iter().flat_map_iter(|rows| columns.iter().map(|it| mean(it, rows))).collect()
     }
 }
 

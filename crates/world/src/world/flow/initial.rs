@@ -1,41 +1,47 @@
-//! The water at time 0: where the lakes and the ocean lie on the flow's grid.
+//! The water at time 0: where the lakes and the ocean lie on the flow's ground.
 
 use glam::{DVec2, DVec3, IVec2};
 
-use super::grid::FlowGrid;
+use super::ground::Ground;
 use crate::import::Heightmap;
 use crate::world::Lake;
 use crate::world::raster::grid::Grid;
 use crate::world::raster::mask::{Mask, Window};
 use crate::world::water::fill::{Dams, Fill, Flood, meet};
 
-/// The cells that a lake covers. On a grid of other cells than the survey's it is filled again,
-/// but never beyond the cells that it touches, whatever averaging has done to its rim.
-pub(super) fn lake(lake: &Lake, survey: &Heightmap, grid: &FlowGrid, bed: &[f32]) -> Flood {
-    if grid.cell_size == survey.cell_size {
+/// The samples of the flow's ground that a lake covers. Where that is finer than the survey, or has
+/// ground in its gaps, the lake is filled again, but never beyond the samples that it touches.
+pub(super) fn lake(lake: &Lake, survey: &Heightmap, ground: &Ground) -> Flood {
+    let grid = &ground.grid;
+    if grid.cell_size == survey.cell_size && !ground.has_filled_gaps {
         return Flood::clone(&lake.flood);
     }
-    let (samples, ground) = (Grid::of_survey(survey), grid.of_heights(bed));
-    let reach = grid.cell_size.max(survey.cell_size) * 0.5 + survey.cell_size * 0.5;
+    let (samples, heights, reach) = (Grid::of_survey(survey), ground.as_grid(), survey.cell_size);
+    let sample = |cell| {
+        let at = ((grid.middle(cell) - grid.corner) / survey.cell_size).as_ivec2();
+        at.min(samples.window().max)
+    };
     let around = |cell| samples.between(grid.middle(cell) - reach, grid.middle(cell) + reach);
-    let is_open =
-        |cell| ground.height(cell) <= lake.basin.level && lake.flood.wet.has_any(around(cell));
+    let is_open = |cell| {
+        heights.height(cell) <= lake.basin.level
+            && (lake.flood.wet.has_any(around(cell)) || samples.height(sample(cell)).is_nan())
+    };
     let is_seed = |&cell: &IVec2| {
-        let sample = ((grid.middle(cell) - grid.corner) / survey.cell_size).as_ivec2();
-        let is_parted = |&wall| meet(wall, [grid.middle(cell), samples.place(sample)]);
-        lake.flood.wet.has(sample) && !lake.basin.walls.iter().any(is_parted)
+        let is_parted = |&wall| meet(wall, [grid.middle(cell), samples.place(sample(cell))]);
+        lake.flood.wet.has(sample(cell)) && !lake.basin.walls.iter().any(is_parted)
     };
     let Window { min, max } = lake.flood.bounds;
     let place = |sample: IVec2| grid.corner + (sample.as_dvec2() + 0.5) * survey.cell_size;
-    let window = grid.between(place(min) - reach, place(max) + reach);
-    let dams = Dams::new(&ground, &lake.basin.walls);
-    Fill::new(window, &dams, is_open).flood(window.samples().filter(is_seed))
+    let seeds = grid.between(place(min) - reach, place(max) + reach).samples().filter(is_seed);
+    let dams = Dams::new(&heights, &lake.basin.walls);
+    Fill::new(grid.window(), &dams, is_open).flood(seeds)
 }
 
-/// The middle of a lake's cell that is nearest its water's centre of mass.
-pub(super) fn middle(cover: &Flood, level: f64, grid: &FlowGrid, bed: &[f32]) -> DVec2 {
+/// The sample of a lake that is nearest its water's centre of mass.
+pub(super) fn middle(cover: &Flood, level: f64, ground: &Ground) -> DVec2 {
     /// A lake that is stored as its surface has no depth to weigh it by.
     const LEAST_DEPTH_M: f64 = 0.01;
+    let (grid, bed) = (&ground.grid, &ground.heights);
     let wet = || cover.bounds.samples().filter(|&cell| cover.wet.has(cell));
     let depth = |cell| grid.index(cell).map_or(0.0, |index| level - f64::from(bed[index]));
     let weighed = |cell| grid.middle(cell).extend(1.0) * depth(cell).max(LEAST_DEPTH_M);
@@ -45,9 +51,9 @@ pub(super) fn middle(cover: &Flood, level: f64, grid: &FlowGrid, bed: &[f32]) ->
     places.min_by(|a, b| away(a).total_cmp(&away(b))).unwrap_or(grid.corner - grid.cell_size)
 }
 
-/// The cells that the ocean reaches from the edge, with the gaps in the data that it crosses.
-pub(super) fn ocean(level: f64, grid: &FlowGrid, bed: &[f32]) -> Mask {
-    let (ground, window) = (grid.of_heights(bed), grid.window());
+/// The samples that the ocean reaches from the edge, with the gaps in the data that it crosses.
+pub(super) fn ocean(level: f64, ground: &Ground) -> Mask {
+    let (ground, window) = (ground.as_grid(), ground.grid.window());
     let is_passable = |cell| ground.height(cell) <= level as f32 || ground.height(cell).is_nan();
     let seeds = window.border().chain([window.min]);
     Fill::new(window, &Dams::default(), is_passable).flood(seeds).wet

@@ -5,18 +5,22 @@ mod build;
 mod dams;
 mod edges;
 mod grid;
+mod ground;
 mod initial;
 mod obstacles;
 mod series;
+mod start;
+mod subgrid;
 
-use glam::{DVec2, IVec2};
+use glam::{DVec2, IVec2, Vec2};
 
-pub use dams::{Breach, Dam, DamGap, Face};
-pub use edges::Opening;
+pub use dams::{Breach, Dam, DamFace, DamGap, Face};
+pub use edges::{Beyond, Opening};
 pub use grid::{FlowGrid, Heights};
 pub use series::Series;
+pub use subgrid::{CrossSection, Subgrid, Terraces};
 
-use super::World;
+use super::{Shared, World};
 use crate::scene::Date;
 
 /// A flood, ready to be run. Its series run from time 0 to its duration.
@@ -31,6 +35,9 @@ pub struct Flow {
     pub wet_depth: f64,
     /// For each cell, the heights of its bed and of its surface at time 0; none if it has no data.
     pub columns: Vec<Option<[i32; 2]>>,
+    pub subgrid: Shared<Subgrid>,
+    /// Stands for all that the sub-grid was made from.
+    subgrid_inputs: u64,
     /// Manning's n, for each cell.
     pub roughness: Vec<f32>,
     /// The faces at the data's edge that are not walls.
@@ -38,14 +45,14 @@ pub struct Flow {
     /// Metres a second.
     pub rain: Series,
     pub infiltration: Series,
+    /// Millimetres an hour that each cell takes in besides; empty if none does.
+    pub soil: Vec<f32>,
     pub sea: Option<SeaLevel>,
     pub sources: Vec<Inflow>,
     /// For each lake, a place well inside it at which to read its level.
     pub lake_middles: Vec<DVec2>,
     pub dams: Vec<Dam>,
     pub breaches: Vec<Breach>,
-    /// Each one's name and cell.
-    pub gauges: Vec<(String, IVec2)>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -84,7 +91,43 @@ impl Flow {
     /// The height of a cell's bed, if it is on the grid and has data.
     #[inline]
     pub fn bed(&self, cell: IVec2) -> Option<i32> {
-        self.columns[self.grid.index(cell)?].map(|[bed, _]| bed)
+        self.column(cell).map(|[bed, _]| bed)
+    }
+
+    /// With that of its surface at time 0.
+    #[inline]
+    pub fn column(&self, cell: IVec2) -> Option<[i32; 2]> {
+        self.columns[self.grid.index(cell)?]
+    }
+
+    /// Turns each cell's depth over its bed, row by row, into its volume over its area.
+    pub fn to_mean_depths(&self, depths: &mut [f32]) {
+        for (cell, detail) in self.subgrid.details() {
+            if let Some(index) = self.grid.index(*cell) {
+                depths[index] = detail.storage.mean_depth(depths[index].into()) as f32;
+            }
+        }
+    }
+
+    /// The share of a cell's area that is deeper than `wet_depth`, when it has a mean depth.
+    pub fn flooded_share(&self, cell: IVec2, mean_depth: f32) -> f64 {
+        if mean_depth <= 0.0 {
+            return 0.0;
+        }
+        let storage = self.subgrid.storage(cell);
+        storage.wet_share(
+            (storage.depth_holding(mean_depth.into()) as f32 - self.wet_depth as f32).into(),
+        )
+    }
+
+    /// The cells whose water stands on a circle.
+    fn circle(&self, centre: DVec2, radius: f64) -> Vec<IVec2> {
+        let mut cells = self.grid.circle(centre, radius);
+        // Its centre may be across a crest from the rest of its cell.
+        if let [only] = &mut cells[..] {
+            *only = self.subgrid.cell_at(centre).unwrap_or(*only);
+        }
+        cells
     }
 
     /// The sea's elevation beyond the grid, at a simulated time.
@@ -98,7 +141,7 @@ impl Flow {
         // It eases in and out, and so brings its whole volume in a tenth more time.
         let points = [[0.0, 0.0], [0.1, rate], [1.0, rate], [1.1, 0.0]];
         let points = points.map(|[share, rate]| [start + share * seconds, rate]).to_vec();
-        self.inflow(self.grid.circle(event.place, radius), &Series { points })
+        self.inflow(self.circle(event.place, radius), &Series { points })
     }
 
     /// The breach that an event makes, if it is a break and there is a dam.
@@ -132,4 +175,18 @@ impl World {
         let planned = flow.breaches.iter().filter_map(|breach| breach.gap(now));
         planned.chain(by_user.filter_map(|breach| breach.gap(now))).collect()
     }
+}
+
+/// Each component of the one that is nearer zero, or zero if they differ in sign.
+fn minmod(a: Vec2, b: Vec2) -> Vec2 {
+    a.min(b).max(a.max(b).min(Vec2::ZERO))
+}
+
+/// The rise across a cell along x and z, from the rise to each neighbour that has data.
+fn limited_slope(rise: impl Fn(IVec2) -> Option<f32>) -> Vec2 {
+    let [before, after] = [-1, 1].map(|sign| {
+        let toward = |step: IVec2| rise(step * sign).or_else(|| Some(-rise(step * -sign)?));
+        Vec2::from(IVec2::AXES.map(|step| toward(step).unwrap_or(0.0) * sign as f32))
+    });
+    minmod(before, after)
 }

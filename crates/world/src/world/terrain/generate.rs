@@ -56,6 +56,7 @@ pub(in crate::world) fn terrain(terrain: &Terrain, keys: &Noise) -> Heightmap {
         cell_size,
         heights: heights.values,
         height_step: 0.0,
+        height_unit: 1.0,
         georeference: None,
     }
 }

@@ -28,6 +28,7 @@ fn any_survey() -> impl Strategy<Value = Heightmap> {
             cell_size: DVec2::new(1.0, 2.0),
             heights: Field { size: IVec2::splat(bumps), values }.resized(size).values,
             height_step: 0.0,
+            height_unit: 1.0,
             georeference: None,
         }
     })

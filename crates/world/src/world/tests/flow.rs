@@ -20,7 +20,10 @@ fn a_bad_flow_is_refused_with_its_cause() {
     site.write("bad.csv", "time,rate\n0,1\n60,lots");
     for (keys, words) in [
         ("[[flow.gauge]]\nname = 'far'\nat = [30, 0]", "\"far\" is 9.5 m outside the terrain"),
-        ("[[flow.gauge]]\nname = 'gap'\nat = [15, 15]", "no data at the gauge"),
+        (
+            "edges.nodata = 'closed'\n[[flow.gauge]]\nname = 'gap'\nat = [15, 15]",
+            "no data at the gauge",
+        ),
         ("[[flow.gauge]]\nname = 'time'\nat = [0, 0]", "has this name"),
         ("[[flow.source]]\nat = [30, 0]\nrate = 1", "source is outside"),
         ("[[flow.source]]\nrate = 1", "either `at` or `line`"),
@@ -31,7 +34,7 @@ fn a_bad_flow_is_refused_with_its_cause() {
         ("rain = -1", "must stay from 0"),
         ("rain = true", "add a [rain]"),
         ("roughness = 'ground.asc'", "Manning's n is from 0 to 1"),
-        ("edges = 'shut'", "\"open\" or \"closed\""),
+        ("edges = 'shut'", "\"closed\" or \"fall\""),
         ("edges = { wets = 'open' }", "did you mean `west`?"),
         ("cell_size = 0.001", "use at least 0.011 m"),
         ("cell_size = 50", "wider than the terrain"),
@@ -60,9 +63,10 @@ fn lakes_that_will_not_hold_what_they_seem_to_are_named() {
     };
     let flat = |place| bowl(place).max(5.0);
     assert!(notices(flat, "[[lake]]\nlevel = 5.05").contains("give it a `depth`"));
-    assert!(notices(bowl, "[[lake]]\nlevel = 11").contains("open edge"));
+    assert!(notices(bowl, "edges = 'fall'\n[[lake]]\nlevel = 11").contains("open edge"));
     for said in [
         notices(bowl, "[[lake]]\nlevel = 5"),
+        notices(bowl, "[[lake]]\nlevel = 11"),
         notices(bowl, "edges = 'closed'\n[[lake]]\nlevel = 11"),
     ] {
         assert!(!said.contains("lake 0"), "{said}");
@@ -105,13 +109,42 @@ fn an_obstacle_is_part_of_the_bed_with_or_without_drawn_ground() {
     let flow = |keys, load: fn(&Scene) -> crate::diagnostic::Result<World>| {
         load(&site.scene(&prop(keys)).unwrap()).unwrap().flow.unwrap()
     };
-    let raised = |flow: &Flow| {
-        let beds = flow.columns.iter().flatten().map(|it| flow.heights.elevation(it[0]) - 3.0);
-        Vec::from_iter(beds.filter(|&rise| rise > 0.0).map(|rise| (rise * 10.0).round()))
+    // Cubic metres that it takes from water which covers it.
+    let displaced = |flow: &Flow| {
+        let held = |cell| {
+            let bed = flow.heights.elevation(flow.bed(cell).unwrap());
+            flow.subgrid.storage(cell).mean_depth(13.0 - bed)
+        };
+        flow.grid.cells().map(|cell| 10.0 - held(cell)).sum::<f64>()
     };
     let standing = "at = [5, 0]\nobstacle = true";
-    assert_eq!(raised(&flow(standing, World::load)), [4.0, 12.0, 20.0, 28.0, 36.0].repeat(3));
-    assert!(*flow(standing, World::load) == *flow(standing, World::survey_only));
-    assert!(raised(&flow("at = [5, 0]", World::load)).is_empty());
+    assert!((displaced(&flow(standing, World::load)) - 30.0).abs() < 0.1);
+    assert_eq!(flow(standing, World::load).columns, flow(standing, World::survey_only).columns);
+    assert!(displaced(&flow("at = [5, 0]", World::load)).abs() < 1e-3);
     assert!(site.error(&prop("path = [[0, 0], [9, 0]]\nobstacle = true")).contains("travels"));
+}
+
+#[test]
+fn levels_are_in_the_terrains_unit_and_those_that_wet_nothing_are_named() {
+    let site = Site::new(5, |_| 300.0);
+    let ground = std::fs::read_to_string(site.0.path().join("ground.asc")).unwrap();
+    site.write("surface.asc", &ground.replace("300", "310"));
+    site.write("depths.asc", &ground.replace("300", "10"));
+    let load = |keys: &str| site.load(&format!("height_scale = 0.3048\n{FLOW}{keys}"));
+    for keys in ["initial_level = 'surface.asc'", "initial_depth = 'depths.asc'"] {
+        let flow = load(keys).flow.unwrap();
+        let [bed, surface] = flow.column(IVec2::ONE).unwrap();
+        assert!((f64::from(surface - bed) * flow.heights.quantum - 3.048).abs() < 1e-4, "{keys}");
+    }
+    assert!(load("initial_level = 'depths.asc'").notices.join("").contains("flow.initial_depth"));
+}
+
+#[test]
+fn a_dam_that_only_a_flood_will_reach_is_drawn() {
+    let puddle = "[[lake]]\nat = [0, 0]\nlevel = 0.2\ndams = [[[8, -16], [8, 16]]]\n";
+    let site = Site::new(41, bowl);
+    assert!(site.load(puddle).dams.is_empty());
+    let dams = site.load(&format!("{FLOW}{puddle}")).dams;
+    assert!((dams[0].crest - bowl(Vec2::new(8.0, 16.0))).abs() < 0.3, "{}", dams[0].crest);
+    assert!(dams[0].stations.iter().all(|station| station.downstream.x > 0.9));
 }

@@ -17,7 +17,15 @@ fn generated(keys: &str) -> World {
 
 fn survey(columns: usize, rows: usize, heights: Vec<f32>) -> Heightmap {
     let cell_size = DVec2::new(2.0, 3.0);
-    Heightmap { columns, rows, cell_size, heights, height_step: 0.0, georeference: None }
+    Heightmap {
+        columns,
+        rows,
+        cell_size,
+        heights,
+        height_step: 0.0,
+        height_unit: 1.0,
+        georeference: None,
+    }
 }
 
 #[test]

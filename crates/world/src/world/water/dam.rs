@@ -3,7 +3,9 @@
 use glam::Vec2;
 
 use super::Lake;
+use crate::import::Heightmap;
 use crate::scene::{self, DamStyle};
+use crate::world::raster::grid::Grid;
 use crate::world::raster::mask::Window;
 use crate::world::terrain::Ground;
 
@@ -78,12 +80,13 @@ impl DamWall {
     /// A block is what is cast in one piece, between two joints.
     pub const STATIONS_A_BLOCK: usize = 4;
 
-    /// One for each stretch of the lake's dam lines that holds its water back.
+    /// One for each stretch of the lake's dam lines that holds its water back, or may hold a
+    /// flood. `flooded` is the survey, if the scene has a flow.
     pub(in crate::world) fn of_lake(
         index: usize,
         lake: &Lake,
         keys: &scene::Lake,
-        ground: &Ground,
+        (ground, flooded): (&Ground, Option<&Heightmap>),
     ) -> Vec<Self> {
         let (level, (share, [least, most])) = (lake.level as f32, FREEBOARD);
         let freeboard = (share * lake.max_depth as f32).clamp(least, most);
@@ -99,10 +102,26 @@ impl DamWall {
             stations: Vec::new(),
         };
         let lines = Line::all(lake).filter(|_| keys.dam_style != DamStyle::None);
-        lines.flat_map(|line| plan.along(&line, lake, ground)).collect()
+        let walls = lines.flat_map(|line| {
+            let holding = plan.along(&line, lake, ground, None);
+            let Some(survey) = flooded.filter(|_| holding.is_empty()) else { return holding };
+            let seed = Grid::of_survey(survey).place(lake.seed).as_vec2();
+            // A dam that the lake does not reach will still hold a flood, up to the lower of its ends.
+            let [first, last] = [0.0, line.length()].map(|along| ground.height_at(line.at(along)));
+            let crest = keys.crest.map_or(first.min(last).max(crest), |_| crest);
+            Self { crest, level: crest, ..plan.clone() }.along(&line, lake, ground, Some(seed))
+        });
+        walls.collect()
     }
 
-    fn along(&self, line: &Line, lake: &Lake, ground: &Ground) -> Vec<Self> {
+    /// With a place `upstream`, also where the lake does not reach it.
+    fn along(
+        &self,
+        line: &Line,
+        lake: &Lake,
+        ground: &Ground,
+        upstream: Option<Vec2>,
+    ) -> Vec<Self> {
         let cell = ground.layout.cell_size.max_element();
         // It carries on a little past the line's ends, to key into the banks.
         let overrun = 2.0 * cell + 3.0 * (self.crest - self.level).max(0.0);
@@ -126,12 +145,15 @@ impl DamWall {
                 beside.filter(|&place| is_wet(place)).count()
             });
             let mut ends = [run[0] - step, run[run.len() - 1] + step];
-            if right > left {
+            let halfway = run[run.len() / 2];
+            let is_right =
+                |place: Vec2| line.right(halfway, cell).dot(place - line.at(halfway)) > 0.0;
+            if right > left || (left == right && upstream.is_some_and(is_right)) {
                 ends.reverse();
             }
             let floor = run.iter().map(|&along| ground.height_at(line.at(along)));
             let floor = floor.fold(self.crest, f32::min);
-            (left + right > 0).then(|| self.built(line, ends, floor, ground))
+            (left + right > 0 || upstream.is_some()).then(|| self.built(line, ends, floor, ground))
         });
         walls.collect()
     }

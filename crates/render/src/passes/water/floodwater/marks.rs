@@ -51,7 +51,7 @@ fn texels((flow, ground, shores): &Inputs) -> Vec<[u8; 4]> {
     let mut texels: Vec<_> = flow.columns.par_iter().enumerate().map(mark).collect();
     for dam in &flow.dams {
         // With the cells that meet across it only at a corner.
-        let beside = dam.faces.iter().flat_map(|face| {
+        let beside = dam.faces.iter().map(|it| it.face).flat_map(|face| {
             let along = IVec2::AXES[1 - face.axis];
             face.cells().into_iter().flat_map(move |cell| [cell - along, cell, cell + along])
         });
