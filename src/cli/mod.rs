@@ -11,7 +11,7 @@ use std::time::Instant;
 use clap::{CommandFactory, Parser};
 use serde_json::json;
 
-use crate::diagnostic::{Error, Result, tell};
+use crate::diagnostic::{Error, Result, printable, tell};
 use crate::offline::{self, Clip, Target};
 use crate::options::Options;
 use crate::quality::Quality;
@@ -28,11 +28,16 @@ pub fn run_command_line() -> ExitCode {
     crate::embedded::provide();
     env_logger::Builder::from_env(env_logger::Env::new().default_filter_or("eyewall=warn"))
         .format(|stderr, record| match record.level() {
-            log::Level::Warn => writeln!(stderr, "warning: {}", record.args()),
-            level => writeln!(stderr, "{}: {}", level.as_str().to_lowercase(), record.args()),
+            log::Level::Warn => writeln!(stderr, "warning: {}", printable(record.args())),
+            level => {
+                writeln!(stderr, "{}: {}", level.as_str().to_lowercase(), printable(record.args()))
+            }
         })
         .init();
-    match run(CommandLine::parse()) {
+    let outcome = run(CommandLine::parse());
+    // The viewer may close while another thread is still unpacking an archive.
+    crate::output::remove_temporary_folders();
+    match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             tell(format_args!("error: {error}"));
@@ -152,7 +157,7 @@ fn prepare(scene: &Scene, options: &Options, quality: Quality) -> Result<(Render
     let shot = options.shot(&world, quality)?;
     let mut renderer = Renderer::new()?.with_bake_cache();
     if let Some(folder) = &options.shaders {
-        renderer.load_shaders(folder)?;
+        renderer.load_shaders(&scene.inputs().locate(folder))?;
     }
     Ok((renderer, world, shot))
 }
@@ -165,7 +170,7 @@ fn tell_notices(world: &World) {
 
 /// A reader that has heard enough, such as `head`, is no failure.
 fn print(text: String) -> Result<()> {
-    match writeln!(std::io::stdout(), "{}", text.trim_end()) {
+    match writeln!(std::io::stdout(), "{}", printable(text.trim_end())) {
         Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
             Err(Error::new(format!("cannot write the result: {cause}")))
         }

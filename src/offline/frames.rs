@@ -3,6 +3,7 @@
 //! Each PNG says what it was made from, so the folder needs no other file, and runs that share it
 //! need no lock.
 
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::BufReader;
 use std::ops::Range;
@@ -10,10 +11,11 @@ use std::path::{Path, PathBuf};
 
 use image::RgbaImage;
 
-use super::{Clip, save_png};
+use super::{Clip, write_png};
 use crate::diagnostic::{Error, Result, tell};
+use crate::inputs::{Inputs, Location, checksum};
+use crate::output;
 use crate::scene::Origin;
-use crate::{inputs, output};
 
 /// Of the text chunk that holds the recipe.
 const KEYWORD: &str = "eyewall";
@@ -27,6 +29,7 @@ const DIFFERENCES: [&str; 4] = [
 
 pub(super) struct FrameFolder<'a> {
     path: &'a Path,
+    inputs: Inputs,
     recipe: String,
 }
 
@@ -38,7 +41,7 @@ impl<'a> FrameFolder<'a> {
         frames: &Range<u32>,
         resume: bool,
     ) -> Result<Self> {
-        let folder = Self { path, recipe: recipe(clip) };
+        let folder = Self { path, inputs: clip.world.scene.inputs().clone(), recipe: recipe(clip) };
         let entries = fs::create_dir_all(path).and_then(|()| path.read_dir());
         let entries = entries.map_err(|cause| Error::file("make the folder", path, cause))?;
         let number = |entry: fs::DirEntry| entry.path().file_stem()?.to_str()?.parse().ok();
@@ -49,7 +52,7 @@ impl<'a> FrameFolder<'a> {
         let stranger = staying.copied().find_map(|frame| Some((frame, folder.difference(frame)?)));
         for &frame in present.iter().filter(|frame| frames.contains(frame)) {
             if !resume || !folder.has(frame) {
-                output::check(&folder.file(frame))?;
+                output::check(&folder.file(frame), &folder.inputs)?;
             }
             if !resume && folder.read(frame).is_some_and(|png| recipe_in(&png).is_none()) {
                 let cause =
@@ -83,7 +86,8 @@ impl<'a> FrameFolder<'a> {
     }
 
     pub(super) fn add(&self, frame: u32, picture: RgbaImage) -> Result<()> {
-        save_png(picture, &self.file(frame), Some((KEYWORD, &self.recipe)))
+        let note = Some((KEYWORD, &*self.recipe));
+        output::write_whole(&self.file(frame), &self.inputs, |file| write_png(file, picture, note))
     }
 
     fn file(&self, frame: u32) -> PathBuf {
@@ -118,19 +122,18 @@ fn recipe_in(png: &png::Reader<BufReader<File>>) -> Option<&str> {
 /// nor do its folder and the files' dates, so another machine can carry on from a copy.
 fn recipe(clip: &Clip) -> String {
     let Clip { world, start, fps } = clip;
-    let is_scene = |path: &PathBuf| matches!(&world.scene.source.origin, Origin::File(scene) if std::path::absolute(scene).is_ok_and(|scene| scene == *path));
-    let (paths, mut files) = (inputs::paths(), Vec::new());
-    for path in paths.iter().filter(|path| !is_scene(path)) {
-        files.extend(checksum(path).map(|sum| (path.file_name(), sum)));
+    let (scene, mut files) = (&world.scene, Vec::new());
+    let is_scene =
+        |path: &PathBuf| matches!(&scene.source.origin, Origin::File(own) if own == path);
+    for path in scene.inputs().paths().into_iter().filter(|path| !is_scene(path)) {
+        let file = Some(scene.inputs().locate(&path)).filter(Location::is_file);
+        let sum = file.and_then(|file| file.open().and_then(checksum).ok());
+        files.extend(sum.map(|sum| (path.file_name().map(OsStr::to_owned), sum)));
     }
     files.sort_unstable();
+    files.dedup();
     let [scene, files, options] =
         [format!("{:?}", world.scene.keys), format!("{files:?}"), format!("{start:?}{fps}")]
             .map(|text| crc32fast::hash(text.as_bytes()));
     format!("{} {scene:08x} {files:08x} {options:08x}", env!("CARGO_PKG_VERSION"))
-}
-
-fn checksum(path: &Path) -> Option<u32> {
-    let file = File::open(Some(path).filter(|path| path.is_file())?).ok()?;
-    inputs::checksum(file).ok()
 }

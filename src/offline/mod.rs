@@ -9,7 +9,7 @@ mod layers;
 mod simulate;
 mod video;
 
-use std::io::IsTerminal;
+use std::io::{self, IsTerminal, Write};
 use std::ops::Range;
 use std::path::Path;
 
@@ -23,6 +23,7 @@ pub(crate) use {
 
 use crate::diagnostic::{Result, tell};
 use crate::export::EngineFolder;
+use crate::inputs::Inputs;
 use crate::output::{self, write_whole};
 use crate::renderer::Renderer;
 use crate::scene::Scene;
@@ -96,17 +97,20 @@ impl Target {
         path: &Path,
         progress: Progress,
     ) -> Result<()> {
+        let inputs = clip.world.scene.inputs();
         if !matches!(self, Self::Folder { .. }) {
-            output::check(path)?;
+            output::check(path, inputs)?;
         }
         match self {
             Self::Png => {
                 progress(0, 1)?;
                 let picture = clip.render(renderer, 0)?;
                 progress(0, 1)?;
-                save_png(picture, path, None)
+                write_whole(path, inputs, |file| write_png(file, picture, None))
             }
-            Self::Exr => layers::save_exr(renderer.render_layers(clip.world, &clip.start)?, path),
+            Self::Exr => {
+                layers::save_exr(renderer.render_layers(clip.world, &clip.start)?, path, inputs)
+            }
             Self::Folder { frames, resume } => {
                 let folder = FrameFolder::open(path, clip, &frames, resume)?;
                 each_frame(frames, progress, |frame| {
@@ -117,7 +121,7 @@ impl Target {
                 })
             }
             Self::Video { frames } => {
-                let mut encoder = video::Encoder::start(path, clip.start.size, clip.fps)?;
+                let mut encoder = video::Encoder::start(path, inputs, clip.start.size, clip.fps)?;
                 each_frame(frames, progress, |frame| encoder.add(&clip.render(renderer, frame)?))?;
                 encoder.finish()
             }
@@ -144,20 +148,27 @@ pub(crate) fn frames_to_end(scene: &Scene, start: f64, fps: f64) -> Option<Range
     Some(0..((seconds * fps - 1e-6).ceil() as u32).saturating_add(1))
 }
 
-/// With a `note`, which is a keyword and its text.
+/// To a path that is not in use.
 pub(crate) fn save_png(picture: RgbaImage, path: &Path, note: Option<(&str, &str)>) -> Result<()> {
+    write_whole(path, &Inputs::default(), |file| write_png(file, picture, note))
+}
+
+/// With a `note`, which is a keyword and its text.
+fn write_png(
+    file: &mut dyn Write,
+    picture: RgbaImage,
+    note: Option<(&str, &str)>,
+) -> io::Result<()> {
     let picture = DynamicImage::from(picture).into_rgb8();
-    write_whole(path, |file| {
-        let mut encoder = png::Encoder::new(file, picture.width(), picture.height());
-        encoder.set_color(png::ColorType::Rgb);
-        encoder.set_compression(png::Compression::Fast);
-        if let Some((keyword, text)) = note {
-            encoder.add_text_chunk(keyword.to_owned(), text.to_owned())?;
-        }
-        let mut writer = encoder.write_header()?;
-        writer.write_image_data(&picture)?;
-        Ok(writer.finish()?)
-    })
+    let mut encoder = png::Encoder::new(file, picture.width(), picture.height());
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.set_compression(png::Compression::Fast);
+    if let Some((keyword, text)) = note {
+        encoder.add_text_chunk(keyword.to_owned(), text.to_owned())?;
+    }
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(&picture)?;
+    Ok(writer.finish()?)
 }
 
 fn each_frame(

@@ -9,6 +9,7 @@ use glam::UVec2;
 use image::RgbaImage;
 
 use crate::diagnostic::{Error, Result, tell};
+use crate::inputs::Inputs;
 use crate::output::Draft;
 
 pub(super) const EXTENSIONS: [&str; 4] = ["mp4", "mov", "mkv", "webm"];
@@ -37,14 +38,14 @@ pub(super) struct Encoder {
 }
 
 impl Encoder {
-    pub(super) fn start(path: &Path, size: UVec2, fps: f64) -> Result<Self> {
+    pub(super) fn start(path: &Path, inputs: &Inputs, size: UVec2, fps: f64) -> Result<Self> {
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let (format, codecs) = match extension.as_str() {
             "mkv" => ("matroska", H264),
             "webm" => ("webm", WEBM),
             other => (other, H264),
         };
-        let draft = Draft::begin(path)?;
+        let draft = Draft::new(path, inputs)?;
         let start = |codec, format, file| {
             Ffmpeg::start(
                 command(size, fps, codec).args(["-f", format, file]).current_dir(draft.folder()),

@@ -4,7 +4,6 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use signal_hook::consts::{SIGINT, SIGTERM};
 use winit::event_loop::ActiveEventLoop;
 
 use super::backlog::Backlog;
@@ -62,7 +61,7 @@ pub(super) struct App {
     options: Options,
     pub resolution: DynamicResolution,
     pub shaders: Option<Shaders>,
-    /// Set by Ctrl+C or SIGTERM.
+    /// Set by Ctrl+C, SIGTERM or SIGHUP.
     is_interrupted: Arc<AtomicBool>,
     pub frame_error: Option<Error>,
     pub pace: Pace,
@@ -96,12 +95,12 @@ impl App {
         let mut renderer = Renderer::on(screen.gpu.clone()).with_bake_cache();
         let shaders = options.shaders.as_deref().map(Shaders::watch);
         if let Some(folder) = &options.shaders {
-            renderer.load_shaders(folder)?;
+            renderer.load_shaders(&opening.document.scene().inputs().locate(folder))?;
         }
         let mut resolution = DynamicResolution::new(screen.gpu.is_software());
         resolution.is_on = options.quality != Some(Quality::Reference);
         let is_interrupted = Arc::new(AtomicBool::new(false));
-        for signal in [SIGINT, SIGTERM] {
+        for signal in crate::output::ending_signals() {
             // A second signal ends a viewer that is stuck.
             let _ = signal_hook::flag::register_conditional_default(signal, is_interrupted.clone());
             let _ = signal_hook::flag::register(signal, is_interrupted.clone());

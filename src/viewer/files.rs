@@ -10,6 +10,7 @@ use super::session::Session;
 use super::tools::Tool;
 use crate::diagnostic::{Error, Result};
 use crate::import::{Location, is_in_color};
+use crate::inputs::Inputs;
 use crate::output::write_whole;
 use crate::scene::Origin;
 
@@ -76,7 +77,8 @@ pub(super) fn remember(origin: &Origin) -> Vec<PathBuf> {
         paths.retain(|other| *other != path);
         paths.insert(0, path);
         paths.truncate(MOST_RECENT);
-        let _ = write_whole(&list, |file| Ok(serde_json::to_writer(file, &paths)?));
+        let _ =
+            write_whole(&list, &Inputs::default(), |file| Ok(serde_json::to_writer(file, &paths)?));
     }
     paths
 }

@@ -38,3 +38,42 @@ fn every_input_is_refused_as_an_output() {
         refused(&format!("export scene.toml --terrain -o {input}.ply"), input);
     }
 }
+
+#[test]
+fn a_file_of_the_user_s_in_an_output_folder_is_not_replaced() {
+    let folder = Folder::with_scene(
+        "terrain = { noise.samples = 9, scatter = false, surround = false }\nflow.duration = 1",
+    );
+    fs::create_dir(folder.path("out")).unwrap();
+    let frames = format!("render scene.toml {TINY} --frames 0..1 -o out/");
+    for (arguments, name) in [
+        ("export scene.toml -o out/", "out/height.png"),
+        ("export scene.toml -o out/", "out/scene.glb"),
+        (&frames, "out/00000.png"),
+    ] {
+        let mine = image::GrayImage::new(2, 2);
+        mine.save_with_format(folder.path(name), image::ImageFormat::Png).unwrap();
+        let message = finish(&mut folder.eyewall(arguments), 1);
+        assert!(message.contains("cannot replace") && message.contains(name), "{message}");
+        assert_eq!(names(&folder, "out").len(), 1);
+        fs::remove_file(folder.path(name)).unwrap();
+    }
+}
+
+#[test]
+fn a_name_cannot_command_the_terminal_and_an_export_lists_its_inputs() {
+    let name = r"a\u001b[2J\u009b.asc";
+    let folder = Folder::with_scene(&format!(
+        "terrain.heightmap = \"{name}\"\n[[lake]]\nlevel = 3\nname = \"{name}\""
+    ));
+    folder.write(
+        "a\u{1b}[2J\u{9b}.asc",
+        "ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 5\n1 2 3 4",
+    );
+    for arguments in ["info scene.toml", "info scene.toml --json", "export scene.toml -o a.ply"] {
+        let output = folder.eyewall(arguments).output().unwrap();
+        let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert!(text.contains(name) && !text.contains(['\u{1b}', '\u{9b}']), "{text}");
+        assert_eq!(text.contains(&format!("took in {name}")), arguments.starts_with("export"));
+    }
+}

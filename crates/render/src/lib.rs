@@ -8,7 +8,7 @@ pub mod solver;
 mod testing;
 
 use eyewall_graph::{gpu, graph};
-use eyewall_io::{builtin, diagnostic, import, inputs, math};
+use eyewall_io::{builtin, diagnostic, import, math};
 use eyewall_world::{camera, export, lettering, quality, sampling, scene, shot, world};
 
 pub use passes::water::surface::beaufort_height;

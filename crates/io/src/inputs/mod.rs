@@ -92,16 +92,8 @@ pub fn checksum(mut file: impl Read) -> io::Result<u32> {
 }
 
 /// What `output` guards, until each writer is given its scene's `Inputs`.
-static PROCESS: LazyLock<Inputs> = LazyLock::new(Inputs::default);
+pub(crate) static PROCESS: LazyLock<Inputs> = LazyLock::new(Inputs::default);
 
-pub fn note(path: &Path) {
+fn note(path: &Path) {
     PROCESS.record().insert(path.to_owned(), Found::at(&Disk, path));
-}
-
-pub fn contains(path: &Path) -> bool {
-    PROCESS.contains(path)
-}
-
-pub fn paths() -> Vec<PathBuf> {
-    PROCESS.paths().iter().filter_map(|path| std::path::absolute(path).ok()).collect()
 }

@@ -8,7 +8,7 @@ use std::path::Path;
 
 use super::{Draft, GENERATOR, failure};
 use crate::diagnostic::{Error, Result};
-use crate::inputs::checksum;
+use crate::inputs::{Inputs, checksum};
 
 const LIST_HEADING: &str = "CRC-32 of the files written with this one:";
 /// The generator's name and the list are this near to the start of a file that has them.
@@ -17,6 +17,7 @@ const HEADER_BYTES: u64 = 1 << 16;
 /// Old files stay until all of the new ones are whole.
 pub struct OutputFolder<'a> {
     path: &'a Path,
+    inputs: &'a Inputs,
     /// The name of the file that holds the list.
     index: &'a str,
     drafts: Vec<Draft>,
@@ -27,10 +28,12 @@ impl<'a> OutputFolder<'a> {
     /// Refuses at once if one of `names` could not be written, or is a file of the user's.
     pub fn begin<'b>(
         path: &'a Path,
+        inputs: &'a Inputs,
         names: impl IntoIterator<Item = &'b str>,
         index: &'a str,
     ) -> Result<Self> {
-        let folder = Self { path, index, drafts: Vec::new(), list: LIST_HEADING.to_owned() };
+        let folder =
+            Self { path, inputs, index, drafts: Vec::new(), list: LIST_HEADING.to_owned() };
         names.into_iter().try_for_each(|name| folder.draft(name).map(drop))?;
         Ok(folder)
     }
@@ -58,7 +61,7 @@ impl<'a> OutputFolder<'a> {
 
     fn draft(&self, name: &str) -> Result<Draft> {
         let path = self.path.join(name);
-        let draft = Draft::begin(&path)?;
+        let draft = Draft::new(&path, self.inputs)?;
         if path.exists() && !self.is_ours(name) {
             let cause = "eyewall did not write the file that is there, or it has been changed \
                          since; move it, or choose another folder";
@@ -103,7 +106,8 @@ mod tests {
     use super::*;
 
     fn write(path: &Path, text: &str) -> Result<()> {
-        let mut folder = OutputFolder::begin(path, ["a.csv", "index.json"], "index.json")?;
+        let inputs = Inputs::default();
+        let mut folder = OutputFolder::begin(path, &inputs, ["a.csv", "index.json"], "index.json")?;
         folder.add("a.csv", |file| file.write_all(text.as_bytes()))?;
         folder.finish(|file, list| write!(file, "[\"{GENERATOR}\", \"{list}\"]"))
     }

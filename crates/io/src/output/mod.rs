@@ -12,7 +12,7 @@ pub(crate) use temporary::{TemporaryFolder, uninterrupted};
 pub use temporary::{ending_signals, remove_drafts_on_signals, remove_temporary_folders};
 
 use crate::diagnostic::{Error, Result};
-use crate::inputs;
+use crate::inputs::Inputs;
 
 /// How the files that eyewall writes name it.
 pub const GENERATOR: &str = concat!("eyewall ", env!("CARGO_PKG_VERSION"));
@@ -20,9 +20,10 @@ pub const GENERATOR: &str = concat!("eyewall ", env!("CARGO_PKG_VERSION"));
 /// Makes or replaces the file at `path` with what `contents` writes, making its folder if need be.
 pub fn write_whole(
     path: &Path,
+    inputs: &Inputs,
     contents: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<()> {
-    Draft::begin(path)?.write(contents)?.finish()
+    Draft::new(path, inputs)?.write(contents)?.finish()
 }
 
 /// Saves the scene that the user is editing: the only input that may be replaced.
@@ -31,8 +32,8 @@ pub fn save_scene(path: &Path, text: &str) -> Result<()> {
 }
 
 /// Refuses a path that could not be written. Long work asks first, so as to fail at once.
-pub fn check(path: &Path) -> Result<()> {
-    if inputs::contains(path) {
+pub fn check(path: &Path, inputs: &Inputs) -> Result<()> {
+    if inputs.contains(path) {
         return Err(Error::file("write", path, "the scene reads that file; choose another name"));
     }
     old_permissions(path).map(drop).map_err(|cause| failure(path, &cause))
@@ -52,9 +53,13 @@ impl Draft {
     pub const NAME: &str = "draft";
 
     pub fn begin(path: &Path) -> Result<Self> {
+        Self::new(path, &crate::inputs::PROCESS)
+    }
+
+    pub fn new(path: &Path, inputs: &Inputs) -> Result<Self> {
         // Checked last, since a path such as `new/../old` leads nowhere until its folders are made.
         let draft = Self::unguarded(path)?;
-        check(path).map(|()| draft)
+        check(path, inputs).map(|()| draft)
     }
 
     pub fn folder(&self) -> &Path {
@@ -141,8 +146,8 @@ mod tests {
     fn a_failed_write_keeps_the_old_file_and_leaves_nothing_else() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("out.txt");
-        write_whole(&path, |sink| sink.write_all(b"old")).unwrap();
-        let failure = write_whole(&path, |sink| {
+        write_whole(&path, &Inputs::default(), |sink| sink.write_all(b"old")).unwrap();
+        let failure = write_whole(&path, &Inputs::default(), |sink| {
             sink.write_all(b"half")?;
             Err(io::Error::other("disk full"))
         });
@@ -161,8 +166,9 @@ mod tests {
         fs::hard_link(path("input"), path("hard")).unwrap();
         std::os::unix::fs::symlink("input", path("soft")).unwrap();
         std::os::unix::fs::symlink(".", path("here")).unwrap();
-        inputs::note(&path("soft"));
-        let write = |name| write_whole(&path(name), |sink| sink.write_all(b"new"));
+        let inputs = Inputs::default();
+        inputs.locate(path("soft")).open().unwrap();
+        let write = |name| write_whole(&path(name), &inputs, |sink| sink.write_all(b"new"));
         for name in ["input", "hard", "soft", "here/input", "absent/../input"] {
             assert!(write(name).unwrap_err().to_string().contains("reads that file"), "{name}");
         }
@@ -174,7 +180,7 @@ mod tests {
     fn a_new_file_has_ordinary_permissions() {
         let folder = tempfile::tempdir().unwrap();
         let (ours, plain) = (folder.path().join("new/ours"), folder.path().join("plain"));
-        write_whole(&ours, |sink| sink.write_all(b"x")).unwrap();
+        write_whole(&ours, &Inputs::default(), |sink| sink.write_all(b"x")).unwrap();
         fs::write(&plain, b"x").unwrap();
         let permissions = |path| fs::metadata(path).unwrap().permissions();
         assert_eq!(permissions(&ours), permissions(&plain));

@@ -27,13 +27,12 @@ mod warm_up;
 #[cfg(test)]
 mod weather_tests;
 
-use std::path::Path;
-
 use image::{Rgb32FImage, RgbaImage};
 
 use crate::diagnostic::{Error, Result};
 use crate::gpu::Gpu;
 use crate::graph::{BakeCache, Budget, Graph, Latest, PassTimes, Runtime, Texture, TextureList};
+use crate::import::Location;
 use crate::passes::post::accumulation::Accumulation;
 use crate::passes::post::aov::{self, Nearest};
 use crate::passes::post::labels;
@@ -249,7 +248,7 @@ impl Renderer {
     }
 
     /// Takes shaders from a folder in place of the embedded ones, unless one of them is broken.
-    pub fn load_shaders(&mut self, folder: &Path) -> Result<()> {
+    pub fn load_shaders(&mut self, folder: &Location) -> Result<()> {
         let runtime = Runtime::new(self.gpu().clone(), shaders::from_folder(folder)?);
         *self = Self { runtime, ..Self::on(self.gpu().clone()) };
         Ok(())

@@ -31,7 +31,7 @@ fn each_built_in_scene_matches_its_golden_picture() {
     const ALIKE: [f32; 2] = [0.025, 0.15];
     const ALIKE_ACROSS_DRIVERS: [f32; 2] = [0.08, 0.35];
     let within = |errors: [f32; 2], most: [f32; 2]| errors[0] < most[0] && errors[1] < most[1];
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/golden");
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/golden");
     let blesses = std::env::var_os("EYEWALL_BLESS").is_some();
     let adapter = renderer().gpu().name();
     if blesses {

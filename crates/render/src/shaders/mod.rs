@@ -5,10 +5,11 @@ mod tests;
 mod user_limits;
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::io::Read;
 
 use crate::diagnostic::{Error, Result};
 use crate::gpu::shaders::Library;
+use crate::import::Location;
 
 /// The program that runs a scene's own post pass, and the file that the user's replaces.
 pub(crate) const USER_PASS: &str = "user/pass::eyewall";
@@ -22,17 +23,16 @@ pub fn builtin() -> Library {
 }
 
 /// The built-in files' namesakes in a folder, and all that they import, read and checked.
-pub fn from_folder(folder: &Path) -> Result<Library> {
+pub fn from_folder(folder: &Location) -> Result<Library> {
     let mut wanted = Vec::from_iter(builtin().files().keys().cloned());
     let mut files = BTreeMap::new();
     while let Some(name) = wanted.pop() {
         if files.contains_key(&name) {
             continue;
         }
-        let path = folder.join(format!("{name}.wgsl"));
-        crate::inputs::note(&path);
-        let bytes = std::fs::read(&path)
-            .map_err(|cause| Error::new(format!("{}: {cause}", path.display())))?;
+        let (file, mut bytes) = (folder.join(format!("{name}.wgsl")), Vec::new());
+        (file.open().and_then(|mut reader| reader.read_to_end(&mut bytes)))
+            .map_err(|cause| Error::new(format!("{file}: {cause}")))?;
         let text = encoding_rs::UTF_8.decode(&bytes).0.into_owned();
         let imports = text.lines().filter_map(|line| line.strip_prefix("#import "));
         wanted.extend(imports.map(|name| name.trim().to_owned()));

@@ -181,8 +181,13 @@ impl<'a> EngineFolder<'a> {
     }
 }
 
-fn output_folder<'a>(_world: &'a World, path: &'a Path) -> Result<OutputFolder<'a>> {
-    OutputFolder::begin(path, FILES.into_iter().chain([DESCRIPTION]), DESCRIPTION)
+fn output_folder<'a>(world: &'a World, path: &'a Path) -> Result<OutputFolder<'a>> {
+    OutputFolder::begin(
+        path,
+        world.scene.inputs(),
+        FILES.into_iter().chain([DESCRIPTION]),
+        DESCRIPTION,
+    )
 }
 
 fn plants(file: &mut dyn Write, scenery: &Scenery) -> io::Result<()> {

@@ -101,7 +101,8 @@ pub fn write(
              world file if it has no map coordinates, and set terrain.crs",
         );
     }
-    output::check(path)?;
+    let inputs = world.scene.inputs();
+    output::check(path, inputs)?;
     let flood = run_flow()?.filter(|flood| !flood.is_still_water(world));
     let Some(format) = format else {
         let written = match (extension.as_str(), &flood) {
@@ -113,10 +114,14 @@ pub fn write(
                     || lake_outlines(&moment.lakes, survey),
                     |flood| flood.outlines(world),
                 );
-                write_whole(path, |file| writeln!(file, "{}", geojson(outlines, survey)))
+                write_whole(path, inputs, |file| writeln!(file, "{}", geojson(outlines, survey)))
             }
-            (_, Some(flood)) => write_flood_depths(flood, survey, path),
-            (_, None) => write_lake_depths(&moment.lakes, survey, path),
+            (_, Some(flood)) => {
+                write_whole(path, inputs, |file| write_flood_depths(file, flood, survey))
+            }
+            (_, None) => {
+                write_whole(path, inputs, |file| write_lake_depths(file, &moment.lakes, survey))
+            }
         };
         return written.inspect(|()| tell_sources(world));
     };
@@ -135,7 +140,7 @@ pub fn write(
             "every lake is dry; raise a level, or pass a --time at which one holds water"
         });
     }
-    write_whole(path, |file| format(&sheets, file)).inspect(|()| tell_sources(world))
+    write_whole(path, inputs, |file| format(&sheets, file)).inspect(|()| tell_sources(world))
 }
 
 /// Names the files that went into an export, so that none is passed on unawares. Of those in the
@@ -162,15 +167,19 @@ fn tell_sources(world: &World) {
     }
 }
 
-fn write_lake_depths(lakes: &[Lake], survey: &Heightmap, path: &Path) -> Result<()> {
+fn write_lake_depths(file: &mut dyn Write, lakes: &[Lake], survey: &Heightmap) -> io::Result<()> {
     let mut depths = vec![f32::NAN; survey.heights.len()];
     lakes.iter().for_each(|lake| lake.add_depths(survey, &mut depths));
-    write_whole(path, |file| geotiff(file, survey, &survey.lattice(), &depths))
+    geotiff(file, survey, &survey.lattice(), &depths)
 }
 
-fn write_flood_depths(flood: &FloodSnapshot, survey: &Heightmap, path: &Path) -> Result<()> {
+fn write_flood_depths(
+    file: &mut dyn Write,
+    flood: &FloodSnapshot,
+    survey: &Heightmap,
+) -> io::Result<()> {
     let depths = flood.depths.iter().map(|&depth| if depth > 0.0 { depth } else { f32::NAN });
-    write_whole(path, |file| geotiff(file, survey, &flood.grid.lattice(), &Vec::from_iter(depths)))
+    geotiff(file, survey, &flood.grid.lattice(), &Vec::from_iter(depths))
 }
 
 fn lake_outlines(lakes: &[Lake], survey: &Heightmap) -> Vec<Outline> {
