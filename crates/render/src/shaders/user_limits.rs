@@ -146,7 +146,7 @@ mod tests {
     #[test]
     fn a_pass_that_would_exhaust_a_compiler_is_refused() {
         let doubling =
-            chain(40, |n| format!("fn f{n}() -> f32 {{ return f{0}() + f{0}(); }}", n - 1));
+            chain(40, |n| format!("fn g{n}() -> f32 {{ return g{0}() + g{0}(); }}", n - 1));
         for (above, body, words) in [
             (String::new(), format!("let x = uv.x{}", " + uv.y".repeat(20_000)), "mine.wgsl:2: "),
             (String::new(), format!("let x = uv{}.x", ".yx".repeat(20_000)), "one expression"),
@@ -159,8 +159,8 @@ mod tests {
                 "16 KiB",
             ),
             (
-                format!("fn f0() -> f32 {{ return 1.0; }}{doubling}"),
-                "let x = f40()".into(),
+                format!("fn g0() -> f32 {{ return 1.0; }}{doubling}"),
+                "let x = g40()".into(),
                 "use a loop",
             ),
         ] {
