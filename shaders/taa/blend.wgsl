@@ -100,11 +100,13 @@ fn blended(pixel: Pixel) -> Blend {
     const MEAN_WEIGHT = 0.67;
     const STALE_TONES = vec2f(0.0, 0.12);
     const STALE_HISTORY = 0.2;
+    const COVERING_FRAMES = vec2f(6.5, 14.0);
+    const UPSCALED_SHARES = vec2f(1.0, 0.7);
     const SHARPENING = vec2f(1.1, 0.15); // with no history, and with all of it
     let size = vec2f(textureDimensions(light));
     let place = clamp(pixel.uv * size - taa.jitter, vec2f(0.01), size - 0.01);
     let miss = (fract(place) - 0.5) * taa.size / size;
-    let moved = textureLoad(motion, whole2(place), 0);
+    let moved = textureLoad(motion, vec2i(place), 0);
 
     let old = history_at(pixel.uv + moved.xy / size);
     let old_tone = tone_of(old.rgb);
@@ -113,11 +115,15 @@ fn blended(pixel: Pixel) -> Blend {
     let fitting = clamp(old_tone, around.least, around.most);
     let share = size.x * size.y / (taa.size.x * taa.size.y);
     let usual = min(MEAN_WEIGHT * sqrt(share), 1.2 * share);
-    let weight = min(old.a, taa.most_frames * moved.z * usual)
-        * mix(1.0, STALE_HISTORY, ramp_over(STALE_TONES, distance(old_tone, fitting)));
+    let freshness = mix(1.0, STALE_HISTORY, ramp_over(STALE_TONES, distance(old_tone, fitting)));
+    let frames = taa.most_frames * moved.z;
+    let weight = min(old.a, frames * usual) * freshness;
 
     // With little history, the sample itself would show as a block, so it is smoothed over its neighbours.
-    let trust = saturate(weight / usual);
+    // A sample reaches only some pixels of a larger history. Where the picture changes before the others
+    // have had theirs, that would leave a grid of dots.
+    let coverage = mix(1.0, ramp_over(COVERING_FRAMES, frames * freshness), ramp_over(UPSCALED_SHARES, share));
+    let trust = saturate(weight / usual) * coverage;
     let uv = mix(place, floor(place) + 0.5, trust) / size;
     let fresh = textureSampleLevel(light, clamped, uv, 0.0).rgb;
     let own = mix(usual, exp(-FILTER_SHARPNESS * dot(miss, miss)), trust);
