@@ -22,6 +22,8 @@ fn a_wrong_command_line_exits_with_2() {
         ("render scene.toml -o a.png --off waves,fom", "foam"),
         ("info scene.toml --set rain", "rain.rate=50"),
         ("bench scene.toml --frames 0", "--frames"),
+        ("bench scene.toml --all", "--all"),
+        ("bench", "<SCENE>"),
         ("--quality best", "reference"),
     ] {
         let message = finish(&mut folder.eyewall(arguments), 2);
@@ -110,6 +112,8 @@ fn bench_and_graph_list_the_passes_that_run() {
     assert_eq!((report["quality"].as_str(), report["frames"].as_u64()), (Some("medium"), Some(2)));
     assert!(report["frame_ms"]["p95"].as_f64() >= report["cpu_ms"]["median"].as_f64());
     assert!(report["gpu_bytes"].as_u64() > Some(0));
+    let counts = ["waits", "passes", "draws", "triangles", "traffic_bytes"];
+    assert_eq!(counts.map(|it| report["budget"][it].as_u64().unwrap().min(1)), [0, 1, 1, 1, 1]);
     assert!(report["passes"].as_array().unwrap().iter().any(|pass| pass["name"] == "bloom"));
 
     assert!(run(&folder, "graph scene.toml").contains("bloom"));

@@ -41,6 +41,9 @@ pub struct Preset {
     pub max_supersampled_pixels: f32,
     /// For a picture too large for that.
     pub samples_in_place_of_supersampling: u32,
+    /// Whether the viewer's moving frames are supersampled too, though they have a history.
+    pub supersamples_moving_frames: bool,
+    /// Whether the edges of a picture of few samples are smoothed afterwards.
     pub fxaa: bool,
     /// The preset and the samples of the viewer's picture, once it has been paused for a moment.
     pub settled: (Quality, u32),
@@ -129,6 +132,7 @@ const LOW: Preset = Preset {
     supersampling: 1.0,
     max_supersampled_pixels: 0.0,
     samples_in_place_of_supersampling: 1,
+    supersamples_moving_frames: false,
     fxaa: true,
     settled: (Quality::Low, 8),
     upscaling: 1.4,
@@ -185,6 +189,7 @@ const MEDIUM: Preset = Preset {
     supersampling: 1.0,
     max_supersampled_pixels: 0.0,
     samples_in_place_of_supersampling: 1,
+    supersamples_moving_frames: false,
     fxaa: true,
     settled: (Quality::High, 8),
     upscaling: 2.0,
@@ -241,6 +246,7 @@ const HIGH: Preset = Preset {
     supersampling: 1.5,
     max_supersampled_pixels: 1920.0 * 1080.0,
     samples_in_place_of_supersampling: 4,
+    supersamples_moving_frames: false,
     fxaa: true,
     settled: (Quality::High, 16),
     upscaling: 3.0,
@@ -297,6 +303,7 @@ const REFERENCE: Preset = Preset {
     supersampling: 2.0,
     max_supersampled_pixels: 36e6,
     samples_in_place_of_supersampling: 4,
+    supersamples_moving_frames: true,
     fxaa: false,
     settled: (Quality::Reference, 4),
     upscaling: 3.0,

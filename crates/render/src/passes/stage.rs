@@ -177,8 +177,9 @@ impl<'a> Stage<'a> {
 
 /// The finer presets draw more pixels than the picture has, unless earlier frames stand in for them.
 fn drawn_size(shot: &Shot) -> UVec2 {
-    let has_history = shot.sample.cadence.is_some() && shot.quality.preset().fxaa;
-    let scale = if has_history { 1.0 } else { shot.supersampling() };
+    let is_supersampled =
+        shot.sample.cadence.is_none() || shot.quality.preset().supersamples_moving_frames;
+    let scale = if is_supersampled { shot.supersampling() } else { 1.0 };
     (shot.size.as_vec2() * scale * shot.resolution).round().as_uvec2().max(UVec2::ONE)
 }
 

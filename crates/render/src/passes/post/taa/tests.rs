@@ -40,7 +40,8 @@ fn upscaling_leaves_no_dots_on_what_changes() {
             let phase = |index: u32| (index % 32) as f32 + sample.jitter.x + number as f32 * 0.7;
             let light = filled(&mut graph, |index| [0.5 + 0.4 * phase(index).sin(); 4]);
             let vectors = filled(&mut graph, |_| [0.0, 0.0, history_share, 0.0]);
-            let temporal = Temporal { motion: Motion { vectors, steady_frames: 99.0 }, steady: None };
+            let temporal =
+                Temporal { motion: Motion { vectors, steady_frames: 99.0 }, steady: None };
             let frame = HdrFrame { light, gain: 1.0, is_smooth: false };
             let blended = history.blend(&mut graph, 0, &shot, frame, &temporal).light;
             graph.keep(&blended);
