@@ -95,13 +95,9 @@ impl App {
                 let hint = ", but not this camera: Ctrl+Shift+S does that";
                 saved(&path) + if is_camera_left { hint } else { "" }
             }
-            Action::Undo if session.document.can_undo() => {
-                session.undo().map(|()| "Undone".to_owned())?
-            }
+            Action::Undo if session.can_undo() => session.undo().map(|()| "Undone".to_owned())?,
             Action::Undo => "Nothing to undo".to_owned(),
-            Action::Redo if session.document.can_redo() => {
-                session.redo().map(|()| "Redone".to_owned())?
-            }
+            Action::Redo if session.can_redo() => session.redo().map(|()| "Redone".to_owned())?,
             Action::Redo => "Nothing to redo".to_owned(),
             _ => String::new(),
         })

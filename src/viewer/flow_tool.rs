@@ -1,6 +1,7 @@
 //! Moving water, live: keeping its clock, and what the pointer reads from it and does to it.
 
 use std::f64::consts::TAU;
+use std::sync::Arc;
 use std::time::Duration;
 
 use glam::{DVec3, Vec3, Vec3Swizzles};
@@ -9,7 +10,7 @@ use crate::diagnostic::Result;
 use crate::math::GRAVITY;
 use crate::renderer::{Probe, Renderer};
 use crate::shot::Shot;
-use crate::world::{FlowAction, FlowEvent, World};
+use crate::world::{FloodFigures, FlowAction, FlowEvent, World};
 
 /// A frame gives the flow as long as its drawing takes, within these; and the most while it seeks.
 const BUDGETS: [Duration; 2] = [Duration::from_millis(10), Duration::from_millis(120)];
@@ -27,6 +28,8 @@ pub(super) struct FlowTool {
     pub sought: Option<f64>,
     /// Under the pointer.
     pub reading: Option<Probe>,
+    /// Of the whole flood, while the panel shows some.
+    pub figures: Option<Arc<FloodFigures>>,
     /// The scene time of the last frame.
     shown: Option<f64>,
 }
@@ -56,40 +59,31 @@ impl FlowTool {
     }
 }
 
-/// Breaks the dam that a ray meets, or else pours water there. Says which, if it did either.
-pub(super) fn disturb(
+/// Of the dam that a ray from the camera meets, if it meets one.
+pub(super) fn breach(world: &World, shot: &Shot, ray: Vec3) -> Option<FlowEvent> {
+    let (place, length) = world.at(shot.time).pick_dam(shot.camera.position, ray)?;
+    let action = FlowAction::Break { width: length * BREAK_SHARE };
+    Some(FlowEvent { time: shot.time.max(0.0), place, action })
+}
+
+/// Onto the place that a ray from the camera meets, if the flow has data there.
+pub(super) fn pour(
     renderer: &mut Renderer,
     world: &World,
-    shot: &mut Shot,
+    shot: &Shot,
     ray: Vec3,
-) -> Result<Option<&'static str>> {
-    let eye = shot.camera.position;
-    let Some((flow, keys)) = world.flow.as_ref().zip(world.scene.keys.flow.as_ref()) else {
-        return Ok(None);
-    };
-    if world.flow_time(shot.time) >= flow.duration {
-        return Ok(Some("The flow has ended; drag its time back"));
-    }
-    let (place, action, words) =
-        if let Some((place, length)) = world.at(shot.time).pick_dam(eye, ray) {
-            (place, FlowAction::Break { width: length * BREAK_SHARE }, "The dam gives way")
-        } else if let Some((point, _)) = under(renderer, world, eye, ray)? {
-            let least = POUR_RADIUS.1 * flow.grid.cell_size.max_element();
-            let radius = (POUR_RADIUS.0 * eye.distance(point)).max(least);
-            // It leaves its circle at the speed of a wave.
-            let depth = POUR_DEPTH * radius;
-            let rate = TAU * radius * depth * (f64::from(GRAVITY) * depth).sqrt();
-            (
-                point.xz(),
-                FlowAction::Pour { radius, rate, seconds: POUR_SECONDS * keys.speed },
-                "Pouring",
-            )
-        } else {
-            return Ok(None);
-        };
-    let (time, events) = (shot.time.max(0.0), &mut shot.flow_events);
-    events.insert(events.partition_point(|it| it.time <= time), FlowEvent { time, place, action });
-    Ok(Some(words))
+) -> Result<Option<FlowEvent>> {
+    let (eye, flow) =
+        (shot.camera.position, world.flow.as_ref().zip(world.scene.keys.flow.as_ref()));
+    Ok(flow.zip(under(renderer, world, eye, ray)?).map(|((flow, keys), (point, _))| {
+        let least = POUR_RADIUS.1 * flow.grid.cell_size.max_element();
+        let radius = (POUR_RADIUS.0 * eye.distance(point)).max(least);
+        // It leaves its circle at the speed of a wave.
+        let depth = POUR_DEPTH * radius;
+        let rate = TAU * radius * depth * (f64::from(GRAVITY) * depth).sqrt();
+        let action = FlowAction::Pour { radius, rate, seconds: POUR_SECONDS * keys.speed };
+        FlowEvent { time: shot.time.max(0.0), place: point.xz(), action }
+    }))
 }
 
 /// Where a ray meets the ground or the water as it was last drawn, and the water there.
@@ -120,8 +114,6 @@ mod tests {
             [[-12.0, 4.0, 0.0], [1.0, 3.0, 0.0], [12.0, 0.0, 0.0], [0.0, 8.0, 52.0]]
                 .map(|target| (DVec3::from(target) - eye).normalize().as_vec3());
         let renderer = &std::cell::RefCell::new(Renderer::new().unwrap());
-        let click =
-            |shot: &mut Shot, ray| disturb(&mut renderer.borrow_mut(), world, shot, ray).unwrap();
         let depth = |shot: &mut Shot, time: f64, ray| {
             let renderer = &mut renderer.borrow_mut();
             let mut tool = FlowTool { sought: Some(time), ..FlowTool::default() };
@@ -133,10 +125,12 @@ mod tests {
         };
 
         assert!((depth(shot, 1.0, lake) - 4.0).abs() < 1e-3);
-        assert_eq!(click(shot, plateau), Some("Pouring"));
+        let poured = pour(&mut renderer.borrow_mut(), world, shot, plateau).unwrap();
+        shot.flow_events.extend(poured);
         assert!(depth(shot, 2.0, plateau) > 0.1);
         assert_eq!(depth(shot, 2.0, below), 0.0);
-        assert_eq!(click(shot, dam), Some("The dam gives way"));
+        assert_eq!(breach(world, shot, plateau), None);
+        shot.flow_events.extend(breach(world, shot, dam));
         assert!(depth(shot, 7.0, below) > 0.2);
         assert_eq!([depth(shot, 0.5, below), depth(shot, 0.5, plateau)], [0.0; 2]);
     }

@@ -38,7 +38,7 @@ pub(super) struct Order {
 }
 
 #[derive(Default)]
-struct Gauge {
+struct JobProgress {
     done: AtomicU64,
     steps: AtomicU64,
     is_cancelled: AtomicBool,
@@ -46,7 +46,7 @@ struct Gauge {
 
 pub(super) struct Job {
     pub path: PathBuf,
-    gauge: Arc<Gauge>,
+    state: Arc<JobProgress>,
     thread: Option<JoinHandle<Result<()>>>,
 }
 
@@ -82,8 +82,9 @@ impl Job {
             Product::Clip => ("frames", Some(Target::Folder { frames, resume: false })),
             Product::Export => ("engine", None),
         };
-        let (path, gauge) = (session.document.new_path(extension), Arc::new(Gauge::default()));
-        let (output, shared) = (path.clone(), gauge.clone());
+        let (path, state) =
+            (session.document.new_path(extension), Arc::new(JobProgress::default()));
+        let (output, shared) = (path.clone(), state.clone());
         let thread = std::thread::spawn(move || {
             let progress = &mut |done, steps| {
                 shared.done.store(done, Relaxed);
@@ -105,21 +106,21 @@ impl Job {
                 None => offline::export(&world, &start, &output, None, progress),
             }
         });
-        Ok(Self { path, gauge, thread: Some(thread) })
+        Ok(Self { path, state, thread: Some(thread) })
     }
 
     /// From 0 to 1.
     pub(super) fn share_done(&self) -> f32 {
-        self.gauge.done.load(Relaxed) as f32 / self.gauge.steps.load(Relaxed).max(1) as f32
+        self.state.done.load(Relaxed) as f32 / self.state.steps.load(Relaxed).max(1) as f32
     }
 
     /// It stops after the frame or the step that it is on.
     pub(super) fn cancel(&self) {
-        self.gauge.is_cancelled.store(true, Relaxed);
+        self.state.is_cancelled.store(true, Relaxed);
     }
 
     pub(super) fn is_cancelled(&self) -> bool {
-        self.gauge.is_cancelled.load(Relaxed)
+        self.state.is_cancelled.load(Relaxed)
     }
 
     /// Its outcome, once it has ended.

@@ -10,6 +10,7 @@ mod events;
 mod files;
 mod flow_tool;
 mod frame_loop;
+mod history;
 mod input;
 mod job;
 mod keyframes;

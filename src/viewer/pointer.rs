@@ -1,11 +1,14 @@
 //! The pointer over the scene: clicks, drags and the wheel.
 
+use std::sync::Arc;
+
 use glam::{Vec2, Vec3, vec2};
 use winit::event::{ElementState, MouseButton, MouseScrollDelta};
 
 use super::app::App;
-use super::flow_tool::disturb;
+use super::flow_tool::{breach, pour};
 use super::input::Drag;
+use super::session::Session;
 use super::tools::Tool;
 use super::tools::lake::LakeDrag;
 use super::{orbit, pilot};
@@ -83,11 +86,22 @@ impl App {
             return Ok(());
         };
         match (session.tools.current(), session.now().pick(session.shot.camera.position, ray)) {
-            (Some(tool), Some((point, _))) => session.use_tool(tool, point)?,
-            (None, _) if session.world.flow.is_some() => {
-                let words = disturb(&mut self.renderer, &session.world, &mut session.shot, ray)?;
-                words.into_iter().for_each(|it| self.interface.say(it));
+            (Some(tool), _) if tool.acts_on_flow() => {
+                let Session { world, shot, .. } = &*session;
+                let event = match tool {
+                    _ if world.flow_time(shot.time) == world.flow_time(f64::MAX) => {
+                        self.interface.say("The flood has ended; drag its time back");
+                        return Ok(());
+                    }
+                    Tool::Breach => breach(world, shot, ray),
+                    _ => pour(&mut self.renderer, world, shot, ray)?,
+                };
+                match event {
+                    Some(event) => session.add_flow_event(event),
+                    None => self.interface.say(tool.hint()),
+                }
             }
+            (Some(tool), Some((point, _))) => session.use_tool(tool, point)?,
             (None, Some((point, Some(_)))) => session.splash(point, 1.0),
             _ => {}
         }
@@ -166,7 +180,18 @@ impl App {
         });
         let reading = found.map(|(_, water)| water);
         let texel = self.renderer.probed_texel().map(|texel| format!("{texel:.4?}"));
-        (std::mem::replace(&mut session.flow.reading, reading) != reading)
+        let (figures, is_exact) = match self.interface.shows_lake_figures() {
+            true => self
+                .renderer
+                .late_flood_figures(&session.world, &session.shot)
+                .unwrap_or((None, true)),
+            false => (None, true),
+        };
+        let was = std::mem::replace(&mut session.flow.figures, figures);
+        let is_new =
+            was.as_ref().map(Arc::as_ptr) != session.flow.figures.as_ref().map(Arc::as_ptr);
+        (!is_exact || is_new)
+            | (std::mem::replace(&mut session.flow.reading, reading) != reading)
             | (std::mem::replace(&mut self.interface.texel, texel.clone()) != texel)
     }
 }

@@ -11,6 +11,7 @@ use glam::{DVec3, Vec2, Vec3Swizzles};
 use serde_json::json;
 
 use super::flow_tool::FlowTool;
+use super::history::FlowHistory;
 use super::load::Load;
 use super::tools::Tools;
 use super::watch::Watch;
@@ -37,12 +38,13 @@ pub(super) struct Session {
     pub shot: Shot,
     pub is_paused: bool,
     pub flow: FlowTool,
+    pub flow_history: FlowHistory,
     pub tools: Tools,
     /// Effects set by hotkeys and flags, which are not part of the scene.
     switches: HashMap<String, bool>,
     pub load: Option<Load>,
     /// Whether the document has changed since `load` began.
-    is_stale: bool,
+    pub is_stale: bool,
     /// Whether the scene has moved the camera, which is to follow when the world arrives.
     pub is_camera_moved: bool,
     watch: Watch,
@@ -58,6 +60,7 @@ impl Session {
             shot,
             is_paused: false,
             flow: FlowTool::default(),
+            flow_history: FlowHistory::default(),
             tools: Tools::default(),
             switches: HashMap::new(),
             load: None,
@@ -112,6 +115,7 @@ impl Session {
             changes.iter().any(|(key, _)| key.strip_prefix("effects.") == Some(effect))
         };
         self.switches.retain(|effect, _| !is_edited(effect));
+        self.flow_history.forget_redo();
         self.is_stale = true;
         Ok(())
     }
@@ -121,6 +125,7 @@ impl Session {
         self.document.end_gesture();
         self.document.edit(changes)?;
         self.document.end_gesture();
+        self.flow_history.forget_redo();
         self.is_stale = true;
         Ok(())
     }
@@ -135,16 +140,6 @@ impl Session {
         }
         let phase = storm.phase + (storm.spin - spin) * self.shot.time;
         vec![("storm.spin".into(), json!(spin)), ("storm.phase".into(), json!(rounded(phase, 4)))]
-    }
-
-    pub(super) fn undo(&mut self) -> Result<()> {
-        self.is_stale = true;
-        self.document.undo()
-    }
-
-    pub(super) fn redo(&mut self) -> Result<()> {
-        self.is_stale = true;
-        self.document.redo()
     }
 
     /// The camera's, in a window of this size.

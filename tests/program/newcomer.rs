@@ -21,16 +21,16 @@ fn a_tile_becomes_a_dammed_lake_a_clip_and_an_export() {
     desktop.picture_after("p");
     desktop.xdotool("key ctrl+o");
     desktop.wait_until("the files are listed", |it| {
-        it.screen()[(500, 250)].0.iter().all(|it| *it < 45)
+        it.screen()[(450, 240)].0.iter().all(|it| *it < 45)
     });
     desktop.xdotool("type valley.asc");
     desktop.xdotool("key Return");
     desktop.wait_until("the tile opens", |desktop| desktop.title().contains("valley"));
 
     desktop.xdotool("key f p F2");
-    wait_for(desktop, "the panel opens", (107, 105), IDLE);
-    desktop.xdotool("mousemove 135 105 click 1");
-    wait_for(desktop, "the dam tool is in hand", (107, 105), ACTIVE);
+    wait_for(desktop, "the panel opens", (80, 79), IDLE);
+    desktop.xdotool("mousemove 101 79 click 1");
+    wait_for(desktop, "the dam tool is in hand", (80, 79), ACTIVE);
     desktop.xdotool("mousemove 225 275 click 1 mousemove 365 285 click 1 key Return");
     desktop.wait_until("the dam is built", |desktop| desktop.title().ends_with("(edited)"));
     desktop.xdotool("key ctrl+z");
@@ -43,19 +43,19 @@ fn a_tile_becomes_a_dammed_lake_a_clip_and_an_export() {
         "{lake}"
     );
 
-    desktop.xdotool("mousemove 62 35 click 1");
-    wait_for(desktop, "the File tab opens", (30, 35), ACTIVE);
-    desktop.xdotool("mousemove 150 157 mousedown 1");
-    wait_for(desktop, "the clip's length is held", (108, 157), ACTIVE);
-    let length = |desktop: &Desktop| desktop.screen().view(105, 148, 50, 18).to_image();
+    desktop.xdotool("mousemove 46 26 click 1");
+    wait_for(desktop, "the File tab opens", (22, 26), ACTIVE);
+    desktop.xdotool("mousemove 112 118 mousedown 1");
+    wait_for(desktop, "the clip's length is held", (81, 118), ACTIVE);
+    let length = |desktop: &Desktop| desktop.screen().view(79, 111, 38, 14).to_image();
     let before = length(desktop);
-    desktop.xdotool("mousemove 20 157");
+    desktop.xdotool("mousemove 5 118");
     desktop.wait_until("it is dragged down to a frame", |desktop| length(desktop) != before);
-    let clip = desktop.save_by("mouseup 1 mousemove 174 127 click 1");
+    let clip = desktop.save_by("mouseup 1 mousemove 130 95 click 1");
     assert!(clip.ends_with("valley.mp4") || Path::new(&clip).join("00000.png").is_file(), "{clip}");
 
-    wait_for(desktop, "the buttons are back", (235, 127), IDLE);
-    let export = desktop.save_by("mousemove 277 127 click 1");
+    wait_for(desktop, "the buttons are back", (176, 95), IDLE);
+    let export = desktop.save_by("mousemove 208 95 click 1");
     let glb = gltf::Gltf::from_slice(&std::fs::read(Path::new(&export).join("scene.glb")).unwrap())
         .unwrap();
     let names = Vec::from_iter(glb.nodes().filter_map(|node| node.name()));

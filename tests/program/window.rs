@@ -62,10 +62,10 @@ fn keys_fly_and_toggle_and_the_window_survives_being_pushed_around() {
 fn a_lake_is_placed_saved_and_kept_through_edits_on_disk() {
     let mut desktop = Desktop::open(LAND, "scene.toml --size 600x300 --quality low");
     let is_edited = |desktop: &Desktop| desktop.title().ends_with("(edited)");
-    let lake_tool = |desktop: &Desktop| desktop.screen()[(30, 105)].0;
+    let lake_tool = |desktop: &Desktop| desktop.screen()[(22, 79)].0;
     desktop.xdotool("key p F2");
     desktop.wait_until("the panel opens", |desktop| lake_tool(desktop) == [42, 52, 66]);
-    desktop.xdotool("mousemove 60 105 click 1");
+    desktop.xdotool("mousemove 45 79 click 1");
     desktop.wait_until("the tool is on", |desktop| lake_tool(desktop) == [30, 108, 150]);
     desktop.wait_until("a lake is placed", |desktop| {
         is_edited(desktop) || {
@@ -117,9 +117,9 @@ fn a_camera_is_keyed_along_the_timeline_and_a_post_pass_reloads() {
     desktop.wait_until("the picture is green", |desktop| is_mostly(desktop, 1));
 
     desktop.picture_after("p");
-    for x in [95, 372] {
+    for x in [71, 379] {
         let turn = "mousemove 200 60 mousedown 3 mousemove 230 60 mouseup 3";
-        desktop.xdotool_between_frames(&format!("mousemove {x} 180 click 1 {turn} key i"));
+        desktop.xdotool_between_frames(&format!("mousemove {x} 195 click 1 {turn} key i"));
     }
     desktop.save_with("ctrl+s");
     let saved = desktop.folder.text("scene.toml");

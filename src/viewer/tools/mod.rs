@@ -1,4 +1,4 @@
-//! What a click on the ground makes or moves. Each tool's work is an edit of the scene.
+//! What a click on the ground makes or moves. Each tool's work can be undone.
 
 pub(super) mod items;
 pub(super) mod lake;
@@ -20,9 +20,16 @@ pub(super) enum Tool {
     Light,
     Source,
     Gauge,
+    /// These two act on the running flow, and are in the timeline.
+    Pour,
+    Breach,
 }
 
 impl Tool {
+    pub(super) fn acts_on_flow(self) -> bool {
+        matches!(self, Self::Pour | Self::Breach)
+    }
+
     pub(super) fn hint(self) -> &'static str {
         match self {
             Self::Lake => {
@@ -37,6 +44,8 @@ impl Tool {
             Self::Light => "Click to stand a lamp there.",
             Self::Source => "Click where water is to well up.",
             Self::Gauge => "Click where the flood's level is to be recorded.",
+            Self::Pour => "Click where water is to be poured.",
+            Self::Breach => "Click on a dam to break it.",
         }
     }
 }

@@ -17,7 +17,7 @@ const NUMBER_WIDTH: f32 = 78.0;
 const DIAMOND_WIDTH: f32 = 14.0;
 
 /// A number that has a slider. Typing a value can go beyond the slider's range.
-pub(super) struct Dial {
+pub(super) struct SliderSpec {
     label: &'static str,
     range: RangeInclusive<f64>,
     unit: &'static str,
@@ -27,16 +27,16 @@ pub(super) struct Dial {
     fallback: f64,
 }
 
-pub(super) fn dial(
+pub(super) fn spec(
     label: &'static str,
     range: RangeInclusive<f64>,
     unit: &'static str,
     decimals: usize,
-) -> Dial {
-    Dial { label, range, unit, decimals, is_logarithmic: false, fallback: 0.0 }
+) -> SliderSpec {
+    SliderSpec { label, range, unit, decimals, is_logarithmic: false, fallback: 0.0 }
 }
 
-impl Dial {
+impl SliderSpec {
     pub(super) fn logarithmic(self) -> Self {
         Self { is_logarithmic: true, ..self }
     }
@@ -97,37 +97,37 @@ impl Form {
         self.changes.push((key.to_owned(), value.into()));
     }
 
-    pub(super) fn slider(&mut self, ui: &mut Ui, key: &str, dial: Dial) {
-        if let Some(value) = self.turned(ui, key, dial) {
+    pub(super) fn slider(&mut self, ui: &mut Ui, key: &str, spec: SliderSpec) {
+        if let Some(value) = self.slider_value(ui, key, spec) {
             self.set(key, value);
         }
     }
 
     /// Shows a slider and gives its new value, for a key that does not change alone.
-    pub(super) fn turned(&mut self, ui: &mut Ui, key: &str, dial: Dial) -> Option<f64> {
-        let before = self.get(key).as_f64().unwrap_or(dial.fallback);
+    pub(super) fn slider_value(&mut self, ui: &mut Ui, key: &str, spec: SliderSpec) -> Option<f64> {
+        let before = self.get(key).as_f64().unwrap_or(spec.fallback);
         let mut value = before;
-        let is_changed = row(ui, dial.label, key, |ui| {
+        let is_changed = row(ui, spec.label, key, |ui| {
             ui.spacing_mut().slider_width = ui.available_width()
                 - NUMBER_WIDTH
                 - DIAMOND_WIDTH
                 - 2.0 * ui.spacing().item_spacing.x;
-            let step = 10_f64.powi(-(dial.decimals as i32));
-            let slider = Slider::new(&mut value, dial.range).clamping(SliderClamping::Never);
+            let step = 10_f64.powi(-(spec.decimals as i32));
+            let slider = Slider::new(&mut value, spec.range).clamping(SliderClamping::Never);
             let slid = ui.add(
-                slider.logarithmic(dial.is_logarithmic).smallest_positive(step).show_value(false),
+                slider.logarithmic(spec.is_logarithmic).smallest_positive(step).show_value(false),
             );
             let number = DragValue::new(&mut value)
                 .speed(step)
-                .suffix(dial.unit)
+                .suffix(spec.unit)
                 .update_while_editing(false);
             ui.style_mut().drag_value_text_style = egui::TextStyle::Small;
-            let typed = ui.add_sized([NUMBER_WIDTH, 20.0], number.fixed_decimals(dial.decimals));
+            let typed = ui.add_sized([NUMBER_WIDTH, 20.0], number.fixed_decimals(spec.decimals));
             let present = Some(self.get(key).clone()).filter(Value::is_string);
             self.keyframe_button(ui, key, present.unwrap_or(json!(as_written(before as f32))));
             slid.changed() || typed.changed()
         });
-        (is_changed && value != before).then(|| rounded(value, dial.decimals as i32))
+        (is_changed && value != before).then(|| rounded(value, spec.decimals as i32))
     }
 
     pub(super) fn color(&mut self, ui: &mut Ui, key: &str, label: &str, fallback: Color) {

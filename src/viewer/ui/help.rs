@@ -16,7 +16,7 @@ const FLYING: [(&str, &str); 11] = [
     ("Right-drag", "look around"),
     ("V", "next view"),
     ("I", "key the camera"),
-    ("Click", "make rings, or pour"),
+    ("Click", "make rings on water"),
     ("L", "call lightning"),
 ];
 

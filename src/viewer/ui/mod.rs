@@ -1,6 +1,5 @@
 //! What is drawn over the picture: the frame time, confirmations, errors, the help and the panel.
 
-mod bearings;
 mod browser;
 mod file_tab;
 mod form;
@@ -8,6 +7,7 @@ mod help;
 mod marks;
 mod panel;
 mod place_tab;
+mod readouts;
 mod tabs;
 mod theme;
 mod timeline;
@@ -52,7 +52,7 @@ pub(super) struct Status<'a> {
 }
 
 /// Words that go away by themselves.
-struct Passing {
+struct Toast {
     text: String,
     first_shown: Option<Instant>,
 }
@@ -66,14 +66,16 @@ pub(super) struct Interface {
     pub recent: Vec<PathBuf>,
     /// The values under the pointer, of the texture on show.
     pub texel: Option<String>,
+    /// What suited the window's size when it last changed. Ctrl with + or - zooms from there.
+    zoom: f32,
     panel: Panel,
-    confirmation: Option<Passing>,
-    failure: Option<Passing>,
+    confirmation: Option<Toast>,
+    failure: Option<Toast>,
 }
 
 impl Interface {
     pub(super) fn say(&mut self, text: impl Display) {
-        self.confirmation = Some(Passing { text: text.to_string(), first_shown: None });
+        self.confirmation = Some(Toast { text: text.to_string(), first_shown: None });
     }
 
     /// Says it, and keeps it in the panel for one who was away.
@@ -91,7 +93,7 @@ impl Interface {
     pub(super) fn report(&mut self, outcome: Result<()>) {
         if let Err(error) = outcome {
             tell_error(&error);
-            self.failure = Some(Passing { text: error.to_string(), first_shown: None });
+            self.failure = Some(Toast { text: error.to_string(), first_shown: None });
         }
     }
 
@@ -110,6 +112,10 @@ impl Interface {
 
     pub(super) fn is_modal(&self) -> bool {
         self.question.is_some() || self.browser.is_some()
+    }
+
+    pub(super) fn shows_lake_figures(&self) -> bool {
+        self.is_panel_open && self.panel.shows_lakes()
     }
 
     pub(super) fn wants_pass_times(&self) -> bool {
@@ -138,6 +144,10 @@ impl Interface {
         mut session: Option<&mut Session>,
         status: &mut Status,
     ) -> Vec<Action> {
+        let zoom = theme::fitting_zoom(context);
+        if std::mem::replace(&mut self.zoom, zoom) != zoom {
+            context.set_zoom_factor(zoom);
+        }
         let mut actions = Vec::new();
         match session.as_deref_mut() {
             Some(session) if self.is_panel_open => {
@@ -146,7 +156,7 @@ impl Interface {
                 marks::show(context, session);
             }
             Some(Session { tools, .. }) => {
-                tools.take_up(None);
+                tools.take_up(tools.current().filter(|tool| tool.acts_on_flow()));
                 tools.shows_handles = false;
             }
             None => {}
@@ -157,11 +167,15 @@ impl Interface {
         let timed = session.as_deref_mut().filter(|_| has_timeline);
         actions.extend(timed.and_then(|session| timeline::show(context, session, left)));
         let session = session.as_deref();
-        let floor = if has_timeline { timeline::HEIGHT } else { 0.0 };
+        if session.is_some_and(|it| it.tools.current().is_some()) && !context.is_pointer_over_egui()
+        {
+            context.set_cursor_icon(egui::CursorIcon::Crosshair);
+        }
+        let floor = session.filter(|_| has_timeline).map_or(0.0, timeline::height);
         corner(context, "status", Align2::RIGHT_TOP, 0.0, |ui| {
             ui.with_layout(egui::Layout::top_down(egui::Align::Max), |ui| {
                 status_line(ui, session, status);
-                session.inspect(|session| bearings::show(ui, session, self.texel.as_deref()));
+                session.inspect(|session| readouts::show(ui, session, self.texel.as_deref()));
             });
         });
         if let Some(choice) = self.browser.as_mut().and_then(|browser| browser.show(context)) {
@@ -172,10 +186,10 @@ impl Interface {
             help::show(context, &session.shot.effects);
         }
 
-        let failure = passing(context, &mut self.failure, FAILURE_LIFE);
+        let failure = toast(context, &mut self.failure, FAILURE_LIFE);
         let error =
             failure.or(session.and_then(Session::error).or(status.error).map(Error::to_string));
-        let confirmation = passing(context, &mut self.confirmation, CONFIRMATION_LIFE);
+        let confirmation = toast(context, &mut self.confirmation, CONFIRMATION_LIFE);
         if let Some(error) = error {
             error_card(context, &error, left, floor);
         }
@@ -198,7 +212,7 @@ impl Interface {
 }
 
 /// Its life counts from the first frame that shows it, however slow frames are.
-fn passing(context: &Context, words: &mut Option<Passing>, life: Duration) -> Option<String> {
+fn toast(context: &Context, words: &mut Option<Toast>, life: Duration) -> Option<String> {
     let age = words.as_mut()?.first_shown.get_or_insert_with(Instant::now).elapsed();
     words.take_if(|_| age >= life);
     let text = words.as_ref()?.text.clone();

@@ -43,6 +43,10 @@ pub(super) struct Panel {
 }
 
 impl Panel {
+    pub(super) fn shows_lakes(&self) -> bool {
+        self.tab == Tab::Water
+    }
+
     pub(super) fn shows_pass_times(&self) -> bool {
         self.tab == Tab::Frame
     }
@@ -95,9 +99,6 @@ impl Panel {
                 actions.extend(footer(ui, session));
             });
         });
-        if session.tools.current().is_some() && !context.is_pointer_over_egui() {
-            context.set_cursor_icon(egui::CursorIcon::Crosshair);
-        }
 
         let outcome = if let Some((key, value)) = form.keyframe {
             context.request_repaint();
@@ -186,7 +187,7 @@ pub(super) fn tool_bar(ui: &mut Ui, session: &mut Session, tools: [Tool; 4]) {
             }
         }
     });
-    if let Some(tool) = session.tools.current() {
+    if let Some(tool) = session.tools.current().filter(|tool| tools.contains(tool)) {
         ui.small(tool.hint());
     }
 }
@@ -209,8 +210,8 @@ fn footer(ui: &mut Ui, session: &Session) -> Option<Action> {
     let document = &session.document;
     let buttons = ui.horizontal(|ui| {
         let buttons = [
-            ("Undo", "Ctrl+Z", document.can_undo(), Action::Undo),
-            ("Redo", "Ctrl+Y", document.can_redo(), Action::Redo),
+            ("Undo", "Ctrl+Z", session.can_undo(), Action::Undo),
+            ("Redo", "Ctrl+Y", session.can_redo(), Action::Redo),
             ("Save", "Ctrl+S", true, Action::Save),
         ];
         let clicks = buttons.map(|(text, keys, is_enabled, action)| {

@@ -2,7 +2,7 @@
 
 use egui::{ComboBox, Ui};
 
-use super::form::{Form, dial, row};
+use super::form::{Form, row, spec};
 use super::panel::tool_bar;
 use super::theme::section;
 use crate::import::builtin_models;
@@ -37,17 +37,17 @@ pub(super) fn show(ui: &mut Ui, form: &mut Form, session: &mut Session) -> Optio
     let key = |name: &str| format!("{table}.{name}");
     match table.rsplit_once('.').unwrap_or_default().0 {
         "prop" => {
-            form.slider(ui, &key("heading"), dial("Heading", 0.0..=360.0, "°", 0));
+            form.slider(ui, &key("heading"), spec("Heading", 0.0..=360.0, "°", 0));
             let per_axis = form.get(&key("scale")).as_array().and_then(|it| it[0].as_f64());
-            let scale = dial("Scale", 0.01..=100.0, "", 2).logarithmic();
+            let scale = spec("Scale", 0.01..=100.0, "", 2).logarithmic();
             form.slider(ui, &key("scale"), scale.or(per_axis.unwrap_or_default()));
         }
         "light" => {
-            form.slider(ui, &key("lumens"), dial("Light", 100.0..=1e6, " lm", 0).logarithmic());
+            form.slider(ui, &key("lumens"), spec("Light", 100.0..=1e6, " lm", 0).logarithmic());
             form.color(ui, &key("color"), "Colour", Light::DEFAULT_COLOR);
         }
         "flow.source" if form.get(&key("rate")).is_number() => {
-            form.slider(ui, &key("rate"), dial("Rate", 0.1..=1e4, " m³/s", 1).logarithmic());
+            form.slider(ui, &key("rate"), spec("Rate", 0.1..=1e4, " m³/s", 1).logarithmic());
         }
         "flow.source" => {
             let number = table.rsplit('.').next().and_then(|it| it.parse().ok());
@@ -65,8 +65,8 @@ pub(super) fn show(ui: &mut Ui, form: &mut Form, session: &mut Session) -> Optio
     }
     if table.starts_with("flow") {
         section(ui, "The whole flood");
-        form.slider(ui, "flow.duration", dial("Duration", 10.0..=1e6, " s", 0).logarithmic());
-        form.slider(ui, "flow.speed", dial("Playback", 1.0..=1000.0, "×", 0).logarithmic());
+        form.slider(ui, "flow.duration", spec("Duration", 10.0..=1e6, " s", 0).logarithmic());
+        form.slider(ui, "flow.speed", spec("Playback", 1.0..=1000.0, "×", 0).logarithmic());
     }
     ui.button(format!("Remove {}", title(table)))
         .clicked()

@@ -4,7 +4,7 @@ use chrono::Timelike;
 use egui::{Button, Key, TextEdit, Ui, vec2};
 use serde_json::Value;
 
-use super::form::{Form, dial, explain, row};
+use super::form::{Form, explain, row, spec};
 use super::theme::section;
 use crate::scene::{Date, Picture, Storm, Viewpoint};
 use crate::viewer::keys::{Action, EFFECTS};
@@ -19,30 +19,31 @@ pub(super) fn sky(ui: &mut Ui, form: &mut Form, session: &Session) {
     if let Ok(date) = serde_json::from_value::<Date>(form.get(&key).clone()) {
         let hours = f64::from(date.0.num_seconds_from_midnight()) / 3600.0;
         row(ui, "Date", &key, |ui| ui.strong(date.0.format("%F %R %:z").to_string()));
-        if let Some(new) = form.turned(ui, &key, dial("Hour", 0.0..=23.99, " h", 2).or(hours)) {
+        if let Some(new) = form.slider_value(ui, &key, spec("Hour", 0.0..=23.99, " h", 2).or(hours))
+        {
             form.set(
                 &key,
                 String::from(date.with_seconds((date.seconds() + (new - hours) * 3600.0).round())),
             );
         }
     } else {
-        form.slider(ui, &format!("{sun}.azimuth"), dial("Bearing", 0.0..=360.0, "°", 0));
-        form.slider(ui, &format!("{sun}.elevation"), dial("Elevation", -90.0..=90.0, "°", 1));
+        form.slider(ui, &format!("{sun}.azimuth"), spec("Bearing", 0.0..=360.0, "°", 0));
+        form.slider(ui, &format!("{sun}.elevation"), spec("Elevation", -90.0..=90.0, "°", 1));
     }
     section(ui, "Air");
     let now = session.now();
     let weather = Weather::new(&now, session.shot.effects.storm);
     let clouds = weather.cloud_cover(session.shot.camera.position.as_vec3()).into();
-    form.slider(ui, "sky.clouds", dial("Clouds", 0.0..=1.0, "", 2).or(clouds));
-    form.slider(ui, "sky.cumulus", dial("Cumulus", 0.0..=1.0, "", 2));
-    form.slider(ui, "sky.haze", dial("Haze", 0.0..=10.0, "", 1));
-    form.slider(ui, "sky.mist", dial("Mist", 0.0..=2.0, "", 2));
+    form.slider(ui, "sky.clouds", spec("Clouds", 0.0..=1.0, "", 2).or(clouds));
+    form.slider(ui, "sky.cumulus", spec("Cumulus", 0.0..=1.0, "", 2));
+    form.slider(ui, "sky.haze", spec("Haze", 0.0..=10.0, "", 1));
+    form.slider(ui, "sky.mist", spec("Mist", 0.0..=2.0, "", 2));
     section(ui, "Wind and rain");
-    form.slider(ui, "wind.speed", dial("Wind", 0.0..=35.0, " m/s", 1));
-    form.slider(ui, "wind.from", dial("From", 0.0..=360.0, "°", 0));
-    form.slider(ui, "rain.rate", dial("Rain", 0.0..=120.0, " mm/h", 0));
+    form.slider(ui, "wind.speed", spec("Wind", 0.0..=35.0, " m/s", 1));
+    form.slider(ui, "wind.from", spec("From", 0.0..=360.0, "°", 0));
+    form.slider(ui, "rain.rate", spec("Rain", 0.0..=120.0, " mm/h", 0));
     if session.keys().rain.is_some() {
-        form.slider(ui, "rain.haze", dial("Its haze", 0.0..=2.0, "", 2));
+        form.slider(ui, "rain.haze", spec("Its haze", 0.0..=2.0, "", 2));
     }
 }
 
@@ -75,7 +76,7 @@ pub(super) fn views(
     });
     let (key, camera) = (format!("{}.fov", session.view_key()), session.shot.camera);
     if let Some(fov) =
-        form.turned(ui, &key, dial("Field", 10.0..=120.0, "°", 0).or(camera.fov.into()))
+        form.slider_value(ui, &key, spec("Field", 10.0..=120.0, "°", 0).or(camera.fov.into()))
     {
         session.shot.camera.fov = (fov as f32).clamp(1.0, 170.0);
         form.set(&key, fov);
@@ -95,22 +96,22 @@ pub(super) fn lens(ui: &mut Ui, form: &mut Form, session: &Session) {
         });
         form.set(&key("focus"), has_focus.then_some(metres));
     } else if has_focus {
-        form.slider(ui, &key("focus"), dial("Distance", 0.3..=5000.0, " m", 1).logarithmic());
+        form.slider(ui, &key("focus"), spec("Distance", 0.3..=5000.0, " m", 1).logarithmic());
         form.slider(
             ui,
             &key("aperture"),
-            dial("f-number", 0.05..=22.0, "", 2)
+            spec("f-number", 0.05..=22.0, "", 2)
                 .logarithmic()
                 .or(Viewpoint::DEFAULT_APERTURE.into()),
         );
     }
     section(ui, "Picture");
     form.choice(ui, "picture.style", "Style");
-    form.slider(ui, "picture.exposure", dial("Exposure", -4.0..=4.0, " stops", 1));
+    form.slider(ui, "picture.exposure", spec("Exposure", -4.0..=4.0, " stops", 1));
     form.slider(
         ui,
         "picture.temperature",
-        dial("White", 2500.0..=12_000.0, " K", 0).logarithmic().or(Picture::NEUTRAL_KELVIN.into()),
+        spec("White", 2500.0..=12_000.0, " K", 0).logarithmic().or(Picture::NEUTRAL_KELVIN.into()),
     );
     let mut has_compass = form.get("picture.compass") == true;
     if explain(ui.checkbox(&mut has_compass, "North arrow and scale bar"), "picture.compass")
@@ -143,22 +144,22 @@ pub(super) fn storm(ui: &mut Ui, form: &mut Form, session: &Session) {
     let eye = StormEye::new(&session.now(), storm);
     let [radius, base, top, orb] = [eye.radius, eye.base, eye.top, eye.orb].map(f64::from);
     section(ui, "Eye");
-    let radii = dial("Radius", 200.0..=50_000.0, " m", 0).logarithmic();
+    let radii = spec("Radius", 200.0..=50_000.0, " m", 0).logarithmic();
     form.slider(ui, "storm.radius", radii.or(radius));
-    form.slider(ui, "storm.base", dial("Base", 0.0..=(top - 100.0).max(1.0), " m", 0).or(base));
-    form.slider(ui, "storm.top", dial("Top", base + 100.0..=base + 15_000.0, " m", 0).or(top));
-    form.slider(ui, "storm.lean", dial("Lean", 0.0..=4.0, "", 2));
+    form.slider(ui, "storm.base", spec("Base", 0.0..=(top - 100.0).max(1.0), " m", 0).or(base));
+    form.slider(ui, "storm.top", spec("Top", base + 100.0..=base + 15_000.0, " m", 0).or(top));
+    form.slider(ui, "storm.lean", spec("Lean", 0.0..=4.0, "", 2));
     section(ui, "Cloud");
-    form.slider(ui, "storm.curl", dial("Curl", -4.0..=4.0, "", 2));
-    if let Some(spin) = form.turned(ui, "storm.spin", dial("Spin", -10.0..=10.0, "°/s", 2)) {
+    form.slider(ui, "storm.curl", spec("Curl", -4.0..=4.0, "", 2));
+    if let Some(spin) = form.slider_value(ui, "storm.spin", spec("Spin", -10.0..=10.0, "°/s", 2)) {
         form.changes.extend(session.respin(spin));
     }
-    form.slider(ui, "storm.density", dial("Density", 0.001..=0.3, " /m", 3).logarithmic());
-    form.slider(ui, "storm.warp", dial("Warp", 0.0..=3.0, "", 2));
+    form.slider(ui, "storm.density", spec("Density", 0.001..=0.3, " /m", 3).logarithmic());
+    form.slider(ui, "storm.warp", spec("Warp", 0.0..=3.0, "", 2));
     section(ui, "Orb and lightning");
-    form.slider(ui, "storm.orb_height", dial("Height", base..=top, " m", 0).or(orb));
+    form.slider(ui, "storm.orb_height", spec("Height", base..=top, " m", 0).or(orb));
     form.color(ui, "storm.orb_color", "Colour", storm.orb_color);
-    form.slider(ui, "storm.strike_rate", dial("Strikes", 0.0..=60.0, " /min", 0));
+    form.slider(ui, "storm.strike_rate", spec("Strikes", 0.0..=60.0, " /min", 0));
     ui.add_space(4.0);
     if ui.button("Remove the storm").clicked() {
         form.set("storm", Value::Null);

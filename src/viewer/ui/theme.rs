@@ -1,6 +1,6 @@
 //! Colours, type and frames: slate glass with one sea-blue accent.
 
-use egui::{Color32, Context, FontId, Frame, Margin, RichText, Stroke, TextStyle, Ui, vec2};
+use egui::{Color32, Context, FontId, Frame, Margin, RichText, Stroke, TextStyle, Ui, Vec2, vec2};
 
 /// Points between the window's edge and what floats in it.
 pub(super) const MARGIN: f32 = 12.0;
@@ -13,6 +13,16 @@ const SELECTED: Color32 = Color32::from_rgb(30, 108, 150);
 const TEXT: Color32 = Color32::from_rgb(214, 223, 233);
 const GLASS: Color32 = Color32::from_rgba_premultiplied(14, 19, 27, 236);
 const EDGE: Color32 = Color32::from_rgb(50, 61, 76);
+
+/// A window with less room, in logical pixels, has everything drawn this much smaller.
+const ROOMY: Vec2 = vec2(900.0, 500.0);
+const COMPACT_ZOOM: f32 = 0.75;
+
+/// The zoom that suits the window's size.
+pub(super) fn fitting_zoom(context: &Context) -> f32 {
+    let size = (context.content_rect().size() * context.zoom_factor()).round();
+    if size.x < ROOMY.x || size.y < ROOMY.y { COMPACT_ZOOM } else { 1.0 }
+}
 
 pub(in crate::viewer) fn context() -> Context {
     let context = Context::default();

@@ -1,19 +1,23 @@
-//! The bar of a scene that changes: its time, its tracks' values, and the water under the pointer.
+//! The bar of a scene that changes: its clocks, its tracks' values, and the tools for a flood.
 
 use egui::{Align2, Area, Button, Context, DragValue, Id, Rect, RichText, Slider, Ui, vec2};
 
 use super::form::diamond;
-use super::theme::{ACCENT, MARGIN, card};
+use super::theme::{ACCENT, ALERT, MARGIN, card};
 use crate::viewer::keys::Action;
 use crate::viewer::session::{Session, rounded};
+use crate::viewer::tools::Tool;
 
-/// Points that it takes from the bottom of the window.
-pub(super) const HEIGHT: f32 = 76.0;
 const WIDTHS: [f32; 2] = [240.0, 620.0];
 /// The bar reaches so many seconds past the last value while the panel is open, as room for the next.
 const ROOM_SECONDS: f64 = 10.0;
 /// Points within which a drag lands on a value's time.
 const SNAP: f32 = 5.0;
+
+/// Points that it takes from the bottom of the window.
+pub(super) fn height(session: &Session) -> f32 {
+    if session.world.flow.is_some() { 103.0 } else { 76.0 }
+}
 
 /// `left` is what the panel takes, if that is open. A scene that never changes has it only then.
 pub(super) fn is_shown(context: &Context, session: &Session, left: f32) -> bool {
@@ -38,6 +42,7 @@ pub(super) fn show(context: &Context, session: &mut Session, left: f32) -> Optio
                 scrubber(ui, session, left > 0.0);
             });
             ui.horizontal(|ui| {
+                ui.weak("Scene time").on_hover_text("Seconds of the clip, as for --time");
                 let mut time = session.flow.sought.unwrap_or(session.shot.time);
                 let number = DragValue::new(&mut time).speed(0.02).fixed_decimals(2).suffix(" s");
                 let number = number
@@ -47,12 +52,15 @@ pub(super) fn show(context: &Context, session: &mut Session, left: f32) -> Optio
                 if ui.add_sized(vec2(58.0, 20.0), number).changed() {
                     session.scrub(time);
                 }
+                flood_clock(ui, session);
                 if left > 0.0 || !session.keys().track.is_empty() {
                     let button = ui.add(Button::new("Key the camera").shortcut_text("I"));
                     action = action.take().or(button.clicked().then_some(Action::KeyCamera));
                 }
-                flow_line(ui, session);
             });
+            if session.world.flow.is_some() {
+                ui.horizontal(|ui| flood_tools(ui, session));
+            }
         });
     });
     action
@@ -80,20 +88,40 @@ fn scrubber(ui: &mut Ui, session: &mut Session, is_editing: bool) {
     }
 }
 
-fn flow_line(ui: &mut Ui, session: &mut Session) {
-    let Some(duration) = session.world.flow.as_ref().map(|flow| flow.duration) else { return };
+fn flood_clock(ui: &mut Ui, session: &Session) {
+    let Some(flow) = &session.world.flow else { return };
     let now = session.world.flow_time(session.shot.time);
-    ui.strong(format!("{} of {}", clock(now), clock(duration)));
-    if !session.shot.flow_events.is_empty() && ui.small_button("Undo clicks").clicked() {
-        session.shot.flow_events.clear();
+    ui.weak("Flood time").on_hover_text("Simulated time, which runs at flow.speed");
+    ui.strong(format!("{} of {}", clock(now), clock(flow.duration)));
+    if let Some(start) = flow.start {
+        ui.label(start.with_seconds(start.seconds() + now).0.format("%F %R").to_string());
     }
-    ui.label(match session.flow.reading {
-        Some(water) if water.depth > 0.0 => {
-            RichText::new(format!("{:.2} m deep, at {:.1} m/s", water.depth, water.speed))
+}
+
+/// They change the flood, so a click does that only with one of them in hand.
+fn flood_tools(ui: &mut Ui, session: &mut Session) {
+    let (held, has_dam) =
+        (session.tools.current(), session.world.lakes.iter().any(|it| !it.dams.is_empty()));
+    for tool in [Tool::Pour].into_iter().chain(has_dam.then_some(Tool::Breach)) {
+        let button = Button::new(format!("{tool:?}")).selected(held == Some(tool));
+        if ui.add(button).on_hover_text(tool.hint()).clicked() {
+            session.tools.take_up(Some(tool).filter(|_| held != Some(tool)));
         }
-        Some(_) => RichText::new("Dry. Click to pour water, or on a dam to break it.").weak(),
-        None => RichText::new("Click to pour water, or on a dam to break it.").weak(),
-    });
+    }
+    let count = session.shot.flow_events.len();
+    if count > 0 {
+        let words = format!("Undo {count} click{}", if count > 1 { "s" } else { "" });
+        if ui.button(RichText::new(words).color(ALERT)).clicked() {
+            session.set_flow_events(Vec::new());
+        }
+    }
+    match (session.flow.reading, held.filter(|tool| tool.acts_on_flow())) {
+        (Some(water), _) if water.depth > 0.0 => {
+            ui.label(format!("{:.2} m deep, at {:.1} m/s", water.depth, water.speed))
+        }
+        (_, Some(tool)) => ui.weak(tool.hint()),
+        (reading, None) => ui.weak(reading.map_or("", |_| "Dry")),
+    };
 }
 
 /// Minutes and seconds, after hours if there are any.

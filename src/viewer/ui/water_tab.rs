@@ -3,10 +3,10 @@
 use egui::{Button, ComboBox, Ui};
 use serde_json::Value;
 
-use super::form::{Form, dial, row};
+use super::form::{Form, row, spec};
 use super::panel::{WIDTH, tool_bar};
 use super::theme::section;
-use crate::scene::Color;
+use crate::scene::{Color, WaterLook};
 use crate::viewer::session::Session;
 use crate::viewer::tools::Tool;
 use crate::viewer::tools::lake::lowest_level;
@@ -23,36 +23,47 @@ pub(super) fn show(ui: &mut Ui, form: &mut Form, session: &mut Session) {
         let key = |name: &str| format!("{body}.{name}");
         let lake = body.strip_prefix("lake.").and_then(|number| number.parse().ok());
         if body.starts_with("river") {
-            form.slider(ui, &key("width"), dial("Width", 1.0..=200.0, " m", 1).logarithmic());
+            form.slider(ui, &key("width"), spec("Width", 1.0..=200.0, " m", 1).logarithmic());
         } else {
             let low = lake.and_then(|lake| lowest_level(session, lake)).unwrap_or(low);
             let filled = lake.and_then(|lake| now.lakes.get(lake));
-            let level = dial("Level", low..=high.max(low + 1.0), " m", 2);
+            let level = spec("Level", low..=high.max(low + 1.0), " m", 2);
             form.slider(ui, &key("level"), level.or(filled.map_or(0.0, |lake| lake.level)));
         }
-        if let Some(lake) = lake.and_then(|lake| now.lakes.get(lake)) {
+        if let Some(number) = lake.filter(|&lake| lake < now.lakes.len()) {
             if row(ui, "", "", |ui| ui.button("Fill to its spill level")).clicked() {
                 form.set(&key("level"), "spill");
             }
-            row(ui, "Area", "", |ui| ui.strong(measure(lake.area, 2)));
-            row(ui, "Volume", "", |ui| ui.strong(measure(lake.volume, 3)));
-            row(ui, "Deepest", "", |ui| ui.strong(format!("{:.1} m", lake.max_depth)));
+            let in_flood = session.flow.figures.as_ref().and_then(|it| it.lakes.get(number));
+            let lake = if session.world.flow.is_some() { in_flood } else { now.lakes.get(number) };
+            for (label, words) in [
+                ("Area", lake.map(|it| measure(it.area, 2))),
+                ("Volume", lake.map(|it| measure(it.volume, 3))),
+                ("Deepest", lake.map(|it| format!("{:.1} m", it.max_depth))),
+            ] {
+                row(ui, label, "", |ui| ui.strong(words.unwrap_or("–".to_owned())));
+            }
         }
         if body == "ocean" {
             let own = f64::from(beaufort_height(now.keys.wind.speed));
-            form.slider(ui, "ocean.wave_height", dial("Height", 0.0..=20.0, " m", 1).or(own));
+            form.slider(ui, "ocean.wave_height", spec("Height", 0.0..=20.0, " m", 1).or(own));
         }
         section(ui, "Look");
         form.choice(ui, &key("style"), "Style");
-        form.color(ui, &key("color"), "Colour", Color([0x14, 0x48, 0x5a]));
-        let clarity = if body == "ocean" { 18.0 } else { 6.0 };
+        form.color(
+            ui,
+            &key("color"),
+            "Colour",
+            Color::from_linear(WaterLook::usual_color(body == "ocean")),
+        );
+        let clarity = WaterLook::usual_clarity(body == "ocean").into();
         form.slider(
             ui,
             &key("clarity"),
-            dial("Clarity", 0.1..=60.0, " m", 1).logarithmic().or(clarity),
+            spec("Clarity", 0.1..=60.0, " m", 1).logarithmic().or(clarity),
         );
-        form.slider(ui, &key("waves"), dial("Waves", 0.0..=4.0, "", 2));
-        form.slider(ui, &key("foam"), dial("Foam", 0.0..=4.0, "", 2));
+        form.slider(ui, &key("waves"), spec("Waves", 0.0..=4.0, "", 2));
+        form.slider(ui, &key("foam"), spec("Foam", 0.0..=4.0, "", 2));
     }
     if session.keys().ocean.is_none() {
         ui.add_space(4.0);

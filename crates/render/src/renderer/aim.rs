@@ -32,7 +32,9 @@ impl Renderer {
             floodwater.wait(&mut self.runtime)?;
             (aimed, floating) = self.aim_over_flood(world, shot, true)?;
         }
-        self.add_flood_figures(&mut aimed)?;
+        if aimed.needs_flood_figures() {
+            aimed.moment.flood = self.flood_figures(world, shot)?;
+        }
         if let Some(keys) = floating {
             aimed.shot.camera.position.y += aimed.rise(&keys) + self.heave(&mut aimed, &keys)?;
         }
@@ -58,7 +60,11 @@ impl Renderer {
         if world.flow.is_some() && aimed.soundings.is_none() {
             return Ok(None);
         }
-        self.add_flood_figures(&mut aimed)?;
+        if aimed.needs_flood_figures() {
+            let (figures, are_own) = self.late_flood_figures(world, shot)?;
+            aimed.moment.flood = figures;
+            is_exact &= are_own;
+        }
         if let Some(keys) = floating {
             let Some((heave, is_own)) = self.late_heave(&mut aimed, shot, &keys, is_playing)?
             else {
@@ -112,16 +118,13 @@ impl Renderer {
         let floating = carried.map(|keys| &keys.viewpoint).filter(|keys| keys.float).cloned();
         Ok((Aimed { moment, shot, soundings }, floating))
     }
-
-    fn add_flood_figures(&mut self, Aimed { moment, shot, .. }: &mut Aimed) -> Result<()> {
-        if shot.effects.labels && moment.labels_need_flood() {
-            moment.flood = self.flood_figures(moment.world, shot)?;
-        }
-        Ok(())
-    }
 }
 
 impl Aimed<'_> {
+    fn needs_flood_figures(&self) -> bool {
+        self.shot.effects.labels && !self.shot.warming_up && self.moment.labels_need_flood()
+    }
+
     pub(super) fn place(&self) -> DVec2 {
         self.shot.camera.position.xz()
     }

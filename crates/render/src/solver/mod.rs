@@ -21,6 +21,7 @@ use std::time::Duration;
 pub use carried::{Drift, Drifter};
 pub use fields::FlowFields;
 pub use report::{Report, run_to_end};
+pub use snapshot::LateSnapshot;
 
 use crate::diagnostic::Result;
 use crate::graph::Runtime;

@@ -5,28 +5,57 @@ use half::f16;
 
 use super::Simulation;
 use crate::diagnostic::Result;
-use crate::graph::Runtime;
-use crate::world::{FloodSnapshot, World};
+use crate::graph::{Readback, Runtime};
+use crate::world::{FloodSnapshot, Flow, Shared, World};
 
 /// Under this many metres, the depth's own half float is finer than the difference of two elevations.
 const SHALLOW_M: f32 = 0.125;
 
+/// A snapshot on its way back from the GPU.
+pub struct LateSnapshot {
+    flow: Shared<Flow>,
+    /// Simulated seconds.
+    time: f64,
+    levels: Readback<[f32; 2]>,
+    currents: Readback<[f16; 4]>,
+}
+
+impl LateSnapshot {
+    /// None until it has arrived.
+    pub fn get(&self) -> Option<FloodSnapshot> {
+        let currents = self.levels.has_arrived().then(|| self.currents.get())??;
+        let start = FloodSnapshot { time: self.time, ..FloodSnapshot::initial(&self.flow) };
+        Some(decode(start, &self.levels.get()?, &currents))
+    }
+}
+
 impl Simulation {
-    /// The water as `seek` left it at a scene time. It waits for the GPU.
+    /// Asks for the water as `seek` left it at a scene time.
+    pub fn request_snapshot(
+        &self,
+        runtime: &mut Runtime,
+        world: &World,
+        time: f64,
+    ) -> Result<Option<LateSnapshot>> {
+        let Some((flow, fields)) = world.flow.clone().zip(self.fields()) else { return Ok(None) };
+        let mut graph = runtime.side_graph();
+        let fields = fields.resume(&mut graph);
+        let (levels, currents) =
+            (graph.read_later(&fields.level), graph.read_later(&fields.current));
+        graph.run()?;
+        Ok(Some(LateSnapshot { flow, time: world.flow_time(time), levels, currents }))
+    }
+
+    /// The same, but it waits for the GPU.
     pub fn snapshot(
         &self,
         runtime: &mut Runtime,
         world: &World,
         time: f64,
     ) -> Result<Option<FloodSnapshot>> {
-        let mut graph = runtime.side_graph();
-        let Some((flow, fields)) = world.flow.as_ref().zip(self.fields()) else {
-            return Ok(None);
-        };
-        let fields = fields.resume(&mut graph);
-        let done = graph.run()?;
-        let start = FloodSnapshot { time: world.flow_time(time), ..FloodSnapshot::initial(flow) };
-        Ok(Some(decode(start, &done.read(&fields.level)?, &done.read(&fields.current)?)))
+        let late = self.request_snapshot(runtime, world, time)?;
+        runtime.wait()?;
+        Ok(late.and_then(|it| it.get()))
     }
 }
 

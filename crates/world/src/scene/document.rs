@@ -23,6 +23,8 @@ pub struct Document {
     clean: String,
     undo: Vec<String>,
     redo: Vec<String>,
+    /// Steps that were too old to keep in `undo`.
+    forgotten: usize,
     /// Whether the next edit belongs to the same undo step as the last.
     is_mid_gesture: bool,
 }
@@ -37,6 +39,7 @@ impl Document {
             text,
             undo: Vec::new(),
             redo: Vec::new(),
+            forgotten: 0,
             is_mid_gesture: false,
         })
     }
@@ -57,6 +60,15 @@ impl Document {
         !self.undo.is_empty()
     }
 
+    /// How many undo steps have been made, less those that have been undone.
+    pub fn steps_done(&self) -> usize {
+        self.forgotten + self.undo.len()
+    }
+
+    pub fn forget_redo(&mut self) {
+        self.redo.clear();
+    }
+
     /// Whether an edit has begun that has not ended, such as a slider's drag.
     pub fn is_mid_gesture(&self) -> bool {
         self.is_mid_gesture
@@ -71,7 +83,8 @@ impl Document {
         let before = self.text.clone();
         self.adopt(edit::apply(&before, changes)?)?;
         if !self.is_mid_gesture && self.text != before {
-            self.undo.drain(..self.undo.len().saturating_sub(UNDO_STEPS - 1));
+            self.forgotten +=
+                self.undo.drain(..self.undo.len().saturating_sub(UNDO_STEPS - 1)).len();
             self.undo.push(before);
             self.redo.clear();
             self.is_mid_gesture = true;

@@ -192,16 +192,16 @@ table! {
         /// A folder that the model may take textures from, besides its own and those near it.
         pub textures: Option<String>,
         /// Puts the model's origin exactly here.
-        pub position: Option<Position> => Staged,
+        pub position: Option<Position> => Prebuilt,
         /// Where it stands on the ground, or floats if there is water.
-        pub at: Option<Place> => Staged,
+        pub at: Option<Place> => Prebuilt,
         /// One factor, or one each for x, y and z.
         #[serde(default)]
-        pub scale: Scale => Staged,
+        pub scale: Scale => Prebuilt,
         /// The compass bearing that the model's -z points to; on a path, added to the direction of travel.
         #[serde(default)]
         #[schemars(range(min = -720, max = 720))]
-        pub heading: f32 => Staged,
+        pub heading: f32 => Prebuilt,
         /// The model's up axis.
         #[serde(default)]
         pub up: UpAxis,
@@ -211,7 +211,7 @@ table! {
         /// Metres a second along the path.
         #[serde(default = "walking_pace")]
         #[schemars(range(min = 0, max = 200))]
-        pub speed: f32 => Staged,
+        pub speed: f32 => Prebuilt,
         /// Whether it shows in the water's reflection and refraction.
         #[serde(default = "yes")]
         pub mirrored: bool => Uniform,

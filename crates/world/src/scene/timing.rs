@@ -13,7 +13,7 @@ pub enum Timing {
     /// The same world serves, but the renderer bakes something again.
     Rebaked,
     /// The world is built for all the values on its track, and a `Moment` moves a part of it to each.
-    Staged,
+    Prebuilt,
     /// The world is built from it.
     Fixed,
 }

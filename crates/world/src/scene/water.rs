@@ -34,6 +34,18 @@ table! {
     }
 }
 
+impl WaterLook {
+    /// Linear: the `color` of realistic water that gives none.
+    pub fn usual_color(is_ocean: bool) -> glam::Vec3 {
+        if is_ocean { glam::vec3(0.003, 0.03, 0.075) } else { glam::vec3(0.008, 0.036, 0.036) }
+    }
+
+    /// The `clarity` of water that gives none.
+    pub fn usual_clarity(is_ocean: bool) -> f32 {
+        if is_ocean { 18.0 } else { 6.0 }
+    }
+}
+
 impl Default for WaterLook {
     fn default() -> Self {
         Self {
@@ -60,7 +72,7 @@ table! {
         #[schemars(inner(range(min = -1e9, max = 1e9)))]
         pub map_at: Option<[f64; 2]>,
         /// Elevation of the surface; "spill" is as high as it can be without running out.
-        pub level: Level => Staged,
+        pub level: Level => Prebuilt,
         /// The depth at which the shore alpha reaches 1.
         #[serde(default = "fade_depth")]
         #[schemars(range(min = 1e-3, max = 1e4))]
@@ -146,7 +158,7 @@ table! {
         /// Elevation of the mean surface.
         #[serde(default)]
         #[schemars(range(min = -1e5, max = 1e5))]
-        pub level: f64 => Staged,
+        pub level: f64 => Prebuilt,
         /// Significant height of the wind's waves: the mean of the highest third. Absent: what the Beaufort scale gives for the wind.
         #[schemars(range(min = 0, max = 30))]
         pub wave_height: Option<f32> => Uniform,
@@ -212,6 +224,14 @@ fn river_width() -> f32 {
 pub struct Color(pub [u8; 3]);
 
 impl Color {
+    /// The nearest to a linear colour.
+    pub fn from_linear(color: glam::Vec3) -> Self {
+        Self(color.to_array().map(|linear| {
+            let error = |byte: &u8| (linear_from_srgb(f32::from(*byte) / 255.0) - linear).abs();
+            (0..=u8::MAX).min_by(|a, b| error(a).total_cmp(&error(b))).unwrap_or(0)
+        }))
+    }
+
     pub fn linear(self) -> glam::Vec3 {
         glam::Vec3::from(self.0.map(|byte| linear_from_srgb(f32::from(byte) / 255.0)))
     }

@@ -58,15 +58,7 @@ impl Template {
         Ok(Self(pieces))
     }
 
-    /// Whether it has a figure that only running the flow can give.
     fn quotes_flood(&self) -> bool {
-        let is_of_flood = |field: &str| match Vec::from_iter(field.split('.'))[..] {
-            ["flow", name, ..] => !matches!(name, "time" | "date"),
-            ["lakes", _, name] => {
-                matches!(name, "level" | "cells" | "area" | "volume" | "max_depth")
-            }
-            _ => false,
-        };
         self.0.iter().any(|piece| matches!(piece, Piece::Field(field, ..) if is_of_flood(field)))
     }
 
@@ -77,6 +69,15 @@ impl Template {
                 format.write(live(field).as_ref().unwrap_or(first))
             }
         }))
+    }
+}
+
+/// Whether only running the flow can give a figure.
+fn is_of_flood(field: &str) -> bool {
+    match Vec::from_iter(field.split('.'))[..] {
+        ["flow", name, ..] => !matches!(name, "time" | "date"),
+        ["lakes", _, name] => matches!(name, "level" | "cells" | "area" | "volume" | "max_depth"),
+        _ => false,
     }
 }
 
@@ -178,7 +179,11 @@ impl Moment<'_> {
     pub fn labels(&self, view: Option<&str>) -> Vec<(usize, &Label, String)> {
         let sun = self.keys.view.iter().find(|it| Some(&*it.name) == view).and_then(|it| it.sun);
         let figures = LazyCell::new(|| self.changing_figures(&sun.unwrap_or(self.keys.sun)));
-        let live = |field: &str| field_of(&figures, field).ok();
+        let is_unread = self.world.flow.is_some() && self.flood.is_none();
+        let live = |field: &str| match is_unread && is_of_flood(field) {
+            true => Some(Value::Null),
+            false => field_of(&figures, field).ok(),
+        };
         self.shown_labels().map(|(index, label, text)| (index, label, text.text(live))).collect()
     }
 

@@ -20,7 +20,6 @@ pub(crate) const LINEAR_FORMAT: wgpu::TextureFormat = HALF;
 /// The share of all light that the lens spreads out.
 const BLOOM_SHARE: f32 = 0.045;
 const BLOOM_LEVELS: [&str; 4] = ["bloom", "bloom 2", "bloom 3", "bloom 4"];
-const NEUTRAL_KELVIN: f32 = 6500.0;
 
 /// A finished frame, before post-processing.
 pub(crate) struct HdrFrame {
@@ -64,8 +63,8 @@ pub(crate) fn white_balance(keys: &Picture) -> Vec3 {
     const KELVIN: Vec3 = Vec3::new(23_548.0, 26_207.0, 31_008.0);
     const LUMINANCE: Vec3 = Vec3::new(0.2126, 0.7152, 0.0722);
     keys.temperature.map_or(Vec3::ONE, |temperature| {
-        let gains =
-            (KELVIN / temperature).map(f32::exp_m1) / (KELVIN / NEUTRAL_KELVIN).map(f32::exp_m1);
+        let gains = (KELVIN / temperature).map(f32::exp_m1)
+            / (KELVIN / Picture::NEUTRAL_KELVIN).map(f32::exp_m1);
         gains / gains.dot(LUMINANCE)
     })
 }

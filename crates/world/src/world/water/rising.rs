@@ -94,7 +94,7 @@ impl Joins {
 
 /// What a lake holds once it has reached a level.
 #[derive(Clone, Copy)]
-struct Stage {
+struct StoragePoint {
     level: f32,
     deepest: f32,
     cells: u64,
@@ -104,7 +104,7 @@ struct Stage {
 
 /// A lake's figures at every level: its stage-storage curve.
 pub(in crate::world) struct Rising {
-    stages: Vec<Stage>,
+    stages: Vec<StoragePoint>,
     cell_area: f64,
     joins: Joins,
 }
@@ -115,12 +115,13 @@ impl Rising {
         seeds: &[IVec2],
         cell_area: f64,
     ) -> Self {
-        let mut stages = vec![Stage { level: f32::MIN, deepest: f32::MAX, cells: 0, sum: 0.0 }];
+        let mut stages =
+            vec![StoragePoint { level: f32::MIN, deepest: f32::MAX, cells: 0, sum: 0.0 }];
         let joins = Joins::from_seeds(water, seeds.iter().copied(), |at, level| {
-            let (Stage { deepest, cells, sum, .. }, bed) =
+            let (StoragePoint { deepest, cells, sum, .. }, bed) =
                 (stages[stages.len() - 1], grid.height(at));
             stages.pop_if(|last| last.level == level);
-            stages.push(Stage {
+            stages.push(StoragePoint {
                 level,
                 deepest: deepest.min(bed),
                 cells: cells + 1,
@@ -136,7 +137,7 @@ impl Lake {
     pub(in crate::world) fn lowered_to(&self, level: f64) -> Self {
         let Some(rising) = &self.rising else { return self.clone() };
         let reached = rising.stages.partition_point(|stage| stage.level <= level as f32);
-        let Stage { deepest, cells, sum, .. } = rising.stages[reached.max(1) - 1];
+        let StoragePoint { deepest, cells, sum, .. } = rising.stages[reached.max(1) - 1];
         Self {
             level,
             cells,

@@ -11,8 +11,6 @@ use crate::world::{Body, FIRST_RIVER};
 
 /// Of pure water, at 650, 550 and 450 nm.
 const ABSORPTION_PER_M: Vec3 = Vec3::new(0.340, 0.0565, 0.0092);
-const SEA_COLOR: Vec3 = Vec3::new(0.003, 0.03, 0.075);
-const INLAND_COLOR: Vec3 = Vec3::new(0.008, 0.036, 0.036);
 const TOON_COLOR: Vec3 = Vec3::new(0.0, 0.155, 0.8);
 /// The wind has about this much floodwater to blow over.
 const FLOOD_FETCH_M: f32 = 150.0;
@@ -52,12 +50,12 @@ impl BodyLook {
     ) -> Self {
         let effects = stage.shot.effects;
         let toon = effects.toon || look.style == Style::Toon;
-        let usual = if fetch.is_some() { INLAND_COLOR } else { SEA_COLOR };
+        let usual = WaterLook::usual_color(fetch.is_none());
         let scatter =
             look.color.map_or(if toon { TOON_COLOR } else { usual }, |color| color.linear());
         // What clouds the water takes most from the colours that it does not send back.
         let tint = 1.5 - scatter / scatter.max_element().max(1e-4);
-        let clarity = look.clarity.unwrap_or(if fetch.is_some() { 6.0 } else { 18.0 });
+        let clarity = look.clarity.unwrap_or(WaterLook::usual_clarity(fetch.is_none()));
 
         let strongest = spectrum.in_wind(Spectrum::strongest_wind(stage));
         let pattern_height =
