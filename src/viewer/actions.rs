@@ -129,7 +129,7 @@ impl App {
 
     fn ask_to_leave(&mut self, leaving: Leaving) {
         self.interface.question = Some(leaving);
-        self.pilot.release_all();
+        self.fly_camera.release_all();
         if !self.session.as_ref().is_some_and(|session| session.document.is_edited()) {
             self.leave();
         }

@@ -6,13 +6,13 @@ use std::time::{Duration, Instant};
 
 use winit::event_loop::ActiveEventLoop;
 
-use super::backlog::Backlog;
 use super::dynamic_resolution::DynamicResolution;
+use super::event_queue::EventQueue;
+use super::fly_camera::FlyCamera;
 use super::frame_loop::Pace;
 use super::input::Input;
-use super::job::{Job, Order};
+use super::job::{Job, JobRequest};
 use super::load::Load;
-use super::pilot::Pilot;
 use super::screen::Screen;
 use super::session::{Session, tell_error};
 use super::shaders::Shaders;
@@ -51,11 +51,11 @@ pub(super) struct App {
     pub renderer: Renderer,
     pub screen: Screen,
     pub interface: Interface,
-    pub backlog: Backlog,
+    pub event_queue: EventQueue,
     pub input: Input,
-    pub pilot: Pilot,
+    pub fly_camera: FlyCamera,
     /// What the next job is to make.
-    pub order: Option<Order>,
+    pub order: Option<JobRequest>,
     pub job: Option<Job>,
     pub is_done: bool,
     options: Options,
@@ -112,9 +112,9 @@ impl App {
             renderer: renderer.for_window(),
             screen,
             interface: Interface::default(),
-            backlog: Backlog::default(),
+            event_queue: EventQueue::default(),
             input: Input::default(),
-            pilot: Pilot::default(),
+            fly_camera: FlyCamera::default(),
             order: None,
             job: None,
             is_done: false,

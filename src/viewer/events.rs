@@ -13,14 +13,14 @@ impl App {
         match event {
             // A hidden window has no frames for these to wait for.
             WindowEvent::Occluded(_) | WindowEvent::CloseRequested => self.handle(&event),
-            event => self.backlog.push(event),
+            event => self.event_queue.push(event),
         }
         self.catch_up();
     }
 
     pub(super) fn catch_up(&mut self) {
         while !self.is_done
-            && let Some(event) = self.backlog.pop()
+            && let Some(event) = self.event_queue.pop()
         {
             self.handle(&event);
         }
@@ -33,13 +33,13 @@ impl App {
             WindowEvent::DroppedFile(path) => self.act(Action::Open(path.clone())),
             // The releases of whatever is held will go to another window.
             WindowEvent::Focused(false) => {
-                self.pilot.release_all();
+                self.fly_camera.release_all();
                 self.input = Input { pointer: self.input.pointer, ..Input::default() };
             }
             WindowEvent::ModifiersChanged(modifiers) => {
                 self.input.modifiers = modifiers.state();
                 if self.input.has_control() {
-                    self.pilot.release_all();
+                    self.fly_camera.release_all();
                 }
             }
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => self.on_key(event),
@@ -68,7 +68,7 @@ impl App {
         };
         let with_control = self.input.has_control();
         if !event.state.is_pressed() {
-            return self.pilot.release(position);
+            return self.fly_camera.release(position);
         }
         if ((self.screen.is_typing() || self.interface.browser.is_some()) && !with_control)
             || self.input.modifiers.alt_key()
@@ -79,7 +79,7 @@ impl App {
             keys::answer(position, &event.logical_key)
         } else {
             if !with_control && !event.repeat {
-                self.pilot.press(position);
+                self.fly_camera.press(position);
             }
             match keys::action(position, &event.logical_key, with_control) {
                 Some(Action::Save) if self.input.is_shifted() => Some(Action::SaveWithCamera),

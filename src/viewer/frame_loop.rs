@@ -72,7 +72,7 @@ impl App {
         let overlay = self.screen.run_ui(|context| {
             actions.extend(self.interface.show(context, session.as_mut(), &mut status));
         });
-        self.backlog.on_frame();
+        self.event_queue.on_frame();
         let mut is_stirred = !actions.is_empty() || is_previewing;
         actions.into_iter().for_each(|action| self.act(action));
         self.session.as_mut().map(Session::poll_load);
@@ -93,7 +93,7 @@ impl App {
         let is_shown = self.screen.present(&overlay, has_picture)?;
         self.screen.set_title(self.title());
 
-        let is_moving = !self.is_paused() || self.pilot.is_flying();
+        let is_moving = !self.is_paused() || self.fly_camera.is_flying();
         let is_unfinished = has_picture && matches!(drawn, Drawn::Nothing | Drawn::Still(true));
         let rest = if self.renderer.is_compiling() || !is_shown {
             LOAD_POLL
@@ -131,10 +131,10 @@ impl App {
     fn advance(&mut self, seconds: f64) {
         let Some(session) = &mut self.session else { return };
         let (from, step) = (session.shot.camera.position, seconds.min(LONGEST_STEP_SECONDS));
-        if self.pilot.is_flying() {
+        if self.fly_camera.is_flying() {
             (self.last_motion, session.shot.aim) = (Instant::now(), Aim::Steered);
             let moment = session.world.at(session.shot.time);
-            self.pilot.fly(&mut session.shot.camera, &moment, step, self.input.is_shifted());
+            self.fly_camera.fly(&mut session.shot.camera, &moment, step, self.input.is_shifted());
         }
         // The clock starts once the first picture is on screen.
         session.advance(if self.pace.pictures > FRAMES_IN_FLIGHT { seconds } else { 0.0 }, from);

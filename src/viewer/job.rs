@@ -27,7 +27,7 @@ pub(super) enum Product {
 
 /// What the user has asked for.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Order {
+pub(super) struct JobRequest {
     pub product: Product,
     pub size: UVec2,
     pub quality: Quality,
@@ -52,8 +52,8 @@ pub(super) struct Job {
 
 impl Job {
     /// It writes a new file beside the scene. Without ffmpeg, a clip is a folder of frames.
-    pub(super) fn start(session: &Session, order: Order) -> Result<Self> {
-        let Order { product, size, quality, seconds, flies } = order;
+    pub(super) fn start(session: &Session, order: JobRequest) -> Result<Self> {
+        let JobRequest { product, size, quality, seconds, flies } = order;
         let world = session.world.clone();
         let shot = Shot {
             size,
@@ -150,7 +150,7 @@ mod tests {
         std::fs::write(folder.path().join("a.toml"), "").unwrap();
         let session = open(Scene::open(folder.path().join("a.toml")).unwrap());
         for product in [Product::Still, Product::Clip] {
-            let order = Order {
+            let order = JobRequest {
                 product,
                 size: UVec2::splat(16),
                 quality: Quality::Low,

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use glam::Vec3;
 use winit::keyboard::{Key, KeyCode, NamedKey};
 
-use super::job::Order;
+use super::job::JobRequest;
 
 /// Something that a key or a button asks for.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,7 +34,7 @@ pub(super) enum Action {
     Browse,
     /// A scene, a terrain, or a file for the open scene.
     Open(PathBuf),
-    Make(Order),
+    Make(JobRequest),
     Cancel,
     Save,
     /// Also makes the present camera the scene's own.

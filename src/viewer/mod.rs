@@ -4,11 +4,12 @@
 
 mod actions;
 mod app;
-mod backlog;
 mod dynamic_resolution;
+mod event_queue;
 mod events;
 mod files;
 mod flow_tool;
+mod fly_camera;
 mod frame_loop;
 mod history;
 mod input;
@@ -17,7 +18,6 @@ mod keyframes;
 mod keys;
 mod load;
 mod orbit;
-mod pilot;
 mod pointer;
 mod screen;
 mod session;

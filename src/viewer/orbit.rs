@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Mat3, Vec2, Vec3, Vec3Swizzles};
 
-use super::pilot::{kept_in_bounds, turn};
+use super::fly_camera::{kept_in_bounds, turn};
 use crate::camera::Camera;
 use crate::world::{Moment, World};
 

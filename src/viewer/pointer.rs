@@ -11,7 +11,7 @@ use super::input::Drag;
 use super::session::Session;
 use super::tools::Tool;
 use super::tools::lake::LakeDrag;
-use super::{orbit, pilot};
+use super::{fly_camera, orbit};
 use crate::diagnostic::Result;
 use crate::shot::Aim;
 
@@ -123,7 +123,7 @@ impl App {
             }
             Drag::Orbit(pivot) => orbit::orbit(camera, &session.world, *pivot, step),
             Drag::Pan(pivot) => orbit::pan(camera, &session.world, *pivot, step),
-            Drag::Look => pilot::look(camera, step),
+            Drag::Look => fly_camera::look(camera, step),
             Drag::Level(lake) => {
                 self.interface.report(lake.drag(session, ((start.y - pointer.y) / height).into()))
             }
@@ -147,9 +147,9 @@ impl App {
             MouseScrollDelta::PixelDelta(pixels) => pixels.y as f32 / PIXELS_PER_NOTCH,
         };
         let (Some(ray), Some(session)) = (self.pointer_ray(), &mut self.session) else { return };
-        if self.pilot.is_flying() || matches!(self.input.drag, Some((Drag::Look, _))) {
-            self.pilot.turn_wheel(notches);
-            let speed = self.pilot.metres_a_second(&session.shot.camera, &session.now());
+        if self.fly_camera.is_flying() || matches!(self.input.drag, Some((Drag::Look, _))) {
+            self.fly_camera.turn_wheel(notches);
+            let speed = self.fly_camera.metres_a_second(&session.shot.camera, &session.now());
             return self.interface.say(format!("Speed {speed:.1} m/s"));
         }
         let pivot = orbit::pivot(&session.shot.camera, &session.now(), ray);

@@ -19,7 +19,7 @@ use crate::camera::{Camera, View};
 use crate::diagnostic::{Error, Result, tell};
 use crate::scene::{Change, Document, Keys, Location, Origin, Viewpoint};
 use crate::shot::{Aim, Shot, Splash};
-use crate::world::{Moment, Outlook, World};
+use crate::world::{Moment, ViewSetup, World};
 
 /// How long a frame waits for an edit's world, so that a quick one shows in the same frame.
 const PATIENCE: Duration = Duration::from_millis(8);
@@ -316,7 +316,8 @@ impl Session {
 
     fn adopt(&mut self, world: World) -> Result<()> {
         self.shot.view.take_if(|name| !world.scene.keys.view.iter().any(|view| view.name == *name));
-        let Outlook { camera, sun, .. } = world.view(self.shot.view.as_deref(), self.shot.time)?;
+        let ViewSetup { camera, sun, .. } =
+            world.view(self.shot.view.as_deref(), self.shot.time)?;
         if !self.is_stale && std::mem::take(&mut self.is_camera_moved) {
             (self.shot.camera, self.shot.aim) = (camera, Aim::View);
         }

@@ -9,7 +9,7 @@ use crate::diagnostic::Result;
 use crate::quality::Quality;
 use crate::sampling::Sample;
 use crate::scene::Effects;
-use crate::world::{Flight, FlowEvent, Outlook, SunAngles, World};
+use crate::world::{Flight, FlowEvent, SunAngles, ViewSetup, World};
 
 pub const MOST_SAMPLES: u32 = 4096;
 /// An open shutter with fewer shows each sample as a picture of its own.
@@ -82,7 +82,7 @@ impl Splash {
 impl Shot {
     /// The scene's own camera, or that of one of its named views, at time 0, 1280x720 and high quality.
     pub fn new(world: &World, view: Option<&str>) -> Result<Self> {
-        let Outlook { camera, sun, lens } = world.view(view, 0.0)?;
+        let ViewSetup { camera, sun, lens } = world.view(view, 0.0)?;
         Ok(Self {
             view: view.map(str::to_owned),
             aim: Aim::View,

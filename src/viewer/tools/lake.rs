@@ -8,7 +8,7 @@ use serde_json::json;
 use crate::diagnostic::{Error, Result};
 use crate::viewer::load::Load;
 use crate::viewer::session::{Session, rounded};
-use crate::world::{Body, Trial, World};
+use crate::world::{Body, LakePreview, World};
 
 /// A new lake's depth at its seed, as a share of the terrain's relief.
 const FIRST_DEPTH: f64 = 0.02;
@@ -18,7 +18,7 @@ const LEAST_DEPTH: f64 = 0.02;
 /// What a click would make at a place.
 pub(in crate::viewer) struct Proposal {
     at: DVec2,
-    pub trial: Trial,
+    pub trial: LakePreview,
 }
 
 impl Proposal {

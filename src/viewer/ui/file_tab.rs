@@ -11,7 +11,7 @@ use super::panel::WIDTH;
 use super::theme::section;
 use crate::quality::Quality;
 use crate::scene::builtin_scenes;
-use crate::viewer::job::{Job, Order, Product};
+use crate::viewer::job::{Job, JobRequest, Product};
 use crate::viewer::keys::Action;
 use crate::viewer::session::Session;
 
@@ -63,7 +63,7 @@ impl FileTab {
         made.or(opened)
     }
 
-    fn order(&mut self, ui: &mut Ui, session: &Session) -> Option<Order> {
+    fn order(&mut self, ui: &mut Ui, session: &Session) -> Option<JobRequest> {
         let products = [
             (Product::Still, "A PNG of this moment, beside the scene"),
             (Product::Clip, "A video from time 0; or, without ffmpeg, a folder of frames"),
@@ -108,7 +108,7 @@ impl FileTab {
         });
         let size = self.height.map_or(session.shot.size, |it| UVec2::new(it * 16 / 9, it));
         let product = clicks.inner.into_iter().flatten().next()?;
-        Some(Order { product, size, quality, seconds, flies: self.flies && has_views })
+        Some(JobRequest { product, size, quality, seconds, flies: self.flies && has_views })
     }
 }
 

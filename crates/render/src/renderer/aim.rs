@@ -105,14 +105,14 @@ impl Renderer {
         // A shot that was made for another world keeps what it has.
         let keys = moment.view_keys(shot.view.as_deref()).ok();
         let carried = keys.as_ref().filter(|keys| shot.aim == Aim::View && moment.is_moving(keys));
-        let outlook = match (&shot.aim, &keys) {
+        let setup = match (&shot.aim, &keys) {
             (Aim::Flight(flight), _) => Some(flight.at(world, shot.time)?),
             (_, keys) => keys.as_ref().map(|keys| moment.view(keys)).transpose()?,
         };
-        if let Some(outlook) = outlook {
-            (shot.sun, shot.lens) = (outlook.sun, outlook.lens);
+        if let Some(setup) = setup {
+            (shot.sun, shot.lens) = (setup.sun, setup.lens);
             if carried.is_some() || matches!(shot.aim, Aim::Flight(_)) {
-                shot.camera = outlook.camera;
+                shot.camera = setup.camera;
             }
         }
         let floating = carried.map(|keys| &keys.viewpoint).filter(|keys| keys.float).cloned();

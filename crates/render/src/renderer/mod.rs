@@ -64,7 +64,7 @@ pub struct Renderer {
     /// The texel that `Shot::probe` asks for.
     texel: Latest<(), [f32; 4]>,
     trimmer: heap::Trimmer,
-    figures: figures::LastFigures,
+    figures: figures::State,
 }
 
 /// A picture as data. Each channel runs row by row.
@@ -124,7 +124,7 @@ impl Renderer {
             textures: Default::default(),
             texel: Default::default(),
             trimmer: Default::default(),
-            figures: None,
+            figures: Default::default(),
         }
     }
 

@@ -7,7 +7,7 @@ use glam::{DVec2, IVec2, Vec2};
 use serde_json::{Value, json};
 
 use super::glb::Glb;
-use super::{GENERATOR, Scenery, Sheet, sheets};
+use super::{GENERATOR, Scenery, Surface, surfaces};
 use crate::diagnostic::{Error, Result, as_written};
 use crate::import::{Heightmap, Wrap};
 use crate::output::OutputFolder;
@@ -70,8 +70,8 @@ impl<'a> EngineFolder<'a> {
             world,
             survey,
             path,
-            size: sheets::exported_size(survey),
-            extent: sheets::extent(survey),
+            size: surfaces::exported_size(survey),
+            extent: surfaces::extent(survey),
         })
     }
 
@@ -97,7 +97,7 @@ impl<'a> EngineFolder<'a> {
         let flow = Coding::centred(maps.velocities.iter().flat_map(|it| it.to_array()));
         go_on()?;
 
-        let ground = sheets::terrain(self.size, self.extent, &maps.heights, Some(max_error));
+        let ground = surfaces::terrain(self.size, self.extent, &maps.heights, Some(max_error));
         let mut description = json!({
             "generator": GENERATOR,
             "time": time,
@@ -145,7 +145,7 @@ impl<'a> EngineFolder<'a> {
     fn glb(
         &self,
         moment: &Moment,
-        ground: &Sheet,
+        ground: &Surface,
         maps: &WaterMaps,
         scenery: &Scenery,
         max_error: f32,
@@ -153,15 +153,15 @@ impl<'a> EngineFolder<'a> {
         let mut glb = Glb::default();
         let image = glb.add_image(&scenery.albedo)?;
         let texture = glb.add_texture(image, [Wrap::Clamp; 2]);
-        glb.add_sheet(ground, Some(texture));
+        glb.add_surface(ground, Some(texture));
         let water = match scenery.floodwater {
-            Some(_) => sheets::floodwater(moment, maps, max_error),
-            None => sheets::water(moment, self.survey),
+            Some(_) => surfaces::floodwater(moment, maps, max_error),
+            None => surfaces::water(moment, self.survey),
         };
-        let others = water.into_iter().chain(sheets::dams(scenery));
+        let others = water.into_iter().chain(surfaces::dams(scenery));
         others
-            .filter(|sheet| !sheet.indices.is_empty())
-            .for_each(|sheet| glb.add_sheet(&sheet, None));
+            .filter(|surface| !surface.indices.is_empty())
+            .for_each(|surface| glb.add_surface(&surface, None));
         glb.add_props(self.world, scenery)?;
         glb.add_camera(scenery, self.extent.length());
         glb.add_sun(scenery);

@@ -13,7 +13,7 @@ use gltf::json::validation::Checked::{self, Valid};
 use gltf::json::{Accessor, Buffer, Image, Index, Material, Mesh, Node, Root, Scene, Texture};
 use image::RgbaImage;
 
-use super::{GENERATOR, Sheet, Vertex};
+use super::{GENERATOR, Surface, Vertex};
 use crate::import::Wrap;
 
 /// In the order written.
@@ -34,10 +34,10 @@ pub(super) struct Glb {
     buffer: Vec<u8>,
 }
 
-/// A node, a mesh and a material for each sheet.
-pub(super) fn write(sheets: &[Sheet], file: &mut dyn Write) -> io::Result<()> {
+/// A node, a mesh and a material for each surface.
+pub(super) fn write(surfaces: &[Surface], file: &mut dyn Write) -> io::Result<()> {
     let mut glb = Glb::default();
-    sheets.iter().for_each(|sheet| glb.add_sheet(sheet, None));
+    surfaces.iter().for_each(|surface| glb.add_surface(surface, None));
     glb.write(file)
 }
 
@@ -55,24 +55,24 @@ pub(super) fn dielectric(color: [f32; 4], roughness: f32, map: Option<Index<Text
 }
 
 impl Glb {
-    /// Vertex colours are white, with shore alpha. A `texture` takes the place of the sheet's colour.
-    pub(super) fn add_sheet(&mut self, sheet: &Sheet, texture: Option<Index<Texture>>) {
-        let color = texture.map_or(sheet.color, |_| Vec3::ONE).extend(1.0).into();
+    /// Vertex colours are white, with shore alpha. A `texture` takes the place of the surface's colour.
+    pub(super) fn add_surface(&mut self, surface: &Surface, texture: Option<Index<Texture>>) {
+        let color = texture.map_or(surface.color, |_| Vec3::ONE).extend(1.0).into();
         let (mode, roughness) =
-            if sheet.is_water { (AlphaMode::Blend, 0.1) } else { (AlphaMode::Opaque, 1.0) };
-        let name = || Some(sheet.name.clone());
+            if surface.is_water { (AlphaMode::Blend, 0.1) } else { (AlphaMode::Opaque, 1.0) };
+        let name = || Some(surface.name.clone());
         let material = Material {
             name: name(),
             alpha_mode: Valid(mode),
             ..dielectric(color, roughness, texture)
         };
-        let attributes = self.add_vertices(sheet.vertices.iter().map(
+        let attributes = self.add_vertices(surface.vertices.iter().map(
             |&Vertex { position: p, normal: n, uv, alpha }| {
                 [p.x, p.y, p.z, n.x, n.y, n.z, uv.x, uv.y, 1.0, 1.0, 1.0, alpha]
             },
         ));
-        let primitive = self.add_primitive(attributes, &sheet.indices, material);
-        let mesh = Some(self.add_mesh(&sheet.name, vec![primitive]));
+        let primitive = self.add_primitive(attributes, &surface.indices, material);
+        let mesh = Some(self.add_mesh(&surface.name, vec![primitive]));
         self.root.push(Node { name: name(), mesh, ..Default::default() });
     }
 

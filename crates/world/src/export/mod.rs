@@ -1,5 +1,5 @@
 //! The water, for other programs. For engines it is meshes, with the terrain if asked: each becomes
-//! a `Sheet` in world coordinates, and each format writes a list of sheets. For a GIS it is the
+//! a `Surface` in world coordinates, and each format writes a list of surfaces. For a GIS it is the
 //! water's depths or its outlines. `engine` writes the whole scene, with its maps.
 
 mod engine;
@@ -10,7 +10,7 @@ mod nodes;
 mod obj;
 mod ply;
 mod scenery;
-mod sheets;
+mod surfaces;
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -29,10 +29,10 @@ use crate::world::{FloodSnapshot, Lake, Moment, Outline, World};
 
 const NO_TERRAIN: &str = "the scene has no terrain, and so no shores; add a [terrain]";
 
-type WriteSheets = fn(&[Sheet], &mut dyn Write) -> io::Result<()>;
+type WriteSurfaces = fn(&[Surface], &mut dyn Write) -> io::Result<()>;
 
 /// Triangles that wind anticlockwise seen from above.
-struct Sheet {
+struct Surface {
     /// As the user wrote it, so each format must keep it from being read as syntax.
     name: String,
     /// Linear.
@@ -42,7 +42,7 @@ struct Sheet {
     indices: Vec<u32>,
 }
 
-impl Sheet {
+impl Surface {
     fn triangles(&self) -> &[[u32; 3]] {
         self.indices.as_chunks().0
     }
@@ -78,7 +78,7 @@ pub fn write(
     let world = moment.world;
     let refuse = |cause| Err(Error::file("export", path, cause));
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    let format: Option<WriteSheets> = match extension.as_str() {
+    let format: Option<WriteSurfaces> = match extension.as_str() {
         "glb" => Some(glb::write),
         "ply" => Some(ply::write),
         "obj" => Some(obj::write),
@@ -125,13 +125,13 @@ pub fn write(
         };
         return written.inspect(|()| tell_sources(world));
     };
-    let mut sheets = match &flood {
-        Some(flood) => sheets::flood(moment, survey, flood),
-        None => sheets::water(moment, survey),
+    let mut surfaces = match &flood {
+        Some(flood) => surfaces::flood(moment, survey, flood),
+        None => surfaces::water(moment, survey),
     };
-    sheets.extend(with_terrain.then(|| sheets::surveyed(world, survey, max_error)));
-    sheets.retain(|sheet| !sheet.indices.is_empty());
-    if sheets.is_empty() {
+    surfaces.extend(with_terrain.then(|| surfaces::surveyed(world, survey, max_error)));
+    surfaces.retain(|surface| !surface.indices.is_empty());
+    if surfaces.is_empty() {
         return refuse(if world.flow.is_some() {
             "the flood has no water at this time; pass a --time at which it has some"
         } else if moment.lakes.is_empty() {
@@ -140,7 +140,7 @@ pub fn write(
             "every lake is dry; raise a level, or pass a --time at which one holds water"
         });
     }
-    write_whole(path, inputs, |file| format(&sheets, file)).inspect(|()| tell_sources(world))
+    write_whole(path, inputs, |file| format(&surfaces, file)).inspect(|()| tell_sources(world))
 }
 
 /// Names the files that went into an export, so that none is passed on unawares. Of those in the

@@ -1,28 +1,28 @@
-//! Wavefront OBJ: an object for each sheet. The format has no place for shore alpha.
+//! Wavefront OBJ: an object for each surface. The format has no place for shore alpha.
 
 use std::io::{self, Write};
 
-use super::{GENERATOR, Sheet, Vertex};
+use super::{GENERATOR, Surface, Vertex};
 
-pub(super) fn write(sheets: &[Sheet], file: &mut dyn Write) -> io::Result<()> {
+pub(super) fn write(surfaces: &[Surface], file: &mut dyn Write) -> io::Result<()> {
     writeln!(file, "# Made by {GENERATOR}. Metres; x east, y up, z south.")?;
     let mut first = 1;
-    for sheet in sheets {
-        writeln!(file, "o {}", plain(&sheet.name))?;
-        for Vertex { position, .. } in &sheet.vertices {
+    for surface in surfaces {
+        writeln!(file, "o {}", plain(&surface.name))?;
+        for Vertex { position, .. } in &surface.vertices {
             writeln!(file, "v {} {} {}", position.x, position.y, position.z)?;
         }
-        for uv in sheet.vertices.iter().map(Vertex::upward_uv) {
+        for uv in surface.vertices.iter().map(Vertex::upward_uv) {
             writeln!(file, "vt {} {}", uv.x, uv.y)?;
         }
-        for Vertex { normal, .. } in &sheet.vertices {
+        for Vertex { normal, .. } in &surface.vertices {
             writeln!(file, "vn {} {} {}", normal.x, normal.y, normal.z)?;
         }
-        for triangle in sheet.triangles() {
+        for triangle in surface.triangles() {
             let [a, b, c] = triangle.map(|index| first + index as usize);
             writeln!(file, "f {a}/{a}/{a} {b}/{b}/{b} {c}/{c}/{c}")?;
         }
-        first += sheet.vertices.len();
+        first += surface.vertices.len();
     }
     Ok(())
 }

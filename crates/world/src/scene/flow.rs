@@ -10,7 +10,7 @@ use super::{Date, Line, Place, Series};
 
 /// Water that moves, by the shallow-water equations. The lakes and the ocean are the water at time 0. A series is a number, a list of [seconds, value], a file of times or dates and values, or { file, column, unit, date_order }; it is linear between its points and holds beyond them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Flow {
+pub struct FlowKeys {
     /// Simulated seconds. After them the water holds still.
     #[schemars(range(min = 1e-3, max = 1e9))]
     pub duration: f64,
@@ -208,7 +208,7 @@ pub struct Gauge {
     pub at: Place,
 }
 
-impl Flow {
+impl FlowKeys {
     /// The rules that tie one of its keys to another.
     pub(super) fn check(&self) -> Result<(), Fault> {
         let fault = |key: String, message: &str| Err(Fault { key, message: message.to_owned() });

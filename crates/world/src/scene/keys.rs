@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use super::timing::table;
 use super::{
-    Date, Effects, Flow, Label, Lake, Light, Line, Lines, Ocean, Place, Position, PropName, Rain,
-    River, Storm, Terrain, Track, Wind,
+    Date, Effects, FlowKeys, Label, Lake, Light, Line, Lines, Ocean, Place, Position, PropName,
+    Rain, River, Storm, Terrain, Track, Wind,
 };
 
 table! {
@@ -33,7 +33,7 @@ table! {
         pub ocean: Option<Ocean> => Table,
         #[schemars(length(max = 256))]
         pub river: Vec<River> => Table,
-        pub flow: Option<Flow>,
+        pub flow: Option<FlowKeys>,
         pub rain: Option<Rain> => Table,
         pub storm: Option<Storm> => Table,
         #[schemars(length(max = 10_000))]

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::files::Files;
-use super::places::Sites;
+use super::places::ResolvedPlaces;
 use super::props::Prop;
 use super::raster::grid::Grid;
 use super::terrain::surround::Surround;
@@ -16,7 +16,7 @@ use super::water::bay::Bay;
 use super::water::bed::FlatWater;
 use super::water::dig;
 use super::water::shores::{Water, flood_sea};
-use super::water::site::Site;
+use super::water::site::LakeSite;
 use super::water::{DamWall, Lake, Shores, Sills};
 use super::{Moment, Shared, World, figures, in_order, labels, sun};
 use crate::diagnostic::Result;
@@ -131,7 +131,7 @@ impl World {
             framing: Shared::new(Default::default()),
             notices: files.notices(),
             files,
-            sites: Sites::default(),
+            sites: ResolvedPlaces::default(),
             land: None,
             sea: None,
         };
@@ -141,13 +141,13 @@ impl World {
     }
 
     /// Each lake's keys but for those that only colour it, and where it is.
-    fn lake_shapes(&self) -> impl Iterator<Item = (scene::Lake, &Site)> {
+    fn lake_shapes(&self) -> impl Iterator<Item = (scene::Lake, &LakeSite)> {
         let shape = |lake: &scene::Lake| scene::Lake { look: WaterLook::default(), ..lake.clone() };
         self.scene.keys.lake.iter().map(shape).zip(&self.sites.lakes)
     }
 
     fn dig_basins(&mut self, previous: Option<&World>) -> Result<()> {
-        let is_dug = |(lake, _): &(scene::Lake, &Site)| lake.is_dug();
+        let is_dug = |(lake, _): &(scene::Lake, &LakeSite)| lake.is_dug();
         let Some(survey) =
             self.survey.as_ref().filter(|_| self.lake_shapes().any(|it| is_dug(&it)))
         else {

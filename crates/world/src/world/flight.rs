@@ -7,7 +7,7 @@ use std::f64::consts::{PI, TAU};
 
 use glam::{DVec3, Vec3Swizzles};
 
-use super::{Outlook, SunAngles, World};
+use super::{SunAngles, ViewSetup, World};
 use crate::camera::{Camera, Lens};
 use crate::diagnostic::Result;
 use crate::math::{hermite, monotone_slope};
@@ -48,14 +48,14 @@ impl Flight {
         Ok(flight)
     }
 
-    pub fn at(&self, world: &World, time: f64) -> Result<Outlook> {
+    pub fn at(&self, world: &World, time: f64) -> Result<ViewSetup> {
         let legs = ((time - self.start) / self.leg_seconds).rem_euclid(self.stops.len() as f64);
         let (leg, t) = (legs as usize % self.stops.len(), legs.fract());
-        let mut outlook = along(self.around(world, leg, time)?, t);
-        let position = &mut outlook.camera.position;
+        let mut setup = along(self.around(world, leg, time)?, t);
+        let position = &mut setup.camera.position;
         position.y =
             (position.y + self.arches[leg] * bump(t)).max(lowest_allowed(world, *position, t));
-        Ok(outlook)
+        Ok(setup)
     }
 
     /// The least arch that clears the ground. Right by a view, `at` follows the ground instead.
@@ -70,16 +70,16 @@ impl Flight {
     }
 
     /// A leg's two stops, between the one before and the one after.
-    fn around(&self, world: &World, leg: usize, time: f64) -> Result<[Outlook; 4]> {
+    fn around(&self, world: &World, leg: usize, time: f64) -> Result<[ViewSetup; 4]> {
         let count = self.stops.len();
         let stop = |offset: usize| world.view(self.stops[(leg + offset) % count].as_deref(), time);
         Ok([stop(count - 1)?, stop(0)?, stop(1)?, stop(2)?])
     }
 }
 
-fn along(near: [Outlook; 4], t: f64) -> Outlook {
-    let plain = |of: fn(Outlook) -> f64| monotone_cubic(near.map(of), t);
-    let turning = |of: fn(Outlook) -> f64, full_turn| {
+fn along(near: [ViewSetup; 4], t: f64) -> ViewSetup {
+    let plain = |of: fn(ViewSetup) -> f64| monotone_cubic(near.map(of), t);
+    let turning = |of: fn(ViewSetup) -> f64, full_turn| {
         monotone_cubic(unwrap_angles(near.map(of), full_turn), t) as f32
     };
     let camera = Camera {
@@ -100,7 +100,7 @@ fn along(near: [Outlook; 4], t: f64) -> Outlook {
         dioptres: plain(|stop| stop.lens.dioptres.into()) as f32,
         opening: plain(|stop| stop.lens.opening.into()) as f32,
     };
-    Outlook { camera, sun, lens }
+    ViewSetup { camera, sun, lens }
 }
 
 /// 0 at both ends of a leg and 1 in its middle.

@@ -43,10 +43,10 @@ pub use raster::simplify::simplified;
 pub use sun::{SunAngles, bearing_of_north};
 pub use terrain::{Ground, GroundLayout};
 pub use valleys::*;
-pub use view::{Mount, Outlook};
+pub use view::{Mount, ViewSetup};
 pub use water::Lake;
 pub use water::river::*;
-pub use water::trial::Trial;
+pub use water::trial::LakePreview;
 pub use water::{DamWall, Shores, Sills, WaterMesh};
 pub use water_maps::WaterMaps;
 pub use weather::*;
@@ -121,13 +121,13 @@ pub struct World {
     /// What the user should know about how the files were read.
     pub notices: Vec<String>,
     files: files::Files,
-    sites: places::Sites,
+    sites: places::ResolvedPlaces,
     labels: Arc<[labels::Template]>,
     /// Found when it is first needed. Each load has its own.
     framing: Shared<OnceLock<framing::Framing>>,
     land: Option<build::NaturalGround>,
     /// Where the ocean lies on the drawn ground.
-    sea: Option<Arc<water::fill::Flood>>,
+    sea: Option<Arc<water::fill::FloodFill>>,
 }
 
 /// A lake, the ocean, or water that the flow has moved.
@@ -170,7 +170,7 @@ impl World {
     }
 
     /// A named view, or else the scene's own camera, at `time`: but for what waves and a flow do to it.
-    pub fn view(&self, name: Option<&str>, time: f64) -> Result<Outlook> {
+    pub fn view(&self, name: Option<&str>, time: f64) -> Result<ViewSetup> {
         let moment = self.at(time);
         moment.view(&moment.view_keys(name)?)
     }

@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::World;
-use super::water::site::Site;
+use super::water::site::LakeSite;
 use crate::diagnostic::Result;
 use crate::geo::Resampling;
 use crate::import::{self, Heightmap, Lattice};
@@ -16,8 +16,8 @@ const JOINED: f64 = 1.0;
 
 /// Where the scene's water and props are, which its keys alone do not say.
 #[derive(Clone, Default)]
-pub(super) struct Sites {
-    pub lakes: Vec<Site>,
+pub(super) struct ResolvedPlaces {
+    pub lakes: Vec<LakeSite>,
     pub rivers: Vec<Vec<DVec2>>,
     pub prop_paths: Vec<Vec<DVec2>>,
 }
@@ -120,9 +120,9 @@ impl World {
         Ok(())
     }
 
-    fn lake_site(&mut self, table: &str, keys: &scene::Lake) -> Result<Site> {
+    fn lake_site(&mut self, table: &str, keys: &scene::Lake) -> Result<LakeSite> {
         let lowest = self.scene.timeline.span(&format!("{table}.level")).map(|[lowest, _]| lowest);
-        let mut site = Site { lowest, ..Site::default() };
+        let mut site = LakeSite { lowest, ..LakeSite::default() };
         if let Some((name, place)) = keys.seed() {
             site.seed = Some(self.place(&format!("{table}.{name}"), place)?);
         }

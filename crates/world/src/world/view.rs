@@ -10,7 +10,7 @@ use crate::scene::{Position, PropName, Sun, Viewpoint};
 
 /// What a view gives a shot.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Outlook {
+pub struct ViewSetup {
     pub camera: Camera,
     pub sun: SunAngles,
     pub lens: Lens,
@@ -86,14 +86,14 @@ impl Moment<'_> {
         })
     }
 
-    pub fn view(&self, keys: &ViewKeys) -> Result<Outlook> {
+    pub fn view(&self, keys: &ViewKeys) -> Result<ViewSetup> {
         let Viewpoint { focus, aperture, .. } = keys.viewpoint;
         let lens = focus.map_or_else(Lens::default, |focus| Lens {
             dioptres: 1.0 / focus,
             opening: 1.0 / aperture.unwrap_or(Viewpoint::DEFAULT_APERTURE),
         });
         let sun = SunAngles::new(&keys.sun, self.world.survey.as_deref());
-        Ok(Outlook { camera: self.camera(keys)?, sun, lens })
+        Ok(ViewSetup { camera: self.camera(keys)?, sun, lens })
     }
 
     fn camera(&self, ViewKeys { table, viewpoint: given, .. }: &ViewKeys) -> Result<Camera> {

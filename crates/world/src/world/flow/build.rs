@@ -43,7 +43,7 @@ impl World {
 
     fn make_flow(
         &mut self,
-        keys: &scene::Flow,
+        keys: &scene::FlowKeys,
         survey: &Heightmap,
         previous: Option<&Flow>,
     ) -> Result<Flow> {
@@ -129,7 +129,7 @@ impl World {
         Ok(flow)
     }
 
-    fn flow_grid(&mut self, keys: &scene::Flow, survey: &Heightmap) -> Result<FlowGrid> {
+    fn flow_grid(&mut self, keys: &scene::FlowKeys, survey: &Heightmap) -> Result<FlowGrid> {
         let Some(size) = keys.cell_size else {
             let stride = (survey.columns.max(survey.rows) as u32).div_ceil(FlowGrid::MAX_SIDE);
             let grid = FlowGrid::over(survey, survey.cell_size * f64::from(stride));
@@ -165,7 +165,7 @@ impl World {
         Ok(grid)
     }
 
-    fn soil(&mut self, keys: &scene::Flow, grid: &FlowGrid) -> Result<Vec<f32>> {
+    fn soil(&mut self, keys: &scene::FlowKeys, grid: &FlowGrid) -> Result<Vec<f32>> {
         let key = "flow.infiltration";
         let Some(path) = keys.infiltration.as_ref().and_then(scene::Series::raster) else {
             return Ok(Vec::new());
@@ -180,7 +180,12 @@ impl World {
         Ok(rates.into_iter().map(|rate| rate.max(0.0)).collect())
     }
 
-    fn roughness(&mut self, keys: &scene::Flow, grid: &FlowGrid, bed: &[f32]) -> Result<Vec<f32>> {
+    fn roughness(
+        &mut self,
+        keys: &scene::FlowKeys,
+        grid: &FlowGrid,
+        bed: &[f32],
+    ) -> Result<Vec<f32>> {
         let (key, usual) = ("flow.roughness", Roughness::USUAL as f32);
         let values = match &keys.roughness {
             Roughness::Uniform(value) => return Ok(vec![*value as f32; bed.len()]),
@@ -208,7 +213,7 @@ impl World {
 
     fn sea_level_over_time(
         &mut self,
-        keys: &scene::Flow,
+        keys: &scene::FlowKeys,
         level: Option<Series>,
         is_met: bool,
     ) -> Result<Option<SeaLevel>> {
@@ -238,7 +243,7 @@ impl World {
 
     fn breach(
         &self,
-        keys: &scene::Flow,
+        keys: &scene::FlowKeys,
         index: usize,
         dams: &[Dam],
         grid: &FlowGrid,
@@ -279,7 +284,7 @@ impl World {
 
     fn add_sources(
         &mut self,
-        keys: &scene::Flow,
+        keys: &scene::FlowKeys,
         rates: &[Series],
         (flow, samples): (&mut Flow, &FlowGrid),
     ) -> Result<()> {

@@ -7,14 +7,14 @@ use crate::import::Heightmap;
 use crate::world::Lake;
 use crate::world::raster::grid::Grid;
 use crate::world::raster::mask::{Mask, Window};
-use crate::world::water::fill::{Dams, Fill, Flood, meet};
+use crate::world::water::fill::{Dams, Fill, FloodFill, meet};
 
 /// The samples of the flow's ground that a lake covers. Where that is finer than the survey, or has
 /// ground in its gaps, the lake is filled again, but never beyond the samples that it touches.
-pub(super) fn lake(lake: &Lake, survey: &Heightmap, ground: &Ground) -> Flood {
+pub(super) fn lake(lake: &Lake, survey: &Heightmap, ground: &Ground) -> FloodFill {
     let grid = &ground.grid;
     if grid.cell_size == survey.cell_size && !ground.has_filled_gaps {
-        return Flood::clone(&lake.flood);
+        return FloodFill::clone(&lake.flood);
     }
     let (samples, heights, reach) = (Grid::of_survey(survey), ground.as_grid(), survey.cell_size);
     let sample = |cell| {
@@ -38,7 +38,7 @@ pub(super) fn lake(lake: &Lake, survey: &Heightmap, ground: &Ground) -> Flood {
 }
 
 /// The sample of a lake that is nearest its water's centre of mass.
-pub(super) fn middle(cover: &Flood, level: f64, ground: &Ground) -> DVec2 {
+pub(super) fn middle(cover: &FloodFill, level: f64, ground: &Ground) -> DVec2 {
     /// A lake that is stored as its surface has no depth to weigh it by.
     const LEAST_DEPTH_M: f64 = 0.01;
     let (grid, bed) = (&ground.grid, &ground.heights);

@@ -67,7 +67,7 @@ pub(super) struct FlowSeries {
 type ParsedFiles = HashMap<(Location, Option<DateOrder>), SeriesFile>;
 
 impl World {
-    pub(super) fn read_series(&mut self, keys: &scene::Flow) -> Result<FlowSeries> {
+    pub(super) fn read_series(&mut self, keys: &scene::FlowKeys) -> Result<FlowSeries> {
         let (none, rain) = (scene::Series::Constant(0.0), self.rainfall(keys)?);
         let infiltration = keys.infiltration.as_ref().filter(|it| it.raster().is_none());
         let mut wanted = vec![
@@ -115,7 +115,7 @@ impl World {
         Ok(FlowSeries { start, rain, infiltration, sea_level, discharges })
     }
 
-    fn rainfall(&self, keys: &scene::Flow) -> Result<Option<scene::Series>> {
+    fn rainfall(&self, keys: &scene::FlowKeys) -> Result<Option<scene::Series>> {
         match (&keys.rain, self.scene.keys.rain) {
             (Some(Rainfall::Series(series)), _) => Ok(Some(series.clone())),
             (Some(Rainfall::AsDrawn(true)), Some(rain)) => {

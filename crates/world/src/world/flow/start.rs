@@ -36,7 +36,7 @@ impl World {
     /// Keeps the sub-grid of `previous` if nothing that it was made from has changed.
     pub(super) fn flow_start(
         &mut self,
-        keys: &scene::Flow,
+        keys: &scene::FlowKeys,
         (survey, grid): (&Heightmap, &FlowGrid),
         previous: Option<&Flow>,
     ) -> Result<Start> {
@@ -86,7 +86,7 @@ impl World {
 
     fn cover_by_levels(
         &mut self,
-        keys: &scene::Flow,
+        keys: &scene::FlowKeys,
         survey: &Heightmap,
         ground: &mut Ground,
     ) -> Result<()> {
@@ -109,7 +109,7 @@ impl World {
     /// returned. Finer ones lie on the ground sample by sample.
     fn cover_by_depths(
         &mut self,
-        keys: &scene::Flow,
+        keys: &scene::FlowKeys,
         (survey, grid): (&Heightmap, &FlowGrid),
         ground: &mut Ground,
     ) -> Result<Vec<f32>> {

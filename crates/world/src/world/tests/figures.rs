@@ -4,13 +4,13 @@ use glam::{DVec2, Vec2};
 
 use serde_json::{Value, json};
 
-use super::Site;
+use super::Fixture;
 use crate::world::{FloodSnapshot, Moment, Outline, World};
 
 /// A trough with a floor 9 m wide at 0, and banks that rise 1 m with each metre. A dam at x = 0.5
 /// holds 2 m of water in its western half, on 21 samples by 11 and 21 by 2 more that are just awash.
 fn trough(more: &str) -> World {
-    Site::new(41, |at: Vec2| (at.y.abs() - 4.0).max(0.0)).load(&format!(
+    Fixture::new(41, |at: Vec2| (at.y.abs() - 4.0).max(0.0)).load(&format!(
         "[[lake]]\nat = [-10, 0]\nlevel = 2\ndams = [[[0.5, -21], [0.5, 21]]]\n\
          [flow]\nduration = 100\nspeed = 10\nedges = 'closed'\nstart = 2024-09-14T23:59:30+02:00\n\
          gauge = [{{ name = 'below', at = [10, 0] }}, {{ name = 'bank', at = [10, 9] }}]\n{more}"

@@ -12,8 +12,8 @@ use crate::world::raster::grid::Grid;
 use crate::world::raster::mask::Window;
 use crate::world::water::WaterMesh;
 use crate::world::water::basin::Basin;
-use crate::world::water::fill::{Dams, Fill, Flood, meet};
-use crate::world::water::mesh::Sheet;
+use crate::world::water::fill::{Dams, Fill, FloodFill, meet};
+use crate::world::water::mesh::WaterMesher;
 
 /// From smooth hills to pure noise, between 0 and 10 m, with a few gaps.
 fn any_survey() -> impl Strategy<Value = Heightmap> {
@@ -40,7 +40,7 @@ fn any_walls() -> impl Strategy<Value = Vec<[DVec2; 2]>> {
     prop::collection::vec([end.clone(), end], 0..4)
 }
 
-fn flood(grid: &Grid, level: f32, walls: &[[DVec2; 2]], seed: IVec2) -> Flood {
+fn flood(grid: &Grid, level: f32, walls: &[[DVec2; 2]], seed: IVec2) -> FloodFill {
     Fill::new(grid.window(), &Dams::new(grid, walls), |at| grid.height(at) <= level).flood([seed])
 }
 
@@ -109,7 +109,7 @@ proptest! {
         prop_assume!(flood.bounds != Window::EMPTY);
         let extent = [DVec2::NEG_INFINITY, DVec2::INFINITY];
         let basin = Basin { level, fade_depth: 4.0, tolerance, walls: Vec::new(), extent };
-        let sheet = Sheet { grid: &grid, flood: &flood, basin: &basin };
+        let sheet = WaterMesher { grid: &grid, flood: &flood, basin: &basin };
         let (fitted, drawn) = (sheet.fitted(), sheet.drawn());
         assert_sound(&fitted);
         assert_sound(&drawn);

@@ -16,7 +16,7 @@ fn holed(place: Vec2) -> f32 {
 
 #[test]
 fn a_bad_flow_is_refused_with_its_cause() {
-    let site = Site::new(41, holed);
+    let site = Fixture::new(41, holed);
     site.write("bad.csv", "time,rate\n0,1\n60,lots");
     for (keys, words) in [
         ("[[flow.gauge]]\nname = 'far'\nat = [30, 0]", "\"far\" is 9.5 m outside the terrain"),
@@ -59,7 +59,7 @@ fn a_bad_flow_is_refused_with_its_cause() {
 #[test]
 fn lakes_that_will_not_hold_what_they_seem_to_are_named() {
     let notices = |height: fn(Vec2) -> f32, keys: &str| {
-        Site::new(41, height).load(&format!("{FLOW}{keys}")).notices.join("\n")
+        Fixture::new(41, height).load(&format!("{FLOW}{keys}")).notices.join("\n")
     };
     let flat = |place| bowl(place).max(5.0);
     assert!(notices(flat, "[[lake]]\nlevel = 5.05").contains("give it a `depth`"));
@@ -75,7 +75,7 @@ fn lakes_that_will_not_hold_what_they_seem_to_are_named() {
 
 #[test]
 fn another_cell_size_keeps_the_corner_and_the_slope() {
-    let site = Site::new(40, |place| 0.5 * place.x + 0.25 * place.y);
+    let site = Fixture::new(40, |place| 0.5 * place.x + 0.25 * place.y);
     for (size, cells) in [(4.0, 10), (0.5, 80), (3.0, 13)] {
         let flow = site.load(&format!("{FLOW}cell_size = {size}")).flow.unwrap();
         assert_eq!((flow.grid.size.x, flow.grid.corner), (cells, DVec2::splat(-20.0)));
@@ -88,7 +88,7 @@ fn another_cell_size_keeps_the_corner_and_the_slope() {
 
 #[test]
 fn a_flow_outlasts_edits_that_do_not_touch_it_and_follows_its_files() {
-    let site = Site::new(21, bowl);
+    let site = Fixture::new(21, bowl);
     site.write("rain.csv", "0,36");
     let keys = format!("{FLOW}rain = 'rain.csv'\n");
     let first = site.load(&keys);
@@ -102,7 +102,7 @@ fn a_flow_outlasts_edits_that_do_not_touch_it_and_follows_its_files() {
 
 #[test]
 fn an_obstacle_is_part_of_the_bed_with_or_without_drawn_ground() {
-    let site = Site::new(41, |_| 3.0);
+    let site = Fixture::new(41, |_| 3.0);
     let shed = "v -2.5 0 -1.5\nv 2.5 4 -1.5\nv 2.5 4 1.5\nv -2.5 0 1.5\nf 1 4 3 2\n";
     site.write("shed.obj", shed);
     let prop = |keys| format!("{FLOW}[[prop]]\nmodel = 'shed.obj'\n{keys}");
@@ -126,7 +126,7 @@ fn an_obstacle_is_part_of_the_bed_with_or_without_drawn_ground() {
 
 #[test]
 fn levels_are_in_the_terrains_unit_and_those_that_wet_nothing_are_named() {
-    let site = Site::new(5, |_| 300.0);
+    let site = Fixture::new(5, |_| 300.0);
     let ground = std::fs::read_to_string(site.0.path().join("ground.asc")).unwrap();
     site.write("surface.asc", &ground.replace("300", "310"));
     site.write("depths.asc", &ground.replace("300", "10"));
@@ -142,7 +142,7 @@ fn levels_are_in_the_terrains_unit_and_those_that_wet_nothing_are_named() {
 #[test]
 fn a_dam_that_only_a_flood_will_reach_is_drawn() {
     let puddle = "[[lake]]\nat = [0, 0]\nlevel = 0.2\ndams = [[[8, -16], [8, 16]]]\n";
-    let site = Site::new(41, bowl);
+    let site = Fixture::new(41, bowl);
     assert!(site.load(puddle).dams.is_empty());
     let dams = site.load(&format!("{FLOW}{puddle}")).dams;
     assert!((dams[0].crest - bowl(Vec2::new(8.0, 16.0))).abs() < 0.3, "{}", dams[0].crest);

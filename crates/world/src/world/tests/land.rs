@@ -2,7 +2,7 @@
 
 use glam::{DVec2, IVec2, Vec2, Vec3};
 
-use super::{Site, height};
+use super::{Fixture, height};
 use crate::import::Heightmap;
 use crate::scene::Scene;
 use crate::world::World;
@@ -31,7 +31,8 @@ fn survey(columns: usize, rows: usize, heights: Vec<f32>) -> Heightmap {
 #[test]
 fn a_gap_is_filled_without_spikes() {
     let slope = |place: Vec2| 100.0 + 0.3 * place.x;
-    let site = Site::new(81, |place| if place.length() < 20.0 { f32::NAN } else { slope(place) });
+    let site =
+        Fixture::new(81, |place| if place.length() < 20.0 { f32::NAN } else { slope(place) });
     let world = site.load("surround = false");
     for x in (-25..25).map(|x| x as f32) {
         let rise = height(&world, x + 1.0, 3.0) - height(&world, x, 3.0);
@@ -42,7 +43,7 @@ fn a_gap_is_filled_without_spikes() {
 #[test]
 fn whole_metres_do_not_terrace() {
     for slope in [0.04, 0.15, 0.6] {
-        let world = Site::new(161, |place| (place.x * slope).round()).load("surround = false");
+        let world = Fixture::new(161, |place| (place.x * slope).round()).load("surround = false");
         for x in (-50..50).map(|x| x as f32) {
             let rise = height(&world, x + 1.0, 0.0) - height(&world, x, 0.0);
             assert!((rise / slope - 1.0).abs() < 0.5, "{rise} for {slope} at {x}");
@@ -53,7 +54,7 @@ fn whole_metres_do_not_terrace() {
 #[test]
 fn the_margin_carries_on_the_edges_height_and_slope_to_the_horizon() {
     let hills = |place: Vec2| 8.0 * (place.x / 11.0).sin() * (place.y / 17.0).cos() + 0.1 * place.x;
-    let world = Site::new(101, hills).load("");
+    let world = Fixture::new(101, hills).load("");
     let ground = world.ground.as_ref().unwrap();
     for at in Window::of_size(IVec2::splat(103)).border() {
         let place = at.as_vec2() - 51.0;
@@ -74,7 +75,7 @@ fn no_peak_is_invented_around_a_survey_but_generated_hills_carry_on() {
     // A valley whose sides are still climbing at the edge, where they reach 40 m.
     let valley = |place: Vec2| 0.7 * place.x.abs() + 5.0 * (place.y / 7.0).sin();
     for keys in ["", "[ocean]\nlevel = -20"] {
-        let world = Site::new(101, valley).load(keys);
+        let world = Fixture::new(101, valley).load(keys);
         let highest = world.ground.as_ref().unwrap().heights.iter().copied().fold(0.0, f32::max);
         assert!(highest < 42.5, "{highest}");
         for radius in [200.0, 400.0, 5000.0] {
@@ -99,7 +100,7 @@ fn a_large_survey_is_drawn_with_fewer_samples_over_the_same_ground() {
     let fewer = repair::resampled(&ramp, IVec2::new(34, 2));
     assert!((1..33).all(|x| (fewer.at(IVec2::new(x, 1)) - 3.0 * x as f32).abs() < 1e-3));
 
-    let site = Site::new(2, |_| 0.0);
+    let site = Fixture::new(2, |_| 0.0);
     let heights = (0..8400 * 3).map(|index| format!("{} ", (index % 8400 - 4200_i32).abs()));
     let header = "ncols 8400\nnrows 3\nxllcorner 500000\nyllcorner 4000000\ncellsize 1\n";
     site.write("ground.asc", &(header.to_owned() + &heights.collect::<String>()));
@@ -141,7 +142,8 @@ fn generated_land_follows_its_keys() {
 fn the_chosen_camera_looks_at_the_data_of_a_survey_that_is_mostly_gaps() {
     let middle = Vec2::new(70.0, -60.0);
     for radius in [4.0, 25.0] {
-        let site = Site::new(201, |at| if at.distance(middle) < radius { 5.0 } else { f32::NAN });
+        let site =
+            Fixture::new(201, |at| if at.distance(middle) < radius { 5.0 } else { f32::NAN });
         let camera = site.load("").view(None, 0.0).unwrap().camera;
         let to_middle = Vec3::new(middle.x, 5.0, middle.y) - camera.position.as_vec3();
         assert!(to_middle.angle_between(camera.forward()) < 0.1, "{camera:?}");

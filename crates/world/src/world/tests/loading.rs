@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3Swizzles};
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::{Site, bowl, seeded};
+use super::{Fixture, bowl, seeded};
 use crate::scene::Scene;
 use crate::world::World;
 
@@ -18,7 +18,7 @@ fn ids(world: &World) -> [u64; 5] {
 #[test]
 fn a_reload_shares_what_has_not_changed() {
     let hollows = |place: Vec2| bowl(place.abs() - 15.0);
-    let site = Site::new(61, hollows);
+    let site = Fixture::new(61, hollows);
     let lakes = "[[lake]]\nat = [15, 15]\nlevel = 3\n[[lake]]\nat = [-15, 15]\n";
     let before = site.load(&format!("{lakes}level = 4"));
     let shared = |keys: &str| {
@@ -47,7 +47,7 @@ fn what_covers_the_ground_does_not_make_it_anew() {
 
 #[test]
 fn the_framing_view_sees_the_lake_from_above_the_ground() {
-    let world = Site::new(101, |place| 4.0 * bowl(place - 10.0)).load("[[lake]]\nlevel = 20");
+    let world = Fixture::new(101, |place| 4.0 * bowl(place - 10.0)).load("[[lake]]\nlevel = 20");
     let camera = world.view(None, 0.0).unwrap().camera;
     assert!(
         camera.position.y

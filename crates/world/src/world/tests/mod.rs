@@ -28,9 +28,9 @@ use crate::world::raster::mask::Window;
 use crate::world::water::WaterMesh;
 
 /// A folder with a terrain in it.
-struct Site(TempDir);
+struct Fixture(TempDir);
 
-impl Site {
+impl Fixture {
     /// `side` samples a metre apart, with the height at each x and z; NaN is no data.
     fn new(side: i32, height: impl Fn(Vec2) -> f32) -> Self {
         let site = Self(tempfile::tempdir().unwrap());

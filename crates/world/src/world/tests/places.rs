@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3};
 
-use super::{Site, bowl};
+use super::{Fixture, bowl};
 use crate::world::Weather;
 
 /// The bowl's centre is at 500030.5, 4000030.5 in this zone.
@@ -13,7 +13,7 @@ const DAM: &str = "[[-122.99959983, 36.14526355], [-122.99959983, 36.14472261]]"
 
 #[test]
 fn every_key_takes_a_place_on_the_map_or_the_globe() {
-    let site = Site::new(61, bowl);
+    let site = Fixture::new(61, bowl);
     for at in [POINT, "map = [500040.5, 4000050.5]"] {
         let world = site.load(&format!(
             "{UTM}[[prop]]\nmodel = 'builtin:boat.obj'\nat = {{ {at} }}\n[storm]\ncenter = {{ {at} }}\n\
@@ -33,7 +33,7 @@ fn every_key_takes_a_place_on_the_map_or_the_globe() {
 
 #[test]
 fn a_dam_from_geojson_holds_the_same_lake() {
-    let site = Site::new(61, bowl);
+    let site = Fixture::new(61, bowl);
     let cells = |dams: &str| {
         site.load(&format!("{UTM}[[lake]]\nlevel = 10\ndams = {dams}")).lakes()[0].cells
     };
@@ -55,7 +55,7 @@ fn a_dam_from_geojson_holds_the_same_lake() {
 
 #[test]
 fn a_place_that_cannot_be_found_says_why() {
-    let site = Site::new(61, bowl);
+    let site = Fixture::new(61, bowl);
     let lake = |keys: &str, at: &str| site.error(&format!("{keys}[[lake]]\nlevel = 5\n{at}"));
     assert!(lake("", &format!("at = {{ {POINT} }}")).contains("set terrain.crs"));
     assert!(lake(UTM, "at = { lon = -123.1, lat = 36.1 }").contains("within [-122.99"));
@@ -67,7 +67,7 @@ fn a_place_that_cannot_be_found_says_why() {
 
 #[test]
 fn voids_stay_dry_or_become_ground() {
-    let site = Site::new(21, |at| if at.length() < 2.5 { f32::NAN } else { 6.0 + at.x / 10.0 });
+    let site = Fixture::new(21, |at| if at.length() < 2.5 { f32::NAN } else { 6.0 + at.x / 10.0 });
     let middle = |voids: &str| {
         site.load(&format!("voids = {voids}")).survey.unwrap().height_near(DVec2::ZERO)
     };

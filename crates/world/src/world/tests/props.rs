@@ -4,13 +4,13 @@ use std::f32::consts::FRAC_PI_2;
 
 use glam::{DVec2, DVec3, Vec3};
 
-use super::{Site, bowl};
+use super::{Fixture, bowl};
 use crate::world::props::path::Path;
 use crate::world::{Body, World};
 
 /// A bowl with a lake 10 m in radius, and an octahedron that reaches 1 m across and 2 m along z.
 fn with_prop(keys: &str) -> World {
-    let site = Site::new(61, bowl);
+    let site = Fixture::new(61, bowl);
     let corners = "v 1 0 0\nv 0 0 2\nv -1 0 0\nv 0 0 -2\nv 0 1 0\nv 0 -1 0\n";
     let faces = (1..=4).map(|a| format!("f {a} 5 {b}\nf {a} {b} 6\n", b = a % 4 + 1));
     site.write("buoy.obj", &(corners.to_owned() + &faces.collect::<String>()));

@@ -36,7 +36,7 @@ fn written(text: &str) -> Vec<(String, Value)> {
 
 #[test]
 fn released_scenes_open_whole() {
-    let site = Site(tempfile::tempdir().unwrap());
+    let site = Fixture(tempfile::tempdir().unwrap());
     let folder = site.0.path();
     std::fs::write(folder.join("ground.r16"), Vec::from_iter(0..16)).unwrap();
     let packed = image::RgbImage::from_fn(8, 4, |x, _| [128, 2 * x as u8, 0].into());

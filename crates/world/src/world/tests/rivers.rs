@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{Site, height};
+use super::{Fixture, height};
 
 /// A shelf 20 m up in the north, with a pond in it, over a slope that runs down past sea level.
 fn shelf(place: Vec2) -> f32 {
@@ -10,13 +10,13 @@ fn shelf(place: Vec2) -> f32 {
     if place.y < -10.0 { 20.0 - pond } else { (30.0 - place.y) / 10.0 }
 }
 
-fn error(site: &Site, path: &str) -> String {
+fn error(site: &Fixture, path: &str) -> String {
     site.error(&format!("surround = false\n[[river]]\npath = {path}\nwidth = 4"))
 }
 
 #[test]
 fn a_river_leaves_a_lake_falls_over_a_cliff_and_meets_the_sea() {
-    let world = Site::new(101, shelf).load(
+    let world = Fixture::new(101, shelf).load(
         "surround = false\n[ocean]\n[[lake]]\nat = [0, -35]\nlevel = 19\n\
          [[river]]\npath = [[0, -30], [0, 40]]\nwidth = 4",
     );
@@ -36,7 +36,7 @@ fn a_river_leaves_a_lake_falls_over_a_cliff_and_meets_the_sea() {
 
 #[test]
 fn a_path_needs_two_points_on_the_terrain() {
-    let site = Site::new(101, shelf);
+    let site = Fixture::new(101, shelf);
     for (path, cause) in [
         ("[]", "at least two"),
         ("[[0, 0]]", "at least two"),
@@ -50,10 +50,10 @@ fn a_path_needs_two_points_on_the_terrain() {
 
 #[test]
 fn a_deep_cut_names_its_point_and_suggests_reversing_only_if_that_would_work() {
-    let uphill = error(&Site::new(101, |place| -place.y / 2.0), "[[0, 40], [0, 0], [0, -40]]");
+    let uphill = error(&Fixture::new(101, |place| -place.y / 2.0), "[[0, 40], [0, 0], [0, -40]]");
     assert!(uphill.contains("point 3") && uphill.contains("reverse it"), "{uphill}");
 
-    let ridge = Site::new(101, |place| (30.0 - place.y.abs()).max(0.0));
+    let ridge = Fixture::new(101, |place| (30.0 - place.y.abs()).max(0.0));
     let across = error(&ridge, "[[0, 40], [0, 2], [0, -40]]");
     assert!(across.contains("point 2") && across.contains("29 m deep, at [0, 0]"), "{across}");
     assert!(!across.contains("reverse"), "{across}");

@@ -11,7 +11,7 @@ fn integral(series: &Series) -> f64 {
 
 #[test]
 fn a_hydrograph_in_cfs_and_rain_in_depths_bring_their_true_volumes() {
-    let site = Site::new(11, bowl);
+    let site = Fixture::new(11, bowl);
     site.write("flow.csv", "Time (hr),Flow (cfs)\n0,0\n0.25,100\n0.5,0");
     site.write("rain.csv", "Time (min),Rainfall (mm)\n0,0\n5,2\n10,6\n15,10\n20,5\n25,2\n30,0");
     let world =
@@ -24,7 +24,7 @@ fn a_hydrograph_in_cfs_and_rain_in_depths_bring_their_true_volumes() {
 
 #[test]
 fn dated_series_share_one_clock() {
-    let site = Site::new(11, bowl);
+    let site = Fixture::new(11, bowl);
     site.write("a.csv", "time,A,B\n2021-03-04T12:00:00Z,0,9\n2021-03-04T13:00:00Z,6,9");
     site.write("b.csv", "04/03/2021 13:30,0\n04/03/2021 14:30,6");
     let sources = format!(

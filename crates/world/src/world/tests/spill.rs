@@ -3,7 +3,7 @@
 use glam::{DVec2, Vec2};
 use proptest::prelude::*;
 
-use super::{Site, bowl, seeded};
+use super::{Fixture, bowl, seeded};
 use crate::world::World;
 
 /// A bowl whose rim, 15 m out and 7.5 m high, has a notch in the east that is down to 6 m.
@@ -22,7 +22,7 @@ fn figures(world: &World) -> serde_json::Value {
 
 #[test]
 fn a_lake_fills_to_its_pass() {
-    let site = Site::new(41, crater);
+    let site = Fixture::new(41, crater);
     let low = figures(&site.load("[[lake]]\nlevel = 1\nat = [0, 0]"));
     assert_eq!((&low["spill_level"], &low["spill_at"]), (&6.0.into(), &vec![14.0, 0.0].into()));
     // With no seed it finds the crater, though the corners are lower.
@@ -38,7 +38,7 @@ fn a_lake_fills_to_its_pass() {
 
 #[test]
 fn a_wide_lake_finds_the_same_pass_and_a_boxed_one_none() {
-    let site = Site::new(241, |place| crater(place / 7.0));
+    let site = Fixture::new(241, |place| crater(place / 7.0));
     let spill = |keys: &str| {
         let scene = site.scene(&format!("[[lake]]\nlevel = 1\nat = [0, 0]\n{keys}")).unwrap();
         let figures = figures(&World::survey_only(&scene).unwrap());
@@ -54,7 +54,7 @@ proptest! {
     #[test]
     fn the_spill_level_is_the_lowest_that_reaches_the_edge(heights in prop::collection::vec(1..40_u8, 81)) {
         let height = |at: Vec2| heights[((at.y + 4.0) * 9.0 + at.x + 4.0) as usize].into();
-        let site = Site::new(9, |at| if at == Vec2::ZERO { 0.0 } else { height(at) });
+        let site = Fixture::new(9, |at| if at == Vec2::ZERO { 0.0 } else { height(at) });
         let lake = |level: f64| {
             World::survey_only(&site.scene(&format!("[[lake]]\nlevel = {level}")).unwrap()).unwrap()
         };
@@ -69,7 +69,7 @@ proptest! {
 
 #[test]
 fn an_outline_is_dug_where_the_ground_holds_no_lake() {
-    let site = Site::new(41, |place| 50.0 + place.x / 100.0);
+    let site = Fixture::new(41, |place| 50.0 + place.x / 100.0);
     let ring = "outline = [[-10.5, -5.5], [10.5, -5.5], [10.5, 5.5], [-10.5, 5.5]]";
     let world = site.load(&format!("[[lake]]\nlevel = 'spill'\ndepth = 3\n{ring}"));
     let (lake, survey) = (&world.lakes()[0], world.survey.as_ref().unwrap());
@@ -82,11 +82,11 @@ fn an_outline_is_dug_where_the_ground_holds_no_lake() {
 
 #[test]
 fn a_lake_stored_as_its_surface_is_given_its_depth() {
-    let site = Site::new(41, |place| bowl(place).max(5.0));
+    let site = Fixture::new(41, |place| bowl(place).max(5.0));
     let [flat, deep] = ["", "depth = 7"].map(|it| site.load(&format!("[[lake]]\nlevel = 5\n{it}")));
     let (flat, deep) = (&flat.lakes()[0], &deep.lakes()[0]);
     assert_eq!((flat.volume, flat.cells), (0.0, deep.cells));
     assert!((deep.max_depth - 7.0).abs() < 0.01);
-    let sloping = Site::new(41, |place| 8.0 * bowl(place));
+    let sloping = Fixture::new(41, |place| 8.0 * bowl(place));
     assert!(sloping.error("[[lake]]\nlevel = 9\ndepth = 7").contains("no flat surface"));
 }

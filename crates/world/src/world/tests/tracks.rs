@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3, Vec2};
 use proptest::prelude::*;
 
-use super::{Site, seeded};
+use super::{Fixture, seeded};
 use crate::scene::Scene;
 use crate::world::{SunAngles, World};
 
@@ -16,8 +16,8 @@ fn track(key: &str, times: &str, values: &str) -> String {
 }
 
 /// Two bowls, whose floors are at 2 and at 0, and between them a ridge at 6.
-fn two_bowls() -> Site {
-    Site::new(41, |at: Vec2| match at.x {
+fn two_bowls() -> Fixture {
+    Fixture::new(41, |at: Vec2| match at.x {
         0.0 => 6.0 + at.y.abs(),
         _ => (at.abs() - Vec2::X * 10.0).length() * 0.6 + if at.x < 0.0 { 2.0 } else { 0.0 },
     })
@@ -55,7 +55,7 @@ fn a_lake_starts_empty_and_a_hollow_stays_dry_until_it_spills_into_it() {
 #[test]
 fn a_rising_sea_stays_out_of_a_polder_until_it_tops_the_dyke() {
     let site =
-        Site::new(41, |at: Vec2| if (9.0..13.0).contains(&at.length()) { 3.0 } else { -1.0 });
+        Fixture::new(41, |at: Vec2| if (9.0..13.0).contains(&at.length()) { 3.0 } else { -1.0 });
     let world = site.load(&format!("[ocean]\n{}", track("ocean.level", "[0, 4]", "[0, 4]")));
     let is_wet =
         |time: f64| [18.0, 0.0].map(|x| world.at(time).water_at(DVec2::new(x, 0.0)).is_some());
@@ -97,7 +97,7 @@ fn the_sun_is_where_nrel_puts_it() {
 #[test]
 fn a_dated_sun_is_turned_with_the_map_and_sets_without_a_jump() {
     // 36.1 degrees north, and 3.3 east of the central meridian.
-    let site = Site::new(5, |_| 0.0);
+    let site = Fixture::new(5, |_| 0.0);
     let grid = std::fs::read_to_string(site.0.path().join("ground.asc")).unwrap();
     site.write("ground.asc", &grid.replace("500000", "800000"));
     let evening = track("sun.at", "[0, 3600]", "[2024-03-20T17:40:00-08:00, 2024-03-21T02:40:00Z]");

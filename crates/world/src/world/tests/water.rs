@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 
 use glam::{DVec2, DVec3, Vec2, Vec3};
 
-use super::{Site, alpha_at, bowl, height};
+use super::{Fixture, alpha_at, bowl, height};
 use crate::world::{Body, World};
 
 /// Depth, distance, body and whether the sea may be drawn, at a sample.
@@ -16,7 +16,7 @@ fn shore(world: &World, x: f32, z: f32) -> [f32; 4] {
 
 #[test]
 fn a_cone_holds_a_cones_volume_in_a_lean_mesh() {
-    let world = Site::new(201, bowl).load("surround = false\n[[lake]]\nlevel = 40");
+    let world = Fixture::new(201, bowl).load("surround = false\n[[lake]]\nlevel = 40");
     let lake = &world.lakes()[0];
     assert!((lake.area() / (PI * 80.0 * 80.0) - 1.0).abs() < 0.002);
     assert!((lake.volume() / (PI * 80.0 * 80.0 * 40.0 / 3.0) - 1.0).abs() < 0.002);
@@ -27,7 +27,7 @@ fn a_cone_holds_a_cones_volume_in_a_lean_mesh() {
 
 #[test]
 fn water_ends_at_a_dam_or_an_extent() {
-    let site = Site::new(61, bowl);
+    let site = Fixture::new(61, bowl);
     let dammed = site.load("[[lake]]\nlevel = 10\ndams = [[[-1e6, 1000005.3], [1e6, -999994.7]]]");
     let boxed = site.load("[[lake]]\nlevel = 10\nat = [1, 0]\nextent = [9, 5]");
     assert_eq!(boxed.lakes()[0].cells, 9 * 5);
@@ -42,7 +42,7 @@ fn water_ends_at_a_dam_or_an_extent() {
 
 #[test]
 fn a_seed_can_be_given_in_map_coordinates() {
-    let site = Site::new(61, |place| bowl(place.abs() - 15.0));
+    let site = Fixture::new(61, |place| bowl(place.abs() - 15.0));
     let world = site.load("[[lake]]\nlevel = 3\nmap_at = [500045.5, 4000045.5]");
     assert_eq!(world.at(0.0).water_at(DVec2::new(15.0, -15.0)), Some((Body::Lake(0), 3.0)));
     assert_eq!(world.at(0.0).water_at(DVec2::new(15.0, 15.0)), None);
@@ -50,7 +50,7 @@ fn a_seed_can_be_given_in_map_coordinates() {
 
 #[test]
 fn a_bad_seed_is_explained() {
-    let site = Site::new(61, |place| if place.x > 25.0 { f32::NAN } else { bowl(place) });
+    let site = Fixture::new(61, |place| if place.x > 25.0 { f32::NAN } else { bowl(place) });
     for (keys, cause) in [
         ("level = 3\nat = [20, 0]", "the ground there is at 10 m"),
         ("level = 3\nat = [0, 31]", "[-30, -30] to [30, 30]"),
@@ -66,7 +66,7 @@ fn a_bad_seed_is_explained() {
 
 #[test]
 fn shores_measure_to_the_contour_between_samples() {
-    let world = Site::new(61, bowl).load("[[lake]]\nlevel = 8.15");
+    let world = Fixture::new(61, bowl).load("[[lake]]\nlevel = 8.15");
     for (x, z) in [(3.0, 2.0), (16.0, 0.0), (11.0, -12.0), (-7.0, 15.0), (-20.0, -21.0)] {
         let [depth, distance, body, _] = shore(&world, x, z);
         assert!((distance - (16.3 - x.hypot(z))).abs() < 0.06, "{distance} at {x}, {z}");
@@ -78,7 +78,7 @@ fn shores_measure_to_the_contour_between_samples() {
 #[test]
 fn land_behind_a_dyke_stays_dry() {
     let dyke = |place: Vec2| 3.5 - (place.length() - 15.0).abs();
-    let world = Site::new(61, dyke).load("[ocean]");
+    let world = Fixture::new(61, dyke).load("[ocean]");
     assert_eq!(world.at(0.0).water_at(DVec2::ZERO), None);
     assert_eq!((shore(&world, 0.0, 0.0)[3], shore(&world, 25.0, 0.0)[3]), (0.0, 1.0));
     for x in [25.0, 40.0, 3e3, 1e7] {
@@ -88,7 +88,7 @@ fn land_behind_a_dyke_stays_dry() {
 
 #[test]
 fn a_flat_surface_gets_a_bed_but_keeps_its_figures() {
-    let site = Site::new(101, |place| bowl(place).max(20.0));
+    let site = Fixture::new(101, |place| bowl(place).max(20.0));
     for water in ["[[lake]]\nlevel = 20", "[[lake]]\nlevel = 20.05"] {
         let world = site.load(water);
         assert!(height(&world, 0.0, 0.0) < height(&world, 30.0, 0.0) - 1.0);
@@ -97,7 +97,7 @@ fn a_flat_surface_gets_a_bed_but_keeps_its_figures() {
     assert_eq!(height(&site.load("[[lake]]\nlevel = 23"), 0.0, 0.0), 20.0);
     for sea in [0.0, f32::NAN] {
         let island =
-            Site::new(101, |place| if bowl(place) < 5.0 { 5.2 - bowl(place) } else { sea });
+            Fixture::new(101, |place| if bowl(place) < 5.0 { 5.2 - bowl(place) } else { sea });
         assert!(height(&island.load("[ocean]"), 45.0, 0.0) < -1.0);
     }
 }
@@ -106,7 +106,7 @@ fn a_flat_surface_gets_a_bed_but_keeps_its_figures() {
 fn a_lake_at_the_edge_ends_at_a_shore_in_the_margin() {
     // Two valleys run off the edges, and only one is flooded.
     let valleys = |place: Vec2| (place.x.abs() - 20.0).abs() * 0.6 + 0.01 * place.y;
-    let world = Site::new(81, valleys).load("[[lake]]\nlevel = 6\nat = [20, 0]");
+    let world = Fixture::new(81, valleys).load("[[lake]]\nlevel = 6\nat = [20, 0]");
     let (lake, ground) = (&world.lakes()[0], world.ground.as_ref().unwrap());
     let flood = lake.drawn_flood.as_ref().unwrap();
     assert!(lake.drawn.bounds[1].y > 43.0 && lake.drawn.bounds[1].y < 150.0);
@@ -119,7 +119,7 @@ fn a_lake_at_the_edge_ends_at_a_shore_in_the_margin() {
 
 #[test]
 fn a_ray_meets_the_nearer_of_ground_and_water() {
-    let world = Site::new(61, bowl).load("surround = false\n[[lake]]\nlevel = 5");
+    let world = Fixture::new(61, bowl).load("surround = false\n[[lake]]\nlevel = 5");
     let eye = DVec3::new(0.0, 12.0, 0.0);
     assert_eq!(world.at(0.0).pick(eye, Vec3::NEG_Y), Some((eye.with_y(5.0), Some(Body::Lake(0)))));
     for (origin, direction, expected) in [

@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::fill;
-use super::site::{Site, segments};
+use super::site::{LakeSite, segments};
 use crate::scene;
 
 /// What bounds a lake and shapes its mesh.
@@ -21,7 +21,7 @@ pub(in crate::world) struct Basin {
 
 impl Basin {
     /// With its level still to be set.
-    pub(in crate::world) fn new(keys: &scene::Lake, site: &Site, seed: DVec2) -> Self {
+    pub(in crate::world) fn new(keys: &scene::Lake, site: &LakeSite, seed: DVec2) -> Self {
         let half = keys.extent.map_or(DVec2::INFINITY, DVec2::from) / 2.0;
         Self {
             level: 0.0,

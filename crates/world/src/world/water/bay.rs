@@ -5,7 +5,7 @@
 use glam::{IVec2, Vec2};
 use rayon::prelude::*;
 
-use super::fill::Flood;
+use super::fill::FloodFill;
 use crate::math::{mix, ramp, smooth_max};
 use crate::world::raster::mask::Window;
 use crate::world::terrain::relief::Relief;
@@ -32,7 +32,7 @@ pub(in crate::world) struct Bay {
 
 impl Bay {
     /// `flood` is the lake within the core.
-    pub(in crate::world) fn new(ground: &Ground, flood: &Flood, level: f32) -> Option<Self> {
+    pub(in crate::world) fn new(ground: &Ground, flood: &FloodFill, level: f32) -> Option<Self> {
         let (layout, grid) = (ground.layout, ground.grid());
         let border: Vec<IVec2> = layout.core().border().collect();
         let wet = border.iter().filter(|&&at| flood.wet.has(at)).count();

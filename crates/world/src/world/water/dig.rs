@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use glam::{IVec2, Vec2};
 
 use super::Lake;
-use super::site::Site;
+use super::site::LakeSite;
 use super::spill::Spill;
 use crate::diagnostic::Result;
 use crate::import::Heightmap;
@@ -25,7 +25,7 @@ const LEAST_SAMPLES: usize = 9;
 /// The survey with every lake's basin dug, in order.
 pub(in crate::world) fn dug(
     scene: &Scene,
-    sites: &[Site],
+    sites: &[LakeSite],
     survey: &Heightmap,
 ) -> Result<Heightmap> {
     let mut dug = survey.clone();

@@ -20,7 +20,7 @@ pub(super) const STEPS: [IVec2; 8] = [
 
 /// The samples that a fill reached.
 #[derive(Clone, Debug)]
-pub(in crate::world) struct Flood {
+pub(in crate::world) struct FloodFill {
     pub wet: Mask,
     /// The least box that holds them.
     pub bounds: Window,
@@ -91,7 +91,7 @@ pub(in crate::world) struct Fill<'a, F> {
     window: Window,
     dams: &'a Dams,
     is_open: F,
-    flood: Flood,
+    flood: FloodFill,
 }
 
 impl<'a, F: Fn(IVec2) -> bool> Fill<'a, F> {
@@ -100,7 +100,7 @@ impl<'a, F: Fn(IVec2) -> bool> Fill<'a, F> {
             window,
             dams,
             is_open,
-            flood: Flood { wet: Mask::new(window), bounds: Window::EMPTY },
+            flood: FloodFill { wet: Mask::new(window), bounds: Window::EMPTY },
         }
     }
 
@@ -161,12 +161,12 @@ impl<'a, F: Fn(IVec2) -> bool> Fill<'a, F> {
     }
 
     /// Floods from every one of `seeds` that is open.
-    pub(in crate::world) fn flood(mut self, seeds: impl IntoIterator<Item = IVec2>) -> Flood {
+    pub(in crate::world) fn flood(mut self, seeds: impl IntoIterator<Item = IVec2>) -> FloodFill {
         for seed in seeds {
             if self.can_enter(seed) {
                 self.spread(seed, |_| ());
             }
         }
-        Flood { wet: self.flood.wet.reframed(self.flood.bounds), bounds: self.flood.bounds }
+        FloodFill { wet: self.flood.wet.reframed(self.flood.bounds), bounds: self.flood.bounds }
     }
 }

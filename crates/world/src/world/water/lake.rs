@@ -8,11 +8,11 @@ use serde_json::{Value, json};
 use super::WaterMesh;
 use super::basin::Basin;
 use super::bay::Bay;
-use super::fill::{Dams, Fill, Flood};
-use super::mesh::Sheet;
+use super::fill::{Dams, Fill, FloodFill};
+use super::mesh::WaterMesher;
 use super::rising::Rising;
 use super::seed;
-use super::site::Site;
+use super::site::LakeSite;
 use super::spill::Spill;
 use crate::diagnostic::{Result, as_written};
 use crate::import::Heightmap;
@@ -48,8 +48,8 @@ pub struct Lake {
     /// Present if its level moves.
     pub(in crate::world) rising: Option<Arc<Rising>>,
     pub(in crate::world) basin: Basin,
-    pub(in crate::world) flood: Arc<Flood>,
-    pub(in crate::world) drawn_flood: Option<Arc<Flood>>,
+    pub(in crate::world) flood: Arc<FloodFill>,
+    pub(in crate::world) drawn_flood: Option<Arc<FloodFill>>,
 }
 
 impl Lake {
@@ -111,7 +111,7 @@ impl Lake {
     pub(in crate::world) fn fill(
         scene: &Scene,
         index: usize,
-        site: &Site,
+        site: &LakeSite,
         survey: &Heightmap,
     ) -> Result<Self> {
         let keys = &scene.keys.lake[index];
@@ -130,7 +130,7 @@ impl Lake {
             });
         }
         let flood = fill.flood([]);
-        let sheet = Sheet { grid: &grid, flood: &flood, basin: &basin };
+        let sheet = WaterMesher { grid: &grid, flood: &flood, basin: &basin };
         let mesh = Shared::new(if cells > 0 { sheet.fitted() } else { WaterMesh::default() });
         let (cell_area, lowest) =
             (survey.cell_size.element_product(), site.lowest.unwrap_or(level));
@@ -163,9 +163,9 @@ impl Lake {
         survey: &Heightmap,
         ground: &Ground,
         bay: Option<&Bay>,
-    ) -> Flood {
+    ) -> FloodFill {
         if self.cells == 0 {
-            return Flood::clone(&self.flood);
+            return FloodFill::clone(&self.flood);
         }
         let (grid, core) = (ground.grid(), ground.layout.core());
         let surveyed = ground.layout.survey_samples(survey);
@@ -196,7 +196,7 @@ impl Lake {
     pub(in crate::world) fn mesh_over(&mut self, ground: &Ground) {
         self.drawn = match self.drawn_flood.as_deref() {
             Some(flood) if flood.bounds != Window::EMPTY => {
-                Shared::new(Sheet { grid: &ground.grid(), flood, basin: &self.basin }.drawn())
+                Shared::new(WaterMesher { grid: &ground.grid(), flood, basin: &self.basin }.drawn())
             }
             _ => self.mesh.clone(),
         };

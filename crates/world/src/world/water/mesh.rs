@@ -6,7 +6,7 @@ use glam::{IVec2, Vec2};
 use rayon::prelude::*;
 
 use super::basin::Basin;
-use super::fill::Flood;
+use super::fill::FloodFill;
 use crate::world::raster::bintree::{self, Triangle, Verdict};
 use crate::world::raster::grid::Grid;
 use crate::world::raster::mask::{Mask, Window};
@@ -36,13 +36,13 @@ pub struct WaterVertex {
 }
 
 /// Water at one level over a grid.
-pub(in crate::world) struct Sheet<'a> {
+pub(in crate::world) struct WaterMesher<'a> {
     pub grid: &'a Grid<'a>,
-    pub flood: &'a Flood,
+    pub flood: &'a FloodFill,
     pub basin: &'a Basin,
 }
 
-impl Sheet<'_> {
+impl WaterMesher<'_> {
     pub(in crate::world) fn fitted(&self) -> WaterMesh {
         let shore = self.flood.wet.grown();
         let window = self.flood.bounds.padded(1).within(self.grid.window());

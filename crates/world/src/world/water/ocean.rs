@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::basin::Basin;
 use super::fill::{Dams, Fill};
-use super::mesh::{Sheet, WaterMesh};
+use super::mesh::{WaterMesh, WaterMesher};
 use crate::import::Heightmap;
 use crate::scene;
 use crate::world::raster::grid::Grid;
@@ -28,6 +28,6 @@ impl WaterMesh {
         if flood.bounds == Window::EMPTY {
             return Self::default();
         }
-        Sheet { grid: &grid, flood: &flood, basin: &basin }.fitted()
+        WaterMesher { grid: &grid, flood: &flood, basin: &basin }.fitted()
     }
 }

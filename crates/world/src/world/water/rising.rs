@@ -7,7 +7,7 @@ use std::collections::BinaryHeap;
 use glam::{IVec2, UVec2};
 
 use super::Lake;
-use super::fill::{Dams, Flood, STEPS};
+use super::fill::{Dams, FloodFill, STEPS};
 use crate::import::Heightmap;
 use crate::world::raster::grid::Grid;
 use crate::world::raster::mask::Window;
@@ -33,7 +33,7 @@ fn ordered(bits: i32) -> i32 {
 }
 
 impl Joins {
-    fn new(flood: &Flood) -> Self {
+    fn new(flood: &FloodFill) -> Self {
         let count = flood.bounds.size().element_product() as usize;
         Self { window: flood.bounds, levels: vec![f32::INFINITY; count] }
     }
@@ -52,7 +52,7 @@ impl Joins {
     /// sample and its level, lowest first.
     fn spread(
         &mut self,
-        (grid, dams, flood): (&Grid, &Dams, &Flood),
+        (grid, dams, flood): (&Grid, &Dams, &FloodFill),
         starts: impl IntoIterator<Item = IVec2>,
         mut visit: impl FnMut(IVec2, f32),
     ) {
@@ -80,7 +80,7 @@ impl Joins {
 
     /// From some samples, each of which is wet once the water is above it.
     fn from_seeds(
-        water @ (grid, _, flood): (&Grid, &Dams, &Flood),
+        water @ (grid, _, flood): (&Grid, &Dams, &FloodFill),
         seeds: impl IntoIterator<Item = IVec2>,
         visit: impl FnMut(IVec2, f32),
     ) -> Self {
@@ -111,7 +111,7 @@ pub(in crate::world) struct Rising {
 
 impl Rising {
     pub(super) fn new(
-        water @ (grid, ..): (&Grid, &Dams, &Flood),
+        water @ (grid, ..): (&Grid, &Dams, &FloodFill),
         seeds: &[IVec2],
         cell_area: f64,
     ) -> Self {
@@ -164,7 +164,7 @@ impl Sills {
     pub(in crate::world) fn new(
         survey: &Heightmap,
         ground: &Ground,
-        sea: Option<&Flood>,
+        sea: Option<&FloodFill>,
         lakes: &[Lake],
     ) -> Option<Self> {
         let grid = ground.grid();

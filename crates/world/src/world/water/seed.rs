@@ -4,7 +4,7 @@ use glam::{DVec2, IVec2};
 
 use super::basin::Basin;
 use super::fill::Dams;
-use super::site::Site;
+use super::site::LakeSite;
 use super::spill::{Spill, largest_hollow};
 use crate::diagnostic::{Error, Result, as_written};
 use crate::import::Heightmap;
@@ -28,12 +28,17 @@ struct Request<'a> {
     scene: &'a Scene,
     index: usize,
     keys: &'a scene::Lake,
-    site: &'a Site,
+    site: &'a LakeSite,
     survey: &'a Heightmap,
     grid: Grid<'a>,
 }
 
-pub(super) fn start(scene: &Scene, index: usize, site: &Site, survey: &Heightmap) -> Result<Start> {
+pub(super) fn start(
+    scene: &Scene,
+    index: usize,
+    site: &LakeSite,
+    survey: &Heightmap,
+) -> Result<Start> {
     let (keys, grid) = (&scene.keys.lake[index], Grid::of_survey(survey));
     let request = Request { scene, index, keys, site, survey, grid };
     let dams = Dams::new(&request.grid, &Basin::new(keys, site, DVec2::ZERO).walls);

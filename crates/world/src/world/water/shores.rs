@@ -5,7 +5,7 @@ use glam::{DVec2, IVec2, UVec2, Vec2};
 use half::f16;
 use rayon::prelude::*;
 
-use super::fill::{Dams, Fill, Flood, meet};
+use super::fill::{Dams, Fill, FloodFill, meet};
 use crate::world::Body;
 use crate::world::raster::distance::{NO_POINT, spread_nearest};
 use crate::world::raster::grid::Grid;
@@ -36,13 +36,13 @@ pub struct Shores {
 pub(in crate::world) struct Water<'a> {
     pub body: Body,
     pub level: f64,
-    pub flood: &'a Flood,
+    pub flood: &'a FloodFill,
     /// Its dams' segments.
     pub walls: &'a [[DVec2; 2]],
 }
 
 /// The sea fills from the terrain's edge, and all the low ground of the margin.
-pub(in crate::world) fn flood_sea(ground: &Ground, level: f32) -> Flood {
+pub(in crate::world) fn flood_sea(ground: &Ground, level: f32) -> FloodFill {
     let grid = ground.grid();
     let rings = (0..=ground.layout.margin as i32).map(|ring| ground.layout.core().padded(ring));
     Fill::new(grid.window(), &Dams::default(), |at| grid.height(at) <= level)

@@ -6,7 +6,7 @@ use crate::world::raster::grid::Grid;
 use crate::world::raster::mask::{Mask, Window};
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(in crate::world) struct Site {
+pub(in crate::world) struct LakeSite {
     pub seed: Option<DVec2>,
     pub dams: Vec<Vec<DVec2>>,
     /// Closed rings. One within another is an island.
@@ -19,7 +19,7 @@ pub(super) fn segments(lines: &[Vec<DVec2>]) -> impl Iterator<Item = [DVec2; 2]>
     lines.iter().flat_map(|line| line.array_windows().copied())
 }
 
-impl Site {
+impl LakeSite {
     /// The samples inside the outline, and a box that holds them.
     pub(super) fn outlined(&self, grid: &Grid) -> (Mask, Window) {
         let points = || self.outline.iter().flatten().copied();

@@ -4,11 +4,11 @@ use glam::DVec2;
 use serde_json::json;
 
 use super::Lake;
-use super::site::Site;
+use super::site::LakeSite;
 use crate::diagnostic::{Error, Result};
 use crate::world::World;
 
-pub struct Trial {
+pub struct LakePreview {
     pub lake: Lake,
     /// Where it would run out of the data. None if its dams shut it in.
     pub spill_level: Option<f64>,
@@ -21,18 +21,18 @@ impl World {
         seed: DVec2,
         dams: &[Vec<DVec2>],
         level: impl FnOnce(f64, Option<f64>) -> f64,
-    ) -> Result<Trial> {
+    ) -> Result<LakePreview> {
         let found =
             self.survey.as_deref().and_then(|it| Some((it, f64::from(it.height_near(seed)?))));
         let (survey, ground) =
             found.ok_or_else(|| Error::new("A lake needs dry ground within the terrain's data"))?;
-        let site = Site { seed: Some(seed), dams: dams.to_vec(), ..Site::default() };
+        let site = LakeSite { seed: Some(seed), dams: dams.to_vec(), ..LakeSite::default() };
         let fill = |level: f64| {
             let mut scene = self.scene.clone();
             scene.keys.lake = Vec::from_iter(serde_json::from_value(json!({"level": level})).ok());
             Lake::fill(&scene, 0, &site, survey)
         };
         let spill_level = fill(ground)?.spill(survey).map(|spill| f64::from(spill.level));
-        Ok(Trial { lake: fill(level(ground, spill_level).max(ground))?, spill_level })
+        Ok(LakePreview { lake: fill(level(ground, spill_level).max(ground))?, spill_level })
     }
 }

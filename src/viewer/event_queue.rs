@@ -6,12 +6,12 @@ use std::collections::VecDeque;
 use winit::event::{TouchPhase, WindowEvent};
 
 #[derive(Default)]
-pub(super) struct Backlog {
+pub(super) struct EventQueue {
     events: VecDeque<WindowEvent>,
     awaits_frame: bool,
 }
 
-impl Backlog {
+impl EventQueue {
     pub(super) fn push(&mut self, event: WindowEvent) {
         self.events.push_back(event);
     }

@@ -1,9 +1,9 @@
-//! The world's surfaces as sheets. UVs run from 0 to 1 across the whole terrain, so an image that
+//! The world's surfaces as surfaces. UVs run from 0 to 1 across the whole terrain, so an image that
 //! is draped over it lines up on the water too.
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
-use super::{Scenery, Sheet, Vertex};
+use super::{Scenery, Surface, Vertex};
 use crate::diagnostic::tell;
 use crate::import::Heightmap;
 use crate::scene::{Color, WaterLook};
@@ -14,7 +14,7 @@ const GROUND_COLOR: Color = Color([0x80, 0x7a, 0x62]);
 /// The most cells along a side of the terrain. It makes a gigabyte, and a .glb holds only four.
 const MAX_TERRAIN_CELLS: usize = 4096;
 
-pub(super) fn water(moment: &Moment, survey: &Heightmap) -> Vec<Sheet> {
+pub(super) fn water(moment: &Moment, survey: &Heightmap) -> Vec<Surface> {
     let keys = &moment.keys;
     let lakes = (moment.lakes.iter().zip(&keys.lake))
         .map(|(lake, keys)| level(&lake.name, &keys.look, lake.level, &lake.mesh, survey));
@@ -25,7 +25,7 @@ pub(super) fn water(moment: &Moment, survey: &Heightmap) -> Vec<Sheet> {
     lakes.chain(ocean).chain(rivers(moment)).collect()
 }
 
-fn rivers(moment: &Moment) -> impl Iterator<Item = Sheet> {
+fn rivers(moment: &Moment) -> impl Iterator<Item = Surface> {
     moment.world.rivers.iter().zip(&moment.keys.river).enumerate().map(|(index, (river, keys))| {
         let name = keys.name.clone().unwrap_or_else(|| format!("river {index}"));
         ribbon(&name, &keys.look, river)
@@ -33,7 +33,7 @@ fn rivers(moment: &Moment) -> impl Iterator<Item = Sheet> {
 }
 
 /// A river's u runs from bank to bank and its v downstream, in widths, for patterns that flow.
-fn ribbon(name: &str, look: &WaterLook, river: &River) -> Sheet {
+fn ribbon(name: &str, look: &WaterLook, river: &River) -> Surface {
     const ACROSS: [f32; 4] = [-1.0, -0.5, 0.5, 1.0];
     let mut vertices = Vec::new();
     for section in &river.sections {
@@ -47,10 +47,10 @@ fn ribbon(name: &str, look: &WaterLook, river: &River) -> Sheet {
     }
     let corners = (0..vertices.len() as u32 - 4).filter(|corner| corner % 4 < 3);
     let indices = corners.flat_map(|corner| [0, 1, 4, 1, 5, 4].map(|step| corner + step));
-    water_sheet(name, look, vertices, indices.collect())
+    water_mesh(name, look, vertices, indices.collect())
 }
 
-fn level(name: &str, look: &WaterLook, y: f64, mesh: &WaterMesh, survey: &Heightmap) -> Sheet {
+fn level(name: &str, look: &WaterLook, y: f64, mesh: &WaterMesh, survey: &Heightmap) -> Surface {
     let vertices = mesh.vertices.iter().map(|vertex| {
         let place = Vec2::from(vertex.place);
         Vertex {
@@ -60,12 +60,12 @@ fn level(name: &str, look: &WaterLook, y: f64, mesh: &WaterMesh, survey: &Height
             alpha: vertex.alpha,
         }
     });
-    water_sheet(name, look, vertices.collect(), mesh.indices.clone())
+    water_mesh(name, look, vertices.collect(), mesh.indices.clone())
 }
 
-fn water_sheet(name: &str, look: &WaterLook, vertices: Vec<Vertex>, indices: Vec<u32>) -> Sheet {
+fn water_mesh(name: &str, look: &WaterLook, vertices: Vec<Vertex>, indices: Vec<u32>) -> Surface {
     let color = look.color.unwrap_or(WATER_COLOR).linear();
-    Sheet { name: name.to_owned(), color, is_water: true, vertices, indices }
+    Surface { name: name.to_owned(), color, is_water: true, vertices, indices }
 }
 
 /// Columns and rows: the survey's own, unless it has too many.
@@ -80,7 +80,7 @@ pub(super) fn exported_size(survey: &Heightmap) -> IVec2 {
 }
 
 /// The survey, with holes where it has no data, and as it is drawn if rivers have cut into it.
-pub(super) fn surveyed(world: &World, survey: &Heightmap, max_error: Option<f32>) -> Sheet {
+pub(super) fn surveyed(world: &World, survey: &Heightmap, max_error: Option<f32>) -> Surface {
     let (size, extent) = (exported_size(survey), extent(survey));
     let heights = Vec::from_iter((0..size.element_product()).map(|index| {
         let at = IVec2::new(index % size.x, index / size.x);
@@ -92,7 +92,12 @@ pub(super) fn surveyed(world: &World, survey: &Heightmap, max_error: Option<f32>
 }
 
 /// Heights row by row, of which NaN is a hole. With no `max_error`, every sample is a vertex.
-pub(super) fn terrain(size: IVec2, extent: Vec2, heights: &[f32], max_error: Option<f32>) -> Sheet {
+pub(super) fn terrain(
+    size: IVec2,
+    extent: Vec2,
+    heights: &[f32],
+    max_error: Option<f32>,
+) -> Surface {
     let index = |at: IVec2| (at.y * size.x + at.x) as usize;
     let position = |at: IVec2| {
         let at = at.clamp(IVec2::ZERO, size - 1);
@@ -129,7 +134,7 @@ pub(super) fn terrain(size: IVec2, extent: Vec2, heights: &[f32], max_error: Opt
             }
         }
     }
-    Sheet {
+    Surface {
         name: "terrain".into(),
         color: GROUND_COLOR.linear(),
         is_water: false,
@@ -138,8 +143,8 @@ pub(super) fn terrain(size: IVec2, extent: Vec2, heights: &[f32], max_error: Opt
     }
 }
 
-/// All the water of a flow as one sheet, on the flow's own cells; and the rivers.
-pub(super) fn flood(moment: &Moment, survey: &Heightmap, flood: &FloodSnapshot) -> Vec<Sheet> {
+/// All the water of a flow as one surface, on the flow's own cells; and the rivers.
+pub(super) fn flood(moment: &Moment, survey: &Heightmap, flood: &FloodSnapshot) -> Vec<Surface> {
     /// Thinner water is drawn as wet ground, and has no surface.
     const LEAST_DEPTH_M: f32 = 0.02;
     const MAX_ERROR_M: f32 = 0.01;
@@ -157,24 +162,24 @@ pub(super) fn flood(moment: &Moment, survey: &Heightmap, flood: &FloodSnapshot) 
         depths: flood.depths.iter().map(|&it| if it < LEAST_DEPTH_M { 0.0 } else { it }).collect(),
         velocities: Vec::new(),
     };
-    let mut sheet =
+    let mut surface =
         water_surface(moment, &maps, (maps.size.min_element() > 1).then_some(MAX_ERROR_M));
     // Cells of another size than the survey's need not be centred on it.
     let centre = (lattice.first + span / 2.0).as_vec2();
-    for vertex in &mut sheet.vertices {
+    for vertex in &mut surface.vertices {
         vertex.position += centre.extend(0.0).xzy();
         vertex.uv = vertex.position.xz() / extent(survey) + 0.5;
     }
-    [sheet].into_iter().chain(rivers(moment)).collect()
+    [surface].into_iter().chain(rivers(moment)).collect()
 }
 
 /// The same, as it lies on the drawn ground.
-pub(super) fn floodwater(moment: &Moment, maps: &WaterMaps, max_error: f32) -> Vec<Sheet> {
+pub(super) fn floodwater(moment: &Moment, maps: &WaterMaps, max_error: f32) -> Vec<Surface> {
     [water_surface(moment, maps, Some(max_error / 4.0))].into_iter().chain(rivers(moment)).collect()
 }
 
 /// It runs on for one sample under its shores.
-fn water_surface(moment: &Moment, maps: &WaterMaps, max_error: Option<f32>) -> Sheet {
+fn water_surface(moment: &Moment, maps: &WaterMaps, max_error: Option<f32>) -> Surface {
     const FADE_DEPTH_M: f32 = 1.0;
     let size = maps.size;
     let index =
@@ -190,16 +195,16 @@ fn water_surface(moment: &Moment, maps: &WaterMaps, max_error: Option<f32>) -> S
             level(at).or(around.reduce(f32::min)).unwrap_or(f32::NAN)
         }),
     );
-    let Sheet { mut vertices, indices, .. } = terrain(size, maps.extent, &levels, max_error);
+    let Surface { mut vertices, indices, .. } = terrain(size, maps.extent, &levels, max_error);
     for vertex in &mut vertices {
         let at = (vertex.uv * (size - 1).as_vec2()).round().as_ivec2();
         vertex.alpha = (maps.depths[index(at)] / FADE_DEPTH_M).min(1.0);
     }
     let look = moment.keys.lake.first().map(|lake| lake.look.clone()).unwrap_or_default();
-    water_sheet("water", &look, vertices, indices)
+    water_mesh("water", &look, vertices, indices)
 }
 
-pub(super) fn dams(scenery: &Scenery) -> impl Iterator<Item = Sheet> {
+pub(super) fn dams(scenery: &Scenery) -> impl Iterator<Item = Surface> {
     scenery.dams.iter().map(|(name, color, corners)| {
         let vertex = |&[position, normal]: &[Vec3; 2]| Vertex {
             position,
@@ -209,7 +214,7 @@ pub(super) fn dams(scenery: &Scenery) -> impl Iterator<Item = Sheet> {
         };
         let (vertices, indices) =
             (corners.iter().map(vertex).collect(), (0..corners.len() as u32).collect());
-        Sheet { name: format!("dam {name}"), color: *color, is_water: false, vertices, indices }
+        Surface { name: format!("dam {name}"), color: *color, is_water: false, vertices, indices }
     })
 }
 

@@ -19,7 +19,7 @@ const GROUND_CLEARANCE: f64 = 0.4;
 const FARTHEST: f64 = 9.9e6;
 
 #[derive(Default)]
-pub(super) struct Pilot {
+pub(super) struct FlyCamera {
     /// Of the wheel, by which the speed differs from what suits the height.
     notches: f32,
     held: HashSet<KeyCode>,
@@ -27,7 +27,7 @@ pub(super) struct Pilot {
     tapped: HashSet<KeyCode>,
 }
 
-impl Pilot {
+impl FlyCamera {
     pub(super) fn press(&mut self, key: KeyCode) {
         if keys::direction(key).is_some() {
             self.held.insert(key);
