@@ -2,19 +2,17 @@
 
 use std::sync::Arc;
 
-use glam::IVec2;
-
 use super::Renderer;
 use crate::diagnostic::Result;
 use crate::shot::Shot;
 use crate::solver::LateSnapshot;
-use crate::world::{FloodFigures, FlowEvent, World};
+use crate::world::{FloodFigures, FlowEvent, Gauge, World};
 
 /// All that figures depend on.
 #[derive(Clone, PartialEq)]
 struct Subject {
-    /// Of the flow and of the lakes, which outlast most edits; and the gauges' cells.
-    world: ([u64; 2], Vec<IVec2>),
+    /// Of the flow and of the lakes, which outlast most edits; and the gauges.
+    world: ([u64; 2], Vec<Gauge>),
     /// Simulated seconds; none while the solver is still on its way to them.
     time: Option<f64>,
     events: Vec<FlowEvent>,
@@ -76,7 +74,7 @@ impl Renderer {
     fn subject(&self, world: &World, shot: &Shot) -> Option<Subject> {
         let ids = [world.flow.as_ref()?.id, world.lakes.id];
         Some(Subject {
-            world: (ids, world.gauges.iter().map(|(_, cell)| *cell).collect()),
+            world: (ids, world.gauges.clone()),
             time: self.simulation.is_exact().then(|| world.flow_time(shot.time)),
             events: shot.flow_events.clone(),
         })

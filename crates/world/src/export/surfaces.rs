@@ -1,4 +1,4 @@
-//! The world's surfaces as surfaces. UVs run from 0 to 1 across the whole terrain, so an image that
+//! The world's ground and water as triangles. UVs run from 0 to 1 across the whole terrain, so an image that
 //! is draped over it lines up on the water too.
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};

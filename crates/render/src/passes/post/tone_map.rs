@@ -143,8 +143,9 @@ fn users_pass(
 }
 
 fn upload_lut(graph: &mut Graph, lut: &Shared<Lut>) -> Texture {
-    let texels =
-        lut.colors.iter().map(|color| color.saturate().extend(1.0).to_array().map(f16::from_f32));
+    let texels = lut.colors.iter().map(|color| {
+        color.clamp(Vec3::splat(-1e4), Vec3::splat(1e4)).extend(1.0).to_array().map(f16::from_f32)
+    });
     graph.upload_texture(
         "lut",
         TextureShape::volume(UVec3::splat(lut.side), HALF),

@@ -99,9 +99,9 @@ impl Moment<'_> {
     /// What has not been read from the flow is null.
     fn flow_figures(&self) -> Value {
         let (world, flood) = (self.world, self.flood.as_deref());
-        if world.flow.is_none() {
-            return Value::Null;
-        }
+        let Some(flow) = &world.flow else { return Value::Null };
+        let time = world.flow_time(self.time);
+        let date = flow.start.map(|start| start.with_seconds(start.seconds() + time));
         let gauges = world.gauges.iter().enumerate().map(|(index, Gauge { name, .. })| {
             let water = flood.map(|flood| flood.gauges[index]);
             json!({
@@ -112,7 +112,8 @@ impl Moment<'_> {
             })
         });
         json!({
-            "time": world.flow_time(self.time),
+            "time": time,
+            "date": date.map(|date| date.0.format("%F %R").to_string()),
             "flooded_area": flood.map(|it| it.flooded_area),
             "volume": flood.map(|it| it.volume),
             "gauges": Value::from_iter(gauges),
