@@ -8,22 +8,24 @@ use serde_json::{Value, json};
 
 use super::flood::{progress_bar, solver_runtime};
 use crate::diagnostic::{Error, Result, as_written, tell};
-use crate::export::{geojson, geotiff};
-use crate::output::Draft;
+use crate::export::{geojson, labelled_geotiff};
+use crate::output::OutputFolder;
 use crate::solver::{Report, run_to_end};
 use crate::world::{Flow, Gauge, Outline, Shared, World};
 
 /// A map's values from a finished run, on the flow's grid.
-type Map = fn(&Simulated) -> Vec<f32>;
+type Map = fn(&Report) -> &[f32];
 
-const MAPS: &[(&str, Map)] = &[
-    ("depth.tif", |run| run.report.depth.clone()),
-    ("max_depth.tif", |run| run.report.max_depth.clone()),
-    ("max_level.tif", |run| run.report.max_level.clone()),
-    ("hazard.tif", |run| run.report.hazard.clone()),
-    ("max_speed.tif", |run| run.report.max_speed.clone()),
-    ("arrival.tif", |run| run.report.arrival.clone()),
+/// Each one's name and unit.
+const MAPS: &[(&str, &str, Map)] = &[
+    ("depth.tif", "metre", |report| &report.depth),
+    ("max_depth.tif", "metre", |report| &report.max_depth),
+    ("max_level.tif", "metre", |report| &report.max_level),
+    ("hazard.tif", "m2/s", |report| &report.hazard),
+    ("max_speed.tif", "m/s", |report| &report.max_speed),
 ];
+/// It also lists the checksums of the others.
+const ARRIVAL: &str = "arrival.tif";
 const EXTENT: &str = "extent.geojson";
 const TABLE: &str = "gauges.csv";
 
@@ -53,9 +55,8 @@ pub(crate) fn simulate(world: &World, folder: &Path) -> Result<Simulated> {
         ));
     };
     // Tried first, so that a folder that cannot be written does not cost a run.
-    let begin = |name: &str| Draft::begin(&folder.join(name));
-    let names = MAPS.iter().map(|(name, _)| *name);
-    names.chain([EXTENT, TABLE]).try_for_each(|name| begin(name).map(drop))?;
+    let names = MAPS.iter().map(|(name, ..)| *name).chain([EXTENT, TABLE, ARRIVAL]);
+    let mut folder = OutputFolder::begin(folder, world.scene.inputs(), names, ARRIVAL)?;
 
     let report =
         run_to_end(&mut solver_runtime()?, flow, &world.gauges, progress_bar(flow.duration))?;
@@ -64,18 +65,22 @@ pub(crate) fn simulate(world: &World, folder: &Path) -> Result<Simulated> {
     let simulated =
         Simulated { flow: flow.clone(), gauges: world.gauges.clone(), report, flooded_area };
 
-    let (lattice, mut drafts) = (flow.grid.lattice(), Vec::new());
-    for (name, map) in MAPS {
-        drafts.push(begin(name)?.write(|file| geotiff(file, survey, &lattice, &map(&simulated)))?);
+    let lattice = flow.grid.lattice();
+    for (name, unit, map) in MAPS {
+        folder.add(name, |file| {
+            labelled_geotiff(file, survey, &lattice, map(&simulated.report), unit, "")
+        })?;
     }
     if survey.lon_lat(DVec2::ZERO).is_none() {
         tell(format_args!(
             "warning: {EXTENT} is in the maps' own coordinates; for longitude and latitude, set terrain.crs"
         ));
     }
-    drafts.push(begin(EXTENT)?.write(|file| writeln!(file, "{}", geojson(vec![extent], survey)))?);
-    drafts.push(begin(TABLE)?.write(|file| simulated.write_table(file))?);
-    Draft::finish_all(drafts)?;
+    folder.add(EXTENT, |file| writeln!(file, "{}", geojson(vec![extent], survey)))?;
+    folder.add(TABLE, |file| simulated.write_table(file))?;
+    folder.finish(|file, checksums| {
+        labelled_geotiff(file, survey, &lattice, &simulated.report.arrival, "s", checksums)
+    })?;
     Ok(simulated)
 }
 

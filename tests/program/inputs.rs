@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::folder::{Folder, TINY, finish, names};
+use crate::folder::{Folder, TINY, finish, json, names};
 
 const SCENE: &str = "[terrain]\nheightmap = 'land.png'\ndrape = 'out/00002.png'\nscatter = false\n\
                      surround = false\n[sky]\nhdr = 'sky.png'\n[[prop]]\nmodel = 'a.obj'\n";
@@ -47,6 +47,7 @@ fn a_file_of_the_user_s_in_an_output_folder_is_not_replaced() {
     fs::create_dir(folder.path("out")).unwrap();
     let frames = format!("render scene.toml {TINY} --frames 0..1 -o out/");
     for (arguments, name) in [
+        ("simulate scene.toml -o out", "out/gauges.csv"),
         ("export scene.toml -o out/", "out/height.png"),
         ("export scene.toml -o out/", "out/scene.glb"),
         (&frames, "out/00000.png"),
@@ -57,6 +58,9 @@ fn a_file_of_the_user_s_in_an_output_folder_is_not_replaced() {
         assert!(message.contains("cannot replace") && message.contains(name), "{message}");
         assert_eq!(names(&folder, "out").len(), 1);
         fs::remove_file(folder.path(name)).unwrap();
+    }
+    for _ in 0..2 {
+        finish(&mut folder.eyewall("simulate scene.toml -o out"), 0);
     }
 }
 
@@ -76,4 +80,12 @@ fn a_name_cannot_command_the_terminal_and_an_export_lists_its_inputs() {
         assert!(text.contains(name) && !text.contains(['\u{1b}', '\u{9b}']), "{text}");
         assert_eq!(text.contains(&format!("took in {name}")), arguments.starts_with("export"));
     }
+}
+
+#[test]
+fn a_depth_map_on_a_map_in_feet_reads_back_as_metres() {
+    let folder = Folder::with_scene("terrain = { heightmap = 'a.asc', crs = 'EPSG:2227' }");
+    folder.write("a.asc", "ncols 2\nnrows 2\nxllcorner 6e6\nyllcorner 2e6\ncellsize 30\n0 1 1 1");
+    finish(&mut folder.eyewall("export scene.toml --water 2 -o depth.tif"), 0);
+    assert_eq!(json(&folder, "info depth.tif --json")["terrain"]["max"], 2.0);
 }

@@ -1,5 +1,6 @@
 //! Readers for the files that a scene names: heightmaps, photos, lines, models and images.
 
+mod context;
 mod geojson;
 mod heightmap;
 mod images;
@@ -9,13 +10,13 @@ mod options;
 mod overlay;
 mod photo;
 mod raster;
-mod reading;
 mod series;
 mod source;
 #[cfg(test)]
 mod tests;
 mod tiff_size;
 
+pub use context::Record;
 pub use geojson::lines;
 pub use heightmap::{Heightmap, Lattice, heightmap};
 pub use images::{is_in_color, panorama};
@@ -24,7 +25,6 @@ pub use model::{Model, ModelPart, ModelVertex, Transparency, Wrap, model};
 pub use options::{ByteOrder, CellSize, Encoding, RasterOptions};
 pub use overlay::overlay;
 pub use photo::{drape, picture};
-pub use reading::Record;
 pub use series::{
     DateOrder, Quantity, SeriesFile, TimeSeries, Timestamp, interpolate, out_of_order,
 };

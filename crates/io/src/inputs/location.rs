@@ -94,7 +94,6 @@ impl Location {
     /// Records it as an input, even if it is missing.
     pub fn record(&self) {
         if let Ok(storage) = self.storage() {
-            self.is_on_disk().then(|| super::note(&self.path));
             let found = Found::at(storage, &self.path);
             self.inputs.record().insert(self.path.clone(), found);
         }

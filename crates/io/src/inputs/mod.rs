@@ -90,10 +90,3 @@ pub fn checksum(mut file: impl Read) -> io::Result<u32> {
     io::copy(&mut file, &mut sum)?;
     Ok(sum.crc().sum())
 }
-
-/// What `output` guards, until each writer is given its scene's `Inputs`.
-pub(crate) static PROCESS: LazyLock<Inputs> = LazyLock::new(Inputs::default);
-
-fn note(path: &Path) {
-    PROCESS.record().insert(path.to_owned(), Found::at(&Disk, path));
-}

@@ -52,10 +52,6 @@ impl Draft {
     /// The file to make in `folder`. It is our own, since programs find options in some names.
     pub const NAME: &str = "draft";
 
-    pub fn begin(path: &Path) -> Result<Self> {
-        Self::new(path, &crate::inputs::PROCESS)
-    }
-
     pub fn new(path: &Path, inputs: &Inputs) -> Result<Self> {
         // Checked last, since a path such as `new/../old` leads nowhere until its folders are made.
         let draft = Self::unguarded(path)?;

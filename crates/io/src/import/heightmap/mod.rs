@@ -10,8 +10,8 @@ use glam::DVec2;
 pub use places::Lattice;
 pub(super) use scale::Scale;
 
+use super::context::{ReadContext, Record};
 use super::raster::tiles::{self, Wanted};
-use super::reading::{Reading, Record};
 use crate::diagnostic::Result;
 use crate::geo::{Crs, Georeference, MapUnit, Vertical};
 use crate::import::{CellSize, Location, RasterOptions};
@@ -42,11 +42,13 @@ pub fn heightmap(
     keys: &RasterOptions,
     record: &mut Record,
 ) -> Result<Heightmap> {
-    Reading::run(record, |reading| {
-        let mut rasters = tiles::open(locations, Wanted::Heights, keys, reading)?;
+    ReadContext::run(record, |context| {
+        let mut rasters = tiles::open(locations, Wanted::Heights, keys, context)?;
         let (given, vertical) = keys.crs.as_deref().map_or((None, Vertical::default()), Crs::parse);
-        rasters.iter_mut().for_each(|it| it.meaning.vertical = it.meaning.vertical.or(vertical));
-        let mosaic = Mosaic::new(&rasters, given.as_ref(), keys, reading)?;
+        rasters
+            .iter_mut()
+            .for_each(|it| it.band_info.vertical = it.band_info.vertical.or(vertical));
+        let mosaic = Mosaic::new(&rasters, given.as_ref(), keys, context)?;
         let (first, size) = (&rasters[0].source, mosaic.size());
         if size.min_element() < 2 {
             let remedy =
@@ -66,7 +68,7 @@ pub fn heightmap(
                     "it gives no usable cell size, so samples are taken as {DEFAULT_CELL_SIZE} m \
                      apart; set terrain.cell_size"
                 );
-                reading.notice(first, message);
+                context.notice(first, message);
                 DVec2::splat(DEFAULT_CELL_SIZE)
             }
         };
@@ -78,17 +80,17 @@ pub fn heightmap(
                     "it names no map unit, so its cell size is taken as {unit}; terrain.crs or \
                      terrain.cell_size settles it"
                 );
-                reading.notice(first, message);
+                context.notice(first, message);
             }
             if given.is_some_and(|given| !given.is_same_map(&place.crs)) {
-                reading.notice(
+                context.notice(
                     first,
                     "it names its own coordinate system, so terrain.crs is not used",
                 );
             }
         }
         let width = (cell_size * size.as_dvec2()).max_element();
-        let (heights, height_step) = mosaic.read(width, keys, reading)?;
+        let (heights, height_step) = mosaic.read(width, keys, context)?;
         if heights.iter().all(|height| height.is_nan()) {
             let remedy = if keys.crop.is_some() { "crop to" } else { "export" };
             let message =

@@ -9,14 +9,14 @@ use super::scale::Scaling;
 use crate::diagnostic::{Error, Result};
 use crate::geo::{Area, Crs, Georeference, MapUnit, Resampling, Warp};
 use crate::import::RasterOptions;
+use crate::import::context::ReadContext;
 use crate::import::raster::Raster;
-use crate::import::reading::Reading;
 use crate::import::source::MAX_SIDE;
 
-/// A tile is on the grid if its samples are within this share of a cell of the grid's.
+/// A tile is on the grid if its samples are within this fraction of a cell of the grid's.
 const ALIGNED: f64 = 0.05;
-/// Samples a side of the crop that is offered for a terrain past the limit: all of them are drawn.
-const OFFERED_SIDE: i32 = 4096;
+/// Samples a side of the crop that is suggested for a terrain past the limit: all of them are drawn.
+const SUGGESTED_SIDE: i32 = 4096;
 
 struct Tile<'a> {
     raster: &'a Raster,
@@ -45,10 +45,10 @@ impl<'a> Mosaic<'a> {
         rasters: &'a [Raster],
         given: Option<&Crs>,
         keys: &RasterOptions,
-        reading: &Reading,
+        context: &ReadContext,
     ) -> Result<Self> {
         let assumed = given.or(rasters.iter().find_map(|raster| raster.crs.as_ref()));
-        let mut tiles = Vec::from_iter(rasters.iter().map(|it| Tile::new(it, assumed, reading)));
+        let mut tiles = Vec::from_iter(rasters.iter().map(|it| Tile::new(it, assumed, context)));
         if let Some(unplaced) = tiles.iter().find(|tile| tile.place.is_none()) {
             let source = &unplaced.raster.source;
             if rasters.len() > 1 || keys.crop.is_some() {
@@ -104,20 +104,20 @@ impl<'a> Mosaic<'a> {
                  terrain.crop = {}",
                 size.x,
                 size.y,
-                crop(grid, self.offered())
+                crop(grid, self.suggested_crop())
             )));
         }
         Ok(())
     }
 
     /// An area within the limit, around the data nearest to the middle.
-    fn offered(&self) -> Area {
+    fn suggested_crop(&self) -> Area {
         let middle = |area: Area| area.first + area.size() / 2;
         let parts = self.tiles.iter().map(|tile| tile.area.within(self.area));
         let centres = parts.filter(|part| part.count() > 0).map(middle);
         let away = |at: &IVec2| (*at - middle(self.area)).abs().max_element();
         let centre = centres.min_by_key(away).unwrap_or_default();
-        Area { first: centre, end: centre }.padded(OFFERED_SIDE / 2).within(self.area)
+        Area { first: centre, end: centre }.padded(SUGGESTED_SIDE / 2).within(self.area)
     }
 
     fn error(&self, message: String) -> Error {
@@ -141,13 +141,13 @@ impl<'a> Mosaic<'a> {
         &self,
         width: f64,
         keys: &RasterOptions,
-        reading: &Reading,
+        context: &ReadContext,
     ) -> Result<(Vec<f32>, f32)> {
         let parts = self.tiles.iter().map(|tile| (tile, tile.area.within(self.area)));
         let parts = Vec::from_iter(parts.filter(|(_, part)| part.count() > 0));
         let read = |&(tile, part): &(&Tile, Area)| {
             let map_unit = tile.place.as_ref().map(|place| place.crs.unit);
-            let scaling = Scaling { raster: tile.raster, map_unit, width, keys, reading };
+            let scaling = Scaling { raster: tile.raster, map_unit, width, keys, context };
             tile.read_onto(self.grid.as_ref(), part, &scaling)
         };
         if let [only] = &parts[..]
@@ -163,12 +163,12 @@ impl<'a> Mosaic<'a> {
             {
                 let (values, own_step) = values?;
                 if self.paste(&values, part, &mut heights) {
-                    self.refuse_twin(tile)?;
+                    self.refuse_duplicate(tile)?;
                 }
                 step = step.min(own_step);
             }
         }
-        parts[0].0.clear_collar(&mut heights, self.area, keys, reading);
+        parts[0].0.clear_collar(&mut heights, self.area, keys, context);
         Ok((heights, step))
     }
 
@@ -190,24 +190,24 @@ impl<'a> Mosaic<'a> {
     }
 
     /// A folder may hold two layers of the same ground, such as bare earth and roofs.
-    fn refuse_twin(&self, tile: &Tile) -> Result<()> {
-        let is_twin = |other: &&Tile| {
+    fn refuse_duplicate(&self, tile: &Tile) -> Result<()> {
+        let is_duplicate = |other: &&Tile| {
             other.raster.source.location != tile.raster.source.location
                 && (other.raster.is_found && tile.raster.is_found)
                 && (other.area, other.raster.size) == (tile.area, tile.raster.size)
         };
-        self.tiles.iter().find(is_twin).map_or(Ok(()), |twin| {
+        self.tiles.iter().find(is_duplicate).map_or(Ok(()), |duplicate| {
             Err(tile.raster.source.error(format!(
                 "it gives other heights for the same ground as {}; list the files to use in \
                  terrain.heightmap",
-                twin.raster.source
+                duplicate.raster.source
             )))
         })
     }
 }
 
 impl<'a> Tile<'a> {
-    fn new(raster: &'a Raster, assumed: Option<&Crs>, reading: &Reading) -> Self {
+    fn new(raster: &'a Raster, assumed: Option<&Crs>, context: &ReadContext) -> Self {
         let mut mirrored = BVec2::FALSE;
         let place = raster.georeference(assumed).map(|stored| {
             let axes = stored.map_from_sample.matrix2;
@@ -221,7 +221,7 @@ impl<'a> Tile<'a> {
                 let message = format!(
                     "its grid is turned {turn:.1} degrees from the map's, so its top is taken as north"
                 );
-                reading.notice(&raster.source, message);
+                context.notice(&raster.source, message);
             }
             upright
         });
@@ -278,19 +278,19 @@ impl<'a> Tile<'a> {
 
     /// Metres on an area of its own samples, north up.
     fn read(&self, area: Area, scaling: &Scaling) -> Result<(Vec<f32>, f32)> {
-        let Scaling { keys, reading, .. } = *scaling;
+        let Scaling { keys, context, .. } = *scaling;
         let stored = Area {
             first: IVec2::select(self.mirrored, self.raster.size - area.end, area.first),
             end: IVec2::select(self.mirrored, self.raster.size - area.first, area.end),
         };
-        let (mut heights, step) = scaling.metres(self.raster.read(stored, keys, reading)?)?;
+        let (mut heights, step) = scaling.metres(self.raster.read(stored, keys, context)?)?;
         if self.mirrored.y {
             heights.reverse();
         }
         if self.mirrored.x != self.mirrored.y {
             heights.chunks_mut(area.size().x as usize).for_each(<[f32]>::reverse);
         }
-        self.clear_collar(&mut heights, area, keys, reading);
+        self.clear_collar(&mut heights, area, keys, context);
         Ok((heights, step))
     }
 
@@ -299,15 +299,15 @@ impl<'a> Tile<'a> {
         heights: &mut [f32],
         area: Area,
         keys: &RasterOptions,
-        reading: &Reading,
+        context: &ReadContext,
     ) {
-        let is_real = self.raster.meaning.is_survey
+        let is_real = self.raster.band_info.is_survey
             && self.place.as_ref().is_some_and(|place| place.crs.is_on_earth());
         if is_real
             && keys.nodata.is_none()
             && let Some(message) = gaps::clear_collar(heights, area.size().x as usize)
         {
-            reading.notice(&self.raster.source, message);
+            context.notice(&self.raster.source, message);
         }
     }
 }

@@ -5,8 +5,8 @@ use rayon::prelude::*;
 use super::gaps::{self, MAX_ELEVATION};
 use crate::diagnostic::Result;
 use crate::geo::{FOOT, MapUnit};
-use crate::import::raster::{Meaning, Raster, Samples, Storage};
-use crate::import::reading::Reading;
+use crate::import::context::ReadContext;
+use crate::import::raster::{BandInfo, Raster, Samples, Storage};
 use crate::import::{Encoding, RasterOptions};
 
 /// The relief of a file with no vertical scale, as a share of its width, and at most in metres.
@@ -23,11 +23,11 @@ impl Scale {
     const METRES: Self = Self { factor: 1.0, offset: 0.0 };
 
     /// As a file says, for values in a unit of so many metres.
-    pub(in crate::import) fn stated(meaning: &Meaning, metres: f64) -> Self {
-        let metres = if meaning.vertical.is_depth { -metres } else { metres };
+    pub(in crate::import) fn stated(band_info: &BandInfo, metres: f64) -> Self {
+        let metres = if band_info.vertical.is_depth { -metres } else { metres };
         Self {
-            factor: meaning.factor.unwrap_or(1.0) * metres,
-            offset: meaning.offset.unwrap_or(0.0) * metres,
+            factor: band_info.factor.unwrap_or(1.0) * metres,
+            offset: band_info.offset.unwrap_or(0.0) * metres,
         }
     }
 
@@ -45,7 +45,7 @@ impl Scale {
 pub(super) fn height_unit(raster: &Raster, map_unit: Option<MapUnit>, keys: &RasterOptions) -> f64 {
     let unit = match (keys.height_scale, map_unit) {
         (Some(scale), _) => scale,
-        (None, _) if let Some(stated) = raster.meaning.vertical.metres => return stated,
+        (None, _) if let Some(stated) = raster.band_info.vertical.metres => return stated,
         (None, Some(MapUnit::Length(metres))) if keys.height_range.is_none() => metres,
         _ => 1.0,
     };
@@ -63,7 +63,7 @@ pub(super) struct Scaling<'a> {
     /// Metres across the whole terrain.
     pub width: f64,
     pub keys: &'a RasterOptions,
-    pub reading: &'a Reading,
+    pub context: &'a ReadContext,
 }
 
 impl Scaling<'_> {
@@ -90,12 +90,12 @@ impl Scaling<'_> {
     }
 
     fn notice(&self, message: impl std::fmt::Display) {
-        self.reading.notice(&self.raster.source, message);
+        self.context.notice(&self.raster.source, message);
     }
 
     /// Whether the file holds lengths by its own account.
     fn is_measured(&self) -> bool {
-        let Meaning { factor, offset, vertical, is_survey, .. } = self.raster.meaning;
+        let BandInfo { factor, offset, vertical, is_survey, .. } = self.raster.band_info;
         is_survey || factor.or(offset).or(vertical.metres).is_some()
     }
 
@@ -119,8 +119,8 @@ impl Scaling<'_> {
             return spanning(range);
         }
         if self.is_measured() {
-            let metres = self.raster.meaning.vertical.metres.unwrap_or_else(|| self.guess_unit());
-            return Scale::stated(&self.raster.meaning, metres);
+            let metres = self.raster.band_info.vertical.metres.unwrap_or_else(|| self.guess_unit());
+            return Scale::stated(&self.raster.band_info, metres);
         }
         if keys.height_scale.or(keys.height_offset).is_some() {
             return Scale::METRES;

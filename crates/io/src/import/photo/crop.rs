@@ -4,9 +4,9 @@ use glam::{DVec2, IVec2};
 
 use crate::diagnostic::Result;
 use crate::geo::{Area, Georeference};
+use crate::import::context::ReadContext;
 use crate::import::raster::tiff::{Level, Tiff};
 use crate::import::raster::{Format, Raster};
-use crate::import::reading::Reading;
 
 pub(super) struct Crop {
     /// The photo, or GDAL's copy of the part.
@@ -28,13 +28,13 @@ impl Crop {
         raster: Raster,
         area: Area,
         reduction: i32,
-        reading: &Reading,
+        context: &ReadContext,
     ) -> Result<Self> {
         let corner = DVec2::splat(-0.5);
         match &raster.format {
             Format::Gdal(_) => {
                 let size = (area.size() / reduction).max(IVec2::ONE);
-                let copy = raster.converted(area, size, reading)?;
+                let copy = raster.converted(area, size, context)?;
                 Ok(Self {
                     raster: Raster { map_from_sample: raster.map_from_sample, ..copy },
                     level: 0,

@@ -9,11 +9,11 @@ use glam::{DVec2, IVec2};
 use image::RgbaImage;
 use rayon::prelude::*;
 
+use super::context::{ReadContext, Record};
 use super::heightmap::Heightmap;
 use super::images::decode;
 use super::raster::tiles::{self, Wanted};
 use super::raster::{Raster, tiff};
-use super::reading::{Reading, Record};
 use super::source::Source;
 use crate::diagnostic::Result;
 use crate::geo::{Area, Crs, Georeference, Warp};
@@ -32,8 +32,8 @@ pub fn picture(location: &Location) -> Result<RgbaImage> {
     let source = Source::new(location)?;
     decode(&source).map(|image| image.into_rgba8()).or_else(|error| {
         // `image` refuses TIFFs of luma and chroma, which most aerial photos are.
-        Reading::run(&mut Record::default(), |reading| match tiff::open(&source, reading) {
-            Ok(Ok(raster)) => whole(raster, reading),
+        ReadContext::run(&mut Record::default(), |context| match tiff::open(&source, context) {
+            Ok(Ok(raster)) => whole(raster, context),
             _ => Err(error),
         })
     })
@@ -41,20 +41,20 @@ pub fn picture(location: &Location) -> Result<RgbaImage> {
 
 /// Reads photos, and folders and archives of them. One that cannot be placed is stretched.
 pub fn drape(locations: &[Location], survey: &Heightmap, record: &mut Record) -> Result<RgbaImage> {
-    Reading::run(record, |reading| {
+    ReadContext::run(record, |context| {
         let mut rasters =
-            tiles::open(locations, Wanted::Photos, &RasterOptions::default(), reading)?;
+            tiles::open(locations, Wanted::Photos, &RasterOptions::default(), context)?;
         let place = |raster: &Raster| raster.georeference_over(survey.georeference.as_ref()?);
         if let [only] = &rasters[..]
             && place(only).is_none()
         {
             if only.map_from_sample.is_some() {
-                reading.notice(
+                context.notice(
                     &only.source,
                     "the terrain has no map coordinates, so this is stretched over it",
                 );
             }
-            return whole(rasters.remove(0), reading);
+            return whole(rasters.remove(0), context);
         }
         let terrain = survey.georeference_of(&survey.lattice());
         let placed = rasters.into_iter().map(|raster| match place(&raster) {
@@ -64,21 +64,21 @@ pub fn drape(locations: &[Location], survey: &Heightmap, record: &mut Record) ->
                 "it cannot be placed among other photos unless both it and the terrain have map coordinates",
             )),
         });
-        mosaic(placed.collect::<Result<_>>()?, &terrain, reading)
+        mosaic(placed.collect::<Result<_>>()?, &terrain, context)
     })
 }
 
-fn whole(raster: Raster, reading: &Reading) -> Result<RgbaImage> {
+fn whole(raster: Raster, context: &ReadContext) -> Result<RgbaImage> {
     raster.source.check_sides(raster.size.x as u64, raster.size.y as u64)?;
     let area = Area::of_size(raster.size);
-    let crop = Crop::new(raster, area, 1, reading)?;
-    pixels::read(&crop, &Tone::of(&[&crop], reading)?)
+    let crop = Crop::new(raster, area, 1, context)?;
+    pixels::read(&crop, &Tone::of(&[&crop], context)?)
 }
 
 fn mosaic(
     mut photos: Vec<(Raster, Georeference)>,
     terrain: &Georeference,
-    reading: &Reading,
+    context: &ReadContext,
 ) -> Result<RgbaImage> {
     let area_in =
         |place: &Georeference| place.area_of(terrain).padded(1).within(Area::of_size(place.size));
@@ -94,7 +94,7 @@ fn mosaic(
              terrain's are {:?}",
             terrain.bounds()
         );
-        reading.notice(&first, message);
+        context.notice(&first, message);
         return Ok(RgbaImage::new(1, 1));
     };
     let cells = (terrain.size - 1).as_dvec2();
@@ -108,7 +108,7 @@ fn mosaic(
             "it is drawn at {} x {} pixels; crop the terrain to see it finer",
             size.x, size.y
         );
-        reading.notice(&first, message);
+        context.notice(&first, message);
     }
     let step = cells / size.as_dvec2();
     let canvas = terrain.resampled(size, step / 2.0, step);
@@ -117,13 +117,13 @@ fn mosaic(
         let density = density(&place, &canvas).unwrap_or(DVec2::ONE);
         let reduction = density.min_element().round().clamp(1.0, 1e4) as i32;
         let area = place.area_of(&canvas).padded(2 * reduction).within(Area::of_size(place.size));
-        let crop = Crop::new(raster, area, reduction, reading)?;
+        let crop = Crop::new(raster, area, reduction, context)?;
         Ok((density.element_product(), crop.place(&place), crop))
     };
     let mut crops = photos.into_iter().map(crop).collect::<Result<Vec<_>>>()?;
     // Fine lies over coarse, and otherwise later over earlier.
     crops.sort_by_key(|(density, ..)| (density.log2() * 2.0).round() as i32);
-    let tone = Tone::of(&Vec::from_iter(crops.iter().map(|(.., crop)| crop)), reading)?;
+    let tone = Tone::of(&Vec::from_iter(crops.iter().map(|(.., crop)| crop)), context)?;
     let mut drape = RgbaImage::new(size.x as u32, size.y as u32);
     for (_, place, crop) in &crops {
         lay(&pixels::read(crop, &tone)?, place, &mut drape, &canvas);

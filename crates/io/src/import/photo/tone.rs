@@ -6,9 +6,9 @@ use glam::Vec3;
 use super::crop::Crop;
 use crate::diagnostic::Result;
 use crate::geo::Area;
+use crate::import::context::ReadContext;
 use crate::import::raster::Storage;
 use crate::import::raster::tiff::{Colors, Level, Tiff};
-use crate::import::reading::Reading;
 
 /// Tiles that are sampled, rows in all of them, and pixels in each row.
 const SAMPLED: (usize, usize, usize) = (8, 24, 1024);
@@ -42,7 +42,7 @@ fn plain_white(storage: Storage) -> Option<f32> {
 }
 
 impl Tone {
-    pub(super) fn of(crops: &[&Crop], reading: &Reading) -> Result<Self> {
+    pub(super) fn of(crops: &[&Crop], context: &ReadContext) -> Result<Self> {
         let is_in_doubt = |crop: &&&Crop| {
             crop.tiff().is_some_and(|(_, Level { image, .. })| {
                 plain_white(image.storage).is_none() || image.alpha_band.is_some()
@@ -59,7 +59,7 @@ impl Tone {
         let extremes = alphas.iter().filter(|&&alpha| alpha == 0.0 || alpha == most).count();
         let is_infrared = extremes * 2 < alphas.len() && first.raster.map_from_sample.is_some();
         if is_infrared {
-            reading.notice(
+            context.notice(
                 &first.raster.source,
                 "the band that it calls alpha is taken as infrared, and left out",
             );
@@ -76,7 +76,7 @@ impl Tone {
     pub(super) fn read(&self, crop: &Crop, area: Area, pixels: &mut [[u8; 4]]) -> Result<()> {
         let Some((tiff, Level { image, .. })) = crop.tiff() else { return Ok(()) };
         let (mut bands, plain) = (color_bands(tiff), plain_white(image.storage));
-        let (colors, no_data) = (bands.len(), crop.raster.meaning.no_data);
+        let (colors, no_data) = (bands.len(), crop.raster.band_info.no_data);
         bands.extend(self.opaque.and(image.alpha_band));
         let gain = 255.0 / plain.unwrap_or(self.white);
         let opaque =
@@ -137,7 +137,7 @@ fn sample(
             }
         })?;
         for &[brightness, alpha] in pixels.iter().step_by(pixels.len().div_ceil(SAMPLED.2)) {
-            let is_data = brightness > 0.0 && Some(brightness) != crop.raster.meaning.no_data;
+            let is_data = brightness > 0.0 && Some(brightness) != crop.raster.band_info.no_data;
             if is_data && brightness.is_finite() && plain_white(image.storage).is_none() {
                 brightnesses.push(brightness);
             }

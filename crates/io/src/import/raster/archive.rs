@@ -7,15 +7,15 @@ use std::path::{Component, Path, PathBuf};
 use flate2::bufread::MultiGzDecoder;
 
 use crate::diagnostic::Result;
-use crate::import::reading::Reading;
+use crate::import::context::ReadContext;
 use crate::import::source::{Location, Reader, Source};
 use crate::output::uninterrupted;
 
 pub(super) const EXTENSIONS: [&str; 4] = ["zip", "gz", "tgz", "tar"];
 const MAX_BYTES: u64 = 8 << 30;
 
-pub(super) fn unpack(source: &Source, reading: &Reading) -> Result<Location> {
-    let mut folder = Folder { path: reading.scratch(source)?, room: MAX_BYTES };
+pub(super) fn unpack(source: &Source, context: &ReadContext) -> Result<Location> {
+    let mut folder = Folder { path: context.scratch(source)?, room: MAX_BYTES };
     let (file, stem) = (source.open()?, source.stem());
     let unpacked = match source.extension().as_str() {
         "zip" => folder.unzip(file),

@@ -62,8 +62,8 @@ pub(super) fn open(source: &Source) -> Result<Raster> {
     raster.map_from_sample = corner_and_spacing(&header).map(|(corner, spacing)| {
         north_up(corner + spacing * DVec2::new(0.5, size[1] as f64 - 0.5), spacing)
     });
-    raster.meaning.no_data = header.get("nodata_value").map(|&value| value as f32);
-    raster.meaning.is_survey = true;
+    raster.band_info.no_data = header.get("nodata_value").map(|&value| value as f32);
+    raster.band_info.is_survey = true;
     Ok(raster)
 }
 

@@ -24,8 +24,8 @@ pub(super) fn open(source: &Source) -> Result<Raster> {
     raster.map_from_sample =
         south_west_corner(&source.stem()).map(|corner| north_up(corner + DVec2::Y, spacing));
     raster.crs = Some(Crs::lon_lat().clone());
-    raster.meaning.no_data = Some(VOID.into());
-    raster.meaning.is_survey = true;
+    raster.band_info.no_data = Some(VOID.into());
+    raster.band_info.is_survey = true;
     Ok(raster)
 }
 

@@ -20,7 +20,7 @@ use std::sync::Mutex;
 use glam::{DAffine2, DVec2, IVec2};
 use rayon::prelude::*;
 
-use super::reading::Reading;
+use super::context::ReadContext;
 use super::source::Source;
 use crate::diagnostic::Result;
 use crate::geo::{Area, Crs, Georeference, MapUnit, Vertical};
@@ -38,7 +38,7 @@ pub(super) struct Raster {
     /// From (column, row), whole numbers being sample centres, to (east, north).
     pub map_from_sample: Option<DAffine2>,
     pub crs: Option<Crs>,
-    pub meaning: Meaning,
+    pub band_info: BandInfo,
     pub format: Format,
     /// An image that is 0 where there is no data.
     pub mask: Option<(Source, tiff::Layout)>,
@@ -61,7 +61,7 @@ pub(super) enum Format {
 
 /// What a file says of the values of its first band.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Meaning {
+pub(super) struct BandInfo {
     pub factor: Option<f64>,
     pub offset: Option<f64>,
     pub vertical: Vertical,
@@ -128,7 +128,7 @@ impl Raster {
             size: IVec2::new(columns as i32, rows as i32),
             map_from_sample: None,
             crs: None,
-            meaning: Meaning::default(),
+            band_info: BandInfo::default(),
             format,
             mask: None,
             is_found: false,
@@ -136,15 +136,19 @@ impl Raster {
     }
 
     /// Its first bytes choose the reader where they can, and its extension where they cannot.
-    pub(super) fn open(source: &Source, keys: &RasterOptions, reading: &Reading) -> Result<Self> {
+    pub(super) fn open(
+        source: &Source,
+        keys: &RasterOptions,
+        context: &ReadContext,
+    ) -> Result<Self> {
         let (start, extension) = (start(source)?, source.extension());
         let mut raster = match extension.as_str() {
             "hgt" => hgt::open(source)?,
-            "raw" | "r16" | "r32" => raw::open(source, keys, reading)?,
-            _ if gdal::is_vrt(&start) => return gdal::open(source, "a VRT", reading),
-            _ if tiff::begins(&start) => match tiff::open(source, reading)? {
+            "raw" | "r16" | "r32" => raw::open(source, keys, context)?,
+            _ if gdal::is_vrt(&start) => return gdal::open(source, "a VRT", context),
+            _ if tiff::begins(&start) => match tiff::open(source, context)? {
                 Ok(raster) => raster,
-                Err(what) => return gdal::open(source, &format!("a TIFF with {what}"), reading),
+                Err(what) => return gdal::open(source, &format!("a TIFF with {what}"), context),
             },
             "exr" => openexr::open(source)?,
             _ if picture::is_picture(&start, &extension) => picture::open(source)?,
@@ -154,18 +158,18 @@ impl Raster {
             _ if xyz::begins(&start) => match xyz::open(source) {
                 Ok(raster) => raster,
                 Err(error) if extension == "txt" => return Err(error),
-                Err(error) => return gdal::open(source, "it", reading).or(Err(error)),
+                Err(error) => return gdal::open(source, "it", context).or(Err(error)),
             },
             "asc" => asc::open(source)?,
             "tif" | "tiff" => return Err(source.damaged("it does not begin as a TIFF does")),
-            _ => return gdal::open(source, "this kind of file", reading),
+            _ => return gdal::open(source, "this kind of file", context),
         };
-        sidecar::read(&mut raster, reading)?;
+        sidecar::read(&mut raster, context)?;
         raster
             .map_from_sample
             .take_if(|it| !it.is_finite() || !it.matrix2.determinant().is_normal());
         if matches!(raster.format, Format::Tiff(_)) {
-            raster.meaning.is_survey |= raster.map_from_sample.is_some();
+            raster.band_info.is_survey |= raster.map_from_sample.is_some();
         }
         Ok(raster)
     }
@@ -224,13 +228,13 @@ impl Raster {
         &self,
         area: Area,
         keys: &RasterOptions,
-        reading: &Reading,
+        context: &ReadContext,
     ) -> Result<Samples> {
         let source = &self.source;
         source.check_sides(area.size().x as u64, area.size().y as u64)?;
         let mut samples = match &self.format {
-            Format::Tiff(tiff) => tiff.read(source, area, keys, reading)?,
-            Format::Picture => picture::read(source, keys, reading)?.crop(self.size, area),
+            Format::Tiff(tiff) => tiff.read(source, area, keys, context)?,
+            Format::Picture => picture::read(source, keys, context)?.crop(self.size, area),
             Format::Asc => asc::read(source, area)?,
             Format::Xyz => xyz::read(self, area)?,
             Format::Hgt => hgt::read(source, self.size)?.crop(self.size, area),
@@ -242,11 +246,11 @@ impl Raster {
                     .crop(self.size, area)
             }
             Format::Gdal(_) => {
-                let copy = self.converted(area, area.size(), reading)?;
-                copy.read(Area::of_size(copy.size), keys, reading)?
+                let copy = self.converted(area, area.size(), context)?;
+                copy.read(Area::of_size(copy.size), keys, context)?
             }
         };
-        if let Some(no_data) = self.meaning.no_data
+        if let Some(no_data) = self.band_info.no_data
             && !matches!(samples.storage, Storage::Packed(_))
         {
             samples.clear(no_data);
@@ -258,14 +262,14 @@ impl Raster {
     }
 
     /// A TIFF of `size` that GDAL makes of an area.
-    pub(super) fn converted(&self, area: Area, size: IVec2, reading: &Reading) -> Result<Self> {
+    pub(super) fn converted(&self, area: Area, size: IVec2, context: &ReadContext) -> Result<Self> {
         let Format::Gdal(dataset) = &self.format else {
             return Err(self.source.error("it is not read through GDAL"));
         };
-        let copy = dataset.translate(&self.source, area, size, reading)?;
-        let mut raster = tiff::open(&copy, reading)?
+        let copy = dataset.translate(&self.source, area, size, context)?;
+        let mut raster = tiff::open(&copy, context)?
             .map_err(|what| self.source.error(format!("it holds {what}, which are not read")))?;
-        sidecar::read(&mut raster, reading)?;
+        sidecar::read(&mut raster, context)?;
         Ok(raster)
     }
 }

@@ -5,8 +5,8 @@ use image::{DynamicImage, ImageFormat};
 
 use super::{Format, Raster, Samples, Storage};
 use crate::diagnostic::Result;
+use crate::import::context::ReadContext;
 use crate::import::images::{decode, dimensions};
-use crate::import::reading::Reading;
 use crate::import::source::Source;
 use crate::import::{Encoding, RasterOptions};
 
@@ -21,13 +21,17 @@ pub(super) fn open(source: &Source) -> Result<Raster> {
     Raster::new(source, dimensions(source)?.map(u64::from), Format::Picture)
 }
 
-pub(super) fn read(source: &Source, keys: &RasterOptions, reading: &Reading) -> Result<Samples> {
+pub(super) fn read(
+    source: &Source,
+    keys: &RasterOptions,
+    context: &ReadContext,
+) -> Result<Samples> {
     let image = decode(source)?;
     let channels = usize::from(image.color().channel_count());
     let (values, storage) = if let Some(wide) = image.as_flat_samples_u16() {
         (values(wide.samples, channels, false), Storage::Integer { full_scale: 65_535.0 })
     } else if let Some(narrow) = image.as_flat_samples_u8() {
-        let encoding = (channels >= 3).then(|| encoding(source, &image, keys, reading)).flatten();
+        let encoding = (channels >= 3).then(|| encoding(source, &image, keys, context)).flatten();
         let storage = encoding.map_or(Storage::Integer { full_scale: 255.0 }, Storage::Packed);
         (values(narrow.samples, channels, encoding.is_some()), storage)
     } else {
@@ -53,7 +57,7 @@ fn encoding(
     source: &Source,
     image: &DynamicImage,
     keys: &RasterOptions,
-    reading: &Reading,
+    context: &ReadContext,
 ) -> Option<Encoding> {
     let pixels = || image.as_bytes().chunks(image.color().channel_count().into());
     if keys.encoding.is_some() || pixels().all(|pixel| pixel[0] == pixel[1] && pixel[1] == pixel[2])
@@ -68,7 +72,7 @@ fn encoding(
         keys.height_range.is_none()
             && pixels().all(|pixel| reds.contains(&pixel[0]) || pixel.get(3) == Some(&0))
     });
-    reading.notice(
+    context.notice(
         source,
         match &fitting {
             Some((_, name, _)) => format!("its colours are read as terrain.encoding = \"{name}\""),

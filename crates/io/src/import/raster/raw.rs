@@ -7,11 +7,11 @@ use std::sync::Mutex;
 
 use super::{Format, Raster, Samples, Storage};
 use crate::diagnostic::{Error, Result};
-use crate::import::reading::Reading;
+use crate::import::context::ReadContext;
 use crate::import::source::Source;
 use crate::import::{ByteOrder, RasterOptions};
 
-pub(super) fn open(source: &Source, keys: &RasterOptions, reading: &Reading) -> Result<Raster> {
+pub(super) fn open(source: &Source, keys: &RasterOptions, context: &ReadContext) -> Result<Raster> {
     // A square of bytes with an even side is as long as a square of floats; floats have .r32.
     let sample_sizes: &[u64] = match source.extension().as_str() {
         "r16" => &[2],
@@ -55,13 +55,13 @@ pub(super) fn open(source: &Source, keys: &RasterOptions, reading: &Reading) -> 
         return Err(size_error(source, keys));
     }
     if sample_sizes.len() > 1 && bytes != 2 && keys.raw_size.is_none() {
-        reading.notice(source, format!(
+        context.notice(source, format!(
             "it is read as {columns} x {rows} samples of {} bits; if that is wrong, set terrain.raw_size",
             bytes * 8
         ));
     }
     if bytes == 2 && keys.byte_order.is_none() && is_smoother_swapped(&values) {
-        reading.notice(
+        context.notice(
             source,
             "it looks big-endian; if it is spiky, set terrain.byte_order = \"big\"",
         );

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::{Format, Raster, archive, asc, gdal, start, tiff, xyz};
 use crate::diagnostic::{Error, Result};
 use crate::geo::Crs;
-use crate::import::reading::Reading;
+use crate::import::context::ReadContext;
 use crate::import::source::Source;
 use crate::import::{Location, RasterOptions};
 
@@ -30,14 +30,14 @@ pub(in crate::import) fn open(
     locations: &[Location],
     wanted: Wanted,
     keys: &RasterOptions,
-    reading: &Reading,
+    context: &ReadContext,
 ) -> Result<Vec<Raster>> {
-    let search = Search { wanted, keys, reading };
+    let search = Search { wanted, keys, context };
     let found = all(locations, |location| {
         if location.is_folder() || has_extension(location, &archive::EXTENSIONS) {
             return search.tiles_in(location);
         }
-        Ok(vec![Raster::open(&reading.source(location)?, keys, reading)?])
+        Ok(vec![Raster::open(&context.source(location)?, keys, context)?])
     })?;
     let mut found: Vec<Raster> = found.into_iter().flatten().collect();
     if found.is_empty() {
@@ -65,7 +65,7 @@ fn has_extension(file: &Location, extensions: &[&str]) -> bool {
 struct Search<'a> {
     wanted: Wanted,
     keys: &'a RasterOptions,
-    reading: &'a Reading,
+    context: &'a ReadContext,
 }
 
 impl Search<'_> {
@@ -101,7 +101,7 @@ impl Search<'_> {
             }
             if !placed.is_empty() {
                 for other in &others {
-                    self.reading
+                    self.context
                         .notice(&other.source, "it has no map coordinates, and is left out");
                 }
                 return Ok(placed);
@@ -111,7 +111,7 @@ impl Search<'_> {
         // `DEM.gz` stands for the file `DEM`, which is known by its contents.
         if let ([only], [], true) = (&files[..], &unplaced[..], has_extension(folder, &["gz"])) {
             let source = Source::new(only)?;
-            return Ok(vec![Raster::open(&source, self.keys, self.reading)?]);
+            return Ok(vec![Raster::open(&source, self.keys, self.context)?]);
         }
         let what = if self.wanted == Wanted::Heights { "elevation files" } else { "photos" };
         match unplaced.len() {
@@ -130,13 +130,13 @@ impl Search<'_> {
             return Ok(());
         }
         if file.is_folder() {
-            self.reading.note_source(file);
+            self.context.note_source(file);
             let mut names = file.list().map_err(|cause| Error::file("read", file.path(), cause))?;
             // macOS packs a hidden resource file with each file.
             names.retain(|name| !name.to_string_lossy().starts_with('.') && name != "__MACOSX");
             names.iter().try_for_each(|name| self.list(&file.join(name), depth + 1, files))
         } else if has_extension(file, &archive::EXTENSIONS) {
-            let folder = archive::unpack(&self.reading.source(file)?, self.reading)?;
+            let folder = archive::unpack(&self.context.source(file)?, self.context)?;
             self.list(&folder, depth + 1, files)
         } else if files.len() < MAX_FILES {
             files.push(file.clone());
@@ -160,8 +160,8 @@ impl Search<'_> {
                 return Ok(None);
             }
         }
-        let raster = Raster::open(&source, self.keys, self.reading)?;
-        self.reading.note_source(&source.location);
+        let raster = Raster::open(&source, self.keys, self.context)?;
+        self.context.note_source(&source.location);
         let is_exported = matches!(&raster.format, Format::Tiff(tiff) if tiff.is_ours);
         Ok((!is_exported).then_some(Raster { is_found: true, ..raster }))
     }

@@ -196,7 +196,7 @@ pub(super) fn open(source: &Source) -> Result<Raster> {
     let mut raster = Raster::new(source, [columns, rows], Format::Xyz)?;
     let first = DVec2::new(west, south + dy * (rows - 1) as f64);
     raster.map_from_sample = Some(north_up(first, DVec2::new(dx, dy)));
-    raster.meaning.is_survey = true;
+    raster.band_info.is_survey = true;
     Ok(raster)
 }
 

@@ -17,7 +17,7 @@ pub(super) use vrt::begins as is_vrt;
 use super::{Format, Raster, from_geotransform, start};
 use crate::diagnostic::Result;
 use crate::geo::{Area, Vertical, metres_in};
-use crate::import::reading::Reading;
+use crate::import::context::ReadContext;
 use crate::import::source::Source;
 
 pub(super) const EXTENSIONS: [&str; 22] = [
@@ -47,7 +47,7 @@ const PROXIES: [&str; 6] =
 pub(in crate::import) struct Dataset(OsString);
 
 /// `what` says why the file is not read without GDAL.
-pub(super) fn open(source: &Source, what: &str, reading: &Reading) -> Result<Raster> {
+pub(super) fn open(source: &Source, what: &str, context: &ReadContext) -> Result<Raster> {
     if !source.location.is_on_disk() {
         return Err(source.error("it is not a grid of heights or a picture"));
     }
@@ -57,7 +57,7 @@ pub(super) fn open(source: &Source, what: &str, reading: &Reading) -> Result<Ras
     // GDAL opens a VRT's sources as soon as it is asked about it.
     let is_vrt = is_vrt(&start(source)?);
     if is_vrt {
-        parts::check(source, None, reading)?;
+        parts::check(source, None, context)?;
     }
     let mut info = describe(&name, source, what)?;
     if info["bands"][0].is_null() {
@@ -65,21 +65,21 @@ pub(super) fn open(source: &Source, what: &str, reading: &Reading) -> Result<Ras
         info = describe(&name, source, what)?;
     }
     if !is_vrt {
-        parts::check(source, Some(&info), reading)?;
+        parts::check(source, Some(&info), context)?;
     }
     let size = [0, 1].map(|axis| info["size"][axis].as_u64().unwrap_or(0));
     let mut raster = Raster::new(source, size, Format::Gdal(Dataset(name)))?;
     let transform = serde_json::from_value(info["geoTransform"].clone()).ok();
     raster.map_from_sample =
         transform.map(from_geotransform).filter(|it| it.matrix2.determinant().is_normal());
-    let (crs, vertical) = reading.crs(info["coordinateSystem"]["wkt"].as_str().unwrap_or_default());
+    let (crs, vertical) = context.crs(info["coordinateSystem"]["wkt"].as_str().unwrap_or_default());
     raster.crs = crs;
-    let (band, meaning) = (&info["bands"][0], &mut raster.meaning);
-    (meaning.factor, meaning.offset) = (band["scale"].as_f64(), band["offset"].as_f64());
+    let (band, band_info) = (&info["bands"][0], &mut raster.band_info);
+    (band_info.factor, band_info.offset) = (band["scale"].as_f64(), band["offset"].as_f64());
     let metres = band["unit"].as_str().and_then(metres_in);
     let is_depth = band["metadata"][""]["positive"] == "down";
-    meaning.vertical = Vertical { metres, is_depth }.or(vertical);
-    meaning.is_survey = raster.map_from_sample.is_some()
+    band_info.vertical = Vertical { metres, is_depth }.or(vertical);
+    band_info.is_survey = raster.map_from_sample.is_some()
         || !matches!(band["type"].as_str(), Some("Byte" | "UInt16"));
     Ok(raster)
 }
@@ -116,9 +116,9 @@ impl Dataset {
         source: &Source,
         area: Area,
         size: IVec2,
-        reading: &Reading,
+        context: &ReadContext,
     ) -> Result<Source> {
-        let copy = reading.scratch(source)?.join("converted.tif");
+        let copy = context.scratch(source)?.join("converted.tif");
         let window = [area.first, area.size()].into_iter().flat_map(|pair| pair.to_array());
         let mut command = Command::new("gdal_translate");
         command.args(["-q", "-of", "GTiff", "-co", "BIGTIFF=IF_SAFER", "-srcwin"]);

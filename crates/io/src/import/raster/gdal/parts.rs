@@ -9,8 +9,8 @@ use serde_json::Value;
 
 use super::{describe, vrt};
 use crate::diagnostic::Result;
+use crate::import::context::ReadContext;
 use crate::import::raster::{asc, start, tiff};
-use crate::import::reading::Reading;
 use crate::import::source::{Source, quoted};
 use crate::inputs::normalized;
 
@@ -25,21 +25,21 @@ const PICTURE_SIGNATURES: [&[u8]; 3] = [b"\x89PNG", b"\xff\xd8\xff", b"\0\0\0\x0
 type Part = (Source, Option<String>);
 
 /// Checks a file and all that it leads to, a level at a time.
-pub(super) fn check(source: &Source, info: Option<&Value>, reading: &Reading) -> Result<()> {
+pub(super) fn check(source: &Source, info: Option<&Value>, context: &ReadContext) -> Result<()> {
     let mut level = match info {
-        Some(info) => companions(source, info, reading)?,
+        Some(info) => companions(source, info, context)?,
         None => vec![(source.clone(), None)],
     };
     let mut seen = HashSet::new();
     while !level.is_empty() {
         level.retain(|(file, name)| seen.insert((file.location.real_path(), name.clone())));
-        let found = level.par_iter().map(|part| parts_of(part, reading)).collect::<Vec<_>>();
+        let found = level.par_iter().map(|part| parts_of(part, context)).collect::<Vec<_>>();
         level = found.into_iter().collect::<Result<Vec<_>>>()?.concat();
     }
     Ok(())
 }
 
-fn parts_of((file, name): &Part, reading: &Reading) -> Result<Vec<Part>> {
+fn parts_of((file, name): &Part, context: &ReadContext) -> Result<Vec<Part>> {
     let start = start(file)?;
     let is_vrt = vrt::begins(&start);
     let is_self_contained = tiff::begins(&start)
@@ -48,10 +48,10 @@ fn parts_of((file, name): &Part, reading: &Reading) -> Result<Vec<Part>> {
     if name.is_none() && (is_vrt || is_self_contained) {
         // Overviews and masks may be in any format.
         let own_name = file.location.path().file_name().unwrap_or_default().to_string_lossy();
-        let beside = ["ovr", "msk"].map(|it| reading.beside(file, &format!("{own_name}.{it}")));
+        let beside = ["ovr", "msk"].map(|it| context.beside(file, &format!("{own_name}.{it}")));
         let mut parts = Vec::from_iter(beside.into_iter().flatten().map(|file| (file, None)));
         for reference in if is_vrt { vrt::references(file)? } else { Vec::new() } {
-            parts.extend(resolve(file, &reference, reading)?);
+            parts.extend(resolve(file, &reference, context)?);
         }
         return Ok(parts);
     }
@@ -61,11 +61,11 @@ fn parts_of((file, name): &Part, reading: &Reading) -> Result<Vec<Part>> {
     if info["driverShortName"] == "VRT" {
         return Err(file.error("a VRT within an archive is not read; unpack it"));
     }
-    companions(file, &info, reading)
+    companions(file, &info, context)
 }
 
 /// Records the files that GDAL lists for a dataset, and gives those of them that are VRTs.
-fn companions(file: &Source, info: &Value, reading: &Reading) -> Result<Vec<Part>> {
+fn companions(file: &Source, info: &Value, context: &ReadContext) -> Result<Vec<Part>> {
     let own = file.location.real_path().unwrap_or_default();
     let named = std::path::absolute(file.location.path()).unwrap_or_default();
     // An ArcInfo grid is a folder, with its sidecars beside that.
@@ -81,7 +81,7 @@ fn companions(file: &Source, info: &Value, reading: &Reading) -> Result<Vec<Part
             return Err(file.error(outside(listed)));
         }
         // One that is missing is reported when its samples are read.
-        let Ok(companion) = reading.source(&file.location.with_path(path)) else { continue };
+        let Ok(companion) = context.source(&file.location.with_path(path)) else { continue };
         if vrt::begins(&start(&companion)?) {
             vrts.push((companion, None));
         }
@@ -97,7 +97,11 @@ fn outside(name: &str) -> String {
 }
 
 /// None for a file of raw samples, and for a tile that is missing, which a crop may never need.
-fn resolve(vrt: &Source, reference: &vrt::Reference, reading: &Reading) -> Result<Option<Part>> {
+fn resolve(
+    vrt: &Source,
+    reference: &vrt::Reference,
+    context: &ReadContext,
+) -> Result<Option<Part>> {
     let vrt::Reference { name, folder, is_raw } = reference;
     let refusal = || {
         vrt.error(format!(
@@ -132,9 +136,9 @@ fn resolve(vrt: &Source, reference: &vrt::Reference, reading: &Reading) -> Resul
     }
     if location.is_folder() {
         let header = location.join("hdr.adf");
-        return reading.source(&header).map(|file| Some((file, None)));
+        return context.source(&header).map(|file| Some((file, None)));
     }
-    Ok(reading.source(&location).ok().filter(|_| !is_raw).map(|file| (file, dataset)))
+    Ok(context.source(&location).ok().filter(|_| !is_raw).map(|file| (file, dataset)))
 }
 
 /// GDAL's name for a dataset as the text before its path, the path, and the text after it. None

@@ -12,8 +12,8 @@ use tiff::tags::Tag;
 
 use super::layout::Tags;
 use crate::geo::{Crs, MapUnit, Vertical, metres_in_unit};
+use crate::import::context::ReadContext;
 use crate::import::raster::Raster;
-use crate::import::reading::Reading;
 
 const SEMI_MAJOR_AXIS: u16 = 2057;
 const SEMI_MINOR_AXIS: u16 = 2058;
@@ -41,7 +41,7 @@ const PARAMETERS: [(&str, &[u16]); 9] = [
     ("gamma", &[3096]),
 ];
 
-pub(super) fn read(tags: &mut Tags, raster: &mut Raster, reading: &Reading) {
+pub(super) fn read(tags: &mut Tags, raster: &mut Raster, context: &ReadContext) {
     let mut doubles = |tag| tags.get_tag_f64_vec(tag).unwrap_or_default();
     let [scale, ties, matrix, doubles] = [
         Tag::ModelPixelScaleTag,
@@ -69,7 +69,7 @@ pub(super) fn read(tags: &mut Tags, raster: &mut Raster, reading: &Reading) {
     });
 
     // ArcGIS, and GDAL after it, put well-known text here when the keys cannot say a system.
-    let cited = citations.split_once("ESRI PE String = ").map(|(_, text)| reading.crs(text));
+    let cited = citations.split_once("ESRI PE String = ").map(|(_, text)| context.crs(text));
     let (cited, cited_vertical) = cited.unwrap_or_default();
     raster.crs = match keys.crs() {
         Some(crs) if crs.code.is_some() && crs.is_on_earth() => Some(crs),
@@ -77,14 +77,14 @@ pub(super) fn read(tags: &mut Tags, raster: &mut Raster, reading: &Reading) {
     };
     let system = keys.0.get_short(VERTICAL_CS_TYPE);
     let metres = keys.0.get_short(VERTICAL_UNITS).and_then(metres_in_unit);
-    raster.meaning.vertical = Vertical { metres, is_depth: false }
+    raster.band_info.vertical = Vertical { metres, is_depth: false }
         .or(system.map(Vertical::from_code).unwrap_or_default())
         .or(cited_vertical);
     // With a vertical system, GDAL keeps the scale and offset in the tie point's third axis.
     if let (&[_, _, dz], &[_, _, value, _, _, z, ..], Some(_)) = (&scale[..], &ties[..], system)
         && dz.is_normal()
     {
-        (raster.meaning.factor, raster.meaning.offset) = (Some(dz), Some(z - value * dz));
+        (raster.band_info.factor, raster.band_info.offset) = (Some(dz), Some(z - value * dz));
     }
 }
 

@@ -15,7 +15,7 @@ use super::{Format, Raster, Samples, Storage};
 use crate::diagnostic::Result;
 use crate::geo::{Area, Vertical, metres_in};
 use crate::import::RasterOptions;
-use crate::import::reading::Reading;
+use crate::import::context::ReadContext;
 use crate::import::source::Source;
 use crate::import::tiff_size;
 use layout::{Refusal, Tags, first, list};
@@ -61,7 +61,7 @@ pub(super) fn begins(start: &[u8]) -> bool {
 /// The inner error is what the file has that is not read here.
 pub(in crate::import) fn open(
     source: &Source,
-    reading: &Reading,
+    context: &ReadContext,
 ) -> Result<Result<Raster, String>> {
     tiff_size::check_chunks(source)?;
     let mut tags = match Decoder::new(source.open()?).map_err(Refusal::from) {
@@ -71,7 +71,7 @@ pub(in crate::import) fn open(
     };
     let (columns, rows) = tags.dimensions().map_err(|cause| source.damaged(cause))?;
     let mut raster = Raster::new(source, [columns.into(), rows.into()], Format::Picture)?;
-    geokeys::read(&mut tags, &mut raster, reading);
+    geokeys::read(&mut tags, &mut raster, context);
     let metadata = Metadata::read(&mut tags);
     metadata.explain(&mut raster);
     // The `image` crate decodes the fax compressions of scanned maps.
@@ -80,12 +80,12 @@ pub(in crate::import) fn open(
     }
     match Tiff::new(&mut tags, &metadata) {
         Ok(tiff) => {
-            raster.meaning.no_data = tiff.levels[0].image.no_data;
+            raster.band_info.no_data = tiff.levels[0].image.no_data;
             // Earlier versions wrote metres, on a map in any unit, and did not say so.
-            let vertical = &mut raster.meaning.vertical;
+            let vertical = &mut raster.band_info.vertical;
             vertical.metres = vertical.metres.or(tiff.is_ours.then_some(1.0));
             // Paint programs write no signed samples; surveys do.
-            raster.meaning.is_survey = tiff.levels[0].image.is_signed;
+            raster.band_info.is_survey = tiff.levels[0].image.is_signed;
             Ok(Ok(Raster { format: Format::Tiff(Box::new(tiff)), ..raster }))
         }
         Err(Refusal::Unsupported(what)) => Ok(Err(what)),
@@ -148,7 +148,7 @@ impl Tiff {
         source: &Source,
         area: Area,
         keys: &RasterOptions,
-        reading: &Reading,
+        context: &ReadContext,
     ) -> Result<Samples> {
         let Level { image, mask } = &self.levels[0];
         let holds_bytes = image.storage.full_scale() == 255.0 && image.bands >= 3;
@@ -159,7 +159,7 @@ impl Tiff {
                  terrain.encoding",
                 image.bands
             );
-            reading.notice(source, message);
+            context.notice(source, message);
         }
         let count = if packing.is_some() { 3 } else { 1 };
         let bands: Vec<_> = (0..count).chain(image.alpha_band).collect();
@@ -204,12 +204,12 @@ impl Metadata {
 
     fn explain(&self, raster: &mut Raster) {
         let number = |name| self.of_first_band(name)?.parse().ok().filter(|n: &f64| n.is_finite());
-        let meaning = &mut raster.meaning;
-        meaning.factor = number("scale").or(meaning.factor);
-        meaning.offset = number("offset").or(meaning.offset);
+        let band_info = &mut raster.band_info;
+        band_info.factor = number("scale").or(band_info.factor);
+        band_info.offset = number("offset").or(band_info.offset);
         let metres = self.of_first_band("unittype").and_then(metres_in);
         let is_depth = self.of_first_band("positive") == Some("down");
-        meaning.vertical = Vertical { metres, is_depth }.or(meaning.vertical);
+        band_info.vertical = Vertical { metres, is_depth }.or(band_info.vertical);
     }
 
     /// Satellites' files often begin with blue, and say so.

@@ -1,5 +1,5 @@
-//! What is noted while a terrain's files are read, on several threads at once: the files, what had
-//! to be assumed of them, and the archives that they came out of.
+//! State shared by the threads that read a terrain's files: the files that were read, the notices
+//! about them, and the temporary folders of their archives.
 
 use std::collections::HashMap;
 use std::ffi::OsString;
@@ -22,7 +22,7 @@ pub struct Record {
 }
 
 #[derive(Default)]
-pub(super) struct Reading {
+pub(super) struct ReadContext {
     /// Each message, and the file that it is about.
     notices: Mutex<Vec<(String, String)>>,
     sources: Mutex<Vec<Location>>,
@@ -38,19 +38,19 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl Reading {
+impl ReadContext {
     /// Runs a reader, and adds what it noted to `record`.
     pub(super) fn run<T>(record: &mut Record, read: impl FnOnce(&Self) -> Result<T>) -> Result<T> {
-        let reading = Self::default();
-        let result = read(&reading);
-        let unpacked = lock(&reading.unpacked);
+        let context = Self::default();
+        let result = read(&context);
+        let unpacked = lock(&context.unpacked);
         // An archive within another is named by way of the outer one's folder, so it goes first.
         let by_archive = |text: String| {
             (unpacked.iter().rev()).fold(text, |text, (folder, name)| {
                 text.replace(&*folder.path().to_string_lossy(), name)
             })
         };
-        let mut notices = lock(&reading.notices);
+        let mut notices = lock(&context.notices);
         notices.sort();
         notices.dedup();
         record.notices.extend(notices.chunk_by(|a, b| a.0 == b.0).map(|alike| {
@@ -61,7 +61,7 @@ impl Reading {
             })
         }));
         let is_unpacked = |path: &Path| unpacked.iter().any(|(it, _)| path.starts_with(it.path()));
-        let mut sources = std::mem::take(&mut *lock(&reading.sources));
+        let mut sources = std::mem::take(&mut *lock(&context.sources));
         sources.retain(|source| !is_unpacked(source.path()));
         record.sources.append(&mut sources);
         result.map_err(|error| Error::new(by_archive(error.to_string())))
