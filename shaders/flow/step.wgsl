@@ -273,10 +273,15 @@ fn update_cell(origin: vec2i, local: vec2i, seconds: f32) -> bool {
     enter(origin, ADDED, u32(added));
     enter(origin, LOST, u32(lost));
 
-    // A cell whose faces are wide for its water's surface fills faster, as if it were that much smaller.
-    let widths = vec4f(west.widths.y, east.widths.x, north.widths.y, south.widths.x);
-    let widest = max(max(widths.x, widths.y), max(widths.z, widths.w));
-    let narrowing = max(1.0, max(0.25 * dot(widths, vec4f(1.0)), 0.7 * widest) / wet);
+    var narrowing = 1.0;
+    if HAS_SUBGRID {
+        // A cell whose faces are large for the water in it responds faster, as if it were that much smaller.
+        let widths = vec4f(west.widths.y, east.widths.x, north.widths.y, south.widths.x) / wet;
+        let areas = min(vec4f(west.areas.y, east.areas.x, north.areas.y, south.areas.x), vec4f(cell.depth));
+        let ratios = max(widths, sign(widths) * areas / max(mean_depth(terraces, cell.depth), TINY));
+        let largest = max(max(ratios.x, ratios.y), max(ratios.z, ratios.w));
+        narrowing = max(1.0, max(0.25 * dot(ratios, vec4f(1.0)), 0.7 * largest));
+    }
     let rates = (abs(velocity) + sqrt(GRAVITY * depth)) / grid.cell_size;
     note_speed(max(rates.x, rates.y) * narrowing);
 

@@ -127,6 +127,8 @@ impl Subgrid {
             let rise =
                 |step: IVec2| Some(level_nodes.get(cell + step)?.as_ref()?.lowest - node.lowest);
             let trend = limited_slope(rise) / grid.cell_size.as_vec2() * f32::from(is_coarse);
+            // A steeper one is a cliff, and no slope.
+            let trend = trend.clamp(Vec2::NEG_ONE, Vec2::ONE);
             Some(Node { trend, ..*node })
         });
         let node = |cell| nodes.get(cell)?.as_ref();
