@@ -149,8 +149,8 @@ pub(crate) fn frames_to_end(scene: &Scene, start: f64, fps: f64) -> Option<Range
 }
 
 /// To a path that is not in use.
-pub(crate) fn save_png(picture: RgbaImage, path: &Path, note: Option<(&str, &str)>) -> Result<()> {
-    write_whole(path, &Inputs::default(), |file| write_png(file, picture, note))
+pub(crate) fn save_png(picture: RgbaImage, path: &Path) -> Result<()> {
+    write_whole(path, &Inputs::default(), |file| write_png(file, picture, None))
 }
 
 /// With a `note`, which is a keyword and its text.

@@ -82,7 +82,7 @@ impl App {
             Action::Screenshot => {
                 let shot = Shot { probe: None, ..session.shot.settled() };
                 let path = unused_path(Path::new("eyewall.png"));
-                save_png(self.renderer.render(&session.world, &shot)?, &path, None)?;
+                save_png(self.renderer.render(&session.world, &shot)?, &path)?;
                 saved(&path)
             }
             Action::Save | Action::SaveWithCamera => {

@@ -46,20 +46,29 @@ fn a_video_appears_whole_or_not_at_all() {
     assert_eq!(fs::read(folder.path("out/-a:b.mp4")).unwrap().len(), 3 * 48 * 27 * 4);
 }
 
+/// As SIGHUP is when the tests run under `nohup`.
+fn is_ignored(signal: i32) -> bool {
+    Command::new("sh").args(["-c", &format!("kill -{signal} $$")]).status().unwrap().success()
+}
+
 #[test]
-fn sigterm_leaves_no_draft() {
+fn a_signal_leaves_no_draft() {
     let folder = Folder::with_scene("");
     install(&folder, ":", ":");
     fs::create_dir(folder.path("out")).unwrap();
-    let mut eyewall = render(&folder, "0..1000000").stderr(Stdio::null()).spawn().unwrap();
-    let has_draft = |hidden: &String| folder.path(&format!("out/{hidden}/draft")).exists();
-    while !names(&folder, "out").iter().any(has_draft) {
-        assert!(eyewall.try_wait().unwrap().is_none());
-        std::thread::sleep(std::time::Duration::from_millis(20));
+    // SIGTERM and SIGHUP.
+    for signal in [15, 1].into_iter().filter(|&it| !is_ignored(it)) {
+        let mut eyewall = render(&folder, "0..1000000").stderr(Stdio::null()).spawn().unwrap();
+        let has_draft = |hidden: &String| folder.path(&format!("out/{hidden}/draft")).exists();
+        while !names(&folder, "out").iter().any(has_draft) {
+            assert!(eyewall.try_wait().unwrap().is_none());
+            std::thread::sleep(std::time::Duration::from_millis(20));
+        }
+        let kill = format!("kill -{signal} {}", eyewall.id());
+        Command::new("sh").args(["-c", &kill]).status().unwrap();
+        assert_eq!(eyewall.wait().unwrap().signal(), Some(signal));
+        assert!(names(&folder, "out").is_empty());
     }
-    Command::new("sh").args(["-c", "kill $0", &eyewall.id().to_string()]).status().unwrap();
-    assert_eq!(eyewall.wait().unwrap().signal(), Some(15));
-    assert!(names(&folder, "out").is_empty());
 }
 
 #[test]

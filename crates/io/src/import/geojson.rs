@@ -1,6 +1,8 @@
 //! Lines and rings from GeoJSON: RFC 7946, and the older files that name a map of their own.
 
+use geojson::{GeoJson, Geometry, Position};
 use glam::DVec2;
+use serde::Deserialize;
 use serde_json::Value;
 
 use super::heightmap::Heightmap;
@@ -21,13 +23,27 @@ pub fn lines(location: &Location, survey: &Heightmap) -> Result<Vec<Vec<DVec2>>>
             "it is past the limit of 16 MiB for GeoJSON; keep only the lines that you need",
         ));
     }
-    let document: Value = serde_json::from_str(&source.text(MAX_BYTES)?).map_err(|cause| {
+    let not_geojson = |cause| {
         source.error(format!(
             "it is not GeoJSON ({cause}); `ogr2ogr OUT.geojson IN` converts other formats"
         ))
-    })?;
+    };
+    let document: Value = serde_json::from_str(&source.text(MAX_BYTES)?).map_err(not_geojson)?;
     let mut lines = Vec::new();
-    gather(&document, &mut lines).ok_or_else(|| {
+    // Scripts often save a bare list of features.
+    for object in document.as_array().map_or(std::slice::from_ref(&document), Vec::as_slice) {
+        let geometries = match GeoJson::deserialize(object).map_err(not_geojson)? {
+            GeoJson::Geometry(geometry) => vec![geometry],
+            GeoJson::Feature(feature) => Vec::from_iter(feature.geometry),
+            GeoJson::FeatureCollection(all) => {
+                all.into_iter().filter_map(|it| it.geometry).collect()
+            }
+        };
+        lines.extend(geometries.into_iter().flat_map(lines_of));
+    }
+    let point = |position: &Position| Some(DVec2::from_slice(position.as_slice().get(..2)?));
+    let lines = lines.iter().map(|line| line.iter().map(point).collect());
+    let mut lines: Vec<Vec<DVec2>> = lines.collect::<Option<_>>().ok_or_else(|| {
         source.error("some of its coordinates are not lists of two numbers; export it again")
     })?;
     lines.retain(|line| line.len() >= 2);
@@ -46,6 +62,9 @@ pub fn lines(location: &Location, survey: &Heightmap) -> Result<Vec<Vec<DVec2>>>
         let message = "it is in longitude and latitude, but the terrain's coordinate system is not \
                        known; set terrain.crs";
         return Err(source.error(message));
+    }
+    if crs.as_ref().is_some_and(|crs| crs.lacks_shift_to(terrain)) {
+        return Err(source.error(Crs::UNKNOWN_SHIFT));
     }
     for point in lines.iter_mut().flatten() {
         let place = match &crs {
@@ -67,28 +86,13 @@ pub fn lines(location: &Location, survey: &Heightmap) -> Result<Vec<Vec<DVec2>>>
 
 const ORDER: &str = "check that longitude comes before latitude";
 
-/// None if a line is not made of positions.
-fn gather(object: &Value, lines: &mut Vec<Vec<DVec2>>) -> Option<()> {
-    let depth = match object["type"].as_str().unwrap_or_default().to_lowercase().as_str() {
-        "linestring" => 0,
-        "multilinestring" | "polygon" => 1,
-        "multipolygon" => 2,
-        "feature" => return gather(&object["geometry"], lines),
-        _ => {
-            let lists = [&object["features"], &object["geometries"], object];
-            let mut members = lists.into_iter().filter_map(Value::as_array).flatten();
-            return members.try_for_each(|member| gather(member, lines));
-        }
-    };
-    gather_nested(&object["coordinates"], depth, lines)
-}
-
-fn gather_nested(list: &Value, depth: u8, lines: &mut Vec<Vec<DVec2>>) -> Option<()> {
-    let mut members = list.as_array()?.iter();
-    if depth > 0 {
-        return members.try_for_each(|member| gather_nested(member, depth - 1, lines));
+fn lines_of(geometry: Geometry) -> Vec<Vec<Position>> {
+    use geojson::GeometryValue::*;
+    match geometry.value {
+        Point { .. } | MultiPoint { .. } => Vec::new(),
+        LineString { coordinates } => vec![coordinates],
+        MultiLineString { coordinates } | Polygon { coordinates } => coordinates,
+        MultiPolygon { coordinates } => coordinates.concat(),
+        GeometryCollection { geometries } => geometries.into_iter().flat_map(lines_of).collect(),
     }
-    let points = members.map(|point| Some(DVec2::new(point[0].as_f64()?, point[1].as_f64()?)));
-    lines.push(points.collect::<Option<_>>()?);
-    Some(())
 }

@@ -33,11 +33,6 @@ impl Location {
         Inputs::default().locate(path)
     }
 
-    #[allow(non_snake_case)]
-    pub fn Disk(path: PathBuf) -> Self {
-        Self::disk(path)
-    }
-
     /// A name within the embedded `assets` folder.
     pub fn builtin(name: impl Into<PathBuf>) -> Self {
         Inputs { storage: BUILTIN.clone(), ..Inputs::default() }.locate(name)

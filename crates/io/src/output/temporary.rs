@@ -55,8 +55,22 @@ pub fn remove_temporary_folders() {
     std::mem::forget(live);
 }
 
-/// The signals that ask a process to end.
+/// The signals that ask a process to end, less those that it was started to ignore, as by `nohup`.
 pub fn ending_signals() -> Vec<c_int> {
+    #[cfg(unix)]
+    {
+        let is_heeded = |&number: &c_int| {
+            // SAFETY: `sigaction` is plain data, and a null new action only reads the current one.
+            unsafe {
+                let mut action: libc::sigaction = std::mem::zeroed();
+                libc::sigaction(number, std::ptr::null(), &raw mut action);
+                action.sa_sigaction != libc::SIG_IGN
+            }
+        };
+        let optional = [signal::SIGHUP, signal::SIGQUIT].into_iter().filter(is_heeded);
+        optional.chain([signal::SIGINT, signal::SIGTERM]).collect()
+    }
+    #[cfg(not(unix))]
     vec![signal::SIGINT, signal::SIGTERM]
 }
 

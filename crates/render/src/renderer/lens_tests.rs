@@ -86,6 +86,15 @@ fn white_balance_and_a_lut_grade_the_picture() {
             .all(|(a, b)| (0..3).all(|it| a[it].abs_diff(b[2 - it]) <= 1))
     );
     assert!(plain != swapped);
+
+    // Entries past 1 are interpolated before the result is clipped.
+    let gain = swap.replace('1', "1.5");
+    let gained = picture("sky.clouds = 0\npicture.lut = 'file'", &gain);
+    let pairs =
+        swapped.pixels().zip(gained.pixels()).flat_map(|(a, b)| a.0.into_iter().zip(b.0).take(3));
+    for (before, after) in pairs {
+        assert!(((f32::from(before) * 1.5).min(255.0) - f32::from(after)).abs() <= 2.0);
+    }
 }
 
 #[test]

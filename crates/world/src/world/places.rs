@@ -40,8 +40,9 @@ impl World {
             }
             (Place::Globe { .. }, Some(_)) => {
                 return refuse(
-                    "the terrain's coordinate system is not known, so longitude and latitude \
-                     cannot be found on it; set terrain.crs",
+                    "the terrain's coordinate system, or the shift of its datum, is not known, so \
+                     longitude and latitude cannot be found on it; set terrain.crs, or give this \
+                     place in map coordinates, as { map = [east, north] }",
                 );
             }
         };

@@ -92,7 +92,7 @@ fn a_flow_outlasts_edits_that_do_not_touch_it_and_follows_its_files() {
     site.write("rain.csv", "0,36");
     let keys = format!("{FLOW}rain = 'rain.csv'\n");
     let first = site.load(&keys);
-    assert!(first.sources().contains(&Location::Disk(site.0.path().join("rain.csv"))));
+    assert!(first.sources().contains(&Location::disk(site.0.path().join("rain.csv"))));
     let again =
         |keys: &str| World::reload(&site.scene(keys).unwrap(), Some(&first), &|_| ()).unwrap();
     assert!(again(&format!("{keys}speed = 9\n[sun]\nazimuth = 3")).flow == first.flow);

@@ -43,6 +43,7 @@ fn a_dam_from_geojson_holds_the_same_lake() {
     let files = [
         format!("\u{feff}{line}\r\n"),
         format!(r#"{{"type": "FeatureCollection", "features": [{{"type": "Feature", "geometry": {line}}}]}}"#),
+        format!(r#"[{{"type": "Feature", "geometry": null}}, {{"type": "Feature", "geometry": {line}}}]"#),
         r#"{"type": "MultiLineString", "crs": {"properties": {"name": "urn:ogc:def:crs:EPSG::32610"}},
             "coordinates": [[[500036, 4000060.5, 7], [500036, 4000000.5, 7]]]}"#
             .to_owned(),
@@ -58,6 +59,8 @@ fn a_place_that_cannot_be_found_says_why() {
     let site = Fixture::new(61, bowl);
     let lake = |keys: &str, at: &str| site.error(&format!("{keys}[[lake]]\nlevel = 5\n{at}"));
     assert!(lake("", &format!("at = {{ {POINT} }}")).contains("set terrain.crs"));
+    let unknown_datum = "crs = '+proj=utm +zone=10 +ellps=bessel'\n";
+    assert!(lake(unknown_datum, &format!("at = {{ {POINT} }}")).contains("in map coordinates"));
     assert!(lake(UTM, "at = { lon = -123.1, lat = 36.1 }").contains("within [-122.99"));
     site.write("a.geojson", r#"{"type": "LineString", "coordinates": [[-122, 36], [-122, 37]]}"#);
     assert!(lake(UTM, "dams = 'a.geojson'").contains("outside the terrain"));
