@@ -32,7 +32,7 @@ fn add(@builtin(global_invocation_id) id: vec3u) {
 }
 
 fn total(pixel: Pixel, layer: i32) -> f32 {
-    return textureLoad(totals, whole2(pixel.position.xy), layer, 0).x;
+    return textureLoad(totals, vec2i(pixel.position.xy), layer, 0).x;
 }
 
 @fragment

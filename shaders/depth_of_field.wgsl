@@ -20,7 +20,7 @@ var light: texture_2d<f32>;
 var widest: texture_2d<f32>;
 
 fn light_at(pixel: vec2f) -> vec4f {
-    return finite_or_zero(textureLoad(light, whole2(clamp(pixel, vec2f(0.0), view.size - 1.0)), 0));
+    return finite_or_zero(textureLoad(light, vec2i(clamp(pixel, vec2f(0.0), view.size - 1.0)), 0));
 }
 
 // The plane of focus is flat, and distances are along rays.

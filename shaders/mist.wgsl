@@ -44,7 +44,7 @@ fn main(pixel: Pixel) -> @location(0) vec4f {
     const SIDEWAYS = 0.1;
     const FORWARD = 0.5;
     let ray = ray_at(pixel.uv);
-    let kilometres = textureLoad(lit, min(whole2(pixel.position.xy), textureDimensions(lit) - 1u), 0).a;
+    let kilometres = textureLoad(lit, min(vec2u(pixel.position.xy), textureDimensions(lit) - 1u), 0).a;
     let to_top = (mist.highest_floor + TOP_DEPTHS * mist.depth - view.eye.y) / select(ray.y, 1e-6, abs(ray.y) < 1e-6);
     let first = max(ray_start(ray), select(0.0, to_top, ray.y < 0.0));
     var last = min(select(SKY_KM, kilometres, kilometres > 0.0) * M_PER_KM, first + FARTHEST_DEPTHS * mist.depth);

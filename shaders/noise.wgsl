@@ -12,7 +12,7 @@ var land_fields: texture_2d<f32>;
 const TEXEL = 1.0 / 512.0;
 
 fn cell_hash(cell: vec2f, cells: f32, seed: u32) -> vec3f {
-    return hash3(vec3u(whole2(cell - cells * floor((cell + 0.5) / cells) + 0.5), seed));
+    return hash3(vec3u(vec2u(cell - cells * floor((cell + 0.5) / cells) + 0.5), seed));
 }
 
 // From about -1 to 1, with `cells` lattice cells across the tile.
@@ -35,7 +35,7 @@ fn fbm(uv: vec2f, cells: f32, gain: f32, seed: u32) -> f32 {
     var sum = 0.0;
     var weight = 1.0;
     for (var octave = cells; octave < FINEST_CELLS; octave *= 2.0) {
-        sum += weight * gradient_noise(uv + fract(sqrt(octave)), octave, seed + whole(octave));
+        sum += weight * gradient_noise(uv + fract(sqrt(octave)), octave, seed + u32(octave));
         weight *= gain;
     }
     return sum;
@@ -102,7 +102,7 @@ fn smooth_fields(@builtin(global_invocation_id) id: vec3u) {
     let uv = uv_of(id);
     var billows = 0.0;
     for (var cells = 8.0; cells < 130.0; cells *= 2.0) {
-        billows += (MEAN_DISTANCE - worley(uv, cells, whole(cells)).nearest) * pow(8.0 / cells, BILLOW_FALLOFF);
+        billows += (MEAN_DISTANCE - worley(uv, cells, u32(cells)).nearest) * pow(8.0 / cells, BILLOW_FALLOFF);
     }
     let fields = vec4f(fbm(uv, 4.0, 0.5, 1u), billows * 2.2, fbm(uv, 16.0, 0.7, 2u) * 0.85, fbm(uv, 3.0, 0.58, 3u));
     textureStore(pattern, id.xy, LAYER, 0.5 + CONTRAST * fields);
@@ -135,7 +135,7 @@ fn rock(@builtin(global_invocation_id) id: vec3u) {
         // Joints slant, and blocks are long one way or the other.
         let is_bedded = cells == 18.0;
         let skewed = select(vec2f(uv.x * 2.0 + uv.y, uv.y), vec2f(uv.x, uv.y * 2.0 + uv.x), is_bedded);
-        let block = worley(skewed, round(cells * 0.7), whole(cells));
+        let block = worley(skewed, round(cells * 0.7), u32(cells));
         let weight = pow(6.0 / cells, SIZE_FALLOFF);
         let gape = ramp_over(GAPE_NOISE, gradient_noise(uv, cells, 9u));
         let crack = ramp(0.05 + 0.1 * gape, 0.0, block.border) * gape;
@@ -170,7 +170,7 @@ fn gravel(@builtin(global_invocation_id) id: vec3u) {
     let uv = uv_of(id);
     var texel = BARE_BED;
     for (var cells = 80.0; cells > 10.0; cells /= 2.0) {
-        let pebble = worley(warp(uv, cells, 0.2 / cells, 13u), cells, whole(cells));
+        let pebble = worley(warp(uv, cells, 0.2 / cells, 13u), cells, u32(cells));
         let radius = 0.3 + 0.3 * pebble.random.x;
         let inside = ramp(radius, radius * 0.85, pebble.nearest) * ramp(0.02, 0.14, pebble.border)
             * step(pebble.random.y, cells / PACKED_CELLS);
@@ -249,7 +249,7 @@ fn water(@builtin(global_invocation_id) id: vec3u) {
     // Foam thins by opening holes, so it is thickest along the borders of cells.
     var lace = 0.09 * fbm(uv, 6.0, 0.75, 34u);
     for (var cells = 7.0; cells < 70.0; cells *= 3.0) {
-        let hole = worley(bent, cells, whole(cells));
+        let hole = worley(bent, cells, u32(cells));
         lace += (0.75 * hole.nearest + 0.5 * ramp(0.45, 0.0, hole.border)) * 0.42 * pow(7.0 / cells, 0.42);
     }
     let bubbles = 0.15 + worley(uv, 96.0, 35u).nearest * 0.8 + 0.15 * fbm(uv, 32.0, 0.8, 36u);

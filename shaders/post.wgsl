@@ -1,4 +1,4 @@
-// Develops light into a picture.
+// Post-processing: from light to a picture.
 
 #import lib/fullscreen
 #import lib/tone
@@ -39,7 +39,7 @@ fn exposed_light(pixel: Pixel) -> @location(0) vec4f {
 }
 
 // In sRGB, graded and dithered.
-fn developed(light: vec3f, pixel: Pixel) -> vec3f {
+fn graded(light: vec3f, pixel: Pixel) -> vec3f {
     const BYTE_STEPS = 255.0;
     var color = srgb_from_linear(tone_curve(exposed(light, pixel.uv)));
     if HAS_LUT {
@@ -52,13 +52,13 @@ fn developed(light: vec3f, pixel: Pixel) -> vec3f {
 // For light whose edges are clean already.
 @fragment
 fn finished(pixel: Pixel) -> @location(0) vec4f {
-    return for_target(developed(fetch(pixel.uv).rgb, pixel));
+    return for_target(graded(fetch(pixel.uv).rgb, pixel));
 }
 
 // Alpha is brightness, for finding edges.
 @fragment
 fn tone_map(pixel: Pixel) -> @location(0) vec4f {
-    let color = developed(textureLoad(source, whole2(pixel.position.xy), 0).rgb, pixel);
+    let color = graded(textureLoad(source, vec2i(pixel.position.xy), 0).rgb, pixel);
     return vec4f(color, luminance(color));
 }
 

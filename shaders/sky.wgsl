@@ -132,7 +132,7 @@ fn aerial_perspective(pixel: Pixel) -> @location(0) vec4f {
     // The air that is seen lies within about two optical depths.
     const SEEN_DEPTHS = 2.0;
     let ray = ray_at(pixel.uv);
-    let surface = textureLoad(lit, whole2(pixel.position.xy), 0);
+    let surface = textureLoad(lit, vec2i(pixel.position.xy), 0);
     let start = view.eye + ray * ray_start(ray);
     let length = max(surface.a * M_PER_KM - ray_start(ray), 0.0);
     let through_air = mix(air_transmittance(start, ray, length), vec3f(1.0), sky.backdrop);

@@ -20,7 +20,7 @@ struct ReflectedRay {
 
 fn texel_at(uv: vec2f) -> vec4u {
     let size = vec2f(textureDimensions(gbuffer));
-    return textureLoad(gbuffer, whole2(clamp(uv * size, vec2f(0.0), size - 1.0)), 0);
+    return textureLoad(gbuffer, vec2i(clamp(uv * size, vec2f(0.0), size - 1.0)), 0);
 }
 
 fn uv_along(bounce: ReflectedRay, length: f32) -> vec2f {

@@ -8,7 +8,7 @@ override IS_SOLID: bool;
 
 @fragment
 fn main(pixel: Pixel) -> @location(0) vec4f {
-    let surface = textureLoad(light, whole2(pixel.position.xy), 0);
+    let surface = textureLoad(light, vec2i(pixel.position.xy), 0);
     let cloud = cloud_before(pixel.uv, surface.a);
     var kilometres = surface.a;
     if IS_SOLID && cloud.a < 0.5 {

@@ -64,12 +64,12 @@ fn main(@builtin(position) position: vec4f) -> Draped {
     let north = flooded_surface(cell - vec2f(0.0, 1.0));
     let south = flooded_surface(cell + vec2f(0.0, 1.0));
 
-    var shape = vec4f(0.0, 0.0, 0.5 * column.depth / FILM_DEPTH_M, textureLoad(flow_history, whole2(cell), 0).w);
+    var shape = vec4f(0.0, 0.0, 0.5 * column.depth / FILM_DEPTH_M, textureLoad(flow_history, vec2i(cell), 0).w);
     var elevation = ground_level + column.depth;
     if is_flooded(column) {
         let here = column.bed + column.depth;
         let slope = vec2f(limited_slope(west, here, east), limited_slope(north, here, south)) / flood.cell_size;
-        elevation = draped(column, length(textureLoad(flow_current, whole2(cell), 0).xy), ground_level);
+        elevation = draped(column, length(textureLoad(flow_current, vec2i(cell), 0).xy), ground_level);
         shape = vec4f(clamp(slope, vec2f(-1.0), vec2f(1.0)), shape.z + f32(column.is_stored_water), shape.w);
     } else {
         var highest = NO_SURFACE;

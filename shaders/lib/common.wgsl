@@ -29,29 +29,6 @@ fn mix_over(range: vec2f, share: f32) -> f32 {
     return mix(range.x, range.y, share);
 }
 
-// From this up, a float's last bit is worth 1.
-const WHOLE_FLOATS = 8388608.0;
-
-// `u32(x)`, for x from 0 up to WHOLE_FLOATS. Lavapipe casts one lane at a time, which costs a
-// quarter of a texture fetch.
-fn whole(x: f32) -> u32 {
-    return bitcast<u32>(floor(x) + WHOLE_FLOATS) & 0x7fffffu;
-}
-
-fn whole2(v: vec2f) -> vec2u {
-    return vec2u(whole(v.x), whole(v.y));
-}
-
-fn whole3(v: vec3f) -> vec3u {
-    return vec3u(whole2(v.xy), whole(v.z));
-}
-
-// `pack4x8unorm`, without its casts.
-fn pack_bytes(shares: vec4f) -> u32 {
-    let bytes = saturate(shares) * 255.0 + 0.5;
-    return whole(bytes.x) | (whole(bytes.y) << 8u) | (whole(bytes.z) << 16u) | (whole(bytes.w) << 24u);
-}
-
 // A value from 0 to 1 in `bits` bits of a word, from bit `first` up.
 fn pack_unorm(value: f32, first: u32, bits: u32) -> u32 {
     return u32(saturate(value) * f32((1u << bits) - 1u) + 0.5) << first;

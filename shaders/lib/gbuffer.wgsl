@@ -40,13 +40,13 @@ const BRIGHTEST_EMISSION = 64.0;
 fn pack_gbuffer(surface: Surface) -> vec4u {
     let n = surface.normal / dot(abs(surface.normal), vec3f(1.0));
     let folded = (1.0 - abs(n.zx)) * select(vec2f(-1.0), vec2f(1.0), n.xz >= vec2f(0.0));
-    let octahedral = whole2(select(n.xz, folded, n.y < 0.0) * 2047.0 + 2047.5);
+    let octahedral = vec2u(select(n.xz, folded, n.y < 0.0) * 2047.0 + 2047.5);
     let glow = sqrt(sqrt(surface.emission / BRIGHTEST_EMISSION));
     return vec4u(
         bitcast<u32>(distance(surface.position, view.eye)),
-        pack_bytes(vec4f(sqrt(surface.albedo), surface.roughness)),
-        octahedral.x | (octahedral.y << 12u) | (whole(saturate(surface.ao) * 255.0) << 24u),
-        pack_bytes(vec4f(glow, 0.0)) | (whole(saturate(surface.translucency) * 31.0 + 0.5) << 24u)
+        pack4x8unorm(vec4f(sqrt(surface.albedo), surface.roughness)),
+        octahedral.x | (octahedral.y << 12u) | (u32(saturate(surface.ao) * 255.0) << 24u),
+        pack4x8unorm(vec4f(glow, 0.0)) | (u32(saturate(surface.translucency) * 31.0 + 0.5) << 24u)
             | (surface.kind << KIND_SHIFT),
     );
 }

@@ -53,7 +53,7 @@ fn prop_lamp_visibility(index: u32, offset: vec3f) -> f32 {
     let n = v / (dot(abs(v), vec3f(1.0)) + 1e-9);
     let folded = (1.0 - abs(n.zx)) * select(vec2f(-1.0), vec2f(1.0), n.xz >= vec2f(0.0));
     let uv = select(n.xz, folded, n.y < 0.0) * 0.5 + 0.5;
-    let map = textureSampleLevel(lamp_shadows, clamped, uv, whole(max(layer, 0.0)), 0.0);
+    let map = textureSampleLevel(lamp_shadows, clamped, uv, u32(max(layer, 0.0)), 0.0);
     let unshadowed = mix(1.0, map.x, ramp_over(SHADOW_ONSET, length(v) / (map.y + 1e-3)));
     return select(unshadowed, beam_share(index, offset * inverseSqrt(dot(offset, offset) + 1e-9)), layer < 0.0);
 }

@@ -93,7 +93,7 @@ fn lamp_visibility(number: u32, position: vec3f, normal: vec3f, toward: vec3f) -
     if all(is_its == vec4f(0.0)) {
         return 1.0;
     }
-    let slot = whole(dot(is_its, vec4f(0.0, 1.0, 2.0, 3.0)));
+    let slot = u32(dot(is_its, vec4f(0.0, 1.0, 2.0, 3.0)));
     let matrix = shadows.lamp_from_relative[slot];
     let unbiased = matrix * vec4f(position - shadows.origin, 1.0);
     let texel = dot(is_its, shadows.lamp_texels) * unbiased.w;

@@ -33,7 +33,7 @@ fn seen_at(about: vec4f) -> vec4f {
     if clip.w < NEAREST_M || any(uv != saturate(uv)) {
         return vec4f(0.0);
     }
-    let pixel = min(whole2(uv * view.size), textureDimensions(picture) - 1u);
+    let pixel = min(vec2u(uv * view.size), textureDimensions(picture) - 1u);
     let seen = textureLoad(picture, pixel, 0).a * M_PER_KM;
     let expected = distance(about.xyz, view.eye);
     let position = view.eye + ray_at((vec2f(pixel) + 0.5) / view.size) * seen;

@@ -59,7 +59,7 @@ fn placed(number: u32, item: Item, toward_viewer: vec3f, pixel_size: f32, setbac
     let lod = log2(IMPOSTOR_TEXELS * pixel_size * inverseSqrt(item.scale.x * item.scale.y + 1e-9)) - MIP_BIAS;
     let impostor = vec4f(f32(item.shape), clamp(row, 0.0, IMPOSTORS.y - 1.0), brilinear_lod(lod), item.modelled);
     let flip = select(1.0, -1.0, item.turn > 0.5);
-    let bark = pack_bytes(vec4f(bark_color(item), 0.0));
+    let bark = pack4x8unorm(vec4f(bark_color(item), 0.0));
     return Point(
         clip_of_relative(relative),
         relative,

@@ -6,7 +6,7 @@
 
 @fragment
 fn main(pixel: Pixel) -> @location(0) vec4f {
-    let surface = textureLoad(light, whole2(pixel.position.xy), 0);
+    let surface = textureLoad(light, vec2i(pixel.position.xy), 0);
     let cloud = cloud_before(pixel.uv, surface.a);
     if cloud.a == 0.0 {
         return vec4f(cloud.rgb, surface.a);

@@ -128,7 +128,7 @@ fn towers(p: vec3f, angle: f32) -> f32 {
     var distance = FAR_REACH;
     for (var i = -1.0; i <= 1.0; i += 1.0) {
         let sector = floor(angle / TAU * TOWERS) + i;
-        let random = hash3(vec3u(whole(sector + 2.0 * TOWERS) % u32(TOWERS), storm.seed, 3u));
+        let random = hash3(vec3u(u32(sector + 2.0 * TOWERS) % u32(TOWERS), storm.seed, 3u));
         let around = cos_sin((sector + 0.15 + 0.7 * random.x) / TOWERS * TAU);
         let girth = mix_over(GIRTHS_M, random.y);
         let head = TOP_M - girth + TOP_TILT_M * around.x + TOP_RANGE_M * random.z;

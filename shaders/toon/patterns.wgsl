@@ -9,7 +9,7 @@ var pattern: texture_storage_2d_array<rgba8unorm, write>;
 const TEXEL = 1.0 / 512.0;
 
 fn cell_random(cell: vec2f, cells: vec2f, seed: u32) -> vec3f {
-    return hash3(vec3u(whole2(cell - cells * floor((cell + 0.5) / cells) + 0.5), seed));
+    return hash3(vec3u(vec2u(cell - cells * floor((cell + 0.5) / cells) + 0.5), seed));
 }
 
 fn neighbour(point: vec2f, index: u32) -> vec2f {

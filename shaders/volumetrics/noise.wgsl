@@ -5,7 +5,7 @@
 var result: texture_storage_3d<rgba8unorm, write>;
 
 fn cell_hash(cell: vec3f, cells: f32, seed: u32) -> vec3f {
-    let wrapped = whole3(cell - cells * floor((cell + 0.5) / cells) + 0.5);
+    let wrapped = vec3u(cell - cells * floor((cell + 0.5) / cells) + 0.5);
     return hash3(hash_seed(wrapped, seed));
 }
 

@@ -66,7 +66,7 @@ fn wave(cycles: vec2f, cascade: u32) -> vec2f {
     let of_wind = spectral_density(wavenumber)
         * directional_spreading(dot(cycles / count, frame.wind_toward), wavenumber) / wavenumber;
     let variance = (of_wind + swell_density(cycles * step)) * step * step;
-    let phase = hash3(vec3u(whole2(cycles + 512.0), cascade + 7u)).x - cycle(frequency(wavenumber));
+    let phase = hash3(vec3u(vec2u(cycles + 512.0), cascade + 7u)).x - cycle(frequency(wavenumber));
     // Filtering between texels will flatten the shortest waves by about this much.
     let flattening = 1.0 + min(FILTER_LOSS * square(count / f32(MAP_SIDE)), MOST_LOSS);
     return cos_sin(TAU * phase) * sqrt(variance * 0.5) * flattening;

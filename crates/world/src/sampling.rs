@@ -15,7 +15,7 @@ pub struct Sample {
     pub phase: f32,
     /// The share of a pixel that patterns are filtered for.
     pub footprint: f32,
-    /// Only a frame that is blended with earlier ones has this, and may borrow from them.
+    /// Only a frame that is blended with earlier ones has this, and may reuse their work.
     pub cadence: Option<Cadence>,
 }
 

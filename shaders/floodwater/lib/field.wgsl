@@ -37,7 +37,7 @@ fn is_on_flood_grid(index: vec2f) -> bool {
 }
 
 fn flood_texel(cell: vec2f) -> vec2u {
-    return whole2(clamp(cell, vec2f(0.0), flood.size - 1.0));
+    return vec2u(clamp(cell, vec2f(0.0), flood.size - 1.0));
 }
 
 fn flood_linear(map: texture_2d<f32>, index: vec2f) -> vec4f {

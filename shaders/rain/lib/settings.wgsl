@@ -16,7 +16,7 @@ fn shelter_clip(position: vec3f) -> vec4f {
 fn fall_left(position: vec3f) -> f32 {
     let clip = shelter_clip(position);
     let size = textureDimensions(rain_shelter);
-    let roof = textureLoad(rain_shelter, min(whole2(saturate(uv_of_clip(clip)) * vec2f(size)), size - 1u), 0);
+    let roof = textureLoad(rain_shelter, min(vec2u(saturate(uv_of_clip(clip)) * vec2f(size)), size - 1u), 0);
     return select((clip.z - roof) * frame.rain.shelter_depth, NO_SHELTER_M, roof == 0.0 || toward_edge(clip) >= 1.0);
 }
 

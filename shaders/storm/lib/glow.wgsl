@@ -18,5 +18,5 @@ fn glow_clip(position: vec3f) -> vec4f {
 
 // Whether a point this far along a pixel's ray is in the open air, in front of the surface there.
 fn is_in_sight(pixel: vec2f, metres: f32) -> bool {
-    return metres < textureLoad(light, whole2(pixel), 0).a * M_PER_KM && metres > ray_start(ray_at(pixel / view.size));
+    return metres < textureLoad(light, vec2i(pixel), 0).a * M_PER_KM && metres > ray_start(ray_at(pixel / view.size));
 }

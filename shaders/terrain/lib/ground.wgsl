@@ -79,7 +79,7 @@ fn is_cut_away(place: vec2f) -> bool {
 }
 
 fn height_of(index: vec2f) -> f32 {
-    return textureLoad(heights, whole2(clamp(index, vec2f(0.0), ground.size - 1.0)), 0).r;
+    return textureLoad(heights, vec2i(clamp(index, vec2f(0.0), ground.size - 1.0)), 0).r;
 }
 
 // The elevation of the finest triangles.

@@ -67,7 +67,7 @@ fn drifting_cloud(turns: f32, height: f32, pixel: f32) -> vec2f {
     let room = floor_height * (GROWTH - 1.0);
     let count = max(floor(TAU / (room * SPACING_ROOMS)), FEWEST_CLOUDS);
     let along = fract(turns + row * 0.37 + sky.cloud_shift.x + sky.cloud_shift.y) * count;
-    let seed = vec2u(whole(along), whole(row) + 11u);
+    let seed = vec2u(u32(along), u32(row) + 11u);
     let random = hash3(vec3u(seed, 99u));
     let scale = mix_over(SCALES, random.x);
     let size = min(room * SIZE_ROOMS, PI / count) * scale;
@@ -92,7 +92,7 @@ fn inside_bank(turns: f32, height: f32, count: f32, tallest: f32) -> vec2f {
     var inside = FAR_OUTSIDE;
     for (var step = -1.0; step < 1.5; step += 1.0) {
         let cell = floor(turns * count) + step;
-        let random = hash3(vec3u(whole(cell + count) % whole(count), whole(count), 5u));
+        let random = hash3(vec3u(u32(cell + count) % u32(count), u32(count), 5u));
         let bearing = cell * size;
         let rise = tallest * (0.3 + 0.45 * sin(bearing * 5.0 + count) + 0.3 * sin(bearing * 13.0) + 0.15 * random.z)
             * saturate(sky.cloud_cover * RISE_PER_COVER)

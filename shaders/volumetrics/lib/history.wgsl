@@ -16,7 +16,7 @@ fn depth_range(texel: vec2u, size: vec2u) -> vec2f {
     }
     let ratio = view.size / vec2f(size);
     let first = floor((vec2f(texel) - 0.5) * ratio + 0.5);
-    let quads = whole2(ceil(ratio - 1e-3));
+    let quads = vec2u(ceil(ratio - 1e-3));
     var least = vec4f(SKY_KM);
     var most = vec4f(0.0);
     for (var y = 0u; y < quads.y; y++) {

@@ -36,13 +36,13 @@ const NO_SHORE = Shore(-FAR_FROM_SHORE, -FAR_FROM_SHORE, OCEAN, FAR_FROM_SHORE, 
 
 // Numbers do not blend, so it is that of the nearest texel.
 fn nearest_body(site: Site) -> u32 {
-    let nearest = min(whole2(max(site.index / ground.shores_stride + 0.5, vec2f(0.0))), textureDimensions(shores) - 1u);
-    return whole(textureLoad(shores, nearest, 0).z);
+    let nearest = min(vec2u(max(site.index / ground.shores_stride + 0.5, vec2f(0.0))), textureDimensions(shores) - 1u);
+    return u32(textureLoad(shores, nearest, 0).z);
 }
 
 // Whether a place lies in a hollow that water on a track has not yet reached.
 fn is_behind_a_sill(site: Site, body: u32) -> bool {
-    let cell = whole2(clamp(site.index - ground.first_sill, vec2f(0.0), vec2f(textureDimensions(sills)) - 1.0));
+    let cell = vec2u(clamp(site.index - ground.first_sill, vec2f(0.0), vec2f(textureDimensions(sills)) - 1.0));
     let levels = textureLoad(sills, cell, 0);
     return water.bodies[body].drawdown > 0.0 && select(levels.y, levels.x, body == OCEAN) > water.bodies[body].level;
 }

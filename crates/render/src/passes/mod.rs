@@ -5,6 +5,7 @@
 //! *light* texture: linear radiance in rgb, where sunlit white is about 1, and in alpha the
 //! distance to what is seen, in kilometres.
 
+mod amortisation;
 pub(crate) mod atmosphere;
 pub(crate) mod land;
 pub(crate) mod lighting;
@@ -12,12 +13,11 @@ mod memo;
 pub(crate) mod noise;
 pub(crate) mod post;
 mod stage;
-mod turns;
 pub(crate) mod water;
 
+use amortisation::{Amortised, DrawnAt, Schedule};
 use memo::Memo;
 pub(crate) use stage::Stage;
-use turns::{Recent, Stamp, Turn};
 
 use crate::graph::{Graph, Persistent, Texture, TextureShape};
 

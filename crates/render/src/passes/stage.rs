@@ -144,12 +144,12 @@ impl<'a> Stage<'a> {
         }
     }
 
-    /// A flash lights all that the frame draws, so none of that may be borrowed or lent.
+    /// A flash lights all that the frame draws, so none of that is shared with other frames.
     pub(crate) fn lit_by(self, flash: f32) -> Self {
         Self { cadence: self.cadence.filter(|_| flash == 0.0), ..self }
     }
 
-    /// For work between frames, which must leave what they borrow from each other alone.
+    /// For work between frames, which must leave their amortised results alone.
     pub(crate) fn aside(self) -> Self {
         Self { cadence: None, ..self }
     }

@@ -223,7 +223,7 @@ fn no_light_is_left_in_the_history_after_a_flash() {
 }
 
 #[test]
-fn frames_that_borrow_from_earlier_ones_are_as_true_and_leave_render_as_it_was() {
+fn amortised_frames_are_as_true_and_leave_render_as_it_was() {
     let (world, shot) = open("storm");
     let flown = |frame: u32| {
         let mut shot =

@@ -7,7 +7,7 @@ use crate::graph::{Bindings, Graph};
 use crate::passes::atmosphere::cumulus::Cumulus;
 use crate::passes::atmosphere::sky::Sky;
 use crate::passes::atmosphere::storm::Storm;
-use crate::passes::{Recent, Stage, Turn, binds};
+use crate::passes::{Amortised, Schedule, Stage, binds};
 
 uniform! {
     /// The first two bands of the map's spherical harmonics.
@@ -19,7 +19,7 @@ uniform! {
     }
 }
 
-pub(crate) type State = Recent;
+pub(crate) type State = Amortised;
 
 /// What `lib/environment.wgsl` reads: the map, blurred down its mips, and its irradiance.
 pub(crate) struct Environment {
@@ -40,7 +40,7 @@ impl Environment {
         // From the ground under the camera, since that is what it lights.
         let eye = stage.main.eye.with_y(stage.surface_below + 2.0);
         let view = &stage.main.environment(eye, stage.quality.environment_side);
-        let map = state.get(graph, stage, Turn::ENVIRONMENT, |graph| {
+        let map = state.get(graph, stage, Schedule::ENVIRONMENT, |graph| {
             let mut map = sky.draw(graph, stage, view, "environment", None);
             if let Some(cumulus) = cumulus {
                 map = cumulus.draw(graph, stage, view, (sky, storm), &map, None).0;

@@ -10,7 +10,7 @@ use crate::passes::atmosphere::cumulus::Cumulus;
 use crate::passes::atmosphere::storm::Storm;
 use crate::passes::land::gbuffer::{Solid, Target};
 use crate::passes::lighting::lamps::{Caster, Lamps};
-use crate::passes::{Stage, Stamp, Turn, binds, lasting};
+use crate::passes::{DrawnAt, Schedule, Stage, binds, lasting};
 
 /// Depth is linear in these maps, so a step of it is still a fraction of a texel.
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth16Unorm;
@@ -52,7 +52,7 @@ struct Layer {
     /// None for the sun.
     lamp: Option<u32>,
     view: View,
-    stamp: Option<Stamp>,
+    drawn_at: Option<DrawnAt>,
     /// Whether anything could cast a shadow in it.
     is_drawn: bool,
 }
@@ -133,7 +133,7 @@ impl Shadows {
 }
 
 impl State {
-    /// Draws each light's layer, unless it has one that still stands.
+    /// Draws each light's layer, unless it has one that can be reused.
     fn draw(
         &mut self,
         graph: &mut Graph,
@@ -142,33 +142,33 @@ impl State {
     ) -> (Texture, Vec<Layer>) {
         graph.section("sun");
         let shape = TextureShape::flat(lights[0].1.size, FORMAT).with_layers(lights.len() as u32);
-        let stamp = Stamp::of(stage);
-        let mut maps = match stamp {
+        let drawn_at = DrawnAt::of(stage);
+        let mut maps = match drawn_at {
             Some(_) => lasting(graph, &mut self.maps, "shadow maps", shape),
             None => graph.texture("shadow maps", shape),
         };
         let known = if self.layers.len() == lights.len() { &self.layers[..] } else { &[] };
         let layers = (0..).zip(lights).map(|(index, &(lamp, view, ref casters))| {
             graph.section(if index < 2 { "sun" } else { "lamps" });
-            let turn = match index {
-                0 => Turn::ALWAYS,
-                1 => Turn::FAR_SHADOWS,
-                _ => Turn::of_lamp(index - 2),
+            let schedule = match index {
+                0 => Schedule::ALWAYS,
+                1 => Schedule::FAR_SHADOWS,
+                _ => Schedule::of_lamp(index - 2),
             };
             let lamp = lamp.map(|(number, _)| number);
-            let stands = |it: &&Layer| {
+            let is_reusable = |it: &&Layer| {
                 it.lamp == lamp
                     && is_alike(&it.view, &view)
-                    && it.stamp.is_some_and(|it| it.stands(stage, turn))
+                    && it.drawn_at.is_some_and(|it| it.is_reusable(stage, schedule))
             };
-            known.get(index as usize).filter(stands).copied().unwrap_or_else(|| {
+            known.get(index as usize).filter(is_reusable).copied().unwrap_or_else(|| {
                 graph.redraw_layer(&mut maps, index);
                 Target::Depth(&mut maps, index).draw(graph, stage, &view, casters);
-                Layer { lamp, view, stamp, is_drawn: graph.is_layer_written(&maps, index) }
+                Layer { lamp, view, drawn_at, is_drawn: graph.is_layer_written(&maps, index) }
             })
         });
         let layers = Vec::from_iter(layers);
-        if stamp.is_some() {
+        if drawn_at.is_some() {
             self.layers.clone_from(&layers);
         }
         (maps, layers)

@@ -20,7 +20,7 @@ use crate::gpu::uniform::uniform;
 use crate::graph::{Bindings, Graph, Texture, TextureShape};
 use crate::passes::atmosphere::sky::Sky;
 use crate::passes::atmosphere::volumetrics::{CloudHistory, Drift, march, noise};
-use crate::passes::{HALF, Stage, Turn, binds};
+use crate::passes::{HALF, Schedule, Stage, binds};
 
 const MARCH: march::Kind = march::Kind(
     "storm/march",
@@ -107,7 +107,7 @@ impl<'a> Storm<'a> {
         volumes
             .uniform(graph, "storm", &storm_uniform(stage, &model, lamps))
             .constant("FINE_DETAIL", false);
-        let shadow = state.shadow.get(graph, stage, Turn::STORM_SHADOW, |graph| {
+        let shadow = state.shadow.get(graph, stage, Schedule::STORM_SHADOW, |graph| {
             volumes::shadow(graph, stage, &model, &volumes)
         });
         bindings

@@ -7,7 +7,7 @@ use super::model::{Model, StormUniform};
 use crate::gpu::uniform::uniform;
 use crate::graph::{Bake, Bindings, Graph, Persistent, Texture, TextureShape};
 use crate::passes::atmosphere::volumetrics::noise;
-use crate::passes::{Recent, Stage};
+use crate::passes::{Amortised, Stage};
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 /// The eye's 100 layers and the deck's 28.
@@ -33,7 +33,7 @@ uniform! {
 pub(crate) struct State {
     shape: Bake<ShapeInputs, Texture>,
     occlusion: Bake<OcclusionInputs, Texture>,
-    pub(super) shadow: Recent,
+    pub(super) shadow: Amortised,
 }
 
 #[derive(Clone, PartialEq)]

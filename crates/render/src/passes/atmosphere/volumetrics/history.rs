@@ -7,7 +7,7 @@ use super::march::Marched;
 use crate::camera::View;
 use crate::gpu::uniform::uniform;
 use crate::graph::{Bindings, Graph, Persistent, Texture, TextureShape};
-use crate::passes::{Stage, Stamp, lasting};
+use crate::passes::{DrawnAt, Stage, lasting};
 
 /// The storm's detail turns faster than its shape, and the eye follows both.
 const TURN_GAIN: f32 = 1.12;
@@ -58,7 +58,7 @@ impl Drift {
 /// What the camera last saw of one cloud.
 #[derive(Default)]
 pub(crate) struct CloudHistory {
-    last: Option<(Stamp, View, Drift)>,
+    last: Option<(DrawnAt, View, Drift)>,
     /// Its light and its depth.
     textures: [Option<Persistent<Texture>>; 2],
 }
@@ -73,7 +73,7 @@ impl CloudHistory {
         bindings: &mut Bindings,
     ) -> (bool, Option<[Texture; 2]>) {
         let (mut reprojection, mut textures) = (None, None);
-        if let Some(((history, drift), now)) = history.zip(Stamp::of(stage)) {
+        if let Some(((history, drift), now)) = history.zip(DrawnAt::of(stage)) {
             let last = history.last.replace((now, stage.unjittered, drift));
             reprojection = last.filter(|it| it.0.is_recent(stage)).map(|(then, view, last)| {
                 drift.back_to(&stage.unjittered, (&view, last), (now.time - then.time) as f32)

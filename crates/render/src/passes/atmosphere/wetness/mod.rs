@@ -7,11 +7,11 @@ use glam::{Mat4, Vec3};
 
 use crate::graph::{Bindings, Graph, TextureShape};
 use crate::passes::land::gbuffer::{Solid, Target};
-use crate::passes::{DEPTH, Recent, Stage, Turn, binds};
+use crate::passes::{Amortised, DEPTH, Schedule, Stage, binds};
 
 #[derive(Default)]
 pub(crate) struct State {
-    shelter: Recent,
+    shelter: Amortised,
     /// What that was drawn through.
     view: Option<Mat4>,
 }
@@ -37,7 +37,7 @@ impl Wetness {
         if std::mem::replace(&mut state.view, view) != view {
             state.shelter.forget(graph);
         }
-        let shelter = state.shelter.get_if(graph, stage, Turn::RAIN_COVER, |graph| {
+        let shelter = state.shelter.get_if(graph, stage, Schedule::RAIN_COVER, |graph| {
             let mut shelter =
                 graph.texture("rain shelter", TextureShape::flat(rainfall.shelter.size, DEPTH));
             if is_needed {

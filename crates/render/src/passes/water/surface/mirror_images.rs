@@ -4,7 +4,7 @@
 use super::mirrors::Mirror;
 use crate::camera::View;
 use crate::graph::{Graph, Texture};
-use crate::passes::{Recent, Stage, Turn};
+use crate::passes::{Amortised, Schedule, Stage};
 
 /// What a `Mirror`'s views saw.
 pub(crate) struct MirrorImages {
@@ -21,13 +21,13 @@ struct RecentViews {
     /// The camera's view then, with its jitter and without.
     main: Option<(View, View)>,
     views: Vec<Sight>,
-    images: [Recent; 2],
+    images: [Amortised; 2],
 }
 
 /// Whether a mirror is seen from below, and its view, if it has one.
 type Sight = Option<(bool, View)>;
 
-const TURNS: [Turn; 2] = [Turn::REFLECTION, Turn::REFRACTION];
+const SCHEDULES: [Schedule; 2] = [Schedule::REFLECTION, Schedule::REFRACTION];
 
 impl RecentMirrors {
     /// Forgets what will not do for this frame. Gives the camera's view that each kind of image goes with.
@@ -59,17 +59,19 @@ impl RecentMirrors {
                 let mirror = mirrors.get(index)?;
                 Some((mirror.from_below, [mirror.reflection, mirror.refraction][kind]?.1))
             }));
-            let stands = recent.images.iter().all(|it| it.stands(stage, TURNS[kind]))
+            let is_reusable = recent.images.iter().all(|it| it.is_reusable(stage, SCHEDULES[kind]))
                 && recent.views.iter().zip(&views).all(is_alike);
-            recent.main.filter(|then| stands && is_near(&then.1)).map(|then| then.0).unwrap_or_else(
-                || {
+            recent
+                .main
+                .filter(|then| is_reusable && is_near(&then.1))
+                .map(|then| then.0)
+                .unwrap_or_else(|| {
                     if stage.cadence.is_some() {
                         recent.images.iter_mut().for_each(|it| it.forget(graph));
                         (recent.main, recent.views) = (Some((stage.main, main)), views);
                     }
                     stage.main
-                },
-            )
+                })
         })
     }
 
@@ -83,7 +85,7 @@ impl RecentMirrors {
     ) -> Vec<MirrorImages> {
         let images = (0..2).map(|index| {
             let [reflection, refraction] = [0, 1].map(|kind| {
-                self.0[kind].images[index].get_if(graph, stage, TURNS[kind], |graph| {
+                self.0[kind].images[index].get_if(graph, stage, SCHEDULES[kind], |graph| {
                     let mirror = mirrors.get(index)?;
                     let (name, view) = [mirror.reflection, mirror.refraction][kind]?;
                     draw(graph, mirror.from_below, name, &view)

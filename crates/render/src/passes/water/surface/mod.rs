@@ -34,7 +34,7 @@ use crate::graph::{Bindings, Graph, PassBuilder, Texture};
 use crate::passes::land::terrain::Terrain;
 use crate::passes::water::floodwater::{Floodwater, Soundings};
 use crate::passes::water::rivers::{self, Rivers};
-use crate::passes::{Recent, Stage, binds};
+use crate::passes::{Amortised, Stage, binds};
 use crate::world::Body;
 
 /// Within this height of the waves, some of the lens may be under water.
@@ -48,7 +48,7 @@ pub(crate) struct State {
     meshes: meshes::State,
     rivers: rivers::State,
     mirrors: RecentMirrors,
-    past_waves: Recent,
+    past_waves: Amortised,
 }
 
 /// The water of one frame: what `shaders/water/lib` reads.

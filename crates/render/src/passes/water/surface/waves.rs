@@ -9,7 +9,7 @@ use super::spectrum::{CASCADES, MOST_CYCLES, MOST_SWELLS, Spectrum};
 use crate::gpu::uniform::uniform;
 use crate::graph::{Bindings, Graph, Texture, TextureShape};
 use crate::math::GRAVITY;
-use crate::passes::{HALF, Recent, Stage, Turn};
+use crate::passes::{Amortised, HALF, Schedule, Stage};
 
 /// How far crests draw together; 1 is a Gerstner wave.
 const CHOPPINESS: f32 = 1.25;
@@ -90,7 +90,7 @@ pub(super) struct Waves {
 pub(super) fn simulate(
     graph: &mut Graph,
     stage: &Stage,
-    past: &mut Recent,
+    past: &mut Amortised,
     water: &Bindings,
 ) -> Waves {
     let side = stage.quality.water.fft_side;
@@ -106,7 +106,7 @@ pub(super) fn simulate(
         transformed(graph, "water/waves::spectrum", CASCADES as u32, side, "wave displacement");
     let is_foaming =
         Spectrum::new(Spectrum::strongest_wind(stage)).whitecap_cover() > LEAST_FOAMING_COVER;
-    let past = past.get_if(graph, stage, Turn::PAST_WAVES, |graph| {
+    let past = past.get_if(graph, stage, Schedule::PAST_WAVES, |graph| {
         let (shader, side) = ("water/waves::past_spectrum", side.min(128));
         is_foaming.then(|| transformed(graph, shader, FOAMING_CASCADES, side, "past waves"))
     });

@@ -1,18 +1,18 @@
-//! Amortisation: in the viewer, what changes slowly is drawn in some frames and borrowed by the others.
-//! `render` has no cadence, so it neither borrows nor lends.
+//! Temporal amortisation: in the viewer, what changes slowly is drawn in some frames and reused by the
+//! others. `render` draws everything in every frame, and keeps none of it.
 
 use crate::graph::{Graph, Persistent, Texture};
 use crate::passes::Stage;
 
-/// Nothing is borrowed across more scene time than this, so a slow adapter shows no more lag.
+/// Nothing is reused across more scene time than this, so a slow adapter shows no more lag.
 const LONGEST_SECONDS: f64 = 0.25;
 
 /// One frame in so many, and which of them.
 #[derive(Clone, Copy)]
-pub(super) struct Turn(u32, u32);
+pub(super) struct Schedule(u32, u32);
 
 /// They are spread so that all frames take about as long.
-impl Turn {
+impl Schedule {
     pub(super) const ALWAYS: Self = Self(1, 0);
     pub(super) const REFLECTION: Self = Self(2, 0);
     pub(super) const REFRACTION: Self = Self(2, 1);
@@ -29,36 +29,36 @@ impl Turn {
 
 /// When something was drawn.
 #[derive(Clone, Copy)]
-pub(super) struct Stamp {
+pub(super) struct DrawnAt {
     run: u64,
     pub time: f64,
 }
 
-impl Stamp {
-    /// None for a frame that lends nothing.
+impl DrawnAt {
+    /// None for a frame that is not to be reused.
     pub(super) fn of(stage: &Stage) -> Option<Self> {
         Some(Self { run: stage.cadence?.run, time: stage.shot.time })
     }
 
-    /// Whether it is of this run, and not too old.
+    /// Whether it is of this sequence, and not too old.
     pub(super) fn is_recent(self, stage: &Stage) -> bool {
         stage.cadence.is_some_and(|now| now.run == self.run)
             && (stage.shot.time - self.time).abs() < LONGEST_SECONDS
     }
 
-    /// Whether this frame may borrow it.
-    pub(super) fn stands(self, stage: &Stage, Turn(period, own): Turn) -> bool {
+    /// Whether this frame may reuse it.
+    pub(super) fn is_reusable(self, stage: &Stage, Schedule(period, own): Schedule) -> bool {
         self.is_recent(stage) && stage.cadence.is_some_and(|now| now.frame % period != own)
     }
 }
 
-/// A texture that is drawn in its turn. There may have been nothing to draw.
+/// A texture that is drawn on a schedule. There may have been nothing to draw.
 #[derive(Default)]
-pub(crate) struct Recent(Option<(Stamp, Option<Persistent<Texture>>)>);
+pub(crate) struct Amortised(Option<(DrawnAt, Option<Persistent<Texture>>)>);
 
-impl Recent {
-    pub(super) fn stands(&self, stage: &Stage, turn: Turn) -> bool {
-        self.0.as_ref().is_some_and(|(stamp, _)| stamp.stands(stage, turn))
+impl Amortised {
+    pub(super) fn is_reusable(&self, stage: &Stage, schedule: Schedule) -> bool {
+        self.0.as_ref().is_some_and(|(drawn, _)| drawn.is_reusable(stage, schedule))
     }
 
     /// The next frame that asks for it draws it.
@@ -72,11 +72,11 @@ impl Recent {
         &mut self,
         graph: &mut Graph,
         stage: &Stage,
-        turn: Turn,
+        schedule: Schedule,
         draw: impl FnOnce(&mut Graph) -> Option<Texture>,
     ) -> Option<Texture> {
-        let Some(now) = Stamp::of(stage) else { return draw(graph) };
-        if let Some((_, kept)) = self.0.as_ref().filter(|_| self.stands(stage, turn)) {
+        let Some(now) = DrawnAt::of(stage) else { return draw(graph) };
+        if let Some((_, kept)) = self.0.as_ref().filter(|_| self.is_reusable(stage, schedule)) {
             return kept.as_ref().map(|texture| graph.resume(texture));
         }
         self.forget(graph);
@@ -89,9 +89,9 @@ impl Recent {
         &mut self,
         graph: &mut Graph,
         stage: &Stage,
-        turn: Turn,
+        schedule: Schedule,
         draw: impl FnOnce(&mut Graph) -> Texture,
     ) -> Texture {
-        self.get_if(graph, stage, turn, |graph| Some(draw(graph))).expect("it always draws one")
+        self.get_if(graph, stage, schedule, |graph| Some(draw(graph))).expect("it always draws one")
     }
 }
