@@ -16,14 +16,14 @@ pub struct Sample {
     /// The share of a pixel that patterns are filtered for.
     pub footprint: f32,
     /// Only a frame that is blended with earlier ones has this, and may reuse their work.
-    pub cadence: Option<Cadence>,
+    pub frame_index: Option<FrameIndex>,
 }
 
-/// A place in a run of the viewer's frames that all show one world in one way.
+/// A place in a sequence of the viewer's frames that all show one world in one way.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Cadence {
-    /// No other run has the same.
-    pub run: u64,
+pub struct FrameIndex {
+    /// No other sequence has the same.
+    pub sequence: u64,
     /// Since it began.
     pub frame: u32,
 }
@@ -39,7 +39,8 @@ fn radical_inverse(mut index: u32, base: u32) -> f32 {
 }
 
 impl Sample {
-    pub const CENTRE: Self = Self { jitter: Vec2::ZERO, phase: 0.0, footprint: 1.0, cadence: None };
+    pub const CENTRE: Self =
+        Self { jitter: Vec2::ZERO, phase: 0.0, footprint: 1.0, frame_index: None };
 
     /// Hammersley's points, centred, and in an order of which any beginning is well spread too.
     pub fn set(count: u32) -> Vec<Self> {
@@ -53,16 +54,16 @@ impl Sample {
             jitter: Vec2::new(share(index), radical_inverse(index, 2) - mean),
             phase: share(rank),
             footprint,
-            cadence: None,
+            frame_index: None,
         });
         samples.collect()
     }
 
     /// For the viewer's frame of this number: Halton's points, round and round.
-    pub fn of_frame(frame: u32, footprint: f32, cadence: Cadence) -> Self {
+    pub fn of_frame(frame: u32, footprint: f32, frame_index: FrameIndex) -> Self {
         const CYCLE: u32 = 32;
         let [x, y, phase] = [2, 3, 5].map(|base| radical_inverse(frame % CYCLE + 1, base) - 0.5);
-        Self { jitter: Vec2::new(x, y), phase, footprint, cadence: Some(cadence) }
+        Self { jitter: Vec2::new(x, y), phase, footprint, frame_index: Some(frame_index) }
     }
 }
 

@@ -30,25 +30,25 @@ impl Schedule {
 /// When something was drawn.
 #[derive(Clone, Copy)]
 pub(super) struct DrawnAt {
-    run: u64,
+    sequence: u64,
     pub time: f64,
 }
 
 impl DrawnAt {
     /// None for a frame that is not to be reused.
     pub(super) fn of(stage: &Stage) -> Option<Self> {
-        Some(Self { run: stage.cadence?.run, time: stage.shot.time })
+        Some(Self { sequence: stage.frame_index?.sequence, time: stage.shot.time })
     }
 
     /// Whether it is of this sequence, and not too old.
     pub(super) fn is_recent(self, stage: &Stage) -> bool {
-        stage.cadence.is_some_and(|now| now.run == self.run)
+        stage.frame_index.is_some_and(|now| now.sequence == self.sequence)
             && (stage.shot.time - self.time).abs() < LONGEST_SECONDS
     }
 
     /// Whether this frame may reuse it.
     pub(super) fn is_reusable(self, stage: &Stage, Schedule(period, own): Schedule) -> bool {
-        self.is_recent(stage) && stage.cadence.is_some_and(|now| now.frame % period != own)
+        self.is_recent(stage) && stage.frame_index.is_some_and(|now| now.frame % period != own)
     }
 }
 

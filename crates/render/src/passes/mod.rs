@@ -33,15 +33,25 @@ fn lasting(
     graph.resume(texture)
 }
 
-/// Copies a texture for the next frame to resume. Drawing into two by turns would hold twice the memory.
-fn carry_over(
-    graph: &mut Graph,
-    kept: &mut Option<Persistent<Texture>>,
-    name: &'static str,
-    texture: &Texture,
-) {
-    let mut copy = lasting(graph, kept, name, texture.shape.with_mips(1));
-    graph.copy(name, texture, &mut copy);
+/// Two textures that frames draw into alternately, so that each reads the last one's without a copy.
+#[derive(Default)]
+pub(crate) struct PingPong(pub [Option<Persistent<Texture>>; 2]);
+
+impl PingPong {
+    /// What the last frame drew, whatever its shape, and the texture for this one.
+    fn swap(
+        &mut self,
+        graph: &mut Graph,
+        name: &'static str,
+        shape: TextureShape,
+    ) -> (Option<Texture>, Texture) {
+        self.0.reverse();
+        let [own, last] = &mut self.0;
+        let last = last.as_ref().map(|last| graph.resume(last));
+        let mut own = lasting(graph, own, name, shape);
+        graph.redraw_layer(&mut own, 0);
+        (last, own)
+    }
 }
 
 /// Lets a pass be declared `.with` an effect's result, which offers it its field `bindings`.

@@ -9,7 +9,7 @@ use crate::passes::atmosphere::daylight::{self, Daylight};
 use crate::passes::atmosphere::rainfall::{RainUniform, Rainfall};
 use crate::passes::binds;
 use crate::quality::Preset;
-use crate::sampling::Cadence;
+use crate::sampling::FrameIndex;
 use crate::scene::{Keys, Style, Wind};
 use crate::shot::Shot;
 use crate::world::{Moment, Pose, Shared, Weather};
@@ -21,7 +21,6 @@ const TIME_WRAP_SECONDS: f64 = 1024.0;
 pub(crate) struct Stage<'a> {
     pub world: &'a Moment<'a>,
     pub keys: &'a Keys,
-    pub moment: &'a Moment<'a>,
     /// Of each prop.
     pub poses: &'a [Pose],
     pub shot: &'a Shot,
@@ -43,7 +42,7 @@ pub(crate) struct Stage<'a> {
     pub exaggeration: f32,
     pub exposure: f32,
     /// None if all of the frame has to be drawn afresh.
-    pub cadence: Option<Cadence>,
+    pub frame_index: Option<FrameIndex>,
     bindings: Bindings,
 }
 binds!(Stage<'_>);
@@ -118,18 +117,17 @@ impl<'a> Stage<'a> {
             .constant("TOON_WORLD", keys.picture.style == Style::Toon);
         let quality = shot.quality.preset();
         // A texture that is on show has to be in every frame.
-        let cadence = shot.sample.cadence.filter(|_| shot.show.is_none());
-        if cadence.is_some_and(|it| it.frame > 0) {
+        let frame_index = shot.sample.frame_index.filter(|_| shot.show.is_none());
+        if frame_index.is_some_and(|it| it.frame > 0) {
             graph.keep_spares();
         }
         Self {
-            cadence,
+            frame_index,
             world,
             keys,
             poses,
             shot,
             quality,
-            moment,
             main,
             unjittered,
             wind_run: wind_integral(moment, |speed| speed),
@@ -146,12 +144,12 @@ impl<'a> Stage<'a> {
 
     /// A flash lights all that the frame draws, so none of that is shared with other frames.
     pub(crate) fn lit_by(self, flash: f32) -> Self {
-        Self { cadence: self.cadence.filter(|_| flash == 0.0), ..self }
+        Self { frame_index: self.frame_index.filter(|_| flash == 0.0), ..self }
     }
 
     /// For work between frames, which must leave their amortised results alone.
     pub(crate) fn aside(self) -> Self {
-        Self { cadence: None, ..self }
+        Self { frame_index: None, ..self }
     }
 
     /// Declares a pass that can read `frame` and `view`.
@@ -178,7 +176,7 @@ impl<'a> Stage<'a> {
 /// The finer presets draw more pixels than the picture has, unless earlier frames stand in for them.
 fn drawn_size(shot: &Shot) -> UVec2 {
     let is_supersampled =
-        shot.sample.cadence.is_none() || shot.quality.preset().supersamples_moving_frames;
+        shot.sample.frame_index.is_none() || shot.quality.preset().supersamples_moving_frames;
     let scale = if is_supersampled { shot.supersampling() } else { 1.0 };
     (shot.size.as_vec2() * scale * shot.resolution).round().as_uvec2().max(UVec2::ONE)
 }

@@ -7,7 +7,7 @@ use glam::{DVec2, Vec3Swizzles};
 
 use super::Renderer;
 use crate::diagnostic::Result;
-use crate::passes::water::floodwater::{self, Soundings};
+use crate::passes::water::floodwater::{self, FloodReadback};
 use crate::scene::Viewpoint;
 use crate::shot::{Aim, Shot};
 use crate::solver::FlowMoment;
@@ -17,7 +17,7 @@ use crate::world::{Moment, World};
 pub(super) struct Aimed<'a> {
     pub moment: Moment<'a>,
     pub shot: Shot,
-    pub soundings: Option<Soundings>,
+    pub readback: Option<FloodReadback>,
 }
 
 impl Renderer {
@@ -57,7 +57,7 @@ impl Renderer {
         let (floodwater, eye) = (&mut self.state.floodwater, aimed.shot.camera.position);
         let mut is_exact = floodwater.request_readback(&mut self.runtime, world, shot.time, eye)?
             && self.simulation.is_exact();
-        if world.flow.is_some() && aimed.soundings.is_none() {
+        if world.flow.is_some() && aimed.readback.is_none() {
             return Ok(None);
         }
         if aimed.needs_flood_figures() {
@@ -100,7 +100,7 @@ impl Renderer {
     ) -> Result<(Aimed<'a>, Option<Viewpoint>)> {
         let mut moment =
             Moment { time: shot.time, ..world.at(shot.keys_time.unwrap_or(shot.time)) };
-        let soundings = has_flood.then(|| self.state.floodwater.apply(&mut moment)).flatten();
+        let readback = has_flood.then(|| self.state.floodwater.apply(&mut moment)).flatten();
         let mut shot = shot.clone();
         // A shot that was made for another world keeps what it has.
         let keys = moment.view_keys(shot.view.as_deref()).ok();
@@ -116,7 +116,7 @@ impl Renderer {
             }
         }
         let floating = carried.map(|keys| &keys.viewpoint).filter(|keys| keys.float).cloned();
-        Ok((Aimed { moment, shot, soundings }, floating))
+        Ok((Aimed { moment, shot, readback }, floating))
     }
 }
 
@@ -135,7 +135,7 @@ impl Aimed<'_> {
         let (moment, place) = (&self.moment, self.place());
         let surface = moment.surface_at(place.as_vec2());
         let is_above_water = keys.position.is_some_and(|it| it.split().1.above_ground.is_some());
-        match self.soundings.as_ref().and_then(|it| it.eye) {
+        match self.readback.as_ref().and_then(|it| it.eye) {
             _ if keys.follow.is_some() => 0.0,
             Some(water) if water.depth > 0.0 || moment.water_at(place).is_some() => {
                 (water.level - surface).into()

@@ -33,7 +33,7 @@ use crate::passes::post::map;
 use crate::passes::post::taa::{Motion, MotionState, Movers, Temporal};
 use crate::passes::post::tone_map;
 use crate::passes::post::tone_map::HdrFrame;
-use crate::passes::water::floodwater::{self, Floodwater, Soundings};
+use crate::passes::water::floodwater::{self, FloodReadback, Floodwater};
 use crate::passes::water::spray;
 use crate::passes::water::surface::{self, Floater, Hulls, MirrorImages, Water};
 use crate::shot::Shot;
@@ -92,7 +92,7 @@ pub(super) fn declare(
     state: &mut State,
     moment: &Moment,
     shot: &Shot,
-    soundings: Option<Soundings>,
+    readback: Option<FloodReadback>,
     motion: Option<&mut MotionState>,
 ) -> Seen {
     graph.section("world");
@@ -118,7 +118,7 @@ pub(super) fn declare(
     let (land, reach) =
         (terrain::Inputs::of(moment), scatter::tree_reach(stage, moment.keys.terrain.as_ref()));
     let terrain = &Terrain::prepare(graph, stage, land, &mut state.terrain, noise, reach);
-    let floodwater = &Floodwater::drape(graph, stage, &mut state.floodwater, terrain, soundings);
+    let floodwater = &Floodwater::drape(graph, stage, &mut state.floodwater, terrain, readback);
     let water = &Water::prepare(graph, stage, &mut state.water, terrain, floodwater);
     let block = &Block { terrain, water };
     let dams = &Dams::build(graph, dams::Inputs::of(moment, shot), &mut state.dams, terrain);
@@ -160,10 +160,10 @@ pub(super) fn float(
         (terrain::Inputs::of(moment), scatter::tree_reach(stage, moment.keys.terrain.as_ref()));
     let terrain = &Terrain::prepare(graph, stage, land, &mut state.terrain, noise, reach);
     let floodwater =
-        Floodwater::drape(graph, stage, &mut state.floodwater, terrain, aimed.soundings.take());
+        Floodwater::drape(graph, stage, &mut state.floodwater, terrain, aimed.readback.take());
     let water = Water::prepare(graph, stage, &mut state.water, terrain, &floodwater);
     let pose = water.float(graph, stage, &[floater]);
-    aimed.soundings = floodwater.soundings;
+    aimed.readback = floodwater.readback;
     pose
 }
 

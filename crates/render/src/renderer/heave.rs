@@ -113,7 +113,7 @@ impl Aimed<'_> {
             Some((Floater::of(prop, pose)?, from_middle)).filter(|_| from_middle.length() <= reach)
         });
         let is_flooded =
-            self.soundings.as_ref().and_then(|it| it.eye).is_some_and(|it| it.depth > 0.0);
+            self.readback.as_ref().and_then(|it| it.eye).is_some_and(|it| it.depth > 0.0);
         let still = self.moment.water_at(self.place()).map(|(body, _)| body);
         let body = still.or(is_flooded.then_some(Body::Floodwater));
         aboard.or(body.map(|body| (Floater::buoy(self.place().as_vec2(), body), Vec2::ZERO)))

@@ -14,7 +14,7 @@ use crate::graph::{Graph, PassTimes, Texture, TextureShape};
 use crate::passes::post::accumulation::Accumulation;
 use crate::passes::post::taa::{History, MotionState};
 use crate::quality::Quality;
-use crate::sampling::{Cadence, Sample};
+use crate::sampling::{FrameIndex, Sample};
 use crate::scene::Effects;
 use crate::shot::Shot;
 use crate::world::World;
@@ -26,7 +26,7 @@ pub(super) struct Live {
     /// The world and the time of the last frame.
     last: Option<(u64, f64)>,
     /// Of the last frame, and what all of its sequence have in common.
-    cadence: Option<(Cadence, Settings)>,
+    frame_index: Option<(FrameIndex, Settings)>,
     history: History,
     motion: MotionState,
     /// The world and the shot that are being refined, and their samples so far.
@@ -40,16 +40,17 @@ impl Live {
     pub(super) fn next_sample(&mut self, world: &World, shot: &Shot) -> Sample {
         static SEQUENCES: AtomicU64 = AtomicU64::new(0);
         let settings = (world.id(), shot.effects, shot.quality, shot.size, shot.resolution);
-        let cadence = match self.cadence {
+        let frame_index = match self.frame_index {
             Some((last, known)) if known == settings => {
-                Cadence { frame: last.frame.wrapping_add(1), ..last }
+                FrameIndex { frame: last.frame.wrapping_add(1), ..last }
             }
-            _ => Cadence { run: SEQUENCES.fetch_add(1, Ordering::Relaxed), frame: 0 },
+            _ => FrameIndex { sequence: SEQUENCES.fetch_add(1, Ordering::Relaxed), frame: 0 },
         };
-        (self.cadence, self.frames) = (Some((cadence, settings)), self.frames.wrapping_add(1));
+        (self.frame_index, self.frames) =
+            (Some((frame_index, settings)), self.frames.wrapping_add(1));
         // Patterns are filtered for something between the pixels that are drawn and those that are shown.
         let footprint = shot.resolution.max(1.0 / shot.quality.preset().upscaling).min(1.0).sqrt();
-        Sample::of_frame(self.frames, footprint, cadence)
+        Sample::of_frame(self.frames, footprint, frame_index)
     }
 
     pub(super) fn anti_aliasing(&mut self) -> AntiAliasing<'_> {
@@ -172,7 +173,7 @@ impl Renderer {
     #[cfg(test)]
     pub(super) fn motion_vectors(&mut self) -> Vec<[half::f16; 4]> {
         let mut graph = self.runtime.side_graph();
-        let vectors = graph.resume(self.live.motion.vectors.as_ref().unwrap());
+        let vectors = graph.resume(self.live.motion.vectors.0[0].as_ref().unwrap());
         graph.run().unwrap().read(&vectors).unwrap()
     }
 }

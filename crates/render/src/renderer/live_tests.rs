@@ -49,6 +49,7 @@ fn each_built_in_scene_keeps_to_its_budget_and_never_waits() {
         }));
         let Budget { waits, passes, draws, triangles, traffic_bytes } = Budget::mean(&frames[4..]);
         let counts = [passes, draws, triangles.div_ceil(1000), traffic_bytes.div_ceil(1_000_000)];
+        println!("{name}: {counts:?}");
         if waits > 0 || counts.iter().zip(most).any(|(&count, most)| count > most) {
             excesses.push(format!("{name}: {waits} waits, and {counts:?} against {most:?}"));
         }

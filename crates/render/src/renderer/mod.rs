@@ -289,7 +289,7 @@ impl Renderer {
     /// `caption` is the middle of the frame's time, if this sample is not: labels are of that.
     fn declare_captioned(
         &mut self,
-        Aimed { moment, shot, soundings }: Aimed,
+        Aimed { moment, shot, readback }: Aimed,
         caption: Option<(&Moment, &Shot)>,
         mut anti_aliasing: AntiAliasing,
         target: impl FnOnce(&mut Graph) -> Texture,
@@ -309,7 +309,7 @@ impl Renderer {
             None
         };
         let Seen { frame, nearest, temporal } =
-            frame::declare(&mut graph, state, &moment, &shot, soundings, motion);
+            frame::declare(&mut graph, state, &moment, &shot, readback, motion);
         let mut picture = target(&mut graph);
         let is_linear = picture.shape.format == tone_map::LINEAR_FORMAT;
         let frame = match (anti_aliasing, temporal) {
@@ -338,7 +338,8 @@ impl Renderer {
             labels::draw(&mut graph, &mut state.labels, moment, shot, finished);
         }
         // Later frames of a sequence leave some textures out.
-        let is_complete = shot.sample.cadence.is_none_or(|it| it.frame == 0) || shot.show.is_some();
+        let is_complete =
+            shot.sample.frame_index.is_none_or(|it| it.frame == 0) || shot.show.is_some();
         if is_complete && !shot.warming_up {
             self.textures = graph.texture_list();
         }

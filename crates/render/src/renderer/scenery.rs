@@ -38,7 +38,7 @@ impl Renderer {
         size: IVec2,
         extent: Vec2,
     ) -> Result<Scenery> {
-        let Aimed { moment, shot, soundings } = self.aim(world, shot)?;
+        let Aimed { moment, shot, readback } = self.aim(world, shot)?;
         let (mut owned, state) = (self.runtime.side_graph(), &mut self.state);
         let graph = &mut owned;
         let stage = &Stage::new(graph, &mut state.daylight, &moment, &shot);
@@ -52,8 +52,7 @@ impl Renderer {
             noise,
             0.0,
         );
-        let floodwater =
-            &Floodwater::drape(graph, stage, &mut state.floodwater, terrain, soundings);
+        let floodwater = &Floodwater::drape(graph, stage, &mut state.floodwater, terrain, readback);
         let water = &Water::prepare(graph, stage, &mut state.water, terrain, floodwater);
 
         let photo = world.drape.as_ref().map_or(0, |drape| drape.width().max(drape.height()));

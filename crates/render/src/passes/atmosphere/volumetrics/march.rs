@@ -96,7 +96,7 @@ pub(crate) fn cloud(
         if kept.is_some() { (&stage.unjittered, 0.0) } else { (view, stage.shot.sample.phase) };
     let step = step * (1.0 + STEP_JITTER * phase);
     let (block, first_in_block) =
-        stage.cadence.filter(|_| has_history).map_or((1, 0), |it| (2, it.frame % 4));
+        stage.frame_index.filter(|_| has_history).map_or((1, 0), |it| (2, it.frame % 4));
     let rows = SUBMISSION_STEPS / (u64::from(size.x) * u64::from(max_steps));
     let rows = rows.max(1).next_multiple_of(GROUP_ROWS) as u32 * block;
     for first_row in (0..size.y).step_by(rows as usize) {

@@ -10,9 +10,9 @@ use glam::{UVec2, Vec2};
 pub(crate) use motion::{Motion, Movers, State as MotionState};
 
 use crate::gpu::uniform::uniform;
-use crate::graph::{Graph, PassBuilder, Persistent, Texture, TextureShape};
+use crate::graph::{Graph, PassBuilder, Texture, TextureShape};
 use crate::passes::post::tone_map::HdrFrame;
-use crate::passes::{HALF, carry_over};
+use crate::passes::{HALF, PingPong};
 use crate::scene::Effects;
 use crate::shot::Shot;
 
@@ -40,7 +40,7 @@ pub(crate) struct Temporal {
 #[derive(Default)]
 pub(crate) struct History {
     /// Alpha is how much has gone into each pixel.
-    light: Option<Persistent<Texture>>,
+    light: PingPong,
     /// The world and the effects that it shows.
     shows: Option<(u64, Effects)>,
 }
@@ -75,8 +75,7 @@ impl History {
             most_frames,
         };
 
-        let history = self.light.as_ref().map(|history| graph.resume(history));
-        let mut blended = graph.texture("history", shape);
+        let (history, mut blended) = self.light.swap(graph, "history", shape);
         let mut rainy = steady.as_ref().map(|_| graph.texture("light with rain", shape));
         let shader = if rainy.is_some() { "taa/blend::with_rain" } else { "taa/blend" };
         let pass = (graph.pass("anti-aliasing", shader).uniform("taa", &settings))
@@ -87,7 +86,6 @@ impl History {
             .read_or_blank("history", history.as_ref())
             .target(&mut blended);
         rainy.iter_mut().fold(pass, PassBuilder::target).draw_fullscreen();
-        carry_over(graph, &mut self.light, "last history", &blended);
         HdrFrame { light: rainy.unwrap_or(blended), is_smooth: true, ..frame }
     }
 }

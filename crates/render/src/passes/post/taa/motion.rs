@@ -10,7 +10,7 @@ use crate::passes::atmosphere::storm::Storm;
 use crate::passes::atmosphere::volumetrics::Drift;
 use crate::passes::land::props::{self, Props};
 use crate::passes::water::surface::Water;
-use crate::passes::{HALF, Stage, carry_over, lasting};
+use crate::passes::{HALF, PingPong, Stage, lasting};
 
 /// Across a longer leap in time, nothing is where its motion says.
 const LONGEST_STEP_SECONDS: f64 = 0.6;
@@ -26,7 +26,7 @@ uniform! {
 #[derive(Default)]
 pub(crate) struct State {
     last: Option<Last>,
-    pub vectors: Option<Persistent<Texture>>,
+    pub vectors: PingPong,
     waves: Option<Persistent<Texture>>,
     props: props::Trail,
 }
@@ -85,8 +85,8 @@ impl Motion {
         let waves = movers.water.displacement.as_ref();
         let mut last_waves =
             waves.map(|it| lasting(graph, &mut state.waves, "last waves", it.shape.with_mips(1)));
-        let last_vectors = state.vectors.as_ref().map(|vectors| graph.resume(vectors));
-        let mut vectors = graph.texture("motion", TextureShape::flat(view.size, HALF));
+        let shape = TextureShape::flat(view.size, HALF);
+        let (last_vectors, mut vectors) = state.vectors.swap(graph, "motion", shape);
         let mut inputs = Bindings::default();
         inputs
             .uniform(graph, "reprojection", &reprojection)
@@ -108,7 +108,6 @@ impl Motion {
         if let Some((waves, last_waves)) = waves.zip(last_waves.as_mut()) {
             graph.copy("motion vectors", waves, last_waves);
         }
-        carry_over(graph, &mut state.vectors, "last motion", &vectors);
         Self { vectors, steady_frames }
     }
 }

@@ -4,7 +4,7 @@ use half::f16;
 use super::{History, Motion, Temporal};
 use crate::passes::post::tests::{GREY, SPOILERS, empty_world, filled, frame, spoiled};
 use crate::passes::post::tone_map::HdrFrame;
-use crate::sampling::{Cadence, Sample};
+use crate::sampling::{FrameIndex, Sample};
 use crate::shot::Shot;
 use crate::testing;
 
@@ -34,7 +34,7 @@ fn upscaling_leaves_no_dots_on_what_changes() {
     for (side, history_share) in [(45, 0.1), (64, 0.25), (89, 0.1), (89, 0.45)] {
         let mut history = History::default();
         let frames = (0..8).map(|number| {
-            let sample = Sample::of_frame(number, 1.0, Cadence { run: 0, frame: number });
+            let sample = Sample::of_frame(number, 1.0, FrameIndex { sequence: 0, frame: number });
             let shot = Shot { size: UVec2::splat(side), sample, ..shot.clone() };
             let mut graph = runtime.graph();
             let phase = |index: u32| (index % 32) as f32 + sample.jitter.x + number as f32 * 0.7;

@@ -3,15 +3,15 @@
 
 mod marks;
 mod patches;
-mod soundings;
+mod readback;
 mod spray;
 #[cfg(test)]
 mod tests;
 
 use glam::{DVec3, Vec2};
 pub(crate) use patches::Surface;
-pub use soundings::Probe;
-pub(crate) use soundings::{Soundings, drifters};
+pub use readback::Probe;
+pub(crate) use readback::{FloodReadback, drifters};
 
 use crate::gpu::uniform::uniform;
 use crate::graph::{Bindings, Graph, Latest, TextureShape};
@@ -24,16 +24,16 @@ use crate::world::World;
 pub(crate) struct State {
     /// The flood on show, whatever has filled it.
     fields: Option<FlowFields>,
-    readbacks: Latest<soundings::Request, soundings::Tile>,
+    readbacks: Latest<readback::Request, readback::Tile>,
     /// By the version of the fields, and the ray.
-    rays: Latest<(u64, [DVec3; 2]), soundings::Hit>,
+    rays: Latest<(u64, [DVec3; 2]), readback::Hit>,
     marks: marks::State,
     patches: patches::State,
 }
 
 /// What `shaders/floodwater/lib` reads. A scene with no flow has one too, of blank maps.
 pub(crate) struct Floodwater {
-    pub soundings: Option<Soundings>,
+    pub readback: Option<FloodReadback>,
     pub surface: Option<Surface>,
     bindings: Bindings,
 }
@@ -87,14 +87,14 @@ impl Floodwater {
         stage: &Stage,
         state: &mut State,
         terrain: &Terrain,
-        soundings: Option<Soundings>,
+        readback: Option<FloodReadback>,
     ) -> Self {
         let mut bindings = state.cells(graph, stage.world);
-        let draped = soundings.as_ref().map(|soundings| {
-            let shape = |format| TextureShape::flat(soundings.grid.size, format);
+        let draped = readback.as_ref().map(|readback| {
+            let shape = |format| TextureShape::flat(readback.grid.size, format);
             let mut slopes = graph.texture("flood shape", shape(HALF));
             let mut surface = graph.texture("flood surface", shape(wgpu::TextureFormat::Rg32Uint));
-            let tiles = Vec::from_iter(soundings.flooded_tiles().map(|(origin, _)| origin));
+            let tiles = Vec::from_iter(readback.flooded_tiles().map(|(origin, _)| origin));
             (graph.pass("floodwater", "floodwater/drape").with(terrain).with(&bindings))
                 .instances(&tiles)
                 .target(&mut slopes)
@@ -106,7 +106,7 @@ impl Floodwater {
             .read_or_blank("flood_shape", draped.as_ref().map(|it| &it.0))
             .read_or_blank("flood_surface", draped.as_ref().map(|it| &it.1));
         let surface =
-            soundings.as_ref().map(|it| Surface::new(graph, stage, &mut state.patches, it));
-        Self { soundings, surface, bindings }
+            readback.as_ref().map(|it| Surface::new(graph, stage, &mut state.patches, it));
+        Self { readback, surface, bindings }
     }
 }

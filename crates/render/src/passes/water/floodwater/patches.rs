@@ -3,7 +3,7 @@
 
 use glam::{UVec2, Vec2};
 
-use super::soundings::{Soundings, TILE_CELLS, Tile};
+use super::readback::{FloodReadback, TILE_CELLS, Tile};
 use crate::camera::View;
 use crate::graph::{Bake, Buffer, Graph, PassBuilder};
 use crate::passes::Stage;
@@ -49,11 +49,11 @@ impl Surface {
         graph: &mut Graph,
         stage: &Stage,
         state: &mut State,
-        soundings: &Soundings,
+        readback: &FloodReadback,
     ) -> Self {
         let tree = Quadtree {
-            soundings,
-            levels: pyramid(soundings),
+            readback,
+            levels: pyramid(readback),
             view: &stage.main,
             quad_pixels: stage.quality.water.flood_quad_pixels,
         };
@@ -97,8 +97,8 @@ fn children(at: UVec2) -> [UVec2; 4] {
 }
 
 /// The tiles, and then ever fewer that each sum up four.
-fn pyramid(soundings: &Soundings) -> Vec<Level> {
-    let tiles = (soundings.tiles.clone(), Soundings::tile_count(&soundings.grid));
+fn pyramid(readback: &FloodReadback) -> Vec<Level> {
+    let tiles = (readback.tiles.clone(), FloodReadback::tile_count(&readback.grid));
     let coarser = |finer: &Level| {
         let size = (finer.1 + 1) / 2;
         let summed = |index| {
@@ -111,7 +111,7 @@ fn pyramid(soundings: &Soundings) -> Vec<Level> {
 }
 
 struct Quadtree<'a> {
-    soundings: &'a Soundings,
+    readback: &'a FloodReadback,
     levels: Vec<Level>,
     view: &'a View,
     quad_pixels: f32,
@@ -124,17 +124,17 @@ impl Quadtree<'_> {
         let stride = 2_f32.powi(level);
         let (cells, quad) = (
             TILE_CELLS as f32 * stride,
-            stride * self.soundings.grid.cell_size.max_element() as f32,
+            stride * self.readback.grid.cell_size.max_element() as f32,
         );
         let origin = at.as_vec2() * cells - 1.0;
         let boil = if tile.speed > BOILING_M_PER_S { TALLEST_BOIL_M } else { 0.0 };
         // A front comes down to the ground, and a dam draws its vertices aside.
         let heights = [tile.lowest - boil - cells.max(8.0) * quad / stride, tile.highest + boil];
-        let bounds = self.soundings.bounds(origin - 2.0, cells + 4.0, heights);
+        let bounds = self.readback.bounds(origin - 2.0, cells + 4.0, heights);
         if tile.is_inshore == 0.0 || !self.view.sees(bounds) {
             return;
         }
-        let surface = self.soundings.bounds(origin, cells, [tile.lowest, tile.highest]);
+        let surface = self.readback.bounds(origin, cells, [tile.lowest, tile.highest]);
         let pixel = self.view.pixel_size(self.view.distance_to(surface));
         let is_uneven = match level > 0 {
             // A level patch that is far larger than its water would miss the shore's vertices.

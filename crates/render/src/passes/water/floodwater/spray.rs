@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::Floodwater;
-use super::soundings::TILE_CELLS;
+use super::readback::TILE_CELLS;
 use crate::camera::View;
 
 /// Slower or clearer water throws none.
@@ -15,10 +15,10 @@ impl Floodwater {
     /// The distance to each such tile in view, with its first cell; and the cells along a tile's
     /// side. None without a flood.
     pub(crate) fn spraying_tiles(&self, view: &View) -> Option<(Vec<(f32, Vec2)>, u32)> {
-        let soundings = self.soundings.as_ref()?;
-        let tiles = soundings.flooded_tiles().filter_map(|(origin, tile)| {
+        let readback = self.readback.as_ref()?;
+        let tiles = readback.flooded_tiles().filter_map(|(origin, tile)| {
             let heights = [tile.lowest, tile.highest + HIGHEST_M];
-            let bounds = soundings.bounds(origin - 2.0, TILE_CELLS as f32 + 4.0, heights);
+            let bounds = readback.bounds(origin - 2.0, TILE_CELLS as f32 + 4.0, heights);
             let sprays = tile.speed > LEAST_SPEED_M_PER_S && tile.foam > LEAST_FOAM;
             (sprays && view.sees(bounds)).then(|| (view.distance_to(bounds), origin + 1.0))
         });

@@ -3,10 +3,13 @@
 use glam::{DVec2, DVec3, Vec2, Vec3Swizzles};
 
 use crate::camera::Camera;
+use crate::graph::TextureShape;
+use crate::passes::HALF;
 use crate::quality::Quality;
 use crate::renderer::Renderer;
 use crate::scene::Scene;
 use crate::shot::Shot;
+use crate::solver::{Drift, FlowFields};
 use crate::testing::{DAMMED_TROUGH, renderer};
 use crate::world::World;
 
@@ -90,4 +93,33 @@ fn a_surge_leaves_no_surf_on_the_shore_that_it_drowns() {
     };
     let [before, drowned] = [0.0, 400.0].map(foamy_pixels);
     assert!(before > 50 && drowned < before / 10, "{before} pixels of foam, and then {drowned}");
+}
+
+#[test]
+fn fields_that_no_solver_filled_are_a_flood_too() {
+    let (world, mut runtime) = (breached(""), crate::testing::runtime());
+    let (size, mut graph) = (world.flow.as_ref().unwrap().grid.size, runtime.side_graph());
+    let levels = vec![[9.5_f32, 8.0]; size.element_product() as usize];
+    let shape = TextureShape::flat(size, wgpu::TextureFormat::Rg32Float);
+    let level = graph.upload_texture("level", shape, &levels);
+    let still = graph.persistent_texture("still", TextureShape::flat(size, HALF));
+    let fields = FlowFields {
+        level: graph.persist(&level),
+        current: still.clone(),
+        history: still,
+        drifters: graph.persistent_buffer("drifters", size_of::<Drift>()),
+        version: FlowFields::new_version(),
+    };
+    graph.run().unwrap();
+
+    let mut state = super::State::default();
+    state.show(Some(fields));
+    state.request_readback(&mut runtime, &world, 0.0, EYE).unwrap();
+    state.wait(&mut runtime).unwrap();
+    let flood = state.apply(&mut world.at(0.0)).unwrap();
+    let eye = flood.eye.unwrap();
+    assert_eq!(
+        (eye.level, eye.depth, flood.flooded_tiles().count()),
+        (9.5, 1.5, flood.tiles.len())
+    );
 }

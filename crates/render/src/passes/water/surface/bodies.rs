@@ -5,7 +5,7 @@ use glam::{Vec3, Vec4};
 use super::spectrum::Spectrum;
 use crate::gpu::uniform::uniform;
 use crate::passes::Stage;
-use crate::passes::water::floodwater::Soundings;
+use crate::passes::water::floodwater::FloodReadback;
 use crate::scene::{Style, WaterLook};
 use crate::world::{Body, FIRST_RIVER};
 
@@ -89,7 +89,11 @@ impl BodyLook {
 
     /// The ocean, then each lake, and from `FIRST_RIVER` on each river; with a flow, each at the
     /// level that it has come to, and last floodwater, at its level by the camera.
-    pub(super) fn all(stage: &Stage, spectrum: &Spectrum, flow: Option<&Soundings>) -> Vec<Self> {
+    pub(super) fn all(
+        stage: &Stage,
+        spectrum: &Spectrum,
+        flow: Option<&FloodReadback>,
+    ) -> Vec<Self> {
         let ocean = stage.keys.ocean.as_ref().zip(stage.world.scene.sea_levels());
         let ocean = ocean.map(|(keys, [_, highest])| Self {
             drawdown: (highest - keys.level) as f32,
@@ -117,8 +121,8 @@ impl BodyLook {
         let Some(flow) = flow else { return all };
         all[0].level =
             flow.sea_level.filter(|_| ocean.is_some()).map_or(all[0].level, |it| it as f32);
-        for (body, sounding) in all[1..].iter_mut().zip(&flow.lakes) {
-            body.level = sounding.map_or(body.level, |it| it.level);
+        for (body, probe) in all[1..].iter_mut().zip(&flow.lakes) {
+            body.level = probe.map_or(body.level, |it| it.level);
         }
         let source = stage.keys.lake.first().map(|lake| lake.look.clone()).unwrap_or_default();
         let level = flow.eye.map_or(stage.floor, |it| it.level);

@@ -66,7 +66,7 @@ impl RecentMirrors {
                 .filter(|then| is_reusable && is_near(&then.1))
                 .map(|then| then.0)
                 .unwrap_or_else(|| {
-                    if stage.cadence.is_some() {
+                    if stage.frame_index.is_some() {
                         recent.images.iter_mut().for_each(|it| it.forget(graph));
                         (recent.main, recent.views) = (Some((stage.main, main)), views);
                     }

@@ -6,7 +6,7 @@ use super::bodies::BodyLook;
 use super::meshes::bounds;
 use crate::camera::View;
 use crate::passes::Stage;
-use crate::passes::water::floodwater::Soundings;
+use crate::passes::water::floodwater::FloodReadback;
 use crate::world::Body;
 
 /// Rays across and down the picture, by which each level's share of it is judged.
@@ -31,7 +31,7 @@ pub(super) fn choose(
     stage: &Stage,
     bodies: &[BodyLook],
     nearby: Option<Body>,
-    flow: Option<&Soundings>,
+    flow: Option<&FloodReadback>,
 ) -> Vec<Mirror> {
     let view = &stage.main;
     let sea = stage.keys.ocean.as_ref().map(|_| Body::Ocean);

@@ -32,7 +32,7 @@ use crate::camera::View;
 use crate::gpu::uniform::uniform;
 use crate::graph::{Bindings, Graph, PassBuilder, Texture};
 use crate::passes::land::terrain::Terrain;
-use crate::passes::water::floodwater::{Floodwater, Soundings};
+use crate::passes::water::floodwater::{FloodReadback, Floodwater};
 use crate::passes::water::rivers::{self, Rivers};
 use crate::passes::{Amortised, Stage, binds};
 use crate::world::Body;
@@ -96,7 +96,7 @@ impl<'a> Water<'a> {
         terrain: &'a Terrain,
         floodwater: &'a Floodwater,
     ) -> Self {
-        let flow = floodwater.soundings.as_ref();
+        let flow = floodwater.readback.as_ref();
         let spectrum = Spectrum::of(stage);
         let mut bodies = BodyLook::all(stage, &spectrum, flow);
         let has_water =
@@ -232,11 +232,11 @@ impl<'a> Water<'a> {
 }
 
 /// The water that the camera is in or over.
-fn body_at_eye(stage: &Stage, flow: Option<&Soundings>) -> Option<Body> {
+fn body_at_eye(stage: &Stage, flow: Option<&FloodReadback>) -> Option<Body> {
     let still = stage.world.water_at(stage.main.eye.xz().as_dvec2()).map(|(body, _)| body);
     match flow.and_then(|flow| flow.eye) {
-        Some(sounding) if still != Some(Body::Ocean) => {
-            (sounding.depth > 0.0).then_some(Body::Floodwater)
+        Some(probe) if still != Some(Body::Ocean) => {
+            (probe.depth > 0.0).then_some(Body::Floodwater)
         }
         _ => still,
     }

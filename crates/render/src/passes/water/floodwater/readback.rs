@@ -79,7 +79,7 @@ pub(super) struct Hit {
     share: f32,
 }
 
-pub(crate) struct Soundings {
+pub(crate) struct FloodReadback {
     pub grid: FlowGrid,
     /// Row by row.
     pub(super) tiles: Vec<Tile>,
@@ -91,7 +91,7 @@ pub(crate) struct Soundings {
     pub sea_level: Option<f64>,
 }
 
-impl Soundings {
+impl FloodReadback {
     pub(super) fn tile_count(grid: &FlowGrid) -> UVec2 {
         grid.size / TILE_CELLS + 1
     }
@@ -188,7 +188,7 @@ impl State {
         }
         let mut graph = runtime.side_graph();
         let cells = self.cells(&mut graph, world);
-        let count = Soundings::tile_count(&flow.grid);
+        let count = FloodReadback::tile_count(&flow.grid);
         let bytes = count.element_product() as usize * size_of::<Tile>();
         let mut tiles = graph.buffer("flood tiles", bytes);
         (graph.pass("flood readback", "floodwater/readback::survey_tiles").with(&cells))
@@ -220,7 +220,7 @@ impl State {
 
     /// The last readback that has arrived, if it fits this world, taken on to the moment's time.
     /// It also moves the moment's floating props.
-    pub(crate) fn apply(&self, moment: &mut Moment) -> Option<Soundings> {
+    pub(crate) fn apply(&self, moment: &mut Moment) -> Option<FloodReadback> {
         let world = moment.world;
         let (flow, (request, tiles)) = world.flow.as_ref().zip(self.readbacks.arrived())?;
         let places = flow.lake_middles.len() + 1 + moment.poses.len();
@@ -251,7 +251,7 @@ impl State {
                 moment.poses[index] = drifted(moment, index, (&drift, lag), sea_level);
             }
         }
-        let mut readback = Soundings { grid: flow.grid, tiles, eye, lakes, sea_level };
+        let mut readback = FloodReadback { grid: flow.grid, tiles, eye, lakes, sea_level };
         if lag > 0.0 {
             readback.spread(lag);
         }
