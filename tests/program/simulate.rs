@@ -50,10 +50,11 @@ fn a_run_writes_maps_and_gauges_that_agree_with_its_summary() {
         serde_json::json!([500_000.0, 4_000_000.0, 500_080.0, 4_000_024.0])
     );
     assert!((deepest["max"].as_f64().unwrap() - pool["peak_depth"].as_f64().unwrap()).abs() < 0.05);
-    assert!(
-        (map("max_level")["min"].as_f64().unwrap() - pool["peak_level"].as_f64().unwrap()).abs()
-            < 0.05
-    );
+    let by_the_gauge = "--set terrain.crop=[500000,4000000,500008,4000024]";
+    let level = json(&folder, &format!("info out/max_level.tif --json {by_the_gauge}"))["terrain"]
+        ["max"]
+        .as_f64();
+    assert!((level.unwrap() - pool["peak_level"].as_f64().unwrap()).abs() < 1e-3, "{level:?}");
     let extent: Value = serde_json::from_str(&folder.text("out/extent.geojson")).unwrap();
     let flooded = 120 - arrival["nodata"].as_u64().unwrap();
     assert_eq!(summary["flooded_area"], flooded as f64 * 16.0);

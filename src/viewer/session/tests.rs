@@ -109,3 +109,12 @@ fn a_broken_file_keeps_the_last_world_until_it_is_mended() {
     settle(&mut session);
     assert_eq!(session.shot.camera.position, DVec3::new(4.0, 5.0, 6.0));
 }
+
+#[test]
+fn adding_a_gauge_leaves_the_flow_and_so_its_run_as_they_are() {
+    let mut session = open(Scene::parse(include_str!("../../../tests/trough.toml")).unwrap());
+    let before = session.world.flow.clone();
+    session.use_tool(crate::viewer::tools::Tool::Gauge, DVec3::new(10.0, 0.0, 0.0)).unwrap();
+    settle(&mut session);
+    assert!(session.world.gauges.len() == 1 && session.world.flow == before);
+}

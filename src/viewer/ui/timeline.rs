@@ -53,17 +53,25 @@ pub(super) fn show(context: &Context, session: &mut Session, left: f32) -> Optio
                     session.scrub(time);
                 }
                 flood_clock(ui, session);
-                if left > 0.0 || !session.keys().track.is_empty() {
-                    let button = ui.add(Button::new("Key the camera").shortcut_text("I"));
-                    action = action.take().or(button.clicked().then_some(Action::KeyCamera));
+                if session.world.flow.is_none() {
+                    action = action.take().or(key_camera_button(ui, session, left > 0.0));
                 }
             });
             if session.world.flow.is_some() {
-                ui.horizontal(|ui| flood_tools(ui, session));
+                ui.horizontal(|ui| {
+                    action = action.take().or(key_camera_button(ui, session, left > 0.0));
+                    flood_tools(ui, session);
+                });
             }
         });
     });
     action
+}
+
+fn key_camera_button(ui: &mut Ui, session: &Session, is_editing: bool) -> Option<Action> {
+    let is_shown = is_editing || !session.keys().track.is_empty();
+    (is_shown && ui.add(Button::new("Key the camera").shortcut_text("I")).clicked())
+        .then_some(Action::KeyCamera)
 }
 
 fn scrubber(ui: &mut Ui, session: &mut Session, is_editing: bool) {
