@@ -64,6 +64,25 @@ fn mask_of(surface: Surface, pixel_size: f32, is_behind_water: bool) -> Mask {
     return mask;
 }
 
+// Whether a point of the refraction view can show through the water: it is under some, and light reaches it there.
+fn is_refracted(surface: Surface) -> bool {
+    const DRY_TEXELS = 3.0;
+    const DRY_M = 2.0;
+    // Daylight crosses this twice, and a thousandth of it is left.
+    const DARK_OPTICAL_DEPTH = 3.5;
+    if !HAS_GROUND || !HAS_WATER {
+        return true;
+    }
+    let site = site_at(surface.position.xz);
+    let body = nearest_body(site);
+    let margin = DRY_TEXELS * ground.shores_stride * max(site.cell.x, site.cell.y) + DRY_M;
+    // The sea's waves run up past its shore.
+    let is_dry = body != OCEAN && shallows_at(site).y < -margin;
+    let extinction = water.bodies[body].extinction_per_m;
+    let is_dark = (view.level - surface.position.y) * min(extinction.g, extinction.b) > DARK_OPTICAL_DEPTH;
+    return !is_dry && !(is_dark && surface.kind == GROUND);
+}
+
 struct Resolved {
     @location(0) light: vec4f,
     @location(1) mask: u32,
@@ -78,6 +97,9 @@ fn classify(pixel: Pixel) -> Resolved {
     var resolved = Resolved(vec4f(0.0, 0.0, 0.0, distance / M_PER_KM), 0u, 1.0);
     if texel.x != 0u && in_front.shows_land {
         let surface = unpack_gbuffer(texel, ray_at(pixel.uv));
+        if view.kind == REFRACTION_VIEW && !is_refracted(surface) {
+            return resolved;
+        }
         let of_ground = select(HIGH_GROUND, LOW_GROUND, surface.position.y < ground.highest_water);
         let kind = select(select(THINGS, PLANTS, surface.kind == PLANT), of_ground, surface.kind == GROUND);
         resolved.depth = depth_of_class(kind);

@@ -56,8 +56,8 @@ fn spindrift_particle(number: u32) -> Particle {
     let bent = untiled(place);
     let waves = displacement_of(bent, 0, 1.0) * shares.x + displacement_of(bent, 1, 1.0) * shares.y;
     let high = ramp(-0.1, 0.35, waves.y / body.wave_height);
-    let strength = ramp_over(TEARING_STRAINS, overstrain(waves.w)) * high * ramp_over(TEARING_WINDS, frame.wind_speed)
-        * spawn.presence * f32(body.toon == 0u && !is_cut_away(place));
+    let strength = ramp_over(TEARING_STRAINS, excess_strain(waves.w)) * high
+        * ramp_over(TEARING_WINDS, frame.wind_speed) * spawn.presence * f32(body.toon == 0u && !is_cut_away(place));
 
     let size = 0.1 * body.wave_height;
     let blown = level(frame.wind_toward) * frame.wind_speed * BLOWN_SHARE * age * age / rate * (0.4 + spawn.random.z);
@@ -104,7 +104,7 @@ fn surf_particle(number: u32) -> Particle {
     let drift = frame.wind_toward * frame.wind_speed * 0.02 * age + seaward * (spawn.random.y - 0.35) * 0.5;
     let centre = level(place + drift * thrown) + UP * (body.level + thrown + 0.2 * surf.height);
     let radius = sqrt(spawn.size * size) * select(0.4, 0.3, is_burst) * (0.6 + age);
-    let strength = select(0.5 * ramp(1.0, 1.2, surf.ripeness) * ramp(2.0, 1.4, surf.ripeness), 0.9, is_burst)
+    let strength = select(0.5 * ramp(1.0, 1.2, surf.breaking) * ramp(2.0, 1.4, surf.breaking), 0.9, is_burst)
         * ramp(0.5, 1.5, breaker_size(body)) * spawn.presence * f32(age < 1.0 && is_sea);
     let streak = (UP + level(drift)) * (1.0 - min(age, 1.0)) * select(0.2, 1.2, is_burst);
     return drops(centre, radius, streak, strength, age, spawn.random.x);

@@ -86,10 +86,10 @@ fn kelvin_wake(offset: vec2f, form: vec4f, pixel: mat2x2f) -> vec4f {
         waves += wave_train(wavevector, dot(wavevector, vec2f(offset.x, behind)), steepness * strength, pixel);
     }
     let thrown = arm * exp(-offset.y / (half_length * THROWN_HALF_LENGTHS)) * THROWN_FOAM;
-    // The bow heaps the water up, by a share of the head that its speed is worth, and it runs off along the arms.
-    let heap = min(BOW_WAVE_HEADS * square(speed) / (2.0 * GRAVITY), 0.3 * half_beam) * arm
+    // The bow raises the water, by a share of the head that its speed is worth, and it runs off along the arms.
+    let bow_wave = min(BOW_WAVE_HEADS * square(speed) / (2.0 * GRAVITY), 0.3 * half_beam) * arm
         * exp(-offset.y / half_length) * ramp(0.0, 0.5 * half_beam, offset.y) * ramp_over(WEDGE_FADE, bearing);
-    return vec4f(waves.xy, thrown * sqrt(strength), waves.z + heap);
+    return vec4f(waves.xy, thrown * sqrt(strength), waves.z + bow_wave);
 }
 
 // White at the stern, and lace for long after.

@@ -17,7 +17,7 @@ fn surf_foam(body: Body, surf: Surf, depth: f32, distance: f32) -> f32 {
     const BOILING_SIZES = vec2f(6.0, 0.3);
     const BOILING_SLOPES = vec2f(0.15, 0.5);
     let lively = saturate(body.wave_height * LIVELY_PER_M);
-    let broken = ramp(0.95, 1.45, surf.ripeness);
+    let broken = ramp(0.95, 1.45, surf.breaking);
     let band = max(
         ramp_over(mix(LIP_PHASES, BORE_PHASES, broken), surf.since_crest),
         exp(-surf.since_crest * mix_over(TRAIL_FADING, broken)),
@@ -27,7 +27,7 @@ fn surf_foam(body: Body, surf: Surf, depth: f32, distance: f32) -> f32 {
     let boiling = ramp_over(BOILING_SIZES, distance / (breaker_size(body) + 1e-3)) * (0.95 - 0.35 * surf.since_crest)
         * ramp_over(BOILING_SLOPES, surf.depth / max(distance, 1.0));
     return max(
-        max(band * BAND_GAIN * ramp(0.6, 1.0, surf.ripeness), max(BACKWASH_FOAM * broken, boiling)) * lively,
+        max(band * BAND_GAIN * ramp(0.6, 1.0, surf.breaking), max(BACKWASH_FOAM * broken, boiling)) * lively,
         edge * (CALM_EDGE_FOAM + 0.5 * lively),
     );
 }
@@ -59,7 +59,7 @@ fn windrows(place: vec2f, footprint: f32) -> f32 {
 
 // Foam is born solid where a crest breaks, stays thick for a moment behind it, and ages to lace, which a
 // gale draws out into streaks. Gives its amount, and the opacity of those.
-fn whitecap_foam(place: vec2f, waves: Ripple, shares: vec4f) -> vec2f {
+fn whitecap_foam(place: vec2f, waves: WaveSample, shares: vec4f) -> vec2f {
     const SHORT_WAVE_WEIGHT = 0.5;
     const FRESH_STRAINS = vec2f(-0.7, 1.1);
     const THICK_STRAINS = vec2f(-0.9, 1.7);

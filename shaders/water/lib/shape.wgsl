@@ -46,7 +46,7 @@ fn displacement_of(bent: vec2f, cascade: i32, spacing: f32) -> vec4f {
 }
 
 // By how many deviations the compression of the two longest cascades is past what breaks a crest.
-fn overstrain(compression: f32) -> f32 {
+fn excess_strain(compression: f32) -> f32 {
     return compression / length(water.sea.deviations.xy) - water.sea.breaking;
 }
 
@@ -58,7 +58,7 @@ fn steepened(body: Body, linear: vec4f) -> vec3f {
     let in_deviations = clamp(linear.y * 4.0 / (body.wave_height + 1e-3), -3.0, 3.0);
     let steepness = min(water.sea.peak_wavenumber * body.wave_height / 4.0, 0.1);
     let peak = PEAKING * steepness * body.wave_height / 4.0 * (square(in_deviations) - 1.0);
-    let topple = TOPPLE_LENGTHS * ramp_over(TOPPLING_STRAINS, overstrain(linear.w)) * ramp(-0.5, 1.0, in_deviations)
+    let topple = TOPPLE_LENGTHS * ramp_over(TOPPLING_STRAINS, excess_strain(linear.w)) * ramp(-0.5, 1.0, in_deviations)
         * min(water.sea.breaker_lengths.y, 4.0 * body.wave_height);
     return linear.xyz + vec3f(frame.wind_toward.x, 0.0, frame.wind_toward.y) * topple.x + UP * (peak + topple.y);
 }
@@ -96,7 +96,7 @@ fn ocean_height(place: vec2f, spacing: f32) -> f32 {
     return moved.y;
 }
 
-struct Ripple {
+struct WaveSample {
     slope: vec2f,
     // Without the shortest waves.
     broad_slope: vec2f,
@@ -109,7 +109,7 @@ struct Ripple {
 }
 
 // `footprint_minor` and `footprint_major` are the metres across a pixel's short and long sides.
-fn waves_at(place: vec2f, shares: vec4f, footprint_minor: f32, footprint_major: f32) -> Ripple {
+fn waves_at(place: vec2f, shares: vec4f, footprint_minor: f32, footprint_major: f32) -> WaveSample {
     const ANISOTROPY_EXPONENT = 0.45;
     const LEAST_SHARE = 0.01;
     const FEWEST_PIXELS_A_TILE = 3.0;
@@ -126,7 +126,8 @@ fn waves_at(place: vec2f, shares: vec4f, footprint_minor: f32, footprint_major: 
     let side = f32(textureDimensions(wave_slopes).x);
     let footprint = footprint_minor * pow(max(footprint_major / footprint_minor, 1.0), ANISOTROPY_EXPONENT);
     let bent = untiled(place);
-    var sum = Ripple(vec2f(0.0), vec2f(0.0), water.sea.unresolved_variance * square(shares.w), vec3f(0.0), footprint);
+    let unresolved = water.sea.unresolved_variance * square(shares.w);
+    var sum = WaveSample(vec2f(0.0), vec2f(0.0), unresolved, vec3f(0.0), footprint);
     for (var cascade = 0; cascade < 4; cascade++) {
         let share = shares[cascade];
         let tile = water.sea.tiles[cascade];
@@ -159,7 +160,7 @@ fn waves_at(place: vec2f, shares: vec4f, footprint_minor: f32, footprint_major: 
             wave_slopes, tiled, turned / tile, 3, brilinear_lod(log2(footprint * side / tile)),
         );
         sum.slope += texel.xy * shares.w * resolved * select(LATER_COPY_GAIN, FIRST_COPY_GAIN, copy == 0);
-        sum.variance -= water.sea.unresolved_variance * square(shares.w) * resolved * VARIANCE_IN_COPY * f32(copy == 0);
+        sum.variance -= unresolved * resolved * VARIANCE_IN_COPY * f32(copy == 0);
     }
     return sum;
 }

@@ -28,7 +28,7 @@ struct Surf {
     // From trough to crest.
     height: f32,
     // Its height over the most that the depth can hold: it curls as this passes 1.
-    ripeness: f32,
+    breaking: f32,
     // Metres of `offshore_of` from one crest to the next.
     wavelength: f32,
     depth: f32,
@@ -81,7 +81,7 @@ fn surf_at(body: Body, place: vec2f, shallows: vec2f) -> Surf {
 
 // How far into the curl a breaker is: 0 before it, 1 as its lip is thrown, and 0 again once it is a bore.
 fn curl_of(surf: Surf) -> f32 {
-    return ramp(0.55, 1.0, surf.ripeness) * ramp(1.9, 1.2, surf.ripeness);
+    return ramp(0.55, 1.0, surf.breaking) * ramp(1.9, 1.2, surf.breaking);
 }
 
 // From 0 in the trough to 1 on the crest, and its rate over the phase. The face is never steeper than
@@ -90,7 +90,7 @@ fn breaker_profile(surf: Surf, blur: f32) -> vec2f {
     const BACK_PHASES = 0.27;
     const FACE_PHASES = vec2f(0.2, 0.075); // in deep water, and breaking
     let from_crest = fract(surf.since_crest + 0.4) - 0.4;
-    let face = clamp(blur / surf.wavelength, mix_over(FACE_PHASES, saturate(surf.ripeness)), FACE_PHASES.x);
+    let face = clamp(blur / surf.wavelength, mix_over(FACE_PHASES, saturate(surf.breaking)), FACE_PHASES.x);
     let width = select(BACK_PHASES, face, from_crest < 0.0);
     return exp(-square(from_crest / width)) * vec2f(1.0, -2.0 * from_crest / (width * width));
 }
@@ -109,7 +109,7 @@ fn surf_displacement(surf: Surf, place: vec2f, shallows: vec2f, spacing: f32) ->
     let curl = curl_of(surf) * ramp_over(CURLING_HEIGHTS, spacing / (surf.height + 1e-3));
     let lip = square(crest) * crest;
     let thrown = -seaward_at(place, shallows) * lip * curl * LIP_THROW;
-    let rise = crest - MEAN_PROFILE - LIP_DROP * curl * square(square(lip)) * saturate(surf.ripeness * 3.0 - 2.5);
+    let rise = crest - MEAN_PROFILE - LIP_DROP * curl * square(square(lip)) * saturate(surf.breaking * 3.0 - 2.5);
     return vec3f(thrown.x, rise, thrown.y) * surf.height * ramp_over(RESOLVED_WAVELENGTHS, spacing / surf.wavelength);
 }
 

@@ -86,12 +86,10 @@ impl Gpu {
         let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
             label: Some("eyewall"),
             required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
-            // The default limits, but for sizes and the number of textures, which take what there is.
+            // WebGPU's default limits, but for sizes, which take what there is.
             required_limits: wgpu::Limits {
                 max_buffer_size: offered.max_buffer_size,
                 max_storage_buffer_binding_size: offered.max_storage_buffer_binding_size,
-                max_sampled_textures_per_shader_stage:
-                    offered.max_sampled_textures_per_shader_stage,
                 ..wgpu::Limits::default().using_resolution(offered.clone())
             },
             memory_hints: wgpu::MemoryHints::MemoryUsage,

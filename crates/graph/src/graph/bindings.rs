@@ -1,6 +1,7 @@
 //! Values for a shader's resources and `override` constants, by their WGSL names.
 
 use super::{Graph, Handle, Texture};
+use crate::Result;
 use crate::gpu::uniform::{Member, Uniform};
 
 #[derive(Clone, Copy, Debug)]
@@ -22,8 +23,22 @@ pub(super) enum Value {
     Constant(u32),
 }
 
+impl Value {
+    fn is(self, other: Self) -> bool {
+        match (self, other) {
+            (Self::Uniform { offset: a, .. }, Self::Uniform { offset: b, .. }) => a == b,
+            (
+                Self::Resource { index, mip, written },
+                Self::Resource { index: other_index, mip: other_mip, written: other_written },
+            ) => (index, mip, written) == (other_index, other_mip, other_written),
+            (Self::Constant(a), Self::Constant(b)) => a == b,
+            (a, b) => matches!((a, b), (Self::Blank, Self::Blank)),
+        }
+    }
+}
+
 /// What an effect offers to other passes. A pass takes, and so depends on, only those that its
-/// shader uses. Of two with one name, the later holds.
+/// shader uses. It is an error if that has two different values.
 #[derive(Clone, Debug, Default)]
 pub struct Bindings(pub(super) Vec<(&'static str, Value)>);
 
@@ -76,7 +91,37 @@ impl Bindings {
         self
     }
 
-    pub(super) fn find(&self, name: &str) -> Option<(&'static str, Value)> {
-        self.0.iter().rev().find(|(given, _)| *given == name).copied()
+    /// The one value that `name` has, which `program` uses.
+    pub(super) fn find(&self, program: &str, name: &str) -> Result<(&'static str, Value)> {
+        let mut named = self.0.iter().filter(|(given, _)| *given == name);
+        let fault = match named.next() {
+            Some(&first) if named.all(|other| other.1.is(first.1)) => return Ok(first),
+            Some(_) => "binds to two different values",
+            None => "does not bind",
+        };
+        Err(format!("{program} uses `{name}`, which its pass {fault}").into())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_may_be_bound_twice_but_only_to_one_value() {
+        let texture = |index| Value::Resource { index, mip: None, written: false };
+        let uniform = |offset| Value::Uniform { offset, size: 16, members: &[] };
+        let values =
+            [texture(0), texture(1), uniform(0), uniform(256), Value::Blank, Value::Constant(0)];
+        for (a, first) in values.into_iter().enumerate() {
+            for (b, second) in values.into_iter().enumerate() {
+                let mut bindings = Bindings::default();
+                bindings.set("map", first).constant("OTHER", 1_u32).set("map", second);
+                let error = bindings.find("shader", "map").err().map(|it| it.to_string());
+                let expected = "shader uses `map`, which its pass binds to two different values";
+                assert_eq!(error.as_deref(), (a != b).then_some(expected));
+                assert!(bindings.find("shader", "OTHER").is_ok());
+            }
+        }
     }
 }

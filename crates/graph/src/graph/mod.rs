@@ -11,6 +11,7 @@ mod bindings;
 mod budget;
 mod diagram;
 mod execute;
+mod limits;
 mod names;
 mod pass;
 mod persistent;

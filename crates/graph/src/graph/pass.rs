@@ -335,23 +335,18 @@ impl<'graph, 'runtime> PassBuilder<'graph, 'runtime> {
 
 /// Finds a value for each `override` that the program uses.
 fn constants(program: &Program, bindings: &Bindings) -> Result<Vec<(&'static str, u32)>> {
-    let values = program.overrides().map(|name| match bindings.find(name) {
-        Some((name, Value::Constant(value))) => Ok((name, value)),
-        _ => Err(unbound(program, name)),
+    let values = program.overrides().map(|name| match bindings.find(program.name, name)? {
+        (name, Value::Constant(value)) => Ok((name, value)),
+        _ => Err(format!("{} needs a constant for `{name}`", program.name).into()),
     });
     values.collect()
 }
 
 /// Finds a value for each resource that the program uses.
 fn resources(program: &Program, bindings: &Bindings) -> Result<Vec<Option<Value>>> {
-    let values = program.slots.iter().map(|slot| match (&slot.kind, bindings.find(&slot.name)) {
-        (SlotKind::Sampler, _) => Ok(None),
-        (_, Some((_, value))) => Ok(Some(value)),
-        (_, None) => Err(unbound(program, &slot.name)),
+    let values = program.slots.iter().map(|slot| match slot.kind {
+        SlotKind::Sampler => Ok(None),
+        _ => Ok(Some(bindings.find(program.name, &slot.name)?.1)),
     });
     values.collect()
-}
-
-fn unbound(program: &Program, name: &str) -> Error {
-    Error::from(format!("{} uses `{name}`, which its pass does not bind", program.name))
 }

@@ -181,3 +181,29 @@ proptest! {
         prop_assert!(load(&chosen, None).ok().is_none_or(|world| is_finite(&world)));
     }
 }
+
+/// The device enforces every other limit, since it is opened with the default ones but for sizes.
+#[test]
+fn every_built_in_scene_keeps_within_the_default_sizes_of_webgpu() {
+    let default = wgpu::Limits::default();
+    let tiny = wgpu::Limits { max_texture_dimension_2d: 1919, ..default.clone() };
+    for name in ["storm", "gale", "flood", "lake", "ocean", "rain", "toon"] {
+        let world = World::load(&Scene::open(name).unwrap()).unwrap();
+        // The finest quality is slow to declare. The storm has the largest textures in it.
+        let qualities = [Quality::Medium, Quality::Reference];
+        for quality in qualities.into_iter().take(if name == "storm" { 2 } else { 1 }) {
+            let shot = Shot::new(&world, None).unwrap().with_size(1920, 1080).with_quality(quality);
+            let mut renderer = renderer();
+            let graph = renderer.declare_alone(&world, &shot).unwrap().graph;
+            assert_eq!(graph.oversized(&default), [""; 0], "{name} at {quality:?}");
+            assert!(graph.oversized(&tiny).contains(&"lit water"), "{name} at {quality:?}");
+            // This finds a name that is bound twice, or not at all.
+            graph.diagram().unwrap();
+        }
+    }
+    let own = renderer().gpu().device.limits();
+    let (max_buffer_size, max_storage_buffer_binding_size) =
+        (own.max_buffer_size, own.max_storage_buffer_binding_size);
+    let with_sizes = wgpu::Limits { max_buffer_size, max_storage_buffer_binding_size, ..default };
+    assert_eq!(own, with_sizes.using_resolution(own.clone()));
+}

@@ -8,6 +8,7 @@ use super::Camera;
 const NEAR: f64 = 0.05;
 /// An eye nearer than this to the plane leaves no depth range between it and the far plane.
 const LEAST_PLANE_DISTANCE: f64 = 0.01;
+const EVERYWHERE: [Vec3; 2] = [Vec3::NEG_INFINITY, Vec3::INFINITY];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ViewKind {
@@ -36,6 +37,8 @@ pub struct View {
     pub level: f32,
     /// Sides and near plane, relative to the eye; inside is positive.
     planes: [Vec4; 5],
+    /// The least and greatest corner of the part of the world that it is for.
+    region: [Vec3; 2],
 }
 
 impl View {
@@ -53,6 +56,7 @@ impl View {
             up,
             level: 0.0,
             planes: [Vec4::ZERO; 5],
+            region: EVERYWHERE,
         };
         view.projected(view.perspective())
     }
@@ -102,6 +106,11 @@ impl View {
         Self { kind: ViewKind::Refraction, size, level, ..*self }.clipped(-1.0, level + overlap)
     }
 
+    /// This view, with all that is wholly outside a box culled.
+    pub fn within(self, region: [Vec3; 2]) -> Self {
+        Self { region, ..self }
+    }
+
     pub fn environment(&self, eye: Vec3, side: u32) -> Self {
         Self { kind: ViewKind::Environment, size: UVec2::splat(side), eye, ..*self }
     }
@@ -128,6 +137,7 @@ impl View {
             up: up * radius,
             level: 0.0,
             planes: [Vec4::ZERO; 5],
+            region: EVERYWHERE,
         };
         view.projected(rows.map(|row| row.as_dvec4()))
     }
@@ -163,10 +173,12 @@ impl View {
 
     /// Whether any of a box, given by its least and greatest corner, may be in view.
     pub fn sees(&self, [least, greatest]: [Vec3; 2]) -> bool {
-        self.planes.iter().all(|plane| {
-            let innermost = Vec3::select(plane.truncate().cmpge(Vec3::ZERO), greatest, least);
-            plane.dot((innermost - self.eye).extend(1.0)) >= 0.0
-        })
+        let is_apart = least.cmpgt(self.region[1]).any() || greatest.cmplt(self.region[0]).any();
+        !is_apart
+            && self.planes.iter().all(|plane| {
+                let innermost = Vec3::select(plane.truncate().cmpge(Vec3::ZERO), greatest, least);
+                plane.dot((innermost - self.eye).extend(1.0)) >= 0.0
+            })
     }
 
     pub fn distance_to(&self, [least, greatest]: [Vec3; 2]) -> f32 {

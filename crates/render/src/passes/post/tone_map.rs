@@ -82,20 +82,22 @@ pub(crate) fn post_process(
     let size = frame.light.size();
     let bloom = shot.effects.bloom.then(|| bloom(graph, &frame.light, shot.size));
     let gain = white_balance(&moment.keys.picture) * frame.gain;
-    let mut inputs = Bindings::default();
-    inputs
+    let mut shared = Bindings::default();
+    shared
         .read_or_blank("lut", state.get_if(graph, world.lut.clone(), upload_lut).as_ref())
         .constant("HAS_LUT", world.lut.is_some())
-        .uniform(
-            graph,
-            "post",
-            &settings(gain, if bloom.is_some() { BLOOM_SHARE } else { 0.0 }, picture),
-        )
-        .read("source", &frame.light)
         .read_or_blank("bloom", bloom.as_ref());
+    let inputs_of = |graph: &mut Graph, post: &PostUniform, source: &Texture| {
+        let mut inputs = shared.clone();
+        inputs.uniform(graph, "post", post).read("source", source);
+        inputs
+    };
+    let mut post = settings(gain, if bloom.is_some() { BLOOM_SHARE } else { 0.0 }, picture);
+    let mut inputs = inputs_of(graph, &post, &frame.light);
     if world.post.is_some() {
         let edited = users_pass(graph, shot, &inputs, depth, size.max(shot.size));
-        inputs.uniform(graph, "post", &settings(Vec3::ONE, 0.0, picture)).read("source", &edited);
+        post = settings(Vec3::ONE, 0.0, picture);
+        inputs = inputs_of(graph, &post, &edited);
     }
     let size = if world.post.is_some() { size.max(shot.size) } else { size };
 
@@ -116,7 +118,8 @@ pub(crate) fn post_process(
         (true, true) => "post::resolve_antialiased",
         (true, false) => "post::antialiased",
     };
-    draw(graph, "anti-aliasing", shader, inputs.read("source", &toned), picture);
+    let inputs = inputs_of(graph, &post, &toned);
+    draw(graph, "anti-aliasing", shader, &inputs, picture);
 }
 
 fn users_pass(

@@ -104,9 +104,7 @@ impl<'a> Storm<'a> {
         let flash = Flash::of(stage, &inputs, &model);
         let lamps = lamps(stage, &model, flash.as_ref());
         let mut volumes = volumes::baked(graph, state, noise, &model);
-        volumes
-            .uniform(graph, "storm", &storm_uniform(stage, &model, lamps))
-            .constant("FINE_DETAIL", false);
+        volumes.uniform(graph, "storm", &storm_uniform(stage, &model, lamps));
         let shadow = state.shadow.get(graph, stage, Schedule::STORM_SHADOW, |graph| {
             volumes::shadow(graph, stage, &model, &volumes)
         });

@@ -1,6 +1,6 @@
 //! Chooses the two water levels that cover most of the picture, and the views that serve them.
 
-use glam::{UVec2, Vec2, Vec3Swizzles};
+use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::bodies::BodyLook;
 use super::meshes::bounds;
@@ -13,6 +13,8 @@ use crate::world::Body;
 const PROBES: UVec2 = UVec2::new(12, 12);
 /// How far a view reaches past still water, to hide the seam.
 const OVERLAP_M: f32 = 0.03;
+/// Ripples move the image of the bed by less than this.
+const REFRACTION_SHIFT_M: f32 = 2.0;
 /// Water this close to a mirror's level shares it.
 const SAME_LEVEL_M: f32 = 0.01;
 
@@ -66,11 +68,25 @@ pub(super) fn choose(
     }
     let mirror = |(&(level, reach), names)| {
         let mut mirror = Mirror::new(stage, names, level, reach, false);
-        // The flow's surface is not level, and finds its bed in the camera's own picture.
-        mirror.refraction.take_if(|_| flow.is_some() && !is_level_with(level, bodies[0].level));
+        if !is_level_with(level, bodies[0].level) {
+            // The flow's surface is not level, and finds its bed in the camera's own picture.
+            let refraction = mirror.refraction.filter(|_| flow.is_none());
+            let region = under_lakes(stage, bodies, level);
+            mirror.refraction = refraction.map(|(name, view)| (name, view.within(region)));
+        }
         mirror
     };
     levels.iter().zip(NAMES).map(mirror).collect()
+}
+
+/// A box around all that is under the lakes at this level. Land below their level may lie far beyond them.
+fn under_lakes(stage: &Stage, bodies: &[BodyLook], level: f32) -> [Vec3; 2] {
+    let lakes = stage.world.lakes.iter().zip(&bodies[1..]);
+    let boxes =
+        lakes.filter(|(_, it)| is_level_with(it.level, level)).map(|(it, _)| bounds(it, level));
+    let [least, greatest] =
+        boxes.fold([Vec3::MAX, Vec3::MIN], |all, it| [all[0].min(it[0]), all[1].max(it[1])]);
+    [(least - REFRACTION_SHIFT_M).with_y(f32::MIN), greatest + REFRACTION_SHIFT_M]
 }
 
 /// The number of the mirror that serves water at this level, from 1; or 0. Shaders go by this.

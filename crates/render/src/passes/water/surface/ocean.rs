@@ -12,7 +12,7 @@ const SPLIT_DISTANCE: f32 = 2.0;
 const RINGS: (f32, f32) = (4.0, 10.0);
 const SMALLEST_TILE_M: f32 = 1.5;
 
-/// As `water/sheets.wgsl` reads it.
+/// As `water/meshes.wgsl` reads it.
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 pub(super) struct Tile {

@@ -112,3 +112,36 @@ fn two_lakes_each_mirror_at_their_own_level() {
         assert!(on > beside + 0.03, "{image:?}: {on} against {beside}");
     }
 }
+
+#[test]
+fn a_lakes_refraction_holds_its_bed_and_not_the_valley_below_it() {
+    // A bowl about x = -30, whose eastern rim falls away to a plain far below the water.
+    let ground = |place: Vec2| {
+        let bowl = ((place - Vec2::X * -30.0).length_squared() / 40.0).min(8.0);
+        bowl - (place.x + 8.0).clamp(0.0, 12.0)
+    };
+    let lake = "[wind]\nspeed = 0\n[[lake]]\nat = [-30, 0]\nlevel = 4\n";
+    let setting = Setting::new(lake).with_ground(1.0, ground);
+    let world = setting.with_box("position = [30, -2, 0]", [4.0; 3], RED).world();
+    let shot = shot(&world, [0.0, 80.0, 1.0], [0.0; 3], [160, 90]);
+    let [whole, refraction] = [light(&world, &shot), shown(&world, &shot, "refraction")];
+    let at = |picture, point| color_at(picture, pixel_of(&shot, point)).max_element();
+    assert!(at(&refraction, [-30.0, 0.0, 0.0]) > 0.0);
+    for dry in [[30.0, 0.0, 0.0], [10.0, -4.0, 0.0], [-6.0, 3.0, 25.0]] {
+        assert!(at(&whole, dry) > 0.0 && at(&refraction, dry) == 0.0, "{dry:?}");
+    }
+}
+
+#[test]
+fn lakes_a_few_millimetres_apart_share_a_mirror() {
+    let bowls = |place: Vec2| ((place.abs() - Vec2::X * 30.0).length_squared() / 60.0).min(7.0);
+    let mirrors = |level: f32| {
+        let lakes = format!(
+            "[[lake]]\nat = [-30, 0]\nlevel = 2\n[[lake]]\nat = [30, 0]\nlevel = {level}\n"
+        );
+        let world = Setting::new(&lakes).with_ground(1.0, bowls).world();
+        let shot = shot(&world, [0.0, 35.0, 60.0], [0.0; 3], [64, 36]);
+        1 + usize::from(renderer().diagram(&world, &shot).unwrap().contains("second reflection"))
+    };
+    assert_eq!([2.004, 2.5].map(mirrors), [1, 2]);
+}
