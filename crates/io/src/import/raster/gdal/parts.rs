@@ -129,6 +129,7 @@ fn resolve(
     }
     let location = vrt.location.with_path(path);
     if *is_raw {
+        Source::new(&location)?;
         let [own, real] = [&vrt.location, &location].map(|it| it.real_path().unwrap_or_default());
         if !own.parent().is_some_and(|folder| real.starts_with(folder)) || dataset.is_some() {
             return Err(vrt.error(outside(name)));
