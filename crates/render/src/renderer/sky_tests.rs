@@ -87,9 +87,12 @@ fn a_lamp_the_orb_and_a_flash_cast_shadows() {
          prop = [{{ model = 'builtin:house.obj', at = [0, 0] }}]\n"
     );
     let storm = "storm = { center = [900, 0], radius = 2500, strike_rate = 0 }";
-    for lights in ["light = [{ position = [9, 14, 0], lumens = 1e6 }]", storm] {
+    // The lamp is barely above a roof 29 m long, which by ray casting hides two thirds of the view
+    // from it. Faces that are turned away are dark with or without shadows, and so do not count.
+    let lamp = "light = [{ position = [9, 14, 0], lumens = 1e6 }]";
+    for (lights, most) in [(lamp, 0.6), (storm, 0.4)] {
         let share = shadowed(&format!("{night}{lights}"));
-        assert!((0.01..0.4).contains(&share), "{lights}: {share}");
+        assert!((0.01..most).contains(&share), "{lights}: {share}");
     }
     let (world, mut shot) = open(&format!("{night}effects.orb = false\n{storm}"));
     let layers =

@@ -79,7 +79,7 @@ fn a_wind_that_rises_or_turns_late_in_a_clip_flings_nothing_about() {
     };
     let (steady, rising) =
         (change(""), change(&(track("speed", "[10, 14]") + &track("from", "[260, 280]"))));
-    assert!(rising < 2.0 * steady, "{rising} {steady}");
+    assert!(rising < 1.5 * steady, "{rising} {steady}");
 }
 
 #[test]
