@@ -33,7 +33,7 @@ fn rain_ripples(position: vec3f, footprint: f32) -> vec3f {
 // those, turned away from the eye, that catch a dull sky.
 fn ring_sheen(rings: vec3f, ray: vec3f) -> f32 {
     const FLANK_SLOPES = vec2f(0.04, 0.28);
-    const FLANK_REFLECTANCE = 0.26;
+    const FLANK_REFLECTANCE = 0.42;
     const FACING_WEIGHT = 0.3;
     let away = mix(length(rings.xy), -dot(rings.xy, ray.xz), FACING_WEIGHT);
     return ramp_over(FLANK_SLOPES, away) * FLANK_REFLECTANCE;

@@ -74,11 +74,16 @@ fn a_wind_that_rises_or_turns_late_in_a_clip_flings_nothing_about() {
             .map(|time| renderer().render_linear(&world, &shot.clone().at_time(time)).unwrap());
         mean_difference(&a, &b)
     };
-    let track = |key, values| {
-        format!("[[track]]\nkey = 'wind.{key}'\ntimes = [500, 502]\nvalues = {values}\n")
+    let track = |key, times, values| {
+        format!("[[track]]\nkey = 'wind.{key}'\ntimes = {times}\nvalues = {values}\n")
     };
-    let (steady, rising) =
-        (change(""), change(&(track("speed", "[10, 14]") + &track("from", "[260, 280]"))));
+    let wind =
+        |times, speeds, bearings| track("speed", times, speeds) + &track("from", times, bearings);
+    // The same wind, pausing on its way. Another range of speeds would give another sea, whose whitecaps
+    // outweigh all else that changes.
+    let steady =
+        change(&wind("[500, 500.9, 501.1, 502]", "[10, 12, 12, 14]", "[260, 270, 270, 280]"));
+    let rising = change(&wind("[500, 502]", "[10, 14]", "[260, 280]"));
     assert!(rising < 1.5 * steady, "{rising} {steady}");
 }
 

@@ -15,8 +15,8 @@ use crate::world::Shared;
 /// The error of each coarser level, as a share of the model's diagonal.
 const ERRORS: [f32; 7] =
     [1.0 / 2000.0, 1.0 / 900.0, 1.0 / 400.0, 1.0 / 180.0, 1.0 / 80.0, 1.0 / 35.0, 1.0 / 14.0];
-/// The simplifier measures a mean distance, and the farthest point strays about this many times as far.
-const WORST_PER_MEAN_ERROR: f32 = 3.0;
+/// The share of its area that a level must keep. A tree whose leaves are each too small to see is not bare.
+const LEAST_AREA: f64 = 0.5;
 
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -132,11 +132,15 @@ fn sorted(model: &Model, layers: &[u32]) -> (Vec<Vertex>, Sorted) {
 fn levels(vertices: &[Vertex], finest: Sorted, diagonal: f32) -> Vec<(f32, Sorted)> {
     let simplifier = Simplifier::new(vertices);
     let count = |lists: &Sorted| lists.iter().map(Vec::len).sum::<usize>();
+    let area = |lists: &Sorted| lists.iter().map(|list| simplifier.area(list)).sum::<f64>();
+    let least_area = LEAST_AREA * area(&finest);
     let mut levels = vec![(0.0, finest)];
     for error in ERRORS.map(|share| share * diagonal) {
         let (finer_error, finer) = &levels[levels.len() - 1];
-        let allowed = (error - finer_error) / WORST_PER_MEAN_ERROR;
-        let coarser = finer.each_ref().map(|list| simplifier.simplify(list, allowed));
+        let coarser = finer.each_ref().map(|list| simplifier.simplify(list, error - finer_error));
+        if area(&coarser) < least_area {
+            break;
+        }
         if count(&coarser) * 4 < count(finer) * 3 {
             levels.push((error, coarser));
         }

@@ -1,9 +1,11 @@
 //! Coarser meshes by edge collapse with quadric error metrics (Garland and Heckbert 1997). They use
 //! the vertices of the finest.
 
+use glam::Vec3;
 use optimesh::simplifier::{
-    Attributes, SIMPLIFY_ERROR_ABSOLUTE, SIMPLIFY_PERMISSIVE, SIMPLIFY_PRUNE, SIMPLIFY_VERTEX_LOCK,
-    SIMPLIFY_VERTEX_PROTECT, SimplifyTarget, VertexData, simplify_with_attributes,
+    Attributes, SIMPLIFY_ERROR_ABSOLUTE, SIMPLIFY_PERMISSIVE, SIMPLIFY_VERTEX_LOCK,
+    SIMPLIFY_VERTEX_PROTECT, SimplifyTarget, VertexData, simplify_prune, simplify_scale,
+    simplify_with_attributes,
 };
 
 use super::meshes::{Material, Vertex};
@@ -12,7 +14,9 @@ use foldhash::{HashMap, HashSet};
 /// How much a change of the normal and of the texture coordinates counts beside one of position.
 const WEIGHTS: [f32; 5] = [0.1, 0.1, 0.1, 0.05, 0.05];
 /// A wire is widened to a pixel until it is this many times thinner than the error, and is kept so long.
-const ERROR_PER_WIRE_THICKNESS: f32 = 3.5;
+const ERROR_PER_WIRE_THICKNESS: f32 = 10.0;
+/// The simplifier measures a mean distance, and the farthest point strays about this many times as far.
+const WORST_PER_MEAN_ERROR: f32 = 3.0;
 
 pub(super) struct Simplifier<'a> {
     vertices: &'a [Vertex],
@@ -37,7 +41,7 @@ impl<'a> Simplifier<'a> {
         Self { vertices, on_seam: vertices.iter().map(|it| first_at[&position(it)].1).collect() }
     }
 
-    /// The fewest triangles that stay within about `error` of these, in the model's units.
+    /// The fewest triangles that stay within `error` of these, in the model's units.
     pub(super) fn simplify(&self, indices: &[u32], error: f32) -> Vec<u32> {
         if indices.is_empty() {
             return Vec::new();
@@ -49,20 +53,31 @@ impl<'a> Simplifier<'a> {
                     | (u8::from(is_seen_wire) * SIMPLIFY_VERTEX_LOCK)
             }));
         let (floats, stride) = (bytemuck::cast_slice(self.vertices), size_of::<Vertex>());
-        let mut kept = vec![0; indices.len()];
+        let vertices = VertexData { positions: floats, count: self.vertices.len(), stride };
+        // Separate pieces that are narrower than the error go first.
+        let radius = 0.5 * error / simplify_scale(floats, vertices.count, stride);
+        let [mut pruned, mut kept] = [(); 2].map(|()| vec![0; indices.len()]);
+        let count = simplify_prune(&mut pruned, indices, &vertices, radius);
         let (count, _) = simplify_with_attributes(
             &mut kept,
-            indices,
-            &VertexData { positions: floats, count: self.vertices.len(), stride },
-            &Attributes { data: &floats[3..], stride, weights: &WEIGHTS, count: 5 },
+            &pruned[..count],
+            &vertices,
+            &Attributes { data: &floats[3..], stride, weights: &WEIGHTS, count: WEIGHTS.len() },
             Some(&flags),
             &SimplifyTarget {
                 target_index_count: 0,
-                target_error: error,
-                options: SIMPLIFY_ERROR_ABSOLUTE | SIMPLIFY_PERMISSIVE | SIMPLIFY_PRUNE,
+                target_error: error / WORST_PER_MEAN_ERROR,
+                options: SIMPLIFY_ERROR_ABSOLUTE | SIMPLIFY_PERMISSIVE,
             },
         );
         kept.truncate(count);
         kept
+    }
+
+    pub(super) fn area(&self, indices: &[u32]) -> f64 {
+        let position =
+            |index: u32| Vec3::from(self.vertices[index as usize].shape.position).as_dvec3();
+        let triangles = indices.as_chunks::<3>().0.iter().map(|triangle| triangle.map(position));
+        triangles.map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum()
     }
 }

@@ -108,6 +108,22 @@ fn meshes_of(location: &Location) -> Meshes {
     Meshes::of(&[Shared::new(model(location, &mut Vec::new()).unwrap())])
 }
 
+fn meshes_of_text(obj: &str) -> Meshes {
+    let file = tempfile::NamedTempFile::with_suffix(".obj").unwrap();
+    std::fs::write(&file, obj).unwrap();
+    meshes_of(&Location::disk(file.path()))
+}
+
+#[test]
+fn a_crown_of_small_leaves_keeps_them_at_every_level() {
+    let leaf = |number: u32| {
+        let (x, y) = (number % 30, number / 30);
+        format!("v {x} {y} 0\nv {x}.5 {y} 0\nv {x} {y}.5 0\nf -3 -2 -1\n")
+    };
+    let levels = meshes_of_text(&String::from_iter((0..900).map(leaf))).levels.remove(0);
+    assert!(levels.iter().all(|level| level.all().len() >= 3 * 450));
+}
+
 #[test]
 fn the_coarsest_level_of_a_built_in_model_has_under_a_quarter_of_its_triangles() {
     for name in ["boat.obj", "house.obj", "lighthouse.obj", "ship.obj"] {
@@ -133,9 +149,7 @@ fn each_level_of_a_sphere_keeps_within_its_error() {
         let [a, b] = [column, (column + 1) % STEPS].map(|it| row * STEPS + it + 1);
         obj.extend((row > 0).then(|| format!("f {} {} {b} {a}\n", a - STEPS, b - STEPS)));
     }
-    let file = tempfile::NamedTempFile::with_suffix(".obj").unwrap();
-    std::fs::write(&file, obj).unwrap();
-    let Meshes { vertices, indices, levels, .. } = meshes_of(&Location::disk(file.path()));
+    let Meshes { vertices, indices, levels, .. } = meshes_of_text(&obj);
     let deepest = Vec::from_iter(levels[0].iter().map(|level| {
         let corners = level
             .all()

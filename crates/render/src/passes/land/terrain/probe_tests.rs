@@ -70,7 +70,6 @@ fn every_share_of_the_cover_is_the_same_on_the_cpu_as_in_the_shader() {
         }
         for (name, (errors, least, most)) in NAMES.into_iter().zip(totals) {
             let error = errors / (SIDE * SIDE) as f32;
-            println!("{name} {error} {least} {most}");
             assert!(
                 error < 0.03 && most - least > 0.2,
                 "{water}: {name} is {error} off, from {least} to {most}"
