@@ -94,6 +94,8 @@ fn transmitted(point: ShadingPoint, facet: Facet, behind: vec4f, light: vec3f) -
     const PATH_SLACK_M = 3.0;
     const HANDOVER_STARTS = 0.4;
     const LEAST_SINE = 0.08;
+    // A river stirs up its bed, and so hides it sooner than still water does.
+    const RIVER_TURBIDITY = 2.4;
     let thickness = point.sample.thickness;
     if water.refraction == 0u {
         let has_no_alpha = point.sample.body == OCEAN || point.sample.is_flood || point.sample.is_river;
@@ -123,5 +125,6 @@ fn transmitted(point: ShadingPoint, facet: Facet, behind: vec4f, light: vec3f) -
     }
     // By Snell's law the ray bends down as it enters, and so reaches the bed's depth sooner than it seems to.
     let dip = sqrt(1.0 - (1.0 - square(point.ray.y)) / square(WATER_IOR));
-    return through_water(point.body, bed.rgb, bed.a * max(abs(point.ray.y), LEAST_SINE) / dip, dip, light);
+    let path = bed.a * max(abs(point.ray.y), LEAST_SINE) / dip * mix(1.0, RIVER_TURBIDITY, point.river.share);
+    return through_water(point.body, bed.rgb, path, dip, light);
 }
