@@ -69,7 +69,7 @@ impl Session {
 
     /// Of all that the scene places by its own keys, and not on a prop or from a file.
     pub(in crate::viewer) fn handles(&self) -> Vec<Handle> {
-        let (scene, world) = (self.document.scene().held_at(self.shot.time), self.now());
+        let (scene, now) = (self.document.scene().held_at(self.shot.time), self.now());
         let keys = &scene.keys;
         let mut found: Vec<(String, String, Value)> = Vec::new();
         let mut add = |list: &str, tables: Value, names: &[&str]| {
@@ -88,11 +88,11 @@ impl Session {
         add("river", json!(keys.river), &["path"]);
         add("flow.source", json!(keys.flow.as_ref().map(|it| &it.source)), &["at", "line"]);
         add("flow.gauge", json!(keys.flow.as_ref().map(|it| &it.gauge)), &["at"]);
-        let surface = |place: DVec2| f64::from(world.surface_at(place.as_vec2()));
+        let surface = |place: DVec2| f64::from(now.surface_at(place.as_vec2()));
         let mut handles = Vec::from_iter(found.into_iter().filter_map(|(owner, key, value)| {
             if key.ends_with("position") {
                 let point =
-                    world.position("", serde_json::from_value::<Position>(value).ok()?).ok()?;
+                    now.position("", serde_json::from_value::<Position>(value).ok()?).ok()?;
                 return Some(Handle {
                     owner,
                     key,
@@ -100,7 +100,7 @@ impl Session {
                     height: Some(point.y - surface(point.xz())),
                 });
             }
-            let place = world.place("", serde_json::from_value::<Place>(value).ok()?).ok()?;
+            let place = now.world.place("", serde_json::from_value::<Place>(value).ok()?).ok()?;
             Some(Handle { owner, key, point: place.extend(surface(place)).xzy(), height: None })
         }));
         let away = |handle: &Handle| handle.point.distance_squared(self.shot.camera.position);

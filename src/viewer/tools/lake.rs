@@ -92,7 +92,7 @@ impl LakeDrag {
         if let Some(Body::Lake(lake)) = body
             && lake < session.keys().lake.len()
         {
-            let first_level = session.now().lakes()[lake].level;
+            let first_level = session.now().lakes[lake].level;
             return Ok(Self { lake, first_level, reach });
         }
 

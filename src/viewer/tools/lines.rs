@@ -61,13 +61,13 @@ impl Session {
         points: &[DVec3],
         new_lake: String,
     ) -> Result<(String, Vec<(String, Value)>)> {
-        let world = self.now();
+        let (world, now) = (&self.world, self.now());
         let along = Vec::from_iter(line.array_windows().flat_map(|&[a, b]| {
             (1..64).map(move |step| {
                 (a.lerp(b, f64::from(step) / 64.0), (b - a).perp().normalize_or_zero())
             })
         }));
-        let crossed = along.iter().find_map(|(place, _)| match world.water_at(*place)? {
+        let crossed = along.iter().find_map(|(place, _)| match now.water_at(*place)? {
             (Body::Lake(lake), _) => Some(lake),
             _ => None,
         });

@@ -18,9 +18,9 @@ pub(super) fn show(ui: &mut Ui, session: &Session, texel: Option<&str>) {
     if window.y < LEAST_HEIGHT {
         return;
     }
-    let (camera, world) = (session.shot.camera, session.now());
+    let (camera, world) = (session.shot.camera, &session.world);
     let hover = session.tools.hover.map(|(point, _)| point);
-    let measured = hover.or_else(|| Some(world.pick(camera.position, camera.forward())?.0));
+    let measured = hover.or_else(|| Some(session.now().pick(camera.position, camera.forward())?.0));
     pill().show(ui, |ui| {
         ui.horizontal(|ui| {
             compass(ui, camera.yaw - bearing_of_north(world.survey.as_deref()).to_radians());

@@ -1,4 +1,5 @@
-//! What every pass of a frame is given.
+//! What every pass of a frame is given: the shot, the camera, the light and the weather. What an
+//! effect needs of the scene besides comes in an `Inputs` of its own.
 
 use glam::{DVec2, Mat4, UVec2, Vec2, Vec3, Vec3Swizzles};
 
@@ -10,19 +11,15 @@ use crate::passes::atmosphere::rainfall::{RainUniform, Rainfall};
 use crate::passes::binds;
 use crate::quality::Preset;
 use crate::sampling::FrameIndex;
-use crate::scene::{Keys, Style, Wind};
+use crate::scene::{Style, Wind};
 use crate::shot::Shot;
-use crate::world::{Moment, Pose, Shared, Weather};
+use crate::world::{Moment, Shared, Weather};
 
 /// Shaders see time modulo this, since an f32 cannot count a week in frames.
 const TIME_WRAP_SECONDS: f64 = 1024.0;
 
 /// It is all known before any pass is declared, and does not change.
 pub(crate) struct Stage<'a> {
-    pub world: &'a Moment<'a>,
-    pub keys: &'a Keys,
-    /// Of each prop.
-    pub poses: &'a [Pose],
     pub shot: &'a Shot,
     pub quality: &'static Preset,
     /// The camera's own view, at the size that the frame is drawn.
@@ -85,7 +82,7 @@ impl<'a> Stage<'a> {
         moment: &'a Moment,
         shot: &'a Shot,
     ) -> Self {
-        let (world, keys, time, poses) = (moment, &*moment.keys, moment.time, &moment.poses);
+        let Moment { world, ref keys, time, .. } = *moment;
         let unjittered =
             View::main(&shot.camera, drawn_size(shot), shot.size.x as f32 / shot.size.y as f32)
                 .exaggerated(keys.exaggeration());
@@ -123,9 +120,6 @@ impl<'a> Stage<'a> {
         }
         Self {
             frame_index,
-            world,
-            keys,
-            poses,
             shot,
             quality,
             main,

@@ -76,6 +76,7 @@ struct Scenery<'a> {
     cumulus: Option<&'a Cumulus>,
     hulls: &'a Hulls,
     lighting: &'a Lighting<'a>,
+    map: Option<map::Inputs<'a>>,
 }
 
 /// What the camera saw.
@@ -118,12 +119,20 @@ pub(super) fn declare(
     let (land, reach) =
         (terrain::Inputs::of(moment), scatter::tree_reach(stage, moment.keys.terrain.as_ref()));
     let terrain = &Terrain::prepare(graph, stage, land, &mut state.terrain, noise, reach);
-    let floodwater = &Floodwater::drape(graph, stage, &mut state.floodwater, terrain, readback);
-    let water = &Water::prepare(graph, stage, &mut state.water, terrain, floodwater);
-    let block = &Block { terrain, water };
+    let floodwater = &Floodwater::drape(
+        graph,
+        stage,
+        moment.world.into(),
+        &mut state.floodwater,
+        terrain,
+        readback,
+    );
+    let water = &Water::prepare(graph, stage, moment.into(), &mut state.water, terrain, floodwater);
+    let block = &Block { bounds: moment.cut_block(), terrain, water };
     let dams = &Dams::build(graph, dams::Inputs::of(moment, shot), &mut state.dams, terrain);
     let props = &Props::place(graph, stage, moment.into(), &mut state.props, water);
-    let hulls = &Hulls::float(graph, stage, &mut state.hulls, props.buoyancy.as_ref());
+    let hulls =
+        &Hulls::float(graph, stage, moment.into(), &mut state.hulls, props.buoyancy.as_ref());
     let scatter =
         &Scatter::prepare(graph, stage, scatter::Inputs::of(moment), &mut state.scatter, terrain);
     let mist = &Mist::prepare(graph, stage, moment.into(), &mut state.mist);
@@ -138,7 +147,8 @@ pub(super) fn declare(
     let lighting = &Lighting { sky, storm, environment, lamps, terrain, shadows, wetness };
 
     let solids: [&dyn Solid; 5] = [terrain, block, dams, props, scatter];
-    let scenery = Scenery { stage, solids, water, props, mist, cumulus, hulls, lighting };
+    let map = map::Inputs::of(moment);
+    let scenery = Scenery { stage, solids, water, props, mist, cumulus, hulls, lighting, map };
     let mirrors =
         water.mirror_images(graph, stage, &mut state.water, |graph, from_below, name, view| {
             scenery.mirror_view(graph, view, name, from_below)
@@ -159,10 +169,16 @@ pub(super) fn float(
     let (land, reach) =
         (terrain::Inputs::of(moment), scatter::tree_reach(stage, moment.keys.terrain.as_ref()));
     let terrain = &Terrain::prepare(graph, stage, land, &mut state.terrain, noise, reach);
-    let floodwater =
-        Floodwater::drape(graph, stage, &mut state.floodwater, terrain, aimed.readback.take());
-    let water = Water::prepare(graph, stage, &mut state.water, terrain, &floodwater);
-    let pose = water.float(graph, stage, &[floater]);
+    let floodwater = Floodwater::drape(
+        graph,
+        stage,
+        moment.world.into(),
+        &mut state.floodwater,
+        terrain,
+        aimed.readback.take(),
+    );
+    let pose = Water::prepare(graph, stage, moment.into(), &mut state.water, terrain, &floodwater)
+        .float(graph, stage, &[floater]);
     aimed.readback = floodwater.readback;
     pose
 }
@@ -200,7 +216,7 @@ impl Scenery<'_> {
             clouds.each_mut().map(Some),
         );
         let seen = map::Seen { lit: lit.as_ref(), water_gbuffer: water_gbuffer.as_ref() };
-        map::draw(graph, stage, map, water, seen, &mut light);
+        map::draw(graph, stage, self.map.as_ref(), map, water, seen, &mut light);
         props.draw_glass(graph, stage, view, lighting, &depth, &mut light);
         if props.has_lights() {
             let depth = graph.is_written(&depth).then_some(&depth);

@@ -52,8 +52,16 @@ impl Renderer {
             noise,
             0.0,
         );
-        let floodwater = &Floodwater::drape(graph, stage, &mut state.floodwater, terrain, readback);
-        let water = &Water::prepare(graph, stage, &mut state.water, terrain, floodwater);
+        let floodwater = &Floodwater::drape(
+            graph,
+            stage,
+            moment.world.into(),
+            &mut state.floodwater,
+            terrain,
+            readback,
+        );
+        let water =
+            &Water::prepare(graph, stage, (&moment).into(), &mut state.water, terrain, floodwater);
 
         let photo = world.drape.as_ref().map_or(0, |drape| drape.width().max(drape.height()));
         let longest = (4.0 * size.max_element() as f32)
@@ -63,7 +71,8 @@ impl Renderer {
         let texels = (extent / texel).round().as_uvec2().max(UVec2::ONE);
         let mut draw = |shader, size, format, extent| {
             let mut map = graph.texture("plan", TextureShape::flat(size, format));
-            let pass = stage.pass(graph, &stage.main, "plan", shader).with(water);
+            let pass = stage.pass(graph, &stage.main, "plan", shader);
+            let pass = pass.with(water).with(floodwater).with(terrain);
             pass.uniform("plan", &PlanUniform { extent, texel }).target(&mut map).draw_fullscreen();
             graph.keep(&map);
             map

@@ -23,15 +23,6 @@ pub struct Moment<'a> {
     pub flood: Option<Arc<FloodFigures>>,
 }
 
-/// What never moves is the world's.
-impl std::ops::Deref for Moment<'_> {
-    type Target = World;
-
-    fn deref(&self) -> &World {
-        self.world
-    }
-}
-
 impl<'a> Moment<'a> {
     pub(super) fn new(world: &'a World, time: f64) -> Self {
         let mut keys = Cow::Borrowed(&world.scene.keys);

@@ -20,10 +20,6 @@ impl Moment<'_> {
         Some([Vec3::new(-half.x, base, -half.y), Vec3::new(half.x, top, half.y)])
     }
 
-    pub fn is_cut_away(&self, place: Vec2) -> bool {
-        self.cut_block().is_some_and(|[_, corner]| place.abs().cmpgt(corner.xz()).any())
-    }
-
     /// Points spread evenly over the largest lake or else the measured land, between these x and z.
     /// There is always at least one.
     pub(super) fn subject(&self, bounds: [Vec2; 2]) -> Vec<DVec3> {

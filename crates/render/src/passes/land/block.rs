@@ -16,13 +16,15 @@ uniform! {
 }
 
 pub(crate) struct Block<'a> {
+    /// Its least and greatest corner, if the terrain is one.
+    pub bounds: Option<[glam::Vec3; 2]>,
     pub terrain: &'a Terrain,
     pub water: &'a Water<'a>,
 }
 
 impl Solid for Block<'_> {
     fn draw(&self, graph: &mut Graph, stage: &Stage, view: &View, target: &mut Target) {
-        let Some([least, greatest]) = stage.world.cut_block() else { return };
+        let Some([least, greatest]) = self.bounds else { return };
         if view.kind == ViewKind::Main {
             let topology = wgpu::PrimitiveTopology::TriangleStrip;
             target

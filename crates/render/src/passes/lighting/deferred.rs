@@ -41,10 +41,9 @@ pub(crate) fn shade(
         .target(&mut mask)
         .depth(&mut classes)
         .draw_fullscreen();
-    let world = stage.world;
+    let has_ground = water.terrain.cover.is_some();
     // Of the classes that `deferred.wgsl` numbers.
-    let has_low_ground = world.shores.is_some() || world.flow.is_some();
-    let is_present = [true, world.ground.is_some(), world.ground.is_some(), has_low_ground];
+    let is_present = [true, has_ground, has_ground, water.meets_ground()];
     for (class, _) in (0_u32..).zip(is_present).filter(|(_, is_present)| *is_present) {
         stage
             .pass(graph, view, "shading", "deferred")

@@ -63,7 +63,7 @@ pub(crate) fn draw(
     let mut emitters = Vec::new();
     if let Some(rivers) = water.rivers.as_ref().filter(|_| effects.foam) {
         emitters.push(river_emitter(graph, stage, rivers, &mut inputs));
-        if let Some(draws) = rivers.toon_banks(stage) {
+        if let Some(draws) = rivers.toon_banks(view, |body| water.is_toon(body)) {
             let pass = stage.pass(graph, view, "spray", "spray/toon_banks").with(&inputs);
             pass.primitive(rivers::topology()).over(light).depth_test(depth).draw_all(draws);
         }
@@ -142,10 +142,10 @@ fn sea_emitters(
     let side = stage.quality.water.spray_side;
     inputs.constant("LATTICE_SIDE", side);
     let on_lattices = LATTICES * side * side;
-    let bows = hulls.count.filter(|_| stage.poses.iter().any(|pose| pose.speed > 0.0));
+    let bows = hulls.count.filter(|_| water.has_moving_props());
     let emitters = [
-        water.has_surf(stage).then_some(("spray/sea::surf", on_lattices)),
-        water.has_spindrift(stage).then_some(("spray/sea::spindrift", on_lattices)),
+        water.has_surf().then_some(("spray/sea::surf", on_lattices)),
+        water.has_spindrift().then_some(("spray/sea::spindrift", on_lattices)),
         bows.map(|count| ("spray/sea::bow", count * PARTICLES_A_BOW)),
     ];
     emitters.into_iter().flatten()

@@ -49,7 +49,6 @@ fn a_lake_starts_empty_and_a_hollow_stays_dry_until_it_spills_into_it() {
         |time: f64| [-10.0, 10.0].map(|x| world.at(time).water_at(DVec2::new(x, 0.0)).is_some());
     assert_eq!([1.0, 5.0, 7.9].map(is_wet), [[false, false], [true, false], [true, true]]);
     assert_eq!(World::load(&world.scene.held_at(1.0)).unwrap().lakes[0].volume, 0.0);
-    assert_eq!(world.at(5.0).ground.as_ref().unwrap().id, world.ground.as_ref().unwrap().id);
 }
 
 #[test]

@@ -84,8 +84,16 @@ fn streaks(rig: &mut Rig, world: &World, shot: &Shot) -> ([Vec<Streak>; 2], Vec3
         &noise,
         0.0,
     );
-    let flood = Floodwater::drape(&mut graph, stage, &mut Default::default(), &terrain, None);
-    let water = Water::prepare(&mut graph, stage, &mut states.2, &terrain, &flood);
+    let flood = Floodwater::drape(
+        &mut graph,
+        stage,
+        moment.world.into(),
+        &mut Default::default(),
+        &terrain,
+        None,
+    );
+    let water =
+        Water::prepare(&mut graph, stage, (&moment).into(), &mut states.2, &terrain, &flood);
     let props = Props::place(&mut graph, stage, (&moment).into(), &mut states.3, &water);
     let wetness = Wetness::draw(&mut graph, stage, &mut Default::default(), &[&props]);
     let Rainfall { falling, splashed, shelter: View { forward: fall, .. }, .. } = stage.rainfall;

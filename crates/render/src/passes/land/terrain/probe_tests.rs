@@ -41,8 +41,22 @@ fn every_share_of_the_cover_is_the_same_on_the_cpu_as_in_the_shader() {
             noise,
             0.0,
         );
-        let flood = &Floodwater::drape(graph, stage, &mut Default::default(), terrain, None);
-        let surface = &Water::prepare(graph, stage, &mut Default::default(), terrain, flood);
+        let flood = &Floodwater::drape(
+            graph,
+            stage,
+            moment.world.into(),
+            &mut Default::default(),
+            terrain,
+            None,
+        );
+        let surface = &Water::prepare(
+            graph,
+            stage,
+            (&moment).into(),
+            &mut Default::default(),
+            terrain,
+            flood,
+        );
         let shape = TextureShape::flat(UVec2::splat(SIDE), Rgba32Float);
         let [mut materials, mut others] =
             ["materials", "others"].map(|it| graph.texture(it, shape));

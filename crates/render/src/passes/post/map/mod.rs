@@ -11,7 +11,8 @@ use crate::graph::{Bake, Graph, Texture, TextureShape};
 use crate::import::Heightmap;
 use crate::passes::Stage;
 use crate::passes::water::surface::Water;
-use crate::world::Shared;
+use crate::scene::Map;
+use crate::world::{Moment, Shared};
 
 const MOST_SAMPLES_A_SIDE: usize = 4097;
 /// As in `map.wgsl`.
@@ -55,27 +56,50 @@ pub(crate) struct Seen<'a> {
     pub water_gbuffer: Option<&'a Texture>,
 }
 
+pub(crate) struct Inputs<'a> {
+    map: Map,
+    scale: Scale,
+    survey: &'a Shared<Heightmap>,
+    white_balance: Vec3,
+    /// Of the flow, in simulated seconds.
+    duration: f32,
+}
+
+impl<'a> Inputs<'a> {
+    /// None if the picture is no map.
+    pub(crate) fn of(moment @ Moment { world, keys, .. }: &'a Moment) -> Option<Self> {
+        let map = keys.picture.map?;
+        Some(Self {
+            map,
+            survey: world.survey.as_ref()?,
+            scale: Scale::of(moment, map),
+            white_balance: super::tone_map::white_balance(&keys.picture),
+            duration: keys.flow.as_ref().map_or(0.0, |flow| flow.duration as f32),
+        })
+    }
+}
+
 pub(crate) fn draw(
     graph: &mut Graph,
     stage: &Stage,
+    inputs: Option<&Inputs>,
     state: &mut State,
     water: &Water,
     seen: Seen,
     light: &mut Texture,
 ) {
-    let (map, survey) = (stage.keys.picture.map, &stage.world.survey);
-    let heights = state.get_if(graph, map.and(survey.clone()), upload);
-    let Some((map, survey)) = map.zip(survey.as_ref()) else { return };
-    let (scale, lattice) = (Scale::of(stage.world, map), survey.lattice());
+    let heights = state.get_if(graph, inputs.map(|it| it.survey.clone()), upload);
+    let Some(&Inputs { map, ref scale, survey, white_balance, duration }) = inputs else { return };
+    let lattice = survey.lattice();
     let settings = MapUniform {
         marks: std::array::from_fn(|mark| {
             scale::COLORS[mark].extend(scale.marks[mark] * scale.unit)
         }),
-        gain: crate::passes::post::tone_map::white_balance(&stage.keys.picture) * stage.exposure,
+        gain: white_balance * stage.exposure,
         quantity: map as u32,
         first: lattice.first.as_vec2(),
         step: lattice.step.as_vec2() * stride(survey) as f32,
-        duration: stage.keys.flow.as_ref().map_or(0.0, |flow| flow.duration as f32),
+        duration,
     };
     (stage.pass(graph, &stage.main, "map", "map").uniform("map", &settings))
         .with(water)

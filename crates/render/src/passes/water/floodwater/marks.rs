@@ -4,7 +4,7 @@ use glam::{IVec2, Vec2};
 use rayon::prelude::*;
 
 use crate::graph::{Bake, Graph, Texture, TextureShape};
-use crate::world::{Flow, Ground, Shared, Shores, World};
+use crate::world::{Flow, Ground, Shared, Shores};
 
 /// As in `floodwater/lib/cells.wgsl`.
 const DAM_REACH_CELLS: f32 = 2.0;
@@ -20,9 +20,11 @@ pub(super) struct State(Bake<Inputs, Texture>);
 
 impl State {
     /// As `floodwater/lib/cells.wgsl` reads it.
-    pub(super) fn texture(&mut self, graph: &mut Graph, world: &World) -> Option<Texture> {
-        let inputs = world.flow.clone().zip(world.ground.clone());
-        let inputs = inputs.map(|(flow, ground)| (flow, ground, world.shores.clone()));
+    pub(super) fn texture(&mut self, graph: &mut Graph, inputs: super::Inputs) -> Option<Texture> {
+        let super::Inputs { flow, ground, shores } = inputs;
+        let inputs = flow
+            .zip(ground)
+            .map(|((flow, _), ground)| (flow.clone(), ground.clone(), shores.cloned()));
         self.0.get_if(graph, inputs, |graph, inputs| {
             let shape = TextureShape::flat(inputs.0.grid.size, wgpu::TextureFormat::Rgba8Unorm);
             graph.upload_texture("flood marks", shape, &texels(inputs))

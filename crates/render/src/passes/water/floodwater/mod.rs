@@ -1,6 +1,7 @@
 //! The flow as it is seen. Its surface joins the lakes' and the ocean's in the water's G-buffer and
 //! is shaded with them; here it is laid on the drawn ground and meshed.
 
+mod inputs;
 mod marks;
 mod patches;
 mod readback;
@@ -9,6 +10,7 @@ mod spray;
 mod tests;
 
 use glam::{DVec3, Vec2};
+use inputs::Inputs;
 pub(crate) use patches::Surface;
 pub use readback::Probe;
 pub(crate) use readback::{FloodReadback, drifters};
@@ -18,7 +20,6 @@ use crate::graph::{Bindings, Graph, Latest, TextureShape};
 use crate::passes::land::terrain::Terrain;
 use crate::passes::{HALF, Stage, binds};
 use crate::solver::FlowFields;
-use crate::world::World;
 
 #[derive(Default)]
 pub(crate) struct State {
@@ -59,15 +60,15 @@ impl State {
     }
 
     /// The flood's fields, for any shader that imports `floodwater/lib/cells`.
-    fn cells(&mut self, graph: &mut Graph, world: &World) -> Bindings {
+    fn cells(&mut self, graph: &mut Graph, inputs: Inputs) -> Bindings {
         let fields = self.fields.as_ref().map(|fields| fields.resume(graph));
-        let marks = self.marks.texture(graph, world);
-        let flow = world.flow.as_ref().zip(world.scene.keys.flow.as_ref());
-        let settings = flow.map_or_else(FloodUniform::default, |(flow, keys)| FloodUniform {
+        let marks = self.marks.texture(graph, inputs);
+        let flow = inputs.flow;
+        let settings = flow.map_or_else(FloodUniform::default, |(flow, speed)| FloodUniform {
             corner: flow.grid.corner.as_vec2(),
             cell_size: flow.grid.cell_size.as_vec2(),
             size: flow.grid.size.as_vec2(),
-            speed: keys.speed as f32,
+            speed: speed as f32,
         });
         let mut bindings = Bindings::default();
         bindings
@@ -85,11 +86,12 @@ impl Floodwater {
     pub(crate) fn drape(
         graph: &mut Graph,
         stage: &Stage,
+        inputs: Inputs,
         state: &mut State,
         terrain: &Terrain,
         readback: Option<FloodReadback>,
     ) -> Self {
-        let mut bindings = state.cells(graph, stage.world);
+        let mut bindings = state.cells(graph, inputs);
         let draped = readback.as_ref().map(|readback| {
             let shape = |format| TextureShape::flat(readback.grid.size, format);
             let mut slopes = graph.texture("flood shape", shape(HALF));

@@ -187,7 +187,7 @@ impl State {
             return Ok(tiles.has_arrived());
         }
         let mut graph = runtime.side_graph();
-        let cells = self.cells(&mut graph, world);
+        let cells = self.cells(&mut graph, world.into());
         let count = FloodReadback::tile_count(&flow.grid);
         let bytes = count.element_product() as usize * size_of::<Tile>();
         let mut tiles = graph.buffer("flood tiles", bytes);
@@ -271,7 +271,7 @@ impl State {
         };
         if self.rays.newest().is_none_or(|(known, _)| *known != subject) {
             let mut graph = runtime.side_graph();
-            let cells = self.cells(&mut graph, world);
+            let cells = self.cells(&mut graph, world.into());
             let mut hit = graph.buffer("flood ray", size_of::<Hit>());
             (graph.pass("flood readback", "floodwater/readback::probe_ray").with(&cells))
                 .uniform("ray", &Ray { eye: ray[0].as_vec3(), ground: ray[1].as_vec3() })

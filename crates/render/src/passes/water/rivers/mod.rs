@@ -10,8 +10,8 @@ use glam::{UVec2, Vec3};
 
 use crate::camera::View;
 use crate::graph::{Bake, Bindings, Buffer, Draw, Graph};
-use crate::passes::{Memo, Stage, binds};
-use crate::scene::Style;
+use crate::passes::{Memo, binds};
+
 use crate::world::{FIRST_RIVER, River, Shared, bounds_of};
 
 /// Spans between sections that are culled together.
@@ -55,8 +55,12 @@ binds!(Rivers);
 
 impl Rivers {
     /// None if the scene has none.
-    pub(super) fn prepare(graph: &mut Graph, stage: &Stage, state: &mut State) -> Option<Self> {
-        let rivers = Some(stage.world.rivers.clone()).filter(|rivers| !rivers.is_empty());
+    pub(super) fn prepare(
+        graph: &mut Graph,
+        rivers: &Shared<Vec<River>>,
+        state: &mut State,
+    ) -> Option<Self> {
+        let rivers = Some(rivers.clone()).filter(|rivers| !rivers.is_empty());
         let sections = state.sections.get_if(graph, rivers.clone(), |graph, rivers| {
             let all = rivers.iter().flat_map(|river| river.sections.iter().copied());
             graph.upload_buffer("river sections", &Vec::from_iter(all))
@@ -72,12 +76,13 @@ impl Rivers {
     }
 
     /// For `spray/toon_banks.wgsl`. None if no river is a cartoon.
-    pub(super) fn toon_banks(&self, stage: &Stage) -> Option<Vec<Draw>> {
-        let is_toon = |it: &Stretch| {
-            let keys = &stage.keys.river[(it.body - FIRST_RIVER) as usize];
-            stage.shot.effects.toon || keys.look.style == Style::Toon
-        };
-        let in_view = self.in_view(&stage.main).filter(|it| is_toon(it));
+    pub(super) fn toon_banks(
+        &self,
+        view: &View,
+        is_toon: impl Fn(u32) -> bool,
+    ) -> Option<Vec<Draw>> {
+        let is_toon = |it: &Stretch| is_toon(it.body);
+        let in_view = self.in_view(view).filter(|it| is_toon(it));
         self.stretches.iter().any(is_toon).then(|| strips(in_view, BANKS))
     }
 

@@ -2,7 +2,8 @@
 
 use glam::{Vec3, Vec4};
 
-use super::spectrum::Spectrum;
+use super::Inputs;
+use super::spectrum::{SeaState, Spectrum};
 use crate::gpu::uniform::uniform;
 use crate::passes::Stage;
 use crate::passes::water::floodwater::FloodReadback;
@@ -43,6 +44,7 @@ impl BodyLook {
     /// `fetch` is the metres of water that the wind blows over; the ocean has no such limit.
     fn new(
         stage: &Stage,
+        sea: &SeaState,
         spectrum: &Spectrum,
         look: &WaterLook,
         level: f64,
@@ -57,14 +59,13 @@ impl BodyLook {
         let tint = 1.5 - scatter / scatter.max_element().max(1e-4);
         let clarity = look.clarity.unwrap_or(WaterLook::usual_clarity(fetch.is_none()));
 
-        let strongest = spectrum.in_wind(Spectrum::strongest_wind(stage));
-        let pattern_height =
-            fetch.map_or(Spectrum::highest(stage), |it| strongest.limited_by_fetch(it).1);
+        let strongest = spectrum.in_wind(sea.strongest_wind);
+        let pattern_height = fetch.map_or(sea.highest_waves, |it| strongest.limited_by_fetch(it).1);
         let (cascades, wave_height) =
             fetch.map_or((Vec4::ONE, spectrum.significant_height()), |fetch| {
                 let (shares, height) = spectrum.limited_by_fetch(fetch);
                 // Banks and trees shelter a small lake from a light wind.
-                let exposed = (fetch / 20e3 + stage.keys.wind.speed / 14.0).min(1.0);
+                let exposed = (fetch / 20e3 + sea.wind_speed / 14.0).min(1.0);
                 (shares * exposed, height)
             });
         let waves = if effects.waves { look.waves } else { 0.0 };
@@ -91,20 +92,22 @@ impl BodyLook {
     /// level that it has come to, and last floodwater, at its level by the camera.
     pub(super) fn all(
         stage: &Stage,
+        inputs: &Inputs,
         spectrum: &Spectrum,
         flow: Option<&FloodReadback>,
     ) -> Vec<Self> {
-        let ocean = stage.keys.ocean.as_ref().zip(stage.world.scene.sea_levels());
-        let ocean = ocean.map(|(keys, [_, highest])| Self {
+        let sea = &inputs.sea_state;
+        let ocean = inputs.ocean.map(|(keys, highest)| Self {
             drawdown: (highest - keys.level) as f32,
-            ..Self::new(stage, spectrum, &keys.look, keys.level, None)
+            ..Self::new(stage, sea, spectrum, &keys.look, keys.level, None)
         });
-        let lakes = stage.world.lakes.iter().zip(&stage.keys.lake);
+        let lakes = inputs.lakes.iter().zip(inputs.lake_keys);
         let lakes = lakes.map(|(lake, keys)| Self {
             drawdown: (lake.levels[1] - lake.level) as f32,
             fade_depth: keys.fade_depth,
             ..Self::new(
                 stage,
+                sea,
                 spectrum,
                 &keys.look,
                 lake.level,
@@ -113,8 +116,9 @@ impl BodyLook {
         });
         let absent = Self { level: NO_LEVEL, ..Self::default() };
         let mut all = Vec::from_iter(std::iter::once(ocean.unwrap_or(absent)).chain(lakes));
-        for (river, number) in stage.keys.river.iter().zip(FIRST_RIVER as usize..) {
-            let look = Self::new(stage, spectrum, &river.look, NO_LEVEL.into(), Some(river.width));
+        for (river, number) in inputs.river_keys.iter().zip(FIRST_RIVER as usize..) {
+            let look =
+                Self::new(stage, sea, spectrum, &river.look, NO_LEVEL.into(), Some(river.width));
             all.resize(number, absent);
             all.push(Self { cascades: Vec4::ZERO, width: river.width, ..look });
         }
@@ -124,10 +128,10 @@ impl BodyLook {
         for (body, probe) in all[1..].iter_mut().zip(&flow.lakes) {
             body.level = probe.map_or(body.level, |it| it.level);
         }
-        let source = stage.keys.lake.first().map(|lake| lake.look.clone()).unwrap_or_default();
+        let source = inputs.lake_keys.first().map(|lake| lake.look.clone()).unwrap_or_default();
         let level = flow.eye.map_or(stage.floor, |it| it.level);
         all.resize(Body::Floodwater.number() as usize, absent);
-        all.push(Self::new(stage, spectrum, &source, level.into(), Some(FLOOD_FETCH_M)));
+        all.push(Self::new(stage, sea, spectrum, &source, level.into(), Some(FLOOD_FETCH_M)));
         all
     }
 

@@ -24,7 +24,7 @@ impl Water<'_> {
         inputs.with(hulls).read_or_blank("gbuffer", graph.is_written(packed).then_some(&*packed));
         let is_main = view.kind == ViewKind::Main;
         if is_main {
-            self.faces.draw(graph, stage, |pass| {
+            self.faces.draw(graph, stage, self.inputs.lakes, |pass| {
                 self.offer(pass).with(&inputs).target(&mut gbuffer).depth(depth)
             });
         }
@@ -79,7 +79,7 @@ impl Water<'_> {
         let Some(wireframe) = &self.wireframe else { return };
         let topology = wgpu::PrimitiveTopology::LineList;
         let lines = wgpu::PrimitiveState { topology, ..Default::default() };
-        wireframe.draw(graph, stage, |pass| {
+        wireframe.draw(graph, stage, self.inputs.lakes, |pass| {
             self.offer(pass).primitive(lines).over(light).depth_test(depth)
         });
         if let Some(surface) = &self.floodwater.surface {

@@ -9,8 +9,8 @@ use crate::gpu::uniform::uniform;
 use crate::graph::{Bake, Bindings, Graph, Texture, TextureShape};
 use crate::import::Model;
 use crate::passes::{Stage, binds};
-use crate::scene::UpAxis;
-use crate::world::Shared;
+use crate::scene::{self, UpAxis};
+use crate::world::{Moment, Pose, Prop, Shared};
 
 const MOST_HULLS: usize = 4;
 const MOST_MAPS: usize = 64;
@@ -65,28 +65,41 @@ fn map_from_model(model: &Model, up: UpAxis) -> Mat4 {
         * Mat4::from_translation(-least)
 }
 
+pub(crate) struct Inputs<'a> {
+    models: &'a [Shared<Model>],
+    /// These three are in the same order.
+    props: &'a [Prop],
+    poses: &'a [Pose],
+    keys: &'a [scene::Prop],
+    has_water: bool,
+}
+
+impl<'a> From<&'a Moment<'a>> for Inputs<'a> {
+    fn from(Moment { world, keys, props, poses, .. }: &'a Moment) -> Self {
+        Self { models: &world.models, props, poses, keys: &keys.prop, has_water: world.has_water() }
+    }
+}
+
 impl Hulls {
     /// `buoyancy` holds the pose of each floating prop.
     pub(crate) fn float(
         graph: &mut Graph,
         stage: &Stage,
+        Inputs { models, props, poses, keys, has_water }: Inputs,
         state: &mut State,
         buoyancy: Option<&Texture>,
     ) -> Self {
-        let (world, keys) = (stage.world, &stage.keys.prop);
-        let kind = |index: usize| (world.models[world.props[index].model].clone(), keys[index].up);
+        let kind = |index: usize| (models[props[index].model].clone(), keys[index].up);
         let mut kinds = Vec::new();
-        for index in (0..keys.len()).filter(|&it| keys[it].position.is_none() && world.has_water())
-        {
+        for index in (0..keys.len()).filter(|&it| keys[it].position.is_none() && has_water) {
             if kinds.len() < MOST_MAPS && !kinds.contains(&kind(index)) {
                 kinds.push(kind(index));
             }
         }
-        let afloat =
-            (0..).zip(stage.poses).filter_map(|(index, pose)| Some((index, pose, pose.afloat?)));
+        let afloat = (0..).zip(poses).filter_map(|(index, pose)| Some((index, pose, pose.afloat?)));
         let mut hulls =
             Vec::from_iter((0..).zip(afloat).filter_map(|(floater, (index, pose, body))| {
-                let (prop, (model, up)) = (&world.props[index], kind(index));
+                let (prop, (model, up)) = (&props[index], kind(index));
                 let offset_from_model =
                     Mat4::from_rotation_y(-pose.bearing) * Mat4::from(prop.local_from_model);
                 Some(Hull {

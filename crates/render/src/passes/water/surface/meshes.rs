@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::Inputs;
 use super::bodies::BodyLook;
 use super::ocean::{self, Tile};
 use crate::graph::{Bake, Buffer, Draw, Graph, PassBuilder};
@@ -62,14 +63,15 @@ impl Meshes {
     pub(super) fn new(
         graph: &mut Graph,
         stage: &Stage,
+        inputs: &Inputs,
         state: &mut State,
         topology: Topology,
         bodies: &[BodyLook],
         largest_tile: f32,
     ) -> Self {
         let sea = &bodies[0];
-        let levels = bodies[1..=stage.world.lakes.len()].iter().map(|it| it.level).collect();
-        let lakes = Lakes::from_iter(stage.world.lakes.iter().map(|lake| lake.drawn.clone()));
+        let levels = bodies[1..=inputs.lakes.len()].iter().map(|it| it.level).collect();
+        let lakes = Lakes::from_iter(inputs.lakes.iter().map(|lake| lake.drawn.clone()));
         let lakes = Some(lakes).filter(|lakes| lakes.iter().any(|mesh| !mesh.indices.is_empty()));
         let vertices = state.lake_vertices.get_if(graph, lakes.clone(), |graph, lakes| {
             let all = lakes.iter().flat_map(|mesh| mesh.vertices.iter().copied());
@@ -82,7 +84,7 @@ impl Meshes {
             |graph, (lakes, topology)| topology.upload(graph, merged_triangles(lakes)),
         );
 
-        let quads = stage.keys.ocean.as_ref().map(|_| ocean::quads(stage, sea));
+        let quads = inputs.ocean.map(|_| ocean::quads(stage, sea));
         let tile_indices = indices.tile.get_if(
             graph,
             quads.map(|quads| (quads, topology)),
@@ -93,7 +95,7 @@ impl Meshes {
         let tiles = quads.map_or(Vec::new(), |quads| {
             ocean::tiles(&stage.main, sea.level, sea.reach(), flat_spacing, quads)
         });
-        let has_polders = quads.and(stage.world.shores.clone()).is_some_and(|shores| {
+        let has_polders = quads.and(inputs.shores.cloned()).is_some_and(|shores| {
             *state
                 .has_polders
                 .get(shores, |shores| shores.texels.iter().any(|texel| f32::from(texel[3]) < 0.5))
@@ -114,6 +116,7 @@ impl Meshes {
         &self,
         graph: &mut Graph,
         stage: &Stage,
+        lakes: &[Lake],
         mut attach: impl for<'graph, 'runtime> FnMut(
             PassBuilder<'graph, 'runtime>,
         ) -> PassBuilder<'graph, 'runtime>,
@@ -127,7 +130,7 @@ impl Meshes {
         };
         if let Some((vertices, indices)) = &self.lakes {
             let mut end = 0;
-            let draws = stage.world.lakes.iter().enumerate().filter_map(|(index, lake)| {
+            let draws = lakes.iter().enumerate().filter_map(|(index, lake)| {
                 let (start, body) = (end, Body::Lake(index).number());
                 end += lake.drawn.indices.len() as u32 / 3 * per_triangle;
                 (lake.cells > 0 && view.sees(bounds(lake, self.levels[index])))

@@ -2,6 +2,7 @@
 
 use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 
+use super::Inputs;
 use super::bodies::BodyLook;
 use super::meshes::bounds;
 use crate::camera::View;
@@ -31,15 +32,16 @@ pub(crate) struct Mirror {
 
 pub(super) fn choose(
     stage: &Stage,
+    inputs: &Inputs,
     bodies: &[BodyLook],
     nearby: Option<Body>,
     flow: Option<&FloodReadback>,
 ) -> Vec<Mirror> {
     let view = &stage.main;
-    let sea = stage.keys.ocean.as_ref().map(|_| Body::Ocean);
+    let sea = inputs.ocean.map(|_| Body::Ocean);
     let is_empty =
         |index: usize| flow.and_then(|it| it.lakes[index]).is_some_and(|it| it.depth == 0.0);
-    let lakes = stage.world.lakes.iter().enumerate();
+    let lakes = inputs.lakes.iter().enumerate();
     let lakes = lakes.filter(|&(index, lake)| {
         view.sees(bounds(lake, bodies[index + 1].level)) && lake.cells > 0 && !is_empty(index)
     });
@@ -51,7 +53,7 @@ pub(super) fn choose(
     if let Some(body) = nearby.filter(|&body| is_overhead(body)) {
         return Vec::from_iter(
             (!look(body).toon)
-                .then(|| Mirror::new(stage, NAMES[0], look(body).level, reach(body), true)),
+                .then(|| Mirror::new(stage, inputs, NAMES[0], look(body).level, reach(body), true)),
         );
     }
     let realistic = in_view.filter(|&body| !look(body).toon && !is_overhead(body));
@@ -64,14 +66,16 @@ pub(super) fn choose(
         is_shared
     });
     if levels.len() > 1 {
-        levels.sort_by_cached_key(|&(level, _)| std::cmp::Reverse(coverage(stage, bodies, level)));
+        levels.sort_by_cached_key(|&(level, _)| {
+            std::cmp::Reverse(coverage(stage, inputs, bodies, level))
+        });
     }
     let mirror = |(&(level, reach), names)| {
-        let mut mirror = Mirror::new(stage, names, level, reach, false);
+        let mut mirror = Mirror::new(stage, inputs, names, level, reach, false);
         if !is_level_with(level, bodies[0].level) {
             // The flow's surface is not level, and finds its bed in the camera's own picture.
             let refraction = mirror.refraction.filter(|_| flow.is_none());
-            let region = under_lakes(stage, bodies, level);
+            let region = under_lakes(inputs, bodies, level);
             mirror.refraction = refraction.map(|(name, view)| (name, view.within(region)));
         }
         mirror
@@ -80,8 +84,8 @@ pub(super) fn choose(
 }
 
 /// A box around all that is under the lakes at this level. Land below their level may lie far beyond them.
-fn under_lakes(stage: &Stage, bodies: &[BodyLook], level: f32) -> [Vec3; 2] {
-    let lakes = stage.world.lakes.iter().zip(&bodies[1..]);
+fn under_lakes(inputs: &Inputs, bodies: &[BodyLook], level: f32) -> [Vec3; 2] {
+    let lakes = inputs.lakes.iter().zip(&bodies[1..]);
     let boxes =
         lakes.filter(|(_, it)| is_level_with(it.level, level)).map(|(it, _)| bounds(it, level));
     let [least, greatest] =
@@ -99,7 +103,7 @@ fn is_level_with(a: f32, b: f32) -> bool {
 }
 
 /// How many of the probing rays meet water at this level.
-fn coverage(stage: &Stage, bodies: &[BodyLook], level: f32) -> usize {
+fn coverage(stage: &Stage, inputs: &Inputs, bodies: &[BodyLook], level: f32) -> usize {
     let view = &stage.main;
     let points =
         (0..PROBES.element_product()).map(|index| UVec2::new(index % PROBES.x, index / PROBES.x));
@@ -110,7 +114,7 @@ fn coverage(stage: &Stage, bodies: &[BodyLook], level: f32) -> usize {
         .map(|ray| (view.eye + ray * (level - view.eye.y) / ray.y).xz());
     places
         .filter(|place| {
-            let found = stage.world.water_at(place.as_dvec2());
+            let found = (inputs.water_at)(*place);
             found
                 .is_some_and(|(body, _)| is_level_with(bodies[body.number() as usize].level, level))
         })
@@ -120,12 +124,13 @@ fn coverage(stage: &Stage, bodies: &[BodyLook], level: f32) -> usize {
 impl Mirror {
     fn new(
         stage: &Stage,
+        inputs: &Inputs,
         names: [&'static str; 2],
         level: f32,
         reach: f32,
         from_below: bool,
     ) -> Self {
-        let (main, shot, picture) = (&stage.main, stage.shot, &stage.keys.picture);
+        let (main, shot) = (&stage.main, stage.shot);
         let size = |chosen: Option<f32>, usual: f32| {
             let scale =
                 chosen.map_or(usual, |share| share * shot.size.y as f32 / main.size.y as f32);
@@ -137,11 +142,11 @@ impl Mirror {
         // In a trough the camera is under the mean level, yet looks down on the water.
         let plane = if from_below { level } else { level.min(main.eye.y - reach * 0.25) };
         let reflection =
-            main.reflection(plane, OVERLAP_M, size(picture.reflection_scale, sharpness));
+            main.reflection(plane, OVERLAP_M, size(inputs.reflection_scale, sharpness));
         let refraction = main.refraction(
             plane,
             OVERLAP_M + reach * 0.25,
-            size(picture.refraction_scale, quality.refraction_scale),
+            size(inputs.refraction_scale, quality.refraction_scale),
         );
         Self {
             level,

@@ -5,6 +5,7 @@ mod bodies;
 mod buoyancy;
 mod gbuffer;
 mod hulls;
+mod inputs;
 mod meshes;
 mod mirror_images;
 mod mirrors;
@@ -20,6 +21,7 @@ use bodies::{BodyLook, MOST_BODIES};
 pub(crate) use buoyancy::Floater;
 use glam::{Mat4, Vec3, Vec3Swizzles, Vec4};
 pub(crate) use hulls::{Hulls, State as HullState};
+use inputs::Inputs;
 use meshes::{Meshes, Topology};
 pub(crate) use mirror_images::MirrorImages;
 use mirror_images::RecentMirrors;
@@ -53,6 +55,7 @@ pub(crate) struct State {
 
 /// The water of one frame: what `shaders/water/lib` reads.
 pub(crate) struct Water<'a> {
+    inputs: Inputs<'a>,
     pub terrain: &'a Terrain,
     pub floodwater: &'a Floodwater,
     pub(super) rivers: Option<Rivers>,
@@ -92,28 +95,29 @@ impl<'a> Water<'a> {
     pub(crate) fn prepare(
         graph: &mut Graph,
         stage: &Stage,
+        inputs: Inputs<'a>,
         state: &mut State,
         terrain: &'a Terrain,
         floodwater: &'a Floodwater,
     ) -> Self {
         let flow = floodwater.readback.as_ref();
-        let spectrum = Spectrum::of(stage);
-        let mut bodies = BodyLook::all(stage, &spectrum, flow);
-        let has_water =
-            stage.keys.ocean.is_some() || stage.world.lakes.len() + stage.world.rivers.len() > 0;
+        let spectrum = Spectrum::of(&inputs.sea_state);
+        let mut bodies = BodyLook::all(stage, &inputs, &spectrum, flow);
+        let has_water = inputs.ocean.is_some() || inputs.lakes.len() + inputs.rivers.len() > 0;
         let eye = stage.main.eye;
-        let nearby = body_at_eye(stage, flow).filter(|body| {
+        let is_cut_away = inputs.cut_at.is_some_and(|corner| eye.xz().abs().cmpgt(corner).any());
+        let nearby = body_at_eye(&inputs, eye, flow).filter(|body| {
             let look = &bodies[body.number() as usize];
-            eye.y < look.level + look.reach() + LENS_REACH_M && !stage.world.is_cut_away(eye.xz())
+            eye.y < look.level + look.reach() + LENS_REACH_M && !is_cut_away
         });
         let may_dive = stage.shot.warming_up && (has_water || flow.is_some());
         let nearby = nearby.or(may_dive.then_some(Body::Ocean));
-        let mirrors = mirrors::choose(stage, &bodies, nearby, flow);
+        let mirrors = mirrors::choose(stage, &inputs, &bodies, nearby, flow);
         for body in &mut bodies {
             body.mirror = mirrors::number_for(&mirrors, body.level);
         }
         let projector = wakes::projector(stage, &bodies[nearby.map_or(0, Body::number) as usize]);
-        let patches = wakes::patches(stage, &projector, &bodies);
+        let patches = wakes::patches(stage, &inputs, &projector, &bodies);
         let [reflected, refracted] = state.mirrors.review(graph, stage, &mirrors);
         let settings = WaterUniform {
             reflection_from_relative: reflected.clip_from(eye),
@@ -134,12 +138,19 @@ impl<'a> Water<'a> {
         let mut bindings = Bindings::default();
         bindings
             .uniform(graph, "water", &settings)
-            .constant("HAS_RIVERS", !stage.world.rivers.is_empty())
+            .constant("HAS_RIVERS", !inputs.rivers.is_empty())
             .constant("HAS_WATER", has_water);
 
         let is_rough = !spectrum.is_flat() && bodies.iter().any(|body| body.cascades != Vec4::ZERO);
-        let waves =
-            is_rough.then(|| waves::simulate(graph, stage, &mut state.past_waves, &bindings));
+        let waves = is_rough.then(|| {
+            waves::simulate(
+                graph,
+                stage,
+                inputs.sea_state.strongest_wind,
+                &mut state.past_waves,
+                &bindings,
+            )
+        });
         let wakes = patches.map(|patches| wakes::draw(graph, stage, &projector, &patches));
         bindings
             .read_or_blank("wave_displacement", waves.as_ref().map(|waves| &waves.displacement))
@@ -147,7 +158,15 @@ impl<'a> Water<'a> {
             .read_or_blank("wakes", wakes.as_ref());
 
         let mut meshes = |topology| {
-            Meshes::new(graph, stage, &mut state.meshes, topology, &bodies, spectrum.tiles.x)
+            Meshes::new(
+                graph,
+                stage,
+                &inputs,
+                &mut state.meshes,
+                topology,
+                &bodies,
+                spectrum.tiles.x,
+            )
         };
         let faces = meshes(Topology::Faces);
         let wireframe = stage.shot.effects.wireframe.then(|| meshes(Topology::Edges));
@@ -156,7 +175,8 @@ impl<'a> Water<'a> {
         let mut water = Self {
             terrain,
             floodwater,
-            rivers: Rivers::prepare(graph, stage, &mut state.rivers),
+            rivers: Rivers::prepare(graph, inputs.rivers, &mut state.rivers),
+            inputs,
             bodies,
             nearby,
             mirrors,
@@ -197,14 +217,28 @@ impl<'a> Water<'a> {
     }
 
     /// Whether the sea is high enough to throw spray on a shore.
-    pub(super) fn has_surf(&self, stage: &Stage) -> bool {
+    pub(super) fn has_surf(&self) -> bool {
         let height = self.bodies[0].wave_height.max(self.bodies[0].pattern_height);
-        self.has_sea_waves() && stage.world.ground.is_some() && height > LEAST_SURF_M
+        self.has_sea_waves() && self.terrain.cover.is_some() && height > LEAST_SURF_M
     }
 
     /// Whether the wind is ever strong enough to blow crests off.
-    pub(super) fn has_spindrift(&self, stage: &Stage) -> bool {
-        self.has_sea_waves() && Spectrum::strongest_wind(stage) > LEAST_SPINDRIFT_M_PER_S
+    pub(super) fn has_spindrift(&self) -> bool {
+        self.has_sea_waves() && self.inputs.sea_state.strongest_wind > LEAST_SPINDRIFT_M_PER_S
+    }
+
+    pub(super) fn has_moving_props(&self) -> bool {
+        self.inputs.poses.iter().any(|pose| pose.speed > 0.0)
+    }
+
+    /// Whether a body is drawn as a cartoon, by its number.
+    pub(super) fn is_toon(&self, body: u32) -> bool {
+        self.bodies[body as usize].toon
+    }
+
+    /// Whether any ground can be under water, or wet by it.
+    pub(crate) fn meets_ground(&self) -> bool {
+        self.inputs.shores.is_some() || self.inputs.has_flow
     }
 
     fn has_sea_waves(&self) -> bool {
@@ -232,8 +266,8 @@ impl<'a> Water<'a> {
 }
 
 /// The water that the camera is in or over.
-fn body_at_eye(stage: &Stage, flow: Option<&FloodReadback>) -> Option<Body> {
-    let still = stage.world.water_at(stage.main.eye.xz().as_dvec2()).map(|(body, _)| body);
+fn body_at_eye(inputs: &Inputs, eye: Vec3, flow: Option<&FloodReadback>) -> Option<Body> {
+    let still = (inputs.water_at)(eye.xz()).map(|(body, _)| body);
     match flow.and_then(|flow| flow.eye) {
         Some(probe) if still != Some(Body::Ocean) => {
             (probe.depth > 0.0).then_some(Body::Floodwater)

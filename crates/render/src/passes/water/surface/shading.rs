@@ -42,7 +42,7 @@ impl Water<'_> {
         let mut lit = graph.texture("lit water", shape(HALF));
         let mut classes = graph.texture("water classes", shape(DEPTH));
         // Without rain, it holds only the sun.
-        let format = if stage.keys.rain.is_some() { HALF } else { wgpu::TextureFormat::R16Float };
+        let format = if stage.weather.has_rain() { HALF } else { wgpu::TextureFormat::R16Float };
         let mut mask = graph.texture("water shadow mask", shape(format));
         (self.pass(graph, stage, view, "water", "water/classify").with(lighting))
             .read("water_gbuffer", gbuffer)

@@ -6,8 +6,9 @@ use std::f32::consts::{PI, TAU};
 use glam::Vec4;
 
 use crate::math::{GRAVITY, mix, ramp};
-use crate::passes::Stage;
+
 use crate::scene::{Swell, Wind};
+use crate::world::Moment;
 
 pub(super) const CASCADES: usize = 4;
 /// Each cascade's tile is this many times smaller than the last: no whole number, so none line up.
@@ -84,18 +85,9 @@ impl Spectrum {
 
     /// The sea of this frame. Its tiles suit the longest waves of the scene, so that as a track moves
     /// the wind every wave keeps its length and its phase, and only grows or dies down.
-    pub(super) fn of(stage: &Stage) -> Self {
-        let (wind_speed, ocean) = (stage.keys.wind.speed, stage.keys.ocean.as_ref());
-        let swells = ocean.map_or(&[][..], |it| &it.swell);
-        let [height, period] =
-            [ocean.and_then(|it| it.wave_height), ocean.and_then(|it| it.period)];
-        let longest = period
-            .map_or(usual_period(Self::highest(stage)), |it| greatest(stage, "ocean.period", it));
-        let periods = (0..)
-            .zip(swells)
-            .map(|(n, it)| greatest(stage, &format!("ocean.swell.{n}.period"), it.period));
-        let mut spectrum =
-            Self::raised(wind_speed, height, period, periods.fold(longest, f32::max));
+    pub(super) fn of(sea: &SeaState) -> Self {
+        let SeaState { wind_speed, wave_height, period, swells, longest_period, .. } = *sea;
+        let mut spectrum = Self::raised(wind_speed, wave_height, period, longest_period);
         for (slot, &Swell { height, period, from }) in spectrum.swells.iter_mut().zip(swells) {
             // Narrower than this, it would fall between the frequencies that a tile has.
             const SPREAD: f32 = 0.125;
@@ -103,18 +95,6 @@ impl Spectrum {
             *slot = wavevector.extend(wavevector.length() * SPREAD).extend((height / 4.0).powi(2));
         }
         spectrum
-    }
-
-    pub(super) fn strongest_wind(stage: &Stage) -> f32 {
-        greatest(stage, "wind.speed", stage.keys.wind.speed)
-    }
-
-    /// The greatest height that the wind's waves have at any time.
-    pub(super) fn highest(stage: &Stage) -> f32 {
-        let asked = stage.keys.ocean.as_ref().and_then(|it| it.wave_height);
-        asked.map_or(beaufort_height(Self::strongest_wind(stage)), |it| {
-            greatest(stage, "ocean.wave_height", it)
-        })
     }
 
     /// Its tiles hold waves of the period `longest` too.
@@ -229,9 +209,43 @@ impl Spectrum {
     }
 }
 
-/// That a number ever is, on a track or not.
-fn greatest(stage: &Stage, key: &str, value: f32) -> f32 {
-    stage.world.scene.span(key, value.into())[1] as f32
+/// What raises the waves now, and the most that tracks ever make of it.
+pub(super) struct SeaState<'a> {
+    pub wind_speed: f32,
+    wave_height: Option<f32>,
+    period: Option<f32>,
+    swells: &'a [Swell],
+    pub strongest_wind: f32,
+    /// The significant height of the wind's waves.
+    pub highest_waves: f32,
+    /// Of those, or of any swell.
+    longest_period: f32,
+}
+
+impl<'a> SeaState<'a> {
+    pub(super) fn of(Moment { world, keys, .. }: &'a Moment) -> Self {
+        let greatest = |key: &str, value: f32| world.scene.span(key, value.into())[1] as f32;
+        let ocean = keys.ocean.as_ref();
+        let swells = ocean.map_or(&[][..], |it| &it.swell);
+        let [wave_height, period] =
+            [ocean.and_then(|it| it.wave_height), ocean.and_then(|it| it.period)];
+        let strongest_wind = greatest("wind.speed", keys.wind.speed);
+        let highest_waves = wave_height
+            .map_or(beaufort_height(strongest_wind), |it| greatest("ocean.wave_height", it));
+        let longest = period.map_or(usual_period(highest_waves), |it| greatest("ocean.period", it));
+        let of_swells = (0..)
+            .zip(swells)
+            .map(|(n, it)| greatest(&format!("ocean.swell.{n}.period"), it.period));
+        Self {
+            wind_speed: keys.wind.speed,
+            wave_height,
+            period,
+            swells,
+            strongest_wind,
+            highest_waves,
+            longest_period: of_swells.fold(longest, f32::max),
+        }
+    }
 }
 
 #[cfg(test)]

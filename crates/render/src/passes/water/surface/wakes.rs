@@ -4,6 +4,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
+use super::Inputs;
 use super::bodies::BodyLook;
 use super::buoyancy::half_hull;
 use crate::camera::View;
@@ -56,24 +57,24 @@ pub(super) fn projector(stage: &Stage, nearest: &BodyLook) -> View {
     camera.fov = (camera.fov * 1.2).min(170.0);
     let size = stage.scaled_size(stage.quality.water.wake_scale);
     View::main(&camera, size, stage.shot.size.x as f32 / stage.shot.size.y as f32)
-        .exaggerated(stage.keys.exaggeration())
+        .exaggerated(stage.exaggeration)
 }
 
 /// Those in the projector's view. None if the scene has nothing that could disturb its water.
-pub(super) fn patches(stage: &Stage, projector: &View, bodies: &[BodyLook]) -> Option<Vec<Patch>> {
-    let (world, shot) = (stage.world, stage.shot);
+pub(super) fn patches(
+    stage: &Stage,
+    inputs: &Inputs,
+    projector: &View,
+    bodies: &[BodyLook],
+) -> Option<Vec<Patch>> {
+    let shot = stage.shot;
     let (mut patches, mut has_causes) = (Vec::new(), false);
-    for (index, (prop, pose)) in world.props.iter().zip(stage.poses).enumerate() {
-        let stands_in =
-            || Some(world.water_at(pose.position.xz()).filter(|_| !prop.waterline.is_empty())?.0);
+    for (index, (prop, pose)) in inputs.props.iter().zip(inputs.poses).enumerate() {
         // A flow may have taken the water away.
         let stands_in = || {
-            stands_in().filter(|body| {
-                let level =
-                    world.water_at(pose.position.xz()).map_or(0.0, |(_, level)| level as f32);
-                (bodies[body.number() as usize].level - level).abs()
-                    < prop.bounds[1].y.abs().max(0.1)
-            })
+            let (body, level) = (inputs.water_at)(pose.position.xz().as_vec2())?;
+            let fall = (bodies[body.number() as usize].level - level as f32).abs();
+            (!prop.waterline.is_empty() && fall < prop.bounds[1].y.abs().max(0.1)).then_some(body)
         };
         let Some(body) = pose.afloat.or_else(stands_in) else { continue };
         let BodyLook { level, wave_height, .. } = bodies[body.number() as usize];
@@ -81,7 +82,7 @@ pub(super) fn patches(stage: &Stage, projector: &View, bodies: &[BodyLook]) -> O
         has_causes |= shot.effects.foam;
         if shot.effects.wakes && pose.speed > 0.0 {
             wake(&mut patches, prop, pose, level, |age| {
-                world.pose(index, shot.time - f64::from(age))
+                (inputs.pose_at)(index, shot.time - f64::from(age))
             });
         }
         let size = prop.waterline_spacing * 1.5 + 0.25 + 0.4 * wave_height.min(3.0);

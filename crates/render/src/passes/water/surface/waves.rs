@@ -90,6 +90,7 @@ pub(super) struct Waves {
 pub(super) fn simulate(
     graph: &mut Graph,
     stage: &Stage,
+    strongest_wind: f32,
     past: &mut Amortised,
     water: &Bindings,
 ) -> Waves {
@@ -104,8 +105,7 @@ pub(super) fn simulate(
     };
     let mut displacement =
         transformed(graph, "water/waves::spectrum", CASCADES as u32, side, "wave displacement");
-    let is_foaming =
-        Spectrum::new(Spectrum::strongest_wind(stage)).whitecap_cover() > LEAST_FOAMING_COVER;
+    let is_foaming = Spectrum::new(strongest_wind).whitecap_cover() > LEAST_FOAMING_COVER;
     let past = past.get_if(graph, stage, Schedule::PAST_WAVES, |graph| {
         let (shader, side) = ("water/waves::past_spectrum", side.min(128));
         is_foaming.then(|| transformed(graph, shader, FOAMING_CASCADES, side, "past waves"))
