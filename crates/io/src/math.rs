@@ -42,7 +42,7 @@ pub fn srgb_from_linear(value: f32) -> f32 {
 
 /// Random bits from any bits: the finaliser of SplitMix64.
 #[inline]
-pub fn stirred(mut bits: u64) -> u64 {
+pub fn splitmix64(mut bits: u64) -> u64 {
     bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
     bits ^ (bits >> 31)

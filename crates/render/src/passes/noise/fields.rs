@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use glam::{IVec2, UVec3, Vec2, Vec4};
 
-use crate::math::stirred;
+use crate::math::splitmix64;
 
 pub(crate) const SIDE: i32 = 512;
 /// For each of the four fields: the cells across its coarsest octave, and each octave's strength
@@ -44,8 +44,9 @@ pub(crate) fn at(place: Vec2, tile: f32) -> Vec4 {
 
 /// Four independent numbers from 0 to 1.
 pub(crate) fn random(seed: UVec3) -> Vec4 {
-    let bits =
-        stirred((u64::from(seed.x) << 32 | u64::from(seed.y)) ^ stirred(u64::from(seed.z) + 1));
+    let bits = splitmix64(
+        (u64::from(seed.x) << 32 | u64::from(seed.y)) ^ splitmix64(u64::from(seed.z) + 1),
+    );
     let share = |shift: u32| f32::from((bits >> shift) as u16);
     Vec4::new(share(0), share(16), share(32), share(48)) / 65536.0
 }

@@ -124,5 +124,5 @@ fn assert_near(value: f64, right: f64, share: f64) {
 /// From 0 to 1, and the same for a place each time.
 fn noise(place: DVec2) -> f64 {
     let bits = place.x.to_bits() ^ place.y.to_bits().rotate_left(32);
-    (crate::math::stirred(bits) >> 11) as f64 / (1_u64 << 53) as f64
+    (crate::math::splitmix64(bits) >> 11) as f64 / (1_u64 << 53) as f64
 }

@@ -5,7 +5,7 @@ use glam::{IVec2, Vec2, Vec3};
 use image::{Rgba, RgbaImage};
 use rayon::prelude::*;
 
-use crate::math::{ramp, stirred};
+use crate::math::{ramp, splitmix64};
 use crate::world::raster::field::Field;
 use crate::world::raster::mask::{Mask, Window};
 
@@ -103,7 +103,7 @@ impl Town {
             let is_pitched = 2 * flat().filter(|at| slope(at) > 0.25).count() > flat().count();
             let colors = if is_pitched { &TILES[..] } else { &FELT };
             let color =
-                colors[stirred(index(seed) as u64) as usize % colors.len()].map(|it| it as u8);
+                colors[splitmix64(index(seed) as u64) as usize % colors.len()].map(|it| it as u8);
             roof.iter().for_each(|&at| roofs[index(at)] = Some(color));
         }
         let built = Field::from_fn(surface.size, |at| f32::from(faces.has(at)));
@@ -119,7 +119,7 @@ impl Town {
             let (color, alpha) = match roofs[index(at)] {
                 Some(color) => (Vec3::from(color.map(f32::from)), 1.0),
                 None if stands(at, LEAST_HEIGHTS_M[0]) => {
-                    let crown = stirred(index(at / reach(4.0) as i32) as u64) as u8;
+                    let crown = splitmix64(index(at / reach(4.0) as i32) as u64) as u8;
                     let paleness =
                         0.3 * f32::from(crown) / 255.0 + 0.7 * ramp(22.0, 2.0, raised(at));
                     (FOLIAGE[0].lerp(FOLIAGE[1], paleness), 1.0)

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::math::stirred;
+use crate::math::splitmix64;
 
 pub(crate) struct Random(u64);
 
@@ -13,7 +13,7 @@ impl Random {
 
     pub(crate) fn bits(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        stirred(self.0)
+        splitmix64(self.0)
     }
 
     /// At least 0 and below 1.
