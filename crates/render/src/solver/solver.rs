@@ -20,6 +20,9 @@ const SUBMISSION_TILES: usize = 1 << 20;
 /// Nor has it more steps than this, so that the GPU takes them while the next are recorded.
 const SUBMISSION_STEPS: usize = 32;
 
+/// The step by tiles in workgroup memory; and by columns, which a software driver takes in half the time.
+pub(super) const STEPS: [&str; 2] = ["flow/step", "flow/columns"];
+
 uniform! {
     struct Run {
         goal: u32,
@@ -136,6 +139,8 @@ pub(super) struct Solver {
     books: Books<Persistent<Buffer>>,
     groups: Persistent<Buffer>,
     forces: Forces,
+    /// One of `STEPS`.
+    pub shader: &'static str,
     pub batches: Batches,
 }
 
@@ -166,6 +171,7 @@ impl Solver {
     pub(super) fn new(runtime: &mut Runtime, flow: &Shared<Flow>, drifters: usize) -> Result<Self> {
         let grid = Grid::new(flow, drifters);
         let shape = TextureShape::flat(grid.size.as_uvec2(), Rgba32Uint);
+        let shader = STEPS[usize::from(runtime.gpu.is_software() && std::env::var("TILES").is_err())];
         let mut graph = runtime.side_graph();
         let solver = Self {
             flow: flow.clone(),
@@ -175,6 +181,7 @@ impl Solver {
             books: Books::blank(&mut graph, flow, &grid),
             groups: graph.persistent_buffer("flow groups", size_of::<UVec3>()),
             forces: Forces::upload(&mut graph, &grid, Forcing::new(flow, &grid, &[])),
+            shader,
             batches: Batches::default(),
         };
         let initial = graph.upload_texture("flow at time 0", shape, &initial_state(flow, &grid));
@@ -241,7 +248,7 @@ impl Solver {
         let between_cuts =
             (SUBMISSION_TILES / self.grid.tile_count()).clamp(1, SUBMISSION_STEPS) as u32;
         for step in 1..=steps {
-            water.take_step(graph, &runs[(water.step % TRACE_STEPS) as usize]);
+            water.take_step(graph, self.shader, &runs[(water.step % TRACE_STEPS) as usize]);
             F::follow(graph, &mut following, &mut water);
             if step % between_cuts == 0 {
                 graph.cut();
@@ -264,7 +271,7 @@ impl Handles {
         graph.copy("flow state", state, &mut self.after);
     }
 
-    fn take_step(&mut self, graph: &mut Graph, run: &Bindings) {
+    fn take_step(&mut self, graph: &mut Graph, shader: &'static str, run: &Bindings) {
         std::mem::swap(&mut self.before, &mut self.after);
         self.step += 1;
         let Books { clock, lists, stamps, records, balances, edges, displaced, breach_levels } =
@@ -276,7 +283,7 @@ impl Handles {
             .write("controls", &mut self.controls)
             .write("groups", &mut self.groups)
             .dispatch(UVec3::ONE);
-        (graph.pass("flow", "flow/step").with(&self.shared))
+        (graph.pass("flow", shader).with(&self.shared))
             .read("state", &self.before)
             .read("controls", &self.controls)
             .write("next_state", &mut self.after)

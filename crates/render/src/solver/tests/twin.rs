@@ -5,6 +5,7 @@ use glam::{DVec4, Vec4Swizzles};
 use super::super::forcing::Forcing;
 use super::super::forcing::sites::Sites;
 use super::super::layout::{Cell, Clock};
+use super::super::solver::STEPS;
 use super::super::{FlowMoment, Simulation};
 use super::*;
 
@@ -161,7 +162,8 @@ fn a_step_agrees_with_its_twin() {
          [[flow.source]]\nat = [10, 10]\nradius = 6\nrate = [[0, 20], [20, -5]]",
     );
     let (mut runtime, mut simulation) = (runtime(), Simulation::default());
-    for time in [0.5, 4.0, 12.0, 25.0] {
+    for (time, shader) in [0.5, 4.0, 8.0, 12.0, 25.0].into_iter().zip(STEPS.iter().cycle()) {
+        simulation.run.iter_mut().for_each(|run| run.solver.shader = shader);
         simulation
             .seek(&mut runtime, &world, FlowMoment { time, ..FlowMoment::default() }, None)
             .unwrap();
