@@ -47,7 +47,10 @@ var<storage> knots: array<Knot>;
 // The first sets no control: each of its knots gives the longest step from then on, and no step passes one.
 var<storage> series: array<Series>;
 var<storage, read_write> controls: array<i32>;
-var<storage, read_write> groups: array<u32>;
+// The workgroups of all the tiles, and of each kind.
+var<storage, read_write> groups: vec3u;
+var<storage, read_write> plain_groups: vec3u;
+var<storage, read_write> other_groups: vec3u;
 var<storage, read_write> lists: array<u32>;
 var<storage, read_write> stamps: array<u32>;
 var<storage, read_write> breach_levels: array<i32>;
@@ -100,7 +103,9 @@ fn amount(span: Series, start: u32, end: u32) -> f32 {
 fn begin_step() {
     let start = clock.end;
     if start >= run.goal || clock.step % TRACE_STEPS != run.phase {
-        groups[0] = 0u;
+        groups = vec3u(0u);
+        plain_groups = groups;
+        other_groups = groups;
         clock.traced_seconds = 0.0;
         return;
     }
@@ -116,12 +121,12 @@ fn begin_step() {
     }
     clock.step++;
     clock.dither = f32((clock.step * GOLDEN) >> 16u) / 65536.0;
-    clock.tiles = atomicExchange(&clock.scheduled, 0u);
+    clock.plain_tiles = atomicExchange(&clock.scheduled_plain, 0u);
+    clock.tiles = atomicExchange(&clock.scheduled, 0u) + clock.plain_tiles;
     clock.work += clock.tiles;
-    let size = groups_for(clock.tiles);
-    groups[0] = size.x;
-    groups[1] = size.y;
-    groups[2] = size.z;
+    groups = groups_for(clock.tiles);
+    plain_groups = groups_for(clock.plain_tiles);
+    other_groups = groups_for(clock.tiles - clock.plain_tiles);
 }
 
 // It holds all through the step.
@@ -147,7 +152,7 @@ fn main(@builtin(local_invocation_index) thread: u32) {
     }
     storageBarrier();
     // A step that does nothing may have been given the wrong state.
-    let count = select(run.controls, 0u, groups[0] == 0u);
+    let count = select(run.controls, 0u, groups.x == 0u);
     for (var index = thread + SEA; index < count; index += THREADS) {
         let span = series[index];
         if span.kind == RATE {
@@ -169,10 +174,11 @@ fn wake_all(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let step = clock.step + 1u;
-    lists[list_start(step) + tile_index(tile)] = pack_tile(tile);
+    lists[list_index(step, false, tile_index(tile))] = pack_tile(tile);
     stamps[tile_index(tile)] = step;
     if all(tile == vec2i(0)) {
         atomicStore(&clock.scheduled, tile_count());
+        atomicStore(&clock.scheduled_plain, 0u);
         atomicStore(&clock.fastest, bitcast<u32>(f32(INSTANT)));
     }
 }

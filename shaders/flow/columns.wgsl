@@ -24,12 +24,13 @@ fn southward(site: Site, north: Prediction, south: Prediction, is_own: vec2<bool
 
 @compute @workgroup_size(TILE)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) column: u32) {
-    if list_place(group) >= clock.tiles {
+    let word = listed_tile(group);
+    if word == NO_TILE {
         return;
     }
     let seconds = clock.seconds;
     let dither = clock.dither;
-    let tile = unpack_tile(lists[list_start(clock.step) + list_place(group)]);
+    let tile = unpack_tile(word);
     let origin = tile * TILE;
     var at = origin + vec2i(i32(column), 0);
 

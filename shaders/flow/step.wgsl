@@ -4,7 +4,6 @@
 
 #import flow/lib/update
 
-const NO_TILE = 0xffffffffu;
 const THREADS = u32(TILE * TILE);
 // A tile's cells, with the ring around them.
 const SIDE = TILE + 2;
@@ -69,13 +68,9 @@ fn update_cell(origin: vec2i, local: vec2i, seconds: f32) -> bool {
 
 @compute @workgroup_size(THREADS)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
-    let number = clock.step;
     let seconds = clock.seconds;
     if thread == 0u {
-        listed = NO_TILE;
-        if list_place(group) < clock.tiles {
-            listed = lists[list_start(number) + list_place(group)];
-        }
+        listed = listed_tile(group);
         atomicStore(&fastest, 0u);
         atomicStore(&waking, 0u);
     }

@@ -13,7 +13,9 @@ fn water_at(at: vec2i) -> Water {
 }
 
 fn listed_cell(group: vec3u, local: vec3u) -> vec2i {
-    return unpack_tile(lists[list_start(clock.step) + list_place(group)]) * TILE + vec2i(local.xy);
+    let is_plain = list_place(group) < clock.plain_tiles;
+    let place = list_place(group) - select(clock.plain_tiles, 0u, is_plain);
+    return unpack_tile(lists[list_index(clock.step, is_plain, place)]) * TILE + vec2i(local.xy);
 }
 
 @compute @workgroup_size(TILE, TILE)

@@ -26,6 +26,8 @@ struct Grid {
     // Whether the ground takes in water.
     soaks: u32,
     drifters: u32,
+    // A step is at most this many times shorter for the sake of narrow cells.
+    most_narrowing: f32,
 }
 
 var<uniform> grid: Grid;
@@ -56,7 +58,7 @@ struct Clock {
     seconds: f32,
     // From 0 to 1. Added before rounding to quanta, so that amounts too small for one step still add up.
     dither: f32,
-    // The tiles in this step's list, and in the next one's.
+    // The tiles in this step's list, and those in the next one's that are not plain.
     tiles: u32,
     scheduled: atomic<u32>,
     // The bits of the most cells that any wave crosses in a second.
@@ -66,6 +68,9 @@ struct Clock {
     // The tick at which the tracers stand, and the seconds that this step carries them through.
     traced: u32,
     traced_seconds: f32,
+    // The plain tiles in each: those far from any terrace or open edge, if they are stepped on their own.
+    plain_tiles: u32,
+    scheduled_plain: atomic<u32>,
 }
 
 // The most that a cell has seen before its present state.
@@ -111,6 +116,7 @@ struct Site {
     is_forced: bool,
     // Along x and z: whether a crest bounds it.
     is_ponded: vec2<bool>,
+    is_in_plain_tile: bool,
     // Its place in `details`.
     details: u32,
 }
@@ -123,7 +129,8 @@ fn load_site(sites: texture_2d<u32>, at: vec2i) -> Site {
     let roughness = f32(i32(texel.x & 0xffffu)) * ROUGHNESS_UNIT;
     let infiltration = unpack2x16float(texel.x).y * MILLIMETRE_AN_HOUR;
     let flags = (vec4u(texel.y) & vec4u(1u, 2u, 4u, 8u)) != vec4u(0u);
-    return Site(GRAVITY * roughness * roughness, infiltration, flags.x, flags.y, flags.zw, (texel.y >> 4u) * 4u);
+    let drag = GRAVITY * roughness * roughness;
+    return Site(drag, infiltration, flags.x, flags.y, flags.zw, (texel.y & 16u) != 0u, (texel.y >> 5u) * 4u);
 }
 
 fn cell_index(at: vec2i) -> i32 {
@@ -147,9 +154,9 @@ fn unpack_tile(word: u32) -> vec2i {
     return vec2i(vec2u(word & 0xffffu, word >> 16u));
 }
 
-// Where the list of a step's tiles begins. Two lists take turns.
-fn list_start(step: u32) -> u32 {
-    return (step & 1u) * tile_count();
+// Two lists take turns. Each has its plain tiles from the front, and the others from the back.
+fn list_index(step: u32, is_plain: bool, place: u32) -> u32 {
+    return (step & 1u) * tile_count() + select(tile_count() - 1u - place, place, is_plain);
 }
 
 // The place in a list of a workgroup's tile.

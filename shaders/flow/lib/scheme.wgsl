@@ -15,6 +15,8 @@ const ALLOWANCE = 0.999;
 const CONTRACTION = vec2f(0.6, 0.3);
 // A drowned weir evens out no more than this share of the two levels' difference in a step, or they would oscillate.
 const LEVELLING = 0.2;
+// A cell is stable if its faces are on average no larger than itself, and the largest times this is not either.
+const LARGEST_FACE = 0.7;
 const TINY = 1e-20;
 
 // The water at a cell's middle half a step on, or on one side of a face.
@@ -25,8 +27,9 @@ struct Water {
     depth: f32,
     // At a face: through it, and along it.
     velocity: vec2f,
-    // Of the cell as a whole: its mean depth over its depth, and its `friction`.
+    // Of the cell as a whole: its mean depth over its depth, its `wet_share` and its `friction`.
     fullness: f32,
+    wet: f32,
     friction: f32,
 }
 
@@ -61,7 +64,7 @@ fn predict(cell: Cell, around: array<Cell, 4>, site: Site, seconds: f32) -> Pred
     // On uneven ground, depth and velocity vary from cell to cell with the terraces and not with the flow.
     let terraces = load_storage(site);
     let mean = mean_depth(terraces, cell.depth);
-    let fullness = select(wet_share(terraces, 0.0), mean / cell.depth, HAS_SUBGRID && cell.depth > 0.0);
+    let fullness = select(wet_share(terraces, 0.0), mean / cell.depth, !is_flat(terraces) && cell.depth > 0.0);
     let trust = vec4f(1.0, vec3f(square(min(fullness, 1.0))));
     let to_east = f32(!site.is_ponded.x) * trust * half_slopes(around[0], cell, around[1], grid.cell_size.x);
     let to_south = f32(!site.is_ponded.y) * trust * half_slopes(around[2], cell, around[3], grid.cell_size.y);
@@ -81,7 +84,8 @@ fn predict(cell: Cell, around: array<Cell, 4>, site: Site, seconds: f32) -> Pred
     // Each face may take a share of the water, the more so downstream, so no depth ever falls below zero.
     let claims = max(vec4f(-u.x, u.x, -u.y, u.y), vec4f(0.0)) + 0.5 * sqrt(GRAVITY * cell.depth);
     let allowances = claims * (ALLOWANCE * mean / grid.quantum / (dot(claims, vec4f(1.0)) + TINY));
-    let middle = Water(cell.surface, lift, cell.depth + lift, velocity, fullness, own_friction);
+    let wet = wet_share(terraces, cell.depth);
+    let middle = Water(cell.surface, lift, cell.depth + lift, velocity, fullness, wet, own_friction);
     return Prediction(middle, to_east, to_south, allowances);
 }
 
@@ -140,10 +144,14 @@ fn flux_between(before: Water, after: Water, section: Section, facing: f32, spac
     let pushed = scale * (fast * q.x * u.x - slow * (q.y * u.y + pressure) + slow * fast * (q.y - q.x));
     let momentum = pushed - vec2f(0.0, pressure) - GRAVITY * area * fall;
     let widths = select(vec2f(0.0), vec2f(wet_share(terraces, h.x), wet_share(terraces, h.y)), is_wet);
-    if !HAS_SUBGRID || (section.sill == 0 && is_flat(terraces)) {
+    if !HAS_SUBGRID || (section.sill == 0 && is_flat(terraces) && min(before.fullness, after.fullness) >= 1.0) {
         return Flux(discharge, momentum, widths, UNBOUNDED);
     }
-    let open = Flux(discharge, momentum, widths, area);
+    // Beside a sliver of a cell, a face is made smaller, or it alone would set the length of every step.
+    let held = vec2f(before.fullness * before.depth, after.fullness * after.depth);
+    let ratios = max(widths / vec2f(before.wet, after.wet), area / (held + TINY));
+    let choke = min(grid.most_narrowing / (LARGEST_FACE * max(ratios.x, ratios.y) + TINY), 1.0);
+    let open = Flux(choke * discharge, choke * momentum, choke * widths, choke * area);
     return contracted(open, before, after, h, terraces, facing, spacing, seconds);
 }
 

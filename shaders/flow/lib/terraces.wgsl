@@ -3,7 +3,7 @@
 
 #import flow/lib/grid
 
-// Without it every cell and face is flat.
+// Without it every cell and face is flat. Flat ones give the same bits either way, as tiles of both kinds share faces.
 override HAS_SUBGRID: bool;
 
 // Four texels a cell, in rows of DETAIL_ROW: its storage, its east and south sections, and its `Links`. The first four
@@ -128,7 +128,7 @@ fn wet_share(terraces: Terraces, depth: f32) -> f32 {
 // The integral of the hydrostatic pressure over a section is greater by this at the second depth than at the first.
 fn pressure_rise(terraces: Terraces, depths: vec2f) -> f32 {
     if !HAS_SUBGRID {
-        return 0.5 * GRAVITY * (depths.y - depths.x) * (depths.y + depths.x);
+        return 0.5 * GRAVITY * ((depths.y - depths.x) * (depths.y + depths.x));
     }
     let first = depths_on(terraces, depths.x);
     let second = depths_on(terraces, depths.y);
@@ -138,7 +138,7 @@ fn pressure_rise(terraces: Terraces, depths: vec2f) -> f32 {
 // Manning's law: friction slows water by this times its speed squared. The terraces' conveyances add up.
 fn friction(terraces: Terraces, drag: f32, depth: f32) -> f32 {
     let wet = max(depth, DRY_DEPTH);
-    if !HAS_SUBGRID {
+    if is_flat(terraces) {
         return drag * pow(wet, -4.0 / 3.0);
     }
     let depths = depths_on(terraces, wet);

@@ -4,6 +4,8 @@
 
 // Whether any edge is not a wall.
 override HAS_EDGES: bool;
+// Whether this pass takes the plain tiles, or the others.
+override IS_PLAIN: bool;
 
 // Quanta that have been added to a tile, lost from it, and returned to it over an open edge: the low and high words.
 struct Balance {
@@ -34,6 +36,13 @@ const MOST_FROM_SEA = 134217728.0;
 const ADDED = 0u;
 const LOST = 2u;
 const RETURNED = 4u;
+
+const NO_TILE = 0xffffffffu;
+
+fn listed_tile(group: vec3u) -> u32 {
+    let count = select(clock.tiles - clock.plain_tiles, clock.plain_tiles, IS_PLAIN);
+    return select(NO_TILE, lists[list_index(clock.step, IS_PLAIN, list_place(group))], list_place(group) < count);
+}
 
 // A cell's allowances are negative if it is outside the data.
 fn predicted(cell: Cell, around: array<Cell, 4>, site: Site, seconds: f32) -> Prediction {
@@ -237,7 +246,7 @@ fn updated(at: vec2i, cell: Cell, site: Site, middle: vec3f, faces: array<Transf
         let areas = min(vec4f(west.areas.y, east.areas.x, north.areas.y, south.areas.x), vec4f(cell.depth));
         let ratios = max(widths, sign(widths) * areas / max(mean_depth(terraces, cell.depth), TINY));
         let largest = max(max(ratios.x, ratios.y), max(ratios.z, ratios.w));
-        narrowing = max(1.0, max(0.25 * dot(ratios, vec4f(1.0)), 0.7 * largest));
+        narrowing = max(1.0, max(0.25 * dot(ratios, vec4f(1.0)), LARGEST_FACE * largest));
     }
     let rates = (abs(velocity) + sqrt(GRAVITY * depth)) / grid.cell_size;
     fastest_here = max(fastest_here, max(rates.x, rates.y) * narrowing);
@@ -256,7 +265,11 @@ fn wake(tile: vec2i, bits: u32) {
         let bit = i32(firstTrailingBit(left));
         let other = clamp(tile + vec2i(bit % 3, bit / 3) - 1, vec2i(0), grid.size / TILE - 1);
         if atomicLoad(&stamps[tile_index(other)]) != step && atomicExchange(&stamps[tile_index(other)], step) != step {
-            lists[list_start(step) + atomicAdd(&clock.scheduled, 1u)] = pack_tile(other);
+            if load_site(sites, other * TILE).is_in_plain_tile {
+                lists[list_index(step, true, atomicAdd(&clock.scheduled_plain, 1u))] = pack_tile(other);
+            } else {
+                lists[list_index(step, false, atomicAdd(&clock.scheduled, 1u))] = pack_tile(other);
+            }
         }
     }
 }

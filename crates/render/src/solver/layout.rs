@@ -15,6 +15,8 @@ const MARGIN: i32 = 2;
 pub(super) const LAST_TICK: u32 = 1 << 31;
 /// The share of a cell that the fastest wave crosses in a step.
 pub(super) const COURANT: f64 = 0.45;
+/// A step is at most this many times shorter for the sake of narrow cells.
+const MOST_NARROWING: f32 = 8.0;
 
 uniform! {
     #[derive(Clone, Copy)]
@@ -30,6 +32,7 @@ uniform! {
         pub rain_end: u32,
         pub soaks: bool,
         pub drifters: u32,
+        pub most_narrowing: f32,
     }
 }
 
@@ -48,6 +51,8 @@ impl Grid {
             rain_end: flow.rain.positive_span().map_or(0, |[_, end]| tick_at(flow, end)),
             soaks: flow.infiltration.positive_span().is_some() || !flow.soil.is_empty(),
             drifters: drifters as u32,
+            // A channel may clip a coarse cell's corner, but an obstacle's slivers carry nothing.
+            most_narrowing: (flow.subgrid.samples_a_cell).clamp(1.0, MOST_NARROWING),
         }
     }
 
@@ -98,8 +103,10 @@ pub(super) struct Clock {
     pub work: u32,
     pub traced: u32,
     pub traced_seconds: f32,
+    pub plain_tiles: u32,
+    pub scheduled_plain: u32,
     /// Buffers come in multiples of 16 bytes.
-    pub padding: u32,
+    pub padding: [u32; 3],
 }
 
 /// A texel of the state.

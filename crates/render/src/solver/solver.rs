@@ -137,10 +137,12 @@ pub(super) struct Solver {
     /// Step `n` reads the one that step `n - 1` wrote, and writes `states[n % 2]`.
     states: [Persistent<Texture>; 2],
     books: Books<Persistent<Buffer>>,
-    groups: Persistent<Buffer>,
+    groups: [Persistent<Buffer>; 3],
     forces: Forces,
     /// One of `STEPS`.
     pub shader: &'static str,
+    /// A software driver runs every branch, so it steps plain tiles with a shader that has none.
+    has_plain_pass: bool,
     pub batches: Batches,
 }
 
@@ -155,6 +157,8 @@ pub(super) struct Handles {
     pub books: Books<Buffer>,
     /// The workgroups of that step's tiles.
     pub groups: Buffer,
+    /// Of its plain tiles, and of the others.
+    groups_by_kind: [Buffer; 2],
     pub controls: Buffer,
 }
 
@@ -171,7 +175,9 @@ impl Solver {
     pub(super) fn new(runtime: &mut Runtime, flow: &Shared<Flow>, drifters: usize) -> Result<Self> {
         let grid = Grid::new(flow, drifters);
         let shape = TextureShape::flat(grid.size.as_uvec2(), Rgba32Uint);
-        let shader = STEPS[usize::from(runtime.gpu.is_software() && std::env::var("TILES").is_err())];
+        let is_software = runtime.gpu.is_software();
+        let has_plain_pass =
+            is_software && !(flow.subgrid.details().is_empty() && flow.openings.is_empty());
         let mut graph = runtime.side_graph();
         let solver = Self {
             flow: flow.clone(),
@@ -179,9 +185,14 @@ impl Solver {
             progress: Progress::default(),
             states: [(); 2].map(|()| graph.persistent_texture("flow state", shape)),
             books: Books::blank(&mut graph, flow, &grid),
-            groups: graph.persistent_buffer("flow groups", size_of::<UVec3>()),
-            forces: Forces::upload(&mut graph, &grid, Forcing::new(flow, &grid, &[])),
-            shader,
+            groups: [(); 3].map(|()| graph.persistent_buffer("flow groups", size_of::<UVec3>())),
+            forces: Forces::upload(
+                &mut graph,
+                &grid,
+                Forcing::new(flow, &grid, &[], has_plain_pass),
+            ),
+            shader: STEPS[usize::from(is_software)],
+            has_plain_pass,
             batches: Batches::default(),
         };
         let initial = graph.upload_texture("flow at time 0", shape, &initial_state(flow, &grid));
@@ -202,8 +213,6 @@ impl Solver {
         shared.uniform(graph, "grid", &self.grid).read("sites", &graph.resume(sites));
         shared.read("knots", &graph.resume(knots)).read("series", &graph.resume(series));
         shared.read("details", &graph.resume(details));
-        shared.constant("HAS_SUBGRID", !self.flow.subgrid.details().is_empty());
-        shared.constant("HAS_EDGES", !self.flow.openings.is_empty());
         let step = self.progress.clock.step;
         Handles {
             shared,
@@ -211,14 +220,15 @@ impl Solver {
             after: graph.resume(&self.states[step as usize % 2]),
             step,
             books: self.books.map(|buffer| graph.resume(buffer)),
-            groups: graph.resume(&self.groups),
+            groups: graph.resume(&self.groups[0]),
+            groups_by_kind: [1, 2].map(|kind| graph.resume(&self.groups[kind])),
             controls: graph.resume(controls),
         }
     }
 
     /// Forces the water from now on as these events, each at its simulated time, would have it.
     pub(super) fn force(&mut self, graph: &mut Graph, events: &[(f64, FlowEvent)]) -> Result<()> {
-        let forcing = Forcing::new(&self.flow, &self.grid, events);
+        let forcing = Forcing::new(&self.flow, &self.grid, events, self.has_plain_pass);
         self.forces = Forces::upload(graph, &self.grid, forcing);
         self.progress.events = events.len();
         Ok(())
@@ -248,7 +258,7 @@ impl Solver {
         let between_cuts =
             (SUBMISSION_TILES / self.grid.tile_count()).clamp(1, SUBMISSION_STEPS) as u32;
         for step in 1..=steps {
-            water.take_step(graph, self.shader, &runs[(water.step % TRACE_STEPS) as usize]);
+            water.take_step(graph, self, &runs[(water.step % TRACE_STEPS) as usize]);
             F::follow(graph, &mut following, &mut water);
             if step % between_cuts == 0 {
                 graph.cut();
@@ -271,29 +281,38 @@ impl Handles {
         graph.copy("flow state", state, &mut self.after);
     }
 
-    fn take_step(&mut self, graph: &mut Graph, shader: &'static str, run: &Bindings) {
+    fn take_step(&mut self, graph: &mut Graph, solver: &Solver, run: &Bindings) {
         std::mem::swap(&mut self.before, &mut self.after);
         self.step += 1;
         let Books { clock, lists, stamps, records, balances, edges, displaced, breach_levels } =
             &mut self.books;
+        let [plain_groups, other_groups] = &mut self.groups_by_kind;
         (graph.pass("flow", "flow/clock").with(&self.shared).with(run))
             .write("clock", clock)
             .read("state", &self.before)
             .write("breach_levels", breach_levels)
             .write("controls", &mut self.controls)
             .write("groups", &mut self.groups)
+            .write("plain_groups", plain_groups)
+            .write("other_groups", other_groups)
             .dispatch(UVec3::ONE);
-        (graph.pass("flow", shader).with(&self.shared))
-            .read("state", &self.before)
-            .read("controls", &self.controls)
-            .write("next_state", &mut self.after)
-            .write("clock", clock)
-            .write("lists", lists)
-            .write("stamps", stamps)
-            .write("records", records)
-            .write("balances", balances)
-            .write("edges", edges)
-            .write("displaced", displaced)
-            .dispatch_indirect(&self.groups);
+        let kinds = [(false, other_groups), (true, plain_groups)];
+        for (is_plain, groups) in kinds.into_iter().take(1 + usize::from(solver.has_plain_pass)) {
+            (graph.pass("flow", solver.shader).with(&self.shared))
+                .constant("IS_PLAIN", is_plain)
+                .constant("HAS_SUBGRID", !is_plain && !solver.flow.subgrid.details().is_empty())
+                .constant("HAS_EDGES", !is_plain && !solver.flow.openings.is_empty())
+                .read("state", &self.before)
+                .read("controls", &self.controls)
+                .write("next_state", &mut self.after)
+                .write("clock", clock)
+                .write("lists", lists)
+                .write("stamps", stamps)
+                .write("records", records)
+                .write("balances", balances)
+                .write("edges", edges)
+                .write("displaced", displaced)
+                .dispatch_indirect(groups);
+        }
     }
 }

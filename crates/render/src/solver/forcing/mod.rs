@@ -58,7 +58,12 @@ pub(super) struct Forcing {
 
 impl Forcing {
     /// With what the user has done so far, each at its simulated time.
-    pub(super) fn new(flow: &Flow, grid: &Grid, events: &[(f64, FlowEvent)]) -> Self {
+    pub(super) fn new(
+        flow: &Flow,
+        grid: &Grid,
+        events: &[(f64, FlowEvent)],
+        has_plain_pass: bool,
+    ) -> Self {
         let pours = Vec::from_iter(events.iter().filter_map(|(time, it)| flow.pour(it, *time)));
         let sources = Vec::from_iter(flow.sources.iter().chain(&pours));
         let breaks =
@@ -81,6 +86,9 @@ impl Forcing {
         forcing.add_rate(flow, &flow.rain);
         forcing.add_rate(flow, &flow.infiltration);
         forcing.add_gates(flow, &breaches);
+        if has_plain_pass {
+            forcing.sites.mark_plain_tiles();
+        }
         forcing.add_sources(flow, &sources);
         forcing
     }

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{IVec2, UVec2};
 use half::f16;
 
-use crate::solver::layout::Grid;
+use crate::solver::layout::{Grid, TILE};
 use crate::world::{Beyond, CrossSection, Face, Flow, Heights, Terraces};
 
 const ROUGHNESS_UNITS: f32 = 65_536.0;
@@ -14,7 +14,9 @@ const IS_INSIDE: u32 = 1;
 const IS_FORCED: u32 = 2;
 /// Along x, and the next bit along z.
 const IS_PONDED: u32 = 4;
-const FLAG_BITS: u32 = 4;
+/// On a tile's first cell.
+const IS_IN_PLAIN_TILE: u32 = 16;
+const FLAG_BITS: u32 = 5;
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -89,6 +91,25 @@ impl Sites {
             }
         }
         sites
+    }
+
+    /// Marks the tiles whose step reads no cell with terraces or an open edge. To be called before
+    /// any sources are added, which also give a cell details.
+    pub(super) fn mark_plain_tiles(&mut self) {
+        let (width, tiles) = (self.grid.size.x as usize, self.grid.tiles().as_ivec2());
+        let mut is_plain = vec![true; self.grid.tile_count()];
+        for (index, _) in self.cells.iter().enumerate().filter(|(_, it)| it.word >> FLAG_BITS != 0)
+        {
+            let texel = IVec2::new((index % width) as i32, (index / width) as i32);
+            for corner in [[-1, -1], [2, -1], [-1, 2], [2, 2]] {
+                let tile = ((texel + IVec2::from(corner)) / TILE as i32).min(tiles - 1);
+                is_plain[(tile.y * tiles.x + tile.x) as usize] = false;
+            }
+        }
+        for (tile, _) in is_plain.into_iter().enumerate().filter(|(_, is_plain)| *is_plain) {
+            let (row, column) = (tile / tiles.x as usize, tile % tiles.x as usize);
+            self.cells[(row * width + column) * TILE as usize].word |= IS_IN_PLAIN_TILE;
+        }
     }
 
     fn details_of(&mut self, cell: IVec2) -> &mut Details {

@@ -61,6 +61,8 @@ impl Detail {
 #[derive(Debug)]
 pub struct Subgrid {
     grid: FlowGrid,
+    /// Along its longer side.
+    pub samples_a_cell: f32,
     pieces: Pieces,
     /// For each cell: the elevations of its lowest terrace and its lowest sample, or NaN with no
     /// data; and of its water at time 0, or NaN.
@@ -209,7 +211,8 @@ impl Subgrid {
         }
         let (details, dammed) = (details.collect(), dammed.collect());
         let owners = ceded.values.iter().flatten().map(|it| (it.at, it.owner)).collect();
-        Self { grid: *grid, pieces, beds, lowest, levels, details, owners, dammed }
+        let samples_a_cell = (grid.cell_size / ground.grid.cell_size).max_element() as f32;
+        Self { grid: *grid, samples_a_cell, pieces, beds, lowest, levels, details, owners, dammed }
     }
 
     pub fn details(&self) -> &[(IVec2, Detail)] {
