@@ -59,7 +59,7 @@ fn a_rising_lake_looks_as_the_still_does_and_bakes_and_compiles_nothing() {
             mean_difference(&moved.light, &expected.light),
         ];
         assert!(
-            expected.water.contains(&1.0) && errors[0] < 0.005 && errors[1] < 0.005,
+            expected.water.contains(&1.0) && errors[0] < 0.002 && errors[1] < 0.005,
             "{level}: {errors:?}"
         );
     }

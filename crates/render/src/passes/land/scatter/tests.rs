@@ -1,5 +1,7 @@
 //! Where things are placed, and which views show them.
 
+use std::collections::HashSet;
+
 use glam::{IVec2, Vec2, Vec3Swizzles};
 
 use super::Scatter;
@@ -27,7 +29,7 @@ fn pond(terrain: &str, rest: &str) -> World {
     World::load(&Scene::parse(&text).unwrap()).unwrap()
 }
 
-/// All that is placed within about 60 m of the origin.
+/// All that stands at time 0 within about 60 m of the origin.
 fn placed(world: &World) -> Vec<Item> {
     let (shot, mut runtime) = (Shot::new(world, None).unwrap(), testing::runtime());
     let mut graph = runtime.graph();
@@ -55,7 +57,11 @@ fn placed(world: &World) -> Vec<Item> {
     for (number, layer) in LAYERS.iter().enumerate() {
         let half = (60.0 / layer.tile_side()).ceil() as i32;
         for at in (-half..half).flat_map(|x| (-half..half).map(move |y| IVec2::new(x, y))) {
-            items.extend(placed.placer.place(number, at).iter().map(|placed| placed.item));
+            let tile = placed.placer.place(number, at).into_iter();
+            let standing = tile.filter(|it| {
+                it.floods_at.is_none_or(|(body, last)| placed.levels[body as usize] < last)
+            });
+            items.extend(standing.map(|placed| placed.item));
         }
     }
     items
@@ -63,6 +69,20 @@ fn placed(world: &World) -> Vec<Item> {
 
 fn is_plant(item: &Item) -> bool {
     usize::from(item.shape) < Shape::PLANTS
+}
+
+#[test]
+fn a_lake_on_a_track_has_the_shore_clear_of_the_same_trees_and_bushes_as_a_still_one() {
+    let rising =
+        "[[track]]\nkey = 'lake.0.level'\ntimes = [-1, 1]\nvalues = [-2.5, 2.5]\nease = 'linear'";
+    let [still, moving] = ["", rising].map(|track| {
+        let is_woody = |it: &&Item| is_plant(it) && it.size.y > 1.0;
+        let near = placed(&pond("", track));
+        let near = near.iter().filter(is_woody).filter(|it| it.position.xz().length() < 38.0);
+        HashSet::<_>::from_iter(near.map(|it| it.position.xz().to_array().map(f32::to_bits)))
+    });
+    let extra = moving.difference(&still).count();
+    assert!(still.len() > 20 && extra * 20 <= still.len(), "{extra} more than {}", still.len());
 }
 
 #[test]
