@@ -34,6 +34,9 @@ impl<'a> OutputFolder<'a> {
     ) -> Result<Self> {
         let folder =
             Self { path, inputs, index, drafts: Vec::new(), list: LIST_HEADING.to_owned() };
+        let names = Vec::from_iter(names);
+        // A file that the scene reads is told first, since moving it would be the wrong remedy.
+        names.iter().try_for_each(|name| super::check(&path.join(name), inputs))?;
         names.into_iter().try_for_each(|name| folder.draft(name).map(drop))?;
         Ok(folder)
     }
