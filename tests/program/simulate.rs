@@ -65,11 +65,13 @@ fn a_run_writes_maps_and_gauges_that_agree_with_its_summary() {
 #[test]
 fn nothing_is_written_unless_all_of_it_can_be() {
     let folder = ramp();
-    folder.write("depth.tif", "earlier");
+
     folder.write("gauges.csv", "0,1");
     let refusal = |arguments: &str| finish(&mut folder.eyewall(arguments), 1);
     let reading = refusal("simulate scene.toml -o . --set flow.source.0.rate=gauges.csv");
     assert!(reading.contains("the scene reads that file"), "{reading}");
+    folder.write("depth.tif", "earlier");
+    assert!(refusal("simulate scene.toml -o .").contains("eyewall did not write"));
     assert!(refusal("simulate ground.asc -o .").contains("add a [flow]"));
     assert_eq!([folder.text("depth.tif"), folder.text("gauges.csv")], ["earlier", "0,1"]);
     assert_eq!(names(&folder, "").len(), 5);
