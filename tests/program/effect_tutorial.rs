@@ -50,6 +50,7 @@ fn the_program_that_it_makes_darkens_the_corners_at_its_hotkey() {
         "build.rs",
         "assets",
         "benches",
+        "crates",
         "examples",
         "scenes",
         "shaders",

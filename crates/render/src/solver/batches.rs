@@ -155,7 +155,7 @@ impl Solver {
     ) -> Result<()> {
         let mut graph = runtime.side_graph();
         let water = self.declare_steps(&mut graph, follower, (goal, barrier), steps);
-        let (clock, sent) = (graph.read_later(&water.books.clock), Instant::now());
+        let (clock, sent) = (graph.read_later(&water.buffers.clock), Instant::now());
         let time = is_timed.then(|| graph.time()).flatten();
         graph.submit()?;
         self.batches.in_flight.push_back(Batch { steps, clock, sent, time });

@@ -123,10 +123,10 @@ impl Follower for Carried {
         let mut trace = |shader, from: &Texture, to: &mut Texture| {
             (graph.pass("flow", shader).with(&water.shared))
                 .read("state", &water.before)
-                .read("lists", &water.books.lists)
+                .read("lists", &water.buffers.lists)
                 .read("tracers", from)
                 .write("next_tracers", to)
-                .write("clock", &mut water.books.clock)
+                .write("clock", &mut water.buffers.clock)
                 .dispatch_indirect(&water.groups);
         };
         trace("flow/trace", &own.load.tracers, &mut own.scratch);
@@ -136,7 +136,7 @@ impl Follower for Carried {
                 .read("state", &water.before)
                 .read("draughts", &own.draughts)
                 .write("drifts", &mut own.load.drifts)
-                .write("clock", &mut water.books.clock)
+                .write("clock", &mut water.buffers.clock)
                 .dispatch(UVec3::new(own.drifters, 1, 1));
         }
     }

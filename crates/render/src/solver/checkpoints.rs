@@ -3,7 +3,7 @@
 
 use super::carried::{Carried, Load};
 use super::layout::{Cell, Clock, Grid, Record};
-use super::solver::{Books, Progress, Solver};
+use super::solver::{SolverBuffers, Progress, Solver};
 use crate::graph::{Buffer, Graph, Persistent, Readback, Texture};
 
 /// What they may take in all, and how many there may be.
@@ -17,13 +17,13 @@ const STEP_WORK: u64 = 32;
 pub(super) struct Checkpoint {
     pub progress: Progress,
     state: Persistent<Texture>,
-    books: Books<Persistent<Buffer>>,
+    buffers: SolverBuffers<Persistent<Buffer>>,
     load: Load<Persistent<Texture>, Persistent<Buffer>>,
 }
 
 impl Checkpoint {
     pub(super) fn bytes(grid: &Grid) -> usize {
-        // Besides the water and its records: two tracers, and under a byte for the tiles' books.
+        // Besides the water and its records: two tracers, and under a byte for the tiles' buffers.
         grid.cells() * (size_of::<Cell>() + size_of::<Record>() + 9)
     }
 
@@ -32,13 +32,13 @@ impl Checkpoint {
         let taken = Self {
             progress: solver.progress,
             state: graph.persistent_texture("flow checkpoint", water.after.shape),
-            books: Books::blank(graph, &solver.flow, &solver.grid),
+            buffers: SolverBuffers::blank(graph, &solver.flow, &solver.grid),
             load: Load::blank(graph, &solver.grid),
         };
         let mut state = graph.resume(&taken.state);
         graph.copy("flow checkpoint", &water.after, &mut state);
-        let mut books = taken.books.map(|buffer| graph.resume(buffer));
-        for (from, to) in water.books.each().into_iter().zip(books.each()) {
+        let mut buffers = taken.buffers.map(|buffer| graph.resume(buffer));
+        for (from, to) in water.buffers.each().into_iter().zip(buffers.each()) {
             graph.copy("flow checkpoint", &*from, to);
         }
         let mut load = taken.load.resume(graph);
@@ -52,8 +52,8 @@ impl Checkpoint {
         solver.forget_batches();
         let (mut water, state) = (solver.resume(graph), graph.resume(&self.state));
         water.set_state(graph, &state);
-        let mut books = self.books.map(|buffer| graph.resume(buffer));
-        for (from, to) in books.each().into_iter().zip(water.books.each()) {
+        let mut buffers = self.buffers.map(|buffer| graph.resume(buffer));
+        for (from, to) in buffers.each().into_iter().zip(water.buffers.each()) {
             graph.copy("flow checkpoint", &*from, to);
         }
         let mut load = carried.load.resume(graph);
@@ -123,7 +123,7 @@ impl Checkpoints {
         let other_state = graph.persistent_texture("flow checkpoint", water.before.shape);
         let mut copy = graph.resume(&other_state);
         graph.copy("flow checkpoint", &water.before, &mut copy);
-        let clock = graph.read_later(&water.books.clock);
+        let clock = graph.read_later(&water.buffers.clock);
         self.unsettled = Some(Unsettled { checkpoint, other_state, clock });
     }
 

@@ -94,8 +94,8 @@ impl Fields {
         (water.shared.uniform(graph, "moment", &Moment { tick, drawn_step }))
             .read("even", states[0])
             .read("odd", states[1])
-            .read("stamps", &water.books.stamps)
-            .read("records", &water.books.records)
+            .read("stamps", &water.buffers.stamps)
+            .read("records", &water.buffers.records)
             .read("tracers", &carried.load.tracers)
             .read("drifts", &carried.load.drifts)
             .read("draughts", &carried.draughts);
@@ -111,7 +111,7 @@ impl Fields {
             .write("groups", &mut groups)
             .dispatch(UVec3::ONE);
         (graph.pass("flow fields", "flow/fields").with(&water.shared))
-            .write("clock", &mut water.books.clock)
+            .write("clock", &mut water.buffers.clock)
             .write("stale", &mut stale)
             .write("level", &mut fields.level)
             .write("current", &mut fields.current)
@@ -119,7 +119,7 @@ impl Fields {
             .dispatch_indirect(&groups);
         if carried.drifters > 0 {
             (graph.pass("flow fields", "flow/fields::drift").with(&water.shared))
-                .write("clock", &mut water.books.clock)
+                .write("clock", &mut water.buffers.clock)
                 .write("drifts_now", &mut fields.drifters)
                 .dispatch(UVec3::new(carried.drifters, 1, 1));
         }

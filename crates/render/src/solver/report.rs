@@ -104,7 +104,7 @@ impl Follower for Gauges {
             (graph.pass("flow", "flow/gauges").with(&water.shared).with(shared))
                 .read("before", &water.before)
                 .read("after", &water.after)
-                .write("clock", &mut water.books.clock)
+                .write("clock", &mut water.buffers.clock)
                 .write("gauges", gauges)
                 .write("depths", depths)
                 .dispatch(UVec3::new(*count, 1, 1));
@@ -135,10 +135,10 @@ pub fn run_to_end(
     let (water, depths) = (solver.resume(&mut graph), graph.resume(&gauges.depths));
     let results = graph.run()?;
     let cells: Vec<Cell> = results.read(&water.after)?;
-    let records: Vec<u32> = results.read(&water.books.records)?;
+    let records: Vec<u32> = results.read(&water.buffers.records)?;
     let records: &[Record] =
         bytemuck::cast_slice(&records[..size_of::<Record>() / 4 * cells.len()]);
-    let balances: Vec<u64> = results.read(&water.books.balances)?;
+    let balances: Vec<u64> = results.read(&water.buffers.balances)?;
     let depths: Vec<f32> = results.read(&depths)?;
 
     let inside = || {
@@ -198,7 +198,7 @@ pub fn run_to_end(
             initial: less(initial, &initial_displacements(flow)),
             added: cubic_metres(added + returned.saturating_sub(lost)),
             lost: cubic_metres(lost.saturating_sub(returned)),
-            remaining: less(remaining, &results.read(&water.books.displaced)?),
+            remaining: less(remaining, &results.read(&water.buffers.displaced)?),
         },
         depth: mean_depths(&|cell, _| cell.quanta),
         max_depth: mean_depths(&deepest),

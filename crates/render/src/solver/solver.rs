@@ -50,7 +50,7 @@ impl Progress {
 }
 
 /// What a step hands on to the next, but for the water itself.
-pub(super) struct Books<B> {
+pub(super) struct SolverBuffers<B> {
     pub clock: B,
     pub lists: B,
     pub stamps: B,
@@ -65,13 +65,13 @@ pub(super) struct Books<B> {
     pub breach_levels: B,
 }
 
-impl<B> Books<B> {
-    pub(super) fn map<'a, C>(&'a self, change: impl FnMut(&'a B) -> C) -> Books<C> {
+impl<B> SolverBuffers<B> {
+    pub(super) fn map<'a, C>(&'a self, change: impl FnMut(&'a B) -> C) -> SolverBuffers<C> {
         let Self { clock, lists, stamps, records, balances, edges, displaced, breach_levels } =
             self;
         let [clock, lists, stamps, records, balances, edges, displaced, breach_levels] =
             [clock, lists, stamps, records, balances, edges, displaced, breach_levels].map(change);
-        Books { clock, lists, stamps, records, balances, edges, displaced, breach_levels }
+        SolverBuffers { clock, lists, stamps, records, balances, edges, displaced, breach_levels }
     }
 
     pub(super) fn each(&mut self) -> [&mut B; 8] {
@@ -81,7 +81,7 @@ impl<B> Books<B> {
     }
 }
 
-impl Books<Persistent<Buffer>> {
+impl SolverBuffers<Persistent<Buffer>> {
     pub(super) fn blank(graph: &mut Graph, flow: &Flow, grid: &Grid) -> Self {
         let (words, edges) = (4 * grid.tile_count(), flow.openings.len() + 1);
         Self {
@@ -136,7 +136,7 @@ pub(super) struct Solver {
     pub progress: Progress,
     /// Step `n` reads the one that step `n - 1` wrote, and writes `states[n % 2]`.
     states: [Persistent<Texture>; 2],
-    books: Books<Persistent<Buffer>>,
+    buffers: SolverBuffers<Persistent<Buffer>>,
     groups: [Persistent<Buffer>; 3],
     forces: Forces,
     /// One of `STEPS`.
@@ -154,7 +154,7 @@ pub(super) struct Handles {
     pub before: Texture,
     pub after: Texture,
     pub step: u32,
-    pub books: Books<Buffer>,
+    pub buffers: SolverBuffers<Buffer>,
     /// The workgroups of that step's tiles.
     pub groups: Buffer,
     /// Of its plain tiles, and of the others.
@@ -184,7 +184,7 @@ impl Solver {
             grid,
             progress: Progress::default(),
             states: [(); 2].map(|()| graph.persistent_texture("flow state", shape)),
-            books: Books::blank(&mut graph, flow, &grid),
+            buffers: SolverBuffers::blank(&mut graph, flow, &grid),
             groups: [(); 3].map(|()| graph.persistent_buffer("flow groups", size_of::<UVec3>())),
             forces: Forces::upload(
                 &mut graph,
@@ -199,9 +199,9 @@ impl Solver {
         let mut water = solver.resume(&mut graph);
         water.set_state(&mut graph, &initial);
         let edges = graph.upload_buffer("flow at time 0", &sites::edges(flow));
-        graph.copy("flow state", &edges, &mut water.books.edges);
+        graph.copy("flow state", &edges, &mut water.buffers.edges);
         let displaced = graph.upload_buffer("flow at time 0", &initial_displacements(flow));
-        graph.copy("flow state", &displaced, &mut water.books.displaced);
+        graph.copy("flow state", &displaced, &mut water.buffers.displaced);
         solver.wake_all(&mut graph, &mut water);
         graph.submit()?;
         Ok(solver)
@@ -219,7 +219,7 @@ impl Solver {
             before: graph.resume(&self.states[(step as usize + 1) % 2]),
             after: graph.resume(&self.states[step as usize % 2]),
             step,
-            books: self.books.map(|buffer| graph.resume(buffer)),
+            buffers: self.buffers.map(|buffer| graph.resume(buffer)),
             groups: graph.resume(&self.groups[0]),
             groups_by_kind: [1, 2].map(|kind| graph.resume(&self.groups[kind])),
             controls: graph.resume(controls),
@@ -236,9 +236,9 @@ impl Solver {
 
     pub(super) fn wake_all(&self, graph: &mut Graph, water: &mut Handles) {
         (graph.pass("flow clock", "flow/clock::wake_all").with(&water.shared))
-            .write("clock", &mut water.books.clock)
-            .write("lists", &mut water.books.lists)
-            .write("stamps", &mut water.books.stamps)
+            .write("clock", &mut water.buffers.clock)
+            .write("lists", &mut water.buffers.lists)
+            .write("stamps", &mut water.buffers.stamps)
             .dispatch_2d(self.grid.tiles());
     }
 
@@ -284,8 +284,8 @@ impl Handles {
     fn take_step(&mut self, graph: &mut Graph, solver: &Solver, run: &Bindings) {
         std::mem::swap(&mut self.before, &mut self.after);
         self.step += 1;
-        let Books { clock, lists, stamps, records, balances, edges, displaced, breach_levels } =
-            &mut self.books;
+        let SolverBuffers { clock, lists, stamps, records, balances, edges, displaced, breach_levels } =
+            &mut self.buffers;
         let [plain_groups, other_groups] = &mut self.groups_by_kind;
         (graph.pass("flow", "flow/clock").with(&self.shared).with(run))
             .write("clock", clock)
