@@ -28,7 +28,9 @@ pub fn lines(location: &Location, survey: &Heightmap) -> Result<Vec<Vec<DVec2>>>
             "it is not GeoJSON ({cause}); `ogr2ogr OUT.geojson IN` converts other formats"
         ))
     };
-    let document: Value = serde_json::from_str(&source.text(MAX_BYTES)?).map_err(not_geojson)?;
+    let mut document: Value =
+        serde_json::from_str(&source.text(MAX_BYTES)?).map_err(not_geojson)?;
+    recase_types(&mut document);
     let mut lines = Vec::new();
     // Scripts often save a bare list of features.
     for object in document.as_array().map_or(std::slice::from_ref(&document), Vec::as_slice) {
@@ -85,6 +87,22 @@ pub fn lines(location: &Location, survey: &Heightmap) -> Result<Vec<Vec<DVec2>>>
 }
 
 const ORDER: &str = "check that longitude comes before latitude";
+
+/// Scripts write `"linestring"` too, which GDAL takes.
+fn recase_types(value: &mut Value) {
+    const TYPES: &str = "Feature FeatureCollection GeometryCollection Point MultiPoint LineString \
+                         MultiLineString Polygon MultiPolygon";
+    if let Some(Value::String(name)) = value.get_mut("type")
+        && let Some(standard) = TYPES.split(' ').find(|it| it.eq_ignore_ascii_case(name))
+    {
+        *name = standard.to_owned();
+    }
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(recase_types),
+        Value::Object(fields) => fields.values_mut().for_each(recase_types),
+        _ => {}
+    }
+}
 
 fn lines_of(geometry: Geometry) -> Vec<Vec<Position>> {
     use geojson::GeometryValue::*;

@@ -25,7 +25,9 @@ impl LateSnapshot {
     pub fn get(&self) -> Option<FloodSnapshot> {
         let currents = self.levels.has_arrived().then(|| self.currents.get())??;
         let start = FloodSnapshot { time: self.time, ..FloodSnapshot::initial(&self.flow) };
-        Some(decode(start, &self.levels.get()?, &currents))
+        let mut water = decode(start, &self.levels.get()?, &currents);
+        self.flow.to_mean_depths(&mut water.depths);
+        Some(water)
     }
 }
 

@@ -284,8 +284,16 @@ impl Handles {
     fn take_step(&mut self, graph: &mut Graph, solver: &Solver, run: &Bindings) {
         std::mem::swap(&mut self.before, &mut self.after);
         self.step += 1;
-        let SolverBuffers { clock, lists, stamps, records, balances, edges, displaced, breach_levels } =
-            &mut self.buffers;
+        let SolverBuffers {
+            clock,
+            lists,
+            stamps,
+            records,
+            balances,
+            edges,
+            displaced,
+            breach_levels,
+        } = &mut self.buffers;
         let [plain_groups, other_groups] = &mut self.groups_by_kind;
         (graph.pass("flow", "flow/clock").with(&self.shared).with(run))
             .write("clock", clock)

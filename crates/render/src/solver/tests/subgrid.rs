@@ -1,5 +1,6 @@
 //! What cells keep of ground that is finer than they are: crests, channels, lakes and breaches.
 
+use super::super::{FlowMoment, Simulation};
 use super::edges::normal_depth;
 use super::*;
 
@@ -165,4 +166,23 @@ fn an_earlier_runs_depths_start_a_run_with_the_same_water() {
         first.depth[(cell.y * 8 + cell.x) as usize].into()
     });
     assert_near(site.run(keys).volume.initial, 270.0, 1e-4);
+}
+
+#[test]
+fn the_figures_of_a_moment_are_those_of_the_ground_and_not_of_the_cells() {
+    let site = Site::new([30, 10], 2.0, |place| if place.y == 3.0 { 0.0 } else { 5.0 });
+    let world = site.world(
+        "duration = 400\ncell_size = 10\nedges = 'closed'\n\
+         [[flow.source]]\nat = [0, 3]\nrate = [[0, 4], [60, 0]]\n\
+         [[flow.gauge]]\nname = 'ditch'\nat = [9, 3]\n[[flow.gauge]]\nname = 'bank'\nat = [9, 7]",
+    );
+    let (mut runtime, mut simulation) = (runtime(), Simulation::default());
+    let moment = FlowMoment { time: 400.0, ..FlowMoment::default() };
+    simulation.seek(&mut runtime, &world, moment, None).unwrap();
+    let water = simulation.snapshot(&mut runtime, &world, 400.0).unwrap().unwrap();
+    let figures = water.figures(&world).unwrap();
+    assert_near(figures.volume, 120.0, 0.002);
+    assert_near(figures.flooded_area, 120.0, 0.002);
+    assert_near(figures.gauges[0].depth.into(), 1.0, 0.02);
+    assert_eq!(figures.gauges[1].depth, 0.0);
 }

@@ -8,15 +8,12 @@ use super::edges::Lows;
 use super::start::Start;
 use super::{Beyond, Breach, Dam, Flow, FlowGrid, Heights, SeaLevel, Series, edges, initial};
 use crate::diagnostic::{Result, suggest};
-use crate::geo::Resampling;
 use crate::import::Heightmap;
 use crate::math::GRAVITY;
-use crate::scene::{self, IndexOrName, Roughness};
+use crate::scene::{self, IndexOrName};
 use crate::world::raster::mask::Mask;
 use crate::world::{Shared, World};
 
-/// Millimetres an hour, in a raster.
-const MOST_INFILTRATION: f32 = 60_000.0;
 /// A run that would take more steps than this is refused.
 const MAX_STEPS: f64 = 5e7;
 /// So is one of more steps times wet cells.
@@ -49,8 +46,10 @@ impl World {
     ) -> Result<Flow> {
         let series = self.read_series(keys)?;
         let grid = self.flow_grid(keys, survey)?;
-        let Start { subgrid, inputs, samples, ocean, depths, dams, lake_middles, lakes } =
-            self.flow_start(keys, (survey, &grid), previous)?;
+        let ocean_level = self.first_ocean_level(series.sea_level.as_ref())?;
+        let Start { subgrid, inputs, ground, ocean, depths, dams, lake_middles, lakes } =
+            self.flow_start(keys, (survey, &grid), ocean_level, previous)?;
+        let samples = ground.grid;
         let lowest = f64::from(subgrid.lowest.iter().copied().fold(f32::INFINITY, f32::min));
         if lowest.is_infinite() {
             let message = "no cell of this size is mostly on surveyed ground; make them smaller";
@@ -63,12 +62,12 @@ impl World {
             };
             grid.index(cell).is_some_and(is_up) && wet.has_any(grid.finer_within(cell, &samples))
         };
-        let ocean = ocean.zip(self.scene.keys.ocean.as_ref().map(|ocean| ocean.level));
+        let ocean = ocean.zip(ocean_level);
         let is_ocean = |cell| ocean.as_ref().is_some_and(|(wet, level)| covers(wet, cell, *level));
         let lows = Lows(&grid, &subgrid.lowest);
         let openings = edges::openings(lows, keys.edges, keys.sea.as_ref(), is_ocean);
         let is_met = openings.iter().any(|it| it.beyond == Beyond::Sea);
-        let sea = self.sea_level_over_time(keys, series.sea_level, is_met)?;
+        let sea = self.sea_level_over_time(keys, series.sea_level, ocean_level, is_met)?;
 
         let level = |(index, cell): (usize, IVec2)| {
             let given = depths.get(index).filter(|&&depth| depth > 0.0);
@@ -93,11 +92,11 @@ impl World {
             breaches: breaches.collect::<Result<_>>()?,
             subgrid: subgrid.clone(),
             subgrid_inputs: inputs,
-            roughness: self.roughness(keys, &grid, &subgrid.beds)?,
+            roughness: self.roughness(keys, &grid, &ground)?,
             openings,
             rain: series.rain,
             infiltration: series.infiltration,
-            soil: self.soil(keys, &grid)?,
+            soil: self.soil(keys, &grid, &ground)?,
             sea,
             sources: Vec::new(),
             lake_middles,
@@ -165,59 +164,24 @@ impl World {
         Ok(grid)
     }
 
-    fn soil(&mut self, keys: &scene::FlowKeys, grid: &FlowGrid) -> Result<Vec<f32>> {
-        let key = "flow.infiltration";
-        let Some(path) = keys.infiltration.as_ref().and_then(scene::Series::raster) else {
-            return Ok(Vec::new());
+    /// An ocean with no `level` of its own begins where its tide does, so that no false bore runs in.
+    fn first_ocean_level(&self, sea: Option<&Series>) -> Result<Option<f64>> {
+        let Some(ocean) = &self.scene.keys.ocean else { return Ok(None) };
+        let Some(tide) = sea.filter(|it| it.range()[0] < it.range()[1]) else {
+            return Ok(Some(ocean.level));
         };
-        let rates = self.raster(key, path, (&grid.lattice(), Resampling::Nearest), None)?;
-        if let Some(rate) = rates.iter().find(|&&rate| rate < 0.0 || rate > MOST_INFILTRATION) {
-            let message =
-                format!("it holds {rate}, but must be from 0 to {MOST_INFILTRATION} mm/h");
-            return Err(self.scene.error_at(key, message));
-        }
-        // Ground with no value is sealed.
-        Ok(rates.into_iter().map(|rate| rate.max(0.0)).collect())
-    }
-
-    fn roughness(
-        &mut self,
-        keys: &scene::FlowKeys,
-        grid: &FlowGrid,
-        bed: &[f32],
-    ) -> Result<Vec<f32>> {
-        let (key, usual) = ("flow.roughness", Roughness::USUAL as f32);
-        let values = match &keys.roughness {
-            Roughness::Uniform(value) => return Ok(vec![*value as f32; bed.len()]),
-            Roughness::Raster(path) => {
-                self.raster(key, path, (&grid.lattice(), Resampling::Nearest), None)?
-            }
-        };
-        let used = || values.iter().zip(bed).filter(|(_, bed)| !bed.is_nan()).map(|it| *it.0);
-        if let Some(value) = used().find(|&value| !value.is_nan() && !(0.0..=1.0).contains(&value))
-        {
-            let message = format!(
-                "it holds {value}, but Manning's n is from 0 to 1; turn classes of land cover \
-                 into n first"
-            );
-            return Err(self.scene.error_at(key, message));
-        }
-        match used().filter(|value| value.is_nan()).count() {
-            0 => {}
-            missing => self.notices.push(format!(
-                "flow.roughness has no value for {missing} cells, which take {usual}"
-            )),
-        }
-        Ok(values.into_iter().map(|value| if value.is_nan() { usual } else { value }).collect())
+        let is_given =
+            self.scene.source.document()?.get("ocean").is_some_and(|it| it.get("level").is_some());
+        Ok(Some(if is_given { ocean.level } else { tide.at(0.0) }))
     }
 
     fn sea_level_over_time(
         &mut self,
         keys: &scene::FlowKeys,
         level: Option<Series>,
+        ocean: Option<f64>,
         is_met: bool,
     ) -> Result<Option<SeaLevel>> {
-        let ocean = self.scene.keys.ocean.as_ref().map(|ocean| ocean.level);
         let Some((sea, level)) = keys.sea.as_ref().zip(level) else {
             // Rounded as the water on the ground is, so that the two are level.
             let calm =

@@ -66,8 +66,10 @@ impl FlowGrid {
 
     /// The cells of a finer grid whose middles are in one of these.
     pub(super) fn finer_within(&self, cell: IVec2, finer: &Self) -> Window {
-        let reach = self.cell_size * (0.5 - 1e-9);
-        finer.between(self.middle(cell) - reach, self.middle(cell) + reach)
+        // One that is on a face goes to the cell after it, and the last cell takes what is left over.
+        let start = |cell: IVec2| self.corner + (cell.as_dvec2() - 1e-7) * self.cell_size;
+        let end = DVec2::select(cell.cmpeq(self.window().max), DVec2::INFINITY, start(cell + 1));
+        finer.between(start(cell), end)
     }
 
     /// The cells whose middles are within a box of x and z.

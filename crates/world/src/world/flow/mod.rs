@@ -2,6 +2,7 @@
 //! and all that acts on them. It comes from the survey, never from the ground as it is drawn.
 
 mod build;
+mod cover;
 mod dams;
 mod edges;
 mod grid;

@@ -21,8 +21,8 @@ pub(super) struct Start {
     pub subgrid: Shared<Subgrid>,
     /// Stands for all that the sub-grid was made from.
     pub inputs: u64,
-    /// Of the ground, with the samples of it that the ocean reaches.
-    pub samples: FlowGrid,
+    pub ground: Ground,
+    /// The samples of that which the ocean reaches.
     pub ocean: Option<Mask>,
     /// Metres over each cell's whole area, from `initial_depth`; empty without it.
     pub depths: Vec<f32>,
@@ -38,6 +38,7 @@ impl World {
         &mut self,
         keys: &scene::FlowKeys,
         (survey, grid): (&Heightmap, &FlowGrid),
+        ocean_level: Option<f64>,
         previous: Option<&Flow>,
     ) -> Result<Start> {
         // A lagoon that is all the sea there is stays a gap.
@@ -56,7 +57,6 @@ impl World {
                     ground.cover(index, level as f32);
                 }
             };
-        let ocean_level = self.scene.keys.ocean.as_ref().map(|ocean| ocean.level);
         let ocean = ocean_level.map(|level| initial::ocean(level, &ground));
         if let Some((wet, level)) = ocean.as_ref().zip(ocean_level) {
             cover(&mut ground, wet, &mut samples.cells(), level);
@@ -81,7 +81,7 @@ impl World {
         };
         dams.iter_mut().for_each(|dam| dam.find_faces(grid, &subgrid.dammed));
         dams.retain(|dam| !dam.faces.is_empty());
-        Ok(Start { subgrid, inputs, samples, ocean, depths, dams, lake_middles, lakes })
+        Ok(Start { subgrid, inputs, ground, ocean, depths, dams, lake_middles, lakes })
     }
 
     fn cover_by_levels(

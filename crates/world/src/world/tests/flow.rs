@@ -148,3 +148,27 @@ fn a_dam_that_only_a_flood_will_reach_is_drawn() {
     assert!((dams[0].crest - bowl(Vec2::new(8.0, 16.0))).abs() < 0.3, "{}", dams[0].crest);
     assert!(dams[0].stations.iter().all(|station| station.downstream.x > 0.9));
 }
+
+#[test]
+fn an_ocean_with_no_level_begins_at_its_tides() {
+    let site = Fixture::new(9, |_| -3.0);
+    let depth = |ocean: &str| {
+        let flow = site
+            .load(&format!("{FLOW}[flow.sea]\nlevel = [[0, 1.5], [90, 1]]\n[ocean]\n{ocean}"))
+            .flow
+            .unwrap();
+        flow.column(IVec2::ONE)
+            .map(|[bed, surface]| f64::from(surface - bed) * flow.heights.quantum)
+    };
+    assert_eq!([depth(""), depth("level = 0")], [Some(4.5), Some(3.0)]);
+}
+
+#[test]
+fn a_channel_within_a_cell_keeps_its_own_roughness() {
+    let site = Fixture::new(10, |place| if place.x == 3.5 { 7.0 } else { 9.0 });
+    let ground = std::fs::read_to_string(site.0.path().join("ground.asc")).unwrap();
+    let (header, heights) = ground.split_at(ground.find("9 ").unwrap());
+    site.write("n.asc", &format!("{header}{}", heights.replace('7', "0.02").replace('9', "0.1")));
+    let flow = site.load(&format!("{FLOW}cell_size = 5\nroughness = 'n.asc'")).flow.unwrap();
+    assert_eq!(flow.roughness, [0.1, 0.02, 0.1, 0.02]);
+}

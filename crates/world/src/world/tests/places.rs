@@ -39,7 +39,7 @@ fn a_dam_from_geojson_holds_the_same_lake() {
     };
     let wanted = cells("[[[5.5, -30], [5.5, 30]]]");
     assert!(wanted < cells("[]"));
-    let line = format!(r#"{{"type": "LineString", "coordinates": {DAM}}}"#);
+    let line = format!(r#"{{"type": "linestring", "coordinates": {DAM}}}"#);
     let files = [
         format!("\u{feff}{line}\r\n"),
         format!(r#"{{"type": "FeatureCollection", "features": [{{"type": "Feature", "geometry": {line}}}]}}"#),
