@@ -159,3 +159,44 @@ impl Glb {
         self.root.push(node);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::import::{Location, Wrap, model};
+
+    #[test]
+    fn glass_wrap_modes_and_strong_emission_read_back_as_they_were() {
+        let corner = |position| ModelVertex { position, normal: [0.0, 0.0, 1.0], uv: [0.0; 2] };
+        let part = |alpha, transmission| ModelPart {
+            indices: 0..3,
+            color: Vec3::ONE,
+            emission: Vec3::new(4.0, 2.0, 0.0),
+            roughness: 0.1,
+            color_map: Some(0),
+            normal_map: None,
+            wrap: [Wrap::Mirror, Wrap::Clamp],
+            transparency: Some(Transparency { alpha, transmission }),
+        };
+        let written = Model {
+            vertices: [[0.0; 3], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]].map(corner).into(),
+            indices: vec![0, 1, 2],
+            parts: vec![part(0.25, 0.0), part(1.0, 0.5)],
+            images: vec![image::RgbaImage::from_pixel(1, 1, [255; 4].into())],
+            ..Model::default()
+        };
+        let mut glb = Glb::default();
+        let mesh = Some(glb.add_model("pane", &written).unwrap());
+        glb.root.push(Node { mesh, ..Default::default() });
+        let mut file = tempfile::NamedTempFile::with_suffix(".glb").unwrap();
+        glb.write(&mut file).unwrap();
+
+        let read = model(&Location::disk(file.path()), &mut Vec::new()).unwrap();
+        let [found, expected] = [read, written].map(|model| {
+            Vec::from_iter(
+                model.parts.iter().map(|it| (it.transparency, it.wrap, it.emission.round())),
+            )
+        });
+        assert_eq!(found, expected);
+    }
+}
