@@ -28,6 +28,7 @@ pub(super) struct FrameTime {
 
 pub(super) struct DynamicResolution {
     pub is_on: bool,
+    is_software: bool,
     budget_seconds: f64,
     step: usize,
     recent: Vec<FrameTime>,
@@ -39,7 +40,7 @@ impl DynamicResolution {
     /// It aims at 60 frames a second, or at 12 without a GPU.
     pub(super) fn new(is_software: bool) -> Self {
         let (budget_seconds, step) = if is_software { (1.0 / 12.0, 3) } else { (1.0 / 66.0, 0) };
-        Self { is_on: true, budget_seconds, step, recent: Vec::new(), frame_seconds: None }
+        Self { is_on: true, is_software, budget_seconds, step, recent: Vec::new(), frame_seconds: None }
     }
 
     pub(super) fn share(&self) -> f32 {
@@ -61,17 +62,19 @@ impl DynamicResolution {
         let recent = std::mem::take(&mut self.recent);
         let period = median(recent.iter().map(|it| Some(it.period))).unwrap_or_default();
         let cpu = median(recent.iter().map(|it| Some(it.cpu))).unwrap_or_default();
-        // A period that neither the display nor the CPU explains is the GPU's, whatever its passes add up to.
-        let drawing = match median(recent.iter().map(|it| it.gpu)) {
-            _ if period > TOLERANCE * frame.refresh.max(cpu) => period,
-            gpu => gpu.unwrap_or(self.budget_seconds).min(period),
+        let gpu = median(recent.iter().map(|it| it.gpu));
+        // Fewer pixels cannot make a frame quicker than its CPU time, unless the CPU is what draws them.
+        let floor = if self.is_software || gpu.is_none() { 0.0 } else { cpu };
+        // A period that neither the display nor that explains is the GPU's, whatever its passes add up to.
+        let drawing = match period > TOLERANCE * frame.refresh.max(floor) {
+            true => period,
+            false => gpu.unwrap_or(self.budget_seconds).min(period),
         };
         self.frame_seconds = Some(drawing.max(cpu));
         if !self.is_on {
             return;
         }
-        // Fewer pixels cannot make a frame quicker than its CPU time.
-        let budget = self.budget_seconds.max(cpu);
+        let budget = self.budget_seconds.max(floor);
         let finer = self.step.saturating_sub(1);
         let growth = f64::from(STEPS[finer] / STEPS[self.step]).powi(2);
         if drawing > budget {
@@ -127,6 +130,13 @@ mod tests {
     fn time_that_no_pass_accounts_for_lowers_it_too() {
         for timed in [Some(0.6), None] {
             assert_eq!(settled(&mut DynamicResolution::new(false), 0.05, timed, 0.001).0, 0.5);
+        }
+    }
+
+    #[test]
+    fn a_software_adapter_that_keeps_the_cpu_busy_gets_fewer_pixels() {
+        for timed in [Some(0.1), None] {
+            assert_eq!(settled(&mut DynamicResolution::new(true), 0.5, timed, 0.5).0, 0.36);
         }
     }
 

@@ -121,10 +121,12 @@ impl App {
         let since = &mut self.pace.compiling_since;
         *since = since.or(Some(Instant::now())).filter(|_| self.renderer.is_compiling());
         let waited = since.map(|since| since.elapsed()).filter(|waited| *waited > NOTICEABLE);
+        let is_first = self.session.is_some() && self.frame_error.is_none() && self.pace.pictures == 0;
         let load = self.opening.as_ref().map(|opening| &opening.load);
         let load = load.or(self.session.as_ref().and_then(|session| session.load.as_ref()));
         (load.and_then(Load::progress).or(self.reloading().and_then(Load::progress)))
             .or(waited.map(|waited| format!("compiling shaders… {} s", waited.as_secs())))
+            .or(is_first.then(|| "drawing the first picture…".to_owned()))
     }
 
     /// Moves the camera and the clock on.
