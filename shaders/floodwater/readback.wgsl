@@ -10,6 +10,8 @@ struct Tile {
     foam: f32,
     // 1 if any of its water is not the open sea's.
     is_inshore: f32,
+    // Wet or dry.
+    lowest_bed: f32,
 }
 
 struct Probe {
@@ -45,13 +47,14 @@ fn survey_tiles(@builtin(global_invocation_id) id: vec3u) {
     if any(id.xy >= count) {
         return;
     }
-    var tile = Tile(NO_SURFACE, -NO_SURFACE, 0.0, 0.0, 0.0);
+    var tile = Tile(NO_SURFACE, -NO_SURFACE, 0.0, 0.0, 0.0, NO_SURFACE);
     let origin = vec2f(id.xy) * f32(TILE_CELLS);
     // A cell beyond its vertices, since the shore runs between wet cells and dry ones.
     for (var y = -2.0; y <= f32(TILE_CELLS); y += 1.0) {
         for (var x = -2.0; x <= f32(TILE_CELLS); x += 1.0) {
             let cell = origin + vec2f(x, y);
             let column = column_at(cell);
+            tile.lowest_bed = min(tile.lowest_bed, select(NO_SURFACE, column.bed, column.has_data));
             if is_flooded(column) {
                 let current = textureLoad(flow_current, flood_texel(cell), 0);
                 tile.lowest = min(tile.lowest, column.bed + column.depth);

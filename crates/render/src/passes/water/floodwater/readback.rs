@@ -9,6 +9,7 @@ use super::State;
 use crate::diagnostic::Result;
 use crate::gpu::uniform::uniform;
 use crate::graph::{Readback, Runtime};
+use crate::math::GRAVITY;
 use crate::solver::{Drift, Drifter};
 use crate::world::{Body, FlowGrid, Moment, Pose, World};
 
@@ -27,6 +28,7 @@ pub(super) struct Tile {
     pub speed: f32,
     pub foam: f32,
     pub is_inshore: f32,
+    pub lowest_bed: f32,
 }
 
 impl Tile {
@@ -41,6 +43,7 @@ impl Tile {
             speed: self.speed.max(other.speed),
             foam: self.foam.max(other.foam),
             is_inshore: self.is_inshore.max(other.is_inshore),
+            lowest_bed: self.lowest_bed.min(other.lowest_bed),
         }
     }
 }
@@ -126,8 +129,10 @@ impl FloodReadback {
             let at = IVec2::new(index % count.x, index / count.x);
             let (first, last) = ((at - rings).max(IVec2::ZERO), (at + rings).min(count - 1));
             let around = (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| (x, y)));
+            // Water climbs no higher than its energy head.
+            let head = tile.highest + tile.speed.powi(2) / (2.0 * GRAVITY);
             for index in around.map(|(x, y)| (y * count.x + x) as usize) {
-                if !read[index].is_flooded() {
+                if !read[index].is_flooded() && read[index].lowest_bed < head {
                     self.tiles[index] = self.tiles[index].joined(*tile);
                 }
             }
@@ -322,4 +327,27 @@ fn drifted(
     let bearing =
         drift.heading + drift.spin * lag - world.scene.keys.prop[index].heading.to_radians();
     Pose { position, bearing, speed: 0.0, afloat }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::DVec2;
+
+    use super::*;
+
+    #[test]
+    fn a_late_readback_spreads_as_far_as_its_water_can_run_and_climb() {
+        let dry = |bed| Tile { lowest: 1e9, highest: -1e9, lowest_bed: bed, ..Tile::zeroed() };
+        let wet = Tile { lowest: 1.0, highest: 2.0, speed: 10.0, ..dry(0.0) };
+        let grid = FlowGrid { size: UVec2::new(39, 7), cell_size: DVec2::ONE, corner: DVec2::ZERO };
+        let flooded = |seconds| {
+            let tiles = vec![dry(8.0), wet, dry(6.0), dry(0.0), dry(0.0)];
+            let mut late = FloodReadback { grid, tiles, eye: None, lakes: Vec::new(), sea_level: None };
+            late.spread(seconds);
+            Vec::from_iter(late.tiles.iter().map(|tile| u8::from(tile.is_flooded())))
+        };
+        assert_eq!(flooded(0.04), [0, 1, 0, 0, 0]);
+        assert_eq!(flooded(0.5), [0, 1, 1, 0, 0]);
+        assert_eq!(flooded(1.0), [0, 1, 1, 1, 0]);
+    }
 }
