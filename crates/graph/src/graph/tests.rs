@@ -172,10 +172,13 @@ fn a_pass_that_disagrees_with_its_shader_is_refused_by_name() {
     assert!(
         refusal(|pass| pass.constant("TIMES", true).constant("TIMSE", true)).contains("no `TIMSE`")
     );
-    let nested = refusal(|pass| {
-        let wrong = Wrong { first: 0, inner: Swapped { step: Vec2::ZERO, scale: 0 } };
-        pass.constant("TIMES", true).uniform("outer", &wrong)
-    });
+    let mut graph = runtime.graph();
+    let mut counts = graph.buffer("counts", 16);
+    let wrong = Wrong { first: 0, inner: Swapped { step: Vec2::ZERO, scale: 0 } };
+    let pass = graph.pass("count", "count").uniform("outer", &wrong).constant("TIMES", true);
+    pass.write("counts", &mut counts).dispatch(UVec3::ONE);
+    graph.keep(&counts);
+    let nested = graph.run().err().unwrap().to_string();
     assert!(nested.contains("`outer.inner.step`"), "{nested}");
 }
 
