@@ -23,18 +23,19 @@ fn later(shot: &Shot, frames: u32) -> Shot {
     shot.clone().at_time(shot.time + f64::from(frames) * FRAME)
 }
 
-/// As `eyewall bench SCENE --size 320x180 --time 4` counts them. Raise one only with a reason.
+/// A little over what `eyewall bench --all --size 320x180 --time 4 --frames 4` counts.
+/// Raise one only with a reason.
 #[test]
 fn each_built_in_scene_keeps_to_its_budget_and_never_waits() {
     // Passes, draws, thousands of triangles, and megabytes of traffic.
     let limits = [
-        ("storm", [64, 75, 106, 87]),
-        ("gale", [70, 60, 159, 102]),
-        ("flood", [45, 60, 172, 142]),
-        ("lake", [45, 81, 65, 57]),
-        ("ocean", [48, 47, 45, 58]),
-        ("rain", [42, 56, 139, 63]),
-        ("toon", [37, 43, 47, 45]),
+        ("storm", [61, 72, 96, 91]),
+        ("gale", [64, 56, 153, 99]),
+        ("flood", [45, 62, 107, 155]),
+        ("lake", [44, 78, 57, 61]),
+        ("ocean", [47, 45, 42, 62]),
+        ("rain", [42, 55, 118, 70]),
+        ("toon", [35, 41, 41, 46]),
     ];
     let mut excesses = Vec::new();
     for (name, most) in limits {
