@@ -13,6 +13,9 @@ const HEADROOM: f64 = 0.85;
 /// One time counts as longer than another only by this factor.
 const TOLERANCE: f64 = 1.15;
 
+/// The share of `overhead` that is forgotten at each decision, so that a failed step is tried again.
+const FORGETTING: f64 = 0.002;
+
 /// What was measured of a frame, in seconds.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct FrameTime {
@@ -31,6 +34,11 @@ pub(super) struct DynamicResolution {
     is_software: bool,
     budget_seconds: f64,
     step: usize,
+    /// How much longer than their passes frames took when a finer step last failed. The display's
+    /// period hides that in quicker ones.
+    overhead: f64,
+    /// The step at the last decision.
+    last_step: usize,
     recent: Vec<FrameTime>,
     /// Of the last decision: steady enough to read.
     frame_seconds: Option<f64>,
@@ -40,7 +48,16 @@ impl DynamicResolution {
     /// It aims at 60 frames a second, or at 12 without a GPU.
     pub(super) fn new(is_software: bool) -> Self {
         let (budget_seconds, step) = if is_software { (1.0 / 12.0, 3) } else { (1.0 / 66.0, 0) };
-        Self { is_on: true, is_software, budget_seconds, step, recent: Vec::new(), frame_seconds: None }
+        Self {
+            is_on: true,
+            is_software,
+            budget_seconds,
+            step,
+            overhead: 1.0,
+            last_step: step,
+            recent: Vec::new(),
+            frame_seconds: None,
+        }
     }
 
     pub(super) fn share(&self) -> f32 {
@@ -66,10 +83,12 @@ impl DynamicResolution {
         // Fewer pixels cannot make a frame quicker than its CPU time, unless the CPU is what draws them.
         let floor = if self.is_software || gpu.is_none() { 0.0 } else { cpu };
         // A period that neither the display nor that explains is the GPU's, whatever its passes add up to.
-        let drawing = match period > TOLERANCE * frame.refresh.max(floor) {
-            true => period,
-            false => gpu.unwrap_or(self.budget_seconds).min(period),
-        };
+        let is_slow = period > TOLERANCE * frame.refresh.max(floor);
+        let drawing = if is_slow { period } else { gpu.unwrap_or(self.budget_seconds).min(period) };
+        let most = gpu.map_or(1.0, |gpu| period / gpu);
+        let known = self.overhead * (1.0 - FORGETTING);
+        let has_failed = std::mem::replace(&mut self.last_step, self.step) > self.step && is_slow;
+        self.overhead = if has_failed { most } else { known.min(most) }.clamp(1.0, 2.0);
         self.frame_seconds = Some(drawing.max(cpu));
         if !self.is_on {
             return;
@@ -79,7 +98,7 @@ impl DynamicResolution {
         let growth = f64::from(STEPS[finer] / STEPS[self.step]).powi(2);
         if drawing > budget {
             self.step = (self.step + 1).min(STEPS.len() - 1);
-        } else if drawing * growth < budget * HEADROOM {
+        } else if (drawing * self.overhead).min(period) * growth < budget * HEADROOM {
             self.step = finer;
         }
     }

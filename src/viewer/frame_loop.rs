@@ -121,7 +121,8 @@ impl App {
         let since = &mut self.pace.compiling_since;
         *since = since.or(Some(Instant::now())).filter(|_| self.renderer.is_compiling());
         let waited = since.map(|since| since.elapsed()).filter(|waited| *waited > NOTICEABLE);
-        let is_first = self.session.is_some() && self.frame_error.is_none() && self.pace.pictures == 0;
+        let is_first =
+            self.session.is_some() && self.frame_error.is_none() && self.pace.pictures == 0;
         let load = self.opening.as_ref().map(|opening| &opening.load);
         let load = load.or(self.session.as_ref().and_then(|session| session.load.as_ref()));
         (load.and_then(Load::progress).or(self.reloading().and_then(Load::progress)))

@@ -17,12 +17,15 @@ pub type PassTimes = Vec<(&'static str, f64)>;
 /// The milliseconds that all of one graph's passes took, once that is known.
 pub type GraphTime = Arc<OnceLock<f64>>;
 
+/// The start and the end of each pass.
+type Ticks = Readback<[u64; 2]>;
+
 #[derive(Default)]
 pub struct Timings {
     /// Whether every graph is timed. It has no effect on an adapter without timestamps.
     pub is_on: bool,
     spare: Vec<(wgpu::QuerySet, wgpu::Buffer)>,
-    in_flight: VecDeque<(Timer, Fence, Option<Readback<[u64; 2]>>)>,
+    in_flight: VecDeque<(Timer, Fence, Option<Ticks>)>,
     /// Of the side graphs since the last frame.
     partial: PassTimes,
     last_frame: Option<PassTimes>,
@@ -44,7 +47,7 @@ impl Timer {
         Some((&self.queries.0, number * 2))
     }
 
-    fn resolve(&self, gpu: &Gpu) -> Readback<[u64; 2]> {
+    fn resolve(&self, gpu: &Gpu) -> Ticks {
         let ((set, buffer), mut encoder) = (&self.queries, gpu.encoder());
         encoder.resolve_query_set(set, 0..self.names.len() as u32 * 2, buffer, 0);
         let ticks = Readback::new();

@@ -18,8 +18,14 @@ const BOILING_M_PER_S: f32 = 2.0;
 const TALLEST_BOIL_M: f32 = 2.4;
 const FINEST_QUAD_M: f32 = 0.4;
 
-const DRY: Tile =
-    Tile { lowest: f32::MAX, highest: f32::MIN, speed: 0.0, foam: 0.0, is_inshore: 0.0, lowest_bed: f32::MAX };
+const DRY: Tile = Tile {
+    lowest: f32::MAX,
+    highest: f32::MIN,
+    speed: 0.0,
+    foam: 0.0,
+    is_inshore: 0.0,
+    lowest_bed: f32::MAX,
+};
 
 #[derive(Default)]
 pub(super) struct State {

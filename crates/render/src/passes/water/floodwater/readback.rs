@@ -342,7 +342,8 @@ mod tests {
         let grid = FlowGrid { size: UVec2::new(39, 7), cell_size: DVec2::ONE, corner: DVec2::ZERO };
         let flooded = |seconds| {
             let tiles = vec![dry(8.0), wet, dry(6.0), dry(0.0), dry(0.0)];
-            let mut late = FloodReadback { grid, tiles, eye: None, lakes: Vec::new(), sea_level: None };
+            let mut late =
+                FloodReadback { grid, tiles, eye: None, lakes: Vec::new(), sea_level: None };
             late.spread(seconds);
             Vec::from_iter(late.tiles.iter().map(|tile| u8::from(tile.is_flooded())))
         };
