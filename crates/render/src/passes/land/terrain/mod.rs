@@ -31,11 +31,13 @@ use crate::world::{Ground, Shared, Shores, Sills};
 /// How much more error a view other than the camera's can bear.
 const LESSER_VIEW_ERROR: f32 = 1.3;
 
+type ShoreInputs = (Shared<lod::Node>, Shared<Ground>, Vec<lod::Level>);
+
 #[derive(Default)]
 pub(crate) struct State {
     occlusion: Memo<Shared<Ground>, Occlusion>,
     tree: Memo<Shared<Ground>, lod::Node>,
-    shore_errors: Memo<(Shared<lod::Node>, Shared<Ground>, Vec<lod::Level>), lod::ShoreError>,
+    shore_errors: Memo<ShoreInputs, lod::ShoreError>,
     patch: Bake<(), Buffer>,
     heights: Bake<Shared<Ground>, Texture>,
     normals: Bake<Heightfield, Texture>,
