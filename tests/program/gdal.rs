@@ -10,7 +10,7 @@ use crate::folder::{Folder, finish, json, run};
 fn with_grid() -> Option<Folder> {
     if Command::new("gdalinfo").arg("--version").output().is_err() {
         // Written directly, since the harness hides what a passing test prints.
-        writeln!(std::io::stderr(), "nothing read through GDAL: it is absent").unwrap();
+        writeln!(std::io::stderr(), "nothing read through GDAL: it is absent").ok();
         return None;
     }
     let folder = Folder::with_scene("");

@@ -194,3 +194,27 @@ fn a_step_agrees_with_its_twin() {
         assert!(moving > 100);
     }
 }
+
+/// The other tests run only the one that suits this adapter.
+#[test]
+fn both_shaders_take_the_same_steps_past_dams_terraces_and_edges() {
+    let site = Site::new([60, 40], 2.0, |place| 0.8 * noise(place) - 0.05 * place.x);
+    let world = site.world(
+        "duration = 20\ncell_size = 5\nrain = 300\nedges = { west = 'closed', north = 'fall' }\n\
+         [[lake]]\nat = [-50, 2]\nlevel = 6\ndams = [[[-30, -50], [-20, 50]]]\n\
+         [[flow.breach]]\nduration = 5\nat = [-25, 0]\nwidth = 8\n\
+         [flow.sea]\nedge = 'east'\nlevel = [[0, -3], [20, -1]]",
+    );
+    let [tiles, columns] = STEPS.map(|shader| {
+        let (mut runtime, mut simulation) = (runtime(), Simulation::default());
+        for time in [0.0, 15.0] {
+            let moment = FlowMoment { time, ..FlowMoment::default() };
+            simulation.seek(&mut runtime, &world, moment, None).unwrap();
+            simulation.run.as_mut().unwrap().solver.shader = shader;
+        }
+        simulation.snapshot(&mut runtime, &world, 15.0).unwrap().unwrap().depths
+    });
+    let differences = tiles.iter().zip(&columns).map(|(a, b)| (a - b).abs());
+    assert!(differences.sum::<f32>() < 1e-3 * columns.iter().sum::<f32>());
+    assert!(columns.iter().filter(|&&depth| depth > 0.05).count() > 100);
+}
