@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use super::carried::TRACE_STEPS;
 use super::layout::{Clock, LAST_TICK, seconds_at};
-use super::solver::{Follower, Solver};
+use super::state::{Follower, Solver};
 use crate::diagnostic::Result;
 use crate::graph::{GraphTime, Readback, Runtime};
 

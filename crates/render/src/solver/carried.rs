@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{UVec3, Vec2};
 
 use super::layout::Grid;
-use super::solver::{Follower, Handles};
+use super::state::{Follower, Handles};
 use crate::graph::{Buffer, Graph, Persistent, Texture, TextureShape};
 
 /// They advance once in this many steps.

@@ -3,7 +3,7 @@
 
 use super::carried::{Carried, Load};
 use super::layout::{Cell, Clock, Grid, Record};
-use super::solver::{Progress, Solver, SolverBuffers};
+use super::state::{Progress, Solver, SolverBuffers};
 use crate::graph::{Buffer, Graph, Persistent, Readback, Texture};
 
 /// What they may take in all, and how many there may be.

@@ -8,7 +8,7 @@ use wgpu::TextureFormat::{Rg32Float, Rgba16Float};
 
 use super::carried::{Carried, drift_bytes};
 use super::layout::Grid;
-use super::solver::{Follower, Solver};
+use super::state::{Follower, Solver};
 use crate::gpu::uniform::uniform;
 use crate::graph::{Buffer, Graph, Persistent, Texture, TextureShape};
 

@@ -12,7 +12,7 @@ mod forcing;
 mod layout;
 mod report;
 mod snapshot;
-mod solver;
+mod state;
 #[cfg(test)]
 mod tests;
 
@@ -31,7 +31,7 @@ use carried::Carried;
 use checkpoints::Checkpoints;
 use fields::Fields;
 use layout::{LAST_TICK, seconds_at, tick_at};
-use solver::Solver;
+use state::Solver;
 
 /// Everything but the world that decides the flow in a picture.
 #[derive(Clone, Copy, Debug, Default)]

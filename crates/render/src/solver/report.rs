@@ -8,7 +8,7 @@ use super::batches::BATCH_TIME;
 use super::layout::{
     Cell, Grid, LAST_TICK, Record, TILE, initial_displacements, seconds_at, tick_at,
 };
-use super::solver::{Follower, Handles, Solver};
+use super::state::{Follower, Handles, Solver};
 use crate::diagnostic::{Error, Result};
 use crate::gpu::uniform::uniform;
 use crate::graph::{Bindings, Buffer, Graph, Persistent, Runtime};

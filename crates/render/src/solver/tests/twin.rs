@@ -5,7 +5,7 @@ use glam::{DVec4, Vec4Swizzles};
 use super::super::forcing::Forcing;
 use super::super::forcing::sites::Sites;
 use super::super::layout::{Cell, Clock};
-use super::super::solver::STEPS;
+use super::super::state::STEPS;
 use super::super::{FlowMoment, Simulation};
 use super::*;
 
