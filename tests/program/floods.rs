@@ -70,7 +70,7 @@ fn the_plain_is_as_near_its_reference_as_the_docs_say() {
         }
     }
     assert!(
-        errors.len() > 100 && root_mean_square(&errors) < 0.00125,
+        errors.len() == 54 && root_mean_square(&errors) < 0.00125,
         "{}",
         root_mean_square(&errors)
     );

@@ -86,6 +86,12 @@ impl Bindings {
         self
     }
 
+    /// Takes a name away, so that it can be given another value.
+    pub fn without(&mut self, name: &str) -> &mut Self {
+        self.0.retain(|(given, _)| *given != name);
+        self
+    }
+
     pub(super) fn set(&mut self, name: &'static str, value: Value) -> &mut Self {
         self.0.push((name, value));
         self

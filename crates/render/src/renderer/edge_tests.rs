@@ -21,7 +21,7 @@ const CROSSING: &str = "ocean = {}\nwind.speed = 0\nsky.clouds = 0\neffects = { 
     track = [{ key = 'prop.0.at', times = [0, 1], values = [[-6, 0], [6, 0]], ease = 'linear' }]\n";
 
 fn open(text: &str) -> (World, Shot) {
-    let world = World::load(&Scene::open(text).or_else(|_| Scene::parse(text)).unwrap()).unwrap();
+    let world = World::load(&Scene::parse(text).or_else(|_| Scene::open(text)).unwrap()).unwrap();
     let shot =
         Shot::new(&world, None).unwrap().with_size(SIZE.x, SIZE.y).with_quality(Quality::Medium);
     (world, shot)

@@ -140,6 +140,9 @@ fn hills_and_props_cast_shadows_away_from_the_sun_unless_shadows_are_off() {
         });
         assert!(west < 0.7 && east > 0.97, "at z = {z}: {west} to the west, {east} to the east");
     }
-    assert!(renderer.diagram(&world, &with).unwrap().contains("shadow"));
-    assert!(!renderer.diagram(&world, &without).unwrap().contains("shadow"));
+    // The mask is always there, as its pass also classifies the pixels.
+    let mut has_shadows = |shot| {
+        renderer.diagram(&world, shot).unwrap().replace("shadow mask", "").contains("shadow")
+    };
+    assert!(has_shadows(&with) && !has_shadows(&without));
 }

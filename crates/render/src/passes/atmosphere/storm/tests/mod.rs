@@ -65,7 +65,7 @@ impl Setting<'_> {
         let (stage, mut inputs) = (self.stage, Bindings::default());
         inputs.with(&self.sky).with(self.storm.cloud.as_ref().unwrap()).read("light", light);
         if let Some(shape) = shape {
-            inputs.read("storm_shape", shape);
+            inputs.without("storm_shape").read("storm_shape", shape);
         }
         let mist = super::mist(graph, stage, &stage.main, &inputs);
         inputs.read("storm_mist", &mist);
