@@ -216,8 +216,8 @@ fn updated(at: vec2i, cell: Cell, site: Site, middle: vec3f, faces: array<Transf
     var driven = vec2f(mean_depth(terraces, middle.x));
     if HAS_SUBGRID {
         // The slope drives only the water that can pass the faces, and not a whole pool between two narrows.
-        let entering = min(driven, vec2f(west.areas.y, north.areas.y));
-        driven = 0.5 * (entering + min(driven, vec2f(east.areas.x, south.areas.x)));
+        let entering = min(driven, vec2f(west.areas.y, north.areas.y) / CONTRACTION.x);
+        driven = 0.5 * (entering + min(driven, vec2f(east.areas.x, south.areas.x) / CONTRACTION.x));
     }
     let momentum = mean_depth(terraces, cell.depth) * cell.velocity - seconds * GRAVITY * driven * slope + vec2f(
         west.momentum.y - east.momentum.x + north.along - south.along,
