@@ -191,7 +191,7 @@ impl Subgrid {
         });
         let dammed = cells.iter().zip(&crossings.values).flat_map(|(&cell, crossings)| {
             (0..2).filter_map(move |axis| {
-                let section = crossings[axis].1?;
+                let section = *crossings[axis].1.as_deref()?;
                 let is_plain = section.terraces == Terraces::FLAT && !is_coarse;
                 Some((Face { cell, axis }, if is_plain { CrossSection::OPEN } else { section }))
             })

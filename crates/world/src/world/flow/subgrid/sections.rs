@@ -49,7 +49,7 @@ impl Terrain<'_> {
         &self,
         face: Face,
         nodes: [&Node; 2],
-    ) -> (Crossing, Option<CrossSection>) {
+    ) -> (Crossing, Option<Box<CrossSection>>) {
         let [first, last] = face.cells();
         let patch = self.patch(first, last, true);
         let has_dam = patch.has_dam;
@@ -58,7 +58,7 @@ impl Terrain<'_> {
             return (crossing, None);
         }
         let (bare_sill, bare) = self.cross(self.patch(first, last, false), face, nodes);
-        if sill > bare_sill { (crossing, Some(bare.section)) } else { (bare, None) }
+        if sill > bare_sill { (crossing, Some(Box::new(bare.section))) } else { (bare, None) }
     }
 
     /// The face on the side `step` of a cell, beyond which there is no data.
@@ -133,6 +133,10 @@ impl Terrain<'_> {
         trend: Vec2,
     ) -> Option<Vec<Segment>> {
         let (axis, across, window) = (face.axis, 1 - face.axis, patch.window);
+        // With two pieces to a cell, each is beside a face.
+        if window.size()[axis] <= 4 {
+            return None;
+        }
         let own = self.pieces.within(face.cell, face.cell).max[axis];
         let [before, after] = nodes.map(|node| node.piece);
         // A cut at `place` runs between that piece and the next.
