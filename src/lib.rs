@@ -21,10 +21,12 @@ mod viewer;
 #[cfg(feature = "cli")]
 use {
     eyewall_graph::{gpu, graph},
-    eyewall_io::{diagnostic, import, inputs, math, output},
+    eyewall_io::{diagnostic, import, inputs, output},
     eyewall_render::{renderer, shaders, solver},
-    eyewall_world::{camera, export, quality, scene, shot, world},
+    eyewall_world::{export, quality, scene, shot, world},
 };
+#[cfg(feature = "window")]
+use {eyewall_io::math, eyewall_world::camera};
 
 pub use api::{Lake, Renderer, Scene, Shot, World};
 #[cfg(feature = "cli")]

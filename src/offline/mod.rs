@@ -16,14 +16,12 @@ use std::path::Path;
 use image::{DynamicImage, RgbaImage};
 use indicatif::{ProgressBar, ProgressStyle};
 
-pub(crate) use {
-    bench::bench, bench::table as bench_table, flood::flood_at, simulate::simulate,
-    video::has_ffmpeg,
-};
+#[cfg(feature = "window")]
+pub(crate) use video::has_ffmpeg;
+pub(crate) use {bench::bench, bench::table as bench_table, flood::flood_at, simulate::simulate};
 
 use crate::diagnostic::{Result, tell};
 use crate::export::EngineFolder;
-use crate::inputs::Inputs;
 use crate::output::{self, write_whole};
 use crate::renderer::Renderer;
 use crate::scene::Scene;
@@ -149,8 +147,9 @@ pub(crate) fn frames_to_end(scene: &Scene, start: f64, fps: f64) -> Option<Range
 }
 
 /// To a path that is not in use.
+#[cfg(feature = "window")]
 pub(crate) fn save_png(picture: RgbaImage, path: &Path) -> Result<()> {
-    write_whole(path, &Inputs::default(), |file| write_png(file, picture, None))
+    write_whole(path, &Default::default(), |file| write_png(file, picture, None))
 }
 
 /// With a `note`, which is a keyword and its text.

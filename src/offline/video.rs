@@ -176,6 +176,7 @@ impl Drop for Ffmpeg {
     }
 }
 
+#[cfg(feature = "window")]
 pub(crate) fn has_ffmpeg() -> bool {
     Command::new("ffmpeg").arg("-version").output().is_ok()
 }
