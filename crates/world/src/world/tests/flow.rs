@@ -167,7 +167,7 @@ fn an_ocean_with_no_level_begins_at_its_tides() {
 fn a_channel_within_a_cell_keeps_its_own_roughness() {
     let site = Fixture::new(10, |place| if place.x == 3.5 { 7.0 } else { 9.0 });
     let ground = std::fs::read_to_string(site.0.path().join("ground.asc")).unwrap();
-    let (header, heights) = ground.split_at(ground.find("9 ").unwrap());
+    let (header, heights) = ground.split_at(ground.find("\n9\n").unwrap());
     site.write("n.asc", &format!("{header}{}", heights.replace('7', "0.02").replace('9', "0.1")));
     let flow = site.load(&format!("{FLOW}cell_size = 5\nroughness = 'n.asc'")).flow.unwrap();
     assert_eq!(flow.roughness, [0.1, 0.02, 0.1, 0.02]);
