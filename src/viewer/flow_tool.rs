@@ -105,7 +105,6 @@ mod tests {
 
     #[test]
     fn a_click_pours_or_breaks_and_dragging_back_undoes_it() {
-        crate::embedded::provide();
         let scene = Scene::parse(include_str!("../../tests/trough.toml")).unwrap();
         let world = &World::load(&scene).unwrap();
         let shot = &mut Shot::new(world, None).unwrap();

@@ -22,13 +22,14 @@ pub fn provide(files: fn() -> Files) {
     FILES.get_or_init(files);
 }
 
-/// A member crate's tests have no `eyewall` above them, so they read the checkout that Cargo runs them in.
+/// Unit tests come in by no public entry, so they read the checkout that Cargo runs them in.
 pub fn files() -> &'static Files {
     FILES.get_or_init(|| {
-        let member = std::env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from);
+        let member = PathBuf::from(std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default());
+        let checkout = member.ancestors().find(|it| it.join("shaders").is_dir());
         let read = |name| {
             let mut folder = Folder::new();
-            member.iter().for_each(|it| read_into(&mut folder, &it.join("../..").join(name), ""));
+            checkout.iter().for_each(|it| read_into(&mut folder, &it.join(name), ""));
             folder
         };
         Files { assets: read("assets"), scenes: read("scenes"), shaders: read("shaders") }
