@@ -13,7 +13,7 @@ use crate::{Error, Quality, embedded};
 pub struct Scene(scene::Scene);
 
 impl Scene {
-    /// Reads a scene file, a built-in scene such as `storm`, or a bare heightmap.
+    /// Reads a scene file, a pack, a built-in scene such as `storm`, or a bare heightmap.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         embedded::provide();
         scene::Scene::open(path).map(Self)

@@ -21,7 +21,7 @@ mod viewer;
 #[cfg(feature = "cli")]
 use {
     eyewall_graph::{gpu, graph},
-    eyewall_io::{diagnostic, import, inputs, output},
+    eyewall_io::{diagnostic, import, inputs, output, pack},
     eyewall_render::{renderer, shaders, solver},
     eyewall_world::{export, quality, scene, shot, world},
 };

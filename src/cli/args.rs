@@ -39,13 +39,13 @@ pub(super) enum Command {
         #[arg(long)]
         json: bool,
     },
-    /// Write a folder for an engine; or the water's meshes, depths or outlines
+    /// Write a pack, or a folder for an engine; or the water's meshes, depths or outlines
     Export {
         #[command(flatten)]
         scene: SceneArgs,
         #[command(flatten)]
         when: When,
-        /// A folder, ending in /; meshes in a .glb, .ply or .obj; depths in a .tif; outlines in a .geojson
+        /// A pack, in a .eyewall; a folder, ending in /; meshes in a .glb, .ply or .obj; depths in a .tif; outlines in a .geojson
         #[arg(short, long, value_name = "FILE")]
         output: PathBuf,
         /// Write the terrain too
@@ -146,7 +146,7 @@ pub(super) struct BenchArgs {
 
 #[derive(Args)]
 pub(super) struct SceneArgs {
-    /// A scene file, a heightmap, or a built-in scene: storm, gale, flood, lake, ocean, rain or toon
+    /// A scene file, a pack, a heightmap, or a built-in scene: storm, gale, flood, lake, ocean, rain or toon
     scene: PathBuf,
     /// Override a scene key with a TOML value, as in lake.0.level=12.5; repeatable
     #[arg(long, value_name = "KEY=VALUE", value_parser = assignment)]

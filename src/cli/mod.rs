@@ -71,6 +71,9 @@ fn run(line: CommandLine) -> Result<()> {
                 let shot = Shot::new(&world, None)?.at_time(when.time);
                 return offline::export(&world, &shot, &output, max_error, &mut |_, _| Ok(()));
             }
+            if crate::pack::is_pack(&output) {
+                return crate::export::write_pack(&survey(&scene)?, &output);
+            }
             let with_terrain = terrain || max_error.is_some();
             let world = survey(&scene.filled_at(when.time))?;
             let run_flow = || offline::flood_at(&world, when.time);
@@ -157,7 +160,7 @@ fn prepare(scene: &Scene, options: &Options, quality: Quality) -> Result<(Render
     let shot = options.shot(&world, quality)?;
     let mut renderer = Renderer::new()?.with_bake_cache();
     if let Some(folder) = &options.shaders {
-        renderer.load_shaders(&scene.inputs().locate(folder))?;
+        renderer.load_shaders(&scene.inputs().on_disk(folder))?;
     }
     Ok((renderer, world, shot))
 }

@@ -71,7 +71,8 @@ pub(super) fn recent() -> Vec<PathBuf> {
 /// Gives the list with this at its head. It is a convenience, so a failure to keep it is not reported.
 pub(super) fn remember(origin: &Origin) -> Vec<PathBuf> {
     let mut paths = recent();
-    if let (Origin::File(path) | Origin::Heightmap(path), Some(list)) = (origin, recent_list())
+    if let (Origin::File(path) | Origin::Heightmap(path) | Origin::Pack(path), Some(list)) =
+        (origin, recent_list())
         && let Ok(path) = std::path::absolute(path)
     {
         paths.retain(|other| *other != path);

@@ -17,6 +17,7 @@ mod inputs;
 mod modules;
 #[cfg(target_os = "linux")]
 mod newcomer;
+mod packs;
 mod samples;
 mod simulate;
 mod tutorial;

@@ -7,5 +7,6 @@ pub mod import;
 pub mod inputs;
 pub mod math;
 pub mod output;
+pub mod pack;
 #[cfg(test)]
 mod testing;

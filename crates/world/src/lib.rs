@@ -11,4 +11,4 @@ pub mod shot;
 mod testing;
 pub mod world;
 
-use eyewall_io::{builtin, diagnostic, geo, import, inputs, math, output};
+use eyewall_io::{builtin, diagnostic, geo, import, inputs, math, output, pack};

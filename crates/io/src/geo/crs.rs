@@ -6,7 +6,9 @@ use std::sync::{Arc, LazyLock};
 use glam::DVec2;
 use proj4rs::Proj;
 use proj4rs::adaptors::transform_xy;
+use serde::{Deserialize, Serialize};
 
+use super::stored::StoredCrs;
 use super::units::{MapUnit, US_SURVEY_FOOT, Vertical};
 use super::{datum, wkt};
 
@@ -18,7 +20,8 @@ const WRONGLY_DEFINED: [u32; 11] =
 static WGS84: LazyLock<Crs> = LazyLock::new(|| Crs::from_code(4326));
 
 /// It may be no more than a unit, for a map that is not tied to the Earth in any way that is known.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(into = "StoredCrs", try_from = "StoredCrs")]
 pub struct Crs {
     /// In the EPSG registry.
     pub code: Option<u32>,
@@ -112,6 +115,26 @@ impl Crs {
         // Of a compound system, the horizontal part.
         let code = entry.and_then(|entry| wkt::code(wkt::horizontal(entry.wkt)?)).or(Some(code));
         Self { code, unit, wkt: None, projection: projection.map(Arc::new) }
+    }
+
+    /// From what `definition` and `datum_name` gave.
+    pub(super) fn with_projection(
+        unit: MapUnit,
+        definition: Option<&str>,
+        datum_name: Option<String>,
+    ) -> Self {
+        let projection = definition.and_then(|definition| {
+            let unshifted = Projection::new(&datum::without_shift(definition)).map(|it| it.proj);
+            Some(Projection {
+                unshifted: datum_name.zip(unshifted),
+                ..Projection::new(definition)?
+            })
+        });
+        Self { code: None, unit, wkt: None, projection: projection.map(Arc::new) }
+    }
+
+    pub(super) fn datum_name(&self) -> Option<String> {
+        Some(self.projection.as_ref()?.unshifted.as_ref()?.0.clone())
     }
 
     /// From a definition such as `+proj=utm +zone=32 +ellps=GRS80`.

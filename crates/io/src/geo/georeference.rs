@@ -1,8 +1,10 @@
 //! Where a grid lies on its map, and how many metres of ground that makes each cell.
 
 use glam::{DAffine2, DVec2, DVec3, IVec2};
+use serde::{Deserialize, Serialize};
 
 use super::crs::Crs;
+use super::stored::StoredGeoreference;
 use super::units::MapUnit;
 
 const WGS84_RADIUS: f64 = 6_378_137.0;
@@ -61,7 +63,8 @@ impl Area {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(into = "StoredGeoreference", try_from = "StoredGeoreference")]
 pub struct Georeference {
     /// Columns and rows.
     pub size: IVec2,

@@ -4,6 +4,7 @@
 mod crs;
 mod datum;
 mod georeference;
+mod stored;
 #[cfg(test)]
 mod tests;
 mod units;

@@ -8,6 +8,7 @@ mod lut;
 mod model;
 mod options;
 mod overlay;
+pub mod packed;
 mod photo;
 mod raster;
 mod series;

@@ -17,6 +17,10 @@ pub fn overlay(
     unit: Option<f64>,
     record: &mut Record,
 ) -> Result<Vec<f32>> {
+    if let Some(values) = super::packed::read_overlay(location, (survey, lattice), resampling)? {
+        record.sources.push(location.clone());
+        return Ok(values);
+    }
     ReadContext::run(record, |context| {
         let (keys, onto) = (RasterOptions::default(), survey.georeference_of(lattice));
         let rasters = tiles::open(std::slice::from_ref(location), Wanted::Heights, &keys, context)?;

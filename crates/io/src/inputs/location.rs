@@ -46,6 +46,14 @@ impl Location {
         Arc::ptr_eq(&self.inputs.storage, &disk())
     }
 
+    pub fn is_in_pack(&self) -> bool {
+        self.inputs.storage.is_pack()
+    }
+
+    pub(crate) fn inputs(&self) -> &Inputs {
+        &self.inputs
+    }
+
     pub fn path(&self) -> &Path {
         &self.path
     }
@@ -65,7 +73,7 @@ impl Location {
 
     /// A file on disk that was made from this one, such as by unpacking it.
     pub(crate) fn derived(&self, path: PathBuf) -> Self {
-        Inputs { storage: disk(), ..self.inputs.clone() }.locate(path)
+        self.inputs.on_disk(path)
     }
 
     /// The same file, recorded with `other` from now on.
@@ -90,7 +98,10 @@ impl Location {
     pub fn record(&self) {
         if let Ok(storage) = self.storage() {
             let found = Found::at(storage, &self.path);
-            self.inputs.record().insert(self.path.clone(), found);
+            // A pack's scene must not be able to strike a file on disk from the record.
+            if self.is_on_disk() || !self.inputs.record().contains_key(&self.path) {
+                self.inputs.record().insert(self.path.clone(), found);
+            }
         }
     }
 

@@ -60,6 +60,16 @@ impl Inputs {
         Self { storage: Arc::new(storage), record: Arc::default() }
     }
 
+    /// Another tree of files, with the same record.
+    pub(crate) fn with_storage(&self, storage: impl Storage + 'static) -> Self {
+        Self { storage: Arc::new(storage), record: self.record.clone() }
+    }
+
+    /// For a path that the user gives outside the scene, which is on disk even if that is in a pack.
+    pub fn on_disk(&self, path: impl Into<PathBuf>) -> Location {
+        Self { storage: disk(), record: self.record.clone() }.locate(path)
+    }
+
     pub fn locate(&self, path: impl Into<PathBuf>) -> Location {
         Location::new(self.clone(), path.into())
     }

@@ -29,6 +29,10 @@ pub trait Storage: Send + Sync {
     fn list(&self, folder: &Path) -> io::Result<Vec<OsString>>;
     /// The path on disk, with no links in it. None for a file that is missing, or is not on disk.
     fn real_path(&self, path: &Path) -> Option<PathBuf>;
+
+    fn is_pack(&self) -> bool {
+        false
+    }
 }
 
 pub(super) struct Disk;

@@ -27,8 +27,8 @@ pub fn write_whole(
 }
 
 /// Saves the scene that the user is editing: the only input that may be replaced.
-pub fn save_scene(path: &Path, text: &str) -> Result<()> {
-    Draft::unguarded(path)?.write(|file| file.write_all(text.as_bytes()))?.finish()
+pub fn save_scene(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+    Draft::unguarded(path)?.write(|file| file.write_all(bytes.as_ref()))?.finish()
 }
 
 /// Refuses a path that could not be written. Long work asks first, so as to fail at once.

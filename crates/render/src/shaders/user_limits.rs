@@ -2,6 +2,8 @@
 
 use naga::{AddressSpace, Block, Handle, Module, Statement, Type};
 
+use crate::import::packed::without_comments;
+
 /// Compilers recurse on each operator of an expression, and on each link of a chain.
 const MAX_NESTING: usize = 256;
 const MAX_STATEMENTS: usize = 2000;
@@ -62,29 +64,6 @@ pub(super) fn check_text(text: &str) -> Result<(), (usize, String)> {
         }
     }
     Ok(())
-}
-
-/// Keeps the lines. WGSL's block comments nest.
-fn without_comments(text: &str) -> String {
-    let (mut code, mut depth, mut rest) = (String::new(), 0, text);
-    while let Some(letter) = rest.chars().next() {
-        let length = if rest.starts_with("/*") {
-            depth += 1;
-            2
-        } else if depth > 0 && rest.starts_with("*/") {
-            depth -= 1;
-            code.push(' ');
-            2
-        } else if depth == 0 && rest.starts_with("//") {
-            let is_break = |it| matches!(it, '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}');
-            rest.find(is_break).unwrap_or(rest.len())
-        } else {
-            code.extend((depth == 0 || letter == '\n').then_some(letter));
-            letter.len_utf8()
-        };
-        rest = &rest[length..];
-    }
-    code
 }
 
 /// To be checked before a driver compiles it.

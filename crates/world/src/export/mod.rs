@@ -85,7 +85,7 @@ pub fn write(
         "tif" | "tiff" | "geojson" => None,
         _ => {
             return refuse(
-                "its format is not known; end its name with .glb, .ply or .obj, or .tif or .geojson, or with / for a folder",
+                "its format is not known; end its name with .glb, .ply or .obj, or .tif or .geojson, or .eyewall, or with / for a folder",
             );
         }
     };
@@ -143,9 +143,17 @@ pub fn write(
     write_whole(path, inputs, |file| format(&surfaces, file)).inspect(|()| tell_sources(world))
 }
 
+/// Writes the scene and all that it reads as one file.
+pub fn write_pack(world: &World, path: &Path) -> Result<()> {
+    let inputs = world.scene.inputs();
+    output::check(path, inputs)?;
+    let pack = world.pack()?;
+    write_whole(path, inputs, |file| file.write_all(&pack)).inspect(|()| tell_sources(world))
+}
+
 /// Names the files that went into an export, so that none is passed on unawares. Of those in the
 /// scene's own folder, only the first few are named.
-fn tell_sources(world: &World) {
+pub fn tell_sources(world: &World) {
     const MAX_NAMED: usize = 12;
     let mut files = world.sources();
     files.retain(|file| file.is_file() && !file.is_builtin());

@@ -8,6 +8,7 @@ use super::edit::{self, Change};
 use super::{Origin, Scene, Source, merge};
 use crate::diagnostic::Result;
 use crate::output::{save_scene, unused_path};
+use crate::pack::{self, PackWriter};
 
 const UNDO_STEPS: usize = 200;
 const BYTE_ORDER_MARK: &str = "\u{feff}";
@@ -27,6 +28,8 @@ pub struct Document {
     forgotten: usize,
     /// Whether the next edit belongs to the same undo step as the last.
     is_mid_gesture: bool,
+    /// Whether its pack is one that it saved, and so may replace.
+    is_own_pack: bool,
 }
 
 impl Document {
@@ -41,6 +44,7 @@ impl Document {
             redo: Vec::new(),
             forgotten: 0,
             is_mid_gesture: false,
+            is_own_pack: false,
         })
     }
 
@@ -152,11 +156,15 @@ impl Document {
                 // It is gone, or it is broken, or it is not UTF-8.
                 _ => (unused_path(&path), ""),
             },
-            _ => (self.new_path("toml"), ""),
+            Origin::Pack(path) if self.is_own_pack => (path, ""),
+            _ => (self.new_path(self.extension()), ""),
         };
-        save_scene(&path, &format!("{mark}{}", self.text))?;
-        let origin = Origin::File(path.clone());
-        self.scene = Scene::from_source(Source { origin, ..self.source(&self.text) })?;
+        self.write(&path, mark)?;
+        self.is_own_pack = pack::is_pack(&path);
+        self.scene = Scene::from_source(match self.is_own_pack {
+            true => Source::open(&path)?,
+            false => Source { origin: Origin::File(path.clone()), ..self.source(&self.text) },
+        })?;
         (self.base, self.clean) = (self.text.clone(), self.text.clone());
         self.end_gesture();
         Ok(path)
@@ -164,14 +172,31 @@ impl Document {
 
     /// Writes any unsaved edits to a new file, for when the user cannot be asked, and says where.
     pub fn rescue(&self) -> Result<Option<PathBuf>> {
-        let path = self.is_edited().then(|| self.new_path("unsaved.toml"));
-        path.map(|path| save_scene(&path, &self.text).map(|()| path)).transpose()
+        let path =
+            self.is_edited().then(|| self.new_path(&format!("unsaved.{}", self.extension())));
+        path.map(|path| self.write(&path, "").map(|()| path)).transpose()
     }
 
-    /// A free name in the folder that the scene's paths are relative to.
+    /// A pack's scene is saved as a pack, since its paths lead nowhere outside one.
+    fn extension(&self) -> &'static str {
+        if matches!(self.origin(), Origin::Pack(_)) { pack::EXTENSION } else { "toml" }
+    }
+
+    fn write(&self, path: &Path, mark: &str) -> Result<()> {
+        match self.origin() {
+            Origin::Pack(_) => {
+                save_scene(path, PackWriter::copy_of(&self.scene.locate(""))?.finish(&self.text)?)
+            }
+            _ => save_scene(path, format!("{mark}{}", self.text)),
+        }
+    }
+
+    /// A free name beside the scene.
     pub fn new_path(&self, extension: &str) -> PathBuf {
         unused_path(&match self.origin() {
-            Origin::File(path) | Origin::Heightmap(path) => path.with_extension(extension),
+            Origin::File(path) | Origin::Heightmap(path) | Origin::Pack(path) => {
+                path.with_extension(extension)
+            }
             other => Path::new(&other.name()).with_extension(extension),
         })
     }

@@ -74,7 +74,7 @@ pub(super) fn print(mut document: DocumentMut, original: &str) -> String {
     if original.contains("\r\n") { text.replace('\n', "\r\n") } else { text }
 }
 
-fn remove(document: &mut DocumentMut, key: &str) {
+pub(super) fn remove(document: &mut DocumentMut, key: &str) {
     let (parents, name) = key.rsplit_once('.').unwrap_or(("", key));
     let parent = parents.split_terminator('.').try_fold(document.as_item_mut(), |item, part| {
         match part.parse::<usize>() {

@@ -1,5 +1,6 @@
 //! The scene file: its keys, and reading, checking, overriding and saving them.
 
+mod bare;
 mod check;
 mod curve;
 mod date;
@@ -32,6 +33,7 @@ mod weather;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub use bare::BareScene;
 pub use date::Date;
 pub use document::Document;
 pub use edit::Change;

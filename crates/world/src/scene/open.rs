@@ -1,4 +1,4 @@
-//! Finding a scene's text: in a file, among the built-in scenes, or made up for a bare heightmap.
+//! Finding a scene's text: in a file or a pack, among the built-in scenes, or made up for a bare heightmap.
 
 use std::io::{ErrorKind, Read};
 use std::path::Path;
@@ -6,14 +6,15 @@ use std::path::Path;
 use super::{Origin, Source};
 use crate::diagnostic::{Error, Result, suggest};
 use crate::inputs::{Inputs, Location};
+use crate::pack;
 
 const MAX_BYTES: u64 = 4 << 20;
 
 #[rustfmt::skip]
-const HEIGHTMAP_EXTENSIONS: [&str; 36] = [
+const HEIGHTMAP_EXTENSIONS: [&str; 37] = [
     "tif", "tiff", "hgt", "asc", "xyz", "png", "webp", "exr", "raw", "r16", "r32", "csv", "zip", "gz",
     "tgz", "tar", "vrt", "bil", "bsq", "bip", "flt", "nc", "img", "dem", "dt0", "dt1", "dt2", "grd",
-    "bag", "bt", "ter", "sdat", "rst", "gpkg", "jp2", "adf",
+    "bag", "bt", "ter", "sdat", "rst", "gpkg", "jp2", "adf", "grid",
 ];
 
 impl Source {
@@ -24,6 +25,12 @@ impl Source {
     /// A file wins over a built-in scene of the same name, but a folder does not.
     pub fn open_in(inputs: Inputs, path: &Path) -> Result<Self> {
         let file = inputs.locate(path);
+        if pack::is_pack(path) {
+            let inputs = pack::open(&file)?;
+            let text = read(&inputs.locate(path.join(pack::SCENE)))?;
+            let origin = Origin::Pack(path.to_owned());
+            return Ok(Self { origin, text, overrides: Vec::new(), inputs });
+        }
         let builtin = builtin_scenes().find(|(name, _)| path == Path::new(name) && !file.is_file());
         let (origin, text) = if let Some((name, text)) = builtin {
             (Origin::Builtin(name.to_owned()), text.to_owned())

@@ -17,6 +17,7 @@ pub enum Origin {
     File(PathBuf),
     Builtin(String),
     Heightmap(PathBuf),
+    Pack(PathBuf),
 }
 
 impl Origin {
@@ -24,16 +25,20 @@ impl Origin {
     pub fn name(&self) -> String {
         match self {
             Self::Text => "scene".to_owned(),
-            Self::File(path) | Self::Heightmap(path) => path.display().to_string(),
+            Self::File(path) | Self::Heightmap(path) | Self::Pack(path) => {
+                path.display().to_string()
+            }
             Self::Builtin(name) => name.clone(),
         }
     }
 
+    /// What its paths are relative to.
     pub fn folder(&self) -> PathBuf {
         match self {
             Self::File(path) | Self::Heightmap(path) => {
                 path.parent().map(Path::to_owned).unwrap_or_default()
             }
+            Self::Pack(path) => path.clone(),
             Self::Text | Self::Builtin(_) => PathBuf::new(),
         }
     }

@@ -6,6 +6,7 @@ use std::collections::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::Shared;
+use super::pack::Readings;
 use super::terrain::{generate, repair};
 use crate::diagnostic::Result;
 use crate::import::{self, Heightmap, Lut, Model, Record};
@@ -99,6 +100,7 @@ pub(super) struct Files {
     pub post: Option<Loaded<String>>,
     /// Lines and rasters, which are read on every load.
     pub others: Vec<Location>,
+    pub readings: Readings,
 }
 
 impl Files {

@@ -10,6 +10,7 @@ mod framing;
 mod labels;
 mod lights;
 mod moment;
+mod pack;
 mod places;
 mod props;
 mod query;

@@ -3,6 +3,7 @@
 use glam::DVec2;
 
 use super::World;
+use super::pack::Reading;
 use super::water::site::LakeSite;
 use crate::diagnostic::Result;
 use crate::geo::Resampling;
@@ -67,8 +68,12 @@ impl World {
             Line::File(path) => {
                 let location = self.scene.locate(path);
                 self.files.others.push(location.clone());
-                let lines = import::lines(&location, self.survey_for(key)?);
-                lines.map_err(|error| self.scene.error_at(key, error))
+                let (survey, packed) =
+                    (self.survey_for(key)?, import::packed::read_lines(&location));
+                let lines = packed.transpose().unwrap_or_else(|| import::lines(&location, survey));
+                let lines = lines.map_err(|error| self.scene.error_at(key, error))?;
+                self.files.readings.insert(key.to_owned(), Reading::Lines(lines.clone().into()));
+                Ok(lines)
             }
         }
     }
@@ -83,8 +88,10 @@ impl World {
     ) -> Result<Vec<f32>> {
         let mut record = import::Record::default();
         let grids = (self.survey_for(key)?, lattice);
-        let values =
-            import::overlay(&self.scene.locate(path), grids, resampling, unit, &mut record);
+        let file = self.scene.locate(path);
+        let values = import::overlay(&file, grids, resampling, unit, &mut record);
+        let reading = Reading::Raster { file, lattice: *lattice, resampling, unit };
+        self.files.readings.insert(key.to_owned(), reading);
         self.notices.append(&mut record.notices);
         self.files.others.append(&mut record.sources);
         values.map_err(|error| self.scene.error_at(key, error))
@@ -106,11 +113,13 @@ impl World {
             self.sites.lakes.push(site);
         }
         for (index, river) in keys.river.iter().enumerate() {
-            let mut path = self.one_line(&format!("river.{index}.path"), &river.path)?;
+            let key = format!("river.{index}.path");
+            let mut path = self.one_line(&key, &river.path)?;
             // A river from a map runs on beyond any survey.
             if let Some(survey) = self.survey.as_ref().filter(|_| river.path.file().is_some()) {
                 let inside = path.split(|point| point.abs().cmpgt(-survey.lattice().first).any());
                 path = inside.max_by_key(|run| run.len()).unwrap_or_default().to_vec();
+                self.files.readings.insert(key, Reading::Lines([path.clone()].into()));
             }
             self.sites.rivers.push(path);
         }

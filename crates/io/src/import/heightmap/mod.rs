@@ -42,6 +42,9 @@ pub fn heightmap(
     keys: &RasterOptions,
     record: &mut Record,
 ) -> Result<Heightmap> {
+    if let Some(survey) = super::packed::read_survey(locations, keys)? {
+        return Ok(survey);
+    }
     ReadContext::run(record, |context| {
         let mut rasters = tiles::open(locations, Wanted::Heights, keys, context)?;
         let (given, vertical) = keys.crs.as_deref().map_or((None, Vertical::default()), Crs::parse);

@@ -22,15 +22,18 @@ use crate::diagnostic::Result;
 use crate::import::Location;
 
 const MAX_BYTES: u64 = 1 << 30;
-const MAX_TRIANGLES: u64 = 12_000_000;
+pub(super) const MAX_TRIANGLES: u64 = 12_000_000;
 /// Larger numbers would overflow when they are squared or multiplied together.
-const MAX_MAGNITUDE: f32 = 1e15;
+pub(super) const MAX_MAGNITUDE: f32 = 1e15;
 /// The colour of a material that gives none.
 const PLAIN: Vec3 = Vec3::splat(0.7);
 const DEFAULT_ROUGHNESS: f32 = 0.7;
 
 /// Reads a model with its materials. What is missing goes to `notices`.
 pub fn model(location: &Location, notices: &mut Vec<String>) -> Result<Model> {
+    if let Some(model) = super::packed::read_model(location)? {
+        return Ok(model);
+    }
     let source = Source::new(location)?;
     let mut model = Model { sources: vec![location.clone()], ..Model::default() };
     match source.extension().as_str() {

@@ -1,4 +1,5 @@
-//! Downloads that come packed. They are unpacked into a temporary folder, and read as one.
+//! Downloads that come packed. They are unpacked into a temporary folder, and read as one; or into
+//! memory, if that is where they are.
 
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -9,13 +10,22 @@ use flate2::bufread::MultiGzDecoder;
 use crate::diagnostic::Result;
 use crate::import::context::ReadContext;
 use crate::import::source::{Location, Reader, Source};
+use crate::inputs::Memory;
 use crate::output::uninterrupted;
 
 pub(super) const EXTENSIONS: [&str; 4] = ["zip", "gz", "tgz", "tar"];
-const MAX_BYTES: u64 = 8 << 30;
+const GIB_ON_DISK: u64 = 8;
+const GIB_IN_MEMORY: u64 = 1;
 
 pub(super) fn unpack(source: &Source, context: &ReadContext) -> Result<Location> {
-    let mut folder = Folder { path: context.scratch(source)?, room: MAX_BYTES };
+    if source.location.is_in_pack() {
+        return Err(source.error("a pack may not hold another archive"));
+    }
+    let (path, limit, in_memory) = match source.location.is_on_disk() {
+        true => (context.scratch(source)?, GIB_ON_DISK, None),
+        false => (source.location.path().to_owned(), GIB_IN_MEMORY, Some(Vec::new())),
+    };
+    let mut folder = Folder { path, limit, room: limit << 30, in_memory };
     let (file, stem) = (source.open()?, source.stem());
     let unpacked = match source.extension().as_str() {
         "zip" => folder.unzip(file),
@@ -29,13 +39,20 @@ pub(super) fn unpack(source: &Source, context: &ReadContext) -> Result<Location>
         source
             .error(format!("cannot be unpacked ({cause}); unpack it yourself, and name the folder"))
     })?;
-    Ok(source.location.derived(folder.path))
+    let inputs = source.location.inputs();
+    Ok(match folder.in_memory {
+        Some(files) => inputs.with_storage(Memory::from_iter(files)).locate(folder.path),
+        None => inputs.on_disk(folder.path),
+    })
 }
 
 struct Folder {
     path: PathBuf,
+    /// In GiB.
+    limit: u64,
     /// Bytes that may still be written.
     room: u64,
+    in_memory: Option<Vec<(PathBuf, Vec<u8>)>>,
 }
 
 impl Folder {
@@ -69,11 +86,19 @@ impl Folder {
         self.check(declared)?;
         let parts = name.components().filter(|part| matches!(part, Component::Normal(_)));
         let path = self.path.join(PathBuf::from_iter(parts));
-        let mut file = uninterrupted(|| {
-            fs::create_dir_all(path.parent().unwrap_or(&self.path))?;
-            File::create(&path)
-        })?;
-        let length = io::copy(&mut contents.take(self.room + 1), &mut file)?;
+        let mut contents = contents.take(self.room + 1);
+        let length = if let Some(files) = &mut self.in_memory {
+            let mut bytes = Vec::new();
+            let length = io::copy(&mut contents, &mut bytes)?;
+            files.push((path, bytes));
+            length
+        } else {
+            let mut file = uninterrupted(|| {
+                fs::create_dir_all(path.parent().unwrap_or(&self.path))?;
+                File::create(&path)
+            })?;
+            io::copy(&mut contents, &mut file)?
+        };
         self.check(length)?;
         self.room -= length;
         Ok(())
@@ -81,7 +106,8 @@ impl Folder {
 
     fn check(&self, bytes: u64) -> io::Result<()> {
         if bytes > self.room {
-            return Err(io::Error::other("it holds more than the limit of 8 GiB"));
+            let cause = format!("it holds more than the limit of {} GiB", self.limit);
+            return Err(io::Error::other(cause));
         }
         Ok(())
     }

@@ -9,6 +9,7 @@ use crate::diagnostic::Result;
 use crate::import::{self, DateOrder, Location, Quantity, SeriesFile, TimeSeries, Timestamp};
 use crate::scene::{self, ColumnName, Date, Rainfall, SeriesColumn};
 use crate::world::World;
+use crate::world::pack::Reading;
 
 const METRES_A_SECOND_IN_MM_AN_HOUR: f64 = 1e-3 / 3600.0;
 
@@ -161,6 +162,9 @@ impl World {
             scene::Series::Column(keys) => self.read_column(keys, quantity, files),
         };
         let series = series.map_err(|error| self.scene.error_at(key, error))?;
+        if keys.file().is_some() {
+            self.files.readings.insert(key.to_owned(), Reading::Series(series.clone().into()));
+        }
         let (least, most) = match quantity {
             Quantity::DepthRate => (0.0, 1e6),
             Quantity::Discharge => (-1e9, 1e9),
@@ -182,6 +186,10 @@ impl World {
         files: &mut ParsedFiles,
     ) -> Result<TimeSeries> {
         let (location, mut notices) = (self.scene.locate(&keys.file), Vec::new());
+        if let Some(series) = import::packed::read_series(&location)? {
+            self.files.others.push(location);
+            return Ok(series);
+        }
         let file = match files.entry((location.clone(), keys.date_order)) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => {

@@ -5,6 +5,7 @@ mod flood;
 mod flow;
 mod land;
 mod loading;
+mod packs;
 mod places;
 mod props;
 mod released;
