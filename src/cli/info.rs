@@ -10,6 +10,12 @@ pub(super) fn text(moment: &Moment) -> String {
     let (world, keys) = (moment.world, &moment.keys);
     let mut lines = vec![world.survey.as_deref().map_or("terrain: none".to_owned(), terrain_line)];
     lines.extend(world.survey.as_deref().and_then(map_line));
+    lines.extend(world.town.as_ref().map(|town| {
+        let figures = town.figures();
+        let area = figures["footprint_area"].as_f64().unwrap_or_default();
+        let [buildings, roads, trees] = ["buildings", "roads", "trees"].map(|it| &figures[it]);
+        format!("town: {buildings} buildings on {area:.0} m², {roads} roads, {trees} trees")
+    }));
     lines.extend(lakes(moment).map(|(lake, survey)| {
         let Lake { name, level, cells, area, volume, max_depth, .. } = lake;
         format!(

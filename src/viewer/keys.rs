@@ -67,6 +67,7 @@ pub(super) const EFFECTS: &[(&str, &str)] = &[
     ("N", "labels"),
     ("Y", "spray"),
     ("U", "clouds"),
+    ("J", "town"),
 ];
 
 /// Which way a key flies: x is right, y up and z ahead.

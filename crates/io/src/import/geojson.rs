@@ -13,7 +13,7 @@ use crate::import::Location;
 
 const MAX_BYTES: u64 = 16 << 20;
 /// No point is more metres from the terrain's centre than a scene can write.
-const FARTHEST: f64 = 1e7;
+pub(super) const FARTHEST: f64 = 1e7;
 
 /// The x and z of the points of every line, and of every ring of a polygon. There is at least one.
 pub fn lines(location: &Location, survey: &Heightmap) -> Result<Vec<Vec<DVec2>>> {
@@ -52,22 +52,9 @@ pub fn lines(location: &Location, survey: &Heightmap) -> Result<Vec<Vec<DVec2>>>
     if lines.is_empty() {
         return Err(source.error("it holds no line or polygon"));
     }
-    let Some(terrain) = survey.georeference.as_ref().map(|place| &place.crs) else {
-        return Err(source.error("the terrain has no map coordinates; give the points as [x, z]"));
-    };
     let is_on_globe = lines.iter().flatten().all(|it| it.x.abs() <= 360.0 && it.y.abs() <= 90.0);
-    let named = document["crs"]["properties"]["name"].as_str().and_then(|name| Crs::parse(name).0);
-    // Other coordinates can only be the terrain's own.
-    let crs = named.filter(Crs::is_on_earth).or(is_on_globe.then(|| Crs::lon_lat().clone()));
-    let crs = crs.filter(|_| is_on_globe || terrain.is_on_earth());
-    if crs.is_some() && !terrain.is_on_earth() {
-        let message = "it is in longitude and latitude, but the terrain's coordinate system is not \
-                       known; set terrain.crs";
-        return Err(source.error(message));
-    }
-    if crs.as_ref().is_some_and(|crs| crs.lacks_shift_to(terrain)) {
-        return Err(source.error(Crs::UNKNOWN_SHIFT));
-    }
+    let named = document["crs"]["properties"]["name"].as_str();
+    let crs = coordinate_system(&source, survey, named, is_on_globe, "give the points as [x, z]")?;
     for point in lines.iter_mut().flatten() {
         let place = match &crs {
             Some(crs) => survey.place_from(*point, crs),
@@ -86,7 +73,34 @@ pub fn lines(location: &Location, survey: &Heightmap) -> Result<Vec<Vec<DVec2>>>
     Ok(lines)
 }
 
-const ORDER: &str = "check that longitude comes before latitude";
+pub(super) const ORDER: &str = "check that longitude comes before latitude";
+
+/// That of a file's points, or None if they are on the terrain's own map. `is_on_globe` says that
+/// they could be degrees, and `remedy` what to do if the terrain has no map.
+pub(super) fn coordinate_system(
+    source: &Source,
+    survey: &Heightmap,
+    named: Option<&str>,
+    is_on_globe: bool,
+    remedy: &str,
+) -> Result<Option<Crs>> {
+    let Some(terrain) = survey.georeference.as_ref().map(|place| &place.crs) else {
+        return Err(source.error(format!("the terrain has no map coordinates; {remedy}")));
+    };
+    let named = named.and_then(|name| Crs::parse(name).0);
+    // Other coordinates can only be the terrain's own.
+    let crs = named.filter(Crs::is_on_earth).or(is_on_globe.then(|| Crs::lon_lat().clone()));
+    let crs = crs.filter(|_| is_on_globe || terrain.is_on_earth());
+    if crs.is_some() && !terrain.is_on_earth() {
+        let message = "it is in longitude and latitude, but the terrain's coordinate system is not \
+                       known; set terrain.crs";
+        return Err(source.error(message));
+    }
+    if crs.as_ref().is_some_and(|crs| crs.lacks_shift_to(terrain)) {
+        return Err(source.error(Crs::UNKNOWN_SHIFT));
+    }
+    Ok(crs)
+}
 
 /// Scripts write `"linestring"` too, which GDAL takes.
 fn recase_types(value: &mut Value) {

@@ -74,4 +74,6 @@ effects! {
     spray = true,
     /// Cumulus, and the high layer of cloud.
     clouds = true,
+    /// Buildings, streets, bridges and cars. Off, the buildings still block a flow.
+    town = true,
 }

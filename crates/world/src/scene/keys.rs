@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::timing::table;
 use super::{
     Date, Effects, FlowKeys, Label, Lake, Light, Line, Lines, Ocean, Place, Position, PropName,
-    Rain, River, Storm, Terrain, Track, Wind,
+    Rain, River, Storm, Terrain, Town, Track, Wind,
 };
 
 table! {
@@ -22,6 +22,7 @@ table! {
         #[schemars(range(min = 1, max = 1))]
         pub version: Option<u32>,
         pub terrain: Option<Terrain> => Table,
+        pub town: Option<Town>,
         /// Where the picture is taken from. Absent: a view that frames the scene.
         pub camera: Option<Viewpoint> => Table,
         pub view: Vec<NamedView> => Table,
@@ -55,6 +56,7 @@ impl Keys {
         let terrain = self.terrain.iter().flat_map(|it| it.heightmap.iter().chain(&it.drape));
         let mut paths = Vec::from_iter(terrain.flat_map(|it| it.all()).chain(&self.sky.hdr));
         paths.extend(self.picture.lut.iter().chain(&self.picture.post));
+        paths.extend(self.town.iter().flat_map(Town::paths));
         for lake in &self.lake {
             match &lake.dams {
                 Lines::File(path) => paths.push(path),

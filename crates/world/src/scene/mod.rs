@@ -25,6 +25,7 @@ mod terrain;
 mod tests;
 mod timeline;
 pub mod timing;
+mod town;
 #[cfg(test)]
 mod track_tests;
 mod water;
@@ -42,7 +43,7 @@ pub use series::{ColumnName, Series, SeriesColumn};
 pub use source::{Origin, Source};
 pub use story::*;
 pub use timeline::Timeline;
-pub use {effects::*, flow::*, keys::*, places::*, terrain::*, water::*, weather::*};
+pub use {effects::*, flow::*, keys::*, places::*, terrain::*, town::*, water::*, weather::*};
 
 use crate::diagnostic::{Error, Result};
 pub use crate::import::Location;

@@ -109,7 +109,8 @@ impl World {
             |old: &&World| old.models.iter().map(|it| it.id).eq(models.iter().map(|it| it.id));
         let mut world = Self {
             scene: scene.with_water_at(|[_, highest]| highest),
-            survey: files.survey.as_ref().map(|survey| survey.value.clone()),
+            survey: files.bare_ground().cloned(),
+            town: files.town.as_ref().and_then(|files| files.value.town.clone()),
             ground: None,
             shores: None,
             sills: None,
@@ -154,7 +155,7 @@ impl World {
             return Ok(());
         };
         let is_same = |old: &&World| {
-            old.files.survey.as_ref().is_some_and(|file| file.value == *survey)
+            old.files.bare_ground() == Some(survey)
                 && old.lake_shapes().filter(is_dug).eq(self.lake_shapes().filter(is_dug))
         };
         self.survey = match previous.filter(is_same) {

@@ -8,10 +8,11 @@ use rayon::prelude::*;
 use super::Shared;
 use super::pack::Readings;
 use super::terrain::{generate, repair};
+use super::town::TownFiles;
 use crate::diagnostic::Result;
 use crate::import::{self, Heightmap, Lut, Model, Record};
 use crate::inputs::Metadata;
-use crate::scene::{Location, Paths, Scene, Terrain};
+use crate::scene::{Location, Paths, Scene, Terrain, Town};
 
 /// None for a file that is missing.
 type Stamp = Option<Metadata>;
@@ -91,6 +92,8 @@ pub(super) struct Files {
     pub survey: Option<Loaded<Heightmap>>,
     /// The keys that shaped the survey.
     survey_keys: Option<Terrain>,
+    pub town: Option<Loaded<TownFiles>>,
+    town_keys: Option<Town>,
     pub models: Vec<Loaded<Model>>,
     /// For each prop, an index into `models`.
     pub model_of_prop: Vec<usize>,
@@ -107,6 +110,7 @@ impl Files {
     pub(super) fn read(scene: &Scene, known: &Self, stage: &dyn Fn(&str)) -> Result<Self> {
         let mut files = Self::default();
         files.read_survey(scene, known, stage)?;
+        files.read_town(scene, known, stage)?;
         files.read_models(scene, known, stage)?;
         let drape = scene.keys.terrain.as_ref().and_then(|terrain| terrain.drape.as_ref());
         if let Some((paths, survey)) = drape.zip(files.survey.as_ref().map(|it| &it.value)) {
@@ -162,6 +166,32 @@ impl Files {
         Ok(())
     }
 
+    fn read_town(&mut self, scene: &Scene, known: &Self, stage: &dyn Fn(&str)) -> Result<()> {
+        self.town_keys.clone_from(&scene.keys.town);
+        let survey = match (&self.survey, &self.town_keys) {
+            (Some(survey), _) => &survey.value,
+            (None, None) => return Ok(()),
+            (None, Some(_)) => {
+                return Err(
+                    scene.error_at("town", "a town needs ground to stand on; add a [terrain]")
+                );
+            }
+        };
+        let is_same = known.town_keys == self.town_keys
+            && known.survey.as_ref().is_some_and(|old| old.value == *survey);
+        let named =
+            Vec::from_iter(self.town_keys.iter().flat_map(Town::paths).map(|it| scene.locate(it)));
+        let read = |record: &mut Record| TownFiles::read(scene, survey, record, stage);
+        self.town = Some(Loaded::new(&named, known.town.as_ref().filter(|_| is_same), read)?);
+        Ok(())
+    }
+
+    /// The survey, without the buildings and trees of a surface model.
+    pub(super) fn bare_ground(&self) -> Option<&Shared<Heightmap>> {
+        let bare = self.town.as_ref().and_then(|town| town.value.bare_ground.as_ref());
+        bare.or(self.survey.as_ref().map(|survey| &survey.value))
+    }
+
     fn read_models(&mut self, scene: &Scene, known: &Self, stage: &dyn Fn(&str)) -> Result<()> {
         let mut indices = HashMap::new();
         // Each file, and the first prop to name it.
@@ -195,6 +225,7 @@ impl Files {
     /// The sources and the notices of everything that was read.
     fn records(&self) -> impl Iterator<Item = (&Vec<(Location, Stamp)>, &Vec<String>)> {
         (self.survey.iter().map(|it| (&it.sources, &it.notices)))
+            .chain(self.town.iter().map(|it| (&it.sources, &it.notices)))
             .chain(self.models.iter().map(|it| (&it.sources, &it.notices)))
             .chain(self.drape.iter().map(|it| (&it.sources, &it.notices)))
             .chain(self.panorama.iter().map(|it| (&it.sources, &it.notices)))

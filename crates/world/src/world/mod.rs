@@ -20,6 +20,7 @@ mod sun;
 mod terrain;
 #[cfg(test)]
 mod tests;
+mod town;
 mod valleys;
 mod view;
 mod water;
@@ -43,6 +44,9 @@ pub use raster::contour::Polygon;
 pub use raster::simplify::simplified;
 pub use sun::{SunAngles, bearing_of_north};
 pub use terrain::{Ground, GroundLayout};
+pub use town::{
+    Building, Detail, StreetMap, StreetPoint, Town, TownMesh, TownSite, TownTile, TownVertex, Tree,
+};
 pub use valleys::*;
 pub use view::{Mount, ViewSetup};
 pub use water::Lake;
@@ -98,6 +102,8 @@ pub struct World {
     /// every reported figure.
     pub survey: Option<Shared<Heightmap>>,
     pub ground: Option<Shared<Ground>>,
+    /// Present with a `[town]`, or when the heightmap is a surface model. `survey` is then the bare ground.
+    pub town: Option<Shared<Town>>,
     /// Present when there is both ground and water.
     pub shores: Option<Shared<Shores>>,
     /// Present when a level over ground is on a track.

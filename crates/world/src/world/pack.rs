@@ -75,6 +75,7 @@ impl World {
         let scene = BareScene::of(&self.scene.source)?;
         let mut pack = Packer { files: PackWriter::new()?, scene };
         self.pack_terrain(&mut pack)?;
+        self.pack_town(&mut pack)?;
         self.pack_pictures(&mut pack)?;
         self.pack_models(&mut pack)?;
         self.pack_readings(&mut pack)?;

@@ -3,7 +3,7 @@
 
 mod archive;
 mod asc;
-mod gdal;
+pub(super) mod gdal;
 mod hgt;
 mod openexr;
 mod picture;

@@ -49,6 +49,7 @@ impl Moment<'_> {
         });
         json!({
             "terrain": terrain,
+            "town": self.world.town.as_ref().map(|town| town.figures()),
             "lakes": Value::from_iter(lakes),
             "props": Value::from_iter(props),
             "sun": self.sun_figures(&self.keys.sun),

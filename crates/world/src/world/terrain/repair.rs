@@ -69,7 +69,7 @@ fn averaged(values: &[f32], size: IVec2, smaller: IVec2) -> Field {
 }
 
 /// Stretches a membrane over each gap, so that it never rises or sinks past the ground around it.
-fn without_gaps(mut known: Field) -> Field {
+pub(in crate::world) fn without_gaps(mut known: Field) -> Field {
     if !known.values.iter().any(|value| value.is_nan()) {
         return known;
     }

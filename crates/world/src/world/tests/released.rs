@@ -50,6 +50,11 @@ fn released_scenes_open_whole() {
         "dam.geojson",
         r#"{"type":"LineString","coordinates":[[500060,4000010],[500060,3999960]]}"#,
     );
+    site.write(
+        "houses.geojson",
+        r#"{"type":"Feature","properties":{"ridge":9,"gutter":6},"geometry":{"type":"Polygon",
+        "coordinates":[[[500010,3999980],[500020,3999980],[500020,3999990],[500010,3999980]]]}}"#,
+    );
 
     for text in released() {
         site.write("scene.toml", &text);

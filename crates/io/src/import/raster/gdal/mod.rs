@@ -131,11 +131,15 @@ impl Dataset {
     }
 }
 
+/// One of GDAL's programs, kept from the network.
+pub(in crate::import) fn offline(command: &mut Command) -> &mut Command {
+    command.envs(NO_NETWORK).envs(PROXIES.map(|name| (name, "none://-")));
+    command.env_remove("no_proxy").env_remove("NO_PROXY").stdin(Stdio::null())
+}
+
 /// What the command prints.
 fn run(command: &mut Command, source: &Source, what: &str) -> Result<Vec<u8>> {
-    command.envs(NO_NETWORK).envs(PROXIES.map(|name| (name, "none://-")));
-    command.env_remove("no_proxy").env_remove("NO_PROXY");
-    let output = command.stdin(Stdio::null()).output().map_err(|cause| {
+    let output = offline(command).output().map_err(|cause| {
         if cause.kind() != ErrorKind::NotFound {
             return source.error(format!("GDAL, which reads {what}, cannot be run: {cause}"));
         }
@@ -162,7 +166,7 @@ fn run(command: &mut Command, source: &Source, what: &str) -> Result<Vec<u8>> {
 }
 
 /// A path as one word of a command.
-fn for_shell(path: &str) -> String {
+pub(in crate::import) fn for_shell(path: &str) -> String {
     let path = if path.starts_with('-') { format!("./{path}") } else { path.to_owned() };
     if path.chars().all(|letter| letter.is_alphanumeric() || "/._-".contains(letter)) {
         path
