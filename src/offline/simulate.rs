@@ -58,8 +58,11 @@ pub(crate) fn simulate(world: &World, folder: &Path) -> Result<Simulated> {
     let names = MAPS.iter().map(|(name, ..)| *name).chain([EXTENT, TABLE, ARRIVAL]);
     let mut folder = OutputFolder::begin(folder, world.scene.inputs(), names, ARRIVAL)?;
 
-    let report =
-        run_to_end(&mut solver_runtime()?, flow, &world.gauges, progress_bar(flow.duration))?;
+    let mut progress = progress_bar(flow.duration);
+    let report = run_to_end(&mut solver_runtime()?, flow, &world.gauges, &[], |seconds| {
+        progress(seconds);
+        Ok(())
+    })?;
     let extent = Outline::of_flooding(flow, &report.max_depth);
     let flooded_area = extent.properties["flooded_area"].as_f64().unwrap_or_default();
     let simulated =

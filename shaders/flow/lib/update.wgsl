@@ -13,8 +13,8 @@ struct Balance {
 }
 
 var<storage, read_write> clock: Clock;
-// The controls' values, and after them the lists that `inflow` reads.
-var<storage> controls: array<i32>;
+// The controls' values, the meters' counts, and the lists that `inflow` reads.
+var<storage, read_write> controls: array<i32>;
 // For each cell with terraces, in the order of `details`: the quanta by which its depth exceeds its mean depth.
 var<storage, read_write> displaced: array<i32>;
 var<storage, read_write> edges: array<Edge>;
@@ -151,11 +151,24 @@ fn crossed(face: Face, origin: vec2i, seconds: f32, dither: f32) -> Transfer {
     return result;
 }
 
-// The sum of the sources over a cell. Each entry of a list is a control and the place of the next entry.
-fn inflow(site: Site) -> i32 {
+// The kinds of entry in a cell's list. Each entry is a place in `controls`, the place of the next entry, and its kind.
+const SOURCE = 0;
+const METER = 1;
+
+// The sum of the sources over a cell. If it has a meter, that notes the quanta that have crossed its faces.
+fn inflow(site: Site, crossed: vec4i) -> i32 {
     var sum = 0;
-    for (var entry = load_links(site).sources; entry != 0u; entry = u32(controls[entry + 1u])) {
-        sum = clamp(sum + controls[controls[entry]], -0x8000000, 0x8000000);
+    if site.is_forced {
+        for (var entry = load_links(site).sources; entry != 0u; entry = u32(controls[entry + 1u])) {
+            let place = controls[entry];
+            if controls[entry + 2u] == METER {
+                for (var side = 0; side < 4; side++) {
+                    controls[place + side] = crossed[side];
+                }
+            } else {
+                sum = clamp(sum + controls[place], -0x8000000, 0x8000000);
+            }
+        }
     }
     return sum;
 }
@@ -192,7 +205,7 @@ fn updated(at: vec2i, cell: Cell, site: Site, middle: vec3f, faces: array<Transf
         held -= displaced[site.details / 4u];
     }
     let flowed = held + west.quanta - east.quanta + north.quanta - south.quanta;
-    let sources = inflow(site);
+    let sources = inflow(site, vec4i(west.quanta, east.quanta, north.quanta, south.quanta));
     var rain = controls[RAIN];
     let wet = wet_share(terraces, cell.depth);
     let soaking = f32(controls[INFILTRATION]) + site.infiltration * seconds / grid.quantum;

@@ -9,6 +9,7 @@ mod carried;
 mod checkpoints;
 mod fields;
 mod forcing;
+mod gauges;
 mod layout;
 mod report;
 mod snapshot;
@@ -20,6 +21,7 @@ use std::time::Duration;
 
 pub use carried::{Drift, Drifter};
 pub use fields::FlowFields;
+pub use gauges::Hydrograph;
 pub use report::{Report, run_to_end};
 pub use snapshot::LateSnapshot;
 

@@ -2,17 +2,13 @@
 
 use std::time::{Duration, Instant};
 
-use glam::UVec3;
-
 use super::batches::BATCH_TIME;
-use super::layout::{
-    Cell, Grid, LAST_TICK, Record, TILE, initial_displacements, seconds_at, tick_at,
-};
-use super::state::{Follower, Handles, Solver};
+use super::gauges::{Gauges, Hydrograph};
+use super::layout::{Cell, LAST_TICK, Record, TILE, initial_displacements, seconds_at};
+use super::state::Solver;
 use crate::diagnostic::{Error, Result};
-use crate::gpu::uniform::uniform;
-use crate::graph::{Bindings, Buffer, Graph, Persistent, Runtime};
-use crate::world::{Flow, Gauge, Heights, Shared};
+use crate::graph::Runtime;
+use crate::world::{Flow, FlowSection, Gauge, Heights, Shared};
 
 /// The gauges' table has at least this many rows, a round number of seconds apart.
 const LEAST_ROWS: f64 = 1000.0;
@@ -43,6 +39,7 @@ pub struct Report {
     pub gauges: Vec<Vec<f32>>,
     /// And its greatest, of every step.
     pub peaks: Vec<f32>,
+    pub sections: Vec<Hydrograph>,
 }
 
 /// Cubic metres, each summed on its own.
@@ -54,92 +51,37 @@ pub struct Volume {
     pub remaining: f64,
 }
 
-uniform! {
-    #[derive(Clone, Copy)]
-    struct Table {
-        gauges: u32,
-        rows: u32,
-    }
-}
-
-struct Gauges {
-    table: Table,
-    gauges: Persistent<Buffer>,
-    ticks: Persistent<Buffer>,
-    depths: Persistent<Buffer>,
-}
-
-impl Gauges {
-    fn new(runtime: &mut Runtime, flow: &Flow, placed: &[Gauge], times: &[f64]) -> Result<Self> {
-        let table = Table { gauges: placed.len() as u32, rows: times.len() as u32 };
-        let gauges = placed.iter().zip(0..).map(|(Gauge { cell, .. }, index)| {
-            let texel = Grid::texel(*cell).as_uvec2();
-            [texel.x, texel.y, 0, index * table.rows]
-        });
-        let ticks = Vec::from_iter(times.iter().map(|&time| tick_at(flow, time)));
-        let mut graph = runtime.side_graph();
-        let gauges = graph.upload_buffer("flow gauges", &Vec::from_iter(gauges));
-        let ticks = graph.upload_buffer("flow gauge ticks", &ticks);
-        let bytes = size_of::<f32>() * placed.len() * times.len();
-        let depths = graph.persistent_buffer("flow gauge depths", bytes);
-        let made =
-            Self { table, gauges: graph.persist(&gauges), ticks: graph.persist(&ticks), depths };
-        graph.run()?;
-        Ok(made)
-    }
-}
-
-impl Follower for Gauges {
-    type Handles = (u32, Bindings, Buffer, Buffer);
-
-    fn resume(&self, graph: &mut Graph) -> Self::Handles {
-        let mut shared = Bindings::default();
-        shared.uniform(graph, "table", &self.table).read("ticks", &graph.resume(&self.ticks));
-        (self.table.gauges, shared, graph.resume(&self.gauges), graph.resume(&self.depths))
-    }
-
-    fn follow(graph: &mut Graph, own: &mut Self::Handles, water: &mut Handles) {
-        let (count, shared, gauges, depths) = own;
-        if *count > 0 {
-            (graph.pass("flow", "flow/gauges").with(&water.shared).with(shared))
-                .read("before", &water.before)
-                .read("after", &water.after)
-                .write("clock", &mut water.buffers.clock)
-                .write("gauges", gauges)
-                .write("depths", depths)
-                .dispatch(UVec3::new(*count, 1, 1));
-        }
-    }
-}
-
-/// `progress` hears of the simulated seconds every so often.
+/// `progress` hears of the simulated seconds every so often, and its error ends the run.
 pub fn run_to_end(
     runtime: &mut Runtime,
     flow: &Shared<Flow>,
     placed: &[Gauge],
-    mut progress: impl FnMut(f64),
+    sections: &[FlowSection],
+    mut progress: impl FnMut(f64) -> Result<()>,
 ) -> Result<Report> {
     let times = row_times(flow.duration);
-    let gauges = Gauges::new(runtime, flow, placed, &times)?;
     let mut solver = Solver::new(runtime, flow, 0)?;
+    let gauges = Gauges::new(runtime, &mut solver, (placed, sections), &times)?;
     // The first step is of one tick, and compiles the shaders.
     solver.run_batch(runtime, &gauges, (1, LAST_TICK), BATCH_TIME)?;
     let began = Instant::now();
     while solver.progress.clock.end < LAST_TICK {
         solver.run_batch(runtime, &gauges, (LAST_TICK, LAST_TICK), BATCH_TIME)?;
-        progress(seconds_at(flow, solver.progress.clock.end));
+        progress(seconds_at(flow, solver.progress.clock.end))?;
     }
     let elapsed = began.elapsed();
 
     let mut graph = runtime.side_graph();
-    let (water, depths) = (solver.resume(&mut graph), graph.resume(&gauges.depths));
+    let (water, table) = (solver.resume(&mut graph), graph.resume(&gauges.values));
     let results = graph.run()?;
     let cells: Vec<Cell> = results.read(&water.after)?;
     let records: Vec<u32> = results.read(&water.buffers.records)?;
     let records: &[Record] =
         bytemuck::cast_slice(&records[..size_of::<Record>() / 4 * cells.len()]);
     let balances: Vec<u64> = results.read(&water.buffers.balances)?;
-    let depths: Vec<f32> = results.read(&depths)?;
+    let table: Vec<f32> = results.read(&table)?;
+    let (depths, crossed) = table.split_at(placed.len() * times.len());
+    let crossed = crossed.chunks(times.len()).take(sections.len());
 
     let inside = || {
         let index = |(cell, column): (_, &Option<_>)| column.map(|_| solver.grid.index(cell));
@@ -216,6 +158,7 @@ pub fn run_to_end(
         ),
         gauges: placed.iter().zip(depths.chunks(times.len())).map(column).collect(),
         peaks: placed.iter().map(peak).collect(),
+        sections: crossed.map(|quanta| Hydrograph::counted(flow, &times, quanta)).collect(),
         times,
     })
 }

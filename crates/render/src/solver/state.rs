@@ -1,6 +1,6 @@
 //! The water on the GPU, and its steps.
 
-use glam::UVec3;
+use glam::{IVec2, UVec3};
 use wgpu::TextureFormat::{Rg32Uint, Rgba32Uint};
 
 use super::batches::Batches;
@@ -107,6 +107,7 @@ struct Forces {
     series: Persistent<Buffer>,
     controls: Persistent<Buffer>,
     count: u32,
+    first_meter: u32,
 }
 
 impl Forces {
@@ -126,6 +127,7 @@ impl Forces {
             series: graph.persist(&series),
             controls: graph.persist(&controls),
             count: forcing.controls.len() as u32,
+            first_meter: forcing.first_meter,
         }
     }
 }
@@ -139,6 +141,8 @@ pub(super) struct Solver {
     buffers: SolverBuffers<Persistent<Buffer>>,
     groups: [Persistent<Buffer>; 3],
     forces: Forces,
+    /// The cells that count what crosses their faces.
+    metered: Vec<IVec2>,
     /// One of `STEPS`.
     pub shader: &'static str,
     /// A software driver runs every branch, so it steps plain tiles with a shader that has none.
@@ -189,8 +193,9 @@ impl Solver {
             forces: Forces::upload(
                 &mut graph,
                 &grid,
-                Forcing::new(flow, &grid, &[], has_plain_pass),
+                Forcing::new(flow, &grid, &[], &[], has_plain_pass),
             ),
+            metered: Vec::new(),
             shader: STEPS[usize::from(is_software)],
             has_plain_pass,
             batches: Batches::default(),
@@ -228,10 +233,20 @@ impl Solver {
 
     /// Forces the water from now on as these events, each at its simulated time, would have it.
     pub(super) fn force(&mut self, graph: &mut Graph, events: &[(f64, FlowEvent)]) -> Result<()> {
-        let forcing = Forcing::new(&self.flow, &self.grid, events, self.has_plain_pass);
+        let forcing =
+            Forcing::new(&self.flow, &self.grid, events, &self.metered, self.has_plain_pass);
         self.forces = Forces::upload(graph, &self.grid, forcing);
         self.progress.events = events.len();
         Ok(())
+    }
+
+    /// Before the first step. Gives the place in `controls` of the first cell's four counts.
+    pub(super) fn meter(&mut self, graph: &mut Graph, cells: Vec<IVec2>) -> Result<u32> {
+        self.metered = cells;
+        if !self.metered.is_empty() {
+            self.force(graph, &[])?;
+        }
+        Ok(self.forces.first_meter)
     }
 
     pub(super) fn wake_all(&self, graph: &mut Graph, water: &mut Handles) {
@@ -311,7 +326,7 @@ impl Handles {
                 .constant("HAS_SUBGRID", !is_plain && !solver.flow.subgrid.details().is_empty())
                 .constant("HAS_EDGES", !is_plain && !solver.flow.openings.is_empty())
                 .read("state", &self.before)
-                .read("controls", &self.controls)
+                .write("controls", &mut self.controls)
                 .write("next_state", &mut self.after)
                 .write("clock", clock)
                 .write("lists", lists)

@@ -51,6 +51,15 @@ pub struct FlowKeys {
     #[serde(default)]
     #[schemars(length(max = 4096))]
     pub gauge: Vec<Gauge>,
+    #[serde(default)]
+    #[schemars(length(max = 1024))]
+    pub wall: Vec<WallKeys>,
+    #[serde(default)]
+    #[schemars(length(max = 1024))]
+    pub culvert: Vec<CulvertKeys>,
+    #[serde(default)]
+    #[schemars(length(max = 256))]
+    pub section: Vec<SectionKeys>,
 }
 
 fn real_time() -> f64 {
@@ -208,6 +217,65 @@ pub struct Gauge {
     pub at: Place,
 }
 
+/// A flood wall or a levee. It holds water up to its crest, and then spills as a weir.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct WallKeys {
+    /// Along the middle of its top.
+    pub line: Line,
+    /// The elevation of its top.
+    #[schemars(range(min = -1e5, max = 1e5))]
+    pub crest: Option<f64>,
+    /// In place of `crest`: the metres that its top stands above the ground.
+    #[schemars(range(min = 1e-2, max = 1e3))]
+    pub height: Option<f64>,
+    /// How it is drawn. The flow is the same for both.
+    #[serde(default)]
+    pub style: WallStyle,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum WallStyle {
+    #[default]
+    Concrete,
+    Earth,
+}
+
+/// A pipe or a box with square headwalls. It carries water either way, under whatever lies between its ends.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct CulvertKeys {
+    /// One mouth. Its floor is on the ground there.
+    pub from: Place,
+    /// The other.
+    pub to: Place,
+    /// Of a pipe.
+    #[schemars(range(min = 0.05, max = 30))]
+    pub diameter: Option<f64>,
+    /// Of a box, in place of `diameter`.
+    #[schemars(range(min = 0.05, max = 200))]
+    pub width: Option<f64>,
+    /// Of that box.
+    #[schemars(range(min = 0.05, max = 30))]
+    pub height: Option<f64>,
+    /// Manning's n of the barrel: 0.013 for concrete, 0.024 for corrugated metal.
+    #[serde(default = "concrete")]
+    #[schemars(range(min = 0, max = 1))]
+    pub roughness: f64,
+}
+
+fn concrete() -> f64 {
+    0.013
+}
+
+/// A line across which `eyewall simulate` records the discharge, positive towards its right.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct SectionKeys {
+    /// The heading of its column.
+    pub name: String,
+    /// Its right is as seen from above, going from its first point to its last.
+    pub line: Line,
+}
+
 impl FlowKeys {
     /// The rules that tie one of its keys to another.
     pub(super) fn check(&self) -> Result<(), Fault> {
@@ -232,6 +300,28 @@ impl FlowKeys {
             if !names.insert(&gauge.name) {
                 let message = "another gauge, or the column of times, has this name; rename it";
                 return fault(format!("flow.gauge.{index}.name"), message);
+            }
+        }
+        for (index, wall) in self.wall.iter().enumerate() {
+            if wall.crest.is_some() == wall.height.is_some() {
+                let message = "a wall needs either a `crest`, which is an elevation, or a `height`";
+                return fault(format!("flow.wall.{index}"), message);
+            }
+        }
+        for (index, culvert) in self.culvert.iter().enumerate() {
+            if !matches!(
+                (culvert.diameter, culvert.width, culvert.height),
+                (Some(_), None, None) | (None, Some(_), Some(_))
+            ) {
+                let message = "a culvert needs either a `diameter`, or a `width` and a `height`";
+                return fault(format!("flow.culvert.{index}"), message);
+            }
+        }
+        let mut names = HashSet::from(["time"]);
+        for (index, section) in self.section.iter().enumerate() {
+            if !names.insert(&section.name) {
+                let message = "another section, or the column of times, has this name; rename it";
+                return fault(format!("flow.section.{index}.name"), message);
             }
         }
         Ok(())

@@ -18,6 +18,9 @@ use sites::{Gate, Sites, packed};
 const HEIGHT: u32 = 0;
 const RATE: u32 = 1;
 const SILL: u32 = 2;
+/// As in `shaders/flow/lib/update.wgsl`: the kinds of entry in a cell's list.
+const SOURCE: u32 = 0;
+const METER: u32 = 1;
 /// A breach's knots: before it begins, and as it does. At 0 it is done.
 const STANDING: f64 = i32::MAX as f64;
 const UNWORN: f64 = (1 << 30) as f64;
@@ -52,8 +55,9 @@ pub(super) struct Forcing {
     pub knots: Vec<Knot>,
     /// The first holds the longest step from each of its knots on.
     pub controls: Vec<Control>,
-    /// A word for each control's value, and then each cell's list of sources.
+    /// A word for each control's value, four for each metered cell, and then the cells' lists.
     pub values: Vec<u32>,
+    pub first_meter: u32,
 }
 
 impl Forcing {
@@ -62,6 +66,7 @@ impl Forcing {
         flow: &Flow,
         grid: &Grid,
         events: &[(f64, FlowEvent)],
+        metered: &[IVec2],
         has_plain_pass: bool,
     ) -> Self {
         let pours = Vec::from_iter(events.iter().filter_map(|(time, it)| flow.pour(it, *time)));
@@ -75,6 +80,7 @@ impl Forcing {
             knots: Vec::new(),
             controls: Vec::new(),
             values: Vec::new(),
+            first_meter: 0,
         };
         let limits = step_limits(flow, &sources, &breaches).into_iter();
         forcing.add(limits.map(|(tick, seconds)| (tick, (seconds as f32).to_bits())), HEIGHT);
@@ -89,23 +95,28 @@ impl Forcing {
         if has_plain_pass {
             forcing.sites.mark_plain_tiles();
         }
-        forcing.add_sources(flow, &sources);
+        let inflows = Vec::from_iter(sources.iter().map(|it| forcing.add_rate(flow, &it.rate)));
+        forcing.first_meter = forcing.controls.len() as u32;
+        forcing.values = vec![0; forcing.controls.len() + 4 * metered.len()];
+        for (source, control) in sources.iter().zip(inflows) {
+            forcing.list(&source.cells, SOURCE, control);
+        }
+        for (&cell, index) in metered.iter().zip(0..) {
+            forcing.list(&[cell], METER, forcing.first_meter + 4 * index);
+        }
         forcing
     }
 
-    /// Cells under the same sources share a list of them, and lists share their tails.
-    fn add_sources(&mut self, flow: &Flow, sources: &[&Inflow]) {
-        let controls = Vec::from_iter(sources.iter().map(|it| self.add_rate(flow, &it.rate)));
-        self.values = vec![0; self.controls.len()];
-        for (source, control) in sources.iter().zip(controls) {
-            let mut lists = HashMap::default();
-            for &cell in &source.cells {
-                let list = self.sites.sources_of(cell);
-                *list = *lists.entry(*list).or_insert_with(|| {
-                    self.values.extend([control, *list]);
-                    self.values.len() as u32 - 2
-                });
-            }
+    /// Puts a place in `values` at the head of each cell's list. Cells with the same list share it, and
+    /// lists share their tails.
+    fn list(&mut self, cells: &[IVec2], kind: u32, place: u32) {
+        let mut lists = HashMap::default();
+        for &cell in cells {
+            let list = self.sites.sources_of(cell);
+            *list = *lists.entry(*list).or_insert_with(|| {
+                self.values.extend([place, *list, kind]);
+                self.values.len() as u32 - 3
+            });
         }
     }
 

@@ -5,6 +5,7 @@ mod edges;
 mod forces;
 mod rough;
 mod seeking;
+mod structures;
 mod subgrid;
 mod twin;
 
@@ -81,9 +82,11 @@ impl Site {
 
     /// Whatever the case, the volume must balance and every figure be a number.
     fn run(&self, keys: &str) -> Report {
-        let world = self.world(keys);
+        let mut world = self.world(keys);
+        let sections = world.place_sections().unwrap();
         let report =
-            run_to_end(&mut runtime(), &world.flow.unwrap(), &world.gauges, |_| ()).unwrap();
+            run_to_end(&mut runtime(), &world.flow.unwrap(), &world.gauges, &sections, |_| Ok(()))
+                .unwrap();
         let volume = report.volume;
         let given = volume.initial + volume.added;
         assert!((given - volume.lost - volume.remaining).abs() <= 1e-12 * given, "{volume:?}");

@@ -54,7 +54,7 @@ fn water_past_the_range_of_heights_is_an_error() {
     let keys =
         "duration = 10\nedges = 'closed'\n[[flow.source]]\nat = [0, 0]\nradius = 99\nrate = 1e6";
     let flow = Site::new([4, 4], 10.0, |_| 0.0).world(keys).flow.unwrap();
-    let error = run_to_end(&mut runtime(), &flow, &[], |_| ()).err().unwrap();
+    let error = run_to_end(&mut runtime(), &flow, &[], &[], |_| Ok(())).err().unwrap();
     assert!(error.to_string().contains("units of its sources"), "{error}");
 }
 

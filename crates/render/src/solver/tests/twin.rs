@@ -173,7 +173,7 @@ fn a_step_agrees_with_its_twin() {
         let results = graph.run().unwrap();
         let twin = Twin {
             cells: results.read(&water.before).unwrap(),
-            sites: Forcing::new(&solver.flow, &solver.grid, &[], false).sites,
+            sites: Forcing::new(&solver.flow, &solver.grid, &[], &[], false).sites,
             controls: results.read(&water.controls).unwrap(),
             strides: [1, solver.grid.size.x as usize],
             spacing: 4.0,

@@ -90,6 +90,15 @@ impl FlowGrid {
         around.filter(within).filter(|&cell| Some(cell) != own).chain(own).collect()
     }
 
+    /// The part of a segment that is on the grid, or within so many cells of it.
+    pub fn clipped(&self, [a, b]: [DVec2; 2], cells: f64) -> Option<[DVec2; 2]> {
+        let sides = [DVec2::splat(-cells), self.size.as_dvec2() + cells];
+        let [near, far] = sides.map(|it| (self.corner + it * self.cell_size - a) / (b - a));
+        let (first, last) = (near.min(far).max_element(), near.max(far).min_element());
+        let at = |share: f64| if share < 1.0 { a.lerp(b, share.max(0.0)) } else { b };
+        (first.max(0.0) < last.min(1.0)).then(|| [at(first), at(last)])
+    }
+
     /// The cells that lines pass through.
     pub(super) fn along(&self, lines: &[Vec<DVec2>]) -> Vec<IVec2> {
         let mut cells = BTreeSet::new();

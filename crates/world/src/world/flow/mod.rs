@@ -9,6 +9,7 @@ mod grid;
 mod ground;
 mod initial;
 mod obstacles;
+mod sections;
 mod series;
 mod start;
 mod subgrid;
@@ -18,6 +19,7 @@ use glam::{DVec2, IVec2, Vec2};
 pub use dams::{Breach, Dam, DamFace, DamGap, Face};
 pub use edges::{Beyond, Opening};
 pub use grid::{FlowGrid, Heights};
+pub use sections::FlowSection;
 pub use series::Series;
 pub use subgrid::{CrossSection, Subgrid, Terraces};
 

@@ -47,6 +47,8 @@ pub struct Detail {
     pub is_ponded: [bool; 2],
     /// The slope that was taken out of its ground, so that a thin sheet covers it evenly.
     tilt: Vec2,
+    /// From its middle to its node, if it has terraces.
+    to_node: Vec2,
 }
 
 impl Detail {
@@ -55,6 +57,7 @@ impl Detail {
         sections: [CrossSection::OPEN; 2],
         is_ponded: [false; 2],
         tilt: Vec2::ZERO,
+        to_node: Vec2::ZERO,
     };
 }
 
@@ -186,7 +189,9 @@ impl Subgrid {
             let shaped = storage(cell).filter(|it| it.terraces != Terraces::FLAT);
             let (storage, tilt) =
                 shaped.map_or((Terraces::FLAT, Vec2::ZERO), |it| (it.terraces, it.tilt));
-            Some((cell, Detail { storage, sections, is_ponded: is_ponded(cell), tilt }))
+            let low_point = shaped.and(node(cell)).map(|it| pieces.middle(it.piece));
+            let to_node = low_point.map_or(Vec2::ZERO, |it| (it - grid.middle(cell)).as_vec2());
+            Some((cell, Detail { storage, sections, is_ponded: is_ponded(cell), tilt, to_node }))
                 .filter(|it| it.1 != Detail::PLAIN)
         });
         let dammed = cells.iter().zip(&crossings.values).flat_map(|(&cell, crossings)| {
@@ -226,6 +231,12 @@ impl Subgrid {
 
     pub fn storage(&self, cell: IVec2) -> &Terraces {
         &self.detail(cell).storage
+    }
+
+    /// The x and z of a cell's node, unless it is a plane.
+    pub fn low_point(&self, cell: IVec2) -> Option<DVec2> {
+        let Detail { storage, to_node, .. } = self.detail(cell);
+        (*storage != Terraces::FLAT).then(|| self.grid.middle(cell) + to_node.as_dvec2())
     }
 
     /// The cell whose water stands at an x and z. Beyond a crest, that is a neighbour's.
