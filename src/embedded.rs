@@ -3,7 +3,11 @@
 use eyewall_io::builtin::{self, Files, Folder};
 use include_dir::{Dir, include_dir};
 
+#[cfg(not(target_arch = "wasm32"))]
 static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets");
+/// A page fetches them, if a scene needs them.
+#[cfg(target_arch = "wasm32")]
+static ASSETS: Dir = Dir::new("", &[]);
 static SCENES: Dir = include_dir!("$CARGO_MANIFEST_DIR/scenes");
 static SHADERS: Dir = include_dir!("$CARGO_MANIFEST_DIR/shaders");
 

@@ -16,7 +16,7 @@ use crate::world::World;
 
 pub(crate) const DEFAULT_SIZE: UVec2 = UVec2::new(1280, 720);
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub(crate) struct Options {
     /// Size of the window or picture [default: 1280x720]
     #[arg(long, value_name = "WxH", value_parser = size)]

@@ -7,15 +7,18 @@ use super::job::Job;
 use super::keys::Action;
 use super::session::Session;
 use super::ui::Leaving;
-use super::{files, orbit};
+use super::{files, orbit, platform};
 use crate::diagnostic::{Result, tell};
 use crate::offline::save_png;
 use crate::output::unused_path;
-use crate::scene::{Document, Scene};
+use crate::scene::Document;
 use crate::shot::{Aim, Shot};
 
 impl App {
     pub(super) fn act(&mut self, action: Action) {
+        if platform::act(self, &action) {
+            return;
+        }
         let interface = &mut self.interface;
         match action {
             Action::Help => interface.is_help_open ^= true,
@@ -107,6 +110,7 @@ impl App {
     /// ended. Says whether it did either.
     pub(super) fn poll_job(&mut self) -> bool {
         if let Some(session) = self.session.as_mut().filter(|it| !it.is_loading())
+            && !platform::IN_BROWSER
             && let Some(order) = self.order.take_if(|_| self.job.is_none())
         {
             // The adapter is better spent on the job.
@@ -140,7 +144,7 @@ impl App {
         match self.interface.question.take() {
             Some(Leaving::Quit) => self.is_done = true,
             Some(Leaving::Open(path)) => {
-                let document = Scene::open(path).and_then(Document::new);
+                let document = platform::open(&path).and_then(Document::new);
                 self.interface
                     .report(document.map(|document| self.opening = Some(Opening::start(document))));
             }

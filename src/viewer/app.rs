@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use web_time::Instant;
 use winit::event_loop::ActiveEventLoop;
 
 use super::dynamic_resolution::DynamicResolution;
@@ -95,16 +96,10 @@ impl App {
         let mut renderer = Renderer::on(screen.gpu.clone()).with_bake_cache();
         let shaders = options.shaders.as_deref().map(Shaders::watch);
         if let Some(folder) = &options.shaders {
-            renderer.load_shaders(&opening.document.scene().inputs().locate(folder))?;
+            renderer.load_shaders(&opening.document.scene().inputs().on_disk(folder))?;
         }
         let mut resolution = DynamicResolution::new(screen.gpu.is_software());
         resolution.is_on = options.quality != Some(Quality::Reference);
-        let is_interrupted = Arc::new(AtomicBool::new(false));
-        for signal in crate::output::ending_signals() {
-            // A second signal ends a viewer that is stuck.
-            let _ = signal_hook::flag::register_conditional_default(signal, is_interrupted.clone());
-            let _ = signal_hook::flag::register(signal, is_interrupted.clone());
-        }
         let now = Instant::now();
         Ok(Self {
             session: None,
@@ -121,7 +116,7 @@ impl App {
             options,
             resolution,
             shaders,
-            is_interrupted,
+            is_interrupted: super::platform::interruption(),
             frame_error: None,
             pace: Pace::default(),
             next_frame: Some(now),
@@ -224,7 +219,7 @@ impl App {
         };
         let shot = self.options.shot(&world, suited)?;
         self.interface.recent = super::files::remember(document.origin());
-        self.options.view = None;
+        (self.options.view, self.options.time) = (None, 0.0);
         let mut session = Session::new(document, world, shot);
         self.options.switches().for_each(|(effect, is_on)| session.switch(effect, is_on));
         if self.options.show.take().is_some() {

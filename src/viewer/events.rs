@@ -50,11 +50,11 @@ impl App {
             WindowEvent::CursorMoved { position, .. } => {
                 self.on_move(vec2(position.x as f32, position.y as f32));
             }
+            WindowEvent::Touch(touch) => self.on_touch(touch),
             WindowEvent::Resized(_) => self.note_motion(),
             WindowEvent::MouseWheel { .. }
             | WindowEvent::ScaleFactorChanged { .. }
             | WindowEvent::Occluded(_)
-            | WindowEvent::Touch(_)
             | WindowEvent::Ime(_) => {}
             _ => return,
         }

@@ -1,7 +1,9 @@
 //! One frame of the window. It never waits for the GPU or a compiler: the scene is drawn into a
 //! texture of its own, which stays on screen under a live interface until the next picture can be had.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::app::{App, LOAD_POLL};
 use super::dynamic_resolution::FrameTime;
@@ -15,7 +17,8 @@ use crate::renderer::Renderer;
 use crate::shot::{Aim, Shot};
 
 /// A paused picture is drawn at full resolution once nothing has been moved for this long.
-const SETTLING: Duration = Duration::from_millis(300);
+/// Lightning is not drawn for as long after a seek, which could meet more than three flashes a second.
+const SETTLING: Duration = Duration::from_millis(350);
 /// Flight slows down rather than leap when a frame takes longer. The scene's clock keeps time.
 const LONGEST_STEP_SECONDS: f64 = 0.25;
 const USUAL_STEP_SECONDS: f64 = 1.0 / 60.0;
@@ -34,6 +37,9 @@ pub(super) struct Pace {
     /// The quality that is being warmed up, and the next step.
     pub warm_up: Option<(Quality, usize)>,
     compiling_since: Option<Instant>,
+    last_seek: Option<Instant>,
+    /// Whether the last picture was a paused one, with all of its samples.
+    pub is_still_complete: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -81,12 +87,16 @@ impl App {
         if self.session.as_ref().is_some_and(is_changing) {
             self.note_motion();
         }
+        if self.session.as_ref().is_some_and(|it| it.flow.sought.is_some()) {
+            self.pace.last_seek = Some(self.last_motion);
+        }
         let mut drawn = Drawn::Nothing;
         if !self.renderer.is_compiling() {
             self.solve();
             drawn = self.draw(&picture, self.is_settled());
             is_stirred |= self.take_reading() | self.renderer.is_probing();
         }
+        self.pace.is_still_complete = drawn == Drawn::Still(false) && !self.renderer.is_compiling();
         let is_warming_up = drawn != Drawn::Nothing && self.warm_up();
         self.time_frame(drawn, period, began.elapsed().as_secs_f64());
         let has_picture = self.session.is_some() && self.frame_error.is_none();
@@ -94,7 +104,7 @@ impl App {
         self.screen.set_title(self.title());
 
         let is_moving = !self.is_paused() || self.fly_camera.is_flying();
-        let is_unfinished = has_picture && matches!(drawn, Drawn::Nothing | Drawn::Still(true));
+        let is_unfinished = has_picture && drawn != Drawn::Moving && !self.pace.is_still_complete;
         let rest = if self.renderer.is_compiling() || !is_shown {
             LOAD_POLL
         } else if is_moving || is_unfinished || is_warming_up || is_stirred {
@@ -160,6 +170,8 @@ impl App {
         let is_timed = self.interface.wants_pass_times() || !self.screen.gpu.is_software();
         self.renderer.time_passes(is_timed);
 
+        let effects = shot.effects;
+        shot.effects.lightning &= self.pace.last_seek.is_none_or(|it| it.elapsed() >= SETTLING);
         let mut draw = |shot: &mut Shot| {
             if is_settled {
                 return self.renderer.refine(world, &shot.settled(), target).map(Drawn::Still);
@@ -173,6 +185,7 @@ impl App {
         if outcome.is_err() && shot.show.take().is_some() {
             outcome = draw(shot);
         }
+        shot.effects = effects;
         let drawn = *outcome.as_ref().unwrap_or(&Drawn::Nothing);
         self.pace.pictures += usize::from(drawn != Drawn::Nothing);
         self.set_frame_error(outcome.err());

@@ -5,6 +5,7 @@ use winit::keyboard::ModifiersState;
 
 use super::tools::items::Handle;
 use super::tools::lake::LakeDrag;
+use super::touch::Fingers;
 
 #[derive(Default)]
 pub(super) struct Input {
@@ -13,6 +14,7 @@ pub(super) struct Input {
     pub pointer: Vec2,
     /// With where the pointer was when it began.
     pub drag: Option<(Drag, Vec2)>,
+    pub fingers: Fingers,
 }
 
 /// What a held button does.

@@ -1,8 +1,11 @@
 //! Long work on another thread, such as loading a world, so that the window keeps drawing.
 
-use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
-use std::time::{Duration, Instant};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, TryRecvError, channel};
+use std::time::Duration;
 
+use web_time::Instant;
+
+use super::platform::{self, IN_BROWSER};
 use crate::diagnostic::{Error, Result};
 use crate::renderer::Renderer;
 use crate::scene::Scene;
@@ -27,7 +30,8 @@ impl Load {
     /// It shares with `previous` what has not changed, which makes most edits instant.
     pub(super) fn start(scene: &Scene, previous: Option<&World>) -> Self {
         let (scene, previous) = (scene.clone(), previous.cloned());
-        Self::of("loading", move |on_stage| {
+        let needs_models = scene.keys.paths().iter().any(|path| scene.locate(path).is_builtin());
+        Self::spawn("loading", needs_models, move |on_stage| {
             let world = World::reload(&scene, previous.as_ref(), on_stage)?;
             Renderer::check(&world).map(|()| world)
         })
@@ -40,9 +44,18 @@ impl<T: Send + 'static> Load<T> {
         stage: &str,
         work: impl FnOnce(&(dyn Fn(&str) + Sync)) -> Result<T> + Send + 'static,
     ) -> Self {
+        Self::spawn(stage, false, work)
+    }
+
+    fn spawn(
+        stage: &str,
+        needs_models: bool,
+        work: impl FnOnce(&(dyn Fn(&str) + Sync)) -> Result<T> + Send + 'static,
+    ) -> Self {
         let (sender, news) = channel();
-        std::thread::spawn(move || {
-            let outcome = work(&|stage| drop(sender.send(News::Stage(stage.to_owned()))));
+        platform::spawn(needs_models, move |readiness| {
+            let on_stage = |stage: &str| drop(sender.send(News::Stage(stage.to_owned())));
+            let outcome = readiness.and_then(|()| work(&on_stage));
             drop(sender.send(News::Done(Box::new(outcome))));
         });
         Self { news, stage: stage.to_owned(), began: Instant::now() }
@@ -51,7 +64,7 @@ impl<T: Send + 'static> Load<T> {
     /// The outcome, if it comes before the load is `patience` old.
     pub(super) fn finish(&mut self, patience: Duration) -> Option<Result<T>> {
         loop {
-            match self.news.recv_timeout(patience.saturating_sub(self.began.elapsed())) {
+            match self.receive(patience.saturating_sub(self.began.elapsed())) {
                 Ok(News::Stage(stage)) => self.stage = stage,
                 Ok(News::Done(outcome)) => return Some(*outcome),
                 Err(RecvTimeoutError::Timeout) => return None,
@@ -62,6 +75,15 @@ impl<T: Send + 'static> Load<T> {
                     ))));
                 }
             }
+        }
+    }
+
+    fn receive(&self, wait: Duration) -> Result<News<T>, RecvTimeoutError> {
+        match self.news.try_recv() {
+            Ok(news) => Ok(news),
+            Err(TryRecvError::Disconnected) => Err(RecvTimeoutError::Disconnected),
+            Err(TryRecvError::Empty) if IN_BROWSER => Err(RecvTimeoutError::Timeout),
+            Err(TryRecvError::Empty) => self.news.recv_timeout(wait),
         }
     }
 

@@ -1,6 +1,7 @@
 //! The window: flying, hotkeys, the panel, and reloading what changes on disk.
 //!
 //! `session` holds the open scene, `screen` the window, and `frame_loop` joins them once a frame.
+//! `platform` has what differs in a browser.
 
 mod actions;
 mod app;
@@ -18,11 +19,13 @@ mod keyframes;
 mod keys;
 mod load;
 mod orbit;
+mod platform;
 mod pointer;
 mod screen;
 mod session;
 mod shaders;
 mod tools;
+mod touch;
 mod ui;
 mod watch;
 
@@ -53,11 +56,10 @@ pub(crate) fn run(scene: Scene, options: Options) -> Result<()> {
             return opening.wait().and(Err(Error::new(format!("{NO_DISPLAY}\n({cause})"))));
         }
     };
-    let mut handler = Handler { launch: Some((opening, options)), app: None, outcome: Ok(()) };
-    event_loop
-        .run_app(&mut handler)
-        .map_err(|cause| Error::new(format!("the window failed: {cause}")))?;
-    handler.outcome
+    platform::run(
+        event_loop,
+        Handler { launch: Some((opening, options)), app: None, outcome: Ok(()) },
+    )
 }
 
 struct Handler {

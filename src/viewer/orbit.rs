@@ -45,6 +45,11 @@ pub(super) fn zoom(camera: &mut Camera, world: &World, pivot: DVec3, notches: f3
         kept_in_bounds(pivot + offset / offset.length().clamp(1e-9, NEAREST_M), world);
 }
 
+/// The zoom that makes the pivot look so many times as large.
+pub(super) fn notches_to_magnify(factor: f32) -> f32 {
+    -factor.log(NEARER_PER_NOTCH as f32)
+}
+
 /// Keeps its bearing, and backs off until the terrain, or else every prop, is in the picture.
 pub(super) fn frame_all(camera: &mut Camera, world: &World, time: f64, aspect: f32) {
     const PITCH: f32 = -0.65;

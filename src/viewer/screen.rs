@@ -6,11 +6,12 @@ use std::time::Duration;
 
 use glam::{UVec2, Vec2};
 use wgpu::CurrentSurfaceTexture as Acquired;
-use winit::dpi::{LogicalSize, PhysicalSize, Size};
+use winit::dpi::PhysicalSize;
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::{Fullscreen, Window};
 
+use super::platform;
 use crate::diagnostic::{Error, Result};
 use crate::gpu::{Fence, Gpu};
 use crate::options::DEFAULT_SIZE;
@@ -59,22 +60,18 @@ fn refresh_seconds(window: &Window) -> f64 {
 
 impl Screen {
     pub(super) fn open(event_loop: &ActiveEventLoop, size: Option<UVec2>) -> Result<Self> {
-        let is_dense = event_loop.available_monitors().any(|monitor| monitor.scale_factor() >= 1.5);
         let UVec2 { x, y } = size.unwrap_or(DEFAULT_SIZE);
-        let size: Size = match size {
-            None if is_dense => LogicalSize::new(x, y).into(),
-            _ => PhysicalSize::new(x, y).into(),
-        };
-        let attributes = Window::default_attributes().with_title("eyewall").with_inner_size(size);
+        let attributes = platform::window(event_loop, size);
         let window = Arc::new(event_loop.create_window(attributes).map_err(failure)?);
 
         let instance = Gpu::instance(Some(Box::new(event_loop.owned_display_handle())));
         let surface = match instance.create_surface(window.clone()) {
             Ok(surface) => surface,
             // Most often there is no driver, and that error says what to install.
+            Err(cause) if platform::IN_BROWSER => return Err(failure(cause)),
             Err(cause) => return Err(Gpu::headless().map_or_else(Into::into, |_| failure(cause))),
         };
-        let gpu = Gpu::for_surface(&instance, &surface)?;
+        let gpu = platform::gpu(&instance, &surface)?;
         let config = surface.get_default_config(&gpu.adapter, x, y);
         let mut config = config.ok_or_else(|| failure("the adapter cannot draw to it"))?;
         // egui blends in gamma space, and the renderer encodes for either kind of format.
@@ -113,7 +110,7 @@ impl Screen {
 
     /// A second device that could draw to this window.
     pub(super) fn another_gpu(&self) -> Result<Gpu> {
-        Ok(Gpu::for_surface(&self.instance, self.surface()?)?)
+        platform::gpu(&self.instance, self.surface()?)
     }
 
     /// Draws with another device from now on.
@@ -214,6 +211,12 @@ impl Screen {
     /// Whether the GPU has yet to finish as many frames as may be in flight.
     pub(super) fn is_behind(&self) -> bool {
         self.fences.iter().filter(|fence| !fence.is_passed()).count() >= FRAMES_IN_FLIGHT
+    }
+
+    /// Whether it has finished them all.
+    #[cfg(target_arch = "wasm32")]
+    pub(super) fn is_idle(&self) -> bool {
+        self.fences.iter().all(Fence::is_passed)
     }
 
     /// The texture to draw the scene in, which keeps it until the window's size changes.

@@ -42,7 +42,7 @@ impl Shaders {
         let (world, shot) = (session.world.clone(), session.shot.clone());
         self.load = Some(Load::of("compiling shaders", move |_| {
             let mut renderer = Renderer::on(gpu?);
-            renderer.load_shaders(&world.scene.inputs().locate(folder))?;
+            renderer.load_shaders(&world.scene.inputs().on_disk(folder))?;
             // The first step draws the shot as it is.
             renderer.warm_up(&world, &shot, format, 0)?;
             Ok(renderer)

@@ -16,13 +16,15 @@ mod weather;
 
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use egui::{Align2, Area, Context, Id, Key, Modal, RichText, Ui, vec2};
+use web_time::Instant;
 
 use super::dynamic_resolution::DynamicResolution;
 use super::job::Job;
 use super::keys::Action;
+use super::platform::IN_BROWSER;
 use super::session::{Session, tell_error};
 use crate::diagnostic::{Error, Result};
 use crate::renderer::Renderer;
@@ -162,8 +164,10 @@ impl Interface {
             None => {}
         }
         let left = if self.is_panel_open { panel::REACH } else { 0.0 };
-        let has_timeline =
-            session.as_deref().is_some_and(|it| timeline::is_shown(context, it, left));
+        // A page has a visitor's controls, and keeps these behind the panel.
+        let has_controls = self.is_panel_open || !IN_BROWSER;
+        let has_timeline = has_controls
+            && session.as_deref().is_some_and(|it| timeline::is_shown(context, it, left));
         let timed = session.as_deref_mut().filter(|_| has_timeline);
         actions.extend(timed.and_then(|session| timeline::show(context, session, left)));
         let session = session.as_deref();
@@ -173,6 +177,7 @@ impl Interface {
         }
         let floor = session.filter(|_| has_timeline).map_or(0.0, timeline::height);
         corner(context, "status", Align2::RIGHT_TOP, 0.0, |ui| {
+            let session = session.filter(|_| has_controls);
             ui.with_layout(egui::Layout::top_down(egui::Align::Max), |ui| {
                 status_line(ui, session, status);
                 session.inspect(|session| readouts::show(ui, session, self.texel.as_deref()));

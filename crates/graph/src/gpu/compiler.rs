@@ -1,21 +1,20 @@
-//! Threads that compile pipelines, so that the thread that declares frames need not.
+//! The queue of pipelines that workers compile, so that the thread that declares frames need not.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
-use std::thread::{self, JoinHandle};
 
+#[cfg(target_arch = "wasm32")]
+use super::browser::Worker;
 use super::locked;
 use super::pipelines::LazyPipeline;
-
-const MOST_THREADS: usize = 4;
-/// A main thread's, since drivers' compilers recurse deeply.
-const STACK_BYTES: usize = 8 << 20;
+#[cfg(not(target_arch = "wasm32"))]
+use super::worker::Worker;
 
 #[derive(Default)]
 pub(super) struct Compiler {
     queue: Arc<Mutex<VecDeque<Arc<LazyPipeline>>>>,
     /// Each ends when it finds the queue empty.
-    threads: Vec<JoinHandle<()>>,
+    workers: Vec<Worker>,
 }
 
 impl Compiler {
@@ -35,22 +34,17 @@ impl Compiler {
         self.poll();
     }
 
-    /// Starts threads for what is queued, and says whether any is at work.
+    /// Starts workers for what is queued, and says whether any is at work.
     pub(super) fn poll(&mut self) -> bool {
-        self.threads.retain(|thread| !thread.is_finished());
+        self.workers.retain(|worker| !worker.is_finished());
         if !locked(&self.queue).is_empty() {
-            // The other cores are left to the frames.
-            let most = thread::available_parallelism().map_or(1, |cores| cores.get() / 2);
-            for _ in self.threads.len()..most.clamp(1, MOST_THREADS) {
+            for _ in self.workers.len()..Worker::most() {
                 let queue = self.queue.clone();
-                let work = move || {
-                    let next = || locked(&queue).pop_front();
-                    std::iter::from_fn(next).for_each(|pipeline| _ = pipeline.get());
-                };
-                self.threads.extend(thread::Builder::new().stack_size(STACK_BYTES).spawn(work));
+                let next = move || locked(&queue).pop_front();
+                self.workers.extend(Worker::start(std::iter::from_fn(next)));
             }
         }
-        !self.threads.is_empty()
+        !self.workers.is_empty()
     }
 }
 
@@ -58,6 +52,6 @@ impl Drop for Compiler {
     /// A driver may crash if the process ends while it compiles.
     fn drop(&mut self) {
         locked(&self.queue).clear();
-        self.threads.drain(..).for_each(|thread| drop(thread.join()));
+        self.workers.drain(..).for_each(Worker::join);
     }
 }

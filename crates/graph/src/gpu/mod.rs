@@ -1,5 +1,7 @@
 //! The device, and what it takes to run a shader on it.
 
+#[cfg(target_arch = "wasm32")]
+pub mod browser;
 mod compiler;
 mod lavapipe;
 mod layout;
@@ -11,6 +13,8 @@ pub mod shaders;
 #[cfg(test)]
 mod tests;
 pub mod uniform;
+#[cfg(not(target_arch = "wasm32"))]
+mod worker;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
@@ -21,6 +25,9 @@ use sentinel::Sentinel;
 
 use crate::{Error, Result};
 
+#[cfg(target_arch = "wasm32")]
+const NO_ADAPTER: &str = "this browser has WebGPU, but lets it use no graphics adapter";
+#[cfg(not(target_arch = "wasm32"))]
 const NO_ADAPTER: &str = "no graphics adapter was found. Install your GPU's Vulkan driver; with no \
     GPU, install Mesa's software one (Debian and Ubuntu: apt install mesa-vulkan-drivers libvulkan1)";
 
@@ -64,26 +71,27 @@ impl Gpu {
     }
 
     pub fn headless() -> Result<Self> {
-        Self::open(&Self::instance(None), None)
+        pollster::block_on(Self::request(&Self::instance(None), None))
     }
 
     pub fn for_surface(instance: &wgpu::Instance, surface: &wgpu::Surface) -> Result<Self> {
-        Self::open(instance, Some(surface))
+        pollster::block_on(Self::request(instance, Some(surface)))
     }
 
-    fn open(instance: &wgpu::Instance, surface: Option<&wgpu::Surface>) -> Result<Self> {
+    pub async fn request(
+        instance: &wgpu::Instance,
+        surface: Option<&wgpu::Surface<'_>>,
+    ) -> Result<Self> {
+        let options = wgpu::RequestAdapterOptions {
+            power_preference: wgpu::PowerPreference::from_env()
+                .unwrap_or(wgpu::PowerPreference::HighPerformance),
+            compatible_surface: surface,
+            ..Default::default()
+        };
         let adapter =
-            pollster::block_on(
-                instance.request_adapter(&wgpu::RequestAdapterOptions {
-                    power_preference: wgpu::PowerPreference::from_env()
-                        .unwrap_or(wgpu::PowerPreference::HighPerformance),
-                    compatible_surface: surface,
-                    ..Default::default()
-                }),
-            )
-            .map_err(|_| Error::from(NO_ADAPTER))?;
+            instance.request_adapter(&options).await.map_err(|_| Error::from(NO_ADAPTER))?;
         let offered = adapter.limits();
-        let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
+        let descriptor = wgpu::DeviceDescriptor {
             label: Some("eyewall"),
             required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
             // WebGPU's default limits, but for sizes, which take what there is.
@@ -94,8 +102,8 @@ impl Gpu {
             },
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
-        }))
-        .map_err(|cause| {
+        };
+        let (device, queue) = adapter.request_device(&descriptor).await.map_err(|cause| {
             Error::from(format!("{} cannot run eyewall: {cause}", adapter.get_info().name))
         })?;
 
@@ -195,6 +203,9 @@ impl Gpu {
 
     /// Blocks until all submitted work is done.
     pub fn wait(&self) -> Result<()> {
+        if cfg!(target_arch = "wasm32") {
+            return Err(Error::from("a browser cannot wait for the GPU"));
+        }
         self.waits.fetch_add(1, Ordering::Relaxed);
         self.poll_as(wgpu::PollType::wait_indefinitely())
     }

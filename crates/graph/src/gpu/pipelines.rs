@@ -1,6 +1,5 @@
 //! Pipelines, compiled once by whichever thread first needs them, and kept.
 
-use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
 use super::compiler::Compiler;
@@ -60,12 +59,15 @@ struct Loaded {
 
 /// A pipeline that may have yet to be compiled.
 pub(crate) struct LazyPipeline {
-    gpu: Gpu,
+    pub(super) gpu: Gpu,
     program: Arc<Program>,
     loaded: Arc<OnceLock<Loaded>>,
-    key: PipelineKey,
+    pub(super) key: PipelineKey,
     number: usize,
     compiled: OnceLock<Compiled>,
+    /// Whether a worker has begun on it.
+    #[cfg(target_arch = "wasm32")]
+    pub(super) is_taken: std::sync::atomic::AtomicBool,
 }
 
 impl LazyPipeline {
@@ -75,13 +77,15 @@ impl LazyPipeline {
 
     /// Compiles it, or waits for the thread that is doing so.
     pub(crate) fn get(&self) -> &Compiled {
+        self.compiled.get_or_init(|| self.create())
+    }
+
+    pub(super) fn create(&self) -> Compiled {
         let Self { gpu, program, key, .. } = self;
-        self.compiled.get_or_init(|| {
-            log::debug!("compiling {} {:?}", program.name, key.constants);
-            let loaded = self.loaded.get_or_init(|| load(gpu, program));
-            let pipeline = compile(&gpu.device, loaded, program, key);
-            Compiled { number: self.number, pipeline, spacer: loaded.spacer }
-        })
+        log::debug!("compiling {} {:?}", program.name, key.constants);
+        let loaded = self.loaded.get_or_init(|| load(gpu, program));
+        let pipeline = compile(&gpu.device, loaded, program, key);
+        Compiled { number: self.number, pipeline, spacer: loaded.spacer }
     }
 }
 
@@ -111,6 +115,8 @@ impl Pipelines {
             key: key.clone(),
             number: self.next_number,
             compiled: OnceLock::new(),
+            #[cfg(target_arch = "wasm32")]
+            is_taken: false.into(),
         });
         self.pipelines.insert(key.clone(), made.clone());
         made
@@ -142,10 +148,16 @@ fn load(gpu: &Gpu, program: &Program) -> Loaded {
     let (ir, spacer) =
         if gpu.is_lavapipe { lavapipe::adapted(program) } else { (program.ir.clone(), None) };
     let layout = layout::create(&gpu.device, program, &ir, spacer);
-    let descriptor = wgpu::ShaderModuleDescriptor {
-        label: Some(program.name),
-        source: wgpu::ShaderSource::Naga(Cow::Owned(ir)),
-    };
+    #[cfg(not(target_arch = "wasm32"))]
+    let source = wgpu::ShaderSource::Naga(std::borrow::Cow::Owned(ir));
+    #[cfg(target_arch = "wasm32")]
+    let source = wgpu::ShaderSource::Wgsl(
+        super::browser::wgsl(&ir)
+            .inspect_err(|it| _ = gpu.lose(&it.to_string()))
+            .unwrap_or_default()
+            .into(),
+    );
+    let descriptor = wgpu::ShaderModuleDescriptor { label: Some(program.name), source };
     let checks = wgpu::ShaderRuntimeChecks {
         force_loop_bounding: program.name.starts_with(UNTRUSTED),
         ..wgpu::ShaderRuntimeChecks::checked()
@@ -162,8 +174,14 @@ fn compile(
     program: &Program,
     key: &PipelineKey,
 ) -> Pipeline {
-    let constants: Vec<_> =
-        key.constants.iter().map(|&(name, value)| (name, f64::from(value))).collect();
+    // The text that a browser gets has numbers for constants, and may have other names for its entry points.
+    let is_named = !cfg!(target_arch = "wasm32");
+    let names = Vec::from_iter(key.constants.iter().map(|&(name, _)| {
+        let id = program.overrides().position(|it| it == name).filter(|_| !is_named);
+        id.map_or_else(|| name.to_owned(), |id| id.to_string())
+    }));
+    let values = key.constants.iter().map(|&(_, value)| f64::from(value));
+    let constants = Vec::from_iter(names.iter().map(String::as_str).zip(values));
     let options = wgpu::PipelineCompilationOptions {
         constants: &constants,
         zero_initialize_workgroup_memory: false,
@@ -174,7 +192,7 @@ fn compile(
                 label: Some(program.name),
                 layout: Some(layout),
                 module,
-                entry_point: program.entry.as_deref(),
+                entry_point: program.entry.as_deref().filter(|_| is_named),
                 compilation_options: options,
                 cache: None,
             },
@@ -196,7 +214,7 @@ fn compile(
         layout: Some(layout),
         vertex: wgpu::VertexState {
             module,
-            entry_point: program.vertex_entry.as_deref(),
+            entry_point: program.vertex_entry.as_deref().filter(|_| is_named),
             compilation_options: options.clone(),
             buffers: &buffers,
         },
@@ -205,7 +223,7 @@ fn compile(
         multisample: Default::default(),
         fragment: program.entry.as_deref().map(|entry| wgpu::FragmentState {
             module,
-            entry_point: Some(entry),
+            entry_point: is_named.then_some(entry),
             compilation_options: options,
             targets: &raster.targets,
         }),

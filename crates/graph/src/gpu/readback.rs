@@ -159,6 +159,9 @@ pub(super) fn record(
             let mut belt = locked(&belt);
             belt.insert(0, mapped);
             belt.truncate(MOST_KEPT);
+        } else if cfg!(target_arch = "wasm32") {
+            // A browser would free it only when it next collects garbage.
+            mapped.destroy();
         }
         _ = destination.set(bytes);
     });

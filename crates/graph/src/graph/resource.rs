@@ -106,6 +106,18 @@ pub(super) struct Memory {
     pub shape: Shape,
     pub usage: wgpu::TextureUsages,
     object: Object,
+    is_imported: bool,
+}
+
+/// A browser would free it only when it next collects garbage, and takes no account of its size.
+impl Drop for Memory {
+    fn drop(&mut self) {
+        match &self.object {
+            _ if self.is_imported || !cfg!(target_arch = "wasm32") => {}
+            Object::Texture { texture, .. } => texture.destroy(),
+            Object::Buffer(buffer) => buffer.destroy(),
+        }
+    }
 }
 
 enum Object {
@@ -124,7 +136,7 @@ impl Memory {
         use wgpu::BufferUsages as Use;
         match shape {
             Shape::Texture(TextureShape { size, format, mips, dimension }) => {
-                Self::of_texture(device.create_texture(&wgpu::TextureDescriptor {
+                let texture = device.create_texture(&wgpu::TextureDescriptor {
                     label: Some(label),
                     size: wgpu::Extent3d {
                         width: size.x,
@@ -137,7 +149,8 @@ impl Memory {
                     format,
                     usage,
                     view_formats: &[],
-                }))
+                });
+                Self::holding(texture, false)
             }
             Shape::Buffer { bytes } => {
                 let buffer = device.create_buffer(&wgpu::BufferDescriptor {
@@ -152,12 +165,17 @@ impl Memory {
                         | Use::COPY_DST,
                     mapped_at_creation: false,
                 });
-                Self::of(shape, usage, Object::Buffer(buffer))
+                Self::of(shape, usage, Object::Buffer(buffer), false)
             }
         }
     }
 
+    /// One that others made, and still hold.
     pub(super) fn of_texture(texture: wgpu::Texture) -> Arc<Self> {
+        Self::holding(texture, true)
+    }
+
+    fn holding(texture: wgpu::Texture, is_imported: bool) -> Arc<Self> {
         let shape = TextureShape {
             size: UVec3::new(texture.width(), texture.height(), texture.depth_or_array_layers()),
             format: texture.format(),
@@ -168,12 +186,24 @@ impl Memory {
             Shape::Texture(shape),
             texture.usage(),
             Object::Texture { texture, attachments: vec![OnceLock::new(); shape.size.z as usize] },
+            is_imported,
         )
     }
 
-    fn of(shape: Shape, usage: wgpu::TextureUsages, object: Object) -> Arc<Self> {
+    fn of(
+        shape: Shape,
+        usage: wgpu::TextureUsages,
+        object: Object,
+        is_imported: bool,
+    ) -> Arc<Self> {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
-        Arc::new(Self { id: NEXT_ID.fetch_add(1, Ordering::Relaxed), shape, usage, object })
+        Arc::new(Self {
+            id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
+            shape,
+            usage,
+            object,
+            is_imported,
+        })
     }
 
     pub(super) fn texture(&self) -> Option<&wgpu::Texture> {

@@ -3,14 +3,10 @@
 use std::ffi::OsString;
 use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 use std::{fmt, io};
 
-use super::{Found, Inputs, Memory, Metadata, Reader, Storage, disk};
-
-static BUILTIN: LazyLock<Arc<dyn Storage>> = LazyLock::new(|| {
-    Arc::new(Memory::from_iter(crate::builtin::files().assets.iter().map(|(name, it)| (name, *it))))
-});
+use super::{Found, Inputs, Metadata, Reader, Storage, assets, disk};
 
 /// Two are equal if they are the same path in the same storage, whatever records them.
 #[derive(Clone)]
@@ -35,11 +31,11 @@ impl Location {
 
     /// A name within the embedded `assets` folder.
     pub fn builtin(name: impl Into<PathBuf>) -> Self {
-        Inputs { storage: BUILTIN.clone(), ..Inputs::default() }.locate(name)
+        Inputs { storage: assets::storage(), ..Inputs::default() }.locate(name)
     }
 
     pub fn is_builtin(&self) -> bool {
-        Arc::ptr_eq(&self.inputs.storage, &BUILTIN)
+        Arc::ptr_eq(&self.inputs.storage, &assets::storage())
     }
 
     pub fn is_on_disk(&self) -> bool {

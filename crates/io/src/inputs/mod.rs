@@ -1,6 +1,7 @@
 //! The one way to read a file. `Inputs` is a source of bytes that records what was read through it,
 //! so that `output` can refuse to write over that, and an export can list it.
 
+mod assets;
 mod location;
 mod storage;
 
@@ -10,6 +11,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 
+pub use assets::provide_assets;
 pub use location::Location;
 pub(crate) use storage::normalized;
 pub use storage::{Memory, Metadata, Reader, Storage};

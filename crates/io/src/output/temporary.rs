@@ -2,14 +2,11 @@
 
 use std::ffi::c_int;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::{fs, io};
 
+#[cfg(not(target_arch = "wasm32"))]
 use signal_hook::consts::signal;
-
-const SIGNAL_POLL: Duration = Duration::from_millis(50);
 
 /// Removed with its contents when it is dropped.
 pub(crate) struct TemporaryFolder(PathBuf);
@@ -70,12 +67,18 @@ pub fn ending_signals() -> Vec<c_int> {
         let optional = [signal::SIGHUP, signal::SIGQUIT].into_iter().filter(is_heeded);
         optional.chain([signal::SIGINT, signal::SIGTERM]).collect()
     }
-    #[cfg(not(unix))]
-    vec![signal::SIGINT, signal::SIGTERM]
+    #[cfg(windows)]
+    return vec![signal::SIGINT, signal::SIGTERM];
+    #[cfg(target_arch = "wasm32")]
+    Vec::new()
 }
 
 /// Has those signals remove every draft and temporary folder before they end the process.
+#[cfg(not(target_arch = "wasm32"))]
 pub fn remove_drafts_on_signals() {
+    use std::sync::Arc;
+    use std::sync::atomic::{AtomicUsize, Ordering};
+    const SIGNAL_POLL: std::time::Duration = std::time::Duration::from_millis(50);
     let caught = Arc::new(AtomicUsize::new(0));
     for signal in ending_signals() {
         let _ = signal_hook::flag::register_usize(signal, caught.clone(), signal as usize);
@@ -90,3 +93,7 @@ pub fn remove_drafts_on_signals() {
             signal_hook::low_level::emulate_default_handler(caught.load(Ordering::Relaxed) as _);
     });
 }
+
+/// A page has no signals.
+#[cfg(target_arch = "wasm32")]
+pub fn remove_drafts_on_signals() {}

@@ -6,7 +6,9 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::carried::TRACE_STEPS;
 use super::layout::{Clock, LAST_TICK, seconds_at};

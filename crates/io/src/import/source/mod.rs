@@ -6,7 +6,6 @@ use std::fmt::Display;
 use std::io::{ErrorKind, Read};
 use std::path::Path;
 
-use crate::builtin;
 use crate::diagnostic::{Error, Result};
 pub use crate::inputs::Location;
 pub(super) use crate::inputs::Reader;
@@ -121,6 +120,6 @@ pub(super) fn quoted(word: &str) -> String {
 
 /// As a scene names them.
 pub fn builtin_models() -> impl Iterator<Item = String> {
-    let names = builtin::files().assets.keys();
-    names.filter(|name| name.ends_with(".obj")).map(|name| format!("builtin:{name}"))
+    let names = Location::builtin("").list().unwrap_or_default().into_iter();
+    names.map(|name| format!("builtin:{}", name.display())).filter(|name| name.ends_with(".obj"))
 }
