@@ -154,6 +154,12 @@ pub(super) struct SceneArgs {
     /// Flood the terrain from its lowest point up to this elevation
     #[arg(long, value_name = "LEVEL", allow_negative_numbers = true)]
     water: Option<f64>,
+    /// Show another scene beside it, under the same camera and clock
+    #[arg(long, value_name = "SCENE")]
+    compare: Option<PathBuf>,
+    /// Show it beside itself without this key, such as flow.wall; repeatable
+    #[arg(long, value_name = "KEY")]
+    compare_without: Vec<String>,
 }
 
 impl SceneArgs {
@@ -167,6 +173,7 @@ impl SceneArgs {
         if let Some(level) = self.water {
             source.flood(level)?;
         }
+        source.compare(self.compare.as_deref(), &self.compare_without);
         for (key, value) in &self.set {
             source.set(key, value);
         }

@@ -84,6 +84,9 @@ impl Renderer {
     /// Gives the GPU about `budget` of a world's flow to solve, toward the shot's time. Gives the
     /// time that it will reach, at which the next frame should be drawn.
     pub fn seek(&mut self, world: &World, shot: &Shot, budget: Duration) -> Result<f64> {
+        if let Some(other) = self.compared(world) {
+            return self.seek_both((world, &other), shot, budget);
+        }
         self.runtime.poll()?;
         let reached = self.seek_flow(world, shot, Some(budget))?;
         self.sought = Some((world.id(), reached));
@@ -92,7 +95,7 @@ impl Renderer {
 
     /// Whether the flow is known to have reached the time that `seek` was last given.
     pub fn has_reached_goal(&self) -> bool {
-        self.simulation.is_exact()
+        self.simulation.is_exact() && self.comparison.has_reached_goal()
     }
 
     /// Draws a frame into a texture of the shot's size. Gives the camera that it was drawn from, or
@@ -103,6 +106,9 @@ impl Renderer {
         shot: &Shot,
         target: &wgpu::Texture,
     ) -> Result<Option<Camera>> {
+        if let Some(other) = self.compared(world) {
+            return self.draw_both((world, &other), shot, target);
+        }
         let last = self.live.last.replace((world.id(), shot.time)).filter(|it| it.0 == world.id());
         self.live.still = None;
         let mut aimed = None;
@@ -128,6 +134,9 @@ impl Renderer {
     /// Adds a sample to the picture of a shot that holds still, which `target` must keep between
     /// calls. Says whether another call would better it.
     pub fn refine(&mut self, world: &World, shot: &Shot, target: &wgpu::Texture) -> Result<bool> {
+        if let Some(other) = self.compared(world) {
+            return self.refine_both((world, &other), shot, target);
+        }
         let (subject, samples) = ((world.id(), shot.clone()), Sample::set(shot.sample_count()));
         let known = self.live.still.take().filter(|(known, _)| *known == subject);
         let mut sum = known.map(|(_, sum)| sum).unwrap_or_default();
@@ -166,7 +175,9 @@ impl Renderer {
 
     /// Those of a recent frame and of the work before it, if any have arrived since the last call.
     pub fn late_pass_times(&mut self) -> Option<PassTimes> {
-        self.runtime.timings.take()
+        // They are of one picture, and two side by side cost much the same.
+        let times = self.runtime.timings.take()?.into_iter();
+        Some(times.map(|(pass, ms)| (pass, ms * self.comparison.cases())).collect())
     }
 
     /// Those of the last frame that `draw` made.

@@ -1,6 +1,7 @@
 //! Turns a world and a shot into a picture. It sees no clock, window or input.
 
 mod aim;
+mod compare;
 #[cfg(test)]
 mod data_tests;
 #[cfg(test)]
@@ -46,6 +47,7 @@ use crate::shot::Shot;
 use crate::solver::Simulation;
 use crate::world::{Moment, World};
 use aim::Aimed;
+pub use compare::Case;
 use frame::Seen;
 
 pub const LARGEST_PICTURE: u32 = 8192;
@@ -65,6 +67,7 @@ pub struct Renderer {
     texel: Latest<(), [f32; 4]>,
     trimmer: heap::Trimmer,
     figures: figures::State,
+    comparison: compare::State,
 }
 
 /// A picture as data. Each channel runs row by row.
@@ -101,6 +104,9 @@ impl Renderer {
 
     /// Draws one picture, in sRGB. It never depends on what was drawn before.
     pub fn render(&mut self, world: &World, shot: &Shot) -> Result<RgbaImage> {
+        if let Some(other) = self.compared(world) {
+            return self.render_both((world, &other), shot);
+        }
         let bytes = self.accumulate(world, shot, BYTES, |_| ())?;
         RgbaImage::from_raw(shot.size.x, shot.size.y, bytes)
             .ok_or_else(|| Error::new("the GPU returned part of a picture"))
@@ -125,6 +131,7 @@ impl Renderer {
             texel: Default::default(),
             trimmer: Default::default(),
             figures: Default::default(),
+            comparison: Default::default(),
         }
     }
 
@@ -139,6 +146,9 @@ impl Renderer {
     }
 
     pub fn render_layers(&mut self, world: &World, shot: &Shot) -> Result<Layers> {
+        if let Some(other) = self.compared(world) {
+            return self.render_layers_of_both((world, &other), shot);
+        }
         let (mut z, mut water) = (Vec::new(), vec![0.0; shot.size.element_product() as usize]);
         let count = shot.sample_count();
         let texels: Vec<[half::f16; 4]> =

@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use super::timing::table;
 use super::{
-    Date, Effects, FlowKeys, Label, Lake, Light, Line, Lines, Ocean, Place, Position, PropName,
-    Rain, River, Storm, Terrain, Town, Track, Wind,
+    Compare, Date, Effects, FlowKeys, Label, Lake, Light, Line, Lines, Ocean, Place, Position,
+    PropName, Rain, River, Storm, Terrain, Town, Track, Wind,
 };
 
 table! {
@@ -46,6 +46,7 @@ table! {
         #[schemars(length(max = 1024))]
         pub track: Vec<Track>,
         pub picture: Picture => Table,
+        pub compare: Option<Compare>,
         pub effects: Effects => Uniform,
     }
 }

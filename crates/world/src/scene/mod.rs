@@ -2,6 +2,7 @@
 
 mod bare;
 mod check;
+mod compare;
 mod curve;
 mod date;
 mod document;
@@ -35,6 +36,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use bare::BareScene;
+pub use compare::Compare;
 pub use date::Date;
 pub use document::Document;
 pub use edit::Change;

@@ -21,6 +21,7 @@ pub(super) fn check(keys: &Keys, timeline: &Timeline) -> Result<(), Fault> {
         terrain(keys)?;
     }
     sun(&keys.sun, "sun")?;
+    keys.compare.iter().try_for_each(super::Compare::check)?;
     let mut names = HashSet::new();
     for (index, prop) in keys.prop.iter().enumerate() {
         let is_twin = prop.name.as_ref().is_some_and(|name| !names.insert(name));

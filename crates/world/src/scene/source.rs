@@ -83,6 +83,29 @@ impl Source {
         Ok(())
     }
 
+    /// `--compare SCENE` and `--compare-without KEY`, which take the place of any `[compare]`. That
+    /// scene is named from the current folder, and not from this one's.
+    pub fn compare(&mut self, scene: Option<&Path>, without: &[String]) {
+        let (mut table, mut flags) = (InlineTable::new(), Vec::new());
+        if let Some(path) = scene {
+            let [file, folder] = [path, &self.origin.folder().join(".")]
+                .map(|it| std::path::absolute(it).unwrap_or(it.to_owned()));
+            table.insert(
+                "scene",
+                (&*file.strip_prefix(folder).unwrap_or(&file).to_string_lossy()).into(),
+            );
+            flags.push(format!("--compare {}", path.display()));
+        }
+        if !without.is_empty() {
+            table.insert("without", Value::from_iter(without));
+            flags.extend(without.iter().map(|key| format!("--compare-without {key}")));
+        }
+        if !table.is_empty() {
+            let (flag, key) = (flags.join(" "), "compare".to_owned());
+            self.overrides.push(Override { flag, key, value: table.into() });
+        }
+    }
+
     /// Whether the command line gives this very key.
     pub fn is_overridden(&self, key: &str) -> bool {
         self.overrides.iter().any(|given| given.key == key)

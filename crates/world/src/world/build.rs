@@ -65,6 +65,7 @@ impl World {
         }
         world.prepare_flow(previous)?;
         world.finish()?;
+        world.load_compared(previous, stage)?;
         Ok(world)
     }
 
@@ -128,6 +129,8 @@ impl World {
             panorama: files.panorama.as_ref().map(|panorama| panorama.value.clone()),
             lut: files.lut.as_ref().map(|lut| lut.value.clone()),
             post: files.post.as_ref().map(|post| post.value.clone()),
+            compared: None,
+            caption: None,
             labels: Arc::new([]),
             framing: Shared::new(Default::default()),
             notices: files.notices(),

@@ -2,6 +2,7 @@
 
 mod build;
 mod climate;
+mod compare;
 mod figures;
 mod files;
 mod flight;
@@ -34,6 +35,7 @@ use glam::{DVec2, DVec3, Vec2, Vec3};
 use rayon::iter::ParallelIterator;
 
 pub use climate::Climate;
+pub use compare::{Compared, Pane};
 pub use figures::{CellWater, FloodFigures, FloodSnapshot, Gauge, Outline};
 pub use flight::Flight;
 pub use flow::*;
@@ -125,6 +127,9 @@ pub struct World {
     pub lut: Option<Shared<Lut>>,
     /// The text of the user's own pass.
     pub post: Option<Shared<String>>,
+    /// The case that is drawn beside this one, and what this one is then called.
+    pub compared: Option<Arc<Compared>>,
+    pub caption: Option<String>,
     /// What the user should know about how the files were read.
     pub notices: Vec<String>,
     files: files::Files,

@@ -20,6 +20,9 @@ use crate::world::{Moment, bearing_of_north};
 const MARGIN: f32 = 0.035;
 const GAP: f32 = 0.011;
 const LEGEND_LETTERS: f32 = 0.032;
+/// Of the name of a case that stands beside another.
+const CAPTION_LETTERS: f32 = 0.046;
+const CAPTION_COLOR: Vec3 = Vec3::new(1.0, 0.92, 0.66);
 /// Smaller letters could not be read.
 const LEAST_PIXELS: f32 = 7.0;
 
@@ -36,6 +39,7 @@ pub(crate) type State = BTreeMap<CardId, Bake<Card, Texture>>;
 /// In the order in which they stand in a corner, from the top.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum CardId {
+    Caption,
     Label(usize),
     Legend,
     Compass,
@@ -134,7 +138,11 @@ fn cards(moment: &Moment, shot: &Shot) -> Vec<(CardId, Card, Spot)> {
         let face = compass(moment, &shot.camera, &view, longest);
         (CardId::Compass, card(face, LEGEND_LETTERS), Spot::Corner(Corner::BottomLeft))
     });
-    labels.chain(legend).chain(compass).collect()
+    let caption = world.caption.clone().filter(|text| !text.is_empty()).map(|text| {
+        let face = Face::Words { text, color: CAPTION_COLOR, is_pinned: false };
+        (CardId::Caption, card(face, CAPTION_LETTERS), Spot::Corner(Corner::TopLeft))
+    });
+    caption.into_iter().chain(labels).chain(legend).chain(compass).collect()
 }
 
 /// In perspective a scale is true at one distance only: that of the ground or the water in the
