@@ -12,6 +12,7 @@ mod overlay;
 pub mod packed;
 mod photo;
 mod raster;
+mod results;
 mod series;
 mod source;
 #[cfg(test)]
@@ -28,6 +29,7 @@ pub use model::{Model, ModelPart, ModelVertex, Transparency, Wrap, model};
 pub use options::{ByteOrder, CellSize, Encoding, RasterOptions};
 pub use overlay::overlay;
 pub use photo::{drape, picture};
+pub use results::{Frame, Mesh, Results, ResultsHeader, ResultsOptions, VolumeCurves};
 pub use series::{
     DateOrder, Quantity, SeriesFile, TimeSeries, Timestamp, interpolate, out_of_order,
 };

@@ -66,7 +66,7 @@ pub struct Timestamp {
 
 impl Timestamp {
     /// With no `order`, only formats that can be read one way are tried.
-    pub(super) fn parse(text: &str, order: Option<DateOrder>) -> Option<Self> {
+    pub(in crate::import) fn parse(text: &str, order: Option<DateOrder>) -> Option<Self> {
         let mut formats = order.map_or(&[][..], DateOrder::formats).iter().chain(&PLAIN_FORMATS);
         formats.find_map(|&format| {
             let (date, rest) = NaiveDate::parse_and_remainder(text, format).ok()?;

@@ -24,13 +24,13 @@ pub(super) fn seeded() -> ProptestConfig {
 }
 
 #[derive(Clone, Debug)]
-enum Harm {
+pub(super) enum Harm {
     Cut,
     Overwrite(Vec<u8>),
     Insert(&'static str),
 }
 
-fn harms() -> impl Strategy<Value = Vec<(Index, Harm)>> {
+pub(super) fn harms() -> impl Strategy<Value = Vec<(Index, Harm)>> {
     let extremes = vec![vec![0; 4], vec![0xff; 8], vec![0xff, 0x3f], vec![0x7f; 4], vec![0x80]];
     let words =
         vec!["-", "/", "\\\n", "\n", " 0 ", "e38", "e-40", "nan", "9999999999", " 1 2", "é"];
@@ -43,7 +43,7 @@ fn harms() -> impl Strategy<Value = Vec<(Index, Harm)>> {
     prop::collection::vec((any::<Index>(), harm), 1..4)
 }
 
-fn harmed(file: impl Into<Vec<u8>>, harms: &[(Index, Harm)]) -> Vec<u8> {
+pub(super) fn harmed(file: impl Into<Vec<u8>>, harms: &[(Index, Harm)]) -> Vec<u8> {
     let mut file = file.into();
     for (place, harm) in harms {
         let at = place.index(file.len() + 1);

@@ -8,6 +8,7 @@ mod models;
 mod photos;
 mod pictures;
 mod points;
+mod results;
 mod tiff_writer;
 mod tiles;
 mod vrts;
