@@ -1,33 +1,22 @@
-// Colours water by its depth, speed or arrival, with a contour at each mark of the legend.
+// Colours water by a figure of the flood, with a contour at each mark of the legend.
 
 #import floodwater/lib/soaked
 #import lib/fullscreen
-#import lib/tone
+#import lib/legend
 #import water/lib/gbuffer
 
 const DEPTH = 0u;
 const SPEED = 1u;
 const ARRIVAL = 2u;
 const MAX_DEPTH = 3u;
-const MARKS = 6;
+const HAZARD = 4u;
+const CHANGE = 5u;
 const NO_DATA = 1e30;
-const NO_VALUE = -1.0;
+const NO_VALUE = -1e9;
 
-struct Map {
-    // A colour in sRGB, and the value that it stands for.
-    marks: array<vec4f, MARKS>,
-    // What the lens will multiply light by.
-    gain: vec3f,
-    quantity: u32,
-    // x and z of the survey's first texel, and the metres to the next.
-    first: vec2f,
-    step: vec2f,
-    // Of the flow, in simulated seconds.
-    duration: f32,
-}
-
-var<uniform> map: Map;
 var survey: texture_2d<f32>;
+// Its greatest depth in each of the flow's cells; negative where it has no data.
+var other_run: texture_2d<f32>;
 var lit: texture_2d<f32>;
 
 fn corner_step(corner: u32) -> vec2f {
@@ -52,13 +41,27 @@ fn still_depth(position: vec3f, level: f32) -> f32 {
     return select(NO_VALUE, max(level - bed, 0.0), is_measured);
 }
 
+// A cell's figure, and 1 if the water has reached it.
+fn cell_record(texel: vec2u) -> vec2f {
+    // Depths are half floats.
+    const PRECISION = 0.001;
+    let history = textureLoad(flow_history, texel, 0);
+    let is_reached = history.z >= 0.0;
+    if map.quantity == CHANGE {
+        let other = textureLoad(other_run, texel, 0).x;
+        let change = select(history.x - other, 0.0, abs(history.x - other) <= other * PRECISION);
+        return vec2f(change, f32(other >= 0.0 && (is_reached || other > map.wet_depth)));
+    }
+    let greatest = select(history.x, history.y, map.quantity == HAZARD);
+    return vec2f(select(greatest, history.z * map.duration, map.quantity == ARRIVAL), f32(is_reached));
+}
+
 // The mean over those of the cells around that the water has reached. Ground that it has left is coloured too.
 fn flood_record(index: vec2f, is_water: bool) -> f32 {
     var sum = vec2f(0.0);
     for (var corner = 0u; corner < 4u; corner++) {
-        let history = textureLoad(flow_history, flood_texel(floor(index) + corner_step(corner)), 0);
-        let value = select(history.x, history.z * map.duration, map.quantity == ARRIVAL);
-        sum += vec2f(value, 1.0) * corner_share(index, corner) * f32(history.z >= 0.0);
+        let record = cell_record(flood_texel(floor(index) + corner_step(corner)));
+        sum += vec2f(record.x, 1.0) * corner_share(index, corner) * record.y;
     }
     return select(NO_VALUE, sum.x / max(sum.y, 1e-6), sum.y > select(0.5, 0.0, is_water));
 }
@@ -83,7 +86,7 @@ fn value_at(pixel: Pixel) -> f32 {
             return select(current.z, length(current.xy), map.quantity == SPEED);
         }
     }
-    if map.quantity == SPEED || map.quantity == ARRIVAL || !(is_water || sample.is_river) {
+    if !(map.quantity == DEPTH || map.quantity == MAX_DEPTH) || !(is_water || sample.is_river) {
         return NO_VALUE;
     }
     let level = water.bodies[sample.body].level;
@@ -95,16 +98,11 @@ fn main(pixel: Pixel) -> @location(0) vec4f {
     const CONTOUR_DARKENING = 0.16;
     const CROWDED_MARKS = vec2f(0.3, 0.1); // in a pixel
     let value = value_at(pixel);
-    var place = 0.0;
-    var color = map.marks[0].rgb;
-    for (var mark = 1; mark < MARKS; mark++) {
-        let share = saturate((value - map.marks[mark - 1].w) / (map.marks[mark].w - map.marks[mark - 1].w));
-        color = mix(color, map.marks[mark].rgb, share);
-        place += share;
-    }
+    let found = on_legend(value);
+    let place = found.w;
     let per_pixel = fwidth(place) + 1e-6;
     let is_inner = place > 0.5 && place < f32(MARKS) - 1.5;
     let contour = saturate(1.0 - abs(place - round(place)) / per_pixel) * ramp_over(CROWDED_MARKS, per_pixel);
-    color *= 1.0 - CONTOUR_DARKENING * contour * f32(is_inner);
-    return vec4f(inverse_tone_curve(exact_linear_from_srgb(color)) / map.gain, 1.0) * f32(value >= 0.0);
+    let color = found.rgb * (1.0 - CONTOUR_DARKENING * contour * f32(is_inner));
+    return vec4f(light_for(color), 1.0) * f32(value > NO_VALUE);
 }

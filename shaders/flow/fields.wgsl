@@ -82,7 +82,7 @@ fn draw(at: vec2i, seconds: f32) {
     let record = records[cell_index(at)];
     let recorded_depth = f32(record.quanta) * grid.quantum;
     let deepest = max(select(0.0, recorded_depth * inside, recorded_depth >= DRY_DEPTH), depth);
-    let fastest = max(unpack2x16float(record.speeds).x * inside, select(0.0, length(velocity), depth >= SPEED_DEPTH));
+    let hazard = max(unpack2x16float(record.speeds).y * inside, select(0.0, depth * length(velocity), depth >= SPEED_DEPTH));
     let has_arrived = inside > 0.0 && record.arrival > 0u && record.arrival - 1u <= shown_tick();
     let is_wet_at_first = shown_tick() == 0u && depth > f32(grid.wet_depth) * grid.quantum;
     let arrival = select(select(-1.0, 0.0, is_wet_at_first), f32(record.arrival - 1u) / LAST_TICK, has_arrived);
@@ -91,7 +91,7 @@ fn draw(at: vec2i, seconds: f32) {
     if all(texel >= vec2i(0)) && all(texel < grid.inner_size) {
         textureStore(level, texel, vec4f(water.here.bed + depth, water.here.bed, 0.0, 0.0));
         textureStore(current, texel, vec4f(velocity, depth, carried.x));
-        textureStore(history, texel, vec4f(deepest, fastest, arrival, carried.y));
+        textureStore(history, texel, vec4f(deepest, hazard, arrival, carried.y));
     }
 }
 

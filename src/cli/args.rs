@@ -39,7 +39,7 @@ pub(super) enum Command {
         #[arg(long)]
         json: bool,
     },
-    /// Write a pack, or a folder for an engine; or the water's meshes, depths or outlines
+    /// Write a pack, a web site or a folder for an engine; or the water's meshes, depths or outlines
     Export {
         #[command(flatten)]
         scene: SceneArgs,
@@ -48,6 +48,15 @@ pub(super) enum Command {
         /// A pack, in a .eyewall; a folder, ending in /; meshes in a .glb, .ply or .obj; depths in a .tif; outlines in a .geojson
         #[arg(short, long, value_name = "FILE")]
         output: PathBuf,
+        /// Write a static site that plays the scene in a browser, from --time on
+        #[arg(long, conflicts_with_all = ["terrain", "max_error"])]
+        web: bool,
+        /// The named view that the site starts from
+        #[arg(long, value_name = "NAME", requires = "web")]
+        view: Option<String>,
+        /// The site's title [default: the scene's name]
+        #[arg(long, value_name = "TEXT", requires = "web")]
+        title: Option<String>,
         /// Write the terrain too
         #[arg(long)]
         terrain: bool,
@@ -59,9 +68,12 @@ pub(super) enum Command {
     Simulate {
         #[command(flatten)]
         scene: SceneArgs,
-        /// A folder for the GeoTIFFs, extent.geojson and gauges.csv
+        /// A folder for the maps, outlines and tables
         #[arg(short, long, value_name = "DIR")]
         output: PathBuf,
+        /// Another run's folder: also write change.tif, this run's greatest depth less that one's
+        #[arg(long, value_name = "DIR")]
+        against: Option<PathBuf>,
         /// Print JSON
         #[arg(long)]
         json: bool,

@@ -64,7 +64,12 @@ fn run(line: CommandLine) -> Result<()> {
             let moment = Moment { flood: flood.map(Arc::new), ..world.at(when.time) };
             print(if json { format!("{:#}", moment.figures()) } else { info::text(&moment) })
         }
-        Some(Command::Export { scene, when, output, terrain, max_error }) => {
+        Some(Command::Export { scene, when, output, web: true, view, title, .. }) => {
+            let world = World::load(&scene.open()?).inspect(tell_notices)?;
+            let start = Shot::new(&world, view.as_deref())?.at_time(when.time);
+            offline::export_site(&world, &start, title.as_deref(), &output, &mut |_, _| Ok(()))
+        }
+        Some(Command::Export { scene, when, output, terrain, max_error, .. }) => {
             let (scene, max_error) = (scene.open()?, max_error.map(|metres| metres as f32));
             if offline::is_folder(&output) {
                 let world = World::load(&scene).inspect(tell_notices)?;
@@ -72,15 +77,23 @@ fn run(line: CommandLine) -> Result<()> {
                 return offline::export(&world, &shot, &output, max_error, &mut |_, _| Ok(()));
             }
             if crate::pack::is_pack(&output) {
-                return crate::export::write_pack(&survey(&scene)?, &output);
+                return crate::export::write_pack(
+                    &World::load(&scene).inspect(tell_notices)?,
+                    &output,
+                );
             }
             let with_terrain = terrain || max_error.is_some();
             let world = survey(&scene.filled_at(when.time))?;
             let run_flow = || offline::flood_at(&world, when.time);
             crate::export::write(&world.at(when.time), run_flow, &output, with_terrain, max_error)
         }
-        Some(Command::Simulate { scene, output, json }) => {
-            let run = offline::simulate(&survey(&scene.open()?)?, &output)?;
+        Some(Command::Simulate { scene, output, against, json }) => {
+            let mut scene = scene.open()?;
+            // It draws nothing, and may be about to write the run that the picture is compared with.
+            scene.keys.picture = Default::default();
+            let world = survey(&scene)?;
+            let against = against.map(|folder| scene.inputs().on_disk(folder));
+            let run = offline::simulate(&world, &output, against.as_ref(), &mut |_, _| Ok(()))?;
             print(if json { format!("{:#}", run.json()) } else { run.text() })
         }
         Some(Command::Bench(args)) => bench(&args),

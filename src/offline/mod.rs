@@ -7,6 +7,7 @@ mod flood;
 mod frames;
 mod layers;
 mod simulate;
+mod site;
 mod video;
 
 use std::io::{self, IsTerminal, Write};
@@ -16,6 +17,7 @@ use std::path::Path;
 use image::{DynamicImage, RgbaImage};
 use indicatif::{ProgressBar, ProgressStyle};
 
+pub(crate) use site::export_site;
 #[cfg(feature = "window")]
 pub(crate) use video::has_ffmpeg;
 pub(crate) use {bench::bench, bench::table as bench_table, flood::flood_at, simulate::simulate};

@@ -8,6 +8,7 @@ mod desktop;
 mod effect_tutorial;
 mod engine;
 mod export;
+mod figures;
 mod floods;
 mod folder;
 mod gdal;

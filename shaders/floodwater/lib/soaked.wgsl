@@ -8,7 +8,7 @@
 const RAGGED_TILE_M = 31.0;
 
 var flow_level: texture_2d<f32>;
-// The greatest depth and speed so far, the water's arrival, and mud.
+// The greatest depth so far, the greatest depth times speed, the water's arrival, and mud.
 var flow_history: texture_2d<f32>;
 
 // The shore as it was at time 0, which is the one that shaped the beach and the bed.
@@ -70,7 +70,8 @@ fn flood_mark(dry: Surface, footprint: f32) -> vec2f {
     }
     let noise = pattern_at(SMOOTH_NOISE, dry.position.xz, RAGGED_TILE_M, footprint) - 0.5;
     let ragged = noise.g + noise.b;
-    let splash = (SPLASH_M + SPLASH_PER_M_PER_S * history.y) * saturate(history.y) * (0.6 + ragged) + 0.02;
+    let speed = history.y / history.x;
+    let splash = (SPLASH_M + SPLASH_PER_M_PER_S * speed) * saturate(speed) * (0.6 + ragged) + 0.02;
     let under_mark = ramp(-1.0, -0.6, flooded.y / max(flooded.x, 1e-4) / max(splash, 0.02));
     let is_ground = dry.kind == GROUND;
     let mark = max(
@@ -79,7 +80,7 @@ fn flood_mark(dry: Surface, footprint: f32) -> vec2f {
     );
     let was_only_wet = is_ground && flooded.x == 0.0 && history.x < FILM_DEPTH_M;
     let damp = DAMP_SHARE * ramp_over(DAMP_DEPTHS_M, history.x) * f32(was_only_wet);
-    let silt = mark * ramp_over(SILTING_M_PER_S, history.y) * saturate(0.75 + ragged) * select(0.5, 1.0, is_ground);
+    let silt = mark * ramp_over(SILTING_M_PER_S, speed) * saturate(0.75 + ragged) * select(0.5, 1.0, is_ground);
     return vec2f(max(mark, damp), silt);
 }
 

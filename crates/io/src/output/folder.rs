@@ -2,9 +2,9 @@
 //!
 //! A CSV or a PNG does not say who wrote it, so one file of the set lists the others' checksums.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::{Draft, GENERATOR, failure};
 use crate::diagnostic::{Error, Result};
@@ -22,6 +22,8 @@ pub struct OutputFolder<'a> {
     index: &'a str,
     drafts: Vec<Draft>,
     list: String,
+    /// An earlier run's files that this one has no counterpart of.
+    stale: Vec<PathBuf>,
 }
 
 impl<'a> OutputFolder<'a> {
@@ -32,8 +34,8 @@ impl<'a> OutputFolder<'a> {
         names: impl IntoIterator<Item = &'b str>,
         index: &'a str,
     ) -> Result<Self> {
-        let folder =
-            Self { path, inputs, index, drafts: Vec::new(), list: LIST_HEADING.to_owned() };
+        let (drafts, stale) = Default::default();
+        let folder = Self { path, inputs, index, drafts, list: LIST_HEADING.to_owned(), stale };
         let names = Vec::from_iter(names);
         // A file that the scene reads is told first, since moving it would be the wrong remedy.
         names.iter().try_for_each(|name| super::check(&path.join(name), inputs))?;
@@ -52,6 +54,15 @@ impl<'a> OutputFolder<'a> {
         Ok(())
     }
 
+    /// Takes an earlier run's file away at the end, since it would pass for this run's.
+    pub fn remove(&mut self, name: &str) {
+        let path = self.path.join(name);
+        let is_listed = entry(name, &path).is_ok_and(|entry| {
+            self.signed_header(self.index).is_some_and(|index| index.contains(&entry))
+        });
+        self.stale.extend((is_listed && !self.inputs.contains(&path)).then_some(path));
+    }
+
     /// Writes the index, which must hold `GENERATOR` and the text that `contents` is given.
     pub fn finish(
         mut self,
@@ -59,7 +70,10 @@ impl<'a> OutputFolder<'a> {
     ) -> Result<()> {
         let index = self.draft(self.index)?.write(|file| contents(file, &self.list))?;
         self.drafts.push(index);
-        Draft::finish_all(self.drafts)
+        Draft::finish_all(self.drafts)?;
+        self.stale
+            .iter()
+            .try_for_each(|it| fs::remove_file(it).map_err(|cause| failure(it, &cause)))
     }
 
     fn draft(&self, name: &str) -> Result<Draft> {

@@ -40,6 +40,9 @@ pub fn is_pack(path: &Path) -> bool {
 /// The entries of the pack at `file`, as if it were a folder. They join its record of inputs.
 pub fn open(file: &Location) -> Result<Inputs> {
     let refuse = |cause| Error::file("open", file.path(), cause);
+    if file.is_in_pack() {
+        return Err(refuse("a pack may not hold another".to_owned()));
+    }
     file.record();
     let pack = Pack::read(file).map_err(refuse)?;
     pack.check_format().map_err(refuse)?;

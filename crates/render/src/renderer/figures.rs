@@ -11,8 +11,8 @@ use crate::world::{FloodFigures, FlowEvent, Gauge, World};
 /// All that figures depend on.
 #[derive(Clone, PartialEq)]
 struct Subject {
-    /// Of the flow and of the lakes, which outlast most edits; and the gauges.
-    world: ([u64; 2], Vec<Gauge>),
+    /// Of the flow, the lakes and the town, which outlast most edits; and the gauges.
+    world: ([u64; 3], Vec<Gauge>),
     /// Simulated seconds; none while the solver is still on its way to them.
     time: Option<f64>,
     events: Vec<FlowEvent>,
@@ -72,7 +72,8 @@ impl Renderer {
     }
 
     fn subject(&self, world: &World, shot: &Shot) -> Option<Subject> {
-        let ids = [world.flow.as_ref()?.id, world.lakes.id];
+        let town = world.town.as_ref().map_or(0, |town| town.id);
+        let ids = [world.flow.as_ref()?.id, world.lakes.id, town];
         Some(Subject {
             world: (ids, world.gauges.clone()),
             time: self.simulation.is_exact().then(|| world.flow_time(shot.time)),

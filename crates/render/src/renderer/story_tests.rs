@@ -3,9 +3,9 @@
 use glam::Vec3;
 
 use super::BYTES;
-use crate::passes::post::map::color_at;
+use crate::passes::post::map::Scale;
 use crate::quality::Quality;
-use crate::scene::Scene;
+use crate::scene::{Map, Scene};
 use crate::shot::Shot;
 use crate::testing::renderer;
 use crate::world::World;
@@ -143,6 +143,7 @@ fn a_map_shows_the_legends_colour_for_the_depth_in_any_light() {
         ));
         let picture = renderer().render(&world, &shot).unwrap();
         let seen = Vec3::from_slice(&picture[(37, 27)].0.map(f32::from)) / 255.0;
-        assert!(seen.abs_diff_eq(color_at(0.3), 0.012), "{seen} {}", color_at(0.3));
+        let wanted = Scale::of(&world.at(0.0), Map::Depth).color_at(0.3);
+        assert!(seen.abs_diff_eq(wanted, 0.012), "{seen} {wanted}");
     }
 }

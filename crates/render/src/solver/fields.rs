@@ -26,8 +26,8 @@ pub struct FlowFields<T = Persistent<Texture>, B = Persistent<Buffer>> {
     pub level: T,
     /// Velocity along x and z in metres a simulated second, depth, and foam from 0 to 1.
     pub current: T,
-    /// The greatest depth and speed so far, the water's arrival as a share of the duration or -1,
-    /// and mud from 0 to 1.
+    /// The greatest depth so far, the greatest depth times speed, the water's arrival as a share of
+    /// the duration or -1, and mud from 0 to 1.
     pub history: T,
     /// A `Drift` for each drifter.
     pub drifters: B,

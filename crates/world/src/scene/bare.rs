@@ -16,8 +16,8 @@ impl BareScene {
         source.document().map(Self)
     }
 
-    pub fn set(&mut self, key: &str, text: &str) -> Result<()> {
-        edit::set(&mut self.0, key, text.into()).map_err(cannot_pack)
+    pub fn set(&mut self, key: &str, value: impl Into<serde_json::Value>) -> Result<()> {
+        edit::set_json(&mut self.0, key, &value.into()).map_err(cannot_pack)
     }
 
     pub fn remove(&mut self, key: &str) {

@@ -286,9 +286,11 @@ table! {
         pub lut: Option<String>,
         /// A .wgsl file with your own last pass over the HDR picture.
         pub post: Option<String>,
-        /// Colours the water by this, with a legend. "speed" and "arrival" need a `[flow]`.
+        /// Colours the water by this, or the buildings by the depth at their walls, with a legend. All but "depth" and "max-depth" need a `[flow]`.
         pub map: Option<Map> => Uniform,
-        /// The top of the map's scale, in metres, metres a second or simulated seconds. Absent: fitted to the scene.
+        /// A folder that `simulate` wrote: the run that "change" is measured from.
+        pub against: Option<String>,
+        /// The top of the map's scale, in the unit of its figure; for "arrival", simulated seconds. Absent: fitted to the scene.
         #[schemars(range(min = 0.01, max = 1e9))]
         pub map_max: Option<f32> => Uniform,
         /// Adds a north arrow and a scale bar.
@@ -308,4 +310,7 @@ pub enum Map {
     Speed,
     Arrival,
     MaxDepth,
+    Hazard,
+    Change,
+    Buildings,
 }

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use super::check::Fault;
 use super::{
-    Anchor, Height, Keys, Label, Light, Map, Position, PropName, Sun, Terrain, Timeline, Viewpoint,
+    Anchor, Height, Keys, Label, Light, Map, Picture, Position, PropName, Sun, Terrain, Timeline,
+    Viewpoint,
 };
 use crate::diagnostic::suggest;
 
@@ -36,6 +37,22 @@ pub(super) fn check(keys: &Keys, timeline: &Timeline) -> Result<(), Fault> {
         keys.flow.is_none() && matches!(keys.picture.map, Some(Map::Speed | Map::Arrival)),
         "picture.map".to_owned(),
         "still water has no speed and no arrival; add a [flow], or map its \"depth\"",
+    )?;
+    let Picture { map, against, .. } = &keys.picture;
+    forbid(
+        keys.flow.is_none() && matches!(map, Some(Map::Hazard | Map::Change | Map::Buildings)),
+        "picture.map".to_owned(),
+        "this is a map of a flood; add a [flow]",
+    )?;
+    forbid(
+        keys.flow.is_none() && against.is_some(),
+        "picture.against".to_owned(),
+        "there is no flood to compare with it; add a [flow]",
+    )?;
+    forbid(
+        *map == Some(Map::Change) && against.is_none(),
+        "picture.map".to_owned(),
+        "a change needs another run; name the folder that `simulate` wrote it to in `picture.against`",
     )?;
     for (index, one) in keys.light.iter().enumerate() {
         light(keys, one, &format!("light.{index}"))?;

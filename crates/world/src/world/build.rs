@@ -64,7 +64,7 @@ impl World {
             _ => world.place_props()?,
         }
         world.prepare_flow(previous)?;
-        world.finish()?;
+        world.finish(previous)?;
         world.load_compared(previous, stage)?;
         Ok(world)
     }
@@ -78,14 +78,17 @@ impl World {
         world.fill_lakes(None, &|_| ())?;
         world.place_props()?;
         world.prepare_flow(None)?;
-        world.finish()?;
+        world.finish(None)?;
         Ok(world)
     }
 
     /// Finds the rest, and checks all that a frame will look up, since a frame cannot report an error.
-    fn finish(&mut self) -> Result<()> {
+    fn finish(&mut self, previous: Option<&World>) -> Result<()> {
         sun::check_places(&self.scene, self.survey.as_deref())?;
         self.gauges = figures::place_gauges(self)?;
+        self.sections = self.place_sections()?;
+        self.place_building_gauges(previous);
+        self.prepare_map(previous)?;
         let start = self.at(0.0);
         start.lights().try_for_each(|light| light.map(drop))?;
         let adrift = start.props_adrift();
@@ -119,6 +122,9 @@ impl World {
             rivers: Shared::new(Vec::new()),
             flow: None,
             gauges: Vec::new(),
+            sections: Vec::new(),
+            building_gauges: None,
+            against: None,
             adrift: Vec::new(),
             dams: Shared::new(Vec::new()),
             models: previous

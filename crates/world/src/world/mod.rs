@@ -36,7 +36,10 @@ use rayon::iter::ParallelIterator;
 
 pub use climate::Climate;
 pub use compare::{Compared, Pane};
-pub use figures::{CellWater, FloodFigures, FloodSnapshot, Gauge, Outline};
+pub use figures::{
+    BuildingGauges, CellWater, FloodFigures, FloodSnapshot, Gauge, MAX_DEPTH_FILE, Outline,
+    WallGauge, max_depths_in,
+};
 pub use flight::Flight;
 pub use flow::*;
 pub use lights::PlacedLight;
@@ -116,6 +119,12 @@ pub struct World {
     pub rivers: Shared<Vec<River>>,
     pub flow: Option<Shared<Flow>>,
     pub gauges: Vec<Gauge>,
+    pub sections: Vec<FlowSection>,
+    /// Present when there is both a town and a flow.
+    pub building_gauges: Option<Shared<BuildingGauges>>,
+    /// The greatest depth over each cell's bed in the run that `picture.against` names; negative
+    /// where that has no data.
+    pub against: Option<Shared<Vec<f32>>>,
     /// Each prop that the flow carries, and how it lies at time 0.
     pub adrift: Vec<(usize, Pose)>,
     pub dams: Shared<Vec<DamWall>>,

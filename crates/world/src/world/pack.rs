@@ -1,6 +1,7 @@
 //! A world as a pack: its scene, with each path leading to what was read there.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -42,6 +43,10 @@ pub(super) type Readings = BTreeMap<String, Reading>;
 pub(super) struct Packer {
     files: PackWriter,
     scene: BareScene,
+    /// What the names of this scene's files begin with.
+    prefix: &'static str,
+    /// The name of each file that `replace` has added, by its hash.
+    added: HashMap<u64, String>,
 }
 
 impl Packer {
@@ -57,31 +62,59 @@ impl Packer {
         self.scene.remove(key);
     }
 
-    /// Adds a file that is named after a key, and makes that key lead to it.
+    /// Adds a file that is named after a key, unless it has the same already, and makes the key lead to it.
     pub(super) fn replace(&mut self, key: &str, extension: &str, bytes: &[u8]) -> Result<()> {
-        let name = file_name(key, extension);
+        let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one((extension, bytes));
+        if let Some(name) = self.added.get(&hash).cloned() {
+            return self.set(key, &name);
+        }
+        let name = self.file_name(key, extension);
         self.add(&name, bytes)?;
+        self.added.insert(hash, name.clone());
         self.set(key, &name)
     }
-}
 
-fn file_name(key: &str, extension: &str) -> String {
-    format!("{}.{extension}", key.replace('.', "-"))
+    pub(super) fn file_name(&self, key: &str, extension: &str) -> String {
+        format!("{}{}.{extension}", self.prefix, key.replace('.', "-"))
+    }
 }
 
 impl World {
     /// The bytes of a pack that gives this world.
     pub fn pack(&self) -> Result<Vec<u8>> {
         let scene = BareScene::of(&self.scene.source)?;
-        let mut pack = Packer { files: PackWriter::new()?, scene };
-        self.pack_terrain(&mut pack)?;
-        self.pack_town(&mut pack)?;
-        self.pack_pictures(&mut pack)?;
-        self.pack_models(&mut pack)?;
-        self.pack_readings(&mut pack)?;
+        let mut pack =
+            Packer { files: PackWriter::new()?, scene, prefix: "", added: HashMap::new() };
+        self.pack_files(&mut pack)?;
+        self.pack_compared(&mut pack)?;
         let bytes = pack.files.finish(&pack.scene.to_string())?;
         check(&bytes).map_err(|cause| cannot_pack(format_args!("it would not open: {cause}")))?;
         Ok(bytes)
+    }
+
+    fn pack_files(&self, pack: &mut Packer) -> Result<()> {
+        self.pack_terrain(pack)?;
+        self.pack_town(pack)?;
+        self.pack_pictures(pack)?;
+        self.pack_models(pack)?;
+        self.pack_readings(pack)
+    }
+
+    /// A case that is this scene without some keys needs nothing of its own.
+    fn pack_compared(&self, pack: &mut Packer) -> Result<()> {
+        let is_named = self.scene.keys.compare.as_ref().is_some_and(|it| it.scene.is_some());
+        let Some(other) = self.compared.as_ref().map(|it| &it.world).filter(|_| is_named) else {
+            return Ok(());
+        };
+        let own = std::mem::replace(&mut pack.scene, BareScene::of(&other.scene.source)?);
+        pack.prefix = "compare-";
+        other.pack_files(pack)?;
+        let text = std::mem::replace(&mut pack.scene, own).to_string();
+        pack.prefix = "";
+        // That text is already without them.
+        pack.remove("compare.without");
+        pack.scene.set("compare.names", vec![other.caption.clone(), self.caption.clone()])?;
+        pack.replace("compare.scene", "toml", text.as_bytes())
     }
 
     fn pack_terrain(&self, pack: &mut Packer) -> Result<()> {
@@ -102,6 +135,8 @@ impl World {
         if let Some(lut) = &self.lut {
             pack.replace("picture.lut", "cube", packed::cube(lut).as_bytes())?;
         }
+        // A compared case is drawn with the other's pass, or with none.
+        pack.remove("picture.post");
         if let Some(post) = &self.post {
             pack.replace("picture.post", "wgsl", packed::without_comments(post).as_bytes())?;
         }
@@ -119,11 +154,11 @@ impl World {
             let key = format!("prop.{prop}.model");
             if !stems.contains_key(&model) {
                 for (extension, bytes) in packed::model(&self.models[model])? {
-                    pack.add(&file_name(&key, &extension), &bytes)?;
+                    pack.add(&pack.file_name(&key, &extension), &bytes)?;
                 }
             }
             let stem = stems.entry(model).or_insert_with(|| key.clone());
-            pack.set(&key, &file_name(stem, packed::MESH))?;
+            pack.set(&key, &pack.file_name(stem, packed::MESH))?;
         }
         Ok(())
     }
@@ -150,5 +185,7 @@ impl World {
 fn check(bytes: &[u8]) -> Result<()> {
     let name = Path::new("scene.eyewall");
     let source = Source::open_in(Inputs::new(Memory::from_iter([(name, bytes)])), name)?;
-    World::survey_only(&Scene::from_source(source)?).map(drop)
+    let scene = Scene::from_source(source)?;
+    let compared = scene.compared()?.map(|(other, _)| other);
+    [scene].iter().chain(&compared).try_for_each(|scene| World::survey_only(scene).map(drop))
 }

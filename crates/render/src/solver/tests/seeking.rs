@@ -122,7 +122,7 @@ fn what_is_drawn_is_what_is_reported() {
         (depth, &report.depth),
         (channel(&drawn.current, 2), &report.depth),
         (channel(&drawn.history, 0), &report.max_depth),
-        (channel(&drawn.history, 1), &report.max_speed),
+        (channel(&drawn.history, 1), &report.hazard),
         (channel(&drawn.history, 2), &arrival),
     ] {
         assert!(drawn.iter().zip(reported).all(|(a, b)| (a - b).abs() <= 2e-5 + 1e-3 * b.abs()));

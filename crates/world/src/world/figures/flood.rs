@@ -17,9 +17,12 @@ pub struct FloodFigures {
     /// In the order of the scene's.
     pub gauges: Vec<CellWater>,
     pub lakes: Vec<Lake>,
+    /// With a town: how many have more than `wet_depth` at a wall.
+    pub wet_buildings: Option<usize>,
 }
 
 /// A body of water as a GIS wants it.
+#[derive(Clone)]
 pub struct Outline {
     pub properties: Value,
     pub polygons: Vec<Polygon>,
@@ -67,6 +70,8 @@ impl FloodSnapshot {
                 * self.grid.cell_size.element_product(),
             gauges: world.gauges.iter().map(|it| it.read(flow, self.at(it.cell))).collect(),
             lakes: world.lakes.iter().map(|lake| change.lake(lake).0).collect(),
+            wet_buildings: (world.building_gauges.as_ref())
+                .map(|town| town.count_flooded(&town.depths(&self.depths))),
         })
     }
 

@@ -1,5 +1,7 @@
 //! The world in numbers: what `info --json` prints, and labels quote.
 
+mod against;
+mod buildings;
 mod flood;
 mod gauges;
 mod lakes;
@@ -7,6 +9,8 @@ mod snapshot;
 
 use serde_json::{Value, json};
 
+pub use against::{MAX_DEPTH_FILE, max_depths_in};
+pub use buildings::{BuildingGauges, WallGauge};
 pub use flood::{FloodFigures, Outline};
 pub use gauges::Gauge;
 pub(super) use gauges::place_gauges;
@@ -112,12 +116,16 @@ impl Moment<'_> {
                 "speed": water.map(|it| as_written(it.speed)),
             })
         });
+        let buildings = world.town.as_ref().map(|town| {
+            json!({"count": town.buildings.len(), "flooded": flood.and_then(|it| it.wet_buildings)})
+        });
         json!({
             "time": time,
             "date": date.map(|date| date.0.format("%F %R").to_string()),
             "flooded_area": flood.map(|it| it.flooded_area),
             "volume": flood.map(|it| it.volume),
             "gauges": Value::from_iter(gauges),
+            "buildings": buildings,
         })
     }
 }

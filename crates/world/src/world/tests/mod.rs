@@ -1,5 +1,6 @@
 //! Worlds made from small terrains that the tests write themselves.
 
+mod buildings;
 mod compare;
 mod figures;
 mod flood;

@@ -132,7 +132,7 @@ fn a_pack_holds_no_path_comment_or_other_column() {
     let pack = unpack(&world.pack().unwrap()).unwrap().scene.locate("");
     let folder = site.0.path().file_name().unwrap().to_string_lossy();
     let names = pack.list().unwrap();
-    assert_eq!(names.len(), 16, "{names:?}");
+    assert_eq!(names.len(), 14, "{names:?}");
     for name in names {
         let mut bytes = name.as_encoded_bytes().to_vec();
         pack.join(&name).open().unwrap().read_to_end(&mut bytes).unwrap();
@@ -161,6 +161,26 @@ fn a_pack_reads_nothing_outside_itself_and_opens_no_archive() {
         let message = World::load(&Scene::open(path).unwrap()).err().unwrap().to_string();
         assert!(message.contains(words), "{message}");
     }
+}
+
+#[test]
+fn a_pack_carries_the_case_that_it_is_compared_with() {
+    let site = Fixture::new(9, bowl);
+    let lakes = "lake = [{ level = 1 }, { level = 1.5 }, { level = 2 }]";
+    site.write("before.toml", &format!("terrain.heightmap = 'ground.asc' # secret\n{lakes}"));
+    let world = site.load("[compare]\nscene = 'before.toml'\nwithout = 'lake.0'");
+    let world = unpack(&world.pack().unwrap()).unwrap();
+    let other = &world.compared.as_ref().unwrap().world;
+    assert_eq!(Vec::from_iter(other.lakes.iter().map(|lake| lake.level())), [1.5, 2.0]);
+    assert!(
+        other.caption.as_deref() == Some("before") && !other.scene.source.text.contains("secret")
+    );
+    assert_eq!(world.scene.locate("").list().unwrap().len(), 4, "the terrain is there once");
+
+    let mut outer = PackWriter::new().unwrap();
+    outer.add("inner.eyewall", &world.pack().unwrap()).unwrap();
+    let message = unpack(&outer.finish("compare.scene = 'inner.eyewall'").unwrap()).err().unwrap();
+    assert!(message.to_string().contains("may not hold another"), "{message}");
 }
 
 #[test]

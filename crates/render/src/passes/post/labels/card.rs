@@ -5,7 +5,7 @@ use glam::{UVec2, Vec2, Vec3, Vec4};
 use crate::camera::ScaleBar;
 use crate::import::Lut;
 use crate::lettering::Lettering;
-use crate::passes::post::map::{MARKS, Scale, color_at};
+use crate::passes::post::map::{MARKS, Scale};
 use crate::world::Shared;
 
 /// Premultiplied sRGB.
@@ -177,7 +177,7 @@ impl Card {
         // The darkest colour would be lost against the plate.
         canvas.rounded_box([start - 1.0, end + 1.0], 0.0, Vec4::splat(0.6));
         canvas.paint([start, end], |at| {
-            let color = color_at((at.x - start.x) / (end.x - start.x));
+            let color = scale.color_at((at.x - start.x) / (end.x - start.x));
             lut.map_or(color, |lut| lut.grade(color)).extend(1.0)
         });
         for (index, mark) in scale.marks.iter().enumerate() {

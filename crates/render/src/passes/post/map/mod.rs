@@ -1,10 +1,13 @@
-//! Water coloured by its depth, speed or arrival. The colours go into the light, as what the tone
-//! curve will turn into the legend's own, so that their edges are as clean as any.
+//! Water, or buildings, coloured by a figure of the flood. The colours go into the light, as what the
+//! tone curve will turn into the legend's own, so that their edges are as clean as any.
 
+mod buildings;
 mod scale;
+#[cfg(test)]
+mod tests;
 
 use glam::{UVec2, Vec2, Vec3, Vec4};
-pub(crate) use scale::{MARKS, Scale, color_at};
+pub(crate) use scale::{MARKS, Scale};
 
 use crate::gpu::uniform::uniform;
 use crate::graph::{Bake, Graph, Texture, TextureShape};
@@ -12,7 +15,7 @@ use crate::import::Heightmap;
 use crate::passes::Stage;
 use crate::passes::water::surface::Water;
 use crate::scene::Map;
-use crate::world::{Moment, Shared};
+use crate::world::{BuildingGauges, Flow, Moment, Shared};
 
 const MOST_SAMPLES_A_SIDE: usize = 4097;
 /// As in `map.wgsl`.
@@ -26,11 +29,18 @@ uniform! {
         first: Vec2,
         step: Vec2,
         duration: f32,
+        wet_depth: f32,
     }
 }
 
-/// The survey's own elevations. The drawn ground has beds dug into it that nobody measured.
-pub(crate) type State = Bake<Shared<Heightmap>, Texture>;
+#[derive(Default)]
+pub(crate) struct State {
+    /// The survey's own elevations. The drawn ground has beds dug into it that nobody measured.
+    survey: Bake<Shared<Heightmap>, Texture>,
+    /// Another run's greatest depths, and the flow's columns and rows.
+    against: Bake<(Shared<Vec<f32>>, UVec2), Texture>,
+    buildings: buildings::State,
+}
 
 fn stride(survey: &Heightmap) -> usize {
     survey.columns.max(survey.rows).div_ceil(MOST_SAMPLES_A_SIDE)
@@ -61,8 +71,9 @@ pub(crate) struct Inputs<'a> {
     scale: Scale,
     survey: &'a Shared<Heightmap>,
     white_balance: Vec3,
-    /// Of the flow, in simulated seconds.
-    duration: f32,
+    flow: Option<&'a Flow>,
+    against: Option<&'a Shared<Vec<f32>>>,
+    buildings: Option<&'a Shared<BuildingGauges>>,
 }
 
 impl<'a> Inputs<'a> {
@@ -74,7 +85,9 @@ impl<'a> Inputs<'a> {
             survey: world.survey.as_ref()?,
             scale: Scale::of(moment, map),
             white_balance: super::tone_map::white_balance(&keys.picture),
-            duration: keys.flow.as_ref().map_or(0.0, |flow| flow.duration as f32),
+            flow: world.flow.as_deref(),
+            against: world.against.as_ref().filter(|_| map == Map::Change),
+            buildings: world.building_gauges.as_ref().filter(|_| map == Map::Buildings),
         })
     }
 }
@@ -88,24 +101,37 @@ pub(crate) fn draw(
     seen: Seen,
     light: &mut Texture,
 ) {
-    let heights = state.get_if(graph, inputs.map(|it| it.survey.clone()), upload);
-    let Some(&Inputs { map, ref scale, survey, white_balance, duration }) = inputs else { return };
+    let heights = state.survey.get_if(graph, inputs.map(|it| it.survey.clone()), upload);
+    let against = inputs.and_then(|it| Some((it.against?.clone(), it.flow?.grid.size)));
+    let against = state.against.get_if(graph, against, |graph, (depths, size)| {
+        let shape = TextureShape::flat(*size, wgpu::TextureFormat::R32Float);
+        graph.upload_texture("other run", shape, &depths[..])
+    });
+    let town = inputs.and_then(|it| Some((it.buildings?.clone(), it.flow?.grid.corner * -2.0)));
+    let town = buildings::bindings(graph, &mut state.buildings, town);
+    let Some(&Inputs { map, ref scale, survey, white_balance, flow, .. }) = inputs else { return };
     let lattice = survey.lattice();
     let settings = MapUniform {
         marks: std::array::from_fn(|mark| {
-            scale::COLORS[mark].extend(scale.marks[mark] * scale.unit)
+            scale.colors[mark].extend(scale.marks[mark] * scale.unit)
         }),
         gain: white_balance * stage.exposure,
         quantity: map as u32,
         first: lattice.first.as_vec2(),
         step: lattice.step.as_vec2() * stride(survey) as f32,
-        duration,
+        duration: flow.map_or(0.0, |flow| flow.duration as f32),
+        wet_depth: flow.map_or(0.0, |flow| flow.wet_depth as f32),
     };
-    (stage.pass(graph, &stage.main, "map", "map").uniform("map", &settings))
+    let pass = match &town {
+        Some(town) => stage.pass(graph, &stage.main, "map", "map_buildings").with(town),
+        None => (stage.pass(graph, &stage.main, "map", "map"))
+            .read_or_blank("survey", heights.as_ref())
+            .read_or_blank("other_run", against.as_ref()),
+    };
+    pass.uniform("map", &settings)
         .with(water)
         .with(water.floodwater)
         .with(water.terrain)
-        .read_or_blank("survey", heights.as_ref())
         .read_or_blank("lit", seen.lit)
         .read_or_blank("water_gbuffer", seen.water_gbuffer)
         .over(light)

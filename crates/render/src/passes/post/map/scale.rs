@@ -8,9 +8,12 @@ use crate::world::Moment;
 
 pub(crate) const MARKS: usize = 6;
 
-/// In sRGB, one for each mark. Each is darker than the last and they run from yellow to blue, so
-/// they keep their order with any kind of colour blindness, and in grey.
-pub(crate) const COLORS: [Vec3; MARKS] = [
+/// In sRGB, one for each mark.
+type Colors = [Vec3; MARKS];
+
+/// Each is darker than the last and they run from yellow to blue, so they keep their order with any
+/// kind of colour blindness, and in grey.
+const WATER: Colors = [
     Vec3::new(0.93, 0.92, 0.66),
     Vec3::new(0.58, 0.82, 0.55),
     Vec3::new(0.22, 0.67, 0.65),
@@ -19,6 +22,31 @@ pub(crate) const COLORS: [Vec3; MARKS] = [
     Vec3::new(0.15, 0.08, 0.35),
 ];
 
+/// The same from yellow to red, for harm.
+const HARM: Colors = [
+    Vec3::new(0.95, 0.92, 0.62),
+    Vec3::new(0.95, 0.73, 0.3),
+    Vec3::new(0.92, 0.5, 0.17),
+    Vec3::new(0.78, 0.26, 0.15),
+    Vec3::new(0.54, 0.1, 0.2),
+    Vec3::new(0.25, 0.04, 0.2),
+];
+/// Blue for less and red for more, which those who confuse red and green still tell apart.
+const CHANGE: Colors = [
+    Vec3::new(0.1, 0.27, 0.55),
+    Vec3::new(0.33, 0.6, 0.8),
+    Vec3::new(0.84, 0.87, 0.88),
+    Vec3::new(0.89, 0.86, 0.83),
+    Vec3::new(0.9, 0.5, 0.3),
+    Vec3::new(0.6, 0.08, 0.12),
+];
+
+/// In m²/s. Cars float off from about the second, adults fall from the third, and houses fail by the last.
+const HAZARD_MARKS: [f32; MARKS] = [0.0, 0.3, 0.6, 1.0, 2.0, 4.0];
+/// In metres: from the doorstep to the ceiling.
+const BUILDING_MARKS: [f32; MARKS] = [0.0, 0.25, 0.5, 1.0, 2.0, 3.0];
+/// In metres, or as shares of `map_max`.
+const CHANGE_MARKS: [f32; MARKS] = [-1.0, -0.25, -0.05, 0.05, 0.25, 1.0];
 /// For a flow that starts with no deep water.
 const USUAL_FLOOD_DEPTH_M: f32 = 5.0;
 /// Of a run: by then the water has arrived nearly everywhere that it will.
@@ -32,8 +60,9 @@ const TIME_UNITS: [(&str, f32, f32); 3] =
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Scale {
     pub title: String,
-    /// Rising from 0, in the title's unit.
+    /// Rising, in the title's unit.
     pub marks: [f32; MARKS],
+    pub colors: &'static Colors,
     /// Of metres or seconds, in that unit.
     pub unit: f32,
 }
@@ -56,7 +85,26 @@ impl Scale {
         let deepest =
             world.lakes.iter().map(|lake| lake.deepest as f32).chain(sea).fold(0.1, f32::max);
         let deepest = if keys.flow.is_some() { deepest.max(USUAL_FLOOD_DEPTH_M) } else { deepest };
+        let fixed = |title: &str, usual: [f32; MARKS], colors| {
+            let marks = match keys.picture.map_max {
+                None => usual,
+                Some(most) if usual[0] < 0.0 => usual.map(|share| share * most),
+                Some(most) => std::array::from_fn(|it| most * it as f32 / (MARKS - 1) as f32),
+            };
+            Self { title: title.to_owned(), marks, colors, unit: 1.0 }
+        };
+        let has_ended =
+            keys.flow.as_ref().is_some_and(|flow| world.flow_time(moment.time) >= flow.duration);
         let (name, unit, fitted) = match map {
+            Map::Hazard => return fixed("Hazard: depth × speed (m²/s)", HAZARD_MARKS, &HARM),
+            Map::Buildings => {
+                return fixed("Greatest depth at building (m)", BUILDING_MARKS, &HARM);
+            }
+            Map::Change if has_ended => {
+                return fixed("Change in greatest depth (m)", CHANGE_MARKS, &CHANGE);
+            }
+            // The other run is known only as a whole, so the water is short of it until it has peaked.
+            Map::Change => return fixed("So far, less the other run (m)", CHANGE_MARKS, &CHANGE),
             Map::Depth => ("Depth", ("m", 1.0), deepest),
             Map::MaxDepth => ("Greatest depth", ("m", 1.0), deepest),
             Map::Speed => {
@@ -80,16 +128,17 @@ impl Scale {
         Self {
             title: format!("{name} ({})", unit.0),
             marks: std::array::from_fn(|it| mark(it as i32)),
+            colors: &WATER,
             unit: unit.1,
         }
     }
-}
 
-/// In sRGB, at a share of the way along the scale.
-pub(crate) fn color_at(share: f32) -> Vec3 {
-    let place = share.clamp(0.0, 1.0) * (MARKS - 1) as f32;
-    let before = (place as usize).min(MARKS - 2);
-    COLORS[before].lerp(COLORS[before + 1], place - before as f32)
+    /// In sRGB, at a share of the way along it.
+    pub fn color_at(&self, share: f32) -> Vec3 {
+        let place = share.clamp(0.0, 1.0) * (MARKS - 1) as f32;
+        let before = (place as usize).min(MARKS - 2);
+        self.colors[before].lerp(self.colors[before + 1], place - before as f32)
+    }
 }
 
 #[cfg(test)]
@@ -106,9 +155,11 @@ mod tests {
             [0.278, 0.667, 0.055],
             [0.211, 0.699, 0.09],
         ];
-        for weights in eyes.map(Vec3::from) {
+        for (weights, colors) in
+            eyes.iter().flat_map(|&it| [WATER, HARM].map(|to| (Vec3::from(it), to)))
+        {
             let lightness =
-                COLORS.map(|color| 116.0 * color.map(linear_from_srgb).dot(weights).cbrt());
+                colors.map(|color| 116.0 * color.map(linear_from_srgb).dot(weights).cbrt());
             assert!(lightness.array_windows().all(|[a, b]| a - b > 10.0), "{lightness:?}");
         }
     }
