@@ -74,13 +74,10 @@ fn cover_at(position: vec3f, land: Relief, shore: Shore, footprint: f32) -> Cove
     const ROCK_EDGE = vec2f(0.2, 0.36);
     const SNOW_EDGE = vec2f(-0.55, 0.05);
     const DRYING_BELT = vec2f(-0.5, 1.0);
-    // A survey that holds buildings holds its own trees, and its steep faces are walls.
-    let wild = f32(ground.has_buildings == 0u || any(abs(position.xz) > ground.core_half * ground.cell_size));
     var cover: Cover;
-    cover.forest = ramp_over(FOREST_EDGE, suits_trees - 0.8 * ramp_over(THINNING_BELT, above_trees)) * clear_of_water
-        * wild;
+    cover.forest = ramp_over(FOREST_EDGE, suits_trees - 0.8 * ramp_over(THINNING_BELT, above_trees)) * clear_of_water;
     cover.sand = ramp(beach_top * 1.25, beach_top * 0.8, above_water) * (1.0 - inland);
-    cover.rock = ramp_over(ROCK_EDGE, bare) * wild;
+    cover.rock = ramp_over(ROCK_EDGE, bare);
     cover.snow = ramp_over(SNOW_EDGE, cold);
     cover.dryness = saturate(parched + 0.5 * ramp_over(DRYING_BELT, above_trees));
     cover.mottle = close.z + broad.z * 0.5;

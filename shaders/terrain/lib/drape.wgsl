@@ -1,4 +1,4 @@
-// A photo on the ground, or the picture that is made of a town's roofs and trees.
+// A photo on the ground.
 
 #import lib/noise
 #import terrain/lib/ground
@@ -54,20 +54,20 @@ fn photo_at(place: vec2f, footprint: f32) -> Photo {
     let uv = (clamp(place, -half, half) - sign(place) * min(past, half)) / (2.0 * half) + 0.5;
     let lod = log2(max(footprint, outside * BLUR_PER_M) / texel_size);
     var texel = textureSampleLevel(drape, clamped, uv, lod);
-    if lod < CUBIC_LODS.x && ground.is_town == 0u {
+    if lod < CUBIC_LODS.x {
         texel = mix(texel, magnified_drape(uv), ramp_over(CUBIC_LODS, lod));
     }
     // A photo that stops just short of the edge is carried out to it, or a bare strip would frame it.
     let inner = half * (1.0 - RIM_SHARE);
     let in_rim = length(max(abs(place) - inner, vec2f(0.0)));
-    if in_rim > 0.0 && texel.a < 1.0 && ground.is_town == 0u {
+    if in_rim > 0.0 && texel.a < 1.0 {
         let nearest = clamp(place, -inner, inner) / (2.0 * half) + 0.5;
         let blur = max(lod, log2(min(in_rim, RIM_SHARE * half.x) * BLUR_PER_M * 0.5 / texel_size));
         texel += (1.0 - texel.a) * textureSampleLevel(drape, clamped, nearest, blur);
     }
     return Photo(
         linear_from_srgb(texel.rgb / max(texel.a, 1e-3)) * PHOTO_ALBEDO,
-        select(texel.a, ramp(0.4, 0.9, texel.a) * f32(ground.is_town == 0u), outside > 0.0),
+        select(texel.a, ramp(0.4, 0.9, texel.a), outside > 0.0),
         ramp_over(SOFT_LODS, log2(footprint / texel_size)),
         ramp_over(BEYOND_WIDTHS, outside / (half.x + half.y)),
     );

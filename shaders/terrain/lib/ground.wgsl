@@ -29,11 +29,7 @@ struct Ground {
     dry: vec3f,
     is_clay: u32,
     rock_tint: vec3f,
-    // Whether the drape is no photo, but the picture of a town.
-    is_town: u32,
     leaf_tint: vec3f,
-    // Whether the heights hold buildings and trees.
-    has_buildings: u32,
     // The sample at which the map of sills begins.
     first_sill: vec2f,
 }

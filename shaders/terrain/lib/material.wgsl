@@ -4,6 +4,7 @@
 #import terrain/lib/cover
 #import terrain/lib/drape
 #import terrain/lib/palette
+#import town/lib/streets
 
 const EARTH = vec3f(0.15, 0.115, 0.07);
 const LEAF_LITTER = vec3f(0.1, 0.082, 0.042);
@@ -314,25 +315,21 @@ fn draped(under: Material, bare: Cover, photo: Photo) -> Material {
     return blend_materials(under, Material(albedo, tilt, 1.0, PHOTO_ROUGHNESS), photo.cover);
 }
 
-// A town's green is foliage. The rest is roofs and paving or, where the ground's triangles are steep, walls.
-fn town_layer(under: Material, photo: Photo, position: vec3f, site: Site, land: Relief, footprint: f32) -> Material {
-    const GREEN_SHARES = vec2f(1.1, 1.3);
-    const WALL_SLOPES = vec2f(1.4, 2.0);
-    const RENDER = vec3f(0.52, 0.49, 0.43);
-    const LEAF_TILE_M = 19.0;
-    let corner = floor(site.index);
-    let rise = vec2f(height_of(corner + vec2f(1.0, 0.0)), height_of(corner + vec2f(0.0, 1.0))) - height_of(corner);
-    let slope = max(length(rise / site.cell), length(land.normal.xz) / land.normal.y * ramp(0.5, 2.0, footprint));
-    let leaves = pattern_detail(SOIL_NOISE, position, triplanar_axes(land.normal, 0.0), LEAF_TILE_M, footprint);
-    let wall = mix(RENDER, photo.albedo, 0.2);
-    let built = mix(photo.albedo, wall, ramp_over(WALL_SLOPES, slope)) * (1.0 + leaves.tint * 0.4);
-    let foliage = photo.albedo * max(1.1 + leaves.tint * 2.0 + leaves.height * 2.0, 0.2);
-    let top = blend_materials(
-        Material(built, vec3f(0.0), 1.0, 0.9),
-        Material(foliage, leaves.tilt * 1.2 + UP * 0.4, 0.9, 1.0),
-        ramp_over(GREEN_SHARES, photo.albedo.g / (photo.albedo.r + 1e-4)),
-    );
-    return blend_materials(under, top, photo.cover);
+// A town has lawns where there would be forest or rock, and woods of its own. `LandCover` does the same.
+fn settled(wild: Cover, shares: vec2f) -> Cover {
+    var cover = wild;
+    cover.forest = wild.forest * (1.0 - shares.x) + shares.y;
+    cover.rock *= 1.0 - shares.x;
+    cover.dryness *= 1.0 - 0.4 * shares.x;
+    return cover;
+}
+
+fn paved(under: Material, paving: Paving, shore: Shore) -> Material {
+    // The bed of a river is not paved, however closely the houses stand to it.
+    let share = paving.share * ramp(-2.5, -1.5, shore.level_below);
+    var top = blend_materials(under, Material(paving.albedo, vec3f(0.0), 1.0, 0.88), share);
+    top.ao *= paving.ao;
+    return top;
 }
 
 fn ground_surface(position: vec3f, site: Site, shore: Shore, pixel_size: f32, ray: vec3f) -> Surface {
@@ -346,10 +343,16 @@ fn ground_surface(position: vec3f, site: Site, shore: Shore, pixel_size: f32, ra
     if DRAPED {
         photo = photo_at(position.xz, footprint);
         // A photo has its own trees, shores and snow.
-        let left = 1.0 - photo.cover * f32(ground.is_town == 0u);
+        let left = 1.0 - photo.cover;
         cover.forest *= left;
         cover.sand *= left;
         cover.snow *= left;
+    }
+    var paving: Paving;
+    if HAS_STREETS {
+        let texel = street_texel(position.xz, 0.0, footprint);
+        cover = settled(cover, street_cover(texel));
+        paving = paving_at(position.xz, texel, footprint, pixel_size, ray);
     }
     var top: Material;
     if TOON_WORLD {
@@ -361,11 +364,10 @@ fn ground_surface(position: vec3f, site: Site, shore: Shore, pixel_size: f32, ra
         top = Material(CLAY, vec3f(0.0), 1.0, 1.0);
     }
     if DRAPED {
-        if ground.is_town == 1u {
-            top = town_layer(top, photo, position, site, land, footprint);
-        } else {
-            top = draped(top, cover, photo);
-        }
+        top = draped(top, cover, photo);
+    }
+    if HAS_STREETS {
+        top = paved(top, paving, shore);
     }
     // Land that hides the sky gives back some light of its own.
     return Surface(

@@ -19,6 +19,7 @@ use crate::passes::land::gbuffer::{GBuffer, Solid};
 use crate::passes::land::props::{self, Props};
 use crate::passes::land::scatter::{self, Scatter};
 use crate::passes::land::terrain::{self, Terrain};
+use crate::passes::land::town::{self, Town};
 use crate::passes::lighting::deferred::{self, ScreenSpace};
 use crate::passes::lighting::environment::{self, Environment};
 use crate::passes::lighting::illumination::Lighting;
@@ -37,7 +38,7 @@ use crate::passes::water::floodwater::{self, FloodReadback, Floodwater};
 use crate::passes::water::spray;
 use crate::passes::water::surface::{self, Floater, Hulls, MirrorImages, Water};
 use crate::shot::Shot;
-use crate::world::Moment;
+use crate::world::{Moment, TownSite};
 
 /// All that outlives a frame. It only saves making things again, and none of it changes what `render` gives.
 #[derive(Default)]
@@ -52,6 +53,7 @@ pub(super) struct State {
     pub floodwater: floodwater::State,
     pub water: surface::State,
     dams: dams::State,
+    town: town::State,
     props: props::State,
     hulls: surface::HullState,
     scatter: scatter::State,
@@ -69,7 +71,7 @@ pub(super) struct State {
 /// What every view is drawn from.
 struct Scenery<'a> {
     stage: &'a Stage<'a>,
-    solids: [&'a dyn Solid; 5],
+    solids: [&'a dyn Solid; 6],
     water: &'a Water<'a>,
     props: &'a Props,
     mist: &'a Mist,
@@ -130,6 +132,7 @@ pub(super) fn declare(
     let water = &Water::prepare(graph, stage, moment.into(), &mut state.water, terrain, floodwater);
     let block = &Block { bounds: moment.cut_block(), terrain, water };
     let dams = &Dams::build(graph, dams::Inputs::of(moment, shot), &mut state.dams, terrain);
+    let town = &Town::prepare(stage, TownSite::of(moment.world), &mut state.town, terrain);
     let props = &Props::place(graph, stage, moment.into(), &mut state.props, water);
     let hulls =
         &Hulls::float(graph, stage, moment.into(), &mut state.hulls, props.buoyancy.as_ref());
@@ -138,15 +141,15 @@ pub(super) fn declare(
     let mist = &Mist::prepare(graph, stage, moment.into(), &mut state.mist);
 
     let lamps = &props.lamps(graph, stage);
-    let casters = Casters { terrain, plants: scatter, things: [dams, props], cumulus };
+    let casters = Casters { terrain, plants: scatter, things: [dams, town, props], cumulus };
     let shadows = &Shadows::draw(graph, stage, &mut state.shadows, casters, storm, lamps);
-    let roofs: [&dyn Solid; 3] = [terrain, dams, &props::Roofs(props)];
+    let roofs: [&dyn Solid; 4] = [terrain, dams, town, &props::Roofs(props)];
     let wetness = &Wetness::draw(graph, stage, &mut state.wetness, &roofs);
     let environment =
         &Environment::capture(graph, stage, &mut state.environment, sky, cumulus, storm);
     let lighting = &Lighting { sky, storm, environment, lamps, terrain, shadows, wetness };
 
-    let solids: [&dyn Solid; 5] = [terrain, block, dams, props, scatter];
+    let solids: [&dyn Solid; 6] = [terrain, block, dams, town, props, scatter];
     let map = map::Inputs::of(moment);
     let scenery = Scenery { stage, solids, water, props, mist, cumulus, hulls, lighting, map };
     let mirrors =

@@ -7,3 +7,4 @@ pub(crate) mod grid;
 pub(crate) mod props;
 pub(crate) mod scatter;
 pub(crate) mod terrain;
+pub(crate) mod town;

@@ -70,7 +70,7 @@ binds!(Shadows);
 pub(crate) struct Casters<'a> {
     pub terrain: &'a dyn Solid,
     pub plants: &'a dyn Solid,
-    pub things: [&'a dyn Solid; 2],
+    pub things: [&'a dyn Solid; 3],
     pub cumulus: Option<&'a Cumulus>,
 }
 
@@ -83,20 +83,25 @@ impl Shadows {
         storm: &Storm,
         lamps: &Lamps,
     ) -> Self {
-        let Casters { terrain, plants, things: [dams, props], cumulus } = casters;
+        let Casters { terrain, plants, things: [dams, town, props], cumulus } = casters;
         let ([near, far], is_on) = (cascades(stage), stage.shot.effects.shadows);
         let has_sun = is_on && stage.daylight.sunlight != Vec3::ZERO;
-        let of_sun = [near, far]
-            .map(|view| (None, view, if has_sun { vec![plants, dams, props] } else { Vec::new() }));
+        let of_sun = [near, far].map(|view| {
+            (None, view, if has_sun { vec![plants, dams, town, props] } else { Vec::new() })
+        });
         let of_storm = (0..).zip(storm.lamps).filter_map(|(number, position)| {
             let forward = (far.eye - position?).try_normalize()?;
             let view =
                 View::parallel(far.eye, forward, far.up.length(), FARTHEST_HILL_M, far.size.x);
-            Some((Some((number, 1.0)), view, vec![terrain, plants, dams, props]))
+            Some((Some((number, 1.0)), view, vec![terrain, plants, dams, town, props]))
         });
         let first_lamp = if stage.weather.has_storm() { 2 } else { 0 };
         let of_lamps = (lamps.casters.iter()).map(|it| {
-            (Some((first_lamp + it.number, it.strength)), spot(it, far.size.x), vec![dams, props])
+            (
+                Some((first_lamp + it.number, it.strength)),
+                spot(it, far.size.x),
+                vec![dams, town, props],
+            )
         });
         let lights =
             Vec::from_iter(of_sun.into_iter().chain(of_storm.chain(of_lamps).filter(|_| is_on)));

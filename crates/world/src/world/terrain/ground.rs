@@ -3,10 +3,8 @@
 use glam::Vec2;
 
 use super::surround::{Surround, surrounded};
-use super::town::Town;
 use super::{GroundLayout, repair};
 use crate::import::Heightmap;
-use crate::world::Shared;
 use crate::world::raster::field::{Field, bilinear};
 use crate::world::raster::grid::Grid;
 
@@ -19,8 +17,6 @@ pub struct Ground {
     pub heights: Vec<f32>,
     /// Lowest and highest elevation inside the margin.
     pub range: [f32; 2],
-    /// Its roofs, trees and streets from above, if the survey holds buildings.
-    pub town: Option<Shared<image::RgbaImage>>,
 }
 
 impl Ground {
@@ -35,20 +31,9 @@ impl Ground {
         dig(&mut core);
         let core = repair::repaired(core, survey);
         let range = core.range();
-        let town = surround.is_surveyed.then(|| Town::find(&core, layout.cell_size)).flatten();
-        let heights = match &town {
-            _ if layout.margin == 0 => core.values,
-            None => surrounded(core, &layout, surround),
-            // Houses and trees would carry on as crags.
-            Some(town) => {
-                let mut heights = surrounded(town.bare_earth.blurred(), &layout, surround);
-                for (at, height) in layout.core().samples().zip(core.values) {
-                    heights[at.y as usize * layout.size.x as usize + at.x as usize] = height;
-                }
-                heights
-            }
-        };
-        Self { layout, heights, range, town: town.map(|town| Shared::new(town.picture)) }
+        let heights =
+            if layout.margin == 0 { core.values } else { surrounded(core, &layout, surround) };
+        Self { layout, heights, range }
     }
 
     pub(in crate::world) fn grid(&self) -> Grid<'_> {

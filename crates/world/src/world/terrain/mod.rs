@@ -7,7 +7,6 @@ pub(super) mod layout;
 pub(super) mod relief;
 pub(super) mod repair;
 pub(super) mod surround;
-mod town;
 
 pub use ground::Ground;
 pub use layout::GroundLayout;

@@ -171,7 +171,8 @@ pub(super) fn town(
             && !surface.is_some_and(|surface| surface.covers(place))
     };
     let mapped = with(Role::Trees).flat_map(|it| mapped_trees(it, town.half_size)).filter(is_open);
-    let trees = trees.into_iter().chain(mapped).collect();
+    let mut trees = Vec::from_iter(trees.into_iter().chain(mapped));
+    trees.sort_by(|a, b| a.place.x.total_cmp(&b.place.x));
     Town { trees, surveyed, ..town }
 }
 

@@ -28,8 +28,8 @@ pub use streets::{StreetMap, StreetPoint};
 pub struct Town {
     /// Those that reach onto the terrain, in the order of their files.
     pub buildings: Vec<Building>,
-    /// Those that a map or a surface model places one by one.
-    pub trees: Vec<Tree>,
+    /// Those that a map or a surface model places one by one, from west to east.
+    trees: Vec<Tree>,
     /// The names of the properties that could be heights.
     pub numeric_properties: Vec<String>,
     /// What is drawn of the buildings.
@@ -153,6 +153,13 @@ impl Town {
             self.buildings[*index].polygons.iter().any(|polygon| outline::holds(polygon, place))
         };
         self.building_index.near(place).find(covers)
+    }
+
+    /// Those that stand in a box of x and z, or on its western or northern side.
+    pub fn trees_within(&self, [least, most]: [Vec2; 2]) -> impl Iterator<Item = &Tree> {
+        let [first, end] =
+            [least.x, most.x].map(|x| self.trees.partition_point(|it| it.place.x < x));
+        self.trees[first..end].iter().filter(move |it| (least.y..most.y).contains(&it.place.y))
     }
 
     pub fn figures(&self) -> Value {

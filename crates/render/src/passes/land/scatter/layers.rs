@@ -58,7 +58,7 @@ impl Layer {
         let soil = f32::from(is_dry) * (1.0 - point.sand) * (1.0 - point.rock) * (1.0 - point.snow);
         let (chance, shape, scale) = match self.kind {
             Kind::Grass => grass(point, soil * plants.z, roll),
-            _ if point.wild == 0.0 => return None,
+            Kind::Stone if point.wild < 0.5 => return None,
             Kind::Tree => tree(point, soil * soil, plants.x, roll),
             Kind::Bush => bush(point, soil * plants.y, roll),
             Kind::Stone => stone(point, self.height, roll),
@@ -68,15 +68,19 @@ impl Layer {
 }
 
 fn tree(point: &GroundPoint, soil: f32, lone: f32, roll: Vec4) -> (f32, Shape, Vec2) {
-    let in_the_open =
-        0.012 * lone * ramp(0.0, -0.5, point.above_trees) * ramp(1.0, 4.0, point.shore.above_water);
+    let in_gardens = 0.11_f32;
+    let in_the_open = in_gardens.lerp(0.012, point.wild)
+        * lone
+        * ramp(0.0, -0.5, point.above_trees)
+        * ramp(1.0, 4.0, point.shore.above_water);
     let shape = if roll.y < conifer_share(point) {
         [Shape::Spruce, Shape::Fir, Shape::Spruce, Shape::Fir, Shape::Pine][(roll.z * 5.0) as usize]
     } else {
         [Shape::Oak, Shape::Beech, Shape::Oak, Shape::Beech, Shape::Birch][(roll.z * 5.0) as usize]
     };
     let is_conifer = (shape as usize) < Shape::Oak as usize;
-    let vigour = (0.7 + 0.3 * point.forest) * (1.0 - 0.5 * ramp(-0.7, 0.3, point.above_trees));
+    let vigour = (0.55 + 0.15 * point.wild).lerp(1.0, point.forest)
+        * (1.0 - 0.5 * ramp(-0.7, 0.3, point.above_trees));
     let height = vigour * (0.65 + 0.6 * roll.w) * if is_conifer { 1.15 } else { 0.9 };
     let clear_of_water = ramp(-2.5, -6.0, point.shore.distance);
     (
@@ -104,7 +108,7 @@ fn bush(point: &GroundPoint, soil: f32, roll: Vec4) -> (f32, Shape, Vec2) {
 /// Rank beside fresh water, and patchy under trees.
 fn grass(point: &GroundPoint, soil: f32, roll: Vec4) -> (f32, Shape, Vec2) {
     let bank = f32::from(!point.shore.is_sea) * ramp(1.0, 0.3, point.shore.above_water);
-    let tall = 0.04 + 0.3 * ramp(0.05, 0.25, point.patches.z) + 0.4 * bank;
+    let tall = (0.04 + 0.3 * ramp(0.05, 0.25, point.patches.z)) * point.wild + 0.4 * bank;
     let flowering = 0.1 * ramp(0.0, 0.2, -point.patches.y) * (1.0 - point.forest);
     let vigour = (0.7 + 0.6 * roll.w) * (1.0 - 0.4 * ramp(-0.3, 0.8, point.above_trees));
     let (shape, scale) = match roll.y {
@@ -115,7 +119,7 @@ fn grass(point: &GroundPoint, soil: f32, roll: Vec4) -> (f32, Shape, Vec2) {
     (
         soil * (1.0 - point.forest * ramp(0.1, -0.1, point.patches.z)),
         shape,
-        scale * Vec2::new(1.0, vigour),
+        scale * Vec2::new(1.0, vigour) * (0.55 + 0.45 * point.wild),
     )
 }
 

@@ -11,6 +11,7 @@ mod shapes;
 #[cfg(test)]
 mod tests;
 mod tiles;
+mod town;
 mod trees;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};

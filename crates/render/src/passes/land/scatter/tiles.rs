@@ -137,7 +137,8 @@ impl Placer {
                 |point: &GroundPoint| layer.choose(point, self.cover.biome.plants, roll(1));
             let item = self.item(layer, &point, choose(&point)?, jitter.z);
             let room = item.size.x * if layer.kind == Kind::Grass { 0.3 } else { 0.5 };
-            let is_clear = !props.iter().any(|prop| overlap(*prop, [place - room, place + room]));
+            let is_clear = !props.iter().any(|prop| overlap(*prop, [place - room, place + room]))
+                && self.fits_town(layer, place, room);
             let floods_at =
                 point.shore.rising.filter(|_| layer.kind != Kind::Stone).and_then(|water| {
                     let stands = |level| choose(&self.cover.spot_at_level(place, level)).is_some();
@@ -149,12 +150,18 @@ impl Placer {
                 floods_at,
             })
         });
-        let mut placed: Box<[Placed]> = placed.collect();
+        let mut placed: Box<[Placed]> = placed.chain(self.town_trees(number, at)).collect();
         placed.sort_by(|a, b| b.reach.total_cmp(&a.reach));
         placed
     }
 
-    fn item(&self, layer: &Layer, point: &GroundPoint, choice: Choice, roll: f32) -> Item {
+    pub(super) fn item(
+        &self,
+        layer: &Layer,
+        point: &GroundPoint,
+        choice: Choice,
+        roll: f32,
+    ) -> Item {
         let height = layer.height * choice.scale.y * self.shapes.statures[choice.shape as usize];
         let width = height * choice.scale.x * self.shapes.widths[choice.shape as usize];
         let [turn, variety] = ((roll * 65536.0) as u16).to_le_bytes();
@@ -179,8 +186,7 @@ impl Placer {
             let uv = place / self.cover.ground.layout.core_size() + 0.5;
             let size = UVec2::from(drape.dimensions());
             let pixel = (uv * size.as_vec2()).as_uvec2().min(size - 1);
-            let reaches = uv == uv.saturate() || self.cover.drape != self.cover.ground.town;
-            reaches && drape.get_pixel(pixel.x, pixel.y)[3] > 127
+            drape.get_pixel(pixel.x, pixel.y)[3] > 127
         })
     }
 }

@@ -8,8 +8,7 @@ use super::occlusion::{Occlusion, height_of};
 use crate::math::ramp;
 use crate::passes::Memo;
 use crate::passes::noise::fields;
-use crate::scene::Cover;
-use crate::world::{Body, Climate, FIRST_RIVER, Ground, Shared, Shores, Sills};
+use crate::world::{Body, Climate, FIRST_RIVER, Ground, Shared, Shores, Sills, Town};
 
 const FAR_FROM_SHORE: f32 = 5000.0;
 const FLATTEST_SLOPE: f32 = 0.01;
@@ -27,8 +26,8 @@ pub(crate) struct LandCover {
     pub(super) occlusion: Shared<Occlusion>,
     pub(super) climate: Climate,
     pub biome: Biome,
-    /// The scene's photo, or else the picture of a town.
     pub drape: Option<Shared<image::RgbaImage>>,
+    pub town: Option<Shared<Town>>,
     pub(super) forest: f32,
     pub(super) broad_tile: f32,
 }
@@ -82,7 +81,6 @@ impl LandCover {
     pub(super) fn of(inputs: &Inputs, occlusion: &mut Memo<Shared<Ground>, Occlusion>) -> Self {
         let Inputs { ground, keys, climate, .. } = *inputs;
         let biome = Biome::of(climate.cover);
-        let town = ground.town.clone().filter(|_| climate.cover != Cover::Clay);
         Self {
             ground: ground.clone(),
             shores: inputs.shores.clone(),
@@ -91,7 +89,8 @@ impl LandCover {
             occlusion: occlusion.get(ground.clone(), |ground| Occlusion::new(ground)),
             climate,
             biome,
-            drape: inputs.drape.clone().or(town),
+            drape: inputs.drape.clone(),
+            town: inputs.town.clone(),
             forest: keys.forest + biome.forest,
             broad_tile: (ground.layout.core_size().max_element() * 1.3).max(LEAST_BROAD_TILE),
         }
@@ -145,20 +144,21 @@ impl LandCover {
             - normal.z * 0.6
             - ramp(0.18, 0.5, steepness) * 2.0;
         let parched = 0.35 + broad.x * 0.8 + broad.z * 0.5 + close.w * 0.6 - hollowness * 0.6;
-        // A survey that holds buildings holds its own trees, and its steep faces are walls.
-        let is_surveyed = place.abs().cmple(layout.core_size() / 2.0).all();
-        let wild = f32::from(self.ground.town.is_none() || !is_surveyed);
+        let street = self.town.as_ref().map(|town| town.streets().at(place));
+        let (wild, wood) = street.map_or((1.0, 0.0), |it| (1.0 - it.cleared, it.wood));
         GroundPoint {
             wild,
             position,
             normal,
             forest: ramp(-0.02, 0.12, suits_trees - 0.8 * ramp(-0.8, 0.4, above_trees))
                 * clear_of_water
-                * wild,
+                * wild
+                + wood,
             sand: ramp(beach_top * 1.25, beach_top * 0.8, shore.above_water) * (1.0 - inland),
             rock: ramp(0.2, 0.36, bare) * wild,
             snow: ramp(-0.55, 0.05, cold),
-            dryness: (parched + 0.5 * ramp(-0.5, 1.0, above_trees)).clamp(0.0, 1.0),
+            dryness: (parched + 0.5 * ramp(-0.5, 1.0, above_trees)).clamp(0.0, 1.0)
+                * (0.6 + 0.4 * wild),
             mottle: close.z + broad.z * 0.5,
             above_trees,
             patches: close,

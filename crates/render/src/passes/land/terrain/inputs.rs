@@ -5,13 +5,14 @@ use image::RgbaImage;
 
 use super::lod;
 use crate::scene;
-use crate::world::{Climate, Ground, Moment, Shared, Shores, Sills};
+use crate::world::{Climate, Ground, Moment, Shared, Shores, Sills, Town};
 
 pub(crate) struct Inputs<'a> {
     pub(super) ground: &'a Shared<Ground>,
     pub(super) keys: &'a scene::Terrain,
     pub(super) climate: Climate,
     pub(super) drape: Option<Shared<RgbaImage>>,
+    pub(super) town: Option<Shared<Town>>,
     pub(super) shores: Option<Shared<Shores>>,
     pub(super) sills: Option<Shared<Sills>>,
     /// The lowest and highest level of the ocean, and then of each lake.
@@ -39,6 +40,7 @@ impl<'a> Inputs<'a> {
             keys: terrain,
             climate: Climate::new(terrain, centre, [foot, ground.range[1]]),
             drape: world.drape.clone(),
+            town: world.town.clone(),
             shores: world.shores.clone(),
             sills: world.sills.clone(),
             level_ranges: [sea_levels.unwrap_or_default()]

@@ -33,9 +33,7 @@ uniform! {
         pub dry: Vec3,
         pub is_clay: bool,
         pub rock_tint: Vec3,
-        pub is_town: bool,
         pub leaf_tint: Vec3,
-        pub has_buildings: bool,
         pub first_sill: Vec2,
     }
 }

@@ -10,6 +10,7 @@ mod occlusion;
 #[cfg(test)]
 mod probe_tests;
 mod skirts;
+mod streets;
 #[cfg(test)]
 mod tests;
 
@@ -19,6 +20,7 @@ pub(crate) use cover::{GroundPoint, LandCover, RisingWater};
 pub(crate) use inputs::Inputs;
 use maps::{GroundUniform, Heightfield, HorizonInputs, SunUniform};
 use occlusion::Occlusion;
+use streets::StreetMapUniform;
 
 use crate::camera::{View, ViewKind};
 use crate::graph::{Bake, Bindings, Buffer, Graph, Texture, TextureShape};
@@ -26,7 +28,7 @@ use crate::passes::land::gbuffer::{Solid, Target, front_faces};
 use crate::passes::noise::Noise;
 use crate::passes::{HALF, Memo, Stage, binds};
 use crate::scene::Cover;
-use crate::world::{Ground, Shared, Shores, Sills};
+use crate::world::{Ground, Shared, Shores, Sills, Town};
 
 /// How much more error a view other than the camera's can bear.
 const LESSER_VIEW_ERROR: f32 = 1.3;
@@ -45,6 +47,7 @@ pub(crate) struct State {
     shores: Bake<Shared<Shores>, Texture>,
     sills: Bake<Shared<Sills>, Texture>,
     drape: Bake<Shared<image::RgbaImage>, Texture>,
+    streets: Bake<Shared<Town>, Texture>,
 }
 
 /// What `shaders/terrain/lib` reads. A scene with no ground has one too, of blank maps.
@@ -68,8 +71,15 @@ impl Terrain {
     ) -> Self {
         let cover = inputs.as_ref().map(|inputs| LandCover::of(inputs, &mut state.occlusion));
         let drape = cover.as_ref().and_then(|cover| cover.drape.clone());
+        let town = cover.as_ref().and_then(|it| it.town.clone()).filter(|_| drape.is_none());
         let mut bindings = Bindings::default();
         bindings
+            .uniform(
+                graph,
+                "street_map",
+                &StreetMapUniform::new(town.as_deref(), stage.shot.effects.town),
+            )
+            .constant("HAS_STREETS", town.is_some())
             .with(noise)
             .constant("HAS_GROUND", inputs.is_some())
             .constant("HAS_SILLS", inputs.as_ref().is_some_and(|it| it.sills.is_some()))
@@ -101,8 +111,6 @@ impl Terrain {
             leaf_tint: cover.biome.leaf_tint,
             exaggeration: stage.exaggeration,
             is_clay: cover.climate.cover == Cover::Clay,
-            is_town: ground.town.is_some() && cover.drape == ground.town,
-            has_buildings: ground.town.is_some(),
             first_sill: inputs.sills.as_ref().map_or(Vec2::ZERO, |sills| sills.first.as_vec2()),
             forest: cover.forest,
             broad_tile: cover.broad_tile,
@@ -128,6 +136,7 @@ impl Terrain {
             )
         });
         let drape = state.drape.get_if(graph, drape, maps::upload_drape);
+        let drape = drape.or(state.streets.get_if(graph, town, streets::upload));
         bindings
             .uniform(graph, "ground", &settings)
             .read("heights", &heights)

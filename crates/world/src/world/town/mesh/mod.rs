@@ -24,7 +24,7 @@ use super::{Land, Road, Town, outline};
 use crate::import::rings::bounds;
 use crate::math::linear_from_srgb;
 use crate::world::raster::mask::Window;
-use crate::world::{Ground, Polygon, Shared};
+use crate::world::{Ground, Polygon, Shared, World};
 
 const TILE_M: f64 = 96.0;
 
@@ -82,6 +82,15 @@ fn tile_at(place: DVec2) -> IVec2 {
 }
 
 impl TownSite {
+    /// None unless the world has a town, and ground to draw.
+    pub fn of(world: &World) -> Option<Self> {
+        Some(Self {
+            town: world.town.clone()?,
+            ground: world.ground.clone()?,
+            photo: world.drape.clone(),
+        })
+    }
+
     fn height_at(&self, place: DVec2) -> f32 {
         self.ground.height_at(place.as_vec2())
     }

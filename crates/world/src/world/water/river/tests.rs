@@ -26,12 +26,7 @@ fn ground(cell: f32) -> impl Strategy<Value = Ground> {
                     + relief.rough(at / 20.0, 0) * roughness
                     + ramp(42.0, 39.0, at.y) * cliff
             };
-            Ground {
-                layout,
-                heights: (0..SIDE * SIDE).map(height).collect(),
-                range: [0.0; 2],
-                town: None,
-            }
+            Ground { layout, heights: (0..SIDE * SIDE).map(height).collect(), range: [0.0; 2] }
         },
     )
 }

@@ -1,0 +1,193 @@
+//! A town's buildings, bridges and cars. Each view draws each tile at the level of detail that its
+//! pixels call for, from meshes that are made a page of tiles at a time when they are first seen.
+
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use foldhash::HashMap;
+use glam::IVec2;
+
+use crate::camera::{View, ViewKind};
+use crate::gpu::uniform::uniform;
+use crate::graph::{Bake, Bindings, Buffer, Draw, Graph};
+use crate::math::ramp;
+use crate::passes::land::gbuffer::{Solid, Target, front_faces};
+use crate::passes::land::terrain::Terrain;
+use crate::passes::{Memo, Stage};
+use crate::world::{Detail, Shared, TownMesh, TownSite, TownTile};
+
+/// A thing that spans fewer pixels is left out. Such buildings are painted on the ground.
+const LEAST_PIXELS: f32 = 1.8;
+/// Metres across a pixel, up to which tiles are fine, and medium.
+const FINEST_PIXELS_M: [f32; 2] = [0.3, 1.2];
+/// How much coarser a view other than the camera's may be.
+const LESSER_VIEW_ERROR: f32 = 1.5;
+/// Smaller things, such as road markings, cast no shadow.
+const LEAST_CASTER_M: f32 = 0.9;
+/// The sun's elevations between which the lights come on.
+const DUSK_DEGREES: [f32; 2] = [6.0, -1.0];
+/// When the meshes hold more vertices than this, those that no recent frame has drawn are dropped.
+const MOST_VERTICES: usize = 1_500_000;
+
+uniform! {
+    struct TownUniform {
+        least_size_per_m: f32,
+        dusk: f32,
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct State(Memo<TownSite, Mutex<Pages>>);
+
+struct Pages {
+    site: TownSite,
+    tiles: Vec<TownTile>,
+    pages: HashMap<PageKey, Page>,
+    frame: u64,
+}
+
+type PageKey = (Detail, [i32; 2]);
+
+/// The mesh of a square of tiles.
+struct Page {
+    /// The indices of those tiles, in order.
+    tiles: Vec<usize>,
+    mesh: Shared<TownMesh>,
+    buffers: [Bake<Shared<TownMesh>, Buffer>; 2],
+    last_frame: u64,
+}
+
+/// The scene's town in this frame, if it has one that is turned on.
+pub(crate) struct Town(Option<(Shared<Mutex<Pages>>, Bindings)>);
+
+impl Town {
+    pub(crate) fn prepare(
+        stage: &Stage,
+        site: Option<TownSite>,
+        state: &mut State,
+        terrain: &Terrain,
+    ) -> Self {
+        let Some(site) = site else {
+            *state = State::default();
+            return Self(None);
+        };
+        let pages = state.0.get(site, |site| {
+            Mutex::new(Pages {
+                site: site.clone(),
+                tiles: site.tiles(),
+                pages: HashMap::default(),
+                frame: 0,
+            })
+        });
+        lock(&pages).begin_frame();
+        let mut bindings = Bindings::default();
+        bindings.with(terrain);
+        Self(stage.shot.effects.town.then_some((pages, bindings)))
+    }
+}
+
+fn lock(pages: &Mutex<Pages>) -> MutexGuard<'_, Pages> {
+    pages.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn page_of(tile: &TownTile, detail: Detail) -> PageKey {
+    let side = match detail {
+        Detail::Fine => 4,
+        Detail::Medium => 8,
+        Detail::Coarse => 16,
+    };
+    (detail, tile.at.div_euclid(IVec2::splat(side)).to_array())
+}
+
+impl Pages {
+    fn begin_frame(&mut self) {
+        const RECENT_FRAMES: u64 = 8;
+        if self.pages.values().map(|page| page.mesh.vertices.len()).sum::<usize>() > MOST_VERTICES {
+            self.pages.retain(|_, page| page.last_frame + RECENT_FRAMES >= self.frame);
+        }
+        self.frame += 1;
+    }
+
+    /// By page and from near to far: each tile's index, and the size of the least thing to draw in it.
+    fn select(&self, view: &View, leeway: f32, least_m: f32) -> Vec<(PageKey, Vec<(usize, f32)>)> {
+        let seen = self.tiles.iter().enumerate().filter_map(|(index, tile)| {
+            let distance = view.distance_to(tile.bounds);
+            let pixel = view.pixel_size(distance) * leeway;
+            (tile.largest > LEAST_PIXELS * pixel && view.sees(tile.bounds))
+                .then_some((distance, index, pixel))
+        });
+        let mut seen = Vec::from_iter(seen);
+        seen.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        let (mut pages, mut places) = (Vec::new(), BTreeMap::new());
+        for (_, index, pixel) in seen {
+            let detail = [Detail::Fine, Detail::Medium, Detail::Coarse]
+                [FINEST_PIXELS_M.partition_point(|it| *it < pixel)];
+            let key = page_of(&self.tiles[index], detail);
+            let place = *places.entry(key).or_insert_with(|| {
+                pages.push((key, Vec::new()));
+                pages.len() - 1
+            });
+            pages[place].1.push((index, (LEAST_PIXELS * pixel).max(least_m)));
+        }
+        pages
+    }
+
+    fn page(&mut self, key: PageKey) -> &mut Page {
+        let page = self.pages.entry(key).or_insert_with(|| {
+            let own = self.tiles.iter().enumerate().filter(|(_, tile)| page_of(tile, key.0) == key);
+            let (tiles, own): (Vec<_>, Vec<_>) = own.unzip();
+            Page {
+                tiles,
+                mesh: Shared::new(self.site.mesh(&own, key.0)),
+                buffers: Default::default(),
+                last_frame: 0,
+            }
+        });
+        page.last_frame = self.frame;
+        page
+    }
+}
+
+impl Solid for Town {
+    fn draw(&self, graph: &mut Graph, stage: &Stage, view: &View, target: &mut Target) {
+        let Some((pages, bindings)) = &self.0 else { return };
+        let mut pages = lock(pages);
+        let leeway = if view.kind == ViewKind::Main { 1.0 } else { LESSER_VIEW_ERROR };
+        let least_m = if matches!(target, Target::Depth(..)) { LEAST_CASTER_M } else { 0.0 };
+        let settings = TownUniform {
+            least_size_per_m: LEAST_PIXELS * leeway * view.pixel_angle(),
+            dusk: ramp(DUSK_DEGREES[0], DUSK_DEGREES[1], stage.shot.sun.elevation),
+        };
+        for (key, tiles) in pages.select(view, leeway, least_m) {
+            let Page { tiles: own, mesh, buffers: [vertices, indices], .. } = pages.page(key);
+            let ranges = tiles
+                .iter()
+                .map(|(tile, least)| mesh.larger_than(own.partition_point(|it| it < tile), *least));
+            let draws = Vec::from_iter(
+                ranges
+                    .filter(|it| !it.is_empty())
+                    .map(|elements| Draw { elements, instances: 0..1 }),
+            );
+            if draws.is_empty() {
+                continue;
+            }
+            let vertices = vertices.get(graph, mesh.clone(), |graph, mesh| {
+                graph.upload_buffer("town vertices", &mesh.vertices)
+            });
+            let indices = indices.get(graph, mesh.clone(), |graph, mesh| {
+                graph.upload_buffer("town indices", &mesh.indices)
+            });
+            target
+                .pass(graph, stage, view, "town", ["town/buildings", "town/buildings::depth"])
+                .with(bindings)
+                .offer("town", &settings)
+                .primitive(front_faces(view))
+                .vertices(&vertices)
+                .indices(&indices)
+                .draw_all(draws);
+        }
+    }
+}
