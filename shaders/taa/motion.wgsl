@@ -5,6 +5,8 @@
 #import water/lib/gbuffer
 #import water/lib/shape
 
+var unfiltered: sampler;
+
 struct Motion {
     jitter: vec2f,
     // Since the last frame.
@@ -29,8 +31,8 @@ const LIVELY_WAVES_M = vec2f(0.1, 0.8);
 
 // The nearest of the pixels around one, and its depth. An outline moves with the nearer of its two sides.
 fn nearest_around(pixel: vec2f) -> vec3f {
-    let before = textureGather(depth, clamped, (pixel - 0.5) / view.size);
-    let after = textureGather(depth, clamped, (pixel + 0.5) / view.size);
+    let before = textureGather(depth, unfiltered, (pixel - 0.5) / view.size);
+    let after = textureGather(depth, unfiltered, (pixel + 0.5) / view.size);
     var nearest = vec3f(0.0, 0.0, before.y);
     nearest = select(nearest, vec3f(-1.0, 0.0, before.x), before.x > nearest.z);
     nearest = select(nearest, vec3f(0.0, -1.0, before.z), before.z > nearest.z);

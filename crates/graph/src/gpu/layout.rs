@@ -67,6 +67,17 @@ fn is_sampled(program: &Program, slot: &Slot) -> bool {
         .any(|(_, info)| info.sampling_set.iter().any(|key| key.image == slot.global))
 }
 
+/// A browser refuses a filtering sampler on depths, even to gather them. So must the desktop.
+fn reads_depths(program: &Program, sampler: &Slot) -> bool {
+    let is_depth = |image: naga::Handle<naga::GlobalVariable>| {
+        let texture = &program.ir.types[program.ir.global_variables[image].ty].inner;
+        matches!(texture, naga::TypeInner::Image { class: ImageClass::Depth { .. }, .. })
+    };
+    entry_points(program).any(|(_, info)| {
+        info.sampling_set.iter().any(|key| key.sampler == sampler.global && is_depth(key.image))
+    })
+}
+
 const fn buffer(ty: wgpu::BufferBindingType) -> BindingType {
     BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None }
 }
@@ -84,6 +95,7 @@ fn binding_type(program: &Program, ir: &naga::Module, slot: &Slot) -> BindingTyp
                 naga::TypeInner::Sampler { comparison: true } => {
                     wgpu::SamplerBindingType::Comparison
                 }
+                _ if reads_depths(program, slot) => wgpu::SamplerBindingType::NonFiltering,
                 _ => wgpu::SamplerBindingType::Filtering,
             })
         }

@@ -17,7 +17,7 @@ use crate::{Error, Result};
 
 pub(super) struct BindGroups {
     /// A shader gets one of these by declaring a sampler with its name.
-    samplers: [(&'static str, wgpu::Sampler); 3],
+    samplers: [(&'static str, wgpu::Sampler); 4],
     /// With how many frames have ended since each was used.
     groups: HashMap<u64, (wgpu::BindGroup, u32)>,
 }
@@ -52,6 +52,7 @@ impl BindGroups {
                 wgpu::AddressMode::ClampToEdge,
                 Some(wgpu::CompareFunction::GreaterEqual),
             ),
+            ("unfiltered", device.create_sampler(&Default::default())),
         ];
         Self { samplers, groups: HashMap::default() }
     }

@@ -112,8 +112,12 @@ pub(super) struct Memory {
 /// A browser would free it only when it next collects garbage, and takes no account of its size.
 impl Drop for Memory {
     fn drop(&mut self) {
+        // A blank is smaller, and lives on in its bind group.
+        const LEAST_BYTES: u64 = 1 << 16;
         match &self.object {
-            _ if self.is_imported || !cfg!(target_arch = "wasm32") => {}
+            _ if !cfg!(target_arch = "wasm32")
+                || self.is_imported
+                || self.bytes() < LEAST_BYTES => {}
             Object::Texture { texture, .. } => texture.destroy(),
             Object::Buffer(buffer) => buffer.destroy(),
         }
