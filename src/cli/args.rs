@@ -74,6 +74,9 @@ pub(super) enum Command {
         /// Another run's folder: also write change.tif, this run's greatest depth less that one's
         #[arg(long, value_name = "DIR")]
         against: Option<PathBuf>,
+        /// Also write the depth this many simulated seconds apart, as a folder that flow.results plays
+        #[arg(long, value_name = "SECONDS", value_parser = within(1e-3, 1e9))]
+        every: Option<f64>,
         /// Print JSON
         #[arg(long)]
         json: bool,

@@ -106,12 +106,24 @@ fn flood_lines(moment: &Moment) -> Vec<String> {
         moment.world.gauges.iter().zip(&flood.gauges).map(|(Gauge { name, .. }, water)| {
             let CellWater { level, depth, speed } = water;
             if water.is_wet() {
-                format!("  gauge {name:?}: level {level:.2} m, {depth:.2} m deep, {speed:.2} m/s")
+                let speed =
+                    if speed.is_nan() { String::new() } else { format!(", {speed:.2} m/s") };
+                format!("  gauge {name:?}: level {level:.2} m, {depth:.2} m deep{speed}")
             } else {
                 format!("  gauge {name:?}: dry")
             }
         });
-    [whole].into_iter().chain(gauges).collect()
+    let played = moment.world.flow.iter().flat_map(|it| &it.playback).map(|playback| {
+        let (results, seconds) = (&playback.results, playback.seconds());
+        format!(
+            "results: {}, {} stored times over {} s, {} velocity",
+            results.header.format,
+            seconds.len(),
+            seconds[seconds.len() - 1],
+            if playback.has_velocity() { "with" } else { "with no" }
+        )
+    });
+    played.chain([whole]).chain(gauges).collect()
 }
 
 fn lakes<'a>(moment: &'a Moment) -> impl Iterator<Item = (&'a Lake, &'a Heightmap)> {

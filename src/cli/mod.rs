@@ -87,13 +87,14 @@ fn run(line: CommandLine) -> Result<()> {
             let run_flow = || offline::flood_at(&world, when.time);
             crate::export::write(&world.at(when.time), run_flow, &output, with_terrain, max_error)
         }
-        Some(Command::Simulate { scene, output, against, json }) => {
+        Some(Command::Simulate { scene, output, every, against, json }) => {
             let mut scene = scene.open()?;
             // It draws nothing, and may be about to write the run that the picture is compared with.
             scene.keys.picture = Default::default();
             let world = survey(&scene)?;
             let against = against.map(|folder| scene.inputs().on_disk(folder));
-            let run = offline::simulate(&world, &output, against.as_ref(), &mut |_, _| Ok(()))?;
+            let run =
+                offline::simulate(&world, &output, against.as_ref(), every, &mut |_, _| Ok(()))?;
             print(if json { format!("{:#}", run.json()) } else { run.text() })
         }
         Some(Command::Bench(args)) => bench(&args),
@@ -121,9 +122,11 @@ fn render(args: &RenderArgs) -> Result<()> {
     }
     let target = (!is_open_ended).then(|| choose(args.frames.clone()));
     let scene = args.scene.open()?;
-    let target =
-        target.unwrap_or_else(|| choose(offline::frames_to_end(&scene, options.time, *fps)));
+    let to_end = |scene: &Scene| choose(offline::frames_to_end(scene, options.time, *fps));
+    // Only a world knows how long its results are.
+    let target = target.or_else(|| scene.keys.results().is_none().then(|| to_end(&scene)));
     let (mut renderer, world, mut shot) = prepare(&scene, options, Quality::High)?;
+    let target = target.unwrap_or_else(|| to_end(&world.scene));
     (shot.interval, shot.samples, shot.shutter) = (1.0 / fps, args.samples, args.shutter as f32);
     if args.fly {
         shot.aim = Aim::Flight(Arc::new(Flight::new(

@@ -18,10 +18,13 @@ const PARTS: u64 = 10_000;
 const FIRST_LINE: Duration = Duration::from_secs(5);
 const BETWEEN_REPORTS: Duration = Duration::from_millis(500);
 
-/// The water at a scene time, if the world has a flow. Only a time after 0 needs a GPU.
+/// The water at a scene time, if the world has a flow. Only solving it needs a GPU.
 pub(crate) fn flood_at(world: &World, time: f64) -> Result<Option<FloodSnapshot>> {
     if world.flow_time(time) == 0.0 {
         return Ok(world.flow.as_deref().map(FloodSnapshot::initial));
+    }
+    if let Some(playback) = world.flow.as_ref().and_then(|it| it.playback.as_ref()) {
+        return playback.snapshot(world.flow_time(time)).map(Some);
     }
     let (runtime, mut simulation) = (&mut solver_runtime()?, Simulation::default());
     let mut progress = progress_bar(world.flow_time(time));

@@ -86,7 +86,10 @@ impl Session {
 
     /// The time at which its tracks and its flow have ended, if it has any.
     pub(super) fn end(&self) -> Option<f64> {
-        self.document.scene().end()
+        let scene = self.document.scene();
+        // Only a world knows how long its results are.
+        let played = self.world.scene.end().filter(|_| scene.keys.results().is_some());
+        scene.end().into_iter().chain(played).reduce(f64::max)
     }
 
     /// Tracks that have ended play again from their start, and take the camera along.

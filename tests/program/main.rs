@@ -19,6 +19,7 @@ mod modules;
 #[cfg(target_os = "linux")]
 mod newcomer;
 mod packs;
+mod results;
 mod samples;
 mod simulate;
 mod tutorial;

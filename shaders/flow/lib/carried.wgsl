@@ -3,47 +3,17 @@
 
 #import flow/lib/grid
 #import flow/lib/drift
+#import flow/lib/tracers
 
 // Foam and mud, each from 0 to 1.
 var tracers: texture_2d<f32>;
 var sites: texture_2d<u32>;
 var<storage> draughts: array<f32>;
 
-struct Water {
-    // Elevation.
-    bed: f32,
-    depth: f32,
-    velocity: vec2f,
-    is_beyond_open_edge: bool,
-}
-
 fn water_of(cell: Cell) -> Water {
     let bed = grid.datum + f32(cell.surface - cell.quanta) * grid.quantum;
     return Water(bed, cell.depth, cell.velocity, cell.quanta == BEYOND_OPEN_EDGE);
 }
-
-// White water soon thins to lace, which lingers.
-const WHITE_WATER_LIFE = 4.0; // s
-const FOAM_LIFE = 40.0; // s
-// From where each cause begins to make foam to where it makes the most.
-const FOAMING_SPEED = vec2f(0.6, 3.0); // m/s
-const FOAMING_DEPTH = vec2f(0.01, 0.12); // m
-// The speed lost across a cell, over the speed of a wave.
-const FOAMING_SQUEEZE = vec2f(0.12, 0.6);
-// The fall of the Froude number across a hydraulic jump.
-const FOAMING_JUMP = vec2f(0.1, 0.8);
-// A chute draws in air by itself, and whitens by this share.
-const CHUTE_FROUDE = vec2f(1.2, 3.0);
-const CHUTE_FOAM = 0.4;
-// Foam comes to its level while the water crosses this share of a cell.
-const FOAMING_CELLS = 0.5;
-
-const WATER_DENSITY = 1000.0; // kg/m³
-// The bed's stress at which mud begins to rise, and that at which the water is mostly mud (after Partheniades 1965).
-const STIRRING_STRESS = vec2f(0.5, 25.0); // Pa
-// Of the friction velocity: how fast eddies spread the mud up through the water.
-const MIXING = 0.4;
-const SETTLING_SPEED = 0.002; // m/s
 
 // A hull takes up the current's speed and spin in about this time.
 const HULL_LAG = 2.0; // s
@@ -51,19 +21,6 @@ const HULL_LAG = 2.0; // s
 const GROUNDING = vec2f(0.7, 1.1);
 // A drifting hull swings broadside to the current, by about a radian in this distance.
 const SWING_DISTANCE = 60.0; // m
-
-fn wave_speed(water: Water) -> f32 {
-    return sqrt(GRAVITY * max(water.depth, FOAMING_DEPTH.x));
-}
-
-fn froude(water: Water) -> f32 {
-    return length(water.velocity) / wave_speed(water);
-}
-
-// The share of the way to its goal that something goes in so many of its time constants.
-fn approach(time_constants: f32) -> f32 {
-    return 1.0 - exp(-time_constants);
-}
 
 // Dry cells have no say, or water would run clear along every bank and wall.
 fn tracers_from(at: vec2i, cells: vec2f) -> vec2f {
@@ -76,15 +33,6 @@ fn tracers_from(at: vec2i, cells: vec2f) -> vec2f {
         sum += vec3f(textureLoad(tracers, cell, 0).xy, 1.0) * weight;
     }
     return sum.xy / max(sum.z, 1e-9);
-}
-
-// A cell with the four beside it.
-struct Cross {
-    here: Water,
-    west: Water,
-    east: Water,
-    north: Water,
-    south: Water,
 }
 
 // Beyond an open edge the water goes on as it is, and so raises no foam there.
@@ -105,37 +53,19 @@ fn cross_at(at: vec2i) -> Cross {
     );
 }
 
-// How white the water breaks here: where it converges, as at a front or a bore, in a jump, and down a chute.
-fn breaking(water: Cross) -> f32 {
-    let here = water.here;
-    let closing = water.west.velocity.x - water.east.velocity.x + water.north.velocity.y - water.south.velocity.y;
-    let squeeze = ramp_over(FOAMING_SQUEEZE, 0.5 * closing / wave_speed(here));
-    let speed = length(here.velocity);
-    let weights = here.velocity * here.velocity / max(speed * speed, 1e-12);
-    let upstream = dot(weights, vec2f(
-        select(froude(water.east), froude(water.west), here.velocity.x > 0.0),
-        select(froude(water.south), froude(water.north), here.velocity.y > 0.0),
-    ));
-    let jump = select(0.0, ramp_over(FOAMING_JUMP, upstream - froude(here)), upstream > 1.0 && froude(here) < 1.0);
-    let chute = CHUTE_FOAM * ramp_over(CHUTE_FROUDE, froude(here));
-    let vigour = ramp_over(FOAMING_SPEED, max(speed, closing)) * ramp_over(FOAMING_DEPTH, here.depth);
-    return max(squeeze, max(jump, chute)) * vigour;
-}
-
 // A cell's foam and mud, `seconds` after those in `tracers`: taken from upstream (Stam 1999), then made and lost.
 fn carried_tracers(at: vec2i, water: Cross, seconds: f32) -> vec2f {
     let here = water.here;
     let cells = here.velocity * seconds / grid.cell_size;
     let old = tracers_from(at, -cells);
 
-    let left = old.x * exp(-seconds / FOAM_LIFE) / (1.0 + old.x * seconds / WHITE_WATER_LIFE);
+    let left = aged_foam(old.x, seconds);
     let crossed = length(cells) + wave_speed(here) * seconds / grid.cell_size.x;
     let foam = left + max(breaking(water) - left, 0.0) * approach(crossed / FOAMING_CELLS);
 
     let depth = max(here.depth, FOAMING_DEPTH.x);
-    let friction_speed = length(here.velocity) * sqrt(load_site(sites, at).drag / pow(depth, 1.0 / 3.0));
-    let stress = WATER_DENSITY * friction_speed * friction_speed;
-    let held = approach(max(stress - STIRRING_STRESS.x, 0.0) / STIRRING_STRESS.y);
+    let friction_speed = friction_speed_of(length(here.velocity), depth, load_site(sites, at).drag);
+    let held = held_mud(friction_speed);
     let pace = select(SETTLING_SPEED, MIXING * friction_speed, held > old.y);
     let mud = mix(old.y, held, approach(pace * seconds / depth));
     return select(vec2f(0.0), vec2f(foam, mud), here.depth > 0.0);

@@ -44,8 +44,9 @@ impl Simulated {
             let arrival = Some(as_written(report.arrival[flow.grid.index(gauge.cell)?]));
             // Ground above its cell's bed is reached later, at a time that only the table has.
             let row = || depths.iter().position(|&it| f64::from(it) > flow.wet_depth);
-            let arrival =
-                if gauge.above_bed > 0.0 { row().map(|it| report.times[it]) } else { arrival };
+            // A played flood's table is its model's own, while its map is smoothed.
+            let is_in_table = gauge.above_bed > 0.0 || flow.playback.is_some();
+            let arrival = if is_in_table { row().map(|it| report.times[it]) } else { arrival };
             let (name, arrival) = (&gauge.name, arrival.filter(|time| !time.is_nan()));
             Some(GaugeRecord { name, bed: gauge.ground, depths, peak_depth: peak.into(), arrival })
         })

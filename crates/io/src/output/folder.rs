@@ -12,7 +12,7 @@ use crate::inputs::{Inputs, checksum};
 
 const LIST_HEADING: &str = "CRC-32 of the files written with this one:";
 /// The generator's name and the list are this near to the start of a file that has them.
-const HEADER_BYTES: u64 = 1 << 16;
+const HEADER_BYTES: u64 = 1 << 18;
 
 /// Old files stay until all of the new ones are whole.
 pub struct OutputFolder<'a> {

@@ -1,35 +1,14 @@
 //! What the current carries, for the picture alone: foam, mud, and things that float.
 
-use bytemuck::{Pod, Zeroable};
-use glam::{UVec3, Vec2};
+use glam::UVec3;
 
 use super::layout::Grid;
 use super::state::{Follower, Handles};
 use crate::graph::{Buffer, Graph, Persistent, Texture, TextureShape};
+use crate::world::{Drift, Drifter};
 
 /// They advance once in this many steps.
 pub(super) const TRACE_STEPS: u32 = 4;
-
-/// Something that floats, as it lies at time 0.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Drifter {
-    pub place: Vec2,
-    /// A compass bearing, in radians.
-    pub heading: f32,
-    /// Metres of water that it needs to float.
-    pub draught: f32,
-}
-
-/// As in `shaders/flow/lib/drift.wgsl`.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-pub struct Drift {
-    pub position: [f32; 3],
-    pub heading: f32,
-    pub velocity: [f32; 2],
-    pub aground: f32,
-    pub spin: f32,
-}
 
 /// The tracers' texture and the drifters' buffer.
 pub(super) struct Load<T, B> {
@@ -79,18 +58,12 @@ pub(super) struct CarriedHandles {
 
 impl Carried {
     pub(super) fn new(graph: &mut Graph, grid: &Grid, drifters: &[Drifter]) -> Self {
-        const LEAST_DRAUGHT: f32 = 0.01;
         let load = Load::blank(graph, grid);
         let mut handles = load.resume(graph);
-        let draughts = drifters.iter().map(|drifter| drifter.draught.max(LEAST_DRAUGHT));
+        let draughts = drifters.iter().map(Drifter::least_depth);
         let draughts = graph.upload_buffer("flow draughts", &Vec::from_iter(draughts));
         if !drifters.is_empty() {
-            let at_rest = |&Drifter { place, heading, .. }| Drift {
-                position: [place.x, 0.0, place.y],
-                heading,
-                ..Drift::zeroed()
-            };
-            let drifts = Vec::from_iter(drifters.iter().map(at_rest));
+            let drifts = Vec::from_iter(drifters.iter().map(Drifter::at_rest));
             let drifts = graph.upload_buffer("flow drifts at time 0", &drifts);
             graph.copy("flow state", &drifts, &mut handles.drifts);
         }

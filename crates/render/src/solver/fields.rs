@@ -3,7 +3,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use glam::UVec3;
+use glam::{UVec2, UVec3};
 use wgpu::TextureFormat::{Rg32Float, Rgba16Float};
 
 use super::carried::{Carried, drift_bytes};
@@ -36,6 +36,17 @@ pub struct FlowFields<T = Persistent<Texture>, B = Persistent<Buffer>> {
 }
 
 impl FlowFields {
+    pub(super) fn blank(graph: &mut Graph, size: UVec2, drift_bytes: usize) -> Self {
+        let shape = |format| TextureShape::flat(size, format);
+        Self {
+            level: graph.persistent_texture("flow level", shape(Rg32Float)),
+            current: graph.persistent_texture("flow current", shape(Rgba16Float)),
+            history: graph.persistent_texture("flow history", shape(Rgba16Float)),
+            drifters: graph.persistent_buffer("flow drifters", drift_bytes),
+            version: Self::new_version(),
+        }
+    }
+
     pub fn new_version() -> u64 {
         static VERSIONS: AtomicU64 = AtomicU64::new(0);
         VERSIONS.fetch_add(1, Ordering::Relaxed)
@@ -62,16 +73,8 @@ pub(super) struct Fields {
 
 impl Fields {
     pub(super) fn new(graph: &mut Graph, grid: &Grid) -> Self {
-        let shape = |format| TextureShape::flat(grid.inner_size.as_uvec2(), format);
-        let shown = FlowFields {
-            level: graph.persistent_texture("flow level", shape(Rg32Float)),
-            current: graph.persistent_texture("flow current", shape(Rgba16Float)),
-            history: graph.persistent_texture("flow history", shape(Rgba16Float)),
-            drifters: graph.persistent_buffer("flow drifters", drift_bytes(grid)),
-            version: FlowFields::new_version(),
-        };
         Self {
-            shown,
+            shown: FlowFields::blank(graph, grid.inner_size.as_uvec2(), drift_bytes(grid)),
             stale: graph.persistent_buffer("flow stale tiles", 4 * (1 + grid.tile_count())),
             groups: graph.persistent_buffer("flow stale groups", size_of::<UVec3>()),
             drawn: None,

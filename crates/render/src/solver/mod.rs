@@ -11,19 +11,24 @@ mod fields;
 mod forcing;
 mod gauges;
 mod layout;
+mod played;
+mod played_report;
 mod report;
 mod snapshot;
 mod state;
+mod stops;
 #[cfg(test)]
 mod tests;
 
 use std::time::Duration;
 
-pub use carried::{Drift, Drifter};
+pub use crate::world::{Drift, Drifter};
 pub use fields::FlowFields;
 pub use gauges::Hydrograph;
-pub use report::{Report, run_to_end};
+pub use played_report::play_to_end;
+pub use report::{Report, run_to_end, run_with_stops};
 pub use snapshot::LateSnapshot;
+pub use stops::Stops;
 
 use crate::diagnostic::Result;
 use crate::graph::Runtime;
@@ -33,6 +38,7 @@ use carried::Carried;
 use checkpoints::Checkpoints;
 use fields::Fields;
 use layout::{LAST_TICK, seconds_at, tick_at};
+use played::Played;
 use state::Solver;
 
 /// Everything but the world that decides the flow in a picture.
@@ -49,6 +55,8 @@ pub struct FlowMoment<'a> {
 #[derive(Default)]
 pub struct Simulation {
     run: Option<Run>,
+    /// In place of a run, for another model's flood.
+    played: Option<Played>,
     checkpoints: Checkpoints,
     /// What those were made with. Each event has its simulated time.
     events: Vec<(f64, FlowEvent)>,
@@ -79,10 +87,19 @@ impl Simulation {
         };
         // If anything fails, nothing is left half done.
         let mut old = std::mem::take(self);
-        if old.run.as_ref().is_none_or(|run| run.solver.flow != *flow)
-            || old.drifters != moment.drifters
-        {
+        let known =
+            old.run.as_ref().map(|it| &it.solver.flow).or(old.played.as_ref().map(|it| &it.flow));
+        if known != Some(flow) || old.drifters != moment.drifters {
             old = Self { drifters: moment.drifters.to_vec(), ..Self::default() };
+            old.played = Played::new(runtime, flow, moment.drifters)?;
+        }
+        if let Some(played) = &mut old.played {
+            let time = world.flow_time(moment.time);
+            old.is_exact = played.seek(runtime, time, budget.is_none())?;
+            let reached =
+                if played.time() < time { played.time() / keys.speed } else { moment.time };
+            *self = old;
+            return Ok(reached);
         }
         let events = moment.events.iter().map(|event| (world.flow_time(event.time), *event));
         let goal = tick_at(flow, world.flow_time(moment.time));
@@ -124,12 +141,12 @@ impl Simulation {
 
     /// The flow as `seek` left it.
     pub fn fields(&self) -> Option<&FlowFields> {
-        self.run.as_ref().map(|run| &run.fields.shown)
+        self.run.as_ref().map(|it| &it.fields.shown).or(self.played.as_ref().map(|it| &it.fields))
     }
 
     /// Whether the fields are known to show the very moment that was asked for.
     pub fn is_exact(&self) -> bool {
-        self.is_exact || self.run.is_none()
+        self.is_exact || self.fields().is_none()
     }
 
     /// Takes on new events, and gives the run that is nearest before `goal` and true to them.

@@ -4,8 +4,9 @@ use std::time::{Duration, Instant};
 
 use super::batches::BATCH_TIME;
 use super::gauges::{Gauges, Hydrograph};
-use super::layout::{Cell, LAST_TICK, Record, TILE, initial_displacements, seconds_at};
+use super::layout::{Cell, LAST_TICK, Record, TILE, initial_displacements, seconds_at, tick_at};
 use super::state::Solver;
+use super::stops::{Stops, depths_at};
 use crate::diagnostic::{Error, Result};
 use crate::graph::Runtime;
 use crate::world::{Flow, FlowSection, Gauge, Heights, Shared};
@@ -24,10 +25,13 @@ pub struct Report {
     /// The wall time of the stepping alone.
     pub elapsed: Duration,
     pub volume: Volume,
+    /// Square metres, of a played flood: its model's own, which `max_depth` does not give.
+    pub flooded_area: Option<f64>,
     pub depth: Vec<f32>,
     pub max_depth: Vec<f32>,
     /// An elevation; NaN where the water never came.
     pub max_level: Vec<f32>,
+    /// This and `hazard` are empty if the flow has no velocity.
     pub max_speed: Vec<f32>,
     /// The greatest depth times speed at any one time.
     pub hazard: Vec<f32>,
@@ -57,6 +61,16 @@ pub fn run_to_end(
     flow: &Shared<Flow>,
     placed: &[Gauge],
     sections: &[FlowSection],
+    progress: impl FnMut(f64) -> Result<()>,
+) -> Result<Report> {
+    run_with_stops(runtime, flow, (placed, sections), None, progress)
+}
+
+pub fn run_with_stops(
+    runtime: &mut Runtime,
+    flow: &Shared<Flow>,
+    (placed, sections): (&[Gauge], &[FlowSection]),
+    stops: Option<Stops>,
     mut progress: impl FnMut(f64) -> Result<()>,
 ) -> Result<Report> {
     let times = row_times(flow.duration);
@@ -65,10 +79,20 @@ pub fn run_to_end(
     // The first step is of one tick, and compiles the shaders.
     solver.run_batch(runtime, &gauges, (1, LAST_TICK), BATCH_TIME)?;
     let began = Instant::now();
-    while solver.progress.clock.end < LAST_TICK {
-        solver.run_batch(runtime, &gauges, (LAST_TICK, LAST_TICK), BATCH_TIME)?;
-        progress(seconds_at(flow, solver.progress.clock.end))?;
+    let mut run_to = |runtime: &mut Runtime, solver: &mut Solver, goal: u32| -> Result<()> {
+        while solver.progress.clock.end < goal {
+            solver.run_batch(runtime, &gauges, (goal, LAST_TICK), BATCH_TIME)?;
+            progress(seconds_at(flow, solver.progress.clock.end))?;
+        }
+        Ok(())
+    };
+    if let Some(Stops { times, visit }) = stops {
+        for &time in times {
+            run_to(runtime, &mut solver, tick_at(flow, time))?;
+            visit(time, &depths_at(runtime, &solver, time)?)?;
+        }
     }
+    run_to(runtime, &mut solver, LAST_TICK)?;
     let elapsed = began.elapsed();
 
     let mut graph = runtime.side_graph();
@@ -142,6 +166,7 @@ pub fn run_to_end(
             lost: cubic_metres(lost.saturating_sub(returned)),
             remaining: less(remaining, &results.read(&water.buffers.displaced)?),
         },
+        flooded_area: None,
         depth: mean_depths(&|cell, _| cell.quanta),
         max_depth: mean_depths(&deepest),
         max_level: map(&max_level, f32::NAN),

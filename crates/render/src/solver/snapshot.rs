@@ -21,9 +21,13 @@ pub struct LateSnapshot {
 }
 
 impl LateSnapshot {
+    pub fn has_arrived(&self) -> bool {
+        self.levels.has_arrived() && self.currents.has_arrived()
+    }
+
     /// None until it has arrived.
     pub fn get(&self) -> Option<FloodSnapshot> {
-        let currents = self.levels.has_arrived().then(|| self.currents.get())??;
+        let currents = self.has_arrived().then(|| self.currents.get())??;
         let start = FloodSnapshot { time: self.time, ..FloodSnapshot::initial(&self.flow) };
         let mut water = decode(start, &self.levels.get()?, &currents);
         self.flow.to_mean_depths(&mut water.depths);
@@ -45,7 +49,9 @@ impl Simulation {
         let (levels, currents) =
             (graph.read_later(&fields.level), graph.read_later(&fields.current));
         graph.run()?;
-        Ok(Some(LateSnapshot { flow, time: world.flow_time(time), levels, currents }))
+        // The figures of a time that a played flood has yet to show would have to be read from its file.
+        let time = self.played.as_ref().map_or(world.flow_time(time), |it| it.time());
+        Ok(Some(LateSnapshot { flow, time, levels, currents }))
     }
 
     /// The same, but it waits for the GPU.

@@ -6,12 +6,16 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::check::Fault;
-use super::{Date, Line, Place, Series};
+use super::{Date, Line, Place, ResultsKeys, Series};
 
 /// Water that moves, by the shallow-water equations. The lakes and the ocean are the water at time 0. A series is a number, a list of [seconds, value], a file of times or dates and values, or { file, column, unit, date_order }; it is linear between its points and holds beyond them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct FlowKeys {
-    /// Simulated seconds. After them the water holds still.
+    /// Another model's result file, or a folder of its rasters, to play in place of solving; or { file, mesh, crs, unit, interval }, for what the file does not say.
+    pub results: Option<ResultsKeys>,
+    /// Simulated seconds. After them the water holds still. Absent: those of `results`.
+    // Then it is 0 in a scene, and the file's in the scene of a world.
+    #[serde(default, skip_serializing_if = "is_absent")]
     #[schemars(range(min = 1e-3, max = 1e9))]
     pub duration: f64,
     /// The date of time 0, with its offset from UTC. Absent: the earliest first row of the scene's dated series.
@@ -60,6 +64,10 @@ pub struct FlowKeys {
     #[serde(default)]
     #[schemars(length(max = 256))]
     pub section: Vec<SectionKeys>,
+}
+
+fn is_absent(duration: &f64) -> bool {
+    *duration == 0.0
 }
 
 fn real_time() -> f64 {

@@ -15,6 +15,7 @@ mod open;
 mod places;
 #[cfg(test)]
 mod reference;
+mod results;
 mod rules;
 pub mod schema;
 mod series;
@@ -41,6 +42,7 @@ pub use date::Date;
 pub use document::Document;
 pub use edit::Change;
 pub use open::builtin_scenes;
+pub use results::{ResultsKeys, ResultsTable};
 pub use series::{ColumnName, Series, SeriesColumn};
 pub use source::{Origin, Source};
 pub use story::*;
@@ -79,8 +81,11 @@ impl Scene {
         let fault = |fault: check::Fault| source.error_at(&fault.key, &fault.message);
         let timeline = Arc::new(Timeline::take_from(&mut document).map_err(fault)?);
         check::document(&document).map_err(fault)?;
+        let flow = document.get("flow").and_then(|it| it.as_table_like());
+        let flow = Vec::from_iter(flow.iter().flat_map(|it| it.iter()).map(|it| it.0.to_owned()));
         let keys = toml_edit::de::from_document(document)
             .map_err(|error| source.error_at("", error.message()))?;
+        results::check(&keys, &flow).map_err(fault)?;
         rules::check(&keys, &timeline).map_err(fault)?;
         Ok(Self { keys, timeline, folder: source.origin.folder(), source: Arc::new(source) })
     }

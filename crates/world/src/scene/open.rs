@@ -1,10 +1,12 @@
-//! Finding a scene's text: in a file or a pack, among the built-in scenes, or made up for a bare heightmap.
+//! Finding a scene's text: in a file or a pack, among the built-in scenes, or made up for a bare
+//! heightmap or result file.
 
 use std::io::{ErrorKind, Read};
 use std::path::Path;
 
 use super::{Origin, Source};
 use crate::diagnostic::{Error, Result, suggest};
+use crate::import::Results;
 use crate::inputs::{Inputs, Location};
 use crate::pack;
 
@@ -34,12 +36,12 @@ impl Source {
         let builtin = builtin_scenes().find(|(name, _)| path == Path::new(name) && !file.is_file());
         let (origin, text) = if let Some((name, text)) = builtin {
             (Origin::Builtin(name.to_owned()), text.to_owned())
-        } else if is_heightmap(&file) {
+        } else if let Some((table, key)) = bare_key(&file) {
             // `.` has no name of its own.
             let named = path.file_name().is_none().then(|| file.real_path()).flatten();
             let path = named.unwrap_or(path.to_owned());
             let name = path.file_name().unwrap_or_default().to_string_lossy();
-            let text = format!("[terrain]\nheightmap = {}\n", toml_edit::Value::from(&*name));
+            let text = format!("[{table}]\n{key} = {}\n", toml_edit::Value::from(&*name));
             (Origin::Heightmap(path), text)
         } else {
             (Origin::File(path.to_owned()), read(&file)?)
@@ -53,6 +55,12 @@ pub(super) fn is_raster(path: &str) -> bool {
     let extension =
         Path::new(path).extension().unwrap_or_default().to_string_lossy().to_lowercase();
     extension != "csv" && HEIGHTMAP_EXTENSIONS.contains(&&*extension)
+}
+
+/// The table and the key that name a file which is given in place of a scene.
+fn bare_key(file: &Location) -> Option<(&'static str, &'static str)> {
+    let results = Results::is_at(file).then_some(("flow", "results"));
+    results.or_else(|| is_heightmap(file).then_some(("terrain", "heightmap")))
 }
 
 /// A folder of tiles, a grid by its extension, or text of numbers with nothing of TOML in it.

@@ -89,6 +89,11 @@ impl World {
         self.sections = self.place_sections()?;
         self.place_building_gauges(previous);
         self.prepare_map(previous)?;
+        let is_played = self.scene.keys.results().is_some();
+        let outside = self.gauges.iter().filter(|it| is_played && it.in_model.is_none());
+        self.notices.extend(outside.map(|it| {
+            format!("the gauge {:?} is outside the model's mesh, and always reads dry", it.name)
+        }));
         let start = self.at(0.0);
         start.lights().try_for_each(|light| light.map(drop))?;
         let adrift = start.props_adrift();
@@ -112,7 +117,7 @@ impl World {
         let is_same =
             |old: &&World| old.models.iter().map(|it| it.id).eq(models.iter().map(|it| it.id));
         let mut world = Self {
-            scene: scene.with_water_at(|[_, highest]| highest),
+            scene: files.completed(scene.with_water_at(|[_, highest]| highest)),
             survey: files.bare_ground().cloned(),
             town: files.town.as_ref().and_then(|files| files.value.town.clone()),
             ground: None,

@@ -6,13 +6,14 @@ use std::collections::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::Shared;
+use super::flow::{bed_survey, read_results};
 use super::pack::Readings;
 use super::terrain::{generate, repair};
 use super::town::TownFiles;
 use crate::diagnostic::Result;
-use crate::import::{self, Heightmap, Lut, Model, Record};
+use crate::import::{self, Heightmap, Lut, Model, Record, Results};
 use crate::inputs::Metadata;
-use crate::scene::{Location, Paths, Scene, Terrain, Town};
+use crate::scene::{Location, Paths, ResultsKeys, Scene, Terrain, Town};
 
 /// None for a file that is missing.
 type Stamp = Option<Metadata>;
@@ -92,6 +93,9 @@ pub(super) struct Files {
     pub survey: Option<Loaded<Heightmap>>,
     /// The keys that shaped the survey.
     survey_keys: Option<Terrain>,
+    pub results: Option<Loaded<Results>>,
+    /// With the keys of the terrain, where the results are its ground too.
+    results_keys: Option<(ResultsKeys, Option<Terrain>)>,
     pub town: Option<Loaded<TownFiles>>,
     town_keys: Option<Town>,
     pub models: Vec<Loaded<Model>>,
@@ -110,6 +114,7 @@ impl Files {
     pub(super) fn read(scene: &Scene, known: &Self, stage: &dyn Fn(&str)) -> Result<Self> {
         let mut files = Self::default();
         files.read_survey(scene, known, stage)?;
+        files.read_results(scene, known, stage)?;
         files.read_town(scene, known, stage)?;
         files.read_models(scene, known, stage)?;
         let drape = scene.keys.terrain.as_ref().and_then(|terrain| terrain.drape.as_ref());
@@ -134,7 +139,10 @@ impl Files {
     }
 
     fn read_survey(&mut self, scene: &Scene, known: &Self, stage: &dyn Fn(&str)) -> Result<()> {
-        let Some(keys) = &scene.keys.terrain else { return Ok(()) };
+        let Some(keys) = scene.keys.terrain.as_ref().filter(|_| !scene.keys.is_on_model_bed())
+        else {
+            return Ok(());
+        };
         self.survey_keys = Some(Terrain {
             drape: None,
             surround: true,
@@ -164,6 +172,49 @@ impl Files {
             }),
         });
         Ok(())
+    }
+
+    /// With no terrain, their bed is the survey.
+    fn read_results(&mut self, scene: &Scene, known: &Self, stage: &dyn Fn(&str)) -> Result<()> {
+        let Some(keys) = scene.keys.results() else { return Ok(()) };
+        let terrain = self.survey.as_ref().map(|it| &it.value);
+        let place =
+            |it: &Terrain| Terrain { crop: it.crop, crs: it.crs.clone(), ..Terrain::default() };
+        let bare =
+            terrain.is_none().then(|| scene.keys.terrain.as_ref().map(place).unwrap_or_default());
+        self.results_keys = Some((keys.clone(), bare));
+        let known_survey = known.survey.as_ref().map(|it| &it.value);
+        let is_same = known.results_keys == self.results_keys
+            && terrain.is_none_or(|it| Some(it) == known_survey);
+        let previous = known.results.as_ref().filter(|_| is_same);
+        let fail = |error| scene.error_at("flow.results", error);
+        let results = Loaded::new(&[scene.locate(&keys.table().file)], previous, |record| {
+            stage("reading the results");
+            read_results(scene, terrain.map(|it| &**it), record)
+        });
+        let results = self.results.insert(results.map_err(fail)?);
+        if terrain.is_none() {
+            let is_same = previous.is_some_and(|old| old.value == results.value);
+            let bed = |_: &mut Record| bed_survey(&results.value);
+            self.survey = Some(
+                Loaded::new(&[], known.survey.as_ref().filter(|_| is_same), bed).map_err(fail)?,
+            );
+        }
+        Ok(())
+    }
+
+    /// The scene with what it leaves to its results: the duration, and a terrain of their bed.
+    pub(super) fn completed(&self, mut scene: Scene) -> Scene {
+        /// Simulated seconds, of a flood of one time.
+        const STILL: f64 = 1.0;
+        if let Some((flow, results)) = scene.keys.flow.as_mut().zip(self.results.as_ref()) {
+            let last = results.value.header.seconds.last().copied().filter(|&it| it > 0.0);
+            if flow.duration == 0.0 {
+                flow.duration = last.unwrap_or(STILL);
+            }
+            scene.keys.terrain.get_or_insert_default();
+        }
+        scene
     }
 
     fn read_town(&mut self, scene: &Scene, known: &Self, stage: &dyn Fn(&str)) -> Result<()> {
@@ -225,6 +276,7 @@ impl Files {
     /// The sources and the notices of everything that was read.
     fn records(&self) -> impl Iterator<Item = (&Vec<(Location, Stamp)>, &Vec<String>)> {
         (self.survey.iter().map(|it| (&it.sources, &it.notices)))
+            .chain(self.results.iter().map(|it| (&it.sources, &it.notices)))
             .chain(self.town.iter().map(|it| (&it.sources, &it.notices)))
             .chain(self.models.iter().map(|it| (&it.sources, &it.notices)))
             .chain(self.drape.iter().map(|it| (&it.sources, &it.notices)))

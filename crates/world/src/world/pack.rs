@@ -94,6 +94,7 @@ impl World {
 
     fn pack_files(&self, pack: &mut Packer) -> Result<()> {
         self.pack_terrain(pack)?;
+        self.pack_results(pack)?;
         self.pack_town(pack)?;
         self.pack_pictures(pack)?;
         self.pack_models(pack)?;
@@ -123,6 +124,14 @@ impl World {
         let Some(survey) = self.files.survey.as_ref().filter(|_| is_read) else { return Ok(()) };
         RASTER_KEYS.iter().for_each(|key| pack.remove(&format!("terrain.{key}")));
         pack.replace("terrain.heightmap", packed::GRID, &packed::survey(&survey.value)?)
+    }
+
+    fn pack_results(&self, pack: &mut Packer) -> Result<()> {
+        let Some(results) = &self.files.results else { return Ok(()) };
+        let folder = pack.file_name("flow.results", "times");
+        let name = results.value.write_compact(&folder, |name, bytes| pack.add(name, bytes))?;
+        pack.remove("flow.results");
+        pack.set("flow.results", &name)
     }
 
     fn pack_pictures(&self, pack: &mut Packer) -> Result<()> {

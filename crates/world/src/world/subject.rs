@@ -20,8 +20,8 @@ impl Moment<'_> {
         Some([Vec3::new(-half.x, base, -half.y), Vec3::new(half.x, top, half.y)])
     }
 
-    /// Points spread evenly over the largest lake or else the measured land, between these x and z.
-    /// There is always at least one.
+    /// Points spread evenly over a played flood, the largest lake or else the measured land, between
+    /// these x and z. There is always at least one.
     pub(super) fn subject(&self, bounds: [Vec2; 2]) -> Vec<DVec3> {
         let lattice = |[least, greatest]: [Vec2; 2], side: i32| {
             Window::of_size(IVec2::splat(side)).samples().map(move |at| {
@@ -29,6 +29,18 @@ impl Moment<'_> {
                 self.on_surface(place.as_dvec2())
             })
         };
+        let played = self
+            .world
+            .flow
+            .as_ref()
+            .and_then(|it| Some(it.playback.as_ref()?.subject(it.wet_depth as f32)));
+        let is_within = |it: &DVec2| it.as_vec2().clamp(bounds[0], bounds[1]) == it.as_vec2();
+        let flood = Vec::from_iter(
+            played.into_iter().flatten().filter(is_within).map(|it| self.on_surface(it)),
+        );
+        if !flood.is_empty() {
+            return flood;
+        }
         let lake = self.lakes.iter().max_by_key(|lake| lake.cells);
         let lake = lake.filter(|_| self.keys.ocean.is_none()).map(|lake| {
             let within = lake.mesh.bounds.map(|corner| corner.clamp(bounds[0], bounds[1]));

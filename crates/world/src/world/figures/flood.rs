@@ -64,14 +64,23 @@ fn flooded_area(flow: &Flow, start: &FloodSnapshot, depths: &[f32]) -> f64 {
 // In each of these, `world` is the one whose flow the snapshot is of.
 impl FloodSnapshot {
     pub fn figures(&self, world: &World) -> Option<FloodFigures> {
+        let wet_buildings = world
+            .building_gauges
+            .as_ref()
+            .map(|town| town.count_flooded(&town.depths(&self.depths)));
+        if let Some((flow, playback)) =
+            world.flow.as_ref().and_then(|it| Some((it, it.playback.as_ref()?)))
+        {
+            let own = playback.figures(self.time, &world.gauges, flow.wet_depth).ok()?;
+            return Some(FloodFigures { wet_buildings, ..own });
+        }
         self.since_start(world, |flow, change| FloodFigures {
             flooded_area: flooded_area(flow, change.start, &self.depths),
             volume: self.depths.iter().map(|&depth| f64::from(depth)).sum::<f64>()
                 * self.grid.cell_size.element_product(),
             gauges: world.gauges.iter().map(|it| it.read(flow, self.at(it.cell))).collect(),
             lakes: world.lakes.iter().map(|lake| change.lake(lake).0).collect(),
-            wet_buildings: (world.building_gauges.as_ref())
-                .map(|town| town.count_flooded(&town.depths(&self.depths))),
+            wet_buildings,
         })
     }
 

@@ -4,7 +4,7 @@ use glam::IVec2;
 
 use super::CellWater;
 use crate::diagnostic::Result;
-use crate::world::{Flow, Terraces, World};
+use crate::world::{Flow, ModelPlace, Terraces, World};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Gauge {
@@ -14,6 +14,8 @@ pub struct Gauge {
     /// The elevation of the ground there, and its metres above that cell's bed.
     pub ground: f64,
     pub above_bed: f64,
+    /// Where it is in the mesh of a played flood.
+    pub in_model: Option<ModelPlace>,
 }
 
 impl Gauge {
@@ -36,13 +38,21 @@ pub(in crate::world) fn place_gauges(world: &World) -> Result<Vec<Gauge>> {
     let gauges = keys.gauge.iter().enumerate().map(|(index, gauge)| {
         let (key, name, grid) = (format!("flow.gauge.{index}.at"), &gauge.name, &flow.grid);
         let place = world.place(&key, gauge.at)?;
+        // A model's own bed ends with its mesh, and beyond that it has no water.
+        let is_whole_model = world.scene.keys.is_on_model_bed()
+            && world.scene.keys.terrain.as_ref().is_none_or(|it| it.crop.is_none());
+        if let Some(playback) =
+            flow.playback.as_ref().filter(|_| is_whole_model || grid.cell_at(place).is_some())
+        {
+            return Ok(playback.gauge(name, place));
+        }
         let message = match flow.subgrid.cell_at(place).map(|cell| (cell, flow.bed(cell))) {
             Some((cell, Some(bed))) => {
                 let height = world.survey.as_ref().and_then(|survey| survey.height_near(place));
                 let above_bed =
                     height.map_or(0.0, |it| flow.subgrid.above_bed(cell, place, it).into());
                 let ground = flow.heights.elevation(bed) + above_bed;
-                return Ok(Gauge { name: name.clone(), cell, ground, above_bed });
+                return Ok(Gauge { name: name.clone(), cell, ground, above_bed, in_model: None });
             }
             Some(_) => {
                 format!("the terrain has no data at the gauge {name:?}; move it to surveyed ground")

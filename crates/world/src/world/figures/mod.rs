@@ -51,6 +51,11 @@ impl Moment<'_> {
                 "bounds": model.bounds.map(|corner| corner.to_array().map(as_written)),
             })
         });
+        let mut flow = self.flow_figures();
+        if let Some(playback) = self.world.flow.as_ref().and_then(|it| it.playback.as_ref()) {
+            flow["results"] =
+                json!({"format": playback.results.header.format, "seconds": playback.seconds()});
+        }
         json!({
             "terrain": terrain,
             "town": self.world.town.as_ref().map(|town| town.figures()),
@@ -58,7 +63,7 @@ impl Moment<'_> {
             "props": Value::from_iter(props),
             "sun": self.sun_figures(&self.keys.sun),
             "ocean": self.ocean_figures(),
-            "flow": self.flow_figures(),
+            "flow": flow,
         })
     }
 

@@ -31,8 +31,13 @@ impl World {
                 .scene
                 .error_at("flow", "water needs ground to flow on; add a [terrain]"));
         };
-        let flow = self.make_flow(&keys, &survey, previous.and_then(|old| old.flow.as_deref()))?;
-        self.check_length(&flow)?;
+        let old = previous.and_then(|old| old.flow.as_deref());
+        let flow = match self.files.results.as_ref().map(|it| it.value.clone()) {
+            Some(results) => self.played_flow(&keys, (&survey, &results), old)?,
+            None => self
+                .make_flow(&keys, &survey, old)
+                .and_then(|it| self.check_length(&it).map(|()| it))?,
+        };
         let same = previous.and_then(|old| old.flow.clone()).filter(|old| **old == flow);
         self.flow = Some(same.unwrap_or_else(|| Shared::new(flow)));
         Ok(())
@@ -101,6 +106,7 @@ impl World {
             sources: Vec::new(),
             lake_middles,
             dams,
+            playback: None,
         };
         self.add_sources(keys, &series.discharges, (&mut flow, &samples))?;
         edges::close_inlets(&mut flow.openings, lows, &flow.sources);
@@ -128,7 +134,11 @@ impl World {
         Ok(flow)
     }
 
-    fn flow_grid(&mut self, keys: &scene::FlowKeys, survey: &Heightmap) -> Result<FlowGrid> {
+    pub(super) fn flow_grid(
+        &mut self,
+        keys: &scene::FlowKeys,
+        survey: &Heightmap,
+    ) -> Result<FlowGrid> {
         let Some(size) = keys.cell_size else {
             let stride = (survey.columns.max(survey.rows) as u32).div_ceil(FlowGrid::MAX_SIDE);
             let grid = FlowGrid::over(survey, survey.cell_size * f64::from(stride));

@@ -9,6 +9,7 @@ mod grid;
 mod ground;
 mod initial;
 mod obstacles;
+mod playback;
 mod sections;
 mod series;
 mod start;
@@ -19,6 +20,10 @@ use glam::{DVec2, IVec2, Vec2};
 pub use dams::{Breach, Dam, DamFace, DamGap, Face};
 pub use edges::{Beyond, Opening};
 pub use grid::{FlowGrid, Heights};
+pub use playback::{
+    Drift, Drifter, History, Interval, ModelPlace, Playback, Player, Shown, Summary,
+};
+pub(super) use playback::{bed_survey, read_results};
 pub use sections::FlowSection;
 pub use series::Series;
 pub use subgrid::{CrossSection, Subgrid, Terraces};
@@ -56,6 +61,8 @@ pub struct Flow {
     pub lake_middles: Vec<DVec2>,
     pub dams: Vec<Dam>,
     pub breaches: Vec<Breach>,
+    /// Another model's flood, if this one is played and not solved. Nothing then acts on its water.
+    pub playback: Option<Shared<Playback>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -91,6 +98,11 @@ pub enum FlowAction {
 }
 
 impl Flow {
+    /// If not, its current is only drawn, and no speed may be reported.
+    pub fn has_velocity(&self) -> bool {
+        self.playback.as_ref().is_none_or(|it| it.has_velocity())
+    }
+
     /// The height of a cell's bed, if it is on the grid and has data.
     #[inline]
     pub fn bed(&self, cell: IVec2) -> Option<i32> {
