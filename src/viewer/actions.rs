@@ -25,10 +25,12 @@ impl App {
             Action::Panel => interface.is_panel_open ^= true,
             Action::FullScreen => self.screen.toggle_full_screen(),
             Action::Dismiss => interface.dismiss(self.session.as_mut()),
-            Action::Browse => interface.browse(),
-            Action::Open(path) if files::key_for(&path).is_none() => {
-                self.ask_to_leave(Leaving::Open(path))
-            }
+            Action::Browse => interface.browse(None),
+            Action::BrowseFor(key) => interface.browse(Some(key)),
+            Action::Open(path) => match files::key_for(&path) {
+                Some(key) => self.act(Action::Give(key, path)),
+                None => self.ask_to_leave(Leaving::Open(path)),
+            },
             Action::Make(order) => self.order = Some(order),
             Action::Cancel => self.job.iter().for_each(Job::cancel),
             Action::Quit => self.ask_to_leave(Leaving::Quit),
@@ -65,9 +67,9 @@ impl App {
             Action::GoToView(number) => session.go_to_view(*number).map(|_| String::new())?,
             Action::NameView(name) => session.name_view(name).map(|()| format!("View: {name}"))?,
             Action::FrameAll => {
-                let (Shot { camera, time, size, aim, .. }, world) =
-                    (&mut session.shot, &session.world);
-                orbit::frame_all(camera, world, *time, size.x as f32 / size.y as f32);
+                let size = session.pane_size(session.shot.size.as_vec2());
+                let (Shot { camera, time, aim, .. }, world) = (&mut session.shot, &session.world);
+                orbit::frame_all(camera, world, *time, size.x / size.y);
                 *aim = Aim::Steered;
                 String::new()
             }
@@ -78,9 +80,15 @@ impl App {
             Action::Remove if session.tools.shows_handles && !session.tools.selected.is_empty() => {
                 session.remove_selected().map(|()| "Removed".to_owned())?
             }
-            Action::Open(path) => {
-                session.add_file(files::key_for(path).unwrap_or_default(), path)?;
-                format!("Added {}", path.file_name().unwrap_or_default().display())
+            Action::Give(key, path) => {
+                session.add_file(key, path)?;
+                if matches!(*key, "town.features" | "flow.source") {
+                    self.interface.turn_to_flood();
+                }
+                match session.tools.hydrograph {
+                    Some(_) if *key == "flow.source" => "Now draw where it comes in".to_owned(),
+                    _ => format!("Added {}", path.file_name().unwrap_or_default().display()),
+                }
             }
             Action::Screenshot => {
                 let shot = Shot { probe: None, ..session.shot.settled() };
@@ -123,6 +131,9 @@ impl App {
         else {
             return false;
         };
+        if let Some((session, figures)) = self.session.as_mut().zip(job.figures()) {
+            self.interface.report(session.take_figures(figures));
+        }
         match outcome {
             Ok(()) => self.interface.announce(saved(&job.path)),
             Err(error) if job.is_cancelled() => self.interface.say(error),

@@ -8,8 +8,9 @@ use serde_json::json;
 use super::orbit;
 use super::session::Session;
 use super::tools::Tool;
+use super::tools::hydrograph::is_series;
 use crate::diagnostic::{Error, Result};
-use crate::import::{Location, is_in_color};
+use crate::import::{Location, is_in_color, is_map};
 use crate::inputs::Inputs;
 use crate::output::write_whole;
 use crate::scene::Origin;
@@ -27,12 +28,18 @@ pub(super) fn key_for(path: &Path) -> Option<&'static str> {
         "tif" | "tiff" | "png" | "webp" if is_in_color(&Location::disk(path)) => {
             Some("terrain.drape")
         }
-        _ => None,
+        "csv" | "tsv" | "txt" | "dat" | "rdb" if is_series(&Location::disk(path)) => {
+            Some("flow.source")
+        }
+        // A GeoPackage may hold either, and the Flood tab takes one as a map.
+        "gpkg" => None,
+        _ => is_map(path).then_some("town.features"),
     }
 }
 
 impl Session {
-    /// Gives a file to the key that `key_for` named. A model stands in the middle of the picture.
+    /// Gives a file to a key, such as `key_for` names. A model stands in the middle of the picture, a
+    /// source takes its hydrograph, and `picture.map` the run that it is to show the change from.
     pub(super) fn add_file(&mut self, key: &str, path: &Path) -> Result<()> {
         let whole = |path: &Path| {
             std::path::absolute(path).map_err(|cause| Error::file("open", path, cause))
@@ -53,7 +60,16 @@ impl Session {
                 "A photo is laid over a terrain; open its elevation file first",
             ));
         }
-        self.edit_in_one_step(&[(key.to_owned(), json!(name))])
+        let changes = match key {
+            "town.features" => return self.add_map(name),
+            "flow.source" => return self.add_hydrograph(name),
+            "compare.scene" => vec![("compare", json!({"scene": name}))],
+            "picture.map" => vec![("picture.against", json!(name)), (key, json!("change"))],
+            _ => vec![(key, json!(name))],
+        };
+        self.edit_in_one_step(&Vec::from_iter(
+            changes.into_iter().map(|(key, value)| (key.to_owned(), value)),
+        ))
     }
 }
 

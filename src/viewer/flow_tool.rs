@@ -6,6 +6,8 @@ use std::time::Duration;
 
 use glam::{DVec3, Vec3, Vec3Swizzles};
 
+use super::curves::Chart;
+use super::simulate::Figures;
 use crate::diagnostic::Result;
 use crate::math::GRAVITY;
 use crate::renderer::{Probe, Renderer};
@@ -30,6 +32,9 @@ pub(super) struct FlowTool {
     pub reading: Option<Probe>,
     /// Of the whole flood, while the panel shows some.
     pub figures: Option<Arc<FloodFigures>>,
+    pub chart: Chart,
+    /// What `simulate` last found.
+    pub simulated: Option<Figures>,
     /// The scene time of the last frame.
     shown: Option<f64>,
 }
@@ -66,36 +71,48 @@ pub(super) fn breach(world: &World, shot: &Shot, ray: Vec3) -> Option<FlowEvent>
     Some(FlowEvent { time: shot.time.max(0.0), place, action })
 }
 
-/// Onto the place that a ray from the camera meets, if the flow has data there.
+/// Onto the place that a ray from the camera meets, if the flow has data there. `water` is what was
+/// last read under the pointer.
 pub(super) fn pour(
-    renderer: &mut Renderer,
     world: &World,
     shot: &Shot,
     ray: Vec3,
-) -> Result<Option<FlowEvent>> {
-    let (eye, flow) =
-        (shot.camera.position, world.flow.as_ref().zip(world.scene.keys.flow.as_ref()));
-    Ok(flow.zip(under(renderer, world, eye, ray)?).map(|((flow, keys), (point, _))| {
-        let least = POUR_RADIUS.1 * flow.grid.cell_size.max_element();
-        let radius = (POUR_RADIUS.0 * eye.distance(point)).max(least);
-        // It leaves its circle at the speed of a wave.
-        let depth = POUR_DEPTH * radius;
-        let rate = TAU * radius * depth * (f64::from(GRAVITY) * depth).sqrt();
-        let action = FlowAction::Pour { radius, rate, seconds: POUR_SECONDS * keys.speed };
-        FlowEvent { time: shot.time.max(0.0), place: point.xz(), action }
-    }))
+    water: Option<Probe>,
+) -> Option<FlowEvent> {
+    let (eye, flow, keys) =
+        (shot.camera.position, world.flow.as_ref()?, world.scene.keys.flow.as_ref()?);
+    let ground = world.pick_ground(eye, ray)?;
+    let level = water.filter(|it| it.depth > 0.0).map(|it| f64::from(it.level));
+    let share = level
+        .map(|level| (eye.y - level) / (eye.y - ground.y))
+        .filter(|it| (0.0..1.0).contains(it));
+    let point = eye.lerp(ground, share.unwrap_or(1.0));
+    flow.bed(flow.grid.cell_at(point.xz())?)?;
+    let least = POUR_RADIUS.1 * flow.grid.cell_size.max_element();
+    let radius = (POUR_RADIUS.0 * eye.distance(point)).max(least);
+    // It leaves its circle at the speed of a wave.
+    let depth = POUR_DEPTH * radius;
+    let rate = TAU * radius * depth * (f64::from(GRAVITY) * depth).sqrt();
+    let action = FlowAction::Pour { radius, rate, seconds: POUR_SECONDS * keys.speed };
+    Some(FlowEvent { time: shot.time.max(0.0), place: point.xz(), action })
 }
 
-/// Where a ray meets the ground or the water as it was last drawn, and the water there.
-/// It waits for the GPU.
-fn under(
+/// The water that a ray from the camera meets, a frame or two ago.
+pub(super) fn water_along(
     renderer: &mut Renderer,
     world: &World,
     eye: DVec3,
     ray: Vec3,
-) -> Result<Option<(DVec3, Probe)>> {
-    let Some(ground) = world.pick_ground(eye, ray) else { return Ok(None) };
-    renderer.probe_flood(world, [eye, ground], true)
+) -> Option<Probe> {
+    let (flow, ground) = (world.flow.as_ref()?, world.pick_ground(eye, ray)?);
+    let (point, mut water) = renderer.probe_flood(world, [eye, ground], false).ok()??;
+    // A cell that holds several samples has one level, and its own depth is that of the lowest.
+    let finer =
+        world.survey.as_ref().filter(|it| it.cell_size.cmplt(flow.grid.cell_size * 0.99).any());
+    if let Some(bed) = finer.and_then(|survey| survey.height_near(point.xz())) {
+        water.depth = water.depth.min(water.level - bed).max(0.0);
+    }
+    Some(water)
 }
 
 #[cfg(test)]
@@ -120,11 +137,16 @@ mod tests {
                 tool.keep_pace(renderer, world, shot, Duration::ZERO).unwrap();
             }
             assert_eq!(shot.time, time);
-            under(renderer, world, eye, ray).unwrap().unwrap().1.depth
+            water_along(renderer, world, eye, ray);
+            renderer.gpu().wait().unwrap();
+            water_along(renderer, world, eye, ray).unwrap().depth
         };
 
         assert!((depth(shot, 1.0, lake) - 4.0).abs() < 1e-3);
-        let poured = pour(&mut renderer.borrow_mut(), world, shot, plateau).unwrap();
+        let water = water_along(&mut renderer.borrow_mut(), world, eye, lake);
+        let on_lake = pour(world, shot, lake, water).unwrap().place;
+        assert!(on_lake.abs_diff_eq([-12.0, 0.0].into(), 0.05), "{on_lake}");
+        let poured = pour(world, shot, plateau, None);
         shot.flow_events.extend(poured);
         assert!(depth(shot, 2.0, plateau) > 0.1);
         assert_eq!(depth(shot, 2.0, below), 0.0);

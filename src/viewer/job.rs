@@ -1,14 +1,15 @@
-//! A still, a clip or an export that is being made, on a thread and a device of its own.
+//! A still, a clip, an export or a flood's figures that is being made, on a thread and a device of its own.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::{Arc, OnceLock};
 use std::thread::JoinHandle;
 
 use glam::UVec2;
 
 use super::session::Session;
+use super::simulate::{self, Figures};
 use crate::diagnostic::{Error, Result};
 use crate::offline::{self, Clip, Target};
 use crate::quality::Quality;
@@ -23,6 +24,8 @@ pub(super) enum Product {
     Still,
     Clip,
     Export,
+    /// `simulate`.
+    Figures,
 }
 
 /// What the user has asked for.
@@ -37,11 +40,23 @@ pub(super) struct JobRequest {
     pub flies: bool,
 }
 
+impl JobRequest {
+    /// It draws nothing.
+    pub(super) const FIGURES: Self = Self {
+        product: Product::Figures,
+        size: UVec2::ONE,
+        quality: Quality::Low,
+        seconds: 0.0,
+        flies: false,
+    };
+}
+
 #[derive(Default)]
 struct JobProgress {
     done: AtomicU64,
     steps: AtomicU64,
     is_cancelled: AtomicBool,
+    figures: OnceLock<Figures>,
 }
 
 pub(super) struct Job {
@@ -81,10 +96,12 @@ impl Job {
             Product::Clip if offline::has_ffmpeg() => ("mp4", Some(Target::Video { frames })),
             Product::Clip => ("frames", Some(Target::Folder { frames, resume: false })),
             Product::Export => ("engine", None),
+            Product::Figures => ("results", None),
         };
         let (path, state) =
             (session.document.new_path(extension), Arc::new(JobProgress::default()));
         let (output, shared) = (path.clone(), state.clone());
+        let other = session.document.new_path("before");
         let thread = std::thread::spawn(move || {
             let progress = &mut |done, steps| {
                 shared.done.store(done, Relaxed);
@@ -103,6 +120,10 @@ impl Job {
                     &output,
                     progress,
                 ),
+                None if product == Product::Figures => {
+                    simulate::run(&world, [&other, &output], progress)
+                        .map(|figures| drop(shared.figures.set(figures)))
+                }
                 None => offline::export(&world, &start, &output, None, progress),
             }
         });
@@ -121,6 +142,11 @@ impl Job {
 
     pub(super) fn is_cancelled(&self) -> bool {
         self.state.is_cancelled.load(Relaxed)
+    }
+
+    /// What it found, if it ran `simulate`.
+    pub(super) fn figures(&self) -> Option<Figures> {
+        self.state.figures.get().cloned()
     }
 
     /// Its outcome, once it has ended.

@@ -34,6 +34,9 @@ pub(super) enum Action {
     Browse,
     /// A scene, a terrain, or a file for the open scene.
     Open(PathBuf),
+    /// The same for a file or a folder whose use is known: a key that `Session::add_file` takes.
+    BrowseFor(&'static str),
+    Give(&'static str, PathBuf),
     Make(JobRequest),
     Cancel,
     Save,

@@ -5,6 +5,7 @@
 
 mod actions;
 mod app;
+mod curves;
 mod dynamic_resolution;
 mod event_queue;
 mod events;
@@ -19,11 +20,13 @@ mod keyframes;
 mod keys;
 mod load;
 mod orbit;
+mod panes;
 mod platform;
 mod pointer;
 mod screen;
 mod session;
 mod shaders;
+mod simulate;
 mod tools;
 mod touch;
 mod ui;

@@ -1,12 +1,13 @@
 //! The pointer over the scene: clicks, drags and the wheel.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use glam::{Vec2, Vec3, vec2};
 use winit::event::{ElementState, MouseButton, MouseScrollDelta};
 
 use super::app::App;
-use super::flow_tool::{breach, pour};
+use super::flow_tool::{breach, pour, water_along};
 use super::input::Drag;
 use super::session::Session;
 use super::tools::Tool;
@@ -26,13 +27,7 @@ impl App {
     }
 
     fn pointer_ray(&self) -> Option<Vec3> {
-        let size = self.screen.size().as_vec2();
-        Some(
-            self.session
-                .as_ref()?
-                .view(size)
-                .ray((self.input.pointer / size * 2.0 - 1.0) * vec2(1.0, -1.0)),
-        )
+        Some(self.session.as_ref()?.ray_at(self.screen.size().as_vec2(), self.input.pointer))
     }
 
     pub(super) fn on_button(&mut self, button: MouseButton, state: ElementState) {
@@ -55,10 +50,11 @@ impl App {
         };
         let (camera, size) = (session.shot.camera, self.screen.size().as_vec2());
         let pivot = orbit::pivot(&camera, &session.now(), ray);
-        let view = session.view(size);
+        let (view, (_, pointer)) =
+            (session.view(session.pane_size(size)), session.pane_at(size, self.input.pointer));
         let may_grab = session.tools.shows_handles && session.tools.line.is_empty();
         let handles = if may_grab { session.handles() } else { Vec::new() };
-        let is_near = |pixel: Vec2| pixel.distance(self.input.pointer) < HANDLE_REACH;
+        let is_near = |pixel: Vec2| pixel.distance(pointer) < HANDLE_REACH;
         let handle =
             handles.into_iter().find(|it| view.pixel_of(it.point.as_vec3()).is_some_and(is_near));
         Ok(Some(match (button, handle, session.now().pick(camera.position, ray)) {
@@ -87,14 +83,14 @@ impl App {
         };
         match (session.tools.current(), session.now().pick(session.shot.camera.position, ray)) {
             (Some(tool), _) if tool.acts_on_flow() => {
-                let Session { world, shot, .. } = &*session;
+                let Session { world, shot, flow, .. } = &*session;
                 let event = match tool {
                     _ if world.flow_time(shot.time) == world.flow_time(f64::MAX) => {
                         self.interface.say("The flood has ended; drag its time back");
                         return Ok(());
                     }
                     Tool::Breach => breach(world, shot, ray),
-                    _ => pour(&mut self.renderer, world, shot, ray)?,
+                    _ => pour(world, shot, ray, flow.reading),
                 };
                 match event {
                     Some(event) => session.add_flow_event(event),
@@ -110,10 +106,11 @@ impl App {
 
     pub(super) fn on_move(&mut self, pointer: Vec2) {
         let before = std::mem::replace(&mut self.input.pointer, pointer);
-        let (ray, height) = (self.pointer_ray(), self.screen.size().y as f32);
+        let (ray, window) = (self.pointer_ray(), self.screen.size().as_vec2());
         let (Some((drag, start)), Some(session)) = (&mut self.input.drag, &mut self.session) else {
             return;
         };
+        let height = session.pane_size(window).y;
         let has_slipped = pointer.distance(*start) > CLICK_SLIP;
         let (step, camera) = ((pointer - before) / height, &mut session.shot.camera);
         match drag {
@@ -161,24 +158,28 @@ impl App {
     /// Finds what is under the pointer, before a frame. Says whether the next should follow at once.
     pub(super) fn hover(&mut self) -> bool {
         let ray = self.pointer_ray().filter(|_| self.is_pointer_on_scene());
-        let uv = (self.input.pointer / self.screen.size().as_vec2())
-            .clamp(Vec2::ZERO, Vec2::splat(0.9999));
+        let window = self.screen.size().as_vec2();
         let Some(session) = &mut self.session else { return false };
+        let uv = session.pane_at(window, self.input.pointer).1 / session.pane_size(window);
+        let uv = uv.clamp(Vec2::ZERO, Vec2::splat(0.9999));
         session.shot.probe = ray.and(session.shot.show.as_ref()).map(|_| uv);
         session.point_at(ray.and_then(|ray| session.now().pick(session.shot.camera.position, ray)))
     }
 
-    /// Reads the flow and any texture on show under the pointer, after a frame. Says whether they have changed.
+    /// Reads the flow, its curves, and any texture on show under the pointer, after a frame. Says whether they have changed.
     pub(super) fn take_reading(&mut self) -> bool {
         let ray = self.pointer_ray().filter(|_| self.is_pointer_on_scene());
         let Some(session) = &mut self.session else { return false };
-        let eye = session.shot.camera.position;
-        let ground = ray.filter(|_| session.world.flow.is_some());
-        let ground = ground.and_then(|ray| session.world.pick_ground(eye, ray));
-        let found = ground.and_then(|ground| {
-            self.renderer.probe_flood(&session.world, [eye, ground], false).ok()?
+        let (case, _) = session.pane_at(self.screen.size().as_vec2(), self.input.pointer);
+        let (reading, is_probing) = self.renderer.for_case(case, |renderer| {
+            let seen = ray.zip(case.of(&session.world, &session.shot));
+            let water = seen.and_then(|(ray, (world, shot))| {
+                water_along(renderer, world, shot.camera.position, ray)
+            });
+            (water, renderer.is_probing())
         });
-        let reading = found.map(|(_, water)| water);
+        let frame = Duration::from_secs_f64(self.resolution.frame_seconds().unwrap_or(0.0));
+        let is_charting = session.chart_flood(&mut self.renderer, frame);
         let texel = self.renderer.probed_texel().map(|texel| format!("{texel:.4?}"));
         let (figures, is_exact) = match self.interface.shows_lake_figures() {
             true => self
@@ -190,7 +191,7 @@ impl App {
         let was = std::mem::replace(&mut session.flow.figures, figures);
         let is_new =
             was.as_ref().map(Arc::as_ptr) != session.flow.figures.as_ref().map(Arc::as_ptr);
-        (!is_exact || is_new)
+        (!is_exact || is_new || is_probing || is_charting)
             | (std::mem::replace(&mut session.flow.reading, reading) != reading)
             | (std::mem::replace(&mut self.interface.texel, texel.clone()) != texel)
     }

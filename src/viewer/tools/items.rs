@@ -1,4 +1,4 @@
-//! Putting props, lights, sources and gauges down, and dragging them and the points of lines about.
+//! Putting props, lights, labels and gauges down, and dragging them and the points of lines about.
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use serde_json::{Value, json};
@@ -10,8 +10,6 @@ use crate::scene::{Place, Position};
 use crate::viewer::session::{Session, rounded};
 
 const LAMP_HEIGHT_M: f64 = 4.0;
-/// Of a flow that a source or a gauge begins: simulated seconds, and how many pass in a second.
-const NEW_FLOW: (u32, u32) = (1800, 20);
 /// In a scene with more, the nearest have handles.
 const MOST_HANDLES: usize = 300;
 
@@ -33,38 +31,22 @@ fn written<const N: usize>(metres: [f64; N]) -> Value {
 impl Session {
     pub(in crate::viewer) fn place(&mut self, tool: Tool, point: DVec3) -> Result<()> {
         let (keys, at) = (self.keys(), ("at", written(point.xz().to_array())));
-        let [sources, gauges] =
-            keys.flow.as_ref().map_or([0; 2], |flow| [flow.source.len(), flow.gauge.len()]);
         let (table, values) = match tool {
             Tool::Light => {
                 let position = written((point + DVec3::Y * LAMP_HEIGHT_M).to_array());
                 (format!("light.{}", keys.light.len()), vec![("position", position)])
             }
-            Tool::Source => (format!("flow.source.{sources}"), vec![at, ("rate", json!(20))]),
-            Tool::Gauge => {
-                let taken = keys.flow.iter().flat_map(|flow| &flow.gauge);
-                let name = (1..)
-                    .map(|it| format!("gauge {it}"))
-                    .find(|name| taken.clone().all(|it| it.name != *name));
-                (format!("flow.gauge.{gauges}"), vec![("name", json!(name)), at])
+            Tool::Gauge => self.flood_part(tool, at.1),
+            Tool::Label => {
+                self.tools.take_up(None);
+                (format!("label.{}", self.keys().label.len()), vec![("text", json!("Label")), at])
             }
             _ => {
                 let model = self.tools.model.clone().or(builtin_models().next());
                 (format!("prop.{}", keys.prop.len()), vec![("model", json!(model)), at])
             }
         };
-        let mut changes = Vec::new();
-        if table.starts_with("flow") && keys.flow.is_none() {
-            changes = vec![
-                ("flow.duration".to_owned(), json!(NEW_FLOW.0)),
-                ("flow.speed".to_owned(), json!(NEW_FLOW.1)),
-            ];
-            self.shot.time = 0.0;
-        }
-        changes.extend(values.into_iter().map(|(key, value)| (format!("{table}.{key}"), value)));
-        self.edit_in_one_step(&changes)?;
-        self.tools.selected = table;
-        Ok(())
+        self.add(table, values)
     }
 
     /// Of all that the scene places by its own keys, and not on a prop or from a file.
@@ -86,11 +68,16 @@ impl Session {
         add("light", json!(keys.light), &["position"]);
         add("lake", json!(keys.lake), &["dams", "outline"]);
         add("river", json!(keys.river), &["path"]);
-        add("flow.source", json!(keys.flow.as_ref().map(|it| &it.source)), &["at", "line"]);
-        add("flow.gauge", json!(keys.flow.as_ref().map(|it| &it.gauge)), &["at"]);
+        add("label", json!(keys.label), &["at"]);
+        let mut flow = json!(keys.flow);
+        for list in super::flood::LISTS {
+            let tables = flow.get_mut(list).map(Value::take).unwrap_or_default();
+            add(&format!("flow.{list}"), tables, &["at", "line", "from", "to"]);
+        }
         let surface = |place: DVec2| f64::from(now.surface_at(place.as_vec2()));
         let mut handles = Vec::from_iter(found.into_iter().filter_map(|(owner, key, value)| {
-            if key.ends_with("position") {
+            let has_height = ["elevation", "above_ground"].iter().any(|it| value[it].is_number());
+            if key.ends_with("position") || has_height || value[2].is_number() {
                 let point =
                     now.position("", serde_json::from_value::<Position>(value).ok()?).ok()?;
                 return Some(Handle {
@@ -151,7 +138,7 @@ mod tests {
         let mut session = open(
             Scene::parse("terrain = { noise.samples = 33, height_range = [0, 0.001] }").unwrap(),
         );
-        for tool in [Tool::Prop, Tool::Light, Tool::Source, Tool::Gauge] {
+        for tool in [Tool::Prop, Tool::Light, Tool::Label, Tool::Gauge] {
             let own = |session: &Session, owner: &str| {
                 session.handles().into_iter().find(|it| it.owner == owner)
             };

@@ -1,9 +1,9 @@
-//! What a drawn line becomes: a dam with its lake, a river, or a lake's outline.
+//! What a drawn line becomes: a dam with its lake, a river, a lake's outline, or a part of a flood.
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use serde_json::{Value, json};
 
-use super::Tool;
+use super::{Tool, Values};
 use crate::diagnostic::{Error, Result};
 use crate::viewer::session::{Session, rounded};
 use crate::world::Body;
@@ -20,7 +20,11 @@ fn written(line: &[DVec2]) -> Value {
 impl Session {
     pub(in crate::viewer) fn finish_line(&mut self) -> Result<()> {
         let tool = self.tools.current();
-        let fewest = if tool == Some(Tool::Outline) { 3 } else { 2 };
+        let fewest = match tool {
+            Some(Tool::Source) => 1,
+            Some(Tool::Outline) => 3,
+            _ => 2,
+        };
         if self.tools.line.len() < fewest {
             return Err(Error::new(format!("Click at least {fewest} points first")));
         }
@@ -30,37 +34,27 @@ impl Session {
         let new_lake = format!("lake.{}", self.keys().lake.len());
         let (table, values) = match tool {
             Some(Tool::Dam) => self.dam(&line, &points, new_lake)?,
-            Some(Tool::Outline) => (
-                new_lake,
-                vec![("outline".into(), written(&line)), ("level".into(), json!("spill"))],
-            ),
+            Some(tool @ (Tool::Source | Tool::Wall | Tool::Culvert | Tool::Section)) => {
+                self.flood_part(tool, written(&line))
+            }
+            Some(Tool::Outline) => {
+                (new_lake, vec![("outline", written(&line)), ("level", json!("spill"))])
+            }
             _ => {
                 if points[0].y < points[points.len() - 1].y {
                     line.reverse();
                 }
-                (
-                    format!("river.{}", self.keys().river.len()),
-                    vec![("path".into(), written(&line))],
-                )
+                (format!("river.{}", self.keys().river.len()), vec![("path", written(&line))])
             }
         };
-        let changes = Vec::from_iter(
-            values.into_iter().map(|(key, value)| (format!("{table}.{key}"), value)),
-        );
-        self.edit_in_one_step(&changes)?;
-        self.tools.selected = table;
+        self.add(table, values)?;
         self.tools.take_up(None);
         Ok(())
     }
 
     /// Across a lake, it is one more of that lake's dams. On dry ground it gets a lake of its own, on
     /// whichever side holds water.
-    fn dam(
-        &self,
-        line: &[DVec2],
-        points: &[DVec3],
-        new_lake: String,
-    ) -> Result<(String, Vec<(String, Value)>)> {
+    fn dam(&self, line: &[DVec2], points: &[DVec3], new_lake: String) -> Result<(String, Values)> {
         let (world, now) = (&self.world, self.now());
         let along = Vec::from_iter(line.array_windows().flat_map(|&[a, b]| {
             (1..64).map(move |step| {
@@ -79,7 +73,7 @@ impl Session {
                 .into_iter()
                 .chain([written(line)])
                 .collect();
-            return Ok((format!("lake.{lake}"), vec![("dams".into(), dams)]));
+            return Ok((format!("lake.{lake}"), vec![("dams", dams)]));
         }
 
         let height = |place: DVec2| f64::from(world.ground_at(place));
@@ -109,7 +103,7 @@ impl Session {
             ("level", json!(lake.level())),
             ("dams", json!([written(line)])),
         ];
-        Ok((new_lake, values.map(|(key, value)| (key.to_owned(), value)).into()))
+        Ok((new_lake, values.into()))
     }
 }
 

@@ -1,10 +1,14 @@
 //! What a click on the ground makes or moves. Each tool's work can be undone.
 
+pub(super) mod flood;
+pub(super) mod hydrograph;
 pub(super) mod items;
+pub(super) mod labels;
 pub(super) mod lake;
 mod lines;
 
 use glam::{DVec3, Vec3Swizzles};
+use serde_json::Value;
 
 use super::session::Session;
 use crate::diagnostic::Result;
@@ -18,7 +22,11 @@ pub(super) enum Tool {
     Outline,
     Prop,
     Light,
+    Label,
     Source,
+    Wall,
+    Culvert,
+    Section,
     Gauge,
     /// These two act on the running flow, and are in the timeline.
     Pour,
@@ -42,7 +50,15 @@ impl Tool {
             Self::Outline => "Click around a lake's shore, and press Enter. A basin is dug for it.",
             Self::Prop => "Click to put the model down. On water, it floats.",
             Self::Light => "Click to stand a lamp there.",
-            Self::Source => "Click where water is to well up.",
+            Self::Label => "Click where the words are to be pinned.",
+            Self::Source => {
+                "Click each bank where the river comes in, or one point for a spring, and press Enter."
+            }
+            Self::Wall => "Click along it, from high ground to high ground, and press Enter.",
+            Self::Culvert => "Click its two mouths, on either side of what it passes under.",
+            Self::Section => {
+                "Click the right bank and then the left, looking downstream, and press Enter."
+            }
             Self::Gauge => "Click where the flood's level is to be recorded.",
             Self::Pour => "Click where water is to be poured.",
             Self::Breach => "Click on a dam to break it.",
@@ -57,10 +73,12 @@ pub(super) struct Tools {
     pub shows_handles: bool,
     /// The points so far of a line that is being drawn.
     pub line: Vec<DVec3>,
-    /// The key of the lake, river, prop, light, source or gauge that was last made or taken hold of.
+    /// The key of the thing that was last made or taken hold of.
     pub selected: String,
     /// What the next prop is made from, if not the first built-in model.
     pub model: Option<String>,
+    /// The file of a hydrograph that came before its source.
+    pub hydrograph: Option<String>,
     /// The ground or the water under the pointer.
     pub hover: Option<(DVec3, Option<Body>)>,
     pub preview: lake::Preview,
@@ -78,7 +96,24 @@ impl Tools {
     }
 }
 
+/// A table's keys and their values.
+type Values = Vec<(&'static str, Value)>;
+
 impl Session {
+    /// Gives a table its values, as one step to undo, and selects it. What is part of a flood
+    /// begins one, if the scene has none.
+    fn add(&mut self, table: String, values: Values) -> Result<()> {
+        let mut changes = self.flow_for(&table, &values);
+        changes.extend(values.into_iter().map(|(key, value)| (format!("{table}.{key}"), value)));
+        let had_flow = self.keys().flow.is_some();
+        self.edit_in_one_step(&changes)?;
+        if !had_flow && self.keys().flow.is_some() {
+            self.shot.time = 0.0;
+        }
+        self.tools.selected = table;
+        Ok(())
+    }
+
     /// Says whether the picture is to be drawn again for it.
     pub(super) fn point_at(&mut self, hover: Option<(DVec3, Option<Body>)>) -> bool {
         self.tools.hover = hover;
@@ -92,14 +127,15 @@ impl Session {
         const SAME_POINT_RAD: f64 = 0.008;
         let reach = SAME_POINT_RAD * point.distance(self.shot.camera.position);
         match tool {
-            Tool::Dam | Tool::River | Tool::Outline => match self.tools.line.last() {
-                Some(last) if last.distance(point) < reach => self.finish_line(),
-                _ => {
-                    self.tools.line.push(point);
-                    Ok(())
-                }
-            },
-            _ => self.place(tool, point),
+            Tool::Prop | Tool::Light | Tool::Label | Tool::Gauge => self.place(tool, point),
+            _ if self.tools.line.last().is_some_and(|last| last.distance(point) < reach) => {
+                self.finish_line()
+            }
+            _ => {
+                self.tools.line.push(point);
+                let is_whole = tool == Tool::Culvert && self.tools.line.len() == 2;
+                if is_whole { self.finish_line() } else { Ok(()) }
+            }
         }
     }
 }

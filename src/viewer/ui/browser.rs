@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use egui::{Button, Context, Id, Key, Modal, ScrollArea, TextEdit, Ui};
 
 use super::theme::{ALERT, card};
+use crate::viewer::keys::Action;
 
 const ROW_HEIGHT: f32 = 22.0;
 
@@ -13,10 +14,12 @@ pub(in crate::viewer) struct Browser {
     /// Whether each is a file, and its name; or why they cannot be listed.
     entries: Result<Vec<(bool, PathBuf)>, String>,
     typed: String,
+    /// What the file is for, if that is known.
+    key: Option<&'static str>,
 }
 
 impl Browser {
-    pub(super) fn in_folder(folder: &Path) -> Self {
+    pub(super) fn in_folder(folder: &Path, key: Option<&'static str>) -> Self {
         let folder = std::path::absolute(folder).unwrap_or(folder.to_owned());
         let entries = folder.read_dir().map_err(|cause| cause.to_string()).map(|entries| {
             let shown =
@@ -29,11 +32,11 @@ impl Browser {
             });
             entries
         });
-        Self { folder, entries, typed: String::new() }
+        Self { folder, entries, typed: String::new(), key }
     }
 
-    /// Once the user is done, gives what was chosen, if anything was.
-    pub(super) fn show(&mut self, context: &Context) -> Option<Option<PathBuf>> {
+    /// Once the user is done, gives what is to be done with the choice, if there was one.
+    pub(super) fn show(&mut self, context: &Context) -> Option<Option<Action>> {
         let room = context.content_rect().size();
         let modal =
             Modal::new(Id::unique("browser")).frame(card().inner_margin(16)).show(context, |ui| {
@@ -55,13 +58,17 @@ impl Browser {
                     ui.input(|it| it.key_pressed(Key::Enter)) && !self.typed.trim().is_empty();
                 let typed = is_entered.then(|| self.folder.join(self.typed.trim()));
                 match self.list(ui, (room.y - 190.0).clamp(40.0, 360.0)).or(typed) {
-                    Some(path) if path.is_dir() => *self = Self::in_folder(&path),
+                    Some(path) if path.is_dir() => *self = Self::in_folder(&path, self.key),
                     Some(path) => return Some(Some(path)),
                     None => {}
                 }
                 let buttons = ui.horizontal(|ui| {
                     let whole = ui
-                        .button("Open this folder of tiles")
+                        .button(if self.key.is_some() {
+                            "Choose this folder"
+                        } else {
+                            "Open this folder of tiles"
+                        })
                         .clicked()
                         .then(|| Some(self.folder.clone()));
                     whole.or(ui.button("Cancel").clicked().then_some(None))
@@ -69,7 +76,11 @@ impl Browser {
                 buttons.inner
             });
         let is_dismissed = modal.should_close();
-        modal.inner.or(is_dismissed.then_some(None))
+        let action = |path| match self.key {
+            Some(key) => Action::Give(key, path),
+            None => Action::Open(path),
+        };
+        modal.inner.map(|choice| choice.map(action)).or(is_dismissed.then_some(None))
     }
 
     /// Gives what was clicked.

@@ -45,7 +45,7 @@ impl FileTab {
             ui.small(words);
         }
         section(ui, "Open");
-        let browse = Button::new("Terrain, photo, model or scene…").shortcut_text("Ctrl+O");
+        let browse = Button::new("Scene, terrain, map or model…").shortcut_text("Ctrl+O");
         let mut opened = ui.add_sized([WIDTH, 26.0], browse).clicked().then_some(Action::Browse);
         ui.horizontal_wrapped(|ui| {
             for (name, _) in builtin_scenes().filter(|(name, _)| ui.button(*name).clicked()) {
@@ -112,7 +112,7 @@ impl FileTab {
     }
 }
 
-fn progress(ui: &mut Ui, job: &Job) -> Option<Action> {
+pub(super) fn progress(ui: &mut Ui, job: &Job) -> Option<Action> {
     ui.ctx().request_repaint_after(Duration::from_millis(500));
     let name = job.path.file_name().unwrap_or_default().display();
     ui.add(

@@ -2,7 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use egui::{Color32, DragValue, Pos2, Response, Sense, Shape, Slider, SliderClamping, Ui, vec2};
+use egui::{
+    Color32, DragValue, Id, Pos2, Response, Sense, Shape, Slider, SliderClamping, TextEdit, Ui,
+    vec2,
+};
 use serde_json::{Value, json};
 
 use super::theme::ACCENT;
@@ -141,6 +144,33 @@ impl Form {
         if is_changed {
             self.set(key, String::from(Color(rgb)));
         }
+    }
+
+    /// A field of `rows` lines. Gives its new words as they are typed if they are `whole`, and
+    /// otherwise when it is left.
+    pub(super) fn words(
+        &self,
+        ui: &mut Ui,
+        key: &str,
+        (hint, rows): (&'static str, usize),
+        is_whole: impl Fn(&str) -> bool,
+    ) -> Option<String> {
+        let id = Id::unique(("words", key));
+        let before = match self.get(key) {
+            Value::Number(number) => number.to_string(),
+            other => other.as_str().unwrap_or_default().to_owned(),
+        };
+        let mut words = ui.data_mut(|it| it.remove_temp::<String>(id)).unwrap_or(before.clone());
+        let field = match rows {
+            1 => TextEdit::singleline(&mut words),
+            _ => TextEdit::multiline(&mut words).desired_rows(rows),
+        };
+        let response = ui.add(field.id(id).hint_text(hint).desired_width(f32::INFINITY));
+        if response.has_focus() {
+            ui.data_mut(|it| it.insert_temp(id, words.clone()));
+        }
+        let is_done = response.lost_focus() || (response.changed() && is_whole(&words));
+        (is_done && words != before).then_some(words)
     }
 
     /// One of the words that the schema allows.

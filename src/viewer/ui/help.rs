@@ -48,7 +48,7 @@ pub(super) fn show(context: &Context, effects: &Effects) {
 fn contents(ui: &mut Ui, effects: &Effects) {
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
     ui.label(RichText::new("eyewall").heading().strong());
-    ui.weak("Drop a scene, a terrain, a photo or a model on the window to open it.");
+    ui.weak("Drop a scene, a terrain, a photo, a map, a hydrograph or a model on the window to open it.");
     ui.horizontal_top(|ui| {
         ui.spacing_mut().item_spacing.x = 26.0;
         let (first, second) = EFFECTS.split_at(EFFECTS.len().div_ceil(2));

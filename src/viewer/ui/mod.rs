@@ -1,13 +1,17 @@
 //! What is drawn over the picture: the frame time, confirmations, errors, the help and the panel.
 
 mod browser;
+mod chart;
 mod file_tab;
+mod flood_tab;
 mod form;
 mod help;
+mod item_form;
 mod marks;
 mod panel;
 mod place_tab;
 mod readouts;
+mod results_tab;
 mod tabs;
 mod theme;
 mod timeline;
@@ -31,6 +35,7 @@ use crate::renderer::Renderer;
 use panel::Panel;
 pub(super) use theme::context;
 use theme::{ALERT, MARGIN, card, pill};
+pub(super) use timeline::clock;
 
 const CONFIRMATION_LIFE: Duration = Duration::from_millis(1800);
 const FAILURE_LIFE: Duration = Duration::from_secs(12);
@@ -86,9 +91,15 @@ impl Interface {
         self.panel.files.last_made = Some(text);
     }
 
-    pub(super) fn browse(&mut self) {
+    pub(super) fn turn_to_flood(&mut self) {
+        self.is_panel_open = true;
+        self.panel.turn_to_flood();
+    }
+
+    /// With no key, the file's own kind says what it is for.
+    pub(super) fn browse(&mut self, key: Option<&'static str>) {
         let beside = self.recent.first().and_then(|path| path.parent());
-        self.browser = Some(browser::Browser::in_folder(beside.unwrap_or(Path::new("."))));
+        self.browser = Some(browser::Browser::in_folder(beside.unwrap_or(Path::new(".")), key));
     }
 
     /// Shows why something that the user asked for was not done.
@@ -185,7 +196,7 @@ impl Interface {
         });
         if let Some(choice) = self.browser.as_mut().and_then(|browser| browser.show(context)) {
             self.browser = None;
-            actions.extend(choice.map(Action::Open));
+            actions.extend(choice);
         }
         if let Some(session) = session.filter(|_| self.is_help_open) {
             help::show(context, &session.shot.effects);

@@ -7,7 +7,7 @@ use egui::{Align2, Area, Button, ComboBox, Context, Id, RichText, ScrollArea, Ui
 use super::file_tab::FileTab;
 use super::form::{Form, row};
 use super::theme::{ACCENT, MARGIN, card, section};
-use super::{Status, place_tab, tabs, water_tab};
+use super::{Status, flood_tab, place_tab, results_tab, tabs, water_tab};
 use crate::diagnostic::Result;
 use crate::quality::Quality;
 use crate::viewer::keys::Action;
@@ -25,6 +25,8 @@ enum Tab {
     File,
     #[default]
     Water,
+    Flood,
+    Results,
     Place,
     Sky,
     Storm,
@@ -45,6 +47,10 @@ pub(super) struct Panel {
 impl Panel {
     pub(super) fn shows_lakes(&self) -> bool {
         self.tab == Tab::Water
+    }
+
+    pub(super) fn turn_to_flood(&mut self) {
+        self.tab = Tab::Flood;
     }
 
     pub(super) fn shows_pass_times(&self) -> bool {
@@ -69,7 +75,7 @@ impl Panel {
                 if self.tab_bar(ui) {
                     session.tools.take_up(None);
                 }
-                session.tools.shows_handles = self.tab == Tab::Place;
+                session.tools.shows_handles = matches!(self.tab, Tab::Place | Tab::Flood);
                 ui.separator();
                 let scroll =
                     ScrollArea::vertical().id_salt(self.tab as u8).auto_shrink([false, true]);
@@ -79,6 +85,10 @@ impl Panel {
                             actions.extend(self.files.show(ui, session, status.job, recent))
                         }
                         Tab::Water => water_tab::show(ui, &mut form, session),
+                        Tab::Flood => actions.extend(flood_tab::show(ui, &mut form, session)),
+                        Tab::Results => {
+                            actions.extend(results_tab::show(ui, &mut form, session, status.job))
+                        }
                         Tab::Place => actions.extend(place_tab::show(ui, &mut form, session)),
                         Tab::Sky => tabs::sky(ui, &mut form, session),
                         Tab::Storm => tabs::storm(ui, &mut form, session),
@@ -119,14 +129,14 @@ impl Panel {
     fn tab_bar(&mut self, ui: &mut Ui) -> bool {
         let before = self.tab;
         for tabs in [
-            [Tab::File, Tab::Water, Tab::Place, Tab::Sky],
-            [Tab::Storm, Tab::Lens, Tab::Effects, Tab::Frame],
+            [Tab::File, Tab::Water, Tab::Flood, Tab::Results, Tab::Place],
+            [Tab::Sky, Tab::Storm, Tab::Lens, Tab::Effects, Tab::Frame],
         ] {
             ui.horizontal(|ui| {
-                ui.spacing_mut().item_spacing.x = 0.0;
+                (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (0.0, 2.0);
                 for tab in tabs {
                     let button = Button::selectable(self.tab == tab, format!("{tab:?}"));
-                    if ui.add_sized([WIDTH / 4.0, 22.0], button).clicked() {
+                    if ui.add_sized([WIDTH / 5.0, 22.0], button).clicked() {
                         self.tab = tab;
                     }
                 }
@@ -172,24 +182,27 @@ impl Panel {
 }
 
 /// A click on the tool in hand puts it down.
-pub(super) fn tool_bar(ui: &mut Ui, session: &mut Session, tools: [Tool; 4]) {
-    ui.horizontal(|ui| {
-        for tool in tools {
-            let is_held = session.tools.current() == Some(tool);
-            if ui
-                .add_sized(
-                    [WIDTH / 4.0 - 4.5, 28.0],
-                    Button::new(format!("{tool:?}")).selected(is_held),
-                )
-                .clicked()
-            {
-                session.tools.take_up((!is_held).then_some(tool));
+pub(super) fn tool_bar(ui: &mut Ui, session: &mut Session, rows: &[&[Tool]]) {
+    for tools in rows {
+        ui.horizontal(|ui| {
+            for &tool in *tools {
+                let is_held = session.tools.current() == Some(tool);
+                let button = Button::new(format!("{tool:?}")).selected(is_held);
+                if ui.add_sized([share_of_row(ui, tools.len()), 28.0], button).clicked() {
+                    session.tools.take_up((!is_held).then_some(tool));
+                }
             }
-        }
-    });
-    if let Some(tool) = session.tools.current().filter(|tool| tools.contains(tool)) {
+        });
+    }
+    if let Some(tool) = session.tools.current().filter(|tool| rows.concat().contains(tool)) {
         ui.small(tool.hint());
     }
+}
+
+/// The width of each of so many things that fill a row.
+pub(super) fn share_of_row(ui: &Ui, count: usize) -> f32 {
+    let gap = ui.spacing().item_spacing.x;
+    (WIDTH + gap) / count as f32 - gap
 }
 
 fn time_bar(ui: &mut Ui, name: &str, ms: f64, share: f32) {

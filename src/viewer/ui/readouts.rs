@@ -18,6 +18,7 @@ pub(super) fn show(ui: &mut Ui, session: &Session, texel: Option<&str>) {
     if window.y < LEAST_HEIGHT {
         return;
     }
+    let height = session.pane_size(glam::Vec2::new(window.x, window.y)).y;
     let (camera, world) = (session.shot.camera, &session.world);
     let hover = session.tools.hover.map(|(point, _)| point);
     let measured = hover.or_else(|| Some(session.now().pick(camera.position, camera.forward())?.0));
@@ -26,7 +27,7 @@ pub(super) fn show(ui: &mut Ui, session: &Session, texel: Option<&str>) {
             compass(ui, camera.yaw - bearing_of_north(world.survey.as_deref()).to_radians());
             if let Some(point) = measured {
                 let depth = (point - camera.position).as_vec3().dot(camera.forward());
-                scale(ui, 2.0 * depth * (camera.fov.to_radians() / 2.0).tan() / window.y);
+                scale(ui, 2.0 * depth * (camera.fov.to_radians() / 2.0).tan() / height);
             }
         });
     });
@@ -37,8 +38,9 @@ pub(super) fn show(ui: &mut Ui, session: &Session, texel: Option<&str>) {
         let still = session.tools.hover.and_then(|(_, body)| body.map(|_| point.y));
         let flood = session.flow.reading.map(|it| (it.depth > 0.0).then_some(f64::from(it.level)));
         let level = flood.unwrap_or(still);
-        let depth =
-            ground.zip(level).map(|(bed, level)| format!(", {:.1} m deep", (level - bed).max(0.0)));
+        // A flood's depth is beside the pointer.
+        let depth = ground.zip(still).filter(|_| flood.is_none());
+        let depth = depth.map(|(bed, level)| format!(", {:.1} m deep", (level - bed).max(0.0)));
         let elevation = level.or(ground).unwrap_or(point.y);
         lines.push(format!(
             "x {:.0}, z {:.0}, elevation {elevation:.1} m{}",

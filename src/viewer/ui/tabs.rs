@@ -119,19 +119,6 @@ pub(super) fn lens(ui: &mut Ui, form: &mut Form, session: &Session) {
     {
         form.set("picture.compass", has_compass.then_some(true));
     }
-    section(ui, "Colour the water by");
-    ui.horizontal_wrapped(|ui| {
-        let with_flow =
-            ["max-depth", "speed", "arrival"].into_iter().filter(|_| session.world.flow.is_some());
-        for map in [None, Some("depth")].into_iter().chain(with_flow.map(Some)) {
-            if ui
-                .selectable_label(form.get("picture.map").as_str() == map, map.unwrap_or("nothing"))
-                .clicked()
-            {
-                form.set("picture.map", map);
-            }
-        }
-    });
 }
 
 pub(super) fn storm(ui: &mut Ui, form: &mut Form, session: &Session) {

@@ -7,12 +7,14 @@ pub(super) const MARGIN: f32 = 12.0;
 
 pub(super) const ACCENT: Color32 = Color32::from_rgb(110, 200, 240);
 pub(super) const ALERT: Color32 = Color32::from_rgb(255, 140, 125);
+/// Of the other case in a comparison. Every kind of eye can tell it from the accent.
+pub(super) const OTHER_CASE: Color32 = Color32::from_rgb(240, 180, 90);
 pub(super) const CONTROL: Color32 = Color32::from_rgb(42, 52, 66);
 const HOVERED: Color32 = Color32::from_rgb(62, 77, 96);
 const SELECTED: Color32 = Color32::from_rgb(30, 108, 150);
 const TEXT: Color32 = Color32::from_rgb(214, 223, 233);
 const GLASS: Color32 = Color32::from_rgba_premultiplied(14, 19, 27, 236);
-const EDGE: Color32 = Color32::from_rgb(50, 61, 76);
+pub(super) const EDGE: Color32 = Color32::from_rgb(50, 61, 76);
 
 /// A window with less room, in logical pixels, has everything drawn this much smaller.
 const ROOMY: Vec2 = vec2(900.0, 500.0);

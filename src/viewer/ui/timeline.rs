@@ -2,7 +2,9 @@
 
 use egui::{Align2, Area, Button, Context, DragValue, Id, Rect, RichText, Slider, Ui, vec2};
 
+use super::chart::{self, TimeAxis};
 use super::form::diamond;
+use super::marks;
 use super::theme::{ACCENT, ALERT, MARGIN, card};
 use crate::viewer::keys::Action;
 use crate::viewer::session::{Session, rounded};
@@ -16,7 +18,8 @@ const SNAP: f32 = 5.0;
 
 /// Points that it takes from the bottom of the window.
 pub(super) fn height(session: &Session) -> f32 {
-    if session.world.flow.is_some() { 103.0 } else { 76.0 }
+    let chart = if session.flow.chart.is_shown { chart::HEIGHT } else { 0.0 };
+    if session.world.flow.is_some() { 103.0 + chart } else { 76.0 }
 }
 
 /// `left` is what the panel takes, if that is open. A scene that never changes has it only then.
@@ -36,11 +39,13 @@ pub(super) fn show(context: &Context, session: &mut Session, left: f32) -> Optio
         card().inner_margin(8).show(ui, |ui| {
             ui.set_width(width);
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
-            ui.horizontal(|ui| {
+            let plot = chart::begin(ui, session);
+            let axis = ui.horizontal(|ui| {
                 let button = Button::new(if session.is_paused { "Play" } else { "Pause" });
                 action = ui.add_sized(vec2(58.0, 22.0), button).clicked().then_some(Action::Pause);
-                scrubber(ui, session, left > 0.0);
+                scrubber(ui, session, left > 0.0)
             });
+            plot.inspect(|plot| chart::paint(ui, session, plot, &axis.inner));
             ui.horizontal(|ui| {
                 ui.weak("Scene time").on_hover_text("Seconds of the clip, as for --time");
                 let mut time = session.flow.sought.unwrap_or(session.shot.time);
@@ -65,6 +70,7 @@ pub(super) fn show(context: &Context, session: &mut Session, left: f32) -> Optio
             }
         });
     });
+    marks::water_at_pointer(context, session);
     action
 }
 
@@ -74,7 +80,7 @@ fn key_camera_button(ui: &mut Ui, session: &Session, is_editing: bool) -> Option
         .then_some(Action::KeyCamera)
 }
 
-fn scrubber(ui: &mut Ui, session: &mut Session, is_editing: bool) {
+fn scrubber(ui: &mut Ui, session: &mut Session, is_editing: bool) -> TimeAxis {
     let times = session.document.scene().timeline.times();
     let start = times.first().map_or(0.0, |first| first.min(0.0));
     let room = if is_editing && session.world.flow.is_none() { ROOM_SECONDS } else { 0.0 };
@@ -85,7 +91,8 @@ fn scrubber(ui: &mut Ui, session: &mut Session, is_editing: bool) {
 
     // The handle stops short of each end by its own radius.
     let rail: Rect = slider.rect.shrink2(vec2(slider.rect.height() / 2.5, 0.0));
-    let x_of = |time: f64| rail.left() + rail.width() * ((time - start) / (end - start)) as f32;
+    let axis = TimeAxis { rail: rail.x_range(), times: [start, end] };
+    let x_of = |time: f64| axis.x_of(time);
     for &time in &times {
         diamond(ui, egui::pos2(x_of(time), rail.bottom() + 1.0), 3.5, ACCENT, true);
     }
@@ -94,6 +101,7 @@ fn scrubber(ui: &mut Ui, session: &mut Session, is_editing: bool) {
         let nearest = times.iter().copied().min_by(|a, b| away(a).total_cmp(&away(b)));
         session.scrub(nearest.filter(|it| away(it) < SNAP).unwrap_or(rounded(time, 2)));
     }
+    axis
 }
 
 fn flood_clock(ui: &mut Ui, session: &Session) {
@@ -110,7 +118,12 @@ fn flood_clock(ui: &mut Ui, session: &Session) {
 fn flood_tools(ui: &mut Ui, session: &mut Session) {
     let (held, has_dam) =
         (session.tools.current(), session.world.lakes.iter().any(|it| !it.dams.is_empty()));
-    for tool in [Tool::Pour].into_iter().chain(has_dam.then_some(Tool::Breach)) {
+    let chart = &mut session.flow.chart;
+    if ui.add(Button::new("Curves").selected(chart.is_shown)).clicked() {
+        chart.is_wanted = Some(!chart.is_shown);
+    }
+    let tools = [(!session.plays_results()).then_some(Tool::Pour), has_dam.then_some(Tool::Breach)];
+    for tool in tools.into_iter().flatten() {
         let button = Button::new(format!("{tool:?}")).selected(held == Some(tool));
         if ui.add(button).on_hover_text(tool.hint()).clicked() {
             session.tools.take_up(Some(tool).filter(|_| held != Some(tool)));
@@ -123,17 +136,13 @@ fn flood_tools(ui: &mut Ui, session: &mut Session) {
             session.set_flow_events(Vec::new());
         }
     }
-    match (session.flow.reading, held.filter(|tool| tool.acts_on_flow())) {
-        (Some(water), _) if water.depth > 0.0 => {
-            ui.label(format!("{:.2} m deep, at {:.1} m/s", water.depth, water.speed))
-        }
-        (_, Some(tool)) => ui.weak(tool.hint()),
-        (reading, None) => ui.weak(reading.map_or("", |_| "Dry")),
-    };
+    if let Some(tool) = held.filter(|tool| tool.acts_on_flow()) {
+        ui.weak(tool.hint());
+    }
 }
 
 /// Minutes and seconds, after hours if there are any.
-fn clock(seconds: f64) -> String {
+pub(in crate::viewer) fn clock(seconds: f64) -> String {
     let whole = seconds as u64;
     match (whole / 3600, whole / 60 % 60, whole % 60) {
         (0, minutes, seconds) => format!("{minutes}:{seconds:02}"),

@@ -1,0 +1,196 @@
+//! `simulate` from the window: one case or both, and their figures as a table.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use super::session::Session;
+use crate::diagnostic::Result;
+use crate::offline::{self, Progress};
+use crate::world::World;
+
+/// Each run is this many steps of the job's progress.
+const STEPS: u64 = 1000;
+
+/// What was found.
+#[derive(Clone)]
+pub(super) struct Figures {
+    /// The world's keys when it was run.
+    keys: Value,
+    /// The other case's comes first.
+    pub runs: Vec<Run>,
+}
+
+#[derive(Clone)]
+pub(super) struct Run {
+    pub caption: Option<String>,
+    pub folder: PathBuf,
+    /// As `simulate --json` prints it.
+    report: Value,
+}
+
+/// A line of the table: a heading if it has no cells.
+pub(super) type Row = (String, Vec<String>);
+
+/// Those that decide a run's figures.
+fn deciding_keys(world: &World) -> Value {
+    let mut keys = serde_json::json!(world.scene.keys);
+    keys["flow"].get_mut("speed").map(Value::take);
+    ["terrain", "town", "lake", "ocean", "flow", "prop"]
+        .map(|key| keys[key].take())
+        .into_iter()
+        .collect()
+}
+
+/// Writes into `folder`. If there is another case, that goes into `other` first, and is the run
+/// to compare with; if not, `picture.against` is.
+pub(super) fn run(
+    world: &World,
+    [other, folder]: [&Path; 2],
+    progress: Progress,
+) -> Result<Figures> {
+    let compared = world.compared.as_ref().map(|it| &it.world).filter(|it| it.flow.is_some());
+    let named = serde_json::json!(world.scene.keys.picture)["against"]
+        .as_str()
+        .map(|it| world.scene.locate(it));
+    let against = compared.map(|_| other).or(named.as_ref().map(|it| it.path()));
+    let cases = Vec::from_iter(
+        compared.map(|it| (it, other, None)).into_iter().chain([(world, folder, against)]),
+    );
+    let mut runs = Vec::new();
+    for (number, &(world, folder, _against)) in (0..).zip(&cases) {
+        let _progress = &mut |done: u64, steps: u64| {
+            progress(number * STEPS + done * STEPS / steps.max(1), cases.len() as u64 * STEPS)
+        };
+        let report = offline::simulate(world, folder)?.json();
+        runs.push(Run { caption: world.caption.clone(), folder: folder.to_owned(), report });
+    }
+    Ok(Figures { keys: deciding_keys(world), runs })
+}
+
+impl Figures {
+    pub(super) fn are_of(&self, world: &World) -> bool {
+        self.keys == deciding_keys(world)
+    }
+
+    /// With a cell for each run.
+    pub(super) fn rows(&self) -> Vec<Row> {
+        type Write = fn(f64) -> String;
+        let Some(this) = self.runs.last() else { return Vec::new() };
+        let row = |name: &str, find: &dyn Fn(&Value) -> Option<f64>, write: Write| {
+            let cell = |run: &Run| find(&run.report).map_or("–".to_owned(), write);
+            (name.to_owned(), self.runs.iter().map(cell).collect())
+        };
+        let mut rows = vec![row("Flooded", &|it| it["flooded_area"].as_f64(), area)];
+        if let Some(count) = this.report["buildings"]["count"].as_u64() {
+            let name = format!("Wet buildings, of {count}");
+            rows.push(row(&name, &|it| it["buildings"]["flooded"].as_f64(), |it| it.to_string()));
+        }
+        let metres: Write = |it| format!("{it:.2} m");
+        let lists: [(&str, &[(&str, &str, Write)]); 2] = [
+            (
+                "gauges",
+                &[
+                    ("Peak depth", "peak_depth", metres),
+                    ("Peak level", "peak_level", metres),
+                    ("Reached at", "arrival", super::ui::clock),
+                ],
+            ),
+            (
+                "sections",
+                &[("Peak", "peak", |it| format!("{it:.1} m³/s")), ("Volume", "volume", volume)],
+            ),
+        ];
+        for (list, fields) in lists {
+            for name in this.report[list].as_array().into_iter().flatten().map(|it| &it["name"]) {
+                rows.push((name.as_str().unwrap_or_default().to_owned(), Vec::new()));
+                rows.extend(fields.iter().map(|&(label, field, write)| {
+                    let find = |it: &Value| {
+                        it[list].as_array()?.iter().find(|it| it["name"] == *name)?[field].as_f64()
+                    };
+                    row(label, &find, write)
+                }));
+            }
+        }
+        rows
+    }
+}
+
+pub(super) fn area(square_metres: f64) -> String {
+    match square_metres {
+        ..1e4 => format!("{square_metres:.0} m²"),
+        ..1e7 => format!("{:.1} ha", square_metres / 1e4),
+        _ => format!("{:.1} km²", square_metres / 1e6),
+    }
+}
+
+fn volume(cubic_metres: f64) -> String {
+    match cubic_metres.abs() {
+        ..1e6 => format!("{cubic_metres:.0} m³"),
+        _ => format!("{:.2} hm³", cubic_metres / 1e6),
+    }
+}
+
+impl Session {
+    /// A map of change that is on show moves on to the other case's new run.
+    pub(super) fn take_figures(&mut self, figures: Figures) -> Result<()> {
+        let other =
+            figures.runs.first().filter(|_| figures.runs.len() > 1).map(|it| it.folder.clone());
+        self.flow.simulated = Some(figures);
+        let other = other.filter(|_| serde_json::json!(self.keys().picture)["against"].is_string());
+        other.map_or(Ok(()), |folder| self.add_file("picture.against", &folder))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::viewer::job::{Job, JobRequest};
+    use crate::viewer::session::tests::settle;
+    use crate::viewer::tools::Tool;
+    use crate::viewer::tools::flood::tests::{draw, plain};
+
+    #[test]
+    fn one_job_runs_both_cases_and_this_one_against_the_other() {
+        let folder = tempfile::tempdir().unwrap();
+        let session = &mut plain(&folder);
+        draw(session, Tool::Source, &[[-39.0, -36.0], [39.0, -36.0]]);
+        draw(session, Tool::Wall, &[[-45.0, 0.0], [45.0, 0.0]]);
+        draw(session, Tool::Gauge, &[[0.0, 20.0]]);
+        let changes = [("flow.duration", 90.into()), ("compare.without", "flow.wall".into())];
+        session.edit(&changes.map(|(key, value)| (key.to_owned(), value))).unwrap();
+        settle(session);
+
+        let mut job = Job::start(session, JobRequest::FIGURES).unwrap();
+        std::iter::repeat_with(|| {
+            job.poll().or_else(|| {
+                std::thread::sleep(std::time::Duration::from_millis(5));
+                None
+            })
+        })
+        .flatten()
+        .next()
+        .unwrap()
+        .unwrap();
+        assert_eq!(job.share_done(), 1.0);
+        let figures = job.figures().unwrap();
+        let rows = figures.rows();
+        let cells = |name: &str| rows.iter().find(|row| row.0 == name).unwrap().1.clone();
+        assert!(
+            cells("gauge 1").is_empty() && cells("Flooded")[0] != cells("Flooded")[1],
+            "{rows:?}"
+        );
+        assert!(
+            cells("Peak depth")[0] != "0.00 m" && cells("Peak depth")[1] == "0.00 m",
+            "{rows:?}"
+        );
+        assert_eq!(cells("Reached at")[1], "–");
+        assert!(folder.path().join("plain.results/change.tif").is_file());
+
+        session.edit(&[("flow.speed".to_owned(), 3.into())]).unwrap();
+        settle(session);
+        assert!(figures.are_of(&session.world));
+        draw(session, Tool::Culvert, &[[0.0, -5.0], [0.0, 5.0]]);
+        assert!(!figures.are_of(&session.world));
+    }
+}
