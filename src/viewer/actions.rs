@@ -1,6 +1,6 @@
 //! Carries out what keys and buttons ask for.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::app::{App, Opening};
 use super::job::Job;
@@ -9,8 +9,6 @@ use super::session::Session;
 use super::ui::Leaving;
 use super::{files, orbit, platform};
 use crate::diagnostic::{Result, tell};
-use crate::offline::save_png;
-use crate::output::unused_path;
 use crate::scene::Document;
 use crate::shot::{Aim, Shot};
 
@@ -91,10 +89,8 @@ impl App {
                 }
             }
             Action::Screenshot => {
-                let shot = Shot { probe: None, ..session.shot.settled() };
-                let path = unused_path(Path::new("eyewall.png"));
-                save_png(self.renderer.render(&session.world, &shot)?, &path)?;
-                saved(&path)
+                self.screenshots.ask(&session.world, &session.shot);
+                String::new()
             }
             Action::Save | Action::SaveWithCamera => {
                 if *action == Action::SaveWithCamera {
@@ -142,6 +138,11 @@ impl App {
         true
     }
 
+    pub(super) fn tell_saved(&mut self, outcome: Result<PathBuf>) {
+        let outcome = outcome.map(|path| self.interface.say(saved(&path)));
+        self.interface.report(outcome);
+    }
+
     fn ask_to_leave(&mut self, leaving: Leaving) {
         self.interface.question = Some(leaving);
         self.fly_camera.release_all();
@@ -153,7 +154,11 @@ impl App {
     /// Does what the question was holding back, if there is one.
     fn leave(&mut self) {
         match self.interface.question.take() {
-            Some(Leaving::Quit) => self.is_done = true,
+            Some(Leaving::Quit) => {
+                let pictures = self.screenshots.finish(&mut self.renderer);
+                pictures.into_iter().for_each(|outcome| self.tell_saved(outcome));
+                self.is_done = true;
+            }
             Some(Leaving::Open(path)) => {
                 let document = platform::open(&path).and_then(Document::new);
                 self.interface

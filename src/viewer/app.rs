@@ -15,6 +15,7 @@ use super::input::Input;
 use super::job::{Job, JobRequest};
 use super::load::Load;
 use super::screen::Screen;
+use super::screenshot::Screenshots;
 use super::session::{Session, tell_error};
 use super::shaders::Shaders;
 use super::ui::Interface;
@@ -58,6 +59,9 @@ pub(super) struct App {
     /// What the next job is to make.
     pub order: Option<JobRequest>,
     pub job: Option<Job>,
+    pub screenshots: Screenshots,
+    /// A renderer that has parsed every shader, so that no frame has to. The first scene waits for it.
+    parsing: Option<Load<Renderer>>,
     pub is_done: bool,
     options: Options,
     pub resolution: DynamicResolution,
@@ -98,6 +102,11 @@ impl App {
         if let Some(folder) = &options.shaders {
             renderer.load_shaders(&opening.document.scene().inputs().on_disk(folder))?;
         }
+        // A folder's are parsed as they are read, and a browser has no other thread.
+        let parsing = (options.shaders.is_none() && !super::platform::IN_BROWSER).then(|| {
+            let gpu = screen.gpu.clone();
+            Load::of("reading the shaders", |_| Renderer::on(gpu).with_bake_cache().with_parsed_shaders())
+        });
         let mut resolution = DynamicResolution::new(screen.gpu.is_software());
         resolution.is_on = options.quality != Some(Quality::Reference);
         let now = Instant::now();
@@ -112,6 +121,8 @@ impl App {
             fly_camera: FlyCamera::default(),
             order: None,
             job: None,
+            screenshots: Screenshots::default(),
+            parsing,
             is_done: false,
             options,
             resolution,
@@ -153,6 +164,7 @@ impl App {
         if self.poll_opening()?
             | self.poll_shaders()?
             | self.poll_job()
+            | self.screenshots.poll().map(|outcome| self.tell_saved(outcome)).is_some()
             | self.session.as_mut().is_some_and(Session::poll_load)
         {
             self.wake();
@@ -189,6 +201,7 @@ impl App {
     pub(super) fn is_loading(&self) -> bool {
         self.opening.is_some()
             || self.session.as_ref().is_some_and(Session::is_loading)
+            || self.screenshots.is_busy()
             || self.reloading().is_some()
     }
 
@@ -198,6 +211,10 @@ impl App {
 
     /// The scene of the command line must load. One that was dropped on the window need not.
     fn poll_opening(&mut self) -> Result<bool> {
+        if let Some(parsing) = &mut self.parsing {
+            let Some(renderer) = parsing.finish(Duration::ZERO) else { return Ok(false) };
+            (self.renderer, self.parsing) = (renderer?.for_window(), None);
+        }
         let outcome = self.opening.as_mut().and_then(|opening| opening.load.finish(Duration::ZERO));
         let Some((outcome, opening)) =
             outcome.and_then(|outcome| Some((outcome, self.opening.take()?)))
@@ -239,6 +256,7 @@ impl App {
         if let Some(renderer) = outcome {
             self.screen.move_to(renderer.gpu().clone())?;
             (self.renderer, self.pace.warm_up) = (renderer.for_window(), None);
+            self.screenshots.start_again();
             tell("reloaded the shaders");
             self.interface.say("Shaders reloaded");
         }

@@ -91,7 +91,7 @@ impl App {
             self.pace.last_seek = Some(self.last_motion);
         }
         let mut drawn = Drawn::Nothing;
-        if !self.renderer.is_compiling() {
+        if !self.renderer.is_compiling() && !self.draw_screenshot(&picture) {
             self.solve();
             drawn = self.draw(&picture, self.is_settled());
             is_stirred |= self.take_reading() | self.renderer.is_probing();
@@ -152,6 +152,12 @@ impl App {
         // The clock starts once the first picture is on screen.
         session.advance(if self.pace.pictures > FRAMES_IN_FLIGHT { seconds } else { 0.0 }, from);
         session.shot.interval = session.shot.interval.min(LONGEST_STEP_SECONDS);
+    }
+
+    /// Says whether one has taken this frame.
+    fn draw_screenshot(&mut self, target: &wgpu::Texture) -> bool {
+        let outcome = self.screenshots.draw(&mut self.renderer, target);
+        outcome.map_err(|error| self.interface.report(Err(error))).unwrap_or(false)
     }
 
     fn solve(&mut self) {

@@ -24,6 +24,7 @@ mod panes;
 mod platform;
 mod pointer;
 mod screen;
+mod screenshot;
 mod session;
 mod shaders;
 mod simulate;

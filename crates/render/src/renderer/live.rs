@@ -10,7 +10,7 @@ use glam::{DVec3, UVec2};
 use super::{AntiAliasing, Probe, Renderer};
 use crate::camera::Camera;
 use crate::diagnostic::Result;
-use crate::graph::{Graph, PassTimes, Texture, TextureShape};
+use crate::graph::{Graph, PassTimes, Readback, Texture, TextureShape};
 use crate::passes::post::accumulation::Accumulation;
 use crate::passes::post::taa::{History, MotionState};
 use crate::quality::Quality;
@@ -65,6 +65,21 @@ impl Renderer {
     pub fn for_window(mut self) -> Self {
         self.runtime.compiles_in_background = true;
         self
+    }
+
+    /// Parses every shader now, which a frame would otherwise do when it first needs one.
+    pub fn with_parsed_shaders(mut self) -> Result<Self> {
+        self.runtime.edit_shaders("", |library| library.all_modules().map(|_| false))?;
+        Ok(self)
+    }
+
+    /// Asks for the texels of a target, as the frames so far leave it.
+    pub fn read_later(&mut self, target: &wgpu::Texture) -> Result<Readback<[u8; 4]>> {
+        let mut graph = self.runtime.side_graph();
+        let picture = graph.import("picture", target);
+        let texels = graph.read_later(&picture);
+        graph.submit()?;
+        Ok(texels)
     }
 
     pub(super) fn is_live(&self) -> bool {
