@@ -105,7 +105,9 @@ impl App {
         // A folder's are parsed as they are read, and a browser has no other thread.
         let parsing = (options.shaders.is_none() && !super::platform::IN_BROWSER).then(|| {
             let gpu = screen.gpu.clone();
-            Load::of("reading the shaders", |_| Renderer::on(gpu).with_bake_cache().with_parsed_shaders())
+            Load::of("reading the shaders", |_| {
+                Renderer::on(gpu).with_bake_cache().with_parsed_shaders()
+            })
         });
         let mut resolution = DynamicResolution::new(screen.gpu.is_software());
         resolution.is_on = options.quality != Some(Quality::Reference);

@@ -55,11 +55,15 @@ impl Screenshots {
         };
         shot.size = (target.width(), target.height()).into();
         let mut refine = || {
-            if renderer.seek(world, shot, SEEKING)? < shot.time || renderer.refine(world, shot, target)? {
+            if renderer.seek(world, shot, SEEKING)? < shot.time
+                || renderer.refine(world, shot, target)?
+            {
                 return Ok(None);
             }
             if ![Rgba8Unorm, Bgra8Unorm].contains(&target.format().remove_srgb_suffix()) {
-                return Err(Error::new("this display's pictures cannot be saved; use Still, in the File tab"));
+                return Err(Error::new(
+                    "this display's pictures cannot be saved; use Still, in the File tab",
+                ));
             }
             Ok(Some((renderer.read_later(target)?, target.clone())))
         };
@@ -70,7 +74,8 @@ impl Screenshots {
     /// A file that has been written, or why it was not.
     pub(super) fn poll(&mut self) -> Option<Result<PathBuf>> {
         let is_free = self.writing.is_none();
-        if let Some((copy, texture)) = self.copy.take_if(|(copy, _)| is_free && copy.has_arrived()) {
+        if let Some((copy, texture)) = self.copy.take_if(|(copy, _)| is_free && copy.has_arrived())
+        {
             self.wanted.pop_front();
             let (width, height) = (texture.width(), texture.height());
             let is_reversed = texture.format().remove_srgb_suffix() == Bgra8Unorm;
@@ -90,7 +95,10 @@ impl Screenshots {
     /// Waits for them all, since the window is closing.
     pub(super) fn finish(&mut self, renderer: &mut Renderer) -> Vec<Result<PathBuf>> {
         let written = self.writing.take().and_then(|mut load| load.finish(Duration::MAX));
-        let others = self.wanted.drain(..).map(|(world, shot)| renderer.render(&world, &shot).and_then(save));
+        let others = self
+            .wanted
+            .drain(..)
+            .map(|(world, shot)| renderer.render(&world, &shot).and_then(save));
         written.into_iter().chain(others).collect()
     }
 }

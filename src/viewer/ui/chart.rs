@@ -191,9 +191,9 @@ pub(super) fn paint(ui: &Ui, session: &mut Session, plot: &Response, axis: &Time
         );
         painter.add(area_under(&line, y_of(0.0), color.gamma_multiply(0.16)));
         painter.line(line, (1.8, color));
-        value.inspect(|&value| {
-            drop(painter.circle_filled(pos2(now, y_of(value.clamp(low, high))), 3.5, color))
-        });
+        if let Some(value) = value {
+            painter.circle_filled(pos2(now, y_of(value.clamp(low, high))), 3.5, color);
+        }
     }
 }
 

@@ -18,6 +18,8 @@ use crate::world::Moment;
 const SHADE: Color32 = Color32::from_black_alpha(140);
 /// Each stretch of a line is laid on the ground in so many pieces.
 const PIECES: u32 = 12;
+/// Along each side of the survey.
+const EDGE_DOTS: u32 = 160;
 
 /// One pane of the window.
 struct Canvas<'a> {
@@ -83,6 +85,20 @@ impl<'a> Canvas<'a> {
         }
     }
 
+    /// The land that is drawn beyond it is invented, and no flood reaches that.
+    fn survey_edge(&self) {
+        let half = self.now.world.half_size().as_dvec2();
+        let corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0)]
+            .map(|it| half * DVec2::from(it));
+        for &[from, to] in corners.array_windows().filter(|[from, to]| from != to) {
+            let places =
+                (0..=EDGE_DOTS).map(|it| from.lerp(to, f64::from(it) / f64::from(EDGE_DOTS)));
+            for at in places.filter_map(|place| self.on_ground(place)) {
+                self.painter.circle(at, 1.5, Color32::WHITE, (1.0, SHADE));
+            }
+        }
+    }
+
     /// From the middle of a section, toward the side that counts as positive.
     fn arrow(&self, places: &[DVec2], color: Color32) -> Option<()> {
         let &[from, to] = places.array_windows().nth(places.len().checked_sub(2)? / 2)?;
@@ -105,6 +121,9 @@ pub(super) fn show(context: &Context, session: &Session) {
     let (tools, canvases) = (&session.tools, Canvas::all(context, session));
     if let Some(canvas) = canvases.last().filter(|_| tools.shows_handles) {
         let color = |owner: &str| if owner == tools.selected { ACCENT } else { Color32::WHITE };
+        if tools.current().is_some() {
+            canvas.survey_edge();
+        }
         for (owner, places) in session.flood_lines() {
             canvas.line(&places, color(&owner));
             if owner.starts_with("flow.section") {
