@@ -77,7 +77,7 @@ fn is_refracted(surface: Surface) -> bool {
     let body = nearest_body(site);
     let margin = DRY_TEXELS * ground.shores_stride * max(site.cell.x, site.cell.y) + DRY_M;
     // The sea's waves run up past its shore.
-    let is_dry = body != OCEAN && shallows_at(site).y < -margin;
+    let is_dry = body != OCEAN && sampled_shallows_at(site).y < -margin;
     let extinction = water.bodies[body].extinction_per_m;
     let is_dark = (view.level - surface.position.y) * min(extinction.g, extinction.b) > DARK_OPTICAL_DEPTH;
     return !is_dry && !(is_dark && surface.kind == GROUND);
@@ -93,9 +93,12 @@ struct Resolved {
 fn classify(pixel: Pixel) -> Resolved {
     let texel = textureLoad(gbuffer, vec2i(pixel.position.xy), 0);
     let distance = bitcast<f32>(texel.x);
-    let in_front = water_sample_at(pixel.position.xy);
     var resolved = Resolved(vec4f(0.0, 0.0, 0.0, distance / M_PER_KM), 0u, 1.0);
-    if texel.x != 0u && in_front.shows_land {
+    if texel.x == 0u {
+        return resolved;
+    }
+    let in_front = water_sample_at(pixel.position.xy);
+    if in_front.shows_land {
         let surface = unpack_gbuffer(texel, ray_at(pixel.uv));
         if view.kind == REFRACTION_VIEW && !is_refracted(surface) {
             return resolved;

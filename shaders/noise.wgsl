@@ -94,18 +94,31 @@ fn fbm_with_slope(uv: vec2f, cells: f32, gain: f32, seed: u32) -> vec3f {
     return vec3f(values.x, values.yz - values.x);
 }
 
-@compute @workgroup_size(8, 8)
-fn smooth_fields(@builtin(global_invocation_id) id: vec3u) {
+fn smooth_fields_at(uv: vec2f) -> vec4f {
     const MEAN_DISTANCE = 0.43; // to the nearest point, in cells
     const BILLOW_FALLOFF = 0.85;
     const CONTRAST = 0.3;
-    let uv = uv_of(id);
     var billows = 0.0;
     for (var cells = 8.0; cells < 130.0; cells *= 2.0) {
         billows += (MEAN_DISTANCE - worley(uv, cells, u32(cells)).nearest) * pow(8.0 / cells, BILLOW_FALLOFF);
     }
     let fields = vec4f(fbm(uv, 4.0, 0.5, 1u), billows * 2.2, fbm(uv, 16.0, 0.7, 2u) * 0.85, fbm(uv, 3.0, 0.58, 3u));
-    textureStore(pattern, id.xy, LAYER, 0.5 + CONTRAST * fields);
+    return 0.5 + CONTRAST * fields;
+}
+
+@compute @workgroup_size(8, 8)
+fn smooth_fields(@builtin(global_invocation_id) id: vec3u) {
+    textureStore(pattern, id.xy, LAYER, smooth_fields_at(uv_of(id)));
+}
+
+fn bubbles_at(uv: vec2f) -> f32 {
+    return 0.15 + worley(uv, 96.0, 35u).nearest * 0.8 + 0.15 * fbm(uv, 32.0, 0.8, 36u);
+}
+
+@compute @workgroup_size(8, 8)
+fn spray(@builtin(global_invocation_id) id: vec3u) {
+    const LUMP_TILES = 0.69;
+    textureStore(pattern, id.xy, LAYER, vec4f(smooth_fields_at(uv_of(id) * LUMP_TILES).gb, bubbles_at(uv_of(id)), 0.0));
 }
 
 @compute @workgroup_size(8, 8)
@@ -252,8 +265,7 @@ fn water(@builtin(global_invocation_id) id: vec3u) {
         let hole = worley(bent, cells, u32(cells));
         lace += (0.75 * hole.nearest + 0.5 * ramp(0.45, 0.0, hole.border)) * 0.42 * pow(7.0 / cells, 0.42);
     }
-    let bubbles = 0.15 + worley(uv, 96.0, 35u).nearest * 0.8 + 0.15 * fbm(uv, 32.0, 0.8, 36u);
     let focus = worley(warp(warp(uv, 6.0, 0.04, 37u), 14.0, 0.012, 39u), 10.0, 41u);
     let caustics = 0.75 / (1.0 + square(focus.border * CAUSTIC_SHARPNESS)) + 0.4 * square(focus.nearest);
-    textureStore(pattern, id.xy, LAYER, vec4f(lace, bubbles, caustics, 0.5 + 0.33 * fbm(uv, 4.0, 0.5, 42u)));
+    textureStore(pattern, id.xy, LAYER, vec4f(lace, bubbles_at(uv), caustics, 0.5 + 0.33 * fbm(uv, 4.0, 0.5, 42u)));
 }

@@ -44,7 +44,9 @@ fn point_of(number: u32, instance: Patch) -> Point {
     }
     if any(corner != inside) {
         // At the grid's edge the water is seen in section.
-        elevation = select(elevation - instance.skirt, min(ground_level, elevation), any(index != unbounded));
+        // A gap shows only along the sides that face the eye.
+        let faces_eye = any((corner - inside) * (view.eye.xz - place) > vec2f(0.0)) || view.eye.y < instance.highest;
+        elevation = select(elevation - instance.skirt * f32(faces_eye), min(ground_level, elevation), any(index != unbounded));
     }
     let moved = place + surface.onto_dam * flood.cell_size;
     let relative = vec3f(moved.x, elevation, moved.y) - view.eye;
@@ -66,6 +68,7 @@ fn main(point: Point, @builtin(front_facing) front: bool) -> Fragment {
     const CLOSE_BY = 0.9995;
     const LEAST_SINE = 0.05;
     const EDGE_COVERS = vec2f(0.45, 0.6);
+    const NEAR_EDGE_COVERS = vec2f(0.1, 0.95);
     const SEA_OVERLAP_TEXELS = 1.0;
     let texel = land_texel(point.clip.xy);
     let land = bitcast<f32>(texel.x);
@@ -79,7 +82,11 @@ fn main(point: Point, @builtin(front_facing) front: bool) -> Fragment {
     let distance = select(reached, land * CLOSE_BY, is_buried);
     let place = view.eye.xz + point.relative.xz * distance / reached;
     let index = select(point.index, flood_index(place), is_buried);
-    let shape = flood_cubic(flood_shape, index);
+    // The cubic filter only matters for the shoreline.
+    var shape = flood_linear(flood_shape, index);
+    if shape.z > NEAR_EDGE_COVERS.x && shape.z < NEAR_EDGE_COVERS.y {
+        shape = flood_cubic(flood_shape, index);
+    }
     if shape.z < EDGE_COVERS.x || is_buried && !is_on_flood_grid(index) {
         discard;
     }

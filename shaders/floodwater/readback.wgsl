@@ -41,14 +41,30 @@ var<storage, read_write> probes: array<Probe>;
 
 const NO_SURFACE = 1e9; // metres
 
+// A quick look at the cells of `survey_tiles`, four at a time.
+fn is_dry(origin: vec2f) -> bool {
+    var deepest = vec4f(0.0);
+    for (var y = -1.0; y < f32(TILE_CELLS + 2); y += 2.0) {
+        for (var x = -1.0; x < f32(TILE_CELLS + 2); x += 2.0) {
+            deepest = max(deepest, textureGather(2, flow_current, clamped, (origin + vec2f(x, y)) / flood.size));
+        }
+    }
+    return all(deepest < vec4f(0.5 * FILM_DEPTH_M));
+}
+
+// `tiles` has the last survey, or zeros. A tile that was dry then and still is stays as it was.
 @compute @workgroup_size(8, 8)
 fn survey_tiles(@builtin(global_invocation_id) id: vec3u) {
     let count = vec2u(flood.size) / u32(TILE_CELLS) + 1u;
     if any(id.xy >= count) {
         return;
     }
-    var tile = Tile(NO_SURFACE, -NO_SURFACE, 0.0, 0.0, 0.0, NO_SURFACE);
     let origin = vec2f(id.xy) * f32(TILE_CELLS);
+    let last = tiles[id.y * count.x + id.x];
+    if last.lowest > last.highest && is_dry(origin) {
+        return;
+    }
+    var tile = Tile(NO_SURFACE, -NO_SURFACE, 0.0, 0.0, 0.0, NO_SURFACE);
     // A cell beyond its vertices, since the shore runs between wet cells and dry ones.
     for (var y = -2.0; y <= f32(TILE_CELLS); y += 1.0) {
         for (var x = -2.0; x <= f32(TILE_CELLS); x += 1.0) {

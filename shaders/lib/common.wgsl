@@ -29,13 +29,14 @@ fn mix_over(range: vec2f, share: f32) -> f32 {
     return mix(range.x, range.y, share);
 }
 
-// A value from 0 to 1 in `bits` bits of a word, from bit `first` up.
+// A value from 0 to 1 in `bits` bits of a word, from bit `first` up. Casts between floats and signed integers are
+// one instruction everywhere, and unsigned ones are not.
 fn pack_unorm(value: f32, first: u32, bits: u32) -> u32 {
-    return u32(saturate(value) * f32((1u << bits) - 1u) + 0.5) << first;
+    return u32(i32(saturate(value) * f32((1u << bits) - 1u) + 0.5)) << first;
 }
 
 fn unpack_unorm(word: u32, first: u32, bits: u32) -> f32 {
-    return f32((word >> first) & ((1u << bits) - 1u)) / f32((1u << bits) - 1u);
+    return f32(i32((word >> first) & ((1u << bits) - 1u))) * (1.0 / f32((1u << bits) - 1u));
 }
 
 // Brilinear filtering: a mip level that is whole most of the time, since blending two costs twice the fetches.
@@ -55,6 +56,34 @@ fn rotate(v: vec2f, turn: vec2f) -> vec2f {
 
 fn cos_sin(angle: f32) -> vec2f {
     return vec2f(cos(angle), sin(angle));
+}
+
+// A polynomial within 0.0004 of the sine, for patterns.
+fn fast_sin(angles: vec2f) -> vec2f {
+    let turns = angles / TAU - round(angles / TAU);
+    let squared = turns * turns;
+    return turns * (0.25 - squared) * (25.116014 + squared * (56.165348 * squared - 63.952992));
+}
+
+// Within 0.0002 radians.
+fn fast_acos(cosine: f32) -> f32 {
+    let x = min(abs(cosine), 1.0);
+    let acute = sqrt(1.0 - x) * (0.5 * PI + x * (x * (0.07542929 - 0.01953699 * x) - 0.2126161));
+    return select(acute, PI - acute, cosine < 0.0);
+}
+
+// Within 0.00004 radians.
+fn fast_atan2(y: f32, x: f32) -> f32 {
+    let t = min(abs(x), abs(y)) / max(max(abs(x), abs(y)), 1e-20);
+    let s = t * t;
+    let small = t * (0.99988329 + s * (s * (0.18144518 + s * (0.02186195 * s - 0.08716344)) - 0.33059817));
+    let acute = select(small, 0.5 * PI - small, abs(y) > abs(x));
+    return select(acute, PI - acute, x < 0.0) * select(1.0, -1.0, y < 0.0);
+}
+
+// A texel of a texture that may be a blank of only one.
+fn texel_within(pixel: vec2f, size: vec2u) -> vec2i {
+    return min(vec2i(pixel), vec2i(size) - 1);
 }
 
 // The normal of a surface that rises by `slope` along x and z.

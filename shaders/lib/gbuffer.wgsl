@@ -35,25 +35,28 @@ struct Light {
 
 const BRIGHTEST_EMISSION = 64.0;
 
+fn pack_color(color: vec3f) -> u32 {
+    return pack_unorm(color.r, 0u, 8u) | pack_unorm(color.g, 8u, 8u) | pack_unorm(color.b, 16u, 8u);
+}
+
 // The first channel is the distance from the eye, which is 0 where nothing was drawn. The normal is
 // octahedral (Cigolle et al. 2014), in 12 bits a side.
 fn pack_gbuffer(surface: Surface) -> vec4u {
     let n = surface.normal / dot(abs(surface.normal), vec3f(1.0));
     let folded = (1.0 - abs(n.zx)) * select(vec2f(-1.0), vec2f(1.0), n.xz >= vec2f(0.0));
-    let octahedral = vec2u(select(n.xz, folded, n.y < 0.0) * 2047.0 + 2047.5);
+    let octahedral = vec2u(vec2i(select(n.xz, folded, n.y < 0.0) * 2047.0 + 2047.5));
     let glow = sqrt(sqrt(surface.emission / BRIGHTEST_EMISSION));
     return vec4u(
         bitcast<u32>(distance(surface.position, view.eye)),
-        pack4x8unorm(vec4f(sqrt(surface.albedo), surface.roughness)),
-        octahedral.x | (octahedral.y << 12u) | (u32(saturate(surface.ao) * 255.0) << 24u),
-        pack4x8unorm(vec4f(glow, 0.0)) | (u32(saturate(surface.translucency) * 31.0 + 0.5) << 24u)
-            | (surface.kind << KIND_SHIFT),
+        pack_color(sqrt(surface.albedo)) | pack_unorm(surface.roughness, 24u, 8u),
+        octahedral.x | (octahedral.y << 12u) | pack_unorm(surface.ao, 24u, 8u),
+        pack_color(glow) | pack_unorm(surface.translucency, 24u, 5u) | (surface.kind << KIND_SHIFT),
     );
 }
 
 fn unpack_gbuffer(texel: vec4u, ray: vec3f) -> Surface {
     let color = unpack4x8unorm(texel.y);
-    let octahedral = vec2f(vec2u(texel.z, texel.z >> 12u) & vec2u(4095u)) / 2047.0 - 1.0;
+    let octahedral = vec2f(vec2i(vec2u(texel.z, texel.z >> 12u) & vec2u(4095u))) / 2047.0 - 1.0;
     let y = 1.0 - abs(octahedral.x) - abs(octahedral.y);
     let unfolded = octahedral - sign(octahedral) * max(-y, 0.0);
     let glow = unpack4x8unorm(texel.w).rgb;
@@ -62,9 +65,9 @@ fn unpack_gbuffer(texel: vec4u, ray: vec3f) -> Surface {
         normalize(vec3f(unfolded.x, y, unfolded.y)),
         color.rgb * color.rgb,
         color.a,
-        f32(texel.z >> 24u) / 255.0,
+        unpack_unorm(texel.z, 24u, 8u),
         glow * glow * glow * glow * BRIGHTEST_EMISSION,
-        f32((texel.w >> 24u) & 31u) / 31.0,
+        unpack_unorm(texel.w, 24u, 5u),
         texel.w >> KIND_SHIFT,
     );
 }

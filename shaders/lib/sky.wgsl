@@ -25,8 +25,8 @@ var panorama: texture_2d<f32>;
 
 fn clear_sky(ray: vec3f) -> vec3f {
     let margin = 0.5 / f32(textureDimensions(panorama).y);
-    let v = clamp(acos(clamp(ray.y, -1.0, 1.0)) / PI, margin, 1.0 - margin);
-    return textureSampleLevel(panorama, tiled, vec2f(atan2(ray.x, 1e-9 - ray.z) / TAU + 0.5, v), 0.0).rgb;
+    let v = clamp(fast_acos(ray.y) / PI, margin, 1.0 - margin);
+    return textureSampleLevel(panorama, tiled, vec2f(fast_atan2(ray.x, -ray.z) / TAU + 0.5, v), 0.0).rgb;
 }
 
 // The share of light that crosses the air from `start`, `length` metres along a ray: the Beer-Lambert law,

@@ -8,8 +8,10 @@ struct Post {
     bloom_share: f32,
     // Of the picture.
     size: vec2f,
-    target_encodes: u32,
 }
+
+// Whether the target turns linear light into sRGB itself.
+override TARGET_ENCODES: bool;
 
 var<uniform> post: Post;
 
@@ -30,9 +32,11 @@ fn inverse_tone_curve(tone: vec3f) -> vec3f {
     return max(spilled - CROSSTALK * dot(spilled, vec3f(0.3333)), vec3f(0.0)) / (1.0 - CROSSTALK);
 }
 
-// IEC 61966-2-1.
+// IEC 61966-2-1, within a fifth of a byte's step, by square roots in place of a power.
 fn srgb_from_linear(c: vec3f) -> vec3f {
-    return select(1.055 * pow(abs(c), vec3f(1.0 / 2.4)) - 0.055, 12.92 * c, c < vec3f(0.0031308));
+    let root = sqrt(abs(c));
+    let curved = 0.29891482 * sqrt(root) + 0.83434739 * root - 0.05667718 * c - 0.07732502;
+    return select(curved, 12.92 * c, c < vec3f(0.0031308));
 }
 
 fn exact_linear_from_srgb(c: vec3f) -> vec3f {
@@ -41,7 +45,7 @@ fn exact_linear_from_srgb(c: vec3f) -> vec3f {
 
 // An sRGB colour as the target wants it.
 fn for_target(color: vec3f) -> vec4f {
-    if post.target_encodes == 1u {
+    if TARGET_ENCODES {
         return vec4f(exact_linear_from_srgb(color), 1.0);
     }
     return vec4f(color, 1.0);

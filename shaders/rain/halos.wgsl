@@ -36,7 +36,7 @@ fn vertex(@builtin(vertex_index) corner: u32, @builtin(instance_index) lamp: u32
 
 // Metres to what the camera sees. Its depth is the near plane's distance over that ahead of it.
 fn seen_at(pixel: vec2f) -> f32 {
-    let nearness = textureLoad(depth, min(vec2u(pixel), textureDimensions(depth) - 1u), 0);
+    let nearness = textureLoad(depth, texel_within(pixel, textureDimensions(depth)), 0);
     return view.clip_from_relative[3].z / (max(nearness, 1e-7) * dot(ray_at(pixel / view.size), view.forward));
 }
 

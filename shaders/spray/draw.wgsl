@@ -55,8 +55,7 @@ fn toon_ball(offset: vec2f, change: f32) -> vec4f {
 
 @fragment
 fn main(billboard: Billboard) -> @location(0) vec4f {
-    const LUMP_TILES = vec2f(0.07, 0.13);
-    const DROP_TILES = vec2f(0.1, 0.19);
+    const TILES = vec2f(0.1, 0.19);
     const SOFT_RADII = vec2f(-0.8, 0.5);
     const TEARING = vec2f(0.75, 1.05); // how much of the noise is gaps, from birth to death
     const MIST_THRESHOLD = 0.8;
@@ -65,17 +64,19 @@ fn main(billboard: Billboard) -> @location(0) vec4f {
     if billboard.style == TOON_BALL {
         return toon_ball(offset, change) * vec4f(billboard.light.rgb, 1.0) * billboard.light.a;
     }
-    let texels = change * NOISE_SIDE;
-    let shift = billboard.form.w * vec2f(7.0, 13.0);
-    let lumps = pattern(SMOOTH_NOISE, offset * LUMP_TILES + shift, round(log2(texels * LUMP_TILES.y)));
     let ball = saturate(1.0 - dot(offset, offset));
-    var density = ball * saturate(lumps.g * 2.0 + lumps.b - MIST_THRESHOLD);
-    if billboard.style == DROPS {
-        let drops = pattern(WATER_NOISE, offset * DROP_TILES + shift, round(log2(texels * DROP_TILES.y) - 0.5)).g;
-        let body = lumps.g + lumps.b + 0.6 * ball - 0.3 - mix_over(TEARING, billboard.form.z);
-        density = saturate(body * 1.6 + (0.5 - drops) * 1.3);
+    if ball == 0.0 {
+        return vec4f(0.0);
     }
-    let solid = textureLoad(lit, min(vec2u(billboard.clip.xy), textureDimensions(lit) - 1u), 0).a * M_PER_KM;
+    let middle = mix(TILES, 1.0 - TILES, fract(billboard.form.w * vec2f(7.0, 13.0)));
+    let noise = pattern(SPRAY_NOISE, middle + offset * TILES, round(log2(change * NOISE_SIDE * TILES.y) - 0.5));
+    let body = noise.r + noise.g + 0.6 * ball - 0.3 - mix_over(TEARING, billboard.form.z);
+    let density = select(
+        ball * saturate(noise.r * 2.0 + noise.g - MIST_THRESHOLD),
+        saturate(body * 1.6 + (0.5 - noise.b) * 1.3),
+        billboard.style == DROPS,
+    );
+    let solid = textureLoad(lit, texel_within(billboard.clip.xy, textureDimensions(lit)), 0).a * M_PER_KM;
     let clear = select(ramp_over(SOFT_RADII, (solid - billboard.form.x) / billboard.form.y), 1.0, solid == 0.0);
-    return vec4f(billboard.light.rgb * (0.9 + 0.5 * (lumps.g - 0.5)), 1.0) * density * ball * clear * billboard.light.a;
+    return vec4f(billboard.light.rgb * (0.9 + 0.5 * (noise.r - 0.5)), 1.0) * density * ball * clear * billboard.light.a;
 }

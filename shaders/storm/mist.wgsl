@@ -71,7 +71,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     var near = 0.0;
     textureStore(result, vec3u(id.xy, 0u), sum);
     for (var slice = 1u; slice < size.z; slice++) {
-        let far = square(f32(slice) / f32(size.z - 1u)) * MIST_RANGE / storm.scale.x;
+        let far = square(f32(slice) / f32(size.z - 1u)) * storm_light.mist_range;
         var sunlit = 0.0;
         for (var i = 0u; i < STEPS_PER_SLICE; i++) {
             sunlit += sunlight_in_air(start + ray * mix(near, far, (f32(i) + 0.5) / f32(STEPS_PER_SLICE)));

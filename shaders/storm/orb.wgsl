@@ -46,6 +46,9 @@ fn main(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     let along = max(dot(offset, ray), 0.0);
     let miss = ray * along - offset;
     let off_centre = length(miss);
+    if off_centre > CORONA_REACH {
+        return vec4f(0.0);
+    }
     let depth = sqrt(max(1.0 - off_centre * off_centre, 0.0));
     let edge = max(view.pixel_angle * along, LEAST_EDGE_RADII);
 

@@ -7,6 +7,7 @@
 struct Taa {
     // Of the history.
     size: vec2f,
+    frame_size: vec2f,
     // In the frame's pixels.
     jitter: vec2f,
     gain: f32,
@@ -16,6 +17,9 @@ struct Taa {
 // Whether the history is read with a cubic filter, which keeps it sharp as it moves.
 override SHARP_HISTORY: bool;
 
+// Whether the history has more pixels than the frame.
+override UPSCALES: bool;
+
 var<uniform> taa: Taa;
 var light: texture_2d<f32>;
 var rainy: texture_2d<f32>;
@@ -24,7 +28,7 @@ var history: texture_2d<f32>;
 
 // Light is blended from 0 to 1, about as the tone curve will show it, or one glint would outweigh all else.
 fn tone_of(color: vec3f) -> vec3f {
-    let exposed = max(finite_or_zero(vec4f(color, 0.0)).rgb, vec3f(0.0)) * taa.gain;
+    let exposed = max(color, vec3f(0.0)) * taa.gain;
     return exposed / (1.0 + exposed);
 }
 
@@ -32,66 +36,94 @@ fn light_of(tone: vec3f) -> vec3f {
     return tone / max(1.0 - tone, vec3f(1e-3)) / taa.gain;
 }
 
-// The least, the greatest and the mean of one channel in two overlapping quads: seven of the nine pixels around one.
-fn spread_of(a: vec4f, b: vec4f) -> vec3f {
-    let least = min(min(a.xy, a.zw), min(b.xy, b.zw));
-    let most = max(max(a.xy, a.zw), max(b.xy, b.zw));
-    return vec3f(min(least.x, least.y), max(most.x, most.y), dot(a + b, vec4f(0.125)));
+// From a pixel toward the others of its 2x2 quad, along x and y.
+fn inward_from(pixel: vec2f) -> vec2f {
+    return 2.0 - 4.0 * fract(0.5 * pixel);
 }
 
-// As tones.
+// What the pixel beside this one in its quad has for a value. A derivative gives that without a fetch.
+fn across_x(value: vec3f, inward: vec2f) -> vec3f {
+    return value + inward.x * dpdxFine(value);
+}
+
+fn across_y(value: vec3f, inward: vec2f) -> vec3f {
+    return value + inward.y * dpdyFine(value);
+}
+
+// The tones around one of the frame's pixels.
 struct Neighbours {
+    own: vec3f,
+    // The next along x and along y, on the side of the place that is asked for.
+    beside: mat2x3f,
     least: vec3f,
     most: vec3f,
     mean: vec3f,
 }
 
-// One of the quads is the one that the history's pixel lies in.
-fn neighbours_of(place: vec2f, size: vec2f) -> Neighbours {
+fn tone_at(pixel: vec2f) -> vec3f {
+    let color = textureLoad(light, vec2i(clamp(pixel, vec2f(0.0), taa.frame_size - 1.0)), 0).rgb;
+    return tone_of(select(vec3f(0.0), color, is_finite(vec4f(color.r + color.g + color.b))));
+}
+
+// `toward` is 1 or -1 along each axis. Seven or eight of the nine pixels count.
+fn neighbours_of(pixel: vec2f, toward: vec2f) -> Neighbours {
     const SLACK = 0.002;
-    let near = round(place) / size;
-    let far = (2.0 * floor(place) + 1.0 - round(place)) / size;
-    let red = spread_of(textureGather(0, light, clamped, near), textureGather(0, light, clamped, far));
-    let green = spread_of(textureGather(1, light, clamped, near), textureGather(1, light, clamped, far));
-    let blue = spread_of(textureGather(2, light, clamped, near), textureGather(2, light, clamped, far));
-    let least = tone_of(vec3f(red.x, green.x, blue.x));
-    let most = tone_of(vec3f(red.y, green.y, blue.y));
-    let mean = tone_of(vec3f(red.z, green.z, blue.z));
-    return Neighbours(least - SLACK * sqrt(least), most + SLACK * sqrt(most), mean);
-}
-
-fn history_tap(uv: vec2f) -> vec4f {
-    return finite_or_zero(textureSampleLevel(history, clamped, uv, 0.0));
-}
-
-// Catmull-Rom from five bilinear fetches (Jimenez 2016).
-fn history_at(uv: vec2f) -> vec4f {
-    const ON_CENTRE = 0.01;
-    let size = vec2f(textureDimensions(history));
-    if !SHARP_HISTORY || all(abs(fract(uv * size) - 0.5) < vec2f(ON_CENTRE)) {
-        return history_tap(uv);
+    let inward = select(inward_from(pixel), toward, UPSCALES);
+    let own = tone_at(pixel);
+    let outer = mat2x3f(tone_at(pixel - vec2f(inward.x, 0.0)), tone_at(pixel - vec2f(0.0, inward.y)));
+    var inner: mat2x3f;
+    var corners: mat3x3f;
+    if UPSCALES {
+        inner = mat2x3f(tone_at(pixel + vec2f(inward.x, 0.0)), tone_at(pixel + vec2f(0.0, inward.y)));
+        corners = mat3x3f(tone_at(pixel + inward), tone_at(pixel - inward), own);
+    } else {
+        inner = mat2x3f(across_x(own, inward), across_y(own, inward));
+        corners = mat3x3f(across_y(inner[0], inward), across_y(outer[0], inward), across_x(outer[1], inward));
     }
-    let centre = floor(uv * size - 0.5) + 0.5;
-    let f = uv * size - centre;
-    let before = f * (f * (1.0 - 0.5 * f) - 0.5);
-    let after = f * f * (0.5 * f - 0.5);
-    let inner = 1.0 - before - after;
-    let middle = (centre + f * (0.5 + f * (2.0 - 1.5 * f)) / inner) / size;
-    let first = (centre - 1.0) / size;
-    let last = (centre + 2.0) / size;
-    let own = history_tap(middle);
-    let arms = vec4f(before * inner.yx, after * inner.yx);
-    let sum = own.rgb * inner.x * inner.y
-        + history_tap(vec2f(first.x, middle.y)).rgb * arms.x + history_tap(vec2f(middle.x, first.y)).rgb * arms.y
-        + history_tap(vec2f(last.x, middle.y)).rgb * arms.z + history_tap(vec2f(middle.x, last.y)).rgb * arms.w;
-    return vec4f(sum / (inner.x * inner.y + dot(arms, vec4f(1.0))), own.a);
+    let least = max(
+        min(min(min(inner[0], inner[1]), min(outer[0], outer[1])), min(min(corners[0], corners[1]), min(corners[2], own))),
+        vec3f(0.0),
+    );
+    let most = max(
+        max(max(inner[0], inner[1]), max(outer[0], outer[1])), max(max(corners[0], corners[1]), max(corners[2], own)),
+    );
+    return Neighbours(
+        own,
+        mat2x3f(select(outer[0], inner[0], toward.x == inward.x), select(outer[1], inner[1], toward.y == inward.y)),
+        least - SLACK * sqrt(least),
+        most + SLACK * sqrt(most),
+        0.2 * (own + (inner + outer) * vec2f(1.0)),
+    );
+}
+
+// As a tone, and its weight. Bilinear filtering blurs by a multiple of the second derivative. Taking that away
+// again gives a cubic filter, and two of the four neighbours that it needs are in the quad.
+fn history_at(pixel: vec2f, uv: vec2f) -> vec4f {
+    const UNSEEN_BLUR = 0.005;
+    let own = textureSampleLevel(history, clamped, uv, 0.0);
+    let tone = tone_of(own.rgb);
+    if !SHARP_HISTORY {
+        return vec4f(tone, own.a);
+    }
+    let inward = inward_from(pixel);
+    let inner = mat2x3f(inward.x * dpdxFine(tone), inward.y * dpdyFine(tone));
+    let between = fract(uv * taa.size - 0.5);
+    let blur = 0.5 * between * (1.0 - between);
+    if all(blur < vec2f(UNSEEN_BLUR)) {
+        return vec4f(tone, own.a);
+    }
+    let outward = -inward / taa.size;
+    let outer = mat2x3f(
+        tone_of(textureSampleLevel(history, clamped, uv + vec2f(outward.x, 0.0), 0.0).rgb) - tone,
+        tone_of(textureSampleLevel(history, clamped, uv + vec2f(0.0, outward.y), 0.0).rgb) - tone,
+    );
+    return vec4f(tone - (inner + outer) * blur, own.a);
 }
 
 struct Blend {
     history: vec4f,
-    // The light that went into it, and where in the frame that was.
-    fresh: vec3f,
-    uv: vec2f,
+    // Where in the frame its light is from.
+    place: vec2f,
 }
 
 fn blended(pixel: Pixel) -> Blend {
@@ -102,20 +134,21 @@ fn blended(pixel: Pixel) -> Blend {
     const STALE_HISTORY = 0.2;
     const COVERING_FRAMES = vec2f(6.5, 14.0);
     const UPSCALED_SHARES = vec2f(1.0, 0.7);
-    const SHARPENING = vec2f(1.1, 0.15); // with no history, and with all of it
-    let size = vec2f(textureDimensions(light));
+    const SHARPENING = vec2f(1.25, 0.18); // with no history, and with all of it
+    let size = taa.frame_size;
     let place = clamp(pixel.uv * size - taa.jitter, vec2f(0.01), size - 0.01);
-    let miss = (fract(place) - 0.5) * taa.size / size;
-    let moved = textureLoad(motion, vec2i(place), 0);
+    let centre = select(pixel.position.xy, floor(place) + 0.5, UPSCALES);
+    let offset = place - centre;
+    let miss = offset * taa.size / size;
+    let moved = textureLoad(motion, vec2i(min(centre, size - 0.5) * 0.5), 0);
 
-    let old = history_at(pixel.uv + moved.xy / size);
-    let old_tone = tone_of(old.rgb);
+    let old = history_at(pixel.position.xy, pixel.uv + moved.xy / size);
     // History that lies outside the colours around a pixel is of something that has gone.
-    let around = neighbours_of(place, size);
-    let fitting = clamp(old_tone, around.least, around.most);
-    let share = size.x * size.y / (taa.size.x * taa.size.y);
+    let around = neighbours_of(centre, select(vec2f(1.0), vec2f(-1.0), offset < vec2f(0.0)));
+    let fitting = clamp(old.rgb, around.least, around.most);
+    let share = select(1.0, size.x * size.y / (taa.size.x * taa.size.y), UPSCALES);
     let usual = min(MEAN_WEIGHT * sqrt(share), 1.2 * share);
-    let freshness = mix(1.0, STALE_HISTORY, ramp_over(STALE_TONES, distance(old_tone, fitting)));
+    let freshness = mix(1.0, STALE_HISTORY, ramp_over(STALE_TONES, distance(old.rgb, fitting)));
     let frames = taa.most_frames * moved.z;
     let weight = min(old.a, frames * usual) * freshness;
 
@@ -124,13 +157,14 @@ fn blended(pixel: Pixel) -> Blend {
     // have had theirs, that would leave a grid of dots.
     let coverage = mix(1.0, ramp_over(COVERING_FRAMES, frames * freshness), ramp_over(UPSCALED_SHARES, share));
     let trust = saturate(weight / usual) * coverage;
-    let uv = mix(place, floor(place) + 0.5, trust) / size;
-    let fresh = textureSampleLevel(light, clamped, uv, 0.0).rgb;
+    let shares = abs(offset) * (1.0 - trust);
+    let fresh = around.own * (1.0 - shares.x - shares.y) + around.beside * shares;
     let own = mix(usual, exp(-FILTER_SHARPNESS * dot(miss, miss)), trust);
     // A history that moves is blurred a little in every frame, so what goes into it is sharpened.
     let sharpening = mix_over(SHARPENING, moved.z) * share;
-    let tone = clamp(mix(tone_of(fresh), around.mean, -sharpening), around.least, around.most);
-    return Blend(vec4f(light_of(mix(fitting, tone, own / (own + weight + 1e-9))), own + weight), fresh, uv);
+    let tone = clamp(mix(fresh, around.mean, -sharpening), around.least, around.most);
+    let history = vec4f(light_of(mix(fitting, tone, own / (own + weight + 1e-9))), own + weight);
+    return Blend(finite_or_zero(history), mix(place, centre, trust));
 }
 
 @fragment
@@ -143,9 +177,17 @@ struct Rainy {
     @location(1) light: vec4f,
 }
 
+fn rain_at(pixel: Pixel, place: vec2f) -> vec3f {
+    if UPSCALES {
+        let uv = place / taa.frame_size;
+        return (textureSampleLevel(rainy, clamped, uv, 0.0) - textureSampleLevel(light, clamped, uv, 0.0)).rgb;
+    }
+    let own = vec2i(clamp(pixel.position.xy, vec2f(0.0), taa.frame_size - 1.0));
+    return (textureLoad(rainy, own, 0) - textureLoad(light, own, 0)).rgb;
+}
+
 @fragment
 fn with_rain(pixel: Pixel) -> Rainy {
     let blend = blended(pixel);
-    let rain = textureSampleLevel(rainy, clamped, blend.uv, 0.0).rgb - blend.fresh;
-    return Rainy(blend.history, vec4f(max(blend.history.rgb + rain, vec3f(0.0)), 1.0));
+    return Rainy(blend.history, vec4f(max(blend.history.rgb + rain_at(pixel, blend.place), vec3f(0.0)), 1.0));
 }

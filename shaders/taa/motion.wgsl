@@ -1,4 +1,4 @@
-// Motion vectors: from each pixel to where what it shows was in the last frame.
+// Motion vectors: from each block of 2x2 pixels to where the nearest thing in it was in the last frame.
 
 #import lib/fullscreen
 #import lib/reprojection
@@ -29,16 +29,21 @@ var last_wave_displacement: texture_2d_array<f32>;
 const WATER_HISTORY = vec2f(0.25, 0.1); // calm, and lively
 const LIVELY_WAVES_M = vec2f(0.1, 0.8);
 
-// The nearest of the pixels around one, and its depth. An outline moves with the nearer of its two sides.
-fn nearest_around(pixel: vec2f) -> vec3f {
-    let before = textureGather(depth, unfiltered, (pixel - 0.5) / view.size);
-    let after = textureGather(depth, unfiltered, (pixel + 0.5) / view.size);
-    var nearest = vec3f(0.0, 0.0, before.y);
-    nearest = select(nearest, vec3f(-1.0, 0.0, before.x), before.x > nearest.z);
-    nearest = select(nearest, vec3f(0.0, -1.0, before.z), before.z > nearest.z);
-    nearest = select(nearest, vec3f(0.0, 1.0, after.x), after.x > nearest.z);
-    nearest = select(nearest, vec3f(1.0, 0.0, after.z), after.z > nearest.z);
-    return nearest + vec3f(pixel, 0.0);
+// The nearest of the four pixels around a corner, and its depth.
+fn nearest_around(corner: vec2f) -> vec3f {
+    let depths = textureGather(depth, unfiltered, corner / view.size);
+    var nearest = vec3f(-0.5, -0.5, depths.w);
+    nearest = select(nearest, vec3f(0.5, -0.5, depths.z), depths.z > nearest.z);
+    nearest = select(nearest, vec3f(-0.5, 0.5, depths.x), depths.x > nearest.z);
+    nearest = select(nearest, vec3f(0.5, 0.5, depths.y), depths.y > nearest.z);
+    return nearest + vec3f(corner, 0.0);
+}
+
+// An outline moves with the nearer of its two sides, which the jitter may have put just outside the block.
+fn nearest_in(block: vec2f) -> vec3f {
+    let own = nearest_around(2.0 * block);
+    let shifted = nearest_around(2.0 * block - sign(motion.jitter));
+    return select(own, shifted, shifted.z > own.z);
 }
 
 // The share of its history that a pixel keeps. Where the last frame moved otherwise, it showed something else:
@@ -50,7 +55,7 @@ fn continuity(uv: vec2f, pixels: vec2f) -> f32 {
     let last_size = vec2f(textureDimensions(last_motion));
     let before = textureLoad(last_motion, vec2i(clamp(was_at * last_size, vec2f(0.0), last_size - 1.0)), 0);
     let slack = SLACK_PIXELS + SLACK_SHARE * length(pixels);
-    return ramp(2.0 * slack, slack, distance(pixels, before.xy * view.size / last_size))
+    return ramp(2.0 * slack, slack, distance(pixels, before.xy * ceil(0.5 * view.size) / last_size))
         * f32(all(was_at == saturate(was_at)));
 }
 
@@ -73,7 +78,7 @@ fn water_motion(sample: WaterSample, position: vec3f) -> vec3f {
         return back;
     }
     let place = position.xz - sample.drift;
-    let shares = cascade_shares(water.bodies[OCEAN], shallows_at(site_at(place)).x);
+    let shares = cascade_shares(water.bodies[OCEAN], sampled_shallows_at(site_at(place)).x);
     let bent = untiled(place);
     for (var cascade = 0; cascade < MOVING_CASCADES; cascade++) {
         let uv = bent / water.sea.tiles[cascade] + 0.5 / f32(textureDimensions(wave_displacement).x);
@@ -88,7 +93,7 @@ fn main(pixel: Pixel) -> @location(0) vec4f {
     const FARTHEST_PIXELS = 6e4;
     const BLURRING_PIXELS = vec2f(0.0, 1.5);
     const MOVING_HISTORY = 0.45;
-    let nearest = nearest_around(pixel.position.xy);
+    let nearest = nearest_in(pixel.position.xy);
     let at = clamp(nearest.xy, vec2f(0.5), view.size - 0.5);
     let p = (at / view.size - 0.5) * vec2f(2.0, -2.0);
     let ahead = view.forward + p.x * view.right + p.y * view.up;
@@ -100,7 +105,7 @@ fn main(pixel: Pixel) -> @location(0) vec4f {
         let sample = water_sample_at(at);
         if sample.distance > 0.0 {
             was += vec4f(water_motion(sample, view.eye + was.xyz), 0.0);
-            let choppy = ramp_over(LIVELY_WAVES_M, water.bodies[sample.body].wave_height);
+            let choppy = ramp_over(LIVELY_WAVES_M, water.bodies[body_number(sample.body)].wave_height);
             history = mix_over(WATER_HISTORY, select(choppy, 1.0, sample.is_flood || sample.is_river));
         } else if HAS_MOVING_PROPS {
             was += vec4f(textureLoad(prop_motion, vec2i(at), 0).xyz, 0.0);

@@ -9,6 +9,8 @@
 override QUADS: u32;
 // Whether any land lies below sea level, out of the ocean's reach.
 override HAS_POLDERS: bool;
+// Whether the faces that look away from the sky are drawn, or the others.
+override UNDERSIDES: bool;
 
 struct Tile {
     // Its least x and z, in cells.
@@ -101,11 +103,15 @@ fn is_left_to_flow(place: vec2f) -> bool {
 
 @vertex
 fn ocean_vertex(@builtin(vertex_index) number: u32, instance: Tile) -> Point {
+    // Only the GPU knows whether the eye is clear of the waves.
+    if UNDERSIDES && view.eye.y > eye_surface(water.bodies[OCEAN]) + 2.0 * DOME_RADIUS {
+        return Point(vec4f(0.0, 0.0, 0.0, 1.0), vec3f(0.0), vec3f(0.0), OCEAN);
+    }
     return ocean_point(number, instance);
 }
 
 @fragment
-fn ocean(point: Point, @builtin(front_facing) front: bool) -> @location(0) vec4u {
+fn ocean(point: Point) -> @location(0) vec4u {
     let place = view.eye.xz + point.relative.xz;
     if length(point.relative) < DOME_RADIUS || is_cut_away(place) || is_left_to_flow(place)
         || is_inside_a_hull(view.eye + point.relative)
@@ -113,7 +119,7 @@ fn ocean(point: Point, @builtin(front_facing) front: bool) -> @location(0) vec4u
         || (HAS_SILLS && is_behind_a_sill(site_at(place), OCEAN)) {
         discard;
     }
-    return sample_of(point, OCEAN, front);
+    return sample_of(point, OCEAN, !UNDERSIDES);
 }
 
 @vertex

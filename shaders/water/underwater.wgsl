@@ -111,7 +111,7 @@ fn main(pixel: Lens) -> @location(0) vec4f {
     const GLOW_TINT = vec3f(1.6, 2.1, 1.3);
     let ray = ray_at(pixel.uv);
     let sample = water_sample_at(pixel.position.xy);
-    let seen = textureLoad(lit, min(vec2u(pixel.position.xy), textureDimensions(lit) - 1u), 0);
+    let seen = textureLoad(lit, texel_within(pixel.position.xy, textureDimensions(lit)), 0);
     let distance = select(seen.a * M_PER_KM, OPEN_WATER_M, seen.a == 0.0);
     if !is_submerged(pixel.clearance, sample, ray, distance) {
         discard;

@@ -36,8 +36,8 @@ fn is_on_flood_grid(index: vec2f) -> bool {
     return all(abs(index - 0.5 * (flood.size - 1.0)) <= 0.5 * flood.size);
 }
 
-fn flood_texel(cell: vec2f) -> vec2u {
-    return vec2u(clamp(cell, vec2f(0.0), flood.size - 1.0));
+fn flood_texel(cell: vec2f) -> vec2i {
+    return vec2i(clamp(cell, vec2f(0.0), flood.size - 1.0));
 }
 
 fn flood_linear(map: texture_2d<f32>, index: vec2f) -> vec4f {

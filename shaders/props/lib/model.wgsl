@@ -1,4 +1,4 @@
-// Placing a prop's vertices, and evaluating its materials. Both sides of every face are drawn.
+// Placing a prop's vertices, and evaluating its materials. Either side of a face may be seen.
 
 #import lib/gbuffer
 #import water/lib/buoyancy

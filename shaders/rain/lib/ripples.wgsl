@@ -19,14 +19,14 @@ fn open_ripples(place: vec2f, footprint: f32) -> vec3f {
     return vec3f(texel.xy, max(texel.z - dot(texel.xy, texel.xy), 0.0));
 }
 
-// The same on deep water, where rings spread farther than on a puddle. There are none in shelter.
-fn rain_ripples(position: vec3f, footprint: f32) -> vec3f {
+// The same on deep water, where rings spread farther than on a puddle.
+fn rain_ripples(place: vec2f, footprint: f32) -> vec3f {
     const SPREAD = 1.7;
     const STEEPENING = vec3f(1.5, 1.5, 1.0);
     if !HAS_RAIN || frame.rain.ripple_rate == 0.0 {
         return vec3f(0.0);
     }
-    return open_ripples(position.xz / SPREAD, footprint / SPREAD) * STEEPENING * rain_visibility(position, UP);
+    return open_ripples(place / SPREAD, footprint / SPREAD) * STEEPENING;
 }
 
 // What rings add to the water's reflectance. Their true flanks are far steeper than the tile can hold, and it is

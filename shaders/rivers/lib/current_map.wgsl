@@ -30,7 +30,7 @@ fn pack_river_current(it: RiverCurrent) -> vec2u {
 }
 
 fn river_current_at(pixel: vec2f) -> RiverCurrent {
-    let texel = textureLoad(river_currents, min(vec2u(pixel), textureDimensions(river_currents) - 1u), 0);
+    let texel = textureLoad(river_currents, texel_within(pixel, textureDimensions(river_currents)), 0);
     let velocity = vec2f(unpack_unorm(texel.x, 8u, 12u), unpack_unorm(texel.x, 20u, 12u)) * 2.0 - 1.0;
     let bytes = unpack4x8unorm(texel.y);
     return RiverCurrent(

@@ -17,6 +17,8 @@ struct StormLight {
     deck_thickness: f32,
     // 0 while the storm is switched off.
     shade: f32,
+    // Metres from the eye to the last slice of its mist.
+    mist_range: f32,
 }
 
 var<uniform> storm_light: StormLight;

@@ -1,18 +1,22 @@
 // Chooses the texels that are marched, and finds the others in the last frame's cloud. The file that
 // imports this has `march_texel`.
 
+#import cumulus/lib/occlusion
 #import lib/finite
 #import lib/reprojection
 #import volumetrics/lib/march
 
-var light: texture_2d<f32>;
+// Its alpha is the kilometres to a surface, or 0 for the sky.
+var lit: texture_2d<f32>;
 var last_cloud: texture_2d<f32>;
 var last_cloud_depth: texture_2d<f32>;
 
 // Metres to the nearest and farthest surface among the pixels that will read this texel.
-fn depth_range(texel: vec2u, size: vec2u) -> vec2f {
+fn depth_range(texel: vec2u, size: vec2u, uv: vec2f) -> vec2f {
+    const EDGE_OPACITIES = vec2f(0.1, 0.9);
     if !is_upsampled(size) {
-        return vec2f(textureLoad(light, texel, 0).a * M_PER_KM);
+        let surface = textureLoad(lit, min(texel, textureDimensions(lit) - 1u), 0).a;
+        return vec2f(stopped_by_cumulus(uv, select(surface, SKY_KM, surface == 0.0), 0.5) * M_PER_KM);
     }
     let ratio = view.size / vec2f(size);
     let first = floor((vec2f(texel) - 0.5) * ratio + 0.5);
@@ -21,13 +25,16 @@ fn depth_range(texel: vec2u, size: vec2u) -> vec2f {
     var most = vec4f(0.0);
     for (var y = 0u; y < quads.y; y++) {
         for (var x = 0u; x < quads.x; x++) {
-            let depths = textureGather(3, light, clamped, (first + vec2f(vec2u(x, y)) * 2.0 + 1.0) / view.size);
+            let drawn = textureGather(3, lit, clamped, (first + vec2f(vec2u(x, y)) * 2.0 + 1.0) / view.size);
+            let depths = select(drawn, vec4f(SKY_KM), drawn == vec4f(0.0));
             least = min(least, depths);
             most = max(most, depths);
         }
     }
-    return vec2f(min(min(least.x, least.y), min(least.z, least.w)), max(max(most.x, most.y), max(most.z, most.w)))
-        * M_PER_KM;
+    return M_PER_KM * vec2f(
+        stopped_by_cumulus(uv, min(min(least.x, least.y), min(least.z, least.w)), EDGE_OPACITIES.x),
+        stopped_by_cumulus(uv, max(max(most.x, most.y), max(most.z, most.w)), EDGE_OPACITIES.y),
+    );
 }
 
 // Fills a texel from the last frame, unless that did not see the same stretch of its ray. Says whether it has.
@@ -67,7 +74,7 @@ fn fill_block(invocation: vec2u) {
         let id = corner + vec2u((turn ^ (turn >> 1u)) & 1u, turn & 1u);
         if all(id < size) {
             let uv = (vec2f(id) + 0.5) / vec2f(size);
-            let surfaces = depth_range(id, size);
+            let surfaces = depth_range(id, size, uv);
             if i == 0u || !reproject_texel(id, uv, surfaces) {
                 march_texel(id, uv, surfaces);
             }

@@ -3,14 +3,13 @@
 // A ray jumps the clear air by the distance field and then gathers opacity in short steps. Light
 // is the dear part, so it is worked out only once for each portion of opacity gathered, at that
 // portion's mean position. Results are kept for both the nearest and the farthest surface that a
-// texel covers, and composite.wgsl picks between them, so that thin things get no halo.
+// texel covers, and `composite.wgsl` picks between them, so that thin things get no halo.
 //
 // The file that imports this describes its cloud, with `shape_distance`, `cloud_distance`, `softness`,
 // `extinction`, `coarseness`, DETAIL_REACH and FARTHEST.
 
 #import lib/frame
 #import volumetrics/lib/density
-#import volumetrics/lib/upsampling
 
 struct MarchSettings {
     // The shortest step, in model units.
@@ -215,6 +214,12 @@ fn store_seen(id: vec2u, seen: Seen, ray: Ray, surfaces: vec2f, start: f32) {
         vec4f(between_km, 1.0, 0.0) * max(transmittance.y - transmittance.x, 0.0),
         vec4f(seen.weighted_km, farthest_km, transmittance.z),
     );
+}
+
+// Whether a march of this size is coarser than its view. If not, each texel has one surface, and only
+// its far result is kept.
+fn is_upsampled(size: vec2u) -> bool {
+    return any(vec2f(size) < view.size);
 }
 
 fn store_texel(id: vec2u, far: vec4f, near: vec4f, between: vec4f, depth: vec4f) {

@@ -41,7 +41,7 @@ fn pack_water_sample(sample: WaterSample) -> vec4u {
 }
 
 fn water_sample_at(pixel: vec2f) -> WaterSample {
-    let texel = textureLoad(water_gbuffer, min(vec2u(pixel), textureDimensions(water_gbuffer) - 1u), 0);
+    let texel = textureLoad(water_gbuffer, texel_within(pixel, textureDimensions(water_gbuffer)), 0);
     let is_river = (texel.y >> 31u) != 0u;
     let offset = unpack2x16float(texel.z);
     return WaterSample(

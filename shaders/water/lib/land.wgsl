@@ -9,5 +9,5 @@ fn land_at(pixel: vec2f, sample: WaterSample) -> vec4f {
     if !sample.shows_land {
         return vec4f(0.0);
     }
-    return textureLoad(land, min(vec2u(pixel), textureDimensions(land) - 1u), 0);
+    return textureLoad(land, texel_within(pixel, textureDimensions(land)), 0);
 }

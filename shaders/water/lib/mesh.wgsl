@@ -8,7 +8,7 @@ const HORIZON = 2e6; // metres
 var gbuffer: texture_2d<u32>;
 
 fn land_texel(pixel: vec2f) -> vec4u {
-    return textureLoad(gbuffer, min(vec2u(pixel), textureDimensions(gbuffer) - 1u), 0);
+    return textureLoad(gbuffer, texel_within(pixel, textureDimensions(gbuffer)), 0);
 }
 
 // Both are distances from the eye. The land's is 0 where there is none.

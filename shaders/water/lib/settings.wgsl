@@ -51,9 +51,16 @@ struct Water {
     bodies: array<Body, 514>,
 }
 
+// Whether the scene has no other body, which spares each pixel looking its own up.
+override ONLY_OCEAN: bool;
+
 var<uniform> water: Water;
 // Its first texel has how far the ocean's waves rise at the eye, when that is close over them.
 var eye_lift: texture_2d<f32>;
+
+fn body_number(number: u32) -> u32 {
+    return select(number, 0u, ONLY_OCEAN);
+}
 
 fn eye_surface(body: Body) -> f32 {
     return body.level + textureLoad(eye_lift, vec2u(0u), 0).x;

@@ -8,7 +8,7 @@
 #import water/lib/shape
 #import water/lib/wake
 
-// The share of the sun that arrives, and then the rain's rings, as `water/classify.wgsl` resolved them.
+// At half the resolution: the shares of the sun and the rain that arrive, both times the third, which is 1 on water.
 var water_mask: texture_2d<f32>;
 
 // A distance to the shore at which there is no surf.
@@ -116,7 +116,8 @@ fn with_river(other: ShadingPoint, pixel: vec2f) -> ShadingPoint {
 }
 
 fn shading_point(pixel: Pixel) -> ShadingPoint {
-    let sample = water_sample_at(pixel.position.xy);
+    var sample = water_sample_at(pixel.position.xy);
+    sample.body = body_number(sample.body);
     var point: ShadingPoint;
     point.body = water.bodies[sample.body];
     point.sample = sample;
@@ -142,9 +143,10 @@ fn shading_point(pixel: Pixel) -> ShadingPoint {
     if !sample.is_river {
         point.wake = wake_at(vec3f(point.position.x, point.body.level, point.position.z));
     }
-    let mask = textureLoad(water_mask, vec2i(pixel.position.xy), 0);
-    point.sunlight = frame.sunlight * mask.x;
-    point.rain = select(vec3f(0.0), mask.yzw, HAS_RAIN);
+    let weighted = textureSampleLevel(water_mask, clamped, pixel.position.xy / (2.0 * ceil(0.5 * view.size)), 0.0);
+    let arriving = weighted.xy / max(weighted.z, 1e-3);
+    point.sunlight = frame.sunlight * arriving.x;
+    point.rain = rain_ripples(point.position.xz, sqrt(footprint.x * footprint.y)) * arriving.y;
     return point;
 }
 

@@ -10,9 +10,8 @@ fn untiled(place: vec2f) -> vec2f {
     const BEND_TILES = 0.085;
     const BEND_RAD_PER_TILE = vec2f(1.9, 2.3);
     let p = place / water.sea.tiles.x;
-    return place
-        + water.sea.tiles.x * BEND_TILES
-            * (sin(p.yx * BEND_RAD_PER_TILE) + sin(vec2f(p.x * 0.8 + p.y * 1.3, p.x * 1.1 - p.y * 0.9) + 1.0) * 1.4);
+    let slanting = vec2f(p.x * 0.8 + p.y * 1.3, p.x * 1.1 - p.y * 0.9) + 1.0;
+    return place + water.sea.tiles.x * BEND_TILES * (fast_sin(p.yx * BEND_RAD_PER_TILE) + fast_sin(slanting) * 1.4);
 }
 
 // Each cascade's share here. Long waves die as the bed rises, and ripples last to the edge.

@@ -36,8 +36,29 @@ const NO_SHORE = Shore(-FAR_FROM_SHORE, -FAR_FROM_SHORE, OCEAN, FAR_FROM_SHORE, 
 
 // Numbers do not blend, so it is that of the nearest texel.
 fn nearest_body(site: Site) -> u32 {
-    let nearest = min(vec2u(max(site.index / ground.shores_stride + 0.5, vec2f(0.0))), textureDimensions(shores) - 1u);
-    return u32(textureLoad(shores, nearest, 0).z);
+    if ONLY_OCEAN {
+        return OCEAN;
+    }
+    let nearest = texel_within(max(site.index / ground.shores_stride + 0.5, vec2f(0.0)), textureDimensions(shores));
+    return u32(i32(textureLoad(shores, nearest, 0).z));
+}
+
+// One fetch, in a sampler's steps.
+fn sampled_shores(site: Site) -> vec4f {
+    let uv = (site.index / ground.shores_stride + 0.5) / vec2f(textureDimensions(shores));
+    return textureSampleLevel(shores, clamped, uv, 0.0);
+}
+
+// Depth and distance. A sampler's steps show only at the very shore of a coarse map.
+fn shores_at(site: Site) -> vec2f {
+    const NEAR_SHORE_TEXELS = 1.5;
+    const COARSE_TEXEL_M = 4.0;
+    let sampled = sampled_shores(site).xy;
+    let cell = max(site.cell.x, site.cell.y) * ground.shores_stride;
+    if abs(sampled.y) < NEAR_SHORE_TEXELS * cell && cell > COARSE_TEXEL_M {
+        return coarse_map(shores, site, ground.shores_stride).xy;
+    }
+    return sampled;
 }
 
 // Whether a place lies in a hollow that water on a track has not yet reached.
@@ -48,24 +69,30 @@ fn is_behind_a_sill(site: Site, body: u32) -> bool {
 }
 
 // The depth and the distance that a texel of the shores has once its water has fallen, if the bed slopes evenly.
-fn drawn_down(highest: vec2f, site: Site, body: u32) -> vec2f {
+fn drawn_down(highest: vec2f, body: u32) -> vec2f {
     const FLATTEST_RUN = 100.0;
-    let drawdown = water.bodies[body].drawdown;
     let run_per_rise = min((abs(highest.y) + 0.1) / (abs(highest.x) + 0.05), FLATTEST_RUN);
-    let lower = highest - drawdown * vec2f(1.0, run_per_rise);
-    return select(lower, vec2f(lower.x, -FAR_FROM_SHORE), is_behind_a_sill(site, body));
+    return highest - water.bodies[body].drawdown * vec2f(1.0, run_per_rise);
 }
 
-// Depth and distance alone.
-fn shallows_at(site: Site) -> vec2f {
+fn shallows_of(texel: vec2f, site: Site) -> vec2f {
     if !HAS_GROUND {
         return vec2f(FAR_FROM_SHORE);
     }
-    let texel = coarse_map(shores, site, ground.shores_stride).xy;
     if HAS_SILLS {
-        return drawn_down(texel, site, nearest_body(site));
+        return drawn_down(texel, nearest_body(site));
     }
     return texel;
+}
+
+// Depth and distance alone, under water that is there.
+fn shallows_at(site: Site) -> vec2f {
+    return shallows_of(shores_at(site), site);
+}
+
+// The same, in a sampler's steps.
+fn sampled_shallows_at(site: Site) -> vec2f {
+    return shallows_of(sampled_shores(site).xy, site);
 }
 
 fn shore_at(site: Site, elevation: f32) -> Shore {
@@ -76,11 +103,12 @@ fn shore_at(site: Site, elevation: f32) -> Shore {
     if !HAS_GROUND {
         return Shore(FAR_FROM_SHORE, FAR_FROM_SHORE, OCEAN, elevation - water.bodies[OCEAN].level, 1.0);
     }
-    var texel = coarse_map(shores, site, ground.shores_stride).xy;
+    var texel = shores_at(site);
     let cell = max(site.cell.x, site.cell.y) * ground.shores_stride;
     let body = nearest_body(site);
     if HAS_SILLS {
-        texel = drawn_down(texel, site, body);
+        texel = drawn_down(texel, body);
+        texel.y = select(texel.y, -FAR_FROM_SHORE, is_behind_a_sill(site, body));
     }
     var level_below = elevation - water.bodies[body].level;
     if HAS_RIVERS && body >= FIRST_RIVER {

@@ -17,7 +17,7 @@ fn surged_shallows(place: vec2f, still: vec2f) -> vec2f {
 
 // Depth, and distance to the shore.
 fn sea_shallows(place: vec2f) -> vec2f {
-    return surged_shallows(place, shallows_at(site_at(place)));
+    return surged_shallows(place, sampled_shallows_at(site_at(place)));
 }
 
 struct Surf {
@@ -68,12 +68,13 @@ fn surf_at(body: Body, place: vec2f, shallows: vec2f) -> Surf {
     let spacing = 1.0 + SPACING_PER_ROOT_M * sqrt(min(body.pattern_height, 9.0));
     let offshore = offshore_of(shallows);
     let along = place / spacing;
-    let uneven = sin(along.x * 0.41 + sin(along.y * 0.33) * 2.0) + sin(along.y * 0.47 + sin(along.x * 0.29) * 2.0);
+    let uneven = dot(fast_sin(along * vec2f(0.41, 0.47) + fast_sin(along.yx * vec2f(0.33, 0.29)) * 2.0), vec2f(1.0));
     let root = sqrt(offshore / spacing + 0.1);
     let phase = 2.0 * root + uneven * UNEVEN_CYCLES + cycle(BREAKER_HZ);
     let presence = ramp_over(SEEN_SPACINGS, offshore / spacing);
     // A crest is higher in some stretches, which break first.
-    let unbroken = size * presence * (0.75 + 0.25 * sin(uneven * 3.0 + TAU * cycle(BREAKER_HZ / 3.0) + root));
+    let stretch = fast_sin(vec2f(uneven * 3.0 + TAU * cycle(BREAKER_HZ / 3.0) + root)).x;
+    let unbroken = size * presence * (0.75 + 0.25 * stretch);
     let holds = max(shallows.x, 0.0) / BREAKING_DEPTH;
     let height = min(unbroken, holds + SWASH_SHARE * unbroken);
     return Surf(fract(phase), presence, height, unbroken / (holds + 0.01), root * spacing, shallows.x);

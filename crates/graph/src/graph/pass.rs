@@ -243,6 +243,12 @@ impl<'graph, 'runtime> PassBuilder<'graph, 'runtime> {
         self
     }
 
+    /// Leaves out the triangles that show this side.
+    pub fn cull(mut self, face: wgpu::Face) -> Self {
+        self.raster.primitive.cull_mode = Some(face);
+        self
+    }
+
     /// The shader's `vertex` parameter.
     pub fn vertices(mut self, buffer: &Buffer) -> Self {
         self.geometry.vertices = Some(Stream::Buffer(buffer.index));

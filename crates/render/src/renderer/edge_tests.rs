@@ -188,7 +188,7 @@ fn motion_vectors_lead_to_where_a_boat_and_a_cloud_were() {
             });
         });
         let texels: Vec<[f16; 4]> = renderer.motion_vectors();
-        Vec2::from_slice(&texels[(pixel.y * SIZE.x + pixel.x) as usize].map(f32::from))
+        Vec2::from_slice(&texels[(pixel.y / 2 * SIZE.x / 2 + pixel.x / 2) as usize].map(f32::from))
     };
     let pixels_per_radian = SIZE.y as f32 / 2.0 / 30_f32.to_radians().tan();
     let (world, shot) = open(

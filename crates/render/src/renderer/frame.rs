@@ -4,9 +4,9 @@ use super::aim::Aimed;
 use crate::camera::{View, ViewKind};
 use crate::graph::{Graph, Texture};
 use crate::passes::Stage;
+use crate::passes::atmosphere::air::{Air, Surfaces};
 use crate::passes::atmosphere::cumulus::{self, Cumulus};
 use crate::passes::atmosphere::daylight;
-use crate::passes::atmosphere::haze;
 use crate::passes::atmosphere::mist::{self, Mist};
 use crate::passes::atmosphere::rain;
 use crate::passes::atmosphere::sky::{self, Sky};
@@ -75,7 +75,7 @@ struct Scenery<'a> {
     water: &'a Water<'a>,
     props: &'a Props,
     mist: &'a Mist,
-    cumulus: Option<&'a Cumulus>,
+    air: Air<'a>,
     hulls: &'a Hulls,
     lighting: &'a Lighting<'a>,
     map: Option<map::Inputs<'a>>,
@@ -145,13 +145,13 @@ pub(super) fn declare(
     let shadows = &Shadows::draw(graph, stage, &mut state.shadows, casters, storm, lamps);
     let roofs: [&dyn Solid; 4] = [terrain, dams, town, &props::Roofs(props)];
     let wetness = &Wetness::draw(graph, stage, &mut state.wetness, &roofs);
-    let environment =
-        &Environment::capture(graph, stage, &mut state.environment, sky, cumulus, storm);
+    let air = Air { sky, cumulus, storm };
+    let environment = &Environment::capture(graph, stage, &mut state.environment, air);
     let lighting = &Lighting { sky, storm, environment, lamps, terrain, shadows, wetness };
 
     let solids: [&dyn Solid; 6] = [terrain, block, dams, town, props, scatter];
     let map = map::Inputs::of(moment);
-    let scenery = Scenery { stage, solids, water, props, mist, cumulus, hulls, lighting, map };
+    let scenery = Scenery { stage, solids, water, props, mist, air, hulls, lighting, map };
     let mirrors =
         water.mirror_images(graph, stage, &mut state.water, |graph, from_below, name, view| {
             scenery.mirror_view(graph, view, name, from_below)
@@ -315,21 +315,9 @@ impl Scenery<'_> {
         view: &View,
         name: &'static str,
         lit: Option<(&Texture, &Texture)>,
-        [last_cumulus, last_storm]: [Option<&mut CloudHistory>; 2],
+        histories: [Option<&mut CloudHistory>; 2],
     ) -> (Texture, Option<Texture>) {
-        let Self { stage, mist, cumulus, lighting, .. } = *self;
-        let mut light = lighting.sky.draw(graph, stage, view, name, lit.map(|(_, depth)| depth));
-        if let Some(lit) = lit {
-            haze::draw(graph, stage, view, lighting, lit, &mut light);
-        }
-        mist.draw(graph, stage, view, lighting, lit.map(|(lit, _)| lit), &mut light);
-        let marched = cumulus.map(|it| {
-            it.draw(graph, stage, view, (lighting.sky, lighting.storm), &light, last_cumulus)
-        });
-        let (light, cumulus_depth) =
-            marched.map_or((light, None), |(light, depth)| (light, Some(depth)));
-        let (light, storm_depth) =
-            lighting.storm.draw(graph, stage, view, lighting.sky, light, last_storm);
-        (light, storm_depth.or(cumulus_depth))
+        let Self { stage, mist, air, lighting, .. } = *self;
+        air.draw(graph, stage, (name, view), Some(Surfaces { lit, lighting, mist }), histories)
     }
 }

@@ -18,6 +18,8 @@ use crate::world::Body;
 
 /// One more than the frames in flight.
 const FRAMES_AHEAD: f64 = 3.0;
+/// The lift is as good as straight over so short a time, and each sample costs a sea of its own.
+const SPACING_SECONDS: f64 = 0.04;
 const MOST_SAMPLES: usize = 8;
 
 /// The world and the version of its flood, and the shot.
@@ -60,12 +62,18 @@ impl Renderer {
         let water = (world.id(), self.simulation.fields().map(|it| it.version));
         let subject = (water, aimed.shot.clone());
         if is_playing && !self.heave.0.is_empty() {
-            let later = shot.clone().at_time(shot.time + FRAMES_AHEAD * shot.interval);
-            let (mut later, _) = self.aim_over_flood(world, &later, true)?;
-            // Each new sun costs a sky.
-            later.shot.sun = aimed.shot.sun;
-            let heave = self.request_heave(&mut later, keys)?;
-            self.heave.0.push_back(((water, later.shot), heave));
+            let needed = shot.time + FRAMES_AHEAD * shot.interval;
+            let is_ahead = |time: f64| (needed..=needed + SPACING_SECONDS).contains(&time);
+            if !self.heave.0.back().is_some_and(|((_, it), _)| is_ahead(it.time)) {
+                // The first keeps close behind the sample that it follows.
+                let spacing = if self.heave.0.len() > 1 { SPACING_SECONDS } else { 0.0 };
+                let later = shot.clone().at_time(needed + spacing);
+                let (mut later, _) = self.aim_over_flood(world, &later, true)?;
+                // Each new sun costs a sky.
+                later.shot.sun = aimed.shot.sun;
+                let heave = self.request_heave(&mut later, keys)?;
+                self.heave.0.push_back(((water, later.shot), heave));
+            }
         } else if self.heave.0.iter().all(|(known, _)| *known != subject) {
             let heave = self.request_heave(aimed, keys)?;
             self.heave.0.push_back((subject.clone(), heave));

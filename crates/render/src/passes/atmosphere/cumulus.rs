@@ -7,8 +7,6 @@ use rayon::prelude::*;
 use crate::camera::View;
 use crate::gpu::uniform::uniform;
 use crate::graph::{Bake, Bindings, Graph, Persistent, Texture, TextureShape};
-use crate::passes::atmosphere::sky::Sky;
-use crate::passes::atmosphere::storm::Storm;
 use crate::passes::atmosphere::volumetrics::{CloudHistory, Drift, Random, march, noise};
 use crate::passes::{Memo, Stage, binds};
 use crate::scene;
@@ -76,6 +74,9 @@ pub(crate) struct Cumulus {
 binds!(Cumulus);
 
 impl Cumulus {
+    /// As `cumulus/lib/composite.wgsl` names them.
+    pub(super) const RESULTS: [&str; 3] = ["cumulus_far", "cumulus_near", "cumulus_between"];
+
     pub(crate) fn drift(stage: &Stage) -> Drift {
         Drift::with_wind(stage.weather.wind() * DRIFT_GAIN as f32)
     }
@@ -110,29 +111,21 @@ impl Cumulus {
         Some(Self { origin, shadow, bindings })
     }
 
-    /// Lays it over a view's light. Also gives its depth.
-    pub(crate) fn draw(
+    /// `air` has the sky, the storm's shadow, and the view's `lit` surfaces.
+    pub(super) fn march(
         &self,
         graph: &mut Graph,
         stage: &Stage,
         view: &View,
-        (sky, storm): (&Sky, &Storm),
-        light: &Texture,
+        air: &Bindings,
         history: Option<&mut CloudHistory>,
-    ) -> (Texture, Texture) {
-        let mut inputs = Bindings::default();
-        inputs.with(sky).with(storm).with(self).read("light", light);
+    ) -> march::Marched {
+        let mut inputs = air.clone();
+        inputs.with(self).read_or_blank("cumulus_depth", None);
+        inputs.constant("STORM_BEHIND_CUMULUS", false);
         let (kind, history) =
             ((&MARCH, march::steps(stage, view)), history.zip(Some(Self::drift(stage))));
-        let marched = march::cloud(graph, stage, view, kind, &inputs, history);
-        let mut result = graph.texture_like(light);
-        (stage.pass(graph, view, "cumulus composite", "cumulus/composite"))
-            .with(&marched)
-            .read("light", light)
-            .constant("IS_SOLID", stage.weather.has_storm())
-            .target(&mut result)
-            .draw_fullscreen();
-        (result, marched.depth)
+        march::cloud(graph, stage, view, kind, &inputs, history)
     }
 }
 

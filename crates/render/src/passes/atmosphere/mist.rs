@@ -3,11 +3,9 @@
 use glam::{UVec2, Vec2};
 use half::f16;
 
-use crate::camera::View;
 use crate::gpu::uniform::uniform;
 use crate::graph::{Bake, Bindings, Graph, Texture, TextureShape};
-use crate::passes::lighting::illumination::Lighting;
-use crate::passes::{Memo, Stage};
+use crate::passes::{Memo, Stage, binds};
 use crate::world::{Ground, Lake, Moment, Shared, VALLEY_SIDE, VALLEY_SPAN, valley_floors};
 
 /// At its floor, when `sky.mist` is 1.
@@ -16,6 +14,7 @@ const EXTINCTION_PER_M: f32 = 0.016;
 const DEPTH: (f32, [f32; 2]) = (0.03, [7.0, 45.0]);
 
 uniform! {
+    #[derive(Default)]
     struct MistUniform {
         span: Vec2,
         drift: Vec2,
@@ -56,8 +55,11 @@ impl<'a> From<&'a Moment<'a>> for Inputs<'a> {
     }
 }
 
-/// None in a scene that has no mist.
-pub(crate) struct Mist(Option<Bindings>);
+/// What `air/lib/mist.wgsl` reads.
+pub(crate) struct Mist {
+    bindings: Bindings,
+}
+binds!(Mist);
 
 impl Mist {
     pub(crate) fn prepare(
@@ -67,8 +69,12 @@ impl Mist {
         state: &mut State,
     ) -> Self {
         let Inputs { amount, ground, lakes, sea_level, terrain_half_size } = inputs;
+        let mut bindings = Bindings::default();
+        bindings.constant("HAS_MIST", amount > 0.0);
         if amount == 0.0 {
-            return Self(None);
+            bindings.uniform(graph, "mist", &MistUniform::default());
+            bindings.read_or_blank("valley_floors", None);
+            return Self { bindings };
         }
         let floors = ground.cloned().map(|ground| {
             let inputs = (ground, lakes.clone(), sea_level);
@@ -102,24 +108,7 @@ impl Mist {
             lowest_floor,
             steps: stage.quality.mist_steps,
         };
-        let mut bindings = Bindings::default();
         bindings.uniform(graph, "mist", &settings).read_or_blank("valley_floors", map.as_ref());
-        Self(Some(bindings))
-    }
-
-    /// Lays it over a view's `light`. `lit` has the distance to all but the sky.
-    pub(crate) fn draw(
-        &self,
-        graph: &mut Graph,
-        stage: &Stage,
-        view: &View,
-        lighting: &Lighting,
-        lit: Option<&Texture>,
-        light: &mut Texture,
-    ) {
-        if let Some(bindings) = &self.0 {
-            let pass = stage.pass(graph, view, "mist", "mist").with(lighting).with(bindings);
-            pass.read_or_blank("lit", lit).over(light).draw_fullscreen();
-        }
+        Self { bindings }
     }
 }

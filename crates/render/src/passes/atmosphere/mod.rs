@@ -1,8 +1,8 @@
 //! Sky, cloud, haze and rain.
 
+pub(crate) mod air;
 pub(crate) mod cumulus;
 pub(crate) mod daylight;
-pub(crate) mod haze;
 pub(crate) mod mist;
 pub(crate) mod rain;
 pub(crate) mod rainfall;

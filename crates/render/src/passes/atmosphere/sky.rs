@@ -2,7 +2,6 @@
 
 use glam::{Vec2, Vec3};
 
-use crate::camera::{View, ViewKind};
 use crate::gpu::uniform::uniform;
 use crate::graph::{Bake, Bindings, Graph, Texture, TextureShape};
 use crate::passes::atmosphere::daylight::Panorama;
@@ -88,24 +87,5 @@ impl Sky {
             .read("panorama", &panorama)
             .constant("HAS_SKY_IMAGE", inputs.has_panorama);
         Self { bindings }
-    }
-
-    /// Begins a view's light with the sky, wherever `depth` has nothing.
-    pub(crate) fn draw(
-        &self,
-        graph: &mut Graph,
-        stage: &Stage,
-        view: &View,
-        name: &'static str,
-        depth: Option<&Texture>,
-    ) -> Texture {
-        let mips = if view.kind == ViewKind::Environment { 5 } else { 1 };
-        let mut light = graph.texture(name, TextureShape::flat(view.size, HALF).with_mips(mips));
-        let mut pass = stage.pass(graph, view, "sky and haze", "sky").with(self).target(&mut light);
-        if let Some(depth) = depth {
-            pass = pass.depth_equal(depth);
-        }
-        pass.draw_fullscreen();
-        light
     }
 }

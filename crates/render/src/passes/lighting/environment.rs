@@ -4,9 +4,7 @@ use glam::{UVec3, Vec4};
 
 use crate::gpu::uniform::uniform;
 use crate::graph::{Bindings, Graph};
-use crate::passes::atmosphere::cumulus::Cumulus;
-use crate::passes::atmosphere::sky::Sky;
-use crate::passes::atmosphere::storm::Storm;
+use crate::passes::atmosphere::air::Air;
 use crate::passes::{Amortised, Schedule, Stage, binds};
 
 uniform! {
@@ -28,30 +26,19 @@ pub(crate) struct Environment {
 binds!(Environment);
 
 impl Environment {
-    pub(crate) fn capture(
-        graph: &mut Graph,
-        stage: &Stage,
-        state: &mut State,
-        sky: &Sky,
-        cumulus: Option<&Cumulus>,
-        storm: &Storm,
-    ) -> Self {
+    pub(crate) fn capture(graph: &mut Graph, stage: &Stage, state: &mut State, air: Air) -> Self {
         graph.section("environment");
         // From the ground under the camera, since that is what it lights.
         let eye = stage.main.eye.with_y(stage.surface_below + 2.0);
         let view = &stage.main.environment(eye, stage.quality.environment_side);
         let map = state.get(graph, stage, Schedule::ENVIRONMENT, |graph| {
-            let mut map = sky.draw(graph, stage, view, "environment", None);
-            if let Some(cumulus) = cumulus {
-                map = cumulus.draw(graph, stage, view, (sky, storm), &map, None).0;
-            }
-            let (mut map, _) = storm.draw(graph, stage, view, sky, map, None);
+            let (mut map, _) = air.draw(graph, stage, ("environment", view), None, [None, None]);
             graph.mipmaps("environment", &mut map);
             map
         });
 
         let mut ambient = graph.uniform_buffer::<AmbientUniform>("ambient");
-        let pass = graph.pass("environment", "irradiance").with(stage).with(storm);
+        let pass = graph.pass("environment", "irradiance").with(stage).with(air.storm);
         pass.read("environment", &map).write("result", &mut ambient).dispatch(UVec3::ONE);
         let mut bindings = Bindings::default();
         bindings.read("environment", &map).read("ambient", &ambient);

@@ -8,7 +8,7 @@ use crate::graph::{Bake, Bind, Bindings, Graph, Texture, TextureShape};
 
 const SIZE: UVec2 = UVec2::splat(fields::SIDE as u32);
 /// In the order of the layers that `lib/noise.wgsl` names.
-const LAYERS: [&str; 11] = [
+const LAYERS: [&str; 12] = [
     "noise::smooth_fields",
     "noise::rock",
     "noise::soil",
@@ -20,6 +20,7 @@ const LAYERS: [&str; 11] = [
     "noise::gravel",
     "noise::sand",
     "noise::ridges",
+    "noise::spray",
 ];
 
 pub(crate) type State = Bake<(), Texture>;

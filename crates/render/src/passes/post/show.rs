@@ -5,7 +5,7 @@ use wgpu::TextureSampleType;
 
 use crate::diagnostic::{Error, Result};
 use crate::gpu::uniform::uniform;
-use crate::graph::{Graph, Readback, Texture, TextureList, TextureShape};
+use crate::graph::{Bindings, Graph, Readback, Texture, TextureList, TextureShape};
 use crate::passes::post::tone_map::{self, HdrFrame, LINEAR_FORMAT};
 
 /// Textures that can always be asked for, and are black when the frame has no use for them.
@@ -46,6 +46,7 @@ pub(crate) fn draw(
         graph
             .pass("show", shader)
             .uniform("post", &tone_map::settings(glam::Vec3::splat(frame.gain), 0.0, target))
+            .with(Bindings::default().constant("TARGET_ENCODES", target.shape.format.is_srgb()))
             .uniform("probe", &ProbeUniform { uv: uv.unwrap_or_default(), is_on: uv.is_some() })
             .constant("LINEAR", target.shape.format == LINEAR_FORMAT)
             .read_or_blank("plain_source", texture.as_ref())

@@ -36,7 +36,6 @@ uniform! {
         gain: Vec3,
         bloom_share: f32,
         size: Vec2,
-        target_encodes: bool,
     }
 }
 
@@ -49,12 +48,7 @@ uniform! {
 }
 
 pub(crate) fn settings(gain: Vec3, bloom_share: f32, picture: &Texture) -> PostUniform {
-    PostUniform {
-        gain,
-        bloom_share,
-        size: picture.size().as_vec2(),
-        target_encodes: picture.shape.format.is_srgb(),
-    }
+    PostUniform { gain, bloom_share, size: picture.size().as_vec2() }
 }
 
 /// The gains that make a black body of the picture's temperature as white as daylight, and no brighter.
@@ -86,6 +80,7 @@ pub(crate) fn post_process(
     shared
         .read_or_blank("lut", state.get_if(graph, world.lut.clone(), upload_lut).as_ref())
         .constant("HAS_LUT", world.lut.is_some())
+        .constant("TARGET_ENCODES", picture.shape.format.is_srgb())
         .read_or_blank("bloom", bloom.as_ref());
     let inputs_of = |graph: &mut Graph, post: &PostUniform, source: &Texture| {
         let mut inputs = shared.clone();

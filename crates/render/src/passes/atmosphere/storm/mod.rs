@@ -18,7 +18,6 @@ pub(crate) use volumes::State;
 use crate::camera::View;
 use crate::gpu::uniform::uniform;
 use crate::graph::{Bindings, Graph, Texture, TextureShape};
-use crate::passes::atmosphere::sky::Sky;
 use crate::passes::atmosphere::volumetrics::{CloudHistory, Drift, march, noise};
 use crate::passes::{HALF, Schedule, Stage, binds};
 
@@ -31,7 +30,11 @@ const MARCH: march::Kind = march::Kind(
     ],
 );
 
-/// In model units, as is the next.
+/// As `storm/lib/composite.wgsl` names them.
+const RESULTS: [&str; 3] = ["storm_far", "storm_near", "storm_between"];
+
+/// In model units, as are the next two.
+const MIST_RANGE: f32 = 15_000.0;
 const ORB_RADIUS: f32 = 60.0;
 const FLASH_RADIUS: f32 = 300.0;
 const FLASH_COLOR: Vec3 = Vec3::new(0.74, 0.72, 1.0);
@@ -54,6 +57,7 @@ uniform! {
         deck: f32,
         deck_thickness: f32,
         shade: f32,
+        mist_range: f32,
     }
 }
 
@@ -135,34 +139,42 @@ impl<'a> Storm<'a> {
         self.cloud.as_ref().and_then(|it| it.flash.as_ref()).map_or(0.0, |flash| flash.brightness)
     }
 
-    /// Lays mist, cloud, the orb and any bolt over a view's light. Also gives the cloud's depth.
-    pub(crate) fn draw(
+    /// Marches its mist and its cloud, and adds the results to `air`, which has the sky and the
+    /// view's `lit` surfaces.
+    pub(super) fn march(
         &self,
         graph: &mut Graph,
         stage: &Stage,
         view: &View,
-        sky: &Sky,
-        light: Texture,
+        air: &mut Bindings,
         history: Option<&mut CloudHistory>,
-    ) -> (Texture, Option<Texture>) {
-        let Some(cloud) = &self.cloud else { return (light, None) };
-        let mist = mist(graph, stage, view, &cloud.bindings);
-        let mut inputs = Bindings::default();
-        inputs.with(sky).with(cloud).read("light", &light).read("storm_mist", &mist);
-        let (kind, history) =
-            ((&MARCH, march::steps(stage, view)), history.zip(Some(self.drift())));
-        let marched = march::cloud(graph, stage, view, kind, &inputs, history);
-        inputs.with(&marched);
+    ) -> Option<march::Marched> {
+        let mist = self.cloud.as_ref().map(|it| mist(graph, stage, view, &it.bindings));
+        air.read_or_blank("storm_mist", mist.as_ref());
+        let marched = self.cloud.as_ref().map(|cloud| {
+            let (kind, history) =
+                ((&MARCH, march::steps(stage, view)), history.zip(Some(self.drift())));
+            let marched = march::cloud(graph, stage, view, kind, air.with(cloud), history);
+            air.read("cloud_depth", &marched.depth);
+            marched
+        });
+        march::Marched::offer(marched.as_ref(), RESULTS, air);
+        marched
+    }
 
-        let mut result = graph.texture_like(&light);
-        stage
-            .pass(graph, view, "storm composite", "storm/composite")
-            .with(&inputs)
-            .target(&mut result)
-            .draw_fullscreen();
+    /// Adds the orb and any bolt to a view's `light`. `air` is as `march` left it.
+    pub(super) fn draw_lights(
+        &self,
+        graph: &mut Graph,
+        stage: &Stage,
+        view: &View,
+        air: &Bindings,
+        light: &mut Texture,
+    ) {
+        let Some(cloud) = &self.cloud else { return };
         if stage.shot.effects.orb {
-            let pass = stage.pass(graph, view, "storm orb", "storm/orb").with(&inputs);
-            pass.add_to(&mut result).draw_quads(1);
+            let pass = stage.pass(graph, view, "storm orb", "storm/orb").with(air);
+            pass.add_to(light).draw_quads(1);
         }
         // A frame that warms up has the pass, so that the first strike does not wait for a compiler.
         if stage.shot.effects.lightning && (cloud.flash.is_some() || stage.shot.warming_up) {
@@ -170,10 +182,9 @@ impl<'a> Storm<'a> {
             let bolt = |flash: &Flash| flash.bolt(&cloud.model, channel * flash.brightness);
             let mut bolt = cloud.flash.as_ref().map_or(Vec::new(), bolt);
             lightning::simplify(&mut bolt, view);
-            let pass = stage.pass(graph, view, "storm lightning", "storm/bolt").with(&inputs);
-            pass.instances(&bolt).add_to(&mut result).draw_quads(bolt.len() as u32);
+            let pass = stage.pass(graph, view, "storm lightning", "storm/bolt").with(air);
+            pass.instances(&bolt).add_to(light).draw_quads(bolt.len() as u32);
         }
-        (result, Some(marched.depth))
     }
 }
 
@@ -250,5 +261,6 @@ fn light_uniform(stage: &Stage, model: &Model, [orb, flash, _]: [Lamp; 3]) -> Li
         deck: model.world_from_upright(Vec3::Y * (DECK + 250.0)).y,
         deck_thickness: 400.0 / model.scale.y,
         shade: 1.0,
+        mist_range: MIST_RANGE / model.scale.x,
     }
 }

@@ -3,11 +3,10 @@
 
 use glam::{Mat4, Vec2};
 
-use super::march::Marched;
 use crate::camera::View;
 use crate::gpu::uniform::uniform;
-use crate::graph::{Bindings, Graph, Persistent, Texture, TextureShape};
-use crate::passes::{DrawnAt, Stage, lasting};
+use crate::graph::{Bindings, Graph, Texture, TextureShape};
+use crate::passes::{DrawnAt, PingPong, Stage};
 
 /// The storm's detail turns faster than its shape, and the eye follows both.
 const TURN_GAIN: f32 = 1.12;
@@ -60,41 +59,36 @@ impl Drift {
 pub(crate) struct CloudHistory {
     last: Option<(DrawnAt, View, Drift)>,
     /// Its light and its depth.
-    textures: [Option<Persistent<Texture>>; 2],
+    textures: [PingPong; 2],
 }
 
 impl CloudHistory {
-    /// Gives a march its history, or blanks, and says which.
+    /// Gives a march its history, or blanks, and says which. If the next frame is to have one, it also
+    /// gives the textures to march into.
     pub(super) fn bind(
         history: Option<(&mut Self, Drift)>,
         graph: &mut Graph,
         stage: &Stage,
-        shape: TextureShape,
+        (names, shape): ([&'static str; 2], TextureShape),
         bindings: &mut Bindings,
     ) -> (bool, Option<[Texture; 2]>) {
-        let (mut reprojection, mut textures) = (None, None);
+        let (mut reprojection, mut last_textures, mut textures) = (None, [None, None], None);
         if let Some(((history, drift), now)) = history.zip(DrawnAt::of(stage)) {
             let last = history.last.replace((now, stage.unjittered, drift));
             reprojection = last.filter(|it| it.0.is_recent(stage)).map(|(then, view, last)| {
                 drift.back_to(&stage.unjittered, (&view, last), (now.time - then.time) as f32)
             });
-            textures =
-                Some(history.textures.each_mut().map(|it| lasting(graph, it, "last cloud", shape)));
+            textures = Some([0, 1].map(|index| {
+                let (last, own) = history.textures[index].swap(graph, names[index], shape);
+                last_textures[index] = last;
+                own
+            }));
         }
         let has_history = reprojection.is_some();
         bindings
             .uniform(graph, "reprojection", &reprojection.unwrap_or_default())
-            .read_or_blank("last_cloud", textures.as_ref().map(|it| &it[0]))
-            .read_or_blank("last_cloud_depth", textures.as_ref().map(|it| &it[1]));
+            .read_or_blank("last_cloud", last_textures[0].as_ref())
+            .read_or_blank("last_cloud_depth", last_textures[1].as_ref());
         (has_history, textures)
-    }
-
-    /// `textures` are those that `bind` gave.
-    pub(super) fn store(graph: &mut Graph, marched: &Marched, textures: Option<[Texture; 2]>) {
-        for (from, mut to) in
-            [&marched.far, &marched.depth].into_iter().zip(textures.into_iter().flatten())
-        {
-            graph.copy("cloud history", from, &mut to);
-        }
     }
 }

@@ -5,7 +5,7 @@ use glam::{UVec2, Vec2};
 use super::{CloudHistory, Drift};
 use crate::camera::{View, ViewKind};
 use crate::gpu::uniform::uniform;
-use crate::graph::{Bind, Bindings, Graph, Texture, TextureShape};
+use crate::graph::{Bindings, Graph, Texture, TextureShape};
 use crate::passes::{HALF, Stage};
 use crate::quality::MarchQuality;
 
@@ -38,10 +38,18 @@ pub(crate) struct Marched {
     between: Texture,
 }
 
-impl Bind for Marched {
-    fn bind(&self, bindings: &mut Bindings) {
-        bindings.read("far_cloud", &self.far).read("near_cloud", &self.near);
-        bindings.read("between", &self.between).read("cloud_depth", &self.depth);
+impl Marched {
+    /// Binds the far, the near and the between result of a cloud that may be absent.
+    pub(crate) fn offer(cloud: Option<&Self>, names: [&'static str; 3], bindings: &mut Bindings) {
+        let upsampled = cloud.filter(|it| it.near.shape == it.far.shape);
+        let results = [
+            cloud.map(|it| &it.far),
+            upsampled.map(|it| &it.near),
+            upsampled.map(|it| &it.between),
+        ];
+        for (name, texture) in names.into_iter().zip(results) {
+            bindings.read_or_blank(name, texture);
+        }
     }
 }
 
@@ -66,7 +74,7 @@ pub(crate) fn size(stage: &Stage, view: &View) -> UVec2 {
     (most - 1e-3).ceil().as_uvec2().clamp(UVec2::ONE, view.size)
 }
 
-/// `inputs` has the cloud, the sky, and the view's `light`.
+/// `inputs` has the cloud, the sky, and the view's `lit` surfaces.
 pub(crate) fn cloud(
     graph: &mut Graph,
     stage: &Stage,
@@ -81,19 +89,20 @@ pub(crate) fn cloud(
         _ => names[1],
     };
     let size = size(stage, view);
-    let [mut far, mut depth] = [texture_name, "cloud depth"]
-        .map(|name| graph.texture(name, TextureShape::flat(size, HALF)));
+    let mut past = Bindings::default();
+    let (names, shape) = ([texture_name, "cloud depth"], TextureShape::flat(size, HALF));
+    let (has_history, kept) = CloudHistory::bind(history, graph, stage, (names, shape), &mut past);
+    let is_kept = kept.is_some();
+    let [mut far, mut depth] = kept.unwrap_or_else(|| names.map(|it| graph.texture(it, shape)));
     // A texel that is one pixel has one surface.
     let for_outlines = TextureShape::flat(if size == view.size { UVec2::ONE } else { size }, HALF);
     let [mut near, mut between] =
         ["cloud near", "cloud between"].map(|name| graph.texture(name, for_outlines));
     let quality = &stage.quality.storm;
     let MarchQuality { step, step_growth, skip_scale, opacity_per_sample, max_steps } = march;
-    let mut past = Bindings::default();
-    let (has_history, kept) = CloudHistory::bind(history, graph, stage, far.shape, &mut past);
     // Each sample of a picture steps through the cloud at other depths, unless texels of several stand side by side.
     let (view, phase) =
-        if kept.is_some() { (&stage.unjittered, 0.0) } else { (view, stage.shot.sample.phase) };
+        if is_kept { (&stage.unjittered, 0.0) } else { (view, stage.shot.sample.phase) };
     let step = step * (1.0 + STEP_JITTER * phase);
     let (block, first_in_block) =
         stage.frame_index.filter(|_| has_history).map_or((1, 0), |it| (2, it.frame % 4));
@@ -126,7 +135,5 @@ pub(crate) fn cloud(
             .write("depth_result", &mut depth)
             .dispatch_2d((size.with_y(rows.min(size.y - first_row)) + (block - 1)) / block);
     }
-    let marched = Marched { far, near, between, depth };
-    CloudHistory::store(graph, &marched, kept);
-    marched
+    Marched { far, near, between, depth }
 }

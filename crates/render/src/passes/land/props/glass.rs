@@ -3,7 +3,6 @@
 use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState};
 
 use super::Props;
-use super::meshes::Level;
 use crate::camera::View;
 use crate::graph::{Graph, Texture, TextureShape};
 use crate::passes::lighting::illumination::Lighting;
@@ -37,7 +36,7 @@ impl Props {
         if self.meshes.levels.iter().all(|levels| levels[0].transparent().is_empty()) {
             return;
         }
-        let (instances, draws) = self.batches(stage, view, Level::transparent);
+        let (instances, draws) = self.batches(stage, view, |_, level| level.transparent());
         // With none in view the passes stay, so that their pipelines are ready.
         let full_screen = if draws.is_empty() { 0..0 } else { 0..1 };
         let mut weighted = graph.texture("glass", TextureShape::flat(view.size, HALF));

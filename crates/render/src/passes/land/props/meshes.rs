@@ -8,6 +8,7 @@ use half::f16;
 use rayon::prelude::*;
 
 use super::maps::{Maps, NO_MAP};
+use super::pieces::{self, Piece};
 use super::simplify::Simplifier;
 use crate::import::{Model, ModelPart, ModelVertex, Transparency, Wrap};
 use crate::world::Shared;
@@ -50,6 +51,8 @@ pub(super) struct Level {
     pub error: f32,
     /// Where each list of a `Sorted` begins in the index buffer, and where the last ends.
     starts: [u32; 4],
+    /// Where the opaque triangles whose backs never show end. They come first.
+    pub one_sided_end: u32,
 }
 
 impl Level {
@@ -85,8 +88,14 @@ impl Meshes {
     pub(super) fn of(models: &[Shared<Model>]) -> Self {
         let maps = Maps::of(models);
         let each = models.par_iter().zip(&maps.numbers).map(|(model, layers)| {
-            let (vertices, finest) = sorted(model, layers);
-            let levels = levels(&vertices, finest, model.bounds[0].distance(model.bounds[1]));
+            let pieces = pieces::measure(model);
+            let (vertices, finest) = sorted(model, &pieces, layers);
+            let diagonal = model.bounds[0].distance(model.bounds[1]);
+            let levels = levels(&Simplifier::new(&vertices, &pieces), finest, diagonal);
+            let levels = Vec::from_iter(levels.into_iter().map(|(error, mut lists)| {
+                let one_sided = one_sided_first(&mut lists[0], &pieces, error);
+                (error, lists, one_sided)
+            }));
             (vertices, levels)
         });
         let each: Vec<_> = each.collect();
@@ -96,13 +105,13 @@ impl Meshes {
         for (vertices, levels) in each {
             let base = meshes.vertices.len() as u32;
             meshes.vertices.extend(vertices);
-            let levels = Vec::from_iter(levels.into_iter().map(|(error, lists)| {
+            let levels = Vec::from_iter(levels.into_iter().map(|(error, lists, one_sided)| {
                 let mut starts = [meshes.indices.len() as u32; 4];
                 for (list, end) in lists.iter().zip(&mut starts[1..]) {
                     meshes.indices.extend(list.iter().map(|index| base + index));
                     *end = meshes.indices.len() as u32;
                 }
-                Level { error, starts }
+                Level { error, starts, one_sided_end: starts[0] + one_sided }
             }));
             meshes.levels.push(levels);
         }
@@ -111,15 +120,14 @@ impl Meshes {
 }
 
 /// `layers` has the number of each of the model's images.
-fn sorted(model: &Model, layers: &[u32]) -> (Vec<Vertex>, Sorted) {
+fn sorted(model: &Model, pieces: &[Piece], layers: &[u32]) -> (Vec<Vertex>, Sorted) {
     let mut vertices = vec![bytemuck::Zeroable::zeroed(); model.vertices.len()];
-    let thicknesses = super::wires::thicknesses(model);
     let mut lists = Sorted::default();
     for part in &model.parts {
         let (material, indices) = (Material::of(part, layers), model.indices_of(part));
         for index in indices.iter().map(|&index| index as usize) {
             let material =
-                Material { thickness: f16::from_f32(thicknesses[index].min(6e4)), ..material };
+                Material { thickness: f16::from_f32(pieces[index].thickness.min(6e4)), ..material };
             vertices[index] = Vertex { shape: model.vertices[index], material };
         }
         let list = usize::from(part.transparency.is_some()) + usize::from(!part.casts_shadows());
@@ -129,8 +137,7 @@ fn sorted(model: &Model, layers: &[u32]) -> (Vec<Vertex>, Sorted) {
 }
 
 /// Each with its error. One that saves few triangles is left out.
-fn levels(vertices: &[Vertex], finest: Sorted, diagonal: f32) -> Vec<(f32, Sorted)> {
-    let simplifier = Simplifier::new(vertices);
+fn levels(simplifier: &Simplifier, finest: Sorted, diagonal: f32) -> Vec<(f32, Sorted)> {
     let count = |lists: &Sorted| lists.iter().map(Vec::len).sum::<usize>();
     let area = |lists: &Sorted| lists.iter().map(|list| simplifier.area(list)).sum::<f64>();
     let least_area = LEAST_AREA * area(&finest);
@@ -146,6 +153,15 @@ fn levels(vertices: &[Vertex], finest: Sorted, diagonal: f32) -> Vec<(f32, Sorte
         }
     }
     levels
+}
+
+/// Moves the triangles of pieces whose insides show by no more than `error` to the front. Gives their count of indices.
+fn one_sided_first(indices: &mut Vec<u32>, pieces: &[Piece], error: f32) -> u32 {
+    let triangles = indices.as_chunks::<3>().0.iter().copied();
+    let (one_sided, two_sided): (Vec<_>, Vec<_>) = triangles
+        .partition(|it| pieces[it[0] as usize].opening.is_some_and(|it| it <= 2.0 * error));
+    *indices = [one_sided.as_flattened(), two_sided.as_flattened()].concat();
+    3 * one_sided.len() as u32
 }
 
 impl Vertex {

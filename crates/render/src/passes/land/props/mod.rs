@@ -5,11 +5,11 @@ mod glass;
 mod inputs;
 mod maps;
 mod meshes;
+mod pieces;
 mod simplify;
 #[cfg(test)]
 mod tests;
 mod trail;
-mod wires;
 
 use std::ops::Range;
 
@@ -30,6 +30,8 @@ use crate::world::{Pose, Prop, Shared};
 
 /// Lamps are chosen for the place this far in front of the camera.
 const LAMP_FOCUS_M: f32 = 8.0;
+/// How much more error a mirror or a shadow can bear.
+const LESSER_VIEW_ERROR: f32 = 1.3;
 
 type Models = Shared<Vec<Shared<Model>>>;
 /// One of the two arrays of `Maps`, and what it is made from.
@@ -70,6 +72,8 @@ struct Placed {
     /// Metres in one of the model's units, at most.
     scale: f32,
     mirrored: bool,
+    /// Whether its matrix turns it inside out.
+    is_inverted: bool,
     instance: Instance,
 }
 
@@ -146,7 +150,8 @@ impl Props {
     /// The coarsest level of detail whose error is small enough in a view's pixels.
     fn level_of(&self, stage: &Stage, view: &View, prop: &Placed) -> Option<&Level> {
         let pixel = view.pixel_size(view.distance_to(prop.bounds));
-        let allowed = stage.quality.land.prop_error_pixels * pixel / prop.scale;
+        let leeway = if view.kind == ViewKind::Main { 1.0 } else { LESSER_VIEW_ERROR };
+        let allowed = stage.quality.land.prop_error_pixels * leeway * pixel / prop.scale;
         self.meshes.levels[prop.model].iter().rfind(|level| level.error <= allowed)
     }
 
@@ -221,27 +226,43 @@ impl Props {
         if self.placed.is_empty() {
             return;
         }
-        let (instances, draws) = self.batches(stage, view, parts);
         let for_depth =
             if self.meshes.maps.has_cutouts { "props::alpha_tested_depth" } else { "props::depth" };
-        target
-            .pass(graph, stage, view, "props", ["props", for_depth])
-            .with(&self.bindings)
-            .vertices(&self.vertices)
-            .indices(&self.indices)
-            .instances(&instances)
-            .draw_all(draws);
+        // Parallel views and mirrors turn the winding over.
+        let is_turned = view.right.cross(view.up).dot(view.forward) > 0.0;
+        let backs = if is_turned { wgpu::Face::Front } else { wgpu::Face::Back };
+        for hidden in [Some(backs), None] {
+            let (instances, draws) = self.batches(stage, view, |prop, level| {
+                let (all, is_cullable) =
+                    (parts(level), !prop.is_inverted && !self.meshes.maps.has_cutouts);
+                let split = if is_cullable { level.one_sided_end } else { all.start };
+                if hidden.is_some() { all.start..split } else { split..all.end }
+            });
+            target
+                .pass(graph, stage, view, "props", ["props", for_depth])
+                .with(&self.bindings)
+                .primitive(wgpu::PrimitiveState { cull_mode: hidden, ..Default::default() })
+                .vertices(&self.vertices)
+                .indices(&self.indices)
+                .instances(&instances)
+                .draw_all(draws);
+        }
     }
 
     /// The instances that a view sees, and a draw for each run of them that share their indices.
-    fn batches(&self, stage: &Stage, view: &View, parts: Parts) -> (Vec<Instance>, Vec<Draw>) {
+    fn batches(
+        &self,
+        stage: &Stage,
+        view: &View,
+        parts: impl Fn(&Placed, &Level) -> Range<u32>,
+    ) -> (Vec<Instance>, Vec<Draw>) {
         let in_water = matches!(view.kind, ViewKind::Reflection | ViewKind::Refraction);
         let visible = self
             .placed
             .iter()
             .filter(|prop| (prop.mirrored || !in_water) && view.sees(prop.bounds));
         let mut chosen = Vec::from_iter(visible.filter_map(|prop| {
-            let indices = parts(self.level_of(stage, view, prop)?);
+            let indices = parts(prop, self.level_of(stage, view, prop)?);
             (!indices.is_empty()).then(|| (indices, prop.instance, view.distance_to(prop.bounds)))
         }));
         // Near ones first, so that what they hide is not textured; but alike ones still share a draw.
@@ -292,6 +313,7 @@ impl Placed {
             bounds: [origin + least, origin + greatest],
             scale: axes.map(|axis| axis.length()).into_iter().fold(0.0, f32::max),
             mirrored,
+            is_inverted: turned.matrix3.determinant() < 0.0,
             instance: Instance { rows: [x, y, z], origin: origin.into(), floater },
         }
     }

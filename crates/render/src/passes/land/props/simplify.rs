@@ -4,11 +4,11 @@
 use glam::Vec3;
 use optimesh::simplifier::{
     Attributes, SIMPLIFY_ERROR_ABSOLUTE, SIMPLIFY_PERMISSIVE, SIMPLIFY_VERTEX_LOCK,
-    SIMPLIFY_VERTEX_PROTECT, SimplifyTarget, VertexData, simplify_prune, simplify_scale,
-    simplify_with_attributes,
+    SIMPLIFY_VERTEX_PROTECT, SimplifyTarget, VertexData, simplify_with_attributes,
 };
 
 use super::meshes::{Material, Vertex};
+use super::pieces::Piece;
 use foldhash::{HashMap, HashSet};
 
 /// How much a change of the normal and of the texture coordinates counts beside one of position.
@@ -18,14 +18,19 @@ const ERROR_PER_WIRE_THICKNESS: f32 = 10.0;
 /// The simplifier measures a mean distance, and the farthest point strays about this many times as far.
 const WORST_PER_MEAN_ERROR: f32 = 3.0;
 
+/// Smaller pieces go first. On average a piece covers a quarter of its area, which is then under a pixel.
+const LEAST_AREA_PER_SQUARED_ERROR: f32 = 1.5;
+
 pub(super) struct Simplifier<'a> {
     vertices: &'a [Vertex],
+    /// The one that each is in.
+    pieces: &'a [Piece],
     /// Whether each lies between two materials or two charts of an atlas, which must stay apart.
     on_seam: Vec<bool>,
 }
 
 impl<'a> Simplifier<'a> {
-    pub(super) fn new(vertices: &'a [Vertex]) -> Self {
+    pub(super) fn new(vertices: &'a [Vertex], pieces: &'a [Piece]) -> Self {
         let position = |vertex: &Vertex| vertex.shape.position.map(|x| (x + 0.0).to_bits());
         // A map that tiles looks alike on both sides of a seam.
         let is_outside = |it: &&Vertex| it.shape.uv.iter().any(|x| !(-0.01..1.01).contains(x));
@@ -38,7 +43,11 @@ impl<'a> Simplifier<'a> {
             *on_seam |= first.material != vertex.material
                 || (first.shape.uv != vertex.shape.uv && is_atlas(vertex.material.maps));
         }
-        Self { vertices, on_seam: vertices.iter().map(|it| first_at[&position(it)].1).collect() }
+        Self {
+            vertices,
+            pieces,
+            on_seam: vertices.iter().map(|it| first_at[&position(it)].1).collect(),
+        }
     }
 
     /// The fewest triangles that stay within `error` of these, in the model's units.
@@ -46,21 +55,24 @@ impl<'a> Simplifier<'a> {
         if indices.is_empty() {
             return Vec::new();
         }
+        let is_seen_wire = |thickness: f32| thickness * ERROR_PER_WIRE_THICKNESS > error;
         let flags =
             Vec::from_iter(self.vertices.iter().zip(&self.on_seam).map(|(vertex, &seam)| {
-                let is_seen_wire = vertex.thickness() * ERROR_PER_WIRE_THICKNESS > error;
                 (u8::from(seam) * SIMPLIFY_VERTEX_PROTECT)
-                    | (u8::from(is_seen_wire) * SIMPLIFY_VERTEX_LOCK)
+                    | (u8::from(is_seen_wire(vertex.thickness())) * SIMPLIFY_VERTEX_LOCK)
             }));
         let (floats, stride) = (bytemuck::cast_slice(self.vertices), size_of::<Vertex>());
         let vertices = VertexData { positions: floats, count: self.vertices.len(), stride };
-        // Separate pieces that are narrower than the error go first.
-        let radius = 0.5 * error / simplify_scale(floats, vertices.count, stride);
-        let [mut pruned, mut kept] = [(); 2].map(|()| vec![0; indices.len()]);
-        let count = simplify_prune(&mut pruned, indices, &vertices, radius);
+        let is_seen = |triangle: &&[u32; 3]| {
+            let Piece { area, thickness, .. } = self.pieces[triangle[0] as usize];
+            area > LEAST_AREA_PER_SQUARED_ERROR * error * error || is_seen_wire(thickness)
+        };
+        let pruned =
+            Vec::from_iter(indices.as_chunks().0.iter().filter(is_seen).flatten().copied());
+        let mut kept = vec![0; pruned.len()];
         let (count, _) = simplify_with_attributes(
             &mut kept,
-            &pruned[..count],
+            &pruned,
             &vertices,
             &Attributes { data: &floats[3..], stride, weights: &WEIGHTS, count: WEIGHTS.len() },
             Some(&flags),

@@ -19,6 +19,8 @@ pub(crate) struct Inputs<'a> {
     pub(super) level_ranges: Vec<[f64; 2]>,
     /// Of the ocean and the lakes as they stand now.
     pub(super) levels: Vec<lod::Level>,
+    /// Of an ocean that never leaves its bed.
+    pub(super) steady_sea: Option<f32>,
     /// No water reaches ground above this.
     pub(super) highest_water: f32,
 }
@@ -47,6 +49,9 @@ impl<'a> Inputs<'a> {
                 .into_iter()
                 .chain(lakes.iter().map(|it| it.levels))
                 .collect(),
+            steady_sea: sea_levels
+                .filter(|[low, high]| low == high && world.flow.is_none())
+                .map(|[level, _]| level as f32),
             highest_water: levels
                 .iter()
                 .map(|(level, _)| *level)

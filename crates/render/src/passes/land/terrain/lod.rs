@@ -17,8 +17,15 @@ const PARALLEL_SAMPLES: u32 = 1 << 16;
 /// A patch takes on its own shape in this share of the way to where it is halved in its turn.
 const MORPH_SHARE: f32 = 0.35;
 
+/// Of a view's tolerance, the share within which single vertices are left out.
+const VERTEX_TOLERANCE: f32 = 0.3;
+/// The camera needs a bed under the sea only for the water's thickness, so it may stray by this share of its depth.
+const BED_TOLERANCE: f32 = 0.2;
+
 /// Pixels by which the camera may see a shore out of place, at any quality.
 const SHORE_TOLERANCE: f32 = 0.8;
+
+const NO_LEVEL: f32 = -1e9;
 
 /// Still water: its level, and the least and greatest x and z that it reaches.
 pub(super) type Level = (f32, [Vec2; 2]);
@@ -35,6 +42,10 @@ pub(super) struct Patch {
     pub skirt: f32,
     /// Along x and z, how far every other vertex lies back toward the coarser patch that it halves.
     pub coarseness: [f32; 2],
+    /// The metres of error within which a vertex may be left out.
+    pub tolerance: f32,
+    /// Of the water whose shore crosses it. Vertices near that all stay.
+    pub shore_level: f32,
 }
 
 pub(super) struct Node {
@@ -51,6 +62,7 @@ pub(super) struct Node {
 pub(super) struct ShoreError {
     /// On the map. On a flat coast, a small error in height is a great one in this.
     metres: f32,
+    level: Option<f32>,
     children: Vec<ShoreError>,
 }
 
@@ -118,8 +130,9 @@ impl Node {
                 && greatest.cmpge(low.xz()).all()
         };
         let here = Vec::from_iter(levels.iter().copied().filter(is_here));
+        let level = here.first().map(|(level, _)| *level);
         let Some(child) = self.children.first().filter(|_| !here.is_empty()) else {
-            return ShoreError::default();
+            return ShoreError { level, ..ShoreError::default() };
         };
         let step = self.stride - child.stride;
         let shifts = here.iter().flat_map(|&(level, _)| {
@@ -133,12 +146,19 @@ impl Node {
         });
         let children = Vec::from_iter(self.children.iter().map(|it| it.shore_error(ground, &here)));
         let inherited = children.iter().map(|child| child.metres).fold(0.0, f32::max);
-        ShoreError { metres: combined(shifts.fold(0.0, f32::max), inherited), children }
+        ShoreError { metres: combined(shifts.fold(0.0, f32::max), inherited), level, children }
     }
 
     /// The patches in sight, nearest first, none of which strays by much more than `tolerance` pixels.
-    pub(super) fn select(&self, shores: &ShoreError, view: &View, tolerance: f32) -> Vec<Patch> {
-        let mut search = Search { view, tolerance, horizon: Horizon::new(view), found: Vec::new() };
+    /// All ground below `sea_level` is hidden by water.
+    pub(super) fn select(
+        &self,
+        (shores, sea_level): (&ShoreError, Option<f32>),
+        view: &View,
+        tolerance: f32,
+    ) -> Vec<Patch> {
+        let horizon = Horizon::new(view);
+        let mut search = Search { view, tolerance, sea_level, horizon, found: Vec::new() };
         search.descend((self, Some(shores)), self.stride, 2.0);
         search.found
     }
@@ -152,6 +172,7 @@ fn wet_share(a: f32, b: f32) -> f32 {
 struct Search<'a> {
     view: &'a View,
     tolerance: f32,
+    sea_level: Option<f32>,
     horizon: Horizon,
     found: Vec<Patch>,
 }
@@ -172,7 +193,9 @@ impl Search<'_> {
             return;
         }
         let distance = self.view.distance_to(node.bounds);
-        let excess = node.error / self.allowed(distance).max(1e-6);
+        let allowed =
+            self.allowed(distance).max(BED_TOLERANCE * self.depth_of(node.bounds[1])).max(1e-6);
+        let excess = node.error / allowed;
         let excess =
             excess.max(self.shore_excess(node, shore.map_or(0.0, |it| it.metres), distance));
         if excess <= 1.0 {
@@ -185,8 +208,17 @@ impl Search<'_> {
             return self.found.push(Patch {
                 origin: node.origin.into(),
                 stride: node.stride.into(),
-                skirt: node.error + 3.0 * self.allowed(distance + diagonal),
+                skirt: node.error
+                    + 3.0
+                        * self
+                            .allowed(distance + diagonal)
+                            .max(BED_TOLERANCE * self.depth_of(node.bounds[0])),
                 coarseness: (halved * (1.0 - grown).max(0.0)).into(),
+                tolerance: VERTEX_TOLERANCE * allowed,
+                shore_level: shore
+                    .and_then(|it| it.level)
+                    .filter(|_| self.view.kind == ViewKind::Main)
+                    .unwrap_or(NO_LEVEL),
             });
         }
         let is_second_nearer = matches!(&*node.children, [first, second] if {
@@ -210,6 +242,10 @@ impl Search<'_> {
         }
         let slant = ((self.view.eye.y - node.bounds[0].y).abs() / distance).min(1.0);
         error * slant / (SHORE_TOLERANCE * self.view.pixel_size(distance)).max(1e-6)
+    }
+
+    fn depth_of(&self, point: Vec3) -> f32 {
+        self.sea_level.map_or(0.0, |level| level - point.y)
     }
 
     fn allowed(&self, distance: f32) -> f32 {

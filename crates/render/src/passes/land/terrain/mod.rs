@@ -40,6 +40,7 @@ pub(crate) struct State {
     occlusion: Memo<Shared<Ground>, Occlusion>,
     tree: Memo<Shared<Ground>, lod::Node>,
     shore_errors: Memo<ShoreInputs, lod::ShoreError>,
+    has_polders: Memo<Shared<Shores>, bool>,
     patch: Bake<(), Buffer>,
     heights: Bake<Shared<Ground>, Texture>,
     normals: Bake<Heightfield, Texture>,
@@ -53,6 +54,10 @@ pub(crate) struct State {
 /// What `shaders/terrain/lib` reads. A scene with no ground has one too, of blank maps.
 pub(crate) struct Terrain {
     pub(crate) cover: Option<LandCover>,
+    /// Whether any land lies below sea level, out of the ocean's reach.
+    pub(crate) has_polders: bool,
+    /// All ground below this is under the sea.
+    sea_level: Option<f32>,
     /// The levels of detail, and the indices of a patch.
     mesh: Option<(Shared<lod::Node>, Shared<lod::ShoreError>, Buffer)>,
     bindings: Bindings,
@@ -90,7 +95,7 @@ impl Terrain {
             for name in ["heights", "terrain_normals", "horizon_map", "shores", "sills", "drape"] {
                 bindings.read_or_blank(name, None);
             }
-            return Self { cover: None, mesh: None, bindings };
+            return Self { cover: None, has_polders: false, sea_level: None, mesh: None, bindings };
         };
 
         let ground = &cover.ground;
@@ -155,7 +160,12 @@ impl Terrain {
         let patch = state
             .patch
             .get(graph, (), |graph, ()| graph.upload_buffer("terrain patch", &skirts::triangles()));
-        Self { cover: Some(cover), mesh: Some((tree, shore_errors, patch)), bindings }
+        let has_polders = inputs.shores.is_some_and(|shores| {
+            *(state.has_polders).get(shores, |it| it.texels.iter().any(|it| f32::from(it[3]) < 0.5))
+        });
+        let sea_level = inputs.steady_sea.filter(|_| !has_polders);
+        let mesh = Some((tree, shore_errors, patch));
+        Self { cover: Some(cover), has_polders, sea_level, mesh, bindings }
     }
 }
 
@@ -165,8 +175,10 @@ impl Solid for Terrain {
             return;
         };
         let leeway = if view.kind == ViewKind::Main { 1.0 } else { LESSER_VIEW_ERROR };
-        let mut patches =
-            tree.select(shores, view, stage.quality.land.terrain_error_pixels * leeway);
+        let is_camera = view.kind == ViewKind::Main && view.eye == stage.main.eye;
+        let sea_level = self.sea_level.filter(|&level| is_camera && view.eye.y > level);
+        let tolerance = stage.quality.land.terrain_error_pixels * leeway;
+        let mut patches = tree.select((shores, sea_level), view, tolerance);
         let draws = skirts::draws(view, &cover.ground.layout, &mut patches);
         target
             .pass(graph, stage, view, "terrain", ["terrain/patches", "terrain/patches::depth"])

@@ -67,12 +67,12 @@ fn ridges_hide_patches_but_none_that_a_ray_can_reach() {
         let position = Vec3::new(place.x, ground.height_at(place) + 15.0, place.y).as_dvec3();
         let camera = Camera { position, yaw: turn.into(), pitch: 0.0, fov: 60.0 };
         let view = View::main(&camera, UVec2::new(640, 360), 16.0 / 9.0);
-        let patches = tree.select(&ShoreError::default(), &view, 1.0);
+        let patches = tree.select((&ShoreError::default(), None), &view, 1.0);
         drawn += patches.len();
         // Ridges hide nothing from a refraction.
         let mut unhindered = view;
         unhindered.kind = ViewKind::Refraction;
-        in_view += tree.select(&ShoreError::default(), &unhindered, 1.0).len();
+        in_view += tree.select((&ShoreError::default(), None), &unhindered, 1.0).len();
 
         for index in 0..900_u16 {
             let point = Vec2::new((index % 30).into(), (index / 30).into()) / 15.0 - 0.97;

@@ -24,6 +24,7 @@ const CHANGED_FRAMES: f32 = 0.5;
 uniform! {
     struct TaaUniform {
         size: Vec2,
+        frame_size: Vec2,
         jitter: Vec2,
         gain: f32,
         most_frames: f32,
@@ -70,6 +71,7 @@ impl History {
         let shape = TextureShape::flat(size(shot, drawn), HALF);
         let settings = TaaUniform {
             size: shape.size.truncate().as_vec2(),
+            frame_size: drawn.as_vec2(),
             jitter: shot.sample.jitter,
             gain: frame.gain,
             most_frames,
@@ -80,6 +82,7 @@ impl History {
         let shader = if rainy.is_some() { "taa/blend::with_rain" } else { "taa/blend" };
         let pass = (graph.pass("anti-aliasing", shader).uniform("taa", &settings))
             .constant("SHARP_HISTORY", shot.quality.preset().sharp_history)
+            .constant("UPSCALES", blended.size() != drawn)
             .read("light", light)
             .read("rainy", &frame.light)
             .read("motion", &motion.vectors)

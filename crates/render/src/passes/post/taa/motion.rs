@@ -50,8 +50,8 @@ pub(crate) struct Movers<'a> {
 }
 
 pub(crate) struct Motion {
-    /// In xy, from each pixel to where it was, in pixels; in z, the share of the usual history that
-    /// suits it.
+    /// For each block of 2x2 pixels: in xy, the pixels to where it was; in z, the share of the usual
+    /// history that suits it.
     pub(super) vectors: Texture,
     /// The most frames for which the light has stayed the same.
     pub(super) steady_frames: f32,
@@ -85,7 +85,7 @@ impl Motion {
         let waves = movers.water.displacement.as_ref();
         let mut last_waves =
             waves.map(|it| lasting(graph, &mut state.waves, "last waves", it.shape.with_mips(1)));
-        let shape = TextureShape::flat(view.size, HALF);
+        let shape = TextureShape::flat((view.size + 1) / 2, HALF);
         let (last_vectors, mut vectors) = state.vectors.swap(graph, "motion", shape);
         let mut inputs = Bindings::default();
         inputs

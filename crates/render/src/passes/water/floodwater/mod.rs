@@ -16,7 +16,7 @@ pub use readback::Probe;
 pub(crate) use readback::{FloodReadback, drifters};
 
 use crate::gpu::uniform::uniform;
-use crate::graph::{Bindings, Graph, Latest, TextureShape};
+use crate::graph::{Bindings, Buffer, Graph, Latest, Persistent, TextureShape};
 use crate::passes::land::terrain::Terrain;
 use crate::passes::{HALF, Stage, binds};
 use crate::solver::FlowFields;
@@ -26,6 +26,8 @@ pub(crate) struct State {
     /// The flood on show, whatever has filled it.
     fields: Option<FlowFields>,
     readbacks: Latest<readback::Request, readback::Tile>,
+    /// The world that it is of, and the last survey of the tiles.
+    survey: Option<(u64, Persistent<Buffer>)>,
     /// By the version of the fields, and the ray.
     rays: Latest<(u64, [DVec3; 2]), readback::Hit>,
     marks: marks::State,
@@ -54,7 +56,7 @@ impl State {
     /// Draws this flood from now on.
     pub(crate) fn show(&mut self, fields: Option<FlowFields>) {
         if fields.is_none() {
-            (self.readbacks, self.rays) = Default::default();
+            (self.readbacks, self.rays, self.survey) = Default::default();
         }
         self.fields = fields;
     }

@@ -195,7 +195,10 @@ impl State {
         let cells = self.cells(&mut graph, world.into());
         let count = FloodReadback::tile_count(&flow.grid);
         let bytes = count.element_product() as usize * size_of::<Tile>();
-        let mut tiles = graph.buffer("flood tiles", bytes);
+        self.survey.take_if(|(of, _)| *of != world.id());
+        let new = || (world.id(), graph.persistent_buffer("flood tiles", bytes));
+        let (_, survey) = self.survey.get_or_insert_with(new);
+        let mut tiles = graph.resume(survey);
         (graph.pass("flood readback", "floodwater/readback::survey_tiles").with(&cells))
             .write("tiles", &mut tiles)
             .dispatch_2d(count);

@@ -1,14 +1,15 @@
 //! The water's geometry: the ocean's tiles and the lakes' meshes.
 
 use glam::Vec3;
+use wgpu::Face;
 
 use super::Inputs;
 use super::bodies::BodyLook;
 use super::ocean::{self, Tile};
-use crate::graph::{Bake, Buffer, Draw, Graph, PassBuilder};
+use crate::graph::{Bake, Bindings, Buffer, Draw, Graph, PassBuilder};
+use crate::passes::Stage;
 use crate::passes::land::grid;
-use crate::passes::{Memo, Stage};
-use crate::world::{Body, Lake, Shared, Shores, WaterMesh};
+use crate::world::{Body, Lake, Shared, WaterMesh};
 
 /// The mesh of each.
 type Lakes = Vec<Shared<WaterMesh>>;
@@ -18,7 +19,6 @@ pub(super) struct State {
     lake_vertices: Bake<Lakes, Buffer>,
     faces: IndexState,
     edges: IndexState,
-    has_polders: Memo<Shared<Shores>, bool>,
 }
 
 #[derive(Default)]
@@ -42,9 +42,10 @@ pub(super) struct Meshes {
     tile_indices: Option<Buffer>,
     tiles: Vec<Tile>,
     quads: u32,
+    /// Whether the camera may be under the waves.
+    may_dive: bool,
     /// Of each lake.
     levels: Vec<f32>,
-    has_polders: bool,
 }
 
 pub(super) fn bounds(lake: &Lake, level: f32) -> [Vec3; 2] {
@@ -95,19 +96,15 @@ impl Meshes {
         let tiles = quads.map_or(Vec::new(), |quads| {
             ocean::tiles(&stage.main, sea.level, sea.reach(), flat_spacing, quads)
         });
-        let has_polders = quads.and(inputs.shores.cloned()).is_some_and(|shores| {
-            *state
-                .has_polders
-                .get(shores, |shores| shores.texels.iter().any(|texel| f32::from(texel[3]) < 0.5))
-        });
         Self {
             topology,
             lakes: vertices.zip(lake_indices),
             tile_indices,
             tiles,
             quads: quads.unwrap_or(0),
+            may_dive: stage.shot.warming_up
+                || stage.main.eye.y < sea.level + sea.reach() + super::LENS_REACH_M,
             levels,
-            has_polders,
         }
     }
 
@@ -143,12 +140,18 @@ impl Meshes {
         }
         if let Some(indices) = &self.tile_indices {
             let quads = self.quads;
-            attach(stage.pass(graph, view, name, ocean_shader))
-                .constant("QUADS", quads)
-                .constant("HAS_POLDERS", self.has_polders)
-                .indices(indices)
-                .instances(&self.tiles)
-                .draw(0..quads * quads * 2 * per_triangle, 0..self.tiles.len() as u32);
+            // The undersides are drawn apart, since the eye is seldom where it could see one.
+            let sides = [Some(Face::Back), self.may_dive.then_some(Face::Front)];
+            let is_wireframe = self.topology == Topology::Edges;
+            for hidden in sides.into_iter().take(if is_wireframe { 1 } else { 2 }).flatten() {
+                attach(stage.pass(graph, view, name, ocean_shader))
+                    .cull(hidden)
+                    .with(Bindings::default().constant("UNDERSIDES", hidden == Face::Front))
+                    .constant("QUADS", quads)
+                    .indices(indices)
+                    .instances(&self.tiles)
+                    .draw(0..quads * quads * 2 * per_triangle, 0..self.tiles.len() as u32);
+            }
         }
     }
 }

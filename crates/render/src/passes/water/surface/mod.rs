@@ -139,6 +139,8 @@ impl<'a> Water<'a> {
         bindings
             .uniform(graph, "water", &settings)
             .constant("HAS_RIVERS", !inputs.rivers.is_empty())
+            .constant("HAS_POLDERS", terrain.has_polders && inputs.ocean.is_some())
+            .constant("ONLY_OCEAN", bodies.len() == 1)
             .constant("HAS_WATER", has_water);
 
         let is_rough = !spectrum.is_flat() && bodies.iter().any(|body| body.cascades != Vec4::ZERO);

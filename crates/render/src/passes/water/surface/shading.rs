@@ -41,14 +41,14 @@ impl Water<'_> {
         let shape = |format| TextureShape::flat(view.size, format);
         let mut lit = graph.texture("lit water", shape(HALF));
         let mut classes = graph.texture("water classes", shape(DEPTH));
-        // Without rain, it holds only the sun.
-        let format = if stage.weather.has_rain() { HALF } else { wgpu::TextureFormat::R16Float };
-        let mut mask = graph.texture("water shadow mask", shape(format));
-        (self.pass(graph, stage, view, "water", "water/classify").with(lighting))
+        let blocks = TextureShape::flat((view.size + 1) / 2, HALF);
+        let mut mask = graph.texture("water shadow mask", blocks);
+        let pass = self.pass(graph, stage, view, "water shadow mask", "water/shadow_mask");
+        pass.with(lighting).read("water_gbuffer", gbuffer).target(&mut mask).draw_fullscreen();
+        self.pass(graph, stage, view, "water", "water/classify")
             .read("water_gbuffer", gbuffer)
             .read_or_blank("land", land)
             .target(&mut lit)
-            .target(&mut mask)
             .depth(&mut classes)
             .draw_fullscreen();
 

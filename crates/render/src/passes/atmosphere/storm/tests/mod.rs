@@ -50,8 +50,20 @@ struct Setting<'a> {
 }
 
 impl Setting<'_> {
-    fn draw(&self, graph: &mut Graph, view: &View, light: Texture) -> Texture {
-        self.storm.draw(graph, self.stage, view, &self.sky, light, None).0
+    fn air(&self, lit: &Texture) -> Bindings {
+        let mut air = Bindings::default();
+        air.with(&self.sky).with(&self.storm).read("lit", lit);
+        air.read_or_blank("cumulus_depth", None).constant("STORM_BEHIND_CUMULUS", false);
+        air
+    }
+
+    fn draw(&self, graph: &mut Graph, view: &View, lit: Texture) -> Texture {
+        let (stage, mut air, mut light) = (self.stage, self.air(&lit), graph.texture_like(&lit));
+        self.storm.march(graph, stage, view, &mut air, None);
+        let pass = stage.pass(graph, view, "air", "over_backdrop").with(&air);
+        pass.target(&mut light).draw_fullscreen();
+        self.storm.draw_lights(graph, stage, view, &air, &mut light);
+        light
     }
 
     /// The cloud in front of `light`, marched in the steps of `quality`, with another `shape` or its own.
@@ -62,8 +74,8 @@ impl Setting<'_> {
         light: &Texture,
         shape: Option<&Texture>,
     ) -> Texture {
-        let (stage, mut inputs) = (self.stage, Bindings::default());
-        inputs.with(&self.sky).with(self.storm.cloud.as_ref().unwrap()).read("light", light);
+        let (stage, mut inputs) = (self.stage, self.air(light));
+        inputs.with(self.storm.cloud.as_ref().unwrap());
         if let Some(shape) = shape {
             inputs.without("storm_shape").read("storm_shape", shape);
         }
@@ -97,8 +109,9 @@ impl Picture {
     ) -> Self {
         // One runtime, so that the storm is baked and its pipelines compiled once.
         static RUNTIME: LazyLock<Mutex<(Runtime, States)>> = LazyLock::new(|| {
-            let library =
-                crate::shaders::builtin().with("phase_sum", include_str!("phase_sum.wgsl"));
+            let library = crate::shaders::builtin()
+                .with("phase_sum", include_str!("phase_sum.wgsl"))
+                .with("over_backdrop", include_str!("over_backdrop.wgsl"));
             Mutex::new((Runtime::new(testing::runtime().gpu, library), Default::default()))
         });
         let (runtime, states) = &mut *RUNTIME.lock().unwrap_or_else(PoisonError::into_inner);

@@ -2,7 +2,6 @@
 // form, so a few of them show no bands and need no dither.
 
 #import lib/environment
-#import lib/fullscreen
 #import lib/noise
 #import storm/lib/light
 #import terrain/lib/ground
@@ -20,10 +19,11 @@ struct Mist {
     steps: u32,
 }
 
+override HAS_MIST: bool;
+
 var<uniform> mist: Mist;
 // Above the lowest.
 var valley_floors: texture_2d<f32>;
-var lit: texture_2d<f32>;
 
 // Of a point above the floor, in depths of the mist there, which gathers in banks.
 fn height_in_mist(point: vec3f, step: f32) -> f32 {
@@ -37,19 +37,20 @@ fn height_in_mist(point: vec3f, step: f32) -> f32 {
     return max(point.y - floor, 0.0) / mist.depth * exp2((1.0 - banks.r - banks.g) * BANK_CONTRAST);
 }
 
-@fragment
-fn main(pixel: Pixel) -> @location(0) vec4f {
+// Its premultiplied light and its opacity, in front of a surface or the sky.
+fn mist_before(ray: vec3f, kilometres: f32) -> vec4f {
     const TOP_DEPTHS = 9.0;
     const FARTHEST_DEPTHS = 900.0;
     const SIDEWAYS = 0.1;
     const FORWARD = 0.5;
-    let ray = ray_at(pixel.uv);
-    let kilometres = textureLoad(lit, min(vec2u(pixel.position.xy), textureDimensions(lit) - 1u), 0).a;
+    if !HAS_MIST {
+        return vec4f(0.0);
+    }
     let to_top = (mist.highest_floor + TOP_DEPTHS * mist.depth - view.eye.y) / select(ray.y, 1e-6, abs(ray.y) < 1e-6);
     let first = max(ray_start(ray), select(0.0, to_top, ray.y < 0.0));
-    var last = min(select(SKY_KM, kilometres, kilometres > 0.0) * M_PER_KM, first + FARTHEST_DEPTHS * mist.depth);
+    var last = min(kilometres * M_PER_KM, first + FARTHEST_DEPTHS * mist.depth);
     last = select(last, min(last, to_top), ray.y >= 0.0);
-    if last <= first || (kilometres == 0.0 && ray.y < 0.0 && is_cut_away(vec2f(1e9))) {
+    if last <= first || (kilometres == SKY_KM && ray.y < 0.0 && is_cut_away(vec2f(1e9))) {
         return vec4f(0.0);
     }
     let glow = frame.sunlight * (SIDEWAYS + FORWARD * pow(saturate(0.5 + 0.5 * dot(ray, frame.toward_sun)), 8.0));
