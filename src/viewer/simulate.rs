@@ -62,7 +62,7 @@ pub(super) fn run(
         let progress = &mut |done: u64, steps: u64| {
             progress(number * STEPS + done * STEPS / steps.max(1), cases.len() as u64 * STEPS)
         };
-        let report = offline::simulate(world, folder, against, progress)?.json();
+        let report = offline::simulate(world, folder, against, None, progress)?.json();
         runs.push(Run { caption: world.caption.clone(), folder: folder.to_owned(), report });
     }
     Ok(Figures { keys: deciding_keys(world), runs })
