@@ -23,7 +23,7 @@ const REST: Duration = Duration::from_millis(200);
 const MOST_ON_THEIR_WAY: usize = 3;
 /// What a frame gives the second run while the picture is paused; and while it plays, the share of
 /// the frame's own time.
-const PAUSED_BUDGET: Duration = Duration::from_millis(40);
+const PAUSED_BUDGET: Duration = Duration::from_millis(60);
 const PLAYING_SHARE: f64 = 0.2;
 
 /// What a curve is of.
@@ -38,7 +38,12 @@ pub(super) enum Quantity {
 impl Quantity {
     pub(super) fn all(world: &World) -> Vec<Self> {
         let depths = world.gauges.iter().map(|it| Self::Depth(it.name.clone()));
-        let discharges = world.sections.iter().map(|it| Self::Discharge(it.name.clone()));
+        let has_velocity = world.flow.as_ref().is_some_and(|flow| flow.has_velocity());
+        let discharges = world
+            .sections
+            .iter()
+            .filter(|_| has_velocity)
+            .map(|it| Self::Discharge(it.name.clone()));
         let has_buildings = world.town.as_ref().is_some_and(|town| !town.buildings.is_empty());
         let whole =
             has_buildings.then_some(Self::WetBuildings).into_iter().chain([Self::FloodedArea]);
@@ -53,7 +58,7 @@ pub(super) struct Reading {
     flooded_area: f64,
     wet_buildings: Option<usize>,
     gauges: Vec<CellWater>,
-    sections: Vec<f32>,
+    sections: Vec<f64>,
 }
 
 #[derive(Default)]
@@ -134,7 +139,7 @@ impl Curves {
             Quantity::Depth(name) => self.water(reading, name)?.depth.into(),
             Quantity::Discharge(name) => {
                 let index = self.subject.sections.iter().position(|it| it.name == *name)?;
-                (*reading.sections.get(index)?).into()
+                *reading.sections.get(index)?
             }
             Quantity::FloodedArea => reading.flooded_area,
             Quantity::WetBuildings => reading.wet_buildings? as f64,
@@ -222,7 +227,7 @@ fn arrived(requests: &mut VecDeque<Request>, world: &World) -> Option<Vec<Readin
     let mut readings = Vec::new();
     while let Some(request) = requests.pop_front() {
         let mut load = match request {
-            Request::Copying(snapshot) if snapshot.get().is_some() => {
+            Request::Copying(snapshot) if snapshot.has_arrived() => {
                 let world = world.clone();
                 Load::of("reading the flood", move |_| Ok(read(&snapshot, &world)))
             }
@@ -241,15 +246,15 @@ fn arrived(requests: &mut VecDeque<Request>, world: &World) -> Option<Vec<Readin
     Some(readings)
 }
 
-fn read(snapshot: &LateSnapshot, world: &World) -> Option<Reading> {
-    let snapshot = snapshot.get()?;
+fn read(late: &LateSnapshot, world: &World) -> Option<Reading> {
+    let snapshot = late.get()?;
     let figures = snapshot.figures(world)?;
     Some(Reading {
         time: snapshot.time,
         flooded_area: figures.flooded_area,
         wet_buildings: figures.wet_buildings,
         gauges: figures.gauges,
-        sections: Vec::new(),
+        sections: late.discharges(&snapshot, &world.sections),
     })
 }
 
@@ -257,9 +262,6 @@ impl Session {
     /// Takes the chart's curves further, after a frame that took so long. Says whether there is more to come.
     pub(super) fn chart_flood(&mut self, renderer: &mut Renderer, frame: Duration) -> bool {
         let is_shown = std::mem::take(&mut self.flow.chart.is_shown);
-        if renderer.is_compiling() {
-            return is_shown;
-        }
         // The flow on show comes first.
         let is_free = self.flow.sought.is_none() && !self.document.is_mid_gesture();
         let budget = if self.is_paused { PAUSED_BUDGET } else { frame.mul_f64(PLAYING_SHARE) };

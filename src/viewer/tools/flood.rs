@@ -121,12 +121,12 @@ impl Session {
 
     /// Another model's file may hold none.
     pub(in crate::viewer) fn flood_has_speeds(&self) -> bool {
-        self.world.flow.is_some()
+        self.world.flow.as_ref().is_some_and(|flow| flow.has_velocity())
     }
 
     /// Whether its flood is another model's, which nothing can act on.
     pub(in crate::viewer) fn plays_results(&self) -> bool {
-        !json!(self.keys().flow)["results"].is_null()
+        self.keys().results().is_some()
     }
 }
 

@@ -56,7 +56,7 @@ fn flood(ui: &mut Ui, form: &mut Form, session: &Session) -> Option<Action> {
             spec("Cell size", own / 2.0..=own * 10.0, " m", 1).logarithmic().or(cell),
         );
         if form.get("flow.roughness").is_number() {
-            form.slider(ui, "flow.roughness", spec("Manning's n", 0.01..=0.15, "", 3));
+            form.slider(ui, "flow.roughness", spec("Roughness", 0.01..=0.15, "", 3));
         }
         if form.get("flow.rain").is_number() || form.get("flow.rain").is_null() {
             form.slider(ui, "flow.rain", spec("Rain", 0.0..=200.0, " mm/h", 0));

@@ -234,5 +234,5 @@ fn culvert(ui: &mut Ui, form: &mut Form, table: &str) {
         form.slider(ui, &width, spec("Width", 0.2..=20.0, " m", 2));
         form.slider(ui, &height, spec("Height", 0.2..=6.0, " m", 2));
     }
-    form.slider(ui, &format!("{table}.roughness"), spec("Manning's n", 0.009..=0.05, "", 3));
+    form.slider(ui, &format!("{table}.roughness"), spec("Roughness", 0.009..=0.05, "", 3));
 }

@@ -13,7 +13,7 @@ pub(super) const CONTROL: Color32 = Color32::from_rgb(42, 52, 66);
 const HOVERED: Color32 = Color32::from_rgb(62, 77, 96);
 const SELECTED: Color32 = Color32::from_rgb(30, 108, 150);
 const TEXT: Color32 = Color32::from_rgb(214, 223, 233);
-const GLASS: Color32 = Color32::from_rgba_premultiplied(14, 19, 27, 236);
+const GLASS: Color32 = Color32::from_rgba_premultiplied(15, 20, 28, 251);
 pub(super) const EDGE: Color32 = Color32::from_rgb(50, 61, 76);
 
 /// A window with less room, in logical pixels, has everything drawn this much smaller.
@@ -77,7 +77,7 @@ pub(super) fn card() -> Frame {
 
 pub(super) fn pill() -> Frame {
     Frame::NONE
-        .fill(GLASS.gamma_multiply(0.8))
+        .fill(GLASS.gamma_multiply(0.75))
         .corner_radius(14)
         .inner_margin(Margin::symmetric(12, 4))
 }

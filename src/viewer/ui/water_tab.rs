@@ -14,7 +14,7 @@ use eyewall_render::beaufort_height;
 
 pub(super) fn show(ui: &mut Ui, form: &mut Form, session: &mut Session) {
     let range = session.world.ground.as_ref().map(|ground| ground.range.map(f64::from));
-    if range.is_some() {
+    if range.is_some() && !session.plays_results() {
         tool_bar(ui, session, &[&[Tool::Lake, Tool::Dam, Tool::River, Tool::Outline]]);
     }
     let [low, high] = range.unwrap_or([-100.0, 100.0]);

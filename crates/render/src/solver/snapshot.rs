@@ -6,7 +6,7 @@ use half::f16;
 use super::Simulation;
 use crate::diagnostic::Result;
 use crate::graph::{Readback, Runtime};
-use crate::world::{FloodSnapshot, Flow, Shared, World};
+use crate::world::{FloodSnapshot, Flow, FlowSection, Shared, World};
 
 /// Under this many metres, the depth's own half float is finer than the difference of two elevations.
 const SHALLOW_M: f32 = 0.125;
@@ -33,6 +33,22 @@ impl LateSnapshot {
         self.flow.to_mean_depths(&mut water.depths);
         Some(water)
     }
+
+    /// Cubic metres a second across each section; none if the flood has no velocities. `water` is
+    /// what `get` gave.
+    pub fn discharges(&self, water: &FloodSnapshot, sections: &[FlowSection]) -> Vec<f64> {
+        let is_wanted = !sections.is_empty() && self.flow.has_velocity();
+        let Some(currents) = is_wanted.then(|| self.currents.get()).flatten() else {
+            return Vec::new();
+        };
+        let unit_discharge = |cell| {
+            water.grid.index(cell).map_or(Vec2::ZERO, |index| {
+                let [x, z, ..] = currents[index].map(f32::from);
+                Vec2::new(x, z) * water.depths[index]
+            })
+        };
+        sections.iter().map(|it| it.discharge(&water.grid, unit_discharge)).collect()
+    }
 }
 
 impl Simulation {
@@ -48,7 +64,7 @@ impl Simulation {
         let fields = fields.resume(&mut graph);
         let (levels, currents) =
             (graph.read_later(&fields.level), graph.read_later(&fields.current));
-        graph.run()?;
+        graph.submit()?;
         // The figures of a time that a played flood has yet to show would have to be read from its file.
         let time = self.played.as_ref().map_or(world.flow_time(time), |it| it.time());
         Ok(Some(LateSnapshot { flow, time, levels, currents }))

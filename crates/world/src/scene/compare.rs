@@ -70,12 +70,13 @@ impl Scene {
             let text = edit::apply(&text, &[&removed, more].concat())?;
             Self::from_source(Source { text, overrides: Vec::new(), ..source.clone() })
         };
-        // It keeps its own map if it has nothing to draw this one's from.
-        let mut other = with(&self.shared_map()).or_else(|_| with(&[]))?;
-        if let Some((theirs, ours)) = other.keys.flow.as_mut().zip(self.keys.flow.as_ref()) {
-            theirs.speed = ours.speed;
-        }
-        Ok(other)
+        let mut changes = self.shared_map();
+        let no_map = Vec::from_iter(changes.iter().map(|(key, _)| (key.clone(), Value::Null)));
+        let plain = with(&no_map)?;
+        let speed = self.keys.flow.as_ref().filter(|_| plain.keys.flow.is_some());
+        changes.extend(speed.map(|flow| ("flow.speed".to_owned(), json!(flow.speed))));
+        // It may have nothing to draw this scene's map from.
+        with(&changes).or_else(|_| with(&[&no_map, &changes[no_map.len()..]].concat()))
     }
 
     /// A map of change is of this case against another, and so that one shows its own depths.

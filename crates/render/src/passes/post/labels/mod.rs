@@ -22,7 +22,8 @@ const GAP: f32 = 0.011;
 const LEGEND_LETTERS: f32 = 0.032;
 /// Of the name of a case that stands beside another.
 const CAPTION_LETTERS: f32 = 0.046;
-const CAPTION_COLOR: Vec3 = Vec3::new(1.0, 0.92, 0.66);
+/// Of the other case and of this one, as their curves are in the window.
+const CAPTION_COLORS: [Vec3; 2] = [Vec3::new(1.0, 0.78, 0.42), Vec3::new(0.55, 0.85, 1.0)];
 /// Smaller letters could not be read.
 const LEAST_PIXELS: f32 = 7.0;
 
@@ -139,7 +140,11 @@ fn cards(moment: &Moment, shot: &Shot) -> Vec<(CardId, Card, Spot)> {
         (CardId::Compass, card(face, LEGEND_LETTERS), Spot::Corner(Corner::BottomLeft))
     });
     let caption = world.caption.clone().filter(|text| !text.is_empty()).map(|text| {
-        let face = Face::Words { text, color: CAPTION_COLOR, is_pinned: false };
+        let face = Face::Words {
+            text,
+            color: CAPTION_COLORS[usize::from(world.compared.is_some())],
+            is_pinned: false,
+        };
         (CardId::Caption, card(face, CAPTION_LETTERS), Spot::Corner(Corner::TopLeft))
     });
     caption.into_iter().chain(labels).chain(legend).chain(compass).collect()
