@@ -42,7 +42,7 @@ fn still_depth(position: vec3f, level: f32) -> f32 {
 }
 
 // A cell's figure, and 1 if the water has reached it.
-fn cell_record(texel: vec2u) -> vec2f {
+fn cell_record(texel: vec2i) -> vec2f {
     // Depths are half floats.
     const PRECISION = 0.001;
     let history = textureLoad(flow_history, texel, 0);
