@@ -3,6 +3,7 @@
 #import town/lib/facade
 
 struct Town {
+    bounce: vec3f,
     // Metres of size, for each metre from the eye, below which a thing is not drawn.
     least_size_per_m: f32,
     // 0 by day, and 1 once the lights are on.
@@ -80,7 +81,10 @@ fn main(point: Point) -> @location(0) vec4u {
         surface = roofing(surface, material, footprint);
     } else if material == GLOSS || material == GLASS {
         surface.roughness = select(0.28, 0.08, material == GLASS);
-        surface.ao = mix(0.5, 1.0, ramp(0.3, 1.1, position.y - point.sizes.x));
+        // Bodywork is rounded: it turns under toward the sills, and up toward the waist.
+        let height = position.y - point.sizes.x;
+        surface.normal = normalize(normal + UP * clamp(1.3 * (height - 0.85), -0.5, 0.45) * f32(material == GLOSS));
+        surface.ao = mix(0.55, 1.0, ramp(0.3, 1.1, height));
     } else if material == LAMP {
         surface.emission = LANTERN * town.dusk / frame.exposure;
     } else {
@@ -88,5 +92,8 @@ fn main(point: Point) -> @location(0) vec4u {
         surface.albedo *= 1.0 + wear.z * select(0.35, 1.1, material == MARKING);
         surface.kind = select(PROP, PAVING, normal.y > 0.99);
     }
+    // Light that the street has thrown back, which is most where the sky's is least.
+    surface.emission += surface.albedo * town.bounce * (1.0 - 0.8 * saturate(normal.y)) * (1.6 - 0.8 * surface.ao)
+        * (1.0 - saturate(dot(normal, frame.toward_sun)) * 0.6);
     return pack_gbuffer(surface);
 }

@@ -22,6 +22,7 @@ mod packs;
 mod results;
 mod samples;
 mod simulate;
+mod towns;
 mod tutorial;
 #[cfg(unix)]
 mod video;

@@ -50,7 +50,11 @@ fn flood_mark(dry: Surface, footprint: f32) -> vec2f {
     const EDGE_SHARES = vec2f(0.1, 0.35);
     const INNER_SHARES = vec2f(0.85, 1.0);
     const SILTING_M_PER_S = vec2f(0.4, 3.0);
-    let index = flood_index(dry.position.xz);
+    const STAIN_SHARE = 0.22;
+    const TIDE_LINE_M = vec2f(0.16, 0.03);
+    const TIDE_LINE_SHARE = 0.45;
+    // A wall is marked by the water in front of it, and not by what lies behind.
+    let index = flood_index(dry.position.xz) + 0.5 * dry.normal.xz * f32(dry.kind != GROUND);
     if !HAS_FLOW || !is_on_flood_grid(index) {
         return vec2f(0.0);
     }
@@ -81,7 +85,10 @@ fn flood_mark(dry: Surface, footprint: f32) -> vec2f {
     let was_only_wet = is_ground && flooded.x == 0.0 && history.x < FILM_DEPTH_M;
     let damp = DAMP_SHARE * ramp_over(DAMP_DEPTHS_M, history.x) * f32(was_only_wet);
     let silt = mark * ramp_over(SILTING_M_PER_S, speed) * saturate(0.75 + ragged) * select(0.5, 1.0, is_ground);
-    return vec2f(max(mark, damp), silt);
+    // However slow the water, it stains a wall, and leaves a line of scum where it stood highest.
+    let tide_line = ramp_over(TIDE_LINE_M, flooded.y / max(flooded.x, 1e-4) + 0.8 * splash);
+    let stain = mark * (STAIN_SHARE + TIDE_LINE_SHARE * tide_line) * f32(!is_ground) * ramp(0.8, 0.5, dry.normal.y);
+    return vec2f(max(mark, damp), max(silt, stain));
 }
 
 // Darkens, glosses and silts a surface by its `flood_mark`.

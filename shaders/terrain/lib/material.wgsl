@@ -320,7 +320,6 @@ fn settled(wild: Cover, shares: vec2f) -> Cover {
     var cover = wild;
     cover.forest = wild.forest * (1.0 - shares.x) + shares.y;
     cover.rock *= 1.0 - shares.x;
-    cover.dryness *= 1.0 - 0.4 * shares.x;
     return cover;
 }
 

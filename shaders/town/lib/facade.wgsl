@@ -19,7 +19,7 @@ const SHOP = 2u;
 const ROLLER_DOOR = 3u;
 
 const DOOR_M = vec2f(1.05, 2.1);
-const PANE = vec3f(0.02, 0.027, 0.034);
+const PANE = vec3f(0.035, 0.045, 0.055);
 const WHITE_PAINT = vec3f(0.66, 0.65, 0.61);
 
 struct Wall {
@@ -151,10 +151,10 @@ fn infill_of(opening: Opening, at: vec2f, width: vec2f, frame_color: vec3f, pain
         band(abs(at.x) - half.x, half.x * (opening.random.y * 1.5 - 0.5), width.x),
         band(at.y - half.y, half.y * (opening.random.z * 5.0 - 3.6), width.y),
     ) * f32(!is_shop);
-    let folds = 1.0 - 0.7 * stripes(at.x, 0.11, 0.02, width.x);
+    let folds = 0.85 + 0.15 * sin(at.x * 40.0 + 2.0 * sin(at.x * 13.0)) * ramp(0.1, 0.03, width.x);
     // A shop shows its shelves.
     let goods = hash3(bitcast<vec3u>(vec3i(vec2i(floor(at / vec2f(0.23, 0.42) + opening.random.xy * 99.0)), 5)));
-    let behind = PANE * (0.6 + opening.random.x) + goods.xyy * goods.z * goods.z * 0.09 * f32(is_shop) * ramp(0.4, 0.1, width.x);
+    let behind = PANE * (0.7 + 1.4 * square(opening.random.x) + 0.35 * at.y / half.y) + mix(vec3f(1.0, 0.8, 0.55), goods, 0.35) * square(goods.z * goods.z) * 0.08 * f32(is_shop) * ramp(0.4, 0.1, width.x);
     let albedo = mix(frame_color, mix(behind, CURTAIN * folds, 0.8 * drawn), glass);
     return Infill(albedo, glass, glass * mix(0.85 + 0.3 * at.y / half.y + 6.0 * behind.g, 0.55 * folds, drawn));
 }
@@ -194,7 +194,7 @@ fn facade(bare: Surface, material: u32, wall: Wall, dusk: f32) -> Surface {
     }
     color = mix(color, mix(color, vec3f(0.2), 0.6) * 0.75, band(above_ground + 9.0, 9.0 + PLINTH_M, width.y) * f32(wall.eaves > 0.0));
     let grime = 0.5 + style.z;
-    color *= 1.0 + grime * (0.16 * blotches.x + 0.16 * blotches.z + 0.22 * streaks.z)
+    color *= 1.0 + grime * (0.26 * blotches.x + 0.24 * blotches.z + 0.3 * streaks.z)
         - grime * 0.22 * ramp(0.0, 0.35, streaks.x + streaks.z) * (ramp(4.0, 0.0, abs(under_eaves)) + ramp(2.0, 0.0, above_ground));
     // The street hides the sky from a wall's foot, and the eaves hide it from its top.
     surface.ao = mix(0.62, 1.0, ramp(-1.0, max(0.8 * wall.eaves, 2.0), above_ground)) * mix(0.7, 1.0, ramp(0.0, 1.0, abs(under_eaves)));
@@ -231,7 +231,7 @@ fn facade(bare: Surface, material: u32, wall: Wall, dusk: f32) -> Surface {
     let infill = infill_of(opening, at * (1.0 - ramp(0.25, 0.6, footprint)) + 0.3 * opening.half * ramp(0.25, 0.6, footprint), sharp, frame_color, paint);
     let reveal = (1.0 - rectangle(at, opening.half + width, width)) * f32(depth > 0.0);
     let is_sunlit = mix(1.0, rectangle(at + sunward, opening.half + width, width), f32(depth > 0.0));
-    let within = mix(infill.albedo * mix(0.5, 1.0, is_sunlit), mix(bare.albedo, WHITE_PAINT, 0.4) * 0.55, reveal);
+    let within = mix(infill.albedo * mix(0.5, 1.0, is_sunlit), mix(bare.albedo, WHITE_PAINT, 0.25) * 0.36, reveal);
     surface.albedo = mix(color, within, share);
     let glass = infill.glass * share * (1.0 - reveal);
     surface.roughness = mix(bare.roughness, 0.08, glass);

@@ -44,7 +44,7 @@ struct Paving {
 
 fn paving_at(place: vec2f, texel: vec4f, footprint: f32, pixel_size: f32, ray: vec3f) -> Paving {
     // Asphalt is dark and cool, so that it cannot be taken for muddy water.
-    const ASPHALT = vec3f(0.07, 0.073, 0.079);
+    const ASPHALT = vec3f(0.092, 0.093, 0.096);
     const SLABS = vec3f(0.235, 0.225, 0.205);
     const KERB = vec3f(0.34, 0.335, 0.32);
     const KERB_M = 0.16;
@@ -56,7 +56,7 @@ fn paving_at(place: vec2f, texel: vec4f, footprint: f32, pixel_size: f32, ray: v
         saturate(0.5 - distances / footprint), texel.xy, ramp(1.0, 2.0 * KERB_TEXELS, footprint / street_map.texel_size),
     );
     let to_wall = (1.0 - texel.z) * WALL_REACH_M;
-    var paving = Paving(SLABS, shares.y, mix(0.55, 1.0, ramp(-3.0, 7.0, to_wall)));
+    var paving = Paving(SLABS, shares.y, mix(0.65, 1.0, ramp(-3.0, 6.0, to_wall)));
     if shares.y > 0.0 {
         let broad = pattern_at(SMOOTH_NOISE, place, 37.0, footprint) - 0.5;
         let grit = pattern_at(GRAVEL_NOISE, place, 1.3, footprint) - 0.5;

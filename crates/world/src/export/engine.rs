@@ -158,7 +158,8 @@ impl<'a> EngineFolder<'a> {
             Some(_) => surfaces::floodwater(moment, maps, max_error),
             None => surfaces::water(moment, self.survey),
         };
-        let others = water.into_iter().chain(surfaces::dams(scenery));
+        let others =
+            water.into_iter().chain(surfaces::dams(scenery)).chain(surfaces::town(self.world));
         others
             .filter(|surface| !surface.indices.is_empty())
             .for_each(|surface| glb.add_surface(&surface, None));

@@ -130,6 +130,7 @@ pub fn write(
         None => surfaces::water(moment, survey),
     };
     surfaces.extend(with_terrain.then(|| surfaces::surveyed(world, survey, max_error)));
+    surfaces.extend(with_terrain.then(|| surfaces::town(world)).into_iter().flatten());
     surfaces.retain(|surface| !surface.indices.is_empty());
     if surfaces.is_empty() {
         return refuse(if world.flow.is_some() {

@@ -7,7 +7,9 @@ use super::{Scenery, Surface, Vertex};
 use crate::diagnostic::tell;
 use crate::import::Heightmap;
 use crate::scene::{Color, WaterLook};
-use crate::world::{FloodSnapshot, Moment, River, WaterMaps, WaterMesh, World, simplified};
+use crate::world::{
+    FloodSnapshot, Moment, River, TownSite, WaterMaps, WaterMesh, World, simplified,
+};
 
 const WATER_COLOR: Color = Color([0x1f, 0x5f, 0x78]);
 const GROUND_COLOR: Color = Color([0x80, 0x7a, 0x62]);
@@ -205,17 +207,26 @@ fn water_surface(moment: &Moment, maps: &WaterMaps, max_error: Option<f32>) -> S
 }
 
 pub(super) fn dams(scenery: &Scenery) -> impl Iterator<Item = Surface> {
-    scenery.dams.iter().map(|(name, color, corners)| {
-        let vertex = |&[position, normal]: &[Vec3; 2]| Vertex {
-            position,
-            normal,
-            uv: position.xz(),
-            alpha: 1.0,
-        };
-        let (vertices, indices) =
-            (corners.iter().map(vertex).collect(), (0..corners.len() as u32).collect());
-        Surface { name: format!("dam {name}"), color: *color, is_water: false, vertices, indices }
-    })
+    scenery.dams.iter().map(|(name, color, corners)| solid(format!("dam {name}"), *color, corners))
+}
+
+/// Its buildings and bridges, a surface for each material.
+pub(super) fn town(world: &World) -> impl Iterator<Item = Surface> {
+    let materials = TownSite::for_export(world).into_iter().flat_map(|site| site.by_material());
+    materials.map(|(name, color, corners)| solid(name, color, &corners))
+}
+
+/// From the position and the normal of each triangle's corners.
+fn solid(name: String, color: Vec3, corners: &[[Vec3; 2]]) -> Surface {
+    let vertex = |&[position, normal]: &[Vec3; 2]| Vertex {
+        position,
+        normal,
+        uv: position.xz(),
+        alpha: 1.0,
+    };
+    let (vertices, indices) =
+        (corners.iter().map(vertex).collect(), (0..corners.len() as u32).collect());
+    Surface { name, color, is_water: false, vertices, indices }
 }
 
 /// Metres from the first sample to the last.

@@ -4,6 +4,7 @@ mod damage;
 mod geotiffs;
 mod gltfs;
 mod heightmaps;
+mod maps;
 mod models;
 mod photos;
 mod pictures;

@@ -16,6 +16,7 @@ mod results;
 mod rivers;
 mod series;
 mod spill;
+mod towns;
 mod tracks;
 mod water;
 mod weather;

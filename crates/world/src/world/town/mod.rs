@@ -142,6 +142,8 @@ enum Land {
     /// A park or a field.
     Green,
     Wood,
+    /// The bed of a river or a pond, where nothing grows.
+    Water,
     Paved,
     CarPark,
 }

@@ -33,7 +33,7 @@ pub(super) struct Paint {
 
 #[rustfmt::skip]
 const PLASTERS: [[u8; 3]; 12] = [
-    [214, 203, 180], [222, 216, 202], [206, 186, 150], [212, 180, 128], [198, 160, 132], [190, 184, 172],
+    [214, 203, 180], [222, 216, 202], [206, 186, 150], [206, 182, 140], [192, 164, 142], [190, 184, 172],
     [220, 206, 170], [204, 170, 150], [178, 184, 176], [226, 222, 214], [196, 176, 146], [186, 140, 108],
 ];
 const BRICKS: [[u8; 3]; 4] = [[146, 90, 70], [128, 82, 68], [160, 112, 84], [170, 146, 112]];
@@ -42,11 +42,12 @@ const CLADDINGS: [[u8; 3]; 4] =
     [[190, 192, 190], [150, 158, 164], [198, 190, 170], [126, 138, 132]];
 #[rustfmt::skip]
 const TILES: [[u8; 3]; 6] = [
-    [156, 94, 68], [140, 84, 64], [168, 110, 80], [122, 82, 66], [150, 104, 82], [162, 92, 62],
+    [140, 90, 70], [126, 82, 66], [150, 104, 82], [110, 80, 68], [134, 100, 84], [146, 88, 64],
 ];
 const SLATES: [[u8; 3]; 4] = [[84, 86, 92], [98, 98, 100], [72, 72, 76], [106, 98, 92]];
 const FELTS: [[u8; 3]; 4] = [[138, 136, 130], [104, 104, 104], [164, 162, 156], [122, 116, 108]];
-const METALS: [[u8; 3]; 3] = [[128, 134, 138], [100, 106, 110], [104, 134, 122]];
+const METALS: [[u8; 3]; 3] = [[128, 134, 138], [100, 106, 110], [142, 142, 138]];
+const COPPER: [u8; 3] = [104, 134, 122];
 
 impl Material {
     pub(super) const fn of(self, color: [u8; 3]) -> Paint {
@@ -63,7 +64,7 @@ impl Paint {
 /// One of some colours, a little lighter or darker than the next of its kind.
 fn pick(part: &Part, purpose: u64, material: Material, colors: &[[u8; 3]]) -> Paint {
     let color = colors[(part.random(purpose) * colors.len() as f32) as usize];
-    material.of(color).shaded(mix(0.9, 1.06, part.random(purpose + 1)))
+    material.of(color).shaded(mix(0.84, 0.99, part.random(purpose + 1)))
 }
 
 /// 0 where plaster and clay tiles are the rule, and 1 where brick, slate and shingles are.
@@ -94,9 +95,8 @@ pub(super) fn wall(part: &Part, town: &Town) -> Paint {
 pub(super) fn roof(part: &Part, town: &Town) -> Paint {
     let paint = match (part.roof, part.usage) {
         (Roof::Flat, _) => pick(part, 21, Material::Felt, &FELTS),
-        (Roof::Dome, _) | (_, Usage::Warehouse | Usage::Offices) => {
-            pick(part, 21, Material::SheetMetal, &METALS)
-        }
+        (Roof::Dome, _) => pick(part, 21, Material::SheetMetal, &[COPPER, METALS[1]]),
+        (_, Usage::Warehouse) => pick(part, 21, Material::SheetMetal, &METALS),
         _ if part.random(20) < mix(0.06, 0.88, northerliness(town)) => {
             pick(part, 21, Material::Slates, &SLATES)
         }

@@ -41,6 +41,7 @@ pub struct StreetPoint {
     /// Negative within.
     pub to_asphalt: f32,
     pub to_paving: f32,
+    /// Also 0 in mapped water, since nothing grows or parks there either.
     pub to_wall: f32,
     /// Shares from 0 to 1. A wood counts as cleared too.
     pub cleared: f32,
@@ -285,7 +286,10 @@ impl Band<'_> {
                         Land::Settled => {}
                         Land::Paved => texel.to_paving = texel.to_paving.min(distance),
                         Land::CarPark => texel.to_asphalt = texel.to_asphalt.min(distance),
-                        Land::Green | Land::Wood => {
+                        Land::Green | Land::Wood | Land::Water => {
+                            if land == Land::Water && distance < 0.0 {
+                                texel.to_wall = 0.0;
+                            }
                             texel.to_green = texel.to_green.min(distance);
                             texel.to_paving = texel.to_paving.max(-distance);
                         }
@@ -345,9 +349,8 @@ impl Band<'_> {
             texel.cover = mix(CLEARED, 1.0, canopy);
             if town.lacks_roads() {
                 let to_smooth = (0.5 - smoothness * ramp(0.02, 0.08, density)) * 8.0;
-                guessed = texel.to_forecourt.min(to_smooth);
-                texel.to_asphalt =
-                    texel.to_asphalt.min((to_smooth + 1.0).max(SIDEWALK_M - texel.to_wall));
+                guessed = texel.to_forecourt;
+                texel.to_asphalt = texel.to_asphalt.min(to_smooth.max(SIDEWALK_M - texel.to_wall));
             }
         } else if town.lacks_roads() {
             let street = (SIDEWALK_M - texel.to_wall)
@@ -358,7 +361,7 @@ impl Band<'_> {
         }
         let to_paving = texel.to_paving.min(texel.to_asphalt).min(guessed.max(-texel.to_green));
         let stored = |distance: f32| 0.5 - 0.5 * distance.max(beyond) / kerb_reach;
-        let fading = ramp(60.0, 0.0, beyond);
+        let fading = ramp(15.0, 0.0, beyond);
         Vec4::new(
             stored(texel.to_asphalt),
             stored(to_paving),

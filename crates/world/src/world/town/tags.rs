@@ -230,6 +230,8 @@ pub(super) fn land(feature: &Feature) -> Option<Land> {
     let fields = ["grass", "meadow", "farmland", "village_green", "recreation_ground", "cemetery"];
     Some(if is("natural", &["wood"]) || is("landuse", &["forest"]) {
         Land::Wood
+    } else if is("natural", &["water"]) || is("waterway", &["riverbank", "dock"]) {
+        Land::Water
     } else if is("amenity", &["parking", "fuel"]) {
         Land::CarPark
     } else if is("highway", &["pedestrian", "footway", "platform", "service"])
@@ -239,7 +241,7 @@ pub(super) fn land(feature: &Feature) -> Option<Land> {
         Land::Paved
     } else if is("landuse", &fields)
         || is("leisure", &["park", "garden", "pitch", "playground", "golf_course"])
-        || is("natural", &["grassland", "water"])
+        || is("natural", &["grassland"])
     {
         Land::Green
     } else if is("landuse", &["residential"]) {

@@ -68,7 +68,7 @@ impl Layer {
 }
 
 fn tree(point: &GroundPoint, soil: f32, lone: f32, roll: Vec4) -> (f32, Shape, Vec2) {
-    let in_gardens = 0.11_f32;
+    let in_gardens = 0.26_f32;
     let in_the_open = in_gardens.lerp(0.012, point.wild)
         * lone
         * ramp(0.0, -0.5, point.above_trees)

@@ -157,8 +157,7 @@ impl LandCover {
             sand: ramp(beach_top * 1.25, beach_top * 0.8, shore.above_water) * (1.0 - inland),
             rock: ramp(0.2, 0.36, bare) * wild,
             snow: ramp(-0.55, 0.05, cold),
-            dryness: (parched + 0.5 * ramp(-0.5, 1.0, above_trees)).clamp(0.0, 1.0)
-                * (0.6 + 0.4 * wild),
+            dryness: (parched + 0.5 * ramp(-0.5, 1.0, above_trees)).clamp(0.0, 1.0),
             mottle: close.z + broad.z * 0.5,
             above_trees,
             patches: close,

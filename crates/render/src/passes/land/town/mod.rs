@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use foldhash::HashMap;
-use glam::IVec2;
+use glam::{IVec2, Vec3};
 
 use crate::camera::{View, ViewKind};
 use crate::gpu::uniform::uniform;
@@ -34,6 +34,7 @@ const MOST_VERTICES: usize = 1_500_000;
 
 uniform! {
     struct TownUniform {
+        bounce: Vec3,
         least_size_per_m: f32,
         dusk: f32,
     }
@@ -87,6 +88,13 @@ impl Town {
         bindings.with(terrain);
         Self(stage.shot.effects.town.then_some((pages, bindings)))
     }
+}
+
+/// The radiance that sunlit paving and plaster give to a white wall near them.
+fn bounce(stage: &Stage) -> Vec3 {
+    const SHARE: Vec3 = Vec3::new(0.04, 0.033, 0.023);
+    let clear = 1.0 - stage.weather.cloud_cover(stage.main.eye);
+    stage.daylight.sunlight * SHARE * stage.daylight.toward_sun.y.max(0.0).sqrt() * clear * clear
 }
 
 fn lock(pages: &Mutex<Pages>) -> MutexGuard<'_, Pages> {
@@ -158,6 +166,7 @@ impl Solid for Town {
         let leeway = if view.kind == ViewKind::Main { 1.0 } else { LESSER_VIEW_ERROR };
         let least_m = if matches!(target, Target::Depth(..)) { LEAST_CASTER_M } else { 0.0 };
         let settings = TownUniform {
+            bounce: bounce(stage),
             least_size_per_m: LEAST_PIXELS * leeway * view.pixel_angle(),
             dusk: ramp(DUSK_DEGREES[0], DUSK_DEGREES[1], stage.shot.sun.elevation),
         };

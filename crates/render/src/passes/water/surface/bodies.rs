@@ -7,7 +7,7 @@ use super::spectrum::{SeaState, Spectrum};
 use crate::gpu::uniform::uniform;
 use crate::passes::Stage;
 use crate::passes::water::floodwater::FloodReadback;
-use crate::scene::{Style, WaterLook};
+use crate::scene::{Color, Style, WaterLook};
 use crate::world::{Body, FIRST_RIVER};
 
 /// Of pure water, at 650, 550 and 450 nm.
@@ -15,6 +15,9 @@ const ABSORPTION_PER_M: Vec3 = Vec3::new(0.340, 0.0565, 0.0092);
 const TOON_COLOR: Vec3 = Vec3::new(0.0, 0.155, 0.8);
 /// The wind has about this much floodwater to blow over.
 const FLOOD_FETCH_M: f32 = 150.0;
+/// Floodwater in a town is brown even where it stands still, and hides the street under it.
+const SILT_COLOR: Color = Color([104, 86, 58]);
+const SILT_CLARITY_M: f32 = 0.3;
 /// The ocean, the most lakes and rivers that a scene can have, and floodwater.
 pub(super) const MOST_BODIES: usize = 514;
 /// The level of an ocean that is not there.
@@ -128,7 +131,15 @@ impl BodyLook {
         for (body, probe) in all[1..].iter_mut().zip(&flow.lakes) {
             body.level = probe.map_or(body.level, |it| it.level);
         }
-        let source = inputs.lake_keys.first().map(|lake| lake.look.clone()).unwrap_or_default();
+        let source = match inputs.lake_keys.first() {
+            Some(lake) => lake.look.clone(),
+            None if inputs.has_town => WaterLook {
+                color: Some(SILT_COLOR),
+                clarity: Some(SILT_CLARITY_M),
+                ..WaterLook::default()
+            },
+            None => WaterLook::default(),
+        };
         let level = flow.eye.map_or(stage.floor, |it| it.level);
         all.resize(Body::Floodwater.number() as usize, absent);
         all.push(Self::new(stage, sea, spectrum, &source, level.into(), Some(FLOOD_FETCH_M)));

@@ -16,6 +16,7 @@ pub(crate) struct Inputs<'a> {
     pub(super) river_keys: &'a [scene::River],
     pub(super) shores: Option<&'a Shared<Shores>>,
     pub(super) has_flow: bool,
+    pub(super) has_town: bool,
     /// The sizes that the scene asks for, as shares of the picture's.
     pub(super) reflection_scale: Option<f32>,
     pub(super) refraction_scale: Option<f32>,
@@ -40,6 +41,7 @@ impl<'a> From<&'a Moment<'a>> for Inputs<'a> {
             river_keys: &keys.river,
             shores: world.shores.as_ref(),
             has_flow: world.flow.is_some(),
+            has_town: world.town.is_some(),
             reflection_scale: keys.picture.reflection_scale,
             refraction_scale: keys.picture.refraction_scale,
             cut_at: moment.cut_block().map(|[_, corner]| Vec2::new(corner.x, corner.z)),

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, Vec3};
 
-use super::builder::{Builder, at_height};
+use super::builder::{Builder, CORNERS, at_height};
 use super::{Detail, Stretch, TownSite, TownTile, tile_at};
 use crate::math::mix;
 use crate::world::Polygon;
@@ -16,11 +16,13 @@ const BAY_M: DVec2 = DVec2::new(5.8, 2.6);
 const HALF_WIDTH_M: f32 = 0.88;
 #[rustfmt::skip]
 const COLORS: [[u8; 3]; 12] = [
-    [218, 218, 214], [222, 222, 220], [160, 164, 168], [140, 144, 148], [84, 88, 94], [34, 36, 40],
+    [200, 200, 197], [186, 188, 190], [160, 164, 168], [140, 144, 148], [84, 88, 94], [34, 36, 40],
     [40, 42, 48], [150, 34, 30], [36, 62, 116], [104, 132, 156], [58, 84, 70], [186, 172, 142],
 ];
-const GLASS: Paint = Material::Glass.of([26, 32, 36]);
+const GLASS: Paint = Material::Glass.of([44, 54, 60]);
 const RUBBER: Paint = Material::Plain.of([30, 30, 32]);
+/// The ground under a car, which the sky does not reach.
+const SHADE: Paint = Material::Marking.of([24, 24, 26]);
 const HUB: Paint = Material::Gloss.of([150, 152, 156]);
 
 /// A section across a body: metres from its middle toward the front, and the heights of its waist and of its roof.
@@ -138,6 +140,9 @@ fn park(
     if detail == Detail::Fine {
         mesh.begin(0.8, origin.y - 0.2);
         add_wheels_and_lamps(mesh, body, &point);
+        let shade = CORNERS
+            .map(|it| point(it.x as f32 * (body[5][0] - 0.05), 0.01, it.y as f32 * HALF_WIDTH_M));
+        mesh.face(&shade, SHADE);
     }
 }
 
@@ -223,6 +228,9 @@ fn add_wheels_and_lamps(
                 })
             };
             let (outer, inner) = (disc(RADIUS_M, 0.02), disc(RADIUS_M, -0.22));
+            let arch = disc(RADIUS_M + 0.07, 0.008)
+                .map(|it| it.with_y(it.y.max(point(axle, 0.22, side).y)));
+            mesh.face(&arch, RUBBER.shaded(0.5));
             mesh.face(&outer, RUBBER);
             mesh.face(&disc(0.19, 0.03), HUB);
             // Only the tread that shows under the body.
@@ -238,7 +246,8 @@ fn add_wheels_and_lamps(
             let corners = [(to, low), (from, low), (from, high), (to, high)];
             mesh.face(&corners.map(|(z, y)| point(x + way * 0.01, y, way * z)), paint);
         };
-        panel([-0.7, 0.7], [0.22, 0.42], RUBBER);
+        panel([-0.7, 0.7], [0.22, 0.36], RUBBER);
+        panel([-0.25, 0.25], [0.39, 0.5], Material::Plain.of([214, 212, 196]));
         for sides in [[-0.7, -0.38], [0.38, 0.7]] {
             panel(sides, [height - 0.17, height - 0.03], Material::Gloss.of(color));
         }

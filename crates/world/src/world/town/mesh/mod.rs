@@ -24,7 +24,8 @@ use super::{Land, Road, Town, outline};
 use crate::import::rings::bounds;
 use crate::math::linear_from_srgb;
 use crate::world::raster::mask::Window;
-use crate::world::{Ground, Polygon, Shared, World};
+use crate::world::terrain::surround::Surround;
+use crate::world::{Ground, GroundLayout, Polygon, Shared, World};
 
 const TILE_M: f64 = 96.0;
 
@@ -88,6 +89,16 @@ impl TownSite {
             town: world.town.clone()?,
             ground: world.ground.clone()?,
             photo: world.drape.clone(),
+        })
+    }
+
+    /// The same, though the world was loaded with no ground to draw.
+    pub fn for_export(world: &World) -> Option<Self> {
+        Self::of(world).or_else(|| {
+            let (town, survey) = (world.town.clone()?, world.survey.as_deref()?);
+            let surround = Surround { sea_level: None, is_surveyed: true };
+            let ground = Ground::new(survey, GroundLayout::new(survey, false), |_| (), surround);
+            Some(Self { town, ground: Shared::new(ground), photo: world.drape.clone() })
         })
     }
 

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, IVec2};
 
-use super::{Surface, around, bend};
+use super::{Surface, around, bend, flood};
 use crate::import::Lattice;
 use crate::math::ramp;
 use crate::world::raster::field::{Field, bilinear};
@@ -13,6 +13,8 @@ use crate::world::town::Tree;
 const LOWEST_M: f32 = 2.0;
 /// Paving bends less than the first from one sample to the next, and grass more than the second.
 const PAVING_BENDS_M: [f32; 2] = [0.06, 0.13];
+/// Square metres.
+const LEAST_PAVED_AREA: f32 = 400.0;
 
 /// Shares from 0 to 1, on the model's lattice.
 pub(in crate::world::town) struct GroundCover {
@@ -93,7 +95,18 @@ impl Surface {
                 0.45
             }
         });
-        let smoothness = (0..4).fold(smoothness, |field, _| field.blurred());
+        let mut smoothness = (0..5).fold(smoothness, |field, _| field.blurred());
+        // A small smooth patch is a lawn or a pond: streets join up.
+        let (mut seen, is_smooth) =
+            (Mask::new(all), Mask::from_fn(all, |at| smoothness.at(at) > 0.5));
+        for seed in all.samples().filter(|&at| is_smooth.has(at)) {
+            let patch = flood(&mut seen, all, seed, |_, to| is_smooth.has(to));
+            if patch.len() as f32 * cell * cell < LEAST_PAVED_AREA {
+                patch.iter().for_each(|at| {
+                    smoothness.values[(at.y * smoothness.size.x + at.x) as usize] = 0.4
+                });
+            }
+        }
         (trees, GroundCover { lattice: self.lattice, canopy: canopy.blurred(), smoothness })
     }
 }
