@@ -5,12 +5,6 @@
 #import lib/legend
 #import water/lib/gbuffer
 
-const DEPTH = 0u;
-const SPEED = 1u;
-const ARRIVAL = 2u;
-const MAX_DEPTH = 3u;
-const HAZARD = 4u;
-const CHANGE = 5u;
 const NO_DATA = 1e30;
 const NO_VALUE = -1e9;
 

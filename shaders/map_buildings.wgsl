@@ -1,4 +1,5 @@
-// Colours each building by the deepest water that has stood at its walls, and the dry ones grey.
+// Colours each building by the deepest water that has stood at its walls, and the dry ones grey. On a map of the
+// water they are all grey.
 
 #import floodwater/lib/soaked
 #import lib/fullscreen
@@ -75,6 +76,7 @@ fn greatest_depth(building: u32) -> f32 {
 @fragment
 fn main(pixel: Pixel) -> @location(0) vec4f {
     const DRY = vec3f(0.8, 0.8, 0.78);
+    const AMONG_COLORED_WATER = vec3f(0.56, 0.56, 0.57);
     const EAVES_M = 0.6;
     const MOST_REACH_M = 4.0;
     // The distance is a half float.
@@ -94,8 +96,11 @@ fn main(pixel: Pixel) -> @location(0) vec4f {
     if nearest.distance > select(-error, min(EAVES_M + error, MOST_REACH_M), is_raised) {
         return vec4f(0.0);
     }
-    let depth = greatest_depth(nearest.building);
-    let color = select(DRY, on_legend(depth).rgb, depth > map.wet_depth);
+    var color = AMONG_COLORED_WATER;
+    if map.quantity == BUILDINGS {
+        let depth = greatest_depth(nearest.building);
+        color = select(DRY, on_legend(depth).rgb, depth > map.wet_depth);
+    }
     // A roof has the legend's own colour. Walls are darker, so that each building keeps its shape.
     let shade = mix(WALL_SHADES.x, WALL_SHADES.y, abs(dot(normalize(nearest.along_wall), LIT_WALL)));
     return vec4f(light_for(color * select(1.0, shade, nearest.distance > -0.1 - error)), 1.0);

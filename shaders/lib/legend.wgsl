@@ -2,6 +2,14 @@
 
 #import lib/tone
 
+// As `Map` in the scene's keys.
+const DEPTH = 0u;
+const SPEED = 1u;
+const ARRIVAL = 2u;
+const MAX_DEPTH = 3u;
+const HAZARD = 4u;
+const CHANGE = 5u;
+const BUILDINGS = 6u;
 const MARKS = 6;
 
 struct Map {

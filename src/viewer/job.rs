@@ -11,11 +11,12 @@ use glam::UVec2;
 use super::session::Session;
 use super::simulate::{self, Figures};
 use crate::diagnostic::{Error, Result};
+use crate::export::write_pack;
 use crate::offline::{self, Clip, Target};
 use crate::quality::Quality;
 use crate::renderer::Renderer;
 use crate::shot::{Aim, Shot};
-use crate::world::Flight;
+use crate::world::{Flight, World};
 
 const FPS: f64 = 30.0;
 
@@ -24,6 +25,8 @@ pub(super) enum Product {
     Still,
     Clip,
     Export,
+    Pack,
+    Site,
     /// `simulate`.
     Figures,
 }
@@ -96,12 +99,16 @@ impl Job {
             Product::Clip if offline::has_ffmpeg() => ("mp4", Some(Target::Video { frames })),
             Product::Clip => ("frames", Some(Target::Folder { frames, resume: false })),
             Product::Export => ("engine", None),
+            Product::Pack => (crate::pack::EXTENSION, None),
+            Product::Site => ("site", None),
             Product::Figures => ("results", None),
         };
         let (path, state) =
             (session.document.new_path(extension), Arc::new(JobProgress::default()));
         let (output, shared) = (path.clone(), state.clone());
         let other = session.document.new_path("before");
+        let is_sent = matches!(product, Product::Pack | Product::Site);
+        let sent = is_sent.then(|| session.scene_to_send()).transpose()?;
         let thread = std::thread::spawn(move || {
             let progress = &mut |done, steps| {
                 shared.done.store(done, Relaxed);
@@ -120,6 +127,14 @@ impl Job {
                     &output,
                     progress,
                 ),
+                None if let Some(scene) = sent => {
+                    let world = World::reload(&scene, Some(&world), &|_| ())?;
+                    if product == Product::Pack {
+                        return progress(0, 1).and_then(|()| write_pack(&world, &output));
+                    }
+                    let start = Shot::new(&world, start.view.as_deref())?.at_time(start.time);
+                    offline::export_site(&world, &start, None, &output, progress)
+                }
                 None if product == Product::Figures => {
                     simulate::run(&world, [&other, &output], progress)
                         .map(|figures| drop(shared.figures.set(figures)))
@@ -169,6 +184,21 @@ mod tests {
     use super::*;
     use crate::scene::Scene;
     use crate::viewer::session::tests::open;
+
+    #[test]
+    fn a_pack_has_the_unsaved_edits_and_the_camera() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("a.toml"), "ocean = {}").unwrap();
+        let mut session = open(Scene::open(folder.path().join("a.toml")).unwrap());
+        session.edit(&[("wind.speed".to_owned(), 17.into())]).unwrap();
+        session.shot.camera.position.y = 321.0;
+        let order = JobRequest { product: Product::Pack, ..JobRequest::FIGURES };
+        let mut job = Job::start(&session, order).unwrap();
+        job.thread.take().unwrap().join().unwrap().unwrap();
+        let sent = World::load(&Scene::open(folder.path().join("a.eyewall")).unwrap()).unwrap();
+        assert_eq!(sent.scene.keys.wind.speed, 17.0);
+        assert_eq!(sent.view(None, 0.0).unwrap().camera.position.y, 321.0);
+    }
 
     #[test]
     fn a_cancelled_job_leaves_no_file() {

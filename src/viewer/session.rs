@@ -17,7 +17,7 @@ use super::tools::Tools;
 use super::watch::Watch;
 use crate::camera::{Camera, View};
 use crate::diagnostic::{Error, Result, tell};
-use crate::scene::{Change, Document, Keys, Location, Origin, Viewpoint};
+use crate::scene::{Change, Document, Keys, Location, Origin, Scene, Viewpoint};
 use crate::shot::{Aim, Shot, Splash};
 use crate::world::{Moment, ViewSetup, World};
 
@@ -192,14 +192,23 @@ impl Session {
     pub(super) fn save(&mut self) -> Result<(PathBuf, bool)> {
         // The file may have gained a camera since it was last polled.
         self.follow_file();
-        let is_composed =
-            self.keys().camera.is_some() && !matches!(self.document.origin(), Origin::Builtin(_));
-        let is_composed = is_composed || self.document.scene().timeline.moves("camera");
-        let changes = self.camera_changes()?;
+        let (is_composed, changes) = (self.has_own_camera(), self.camera_changes()?);
         let is_camera_left = is_composed && self.document.would_change(&changes)?;
         let path = self.document.save(if is_composed { &[] } else { &changes })?;
         self.file_error = None;
         Ok((path, is_camera_left))
+    }
+
+    /// The scene as `save` would write it, for a pack or a site.
+    pub(super) fn scene_to_send(&self) -> Result<Scene> {
+        let changes = if self.has_own_camera() { Vec::new() } else { self.camera_changes()? };
+        self.document.scene_with(&changes)
+    }
+
+    fn has_own_camera(&self) -> bool {
+        let is_builtin = matches!(self.document.origin(), Origin::Builtin(_));
+        (self.keys().camera.is_some() && !is_builtin)
+            || self.document.scene().timeline.moves("camera")
     }
 
     /// Whether the view in use is in different places at different times.

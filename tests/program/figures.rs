@@ -83,6 +83,30 @@ fn a_run_gives_its_sections_its_buildings_and_its_change_from_another() {
 }
 
 #[test]
+fn a_played_flood_gives_the_same_buildings_and_no_change_from_a_pack_too() {
+    let folder = village();
+    run(&folder, "simulate scene.toml -o solved --every 2");
+    let ground = SCENE.split_once("[flow]").unwrap().0;
+    let map = "[picture]\nmap = 'change'\nagainst = 'solved'";
+    folder.write("played.toml", &format!("{ground}[flow]\nresults = 'solved/depth'\n{map}"));
+    run(&folder, "export played.toml -o played.eyewall");
+    let summary = json(&folder, "simulate played.eyewall -o played --against solved --json");
+    assert_eq!(summary["buildings"], json!({"count": 2, "flooded": 1}));
+    let [solved, played] = ["solved", "played"].map(|name| {
+        let town: Value =
+            serde_json::from_str(&folder.text(&format!("{name}/buildings.geojson"))).unwrap();
+        number(&town["features"][0]["properties"]["max_depth"])
+    });
+    assert!((solved - played).abs() < 0.1, "{solved} {played}");
+    let in_the_pool = "--set terrain.crop=[5000,4000,5008,4012]";
+    let change =
+        json(&folder, &format!("info played/change.tif {in_the_pool} --json"))["terrain"].take();
+    assert!(number(&change["min"]) > -0.1 && number(&change["max"]) < 0.1, "{change}");
+    let now = json(&folder, "info played.eyewall --time 120 --json");
+    assert_eq!(now["flow"]["buildings"], summary["buildings"]);
+}
+
+#[test]
 fn a_site_has_the_player_the_pack_a_poster_and_the_figures() {
     let folder = village();
     let export = || {

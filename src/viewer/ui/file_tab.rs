@@ -69,13 +69,7 @@ impl FileTab {
             (Product::Clip, "A video from time 0; or, without ffmpeg, a folder of frames"),
             (Product::Export, "A folder for Blender, Godot, Unity or Unreal"),
         ];
-        let clicks = ui.horizontal(|ui| {
-            products.map(|(product, hint)| {
-                let button =
-                    ui.add_sized([WIDTH / 3.0 - 4.0, 28.0], Button::new(format!("{product:?}")));
-                button.on_hover_text(hint).clicked().then_some(product)
-            })
-        });
+        let made = buttons(ui, &products);
         let mut seconds =
             self.seconds.or(session.end().filter(|&end| end > 0.0)).unwrap_or(USUAL_SECONDS);
         let has_views = !session.keys().view.is_empty();
@@ -107,9 +101,27 @@ impl FileTab {
             }
         });
         let size = self.height.map_or(session.shot.size, |it| UVec2::new(it * 16 / 9, it));
-        let product = clicks.inner.into_iter().flatten().next()?;
+        section(ui, "Send");
+        let products = [
+            (Product::Pack, "One file with the scene and all that it reads"),
+            (Product::Site, "A folder for any web host, which plays the scene from this moment"),
+        ];
+        let product = made.or(buttons(ui, &products))?;
         Some(JobRequest { product, size, quality, seconds, flies: self.flies && has_views })
     }
+}
+
+/// A row of them, each with its hint. Gives the one that was clicked.
+fn buttons(ui: &mut Ui, products: &[(Product, &str)]) -> Option<Product> {
+    let size = [WIDTH / products.len() as f32 - 4.0, 28.0];
+    let row = ui.horizontal(|ui| {
+        products.iter().fold(None, |clicked, &(product, hint)| {
+            let button =
+                ui.add_sized(size, Button::new(format!("{product:?}"))).on_hover_text(hint);
+            clicked.or(button.clicked().then_some(product))
+        })
+    });
+    row.inner
 }
 
 pub(super) fn progress(ui: &mut Ui, job: &Job) -> Option<Action> {

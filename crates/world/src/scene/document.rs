@@ -82,6 +82,11 @@ impl Document {
         Ok(edit::apply(&self.text, changes)? != self.text)
     }
 
+    /// The scene as it would be after some changes, which are not made.
+    pub fn scene_with(&self, changes: &[Change]) -> Result<Scene> {
+        Scene::from_source(self.source(&edit::apply(&self.text, changes)?))
+    }
+
     /// Makes all of the changes, or none if the scene would not be valid.
     pub fn edit(&mut self, changes: &[Change]) -> Result<()> {
         let before = self.text.clone();

@@ -1,5 +1,6 @@
 //! The depth of a flood at each building. A building blocks the flow, so it is read just outside the walls.
 
+use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use glam::{DVec2, IVec2};
@@ -19,6 +20,8 @@ const STEPS_OUT: [f64; 4] = [0.0, 0.125, 0.25, 0.5];
 const LOWEST_ROOF: f64 = 1.5;
 /// A wall is read at least once a cell, unless it is longer than this many.
 const MOST_ALONG_A_WALL: f64 = 256.0;
+/// From the outside of a block to its innermost roof.
+const MOST_ROOFS_DEEP: usize = 4;
 
 /// Ground beside a building.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -61,20 +64,15 @@ impl BuildingGauges {
         }
         // Not within `get_or_init`, where a thread that steals work could come back to it.
         let buildings = &self.town.buildings;
-        let own: Vec<_> = buildings.par_iter().map(|it| self.around(it)).collect();
-        // One with no outside wall, such as a tower within a block, is as wet as what it touches.
-        let shared = |(building, gauges): (_, &Vec<WallGauge>)| {
-            let touched = self
-                .wall_points(building)
-                .filter_map(|(at, outward)| self.town.building_at(at + outward * CLEARANCE));
-            let mut touched =
-                Vec::from_iter(gauges.is_empty().then_some(touched).into_iter().flatten());
-            touched.dedup();
-            lowest_in_each_cell(
-                touched.iter().flat_map(|&it| &own[it]).chain(gauges).copied().collect(),
-            )
-        };
-        let all = buildings.par_iter().zip(&own).map(shared).collect();
+        let mut all: Vec<_> = buildings.par_iter().map(|it| self.around(it)).collect();
+        // One with no outside wall, such as a roof within a block, is as wet as those that it touches.
+        for _ in 0..MOST_ROOFS_DEEP {
+            let inner =
+                buildings.par_iter().enumerate().filter(|(index, _)| all[*index].is_empty());
+            let found: Vec<_> =
+                inner.map(|(index, it)| (index, self.of_neighbours(it, &all))).collect();
+            found.into_iter().for_each(|(index, gauges)| all[index] = gauges);
+        }
         self.gauges.get_or_init(|| all)
     }
 
@@ -133,6 +131,13 @@ impl BuildingGauges {
             places.into_iter().take_while(is_open).find_map(|place| self.gauge_at(place))
         };
         lowest_in_each_cell(self.wall_points(building).filter_map(beside).collect())
+    }
+
+    fn of_neighbours(&self, building: &Building, all: &[Vec<WallGauge>]) -> Vec<WallGauge> {
+        let beyond =
+            |(at, outward): (DVec2, DVec2)| self.town.building_at(at + outward * CLEARANCE);
+        let touched = BTreeSet::from_iter(self.wall_points(building).filter_map(beyond));
+        lowest_in_each_cell(touched.into_iter().flat_map(|it| &all[it]).copied().collect())
     }
 
     /// None where no water can stand.

@@ -10,7 +10,7 @@ use glam::{UVec2, Vec2, Vec3, Vec4};
 pub(crate) use scale::{MARKS, Scale};
 
 use crate::gpu::uniform::uniform;
-use crate::graph::{Bake, Graph, Texture, TextureShape};
+use crate::graph::{Bake, Bindings, Graph, Texture, TextureShape};
 use crate::import::Heightmap;
 use crate::passes::Stage;
 use crate::passes::water::surface::Water;
@@ -87,7 +87,9 @@ impl<'a> Inputs<'a> {
             white_balance: super::tone_map::white_balance(&keys.picture),
             flow: world.flow.as_deref(),
             against: world.against.as_ref().filter(|_| map == Map::Change),
-            buildings: world.building_gauges.as_ref().filter(|_| map == Map::Buildings),
+            // Tiled roofs would pass for the reds of hazard and of change, so they are made grey.
+            buildings: (world.building_gauges.as_ref())
+                .filter(|_| matches!(map, Map::Hazard | Map::Change | Map::Buildings)),
         })
     }
 }
@@ -122,18 +124,21 @@ pub(crate) fn draw(
         duration: flow.map_or(0.0, |flow| flow.duration as f32),
         wet_depth: flow.map_or(0.0, |flow| flow.wet_depth as f32),
     };
-    let pass = match &town {
-        Some(town) => stage.pass(graph, &stage.main, "map", "map_buildings").with(town),
-        None => (stage.pass(graph, &stage.main, "map", "map"))
-            .read_or_blank("survey", heights.as_ref())
-            .read_or_blank("other_run", against.as_ref()),
-    };
-    pass.uniform("map", &settings)
-        .with(water)
-        .with(water.floodwater)
-        .with(water.terrain)
-        .read_or_blank("lit", seen.lit)
-        .read_or_blank("water_gbuffer", seen.water_gbuffer)
-        .over(light)
-        .draw_fullscreen();
+    let of_water = (map != Map::Buildings).then(|| {
+        let mut own = Bindings::default();
+        own.read_or_blank("survey", heights.as_ref()).read_or_blank("other_run", against.as_ref());
+        own
+    });
+    for (shader, own) in [("map", of_water), ("map_buildings", town)] {
+        let Some(own) = own else { continue };
+        (stage.pass(graph, &stage.main, "map", shader).uniform("map", &settings))
+            .with(&own)
+            .with(water)
+            .with(water.floodwater)
+            .with(water.terrain)
+            .read_or_blank("lit", seen.lit)
+            .read_or_blank("water_gbuffer", seen.water_gbuffer)
+            .over(light)
+            .draw_fullscreen();
+    }
 }
