@@ -2,6 +2,8 @@
 
 var clamped: sampler;
 var tiled: sampler;
+// For gathering from depths, integers and 32-bit floats.
+var unfiltered: sampler;
 
 const PI = 3.14159265;
 const TAU = 6.28318531;

@@ -6,7 +6,8 @@ struct Pixel {
 }
 
 // A pass may classify pixels by a depth, for later passes to test against.
-const CLASS_DEPTHS = 8.0;
+// Fifteenths are exact in 16 bits.
+const CLASS_DEPTHS = 15.0;
 
 fn depth_of_class(kind: u32) -> f32 {
     return f32(kind + 1u) / CLASS_DEPTHS;

@@ -5,8 +5,6 @@
 #import water/lib/gbuffer
 #import water/lib/shape
 
-var unfiltered: sampler;
-
 struct Motion {
     jitter: vec2f,
     // Since the last frame.

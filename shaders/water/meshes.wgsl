@@ -77,8 +77,9 @@ fn sample_of(point: Point, number: u32, front: bool) -> vec4u {
     let from_below = !front && view.eye.y < eye_surface(body) + DOME_RADIUS;
     let refracted = water.refraction == 1u && water.mirrored_from_below == 0u
         && body.mirror != NO_MIRROR && (!HAS_FLOW || number == OCEAN);
-    let shows_land = select(is_in_sight(body, thickness), thickness < THIN_WATER, refracted && body.toon == 0u)
+    let is_clear = select(is_in_sight(body, thickness), thickness < THIN_WATER, refracted)
         || point.carried.z < 1.0 && water.refraction == 0u;
+    let shows_land = is_clear && body.toon == 0u;
     var sample: WaterSample;
     sample.distance = distance;
     sample.body = number;

@@ -173,8 +173,10 @@ impl App {
         shot.size = (target.width(), target.height()).into();
         shot.resolution = if is_settled { 1.0 } else { self.resolution.share() };
         // Timestamps slow a software adapter, which never waits for the display.
-        let is_timed = self.interface.wants_pass_times() || !self.screen.gpu.is_software();
-        self.renderer.time_passes(is_timed);
+        match self.interface.wants_pass_times() {
+            true => self.renderer.time_passes(true),
+            false => self.renderer.time_frames(!self.screen.gpu.is_software()),
+        }
 
         let effects = shot.effects;
         shot.effects.lightning &= self.pace.last_seek.is_none_or(|it| it.elapsed() >= SETTLING);

@@ -66,16 +66,26 @@ struct FloodSurface {
     known: f32,
 }
 
+// Where to gather the four cells around an index, and their bilinear weights in a gather's order.
+fn flood_corner(index: vec2f) -> vec2f {
+    return (floor(index) + 1.0) / flood.size;
+}
+
+fn gather_weights(index: vec2f) -> vec4f {
+    let f = fract(index);
+    return vec4f(1.0 - f.x, f.x, f.x, 1.0 - f.x) * vec4f(f.y, f.y, 1.0 - f.y, 1.0 - f.y);
+}
+
 fn flood_surface_at(index: vec2f, otherwise: f32) -> FloodSurface {
-    var sum = vec4f(0.0);
-    for (var corner = 0u; corner < 4u; corner++) {
-        let step = vec2f(f32(corner & 1u), f32(corner >> 1u));
-        let shares = mix(1.0 - fract(index), fract(index), step);
-        let texel = textureLoad(flood_surface, flood_texel(floor(index) + step), 0);
-        let cell = vec4f(bitcast<f32>(texel.x) - otherwise, unpack2x16float(texel.y), 1.0);
-        sum += select(cell, vec4f(0.0), texel.x == 0u) * shares.x * shares.y;
-    }
-    return FloodSurface(otherwise + sum.x, sum.yz, sum.w);
+    let elevations = textureGather(0, flood_surface, unfiltered, flood_corner(index));
+    let moves = textureGather(1, flood_surface, unfiltered, flood_corner(index));
+    let is_known = elevations != vec4u(0u);
+    let weights = select(vec4f(0.0), gather_weights(index), is_known);
+    let onto_dam = mat4x2f(
+        unpack2x16float(moves.x), unpack2x16float(moves.y), unpack2x16float(moves.z), unpack2x16float(moves.w),
+    );
+    let rise = dot(bitcast<vec4f>(elevations) - otherwise, weights);
+    return FloodSurface(otherwise + rise, onto_dam * weights, dot(weights, vec4f(1.0)));
 }
 
 // How far the flow has lifted the sea off its level.

@@ -63,15 +63,10 @@ fn flood_mark(dry: Surface, footprint: f32) -> vec2f {
         return vec2f(0.0);
     }
     // The share of the cells around that have been flooded, and the highest that their water stood.
-    var flooded = vec2f(0.0);
-    for (var corner = 0u; corner < 4u; corner++) {
-        let step = vec2f(f32(corner & 1u), f32(corner >> 1u));
-        let shares = mix(1.0 - fract(index), fract(index), step);
-        let texel = flood_texel(floor(index) + step);
-        let deepest = textureLoad(flow_history, texel, 0).x;
-        let above = textureLoad(flow_level, texel, 0).y + deepest - dry.position.y;
-        flooded += vec2f(1.0, above) * shares.x * shares.y * f32(deepest >= FILM_DEPTH_M);
-    }
+    let deepest = textureGather(0, flow_history, unfiltered, flood_corner(index));
+    let above = textureGather(1, flow_level, unfiltered, flood_corner(index)) + deepest - dry.position.y;
+    let weights = select(vec4f(0.0), gather_weights(index), deepest >= vec4f(FILM_DEPTH_M));
+    let flooded = vec2f(dot(weights, vec4f(1.0)), dot(weights, above));
     let noise = pattern_at(SMOOTH_NOISE, dry.position.xz, RAGGED_TILE_M, footprint) - 0.5;
     let ragged = noise.g + noise.b;
     let speed = history.y / history.x;

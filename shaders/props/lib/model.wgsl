@@ -128,14 +128,23 @@ fn prop_surface(point: Point, texel: vec3f) -> Surface {
     let smooth_normal = normalize(point.normal) * select(1.0, -1.0, dot(point.normal, facing) < 0.0);
 
     const LEAST_NORMAL_Z = 0.1;
-    // The directions in which u and v grow come from how they change across the screen (Schüler 2006).
-    let handedness = sign(uv_per_x.x * uv_per_y.y - uv_per_x.y * uv_per_y.x);
-    let along_u = (per_x * uv_per_y.y - per_y * uv_per_x.y) * handedness;
-    let along_v = (per_y * uv_per_x.x - per_x * uv_per_y.x) * handedness;
+    const FLAT = vec4f(0.0, 0.0, 1.0, 0.0);
+    // Repeats of the map in a pixel. Its smallest mips are flat.
+    const FLAT_REPEATS = vec2f(0.12, 0.08);
+    let number = point.material.w >> 16u;
+    let relief = ramp_over(FLAT_REPEATS, min(length(uv_per_x), length(uv_per_y)));
+    var normal = smooth_normal;
     // Its fourth part is the height above its surroundings.
-    let bump = map_texel(point.material.w >> 16u, point, uv_per_x, uv_per_y, vec4f(0.5, 0.5, 1.0, 0.5)) * 2.0 - 1.0;
-    let tilt = along_u * bump.x / max(length(along_u), 1e-18) - along_v * bump.y / max(length(along_v), 1e-18);
-    let normal = normalize(smooth_normal * max(bump.z, LEAST_NORMAL_Z) + tilt);
+    var bump = FLAT;
+    if number != NO_MAP && relief > 0.0 {
+        bump = mix(FLAT, map_texel(number, point, uv_per_x, uv_per_y, FLAT) * 2.0 - 1.0, relief);
+        // The directions in which u and v grow come from how they change across the screen (Schüler 2006).
+        let handedness = sign(uv_per_x.x * uv_per_y.y - uv_per_x.y * uv_per_y.x);
+        let along_u = (per_x * uv_per_y.y - per_y * uv_per_x.y) * handedness;
+        let along_v = (per_y * uv_per_x.x - per_x * uv_per_y.x) * handedness;
+        let tilt = along_u * bump.x / max(length(along_u), 1e-18) - along_v * bump.y / max(length(along_v), 1e-18);
+        normal = normalize(smooth_normal * max(bump.z, LEAST_NORMAL_Z) + tilt);
+    }
 
     const AO_PER_HEIGHT = 0.6;
     const LEAST_AO = 0.3;

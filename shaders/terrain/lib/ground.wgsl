@@ -82,9 +82,10 @@ fn height_of(index: vec2f) -> f32 {
 fn ground_height(site: Site) -> f32 {
     let corner = floor(site.index);
     let f = site.index - corner;
-    let between = height_of(corner + select(vec2f(0.0, 1.0), vec2f(1.0, 0.0), f.x > f.y));
-    let first = height_of(corner);
-    return first + (between - first) * max(f.x, f.y) + (height_of(corner + 1.0) - between) * min(f.x, f.y);
+    // South-west, south-east, north-east and north-west.
+    let around = textureGather(0, heights, unfiltered, (corner + 1.0) / ground.size);
+    let between = select(around.x, around.z, f.x > f.y);
+    return around.w + (between - around.w) * max(f.x, f.y) + (around.y - between) * min(f.x, f.y);
 }
 
 // A map that has a texel at every `stride` samples. It is filtered here because a sampler's weights have only 8

@@ -61,7 +61,7 @@ fn spurs_at(position: vec3f, site: Site, land: Relief, footprint: f32) -> Detail
     let finest = max(ground.cell_size.x, max(ground.cell_size.y, LEAST_CELL_M));
     let growth = log2(max(max(site.cell.x, site.cell.y) / finest, 1.0)) / log2(TILE_GROWTH);
     let spurs = pattern_detail(
-        RIDGE_NOISE, position, LEVEL, finest * TILE_CELLS * pow(TILE_GROWTH, round(growth)), footprint,
+        RIDGE_NOISE, position, LEVEL, finest * TILE_CELLS * exp2(log2(TILE_GROWTH) * round(growth)), footprint,
     );
     // They are laid on from above, and so would run down a cliff in smears.
     let strength = ramp_over(HANDOVER, abs(growth - round(growth))) * ramp_over(CLIFF_COSINES, land.normal.y);
@@ -189,7 +189,7 @@ fn rock_layer(position: vec3f, land: Relief, cover: Cover, spurs: Detail, crags:
     let scree = ramp_over(SCREE_CONCAVITY, land.concavity * 0.6 - spurs.height)
         * ramp_over(SCREE_COSINES, land.normal.y);
     let bedding = position.y + cover.regions.x * FOLD_M + cover.patches.x * WRINKLE_M + spurs.height * SPUR_SHIFT_M;
-    let strata = sin(bedding * STRATA_RAD_PER_M + 2.0 * sin(bedding * SPACING_RAD_PER_M))
+    let strata = fast_sin(bedding * STRATA_RAD_PER_M + 2.0 * fast_sin(vec2f(bedding * SPACING_RAD_PER_M))).x
         * ramp_over(STRATA_COSINES, land.normal.y);
     let tone = BASE_TONE + crags.tint * 0.9 + blocks.tint * 0.8 + spurs.tint * 0.6 + cover.regions.z * 0.7
         + strata * 0.1;
@@ -259,23 +259,26 @@ fn natural_layer(
     const SNOW_ROUGHNESS = 0.65;
     const FAR_CELL_GROWTH = vec2f(4.0, 12.0);
     var top = meadow_layer(cover, coarse, fine);
-    top = blend_materials(
-        top,
-        forest_layer(cover, coarse, fine, afar, ray),
-        mix(height_blend(cover.forest, coarse.height), cover.forest, ramp_over(FOREST_BLUR_M, footprint)),
-    );
-    top = blend_materials(
-        top, strand_layer(cover, shore, coarse, fine), height_blend(cover.sand, fine.tint + coarse.tint),
-    );
-    let rock = rock_layer(position, land, cover, spurs, coarse, fine);
+    let wooded = mix(height_blend(cover.forest, coarse.height), cover.forest, ramp_over(FOREST_BLUR_M, footprint));
+    if wooded > 0.0 {
+        top = blend_materials(top, forest_layer(cover, coarse, fine, afar, ray), wooded);
+    }
+    if cover.sand > 0.0 {
+        top = blend_materials(
+            top, strand_layer(cover, shore, coarse, fine), height_blend(cover.sand, fine.tint + coarse.tint),
+        );
+    }
     // Turf and snow lodge on ledges.
     let ledge = normalize(land.normal + spurs.tilt + coarse.tilt * 0.7).y - land.normal.y;
-    let turf = ramp_over(
-        LEDGE_TILTS, ledge + fine.height * 0.1 + cover.patches.y * 0.3 - 0.25 * ramp_over(SHEER_COSINES, land.normal.y),
-    ) * ramp(1.0, 0.0, cover.above_trees) * ramp_over(TURF_ABOVE_WATER_M, shore.level_below);
-    top = blend_materials(
-        top, rock, ramp_over(ROCK_EDGE, rockiness + fine.height * 0.25) * (1.0 - turf * TURF_OPACITY),
-    );
+    let rocky = ramp_over(ROCK_EDGE, rockiness + fine.height * 0.25);
+    if rocky > 0.0 {
+        let turf = ramp_over(
+            LEDGE_TILTS,
+            ledge + fine.height * 0.1 + cover.patches.y * 0.3 - 0.25 * ramp_over(SHEER_COSINES, land.normal.y),
+        ) * ramp(1.0, 0.0, cover.above_trees) * ramp_over(TURF_ABOVE_WATER_M, shore.level_below);
+        let rock = rock_layer(position, land, cover, spurs, coarse, fine);
+        top = blend_materials(top, rock, rocky * (1.0 - turf * TURF_OPACITY));
+    }
     // Far beyond the data, slopes are too gentle to shed any snow of themselves.
     let coarseness = length(site.cell) / length(ground.cell_size);
     top = blend_materials(

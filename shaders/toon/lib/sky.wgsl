@@ -62,6 +62,8 @@ fn drifting_cloud(turns: f32, height: f32, pixel: f32) -> vec2f {
     const SCALES = vec2f(0.55, 1.0);
     const SIZE_ROOMS = 1.55;
     const CLOUDS_PER_COVER = 1.35;
+    // The middle and the half sides of a box about any cloud.
+    const BOUNDS = vec4f(0.0, 0.32, 1.1, 0.4);
     let row = clamp(floor(log(max(height, 1e-3) / LOWEST) / log(GROWTH)), 0.0, LAST_ROW);
     let floor_height = LOWEST * pow(GROWTH, row);
     let room = floor_height * (GROWTH - 1.0);
@@ -75,11 +77,11 @@ fn drifting_cloud(turns: f32, height: f32, pixel: f32) -> vec2f {
         (fract(along) - 0.5 - (random.y - 0.5) * (1.0 - scale)) * TAU / count,
         height - floor_height - room * (0.09 + (1.0 - scale) * fract(random.y * 7.0)),
     ) / size;
+    if random.z > sky.cloud_cover * CLOUDS_PER_COVER || any(abs(point - BOUNDS.xy) > BOUNDS.zw + pixel / size) {
+        return vec2f(0.0);
+    }
     let inside = inside_cloud(point, seed);
-    return vec2f(
-        aa_step(inside.x, pixel / size) * step(random.z, sky.cloud_cover * CLOUDS_PER_COVER),
-        aa_step(inside.y, pixel / size),
-    );
+    return vec2f(aa_step(inside.x, pixel / size), aa_step(inside.y, pixel / size));
 }
 
 // How far inside a row of `count` scallops round the horizon, and inside their sunlit tops.
@@ -109,7 +111,7 @@ fn inside_bank(turns: f32, height: f32, count: f32, tallest: f32) -> vec2f {
 fn toon_open_sky(ray: vec3f, clear: vec3f) -> vec3f {
     const CLOUD_GAIN = vec2f(0.8, 0.3); // fair, and overcast
     const OVERCAST_COVER = vec2f(0.65, 1.0);
-    let turns = atan2(ray.x, 1e-9 - ray.z) / TAU + 0.5;
+    let turns = fast_atan2(ray.x, -ray.z) / TAU + 0.5;
     // Mercator's height keeps circles round.
     let height = atanh(clamp(ray.y, 0.0, 0.999));
     let pixel = view.pixel_angle / sqrt(1.001 - ray.y * ray.y);
@@ -123,7 +125,10 @@ fn toon_open_sky(ray: vec3f, clear: vec3f) -> vec3f {
     let from_sun = distance(ray, frame.toward_sun);
     let halo = aa_step(DISC_RAD - from_sun, pixel) * 2.0 + aa_step(INNER_HALO_RAD - from_sun, pixel) * INNER_HALO_GAIN
         + aa_step(OUTER_HALO_RAD - from_sun, pixel) * OUTER_HALO_GAIN;
-    var light = clear + frame.sunlight * halo + stars(ray) * frame.night;
+    var light = clear + frame.sunlight * halo;
+    if frame.night > 0.0 {
+        light += stars(ray) * frame.night;
+    }
 
     const SCALLOPS = 150.0;
     const BANK_HEIGHT_RAD = 0.075;
@@ -132,6 +137,9 @@ fn toon_open_sky(ray: vec3f, clear: vec3f) -> vec3f {
     const HORIZON_RAD = vec2f(0.0, 0.002);
     let cloud = drifting_cloud(turns, height, pixel);
     light = mix(light, mix(CLOUD_SHADE, TOON_WHITE, cloud.y) * daylight, square(cloud.x));
+    if height > 2.0 * BANK_HEIGHT_RAD + pixel {
+        return light;
+    }
     let bank = inside_bank(turns, height, SCALLOPS, BANK_HEIGHT_RAD);
     let banked = mix(CLOUD_SHADE * BANK_SHADE_GAIN, TOON_WHITE, aa_step(bank.y, pixel)) * daylight;
     return mix(

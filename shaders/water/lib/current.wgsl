@@ -36,7 +36,7 @@ struct Advection {
 
 fn advection_at(place: vec2f, velocity: vec2f, footprint: f32) -> Advection {
     const RAD_PER_M = vec4f(0.041, 0.023, -0.019, 0.037);
-    let phase = 0.4 * (sin(dot(place, RAD_PER_M.xy)) + sin(dot(place, RAD_PER_M.zw)));
+    let phase = dot(fast_sin(vec2f(dot(place, RAD_PER_M.xy), dot(place, RAD_PER_M.zw))), vec2f(0.4));
     return Advection(place, velocity, footprint, phase, 1.0);
 }
 

@@ -44,7 +44,8 @@ fn windrows(place: vec2f, footprint: f32) -> f32 {
     let handover = ramp(0.35, 0.65, fract(bearing));
     let lod = brilinear_lod(log2(footprint * NOISE_SIDE / TILE_M.y));
     // They meander and come and go, which hides their tile. Each 8-bit step of a pattern would shear them.
-    let meander = MEANDER_TILES * sin(MEANDER_RAD_PER_M * place);
+    let phases = MEANDER_RAD_PER_M * place;
+    let meander = MEANDER_TILES * vec4f(fast_sin(phases.xy), fast_sin(phases.zw));
     var sum = (pattern(SMOOTH_NOISE, place / BROAD_TILE_M, 2.0).b - 0.5) * 0.3;
     for (var side = 0.0; side < 2.0; side += 1.0) {
         let weight = abs(1.0 - side - handover);
@@ -122,8 +123,10 @@ fn foam_lace(place: vec2f, amount: f32, streaks: f32, tile: f32, footprint: f32)
     const CLOT_RELIEF = 1.7;
     let drifted = place + drift_downwind(DRIFT_TILES_PER_S) * tile;
     let texel = pattern_at(WATER_NOISE, drifted, tile, footprint);
-    let sunward = pattern_at(WATER_NOISE, drifted + frame.toward_sun.xz * tile * CLOT_TILES, tile, footprint);
-    let relief = (texel.r - sunward.r) * CLOT_RELIEF * saturate(amount * 2.0 - 0.6);
+    var relief = CLOT_RELIEF * saturate(amount * 2.0 - 0.6);
+    if relief > 0.0 {
+        relief *= texel.r - pattern_at(WATER_NOISE, drifted + frame.toward_sun.xz * tile * CLOT_TILES, tile, footprint).r;
+    }
     var lace = texel.r + (texel.a - 0.5) * 0.3 + (texel.g - 0.5) * 0.14;
     let close = ramp(tile * FINE_STARTS, tile * FINE_WHOLE, footprint);
     if close > 0.0 {

@@ -29,6 +29,11 @@ fn planar_reflection(point: ShadingPoint, bounce: vec3f, spread: f32) -> vec4f {
     if aligned == 0.0 {
         return vec4f(0.0);
     }
+    // The sky's light comes truer from the environment map, once waves throw rays far about.
+    let scattered = ramp_over(
+        SCATTERED_RAD,
+        spread + distance(bounce, point.ray * vec3f(1.0, -1.0, 1.0)) * 0.5 + point.body.wave_height * RAD_PER_WAVE_M,
+    );
     // Near things move less in the mirror than far ones, so a post stays on its own reflection.
     let behind = clamp(
         mirror_at(point.uv).a * M_PER_KM - point.sample.distance,
@@ -41,13 +46,12 @@ fn planar_reflection(point: ShadingPoint, bounce: vec3f, spread: f32) -> vec4f {
     // Rough water draws a reflection out toward the eye.
     let smear_rad = min(spread * SMEAR_PER_SLOPE * behind / (behind + point.sample.distance), MOST_SMEAR_RAD);
     let smear = vec2f(0.0, smear_rad / length(view.up));
-    let seen = (mirror_at(uv - smear * TAP_SPREAD) + mirror_at(uv + smear * TAP_SPREAD)) * 0.5;
+    var seen = mirror_at(uv - smear * TAP_SPREAD);
+    if seen.a >= SKY_KM && scattered == 1.0 {
+        return vec4f(0.0);
+    }
+    seen = 0.5 * (seen + mirror_at(uv + smear * TAP_SPREAD));
     let on_screen = ramp_over(SCREEN_FADE, max(abs(uv.x - 0.5), abs(uv.y - 0.5)));
-    // The sky's light comes truer from the environment map, once waves throw rays far about.
-    let scattered = ramp_over(
-        SCATTERED_RAD,
-        spread + distance(bounce, point.ray * vec3f(1.0, -1.0, 1.0)) * 0.5 + point.body.wave_height * RAD_PER_WAVE_M,
-    );
     let distant = saturate(seen.a / SKY_KM);
     return vec4f(seen.rgb, on_screen * (1.0 - distant * scattered) * aligned);
 }

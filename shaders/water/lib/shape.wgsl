@@ -34,7 +34,8 @@ fn toon_swell(body: Body, place: vec2f) -> vec3f {
     let weights = AMPLITUDES * body.swell_strength;
     let x = place.x * rates + TAU * cycle3(X_HZ);
     let z = place.y * rates * Z_RATE + TAU * cycle3(Z_HZ);
-    return vec3f(dot(weights, sin(x) + sin(z)), dot(weights * rates, cos(x)), dot(weights * rates * Z_RATE, cos(z)));
+    let sines = mat3x2f(fast_sin(vec2f(x.x, z.x)), fast_sin(vec2f(x.y, z.y)), fast_sin(vec2f(x.z, z.z))) * weights;
+    return vec3f(sines.x + sines.y, dot(weights * rates, cos(x)), dot(weights * rates * Z_RATE, cos(z)));
 }
 
 // One cascade's displacement and compression, at a place that has been `untiled`.

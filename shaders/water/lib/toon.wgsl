@@ -16,9 +16,9 @@ fn domain_warp(uv: vec2f, strength: f32) -> vec2f {
     const U_HZ = vec3f(0.02, 0.11, -0.19);
     const V_HZ = vec3f(-0.017, 0.13, 0.23);
     let weights = BEND_TILES * strength;
-    let u = sin(uv.y * RAD_PER_TILE + TAU * cycle3(U_HZ));
-    let v = sin(uv.x * RAD_PER_TILE * 0.87 + TAU * cycle3(V_HZ));
-    return uv + vec2f(dot(weights, u), dot(weights, v));
+    let u = uv.y * RAD_PER_TILE + TAU * cycle3(U_HZ);
+    let v = uv.x * RAD_PER_TILE * 0.87 + TAU * cycle3(V_HZ);
+    return uv + mat3x2f(fast_sin(vec2f(u.x, v.x)), fast_sin(vec2f(u.y, v.y)), fast_sin(vec2f(u.z, v.z))) * weights;
 }
 
 // The share of a pixel under the web's lines. `along` is the pixel's long side in the tile, and
@@ -29,7 +29,10 @@ fn web(uv: vec2f, along: vec2f, across: f32, thinned: f32) -> f32 {
     const FAR_OPACITY = vec2f(0.35, 1.0);
     const NEAR_CELLS = vec2f(0.06, 0.01);
     let footprint = max(across, length(along) / 3.0);
-    let lod = log2(footprint * NOISE_SIDE);
+    if footprint * WEB_CELLS > FADED_CELLS.x {
+        return 0.0;
+    }
+    let lod = brilinear_lod(log2(footprint * NOISE_SIDE));
     let near = pattern(TOON_PATTERNS, uv - along / 3.0, lod);
     let middle = pattern(TOON_PATTERNS, uv, lod);
     let far = pattern(TOON_PATTERNS, uv + along / 3.0, lod);
@@ -56,6 +59,9 @@ fn far_crests(point: ShadingPoint, tile: f32) -> f32 {
     const NEAREST_RING = 3.0;
     const CREST_CHANCE = 0.9;
     let ring = log2(point.footprint_major / (tile * FIRST_RING_TILES));
+    if ring < NEAREST_RING {
+        return 0.0;
+    }
     let cell = tile * CELL_TILES * exp2(floor(ring));
     let random = hash3(vec3u(bitcast<vec2u>(vec2i(floor(point.place / cell))), u32(max(ring, 0.0))));
     let offset = (fract(point.place / cell) - 0.3 - 0.4 * random.xy) * cell;
@@ -66,7 +72,7 @@ fn far_crests(point: ShadingPoint, tile: f32) -> f32 {
     let arch = (1.0 - aside * aside) * reach / point.footprint_minor * point.footprint_major * ARCH_HEIGHT;
     let crest = saturate(arch * 2.0 / point.footprint_major)
         * aa_step(arch * ARCH_THICKNESS - abs(dot(offset, toward) - arch), point.footprint_major);
-    return crest * sin(PI * fract(ring)) * step(NEAREST_RING, ring) * step(random.x + random.y, CREST_CHANCE);
+    return crest * sin(PI * fract(ring)) * step(random.x + random.y, CREST_CHANCE);
 }
 
 // A white hem on the shore, and bands that roll in toward it and thicken as they come.
@@ -77,10 +83,13 @@ fn shore_bands(point: ShadingPoint, size: f32, drops: f32, pixel: f32) -> f32 {
     const BAND_SPACING = 2.6;
     const BAND_WIDTH = 0.42;
     const BANDS_REACH = 5.0;
-    let wander = sin(point.place.x / size * 0.5 + sin(point.place.y / size * 0.31) * 2.0)
-        + sin(point.place.y / size * 0.43);
     let offshore = point.shallows.y / size + (0.45 - drops) * 0.55;
     let change = pixel / size;
+    if offshore > 2.0 * BANDS_REACH + change {
+        return 0.0;
+    }
+    let along = fast_sin(point.place.y / size * vec2f(0.31, 0.43));
+    let wander = fast_sin(vec2f(point.place.x / size * 0.5 + along.x * 2.0)).x + along.y;
     let hem = aa_step(HEM_WIDTH + HEM_SWING * sin(TAU * cycle(BAND_HZ) + wander) - offshore, change);
     let phase = fract((offshore + wander * 0.25) / BAND_SPACING + cycle(BAND_HZ));
     let thickness = BAND_WIDTH * (1.0 - offshore / (BANDS_REACH + wander * 1.2));
@@ -153,7 +162,7 @@ fn toon_still_water(point: ShadingPoint) -> vec3f {
     let pixel = sqrt(point.footprint_minor * point.footprint_major);
     let uv = domain_warp(point.place / tile, calm) + scroll(DRIFT_TILES_PER_S);
     let along = normalize(point.ray.xz + 1e-6) * point.footprint_major / tile;
-    let drops = pattern(TOON_PATTERNS, uv * DROP_TILES, log2(pixel * DROP_TILES * NOISE_SIDE / tile)).b;
+    let drops = pattern(TOON_PATTERNS, uv * DROP_TILES, brilinear_lod(log2(pixel * DROP_TILES * NOISE_SIDE / tile))).b;
 
     const POND_SIZE_M = 0.55;
     const SEA_SIZE_M = 1.5;

@@ -62,20 +62,14 @@ fn users(program: &Program, slot: &Slot) -> ShaderStages {
     using.map(|(stage, _)| stage).collect()
 }
 
-fn is_sampled(program: &Program, slot: &Slot) -> bool {
-    entry_points(program)
-        .any(|(_, info)| info.sampling_set.iter().any(|key| key.image == slot.global))
+/// The sampler of this name gathers from any texture. A browser allows no other on depths.
+fn is_filtering(program: &Program, sampler: naga::Handle<naga::GlobalVariable>) -> bool {
+    program.ir.global_variables[sampler].name.as_deref() != Some("unfiltered")
 }
 
-/// A browser refuses a filtering sampler on depths, even to gather them. So must the desktop.
-fn reads_depths(program: &Program, sampler: &Slot) -> bool {
-    let is_depth = |image: naga::Handle<naga::GlobalVariable>| {
-        let texture = &program.ir.types[program.ir.global_variables[image].ty].inner;
-        matches!(texture, naga::TypeInner::Image { class: ImageClass::Depth { .. }, .. })
-    };
-    entry_points(program).any(|(_, info)| {
-        info.sampling_set.iter().any(|key| key.sampler == sampler.global && is_depth(key.image))
-    })
+fn is_filtered(program: &Program, slot: &Slot) -> bool {
+    let mut uses = entry_points(program).flat_map(|(_, info)| &info.sampling_set);
+    uses.any(|key| key.image == slot.global && is_filtering(program, key.sampler))
 }
 
 const fn buffer(ty: wgpu::BufferBindingType) -> BindingType {
@@ -95,12 +89,12 @@ fn binding_type(program: &Program, ir: &naga::Module, slot: &Slot) -> BindingTyp
                 naga::TypeInner::Sampler { comparison: true } => {
                     wgpu::SamplerBindingType::Comparison
                 }
-                _ if reads_depths(program, slot) => wgpu::SamplerBindingType::NonFiltering,
+                _ if !is_filtering(program, slot.global) => wgpu::SamplerBindingType::NonFiltering,
                 _ => wgpu::SamplerBindingType::Filtering,
             })
         }
         (&SlotKind::Texture { dimension, class }, _) => {
-            texture(dimension, class, is_sampled(program, slot))
+            texture(dimension, class, is_filtered(program, slot))
         }
     }
 }

@@ -74,8 +74,8 @@ impl BindGroups {
         (compiled.number, uniforms.id).hash(&mut hasher);
         for value in pass.values.iter().flatten() {
             match *value {
-                Value::Uniform { offset, members, .. } => {
-                    (offset, members.as_ptr()).hash(&mut hasher)
+                Value::Uniform { offset, size, members } => {
+                    (offset, size, members.as_ptr()).hash(&mut hasher)
                 }
                 Value::Resource { index, mip, .. } => {
                     (resources[index].memory.as_ref().map(|memory| memory.id), mip)

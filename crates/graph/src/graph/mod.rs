@@ -146,8 +146,8 @@ impl<'runtime> Graph<'runtime> {
         }
     }
 
-    /// Declares a pass. `shader` is `file` or `file::entry`. Neighbouring passes with one name and
-    /// the same attachments are recorded as one, and timings are summed by name.
+    /// Declares a pass. `shader` is `file` or `file::entry`. Neighbouring passes with the same
+    /// attachments are recorded as one, unless they are being timed by name.
     pub fn pass(&mut self, name: &'static str, shader: &'static str) -> PassBuilder<'_, 'runtime> {
         PassBuilder::new(self, name, shader)
     }
@@ -325,6 +325,13 @@ impl<'runtime> Graph<'runtime> {
             members: &[],
         });
         H::new(self.resources.len() - 1, shape)
+    }
+
+    fn store_bytes(&mut self, bytes: &[u8]) -> bindings::Value {
+        let offset = self.uniforms.len();
+        self.uniforms.extend_from_slice(bytes);
+        self.uniforms.resize(offset + bytes.len().next_multiple_of(UNIFORM_ALIGNMENT), 0);
+        bindings::Value::Uniform { offset: offset as u64, size: bytes.len() as u64, members: &[] }
     }
 
     fn store_uniform<U: Uniform>(&mut self, value: &U) -> bindings::Value {

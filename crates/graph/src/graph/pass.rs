@@ -134,6 +134,12 @@ impl<'graph, 'runtime> PassBuilder<'graph, 'runtime> {
         self
     }
 
+    /// A storage buffer that holds `elements` for this frame only. There is at least one.
+    pub fn array(mut self, name: &'static str, elements: &[impl bytemuck::Pod]) -> Self {
+        self.bindings.set(name, self.graph.store_bytes(bytemuck::cast_slice(elements)));
+        self
+    }
+
     pub fn constant(mut self, name: &'static str, value: impl Into<u32>) -> Self {
         self.bindings.constant(name, value);
         self

@@ -39,7 +39,11 @@ impl Recorder<'_> {
     ) -> usize {
         let (mut encoder, mut submissions) = (gpu.encoder(), 1);
         let (mut pixels, mut submission) = (0, ready.first().map_or(0, |it| it.node.submission));
-        for group in ready.chunk_by(|a, b| share_a_pass(a.node, b.node)) {
+        let by_name = timer.as_ref().is_some_and(|timer| timer.is_by_name);
+        let is_apart = |a: &Node, b: &Node| by_name && a.name != b.name;
+        for group in
+            ready.chunk_by(|a, b| share_a_pass(a.node, b.node) && !is_apart(a.node, b.node))
+        {
             let node = group[0].node;
             let size = self.target_size(node);
             // A target too large for a quarter of a submission is drawn a band of rows at a time.
@@ -259,10 +263,10 @@ impl Recorder<'_> {
     }
 }
 
-/// Neighbours with one name and the same attachments are recorded as one pass.
+/// Neighbours with the same attachments are recorded as one pass, which a tiled GPU keeps on its chip.
 pub(super) fn share_a_pass(a: &Node, b: &Node) -> bool {
     let attachments = a.pass().zip(b.pass()).map(|(a, b)| a.attachments == b.attachments);
-    a.name == b.name && a.submission == b.submission && attachments == Some(true)
+    a.submission == b.submission && attachments == Some(true)
 }
 
 fn invocations(group: &[Ready]) -> u64 {

@@ -24,6 +24,8 @@ type Ticks = Readback<[u64; 2]>;
 pub struct Timings {
     /// Whether every graph is timed. It has no effect on an adapter without timestamps.
     pub is_on: bool,
+    /// Whether passes that could be one are kept apart meanwhile, so that each name has its own time.
+    pub is_by_name: bool,
     spare: Vec<(wgpu::QuerySet, wgpu::Buffer)>,
     in_flight: VecDeque<(Timer, Fence, Option<Ticks>)>,
     /// Of the side graphs since the last frame.
@@ -37,6 +39,7 @@ pub(super) struct Timer {
     names: Vec<&'static str>,
     total: GraphTime,
     ends_frame: bool,
+    pub is_by_name: bool,
 }
 
 impl Timer {
@@ -79,6 +82,7 @@ impl Timings {
             names: Vec::new(),
             total: total.unwrap_or_default(),
             ends_frame,
+            is_by_name: self.is_on && self.is_by_name,
         })
     }
 

@@ -70,4 +70,6 @@ use binds;
 pub(crate) const HALF: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
 /// For G-buffers.
 pub(crate) const PACKED: wgpu::TextureFormat = wgpu::TextureFormat::Rgba32Uint;
+/// For classes of pixels, as `lib/fullscreen.wgsl` numbers them.
+pub(crate) const CLASSES: wgpu::TextureFormat = wgpu::TextureFormat::Depth16Unorm;
 pub(crate) const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;

@@ -9,6 +9,7 @@ use crate::passes::atmosphere::cumulus::{self, Cumulus};
 use crate::passes::atmosphere::daylight;
 use crate::passes::atmosphere::mist::{self, Mist};
 use crate::passes::atmosphere::rain;
+use crate::passes::atmosphere::rough_mirror;
 use crate::passes::atmosphere::sky::{self, Sky};
 use crate::passes::atmosphere::storm::{self, Storm};
 use crate::passes::atmosphere::volumetrics::{self, CloudHistory};
@@ -36,7 +37,7 @@ use crate::passes::post::tone_map;
 use crate::passes::post::tone_map::HdrFrame;
 use crate::passes::water::floodwater::{self, FloodReadback, Floodwater};
 use crate::passes::water::spray;
-use crate::passes::water::surface::{self, Floater, Hulls, MirrorImages, Water};
+use crate::passes::water::surface::{self, Floater, Hulls, MirrorImages, MirrorSurface, Water};
 use crate::shot::Shot;
 use crate::world::{Moment, TownSite};
 
@@ -153,8 +154,8 @@ pub(super) fn declare(
     let map = map::Inputs::of(moment);
     let scenery = Scenery { stage, solids, water, props, mist, air, hulls, lighting, map };
     let mirrors =
-        water.mirror_images(graph, stage, &mut state.water, |graph, from_below, name, view| {
-            scenery.mirror_view(graph, view, name, from_below)
+        water.mirror_images(graph, stage, &mut state.water, |graph, surface, name, view| {
+            scenery.mirror_view(graph, view, name, surface)
         });
     scenery.camera_view(graph, &mirrors, (&mut state.map, &mut state.clouds), motion)
 }
@@ -274,13 +275,15 @@ impl Scenery<'_> {
         graph: &mut Graph,
         view: &View,
         name: &'static str,
-        from_below: bool,
+        surface: MirrorSurface,
     ) -> Option<Texture> {
         let (lit, depth) = self.land(graph, view, name);
-        let mut light = match from_below || view.kind == ViewKind::Refraction {
-            true => lit?,
-            false => {
-                self.air(graph, view, name, lit.as_ref().map(|lit| (lit, &depth)), [None, None]).0
+        let surfaces = lit.as_ref().map(|lit| (lit, &depth));
+        let mut light = match (view.kind, surface) {
+            (ViewKind::Refraction, _) | (_, MirrorSurface::FromBelow) => lit?,
+            (_, MirrorSurface::Calm) => self.air(graph, view, name, surfaces, [None, None]).0,
+            (_, MirrorSurface::Rough) => {
+                rough_mirror::draw(graph, self.stage, (name, view), self.lighting, surfaces)
             }
         };
         self.props.draw_glass(graph, self.stage, view, self.lighting, &depth, &mut light);

@@ -227,7 +227,12 @@ impl Renderer {
 
     /// It has no effect on an adapter without timestamps.
     pub fn time_passes(&mut self, is_on: bool) {
-        self.runtime.timings.is_on = is_on;
+        (self.runtime.timings.is_on, self.runtime.timings.is_by_name) = (is_on, true);
+    }
+
+    /// The same where only the sum matters, which lets passes share their attachments' loads and stores.
+    pub fn time_frames(&mut self, is_on: bool) {
+        (self.runtime.timings.is_on, self.runtime.timings.is_by_name) = (is_on, false);
     }
 
     /// Milliseconds that each pass of the last frame took, and of the work before it. Waits for the GPU.

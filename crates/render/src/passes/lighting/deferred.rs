@@ -5,7 +5,7 @@ use crate::graph::{Bindings, Graph, Texture, TextureShape};
 use crate::passes::land::gbuffer::GBuffer;
 use crate::passes::lighting::illumination::Lighting;
 use crate::passes::water::surface::Water;
-use crate::passes::{DEPTH, HALF, Stage};
+use crate::passes::{CLASSES, HALF, Stage};
 
 /// What else has been drawn of the view.
 pub(crate) struct ScreenSpace<'a> {
@@ -28,7 +28,7 @@ pub(crate) fn shade(
         return None;
     }
     let mut lit = graph.texture("lit land", TextureShape::flat(view.size, HALF));
-    let mut classes = graph.texture("surface classes", TextureShape::flat(view.size, DEPTH));
+    let mut classes = graph.texture("surface classes", TextureShape::flat(view.size, CLASSES));
     let shape = TextureShape::flat(view.size, wgpu::TextureFormat::R32Uint);
     let mut mask = graph.texture("shadow mask", shape);
     let mut inputs = Bindings::default();

@@ -25,6 +25,9 @@ const BED_TOLERANCE: f32 = 0.2;
 /// Pixels by which the camera may see a shore out of place, at any quality.
 const SHORE_TOLERANCE: f32 = 0.8;
 
+/// A nearer neighbour strays by one tolerance, and by part of another where it leaves vertices out.
+const SKIRT_TOLERANCES: f32 = 1.0 + 2.0 * VERTEX_TOLERANCE;
+
 const NO_LEVEL: f32 = -1e9;
 
 /// Still water: its level, and the least and greatest x and z that it reaches.
@@ -209,7 +212,7 @@ impl Search<'_> {
                 origin: node.origin.into(),
                 stride: node.stride.into(),
                 skirt: node.error
-                    + 3.0
+                    + SKIRT_TOLERANCES
                         * self
                             .allowed(distance + diagonal)
                             .max(BED_TOLERANCE * self.depth_of(node.bounds[0])),

@@ -203,9 +203,8 @@ impl State {
             .write("tiles", &mut tiles)
             .dispatch_2d(count);
         let mut probes = graph.buffer("flood probes", subject.places.len() * size_of::<Probe>());
-        let places = graph.upload_buffer("probed places", &subject.places);
         (graph.pass("flood readback", "floodwater/readback::probe_places").with(&cells))
-            .read("places", &places)
+            .array("places", &subject.places)
             .write("probes", &mut probes)
             .dispatch(UVec3::new(subject.places.len() as u32, 1, 1));
         let drifts = graph.resume(&fields.drifters);

@@ -1,7 +1,7 @@
 //! What the mirrors' views saw. In the viewer, reflections and refractions are drawn in alternate frames
 //! while the camera moves slowly, and the water reads each through the camera of its own frame.
 
-use super::mirrors::Mirror;
+use super::mirrors::{Mirror, MirrorSurface};
 use crate::camera::View;
 use crate::graph::{Graph, Texture};
 use crate::passes::{Amortised, Schedule, Stage};
@@ -24,8 +24,8 @@ struct RecentViews {
     images: [Amortised; 2],
 }
 
-/// Whether a mirror is seen from below, and its view, if it has one.
-type Sight = Option<(bool, View)>;
+/// How a mirror's water is seen, and its view, if it has one.
+type Sight = Option<(MirrorSurface, View)>;
 
 const SCHEDULES: [Schedule; 2] = [Schedule::REFLECTION, Schedule::REFRACTION];
 
@@ -48,8 +48,10 @@ impl RecentMirrors {
                 && then.eye.distance(main.eye) <= MOST_PARALLAX * height
         };
         let is_alike = |pair: (&Sight, &Sight)| match pair {
-            (Some((a_below, a)), Some((b_below, b))) => {
-                a_below == b_below && a.size == b.size && (a.level - b.level).abs() < MOST_RISE_M
+            (Some((a_surface, a)), Some((b_surface, b))) => {
+                a_surface == b_surface
+                    && a.size == b.size
+                    && (a.level - b.level).abs() < MOST_RISE_M
             }
             (a, b) => a.is_none() && b.is_none(),
         };
@@ -57,7 +59,7 @@ impl RecentMirrors {
             let recent = &mut self.0[kind];
             let views = Vec::from_iter((0..2).map(|index| {
                 let mirror = mirrors.get(index)?;
-                Some((mirror.from_below, [mirror.reflection, mirror.refraction][kind]?.1))
+                Some((mirror.surface, [mirror.reflection, mirror.refraction][kind]?.1))
             }));
             let is_reusable = recent.images.iter().all(|it| it.is_reusable(stage, SCHEDULES[kind]))
                 && recent.views.iter().zip(&views).all(is_alike);
@@ -81,14 +83,14 @@ impl RecentMirrors {
         graph: &mut Graph,
         stage: &Stage,
         mirrors: &[Mirror],
-        draw: impl Fn(&mut Graph, bool, &'static str, &View) -> Option<Texture>,
+        draw: impl Fn(&mut Graph, MirrorSurface, &'static str, &View) -> Option<Texture>,
     ) -> Vec<MirrorImages> {
         let images = (0..2).map(|index| {
             let [reflection, refraction] = [0, 1].map(|kind| {
                 self.0[kind].images[index].get_if(graph, stage, SCHEDULES[kind], |graph| {
                     let mirror = mirrors.get(index)?;
                     let (name, view) = [mirror.reflection, mirror.refraction][kind]?;
-                    draw(graph, mirror.from_below, name, &view)
+                    draw(graph, mirror.surface, name, &view)
                 })
             });
             MirrorImages { reflection, refraction }

@@ -22,10 +22,21 @@ const SAME_LEVEL_M: f32 = 0.01;
 const NAMES: [[&str; 2]; 2] =
     [["reflection", "refraction"], ["second reflection", "second refraction"]];
 
+/// From this wave height on, `water/lib/reflection.wgsl` takes no sky from a mirror.
+const ROUGH_M: f32 = 1.0;
+
+/// How a mirror's water is seen.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum MirrorSurface {
+    Calm,
+    Rough,
+    FromBelow,
+}
+
 /// The offscreen views of one water level, each with its name: a planar reflection, and a refraction.
 pub(crate) struct Mirror {
     pub level: f32,
-    pub from_below: bool,
+    pub surface: MirrorSurface,
     pub reflection: Option<(&'static str, View)>,
     pub refraction: Option<(&'static str, View)>,
 }
@@ -72,6 +83,11 @@ pub(super) fn choose(
     }
     let mirror = |(&(level, reach), names)| {
         let mut mirror = Mirror::new(stage, inputs, names, level, reach, false);
+        let mut served = bodies.iter().filter(|it| is_level_with(it.level, level));
+        // A flood takes the sea's number as far as its shore, and may be calm.
+        if served.all(|it| it.wave_height >= ROUGH_M) && flow.is_none() {
+            mirror.surface = MirrorSurface::Rough;
+        }
         if !is_level_with(level, bodies[0].level) {
             // The flow's surface is not level, and finds its bed in the camera's own picture.
             let refraction = mirror.refraction.filter(|_| flow.is_none());
@@ -150,7 +166,7 @@ impl Mirror {
         );
         Self {
             level,
-            from_below,
+            surface: if from_below { MirrorSurface::FromBelow } else { MirrorSurface::Calm },
             reflection: shot.effects.reflection.then_some((names[0], reflection)),
             refraction: (shot.effects.refraction && !from_below).then_some((names[1], refraction)),
         }

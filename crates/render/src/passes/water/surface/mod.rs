@@ -26,6 +26,7 @@ use meshes::{Meshes, Topology};
 pub(crate) use mirror_images::MirrorImages;
 use mirror_images::RecentMirrors;
 use mirrors::Mirror;
+pub(crate) use mirrors::MirrorSurface;
 use spectrum::Spectrum;
 pub use spectrum::beaufort_height;
 use waves::SeaUniform;
@@ -126,7 +127,7 @@ impl<'a> Water<'a> {
             wake_clip_from_relative: projector.clip_from_relative,
             wake_eye: projector.eye,
             wakes: patches.is_some(),
-            mirrored_from_below: mirrors.iter().any(|mirror| mirror.from_below),
+            mirrored_from_below: mirrors.iter().any(|it| it.surface == MirrorSurface::FromBelow),
             reflection: stage.shot.effects.reflection,
             refraction: stage.shot.effects.refraction,
             caustics: stage.shot.effects.caustics,
@@ -192,13 +193,13 @@ impl<'a> Water<'a> {
         water
     }
 
-    /// `draw` is given each view that has to be drawn: whether it is from below, and its name.
+    /// `draw` is given each view that has to be drawn: how its water is seen, and its name.
     pub(crate) fn mirror_images(
         &self,
         graph: &mut Graph,
         stage: &Stage,
         state: &mut State,
-        draw: impl Fn(&mut Graph, bool, &'static str, &View) -> Option<Texture>,
+        draw: impl Fn(&mut Graph, MirrorSurface, &'static str, &View) -> Option<Texture>,
     ) -> Vec<MirrorImages> {
         state.mirrors.images(graph, stage, &self.mirrors, draw)
     }

@@ -5,7 +5,7 @@ use super::{MirrorImages, Water};
 use crate::camera::{View, ViewKind};
 use crate::graph::{Bindings, Graph, Texture, TextureShape};
 use crate::passes::lighting::illumination::Lighting;
-use crate::passes::{DEPTH, HALF, Stage};
+use crate::passes::{CLASSES, HALF, Stage};
 
 /// The classes of pixel in `water/classify.wgsl`.
 #[derive(Clone, Copy, PartialEq)]
@@ -40,7 +40,7 @@ impl Water<'_> {
         let currents = self.draw_currents(graph, stage, view, gbuffer);
         let shape = |format| TextureShape::flat(view.size, format);
         let mut lit = graph.texture("lit water", shape(HALF));
-        let mut classes = graph.texture("water classes", shape(DEPTH));
+        let mut classes = graph.texture("water classes", shape(CLASSES));
         let blocks = TextureShape::flat((view.size + 1) / 2, HALF);
         let mut mask = graph.texture("water shadow mask", blocks);
         let pass = self.pass(graph, stage, view, "water shadow mask", "water/shadow_mask");

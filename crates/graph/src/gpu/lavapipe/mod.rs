@@ -10,6 +10,8 @@
 //!   word, it is compiled afresh at every draw, and never freed. So every struct that is bound as a
 //!   uniform begins [`LEAD_BYTES`] into its buffer.
 
+mod arithmetic;
+
 use naga::{AddressSpace, StorageAccess, TypeInner};
 
 use super::program::Program;
@@ -18,7 +20,7 @@ pub(super) const LEAD_BYTES: u32 = 16;
 
 /// The program's module as the driver can run it, and the spacer's binding number if it needs one.
 pub(super) fn adapted(program: &Program) -> (naga::Module, Option<u32>) {
-    let mut ir = program.ir.clone();
+    let mut ir = arithmetic::lowered(program);
     for name in &program.module.uniform_structs {
         let found = ir.types.iter().find(|(_, found)| found.name.as_ref() == Some(name));
         let Some((handle, mut led)) = found.map(|(handle, found)| (handle, found.clone())) else {
