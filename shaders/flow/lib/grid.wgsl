@@ -10,12 +10,14 @@ struct Grid {
     size: vec2i,
     // Cells of the terrain.
     inner_size: vec2i,
-    // Metres.
+    // Metres, and their reciprocals.
     cell_size: vec2f,
+    per_metre: vec2f,
     // x and z of the terrain's north-west corner.
     corner: vec2f,
-    // Metres in a quantum, and the elevation of height 0.
+    // Metres in a quantum, their reciprocal, and the elevation of height 0.
     quantum: f32,
+    quanta_per_metre: f32,
     datum: f32,
     // Seconds in a tick.
     tick: f32,

@@ -54,23 +54,27 @@ fn half_slopes(before: Cell, cell: Cell, after: Cell, spacing: f32) -> vec4f {
     let b = select(change(cell, after), change(before, cell), is_open.y);
     let depths = select(vec2f(before.depth, after.depth), vec2f(after.depth, before.depth), is_open);
     let minmod = max(min(a, b), min(max(a, b), vec4f(0.0)));
-    let is_smooth = cell.depth > 0.0 && min(depths.x, depths.y) >= LEAST_NEIGHBOUR * cell.depth;
+    let is_smooth = min(depths.x, depths.y) >= LEAST_NEIGHBOUR * cell.depth;
     // There, no second side says whether a step is a slope.
     let is_step = any(is_open) && (abs(minmod.y) > 0.5 * cell.depth || abs(minmod.x) > STEEPEST_FALL * spacing);
     return minmod * select(0.0, 0.5, is_smooth && !is_step);
 }
 
 fn predict(cell: Cell, around: array<Cell, 4>, site: Site, seconds: f32) -> Prediction {
-    // On uneven ground, depth and velocity vary from cell to cell with the terraces and not with the flow.
     let terraces = load_storage(site);
+    if cell.depth == 0.0 {
+        let share = wet_share(terraces, 0.0);
+        return Prediction(Water(cell.surface, 0.0, 0.0, vec2f(0.0), share, share, 0.0), vec4f(), vec4f(), vec4f());
+    }
+    // On uneven ground, depth and velocity vary from cell to cell with the terraces and not with the flow.
     let mean = mean_depth(terraces, cell.depth);
-    let fullness = select(wet_share(terraces, 0.0), mean / cell.depth, !is_flat(terraces) && cell.depth > 0.0);
+    let fullness = select(wet_share(terraces, 0.0), mean / cell.depth, !is_flat(terraces));
     let trust = vec4f(1.0, vec3f(square(min(fullness, 1.0))));
     let to_east = f32(!site.is_ponded.x) * trust * half_slopes(around[0], cell, around[1], grid.cell_size.x);
     let to_south = f32(!site.is_ponded.y) * trust * half_slopes(around[2], cell, around[3], grid.cell_size.y);
     // Half a step of the equations in primitive form; the slopes are over half a cell.
-    let x = to_east * (seconds / grid.cell_size.x);
-    let z = to_south * (seconds / grid.cell_size.y);
+    let x = to_east * (seconds * grid.per_metre.x);
+    let z = to_south * (seconds * grid.per_metre.y);
     let u = cell.velocity;
     let lift = -(u.x * x.y + u.y * z.y + cell.depth * (x.z + z.w));
     let gain = -(u.x * x.zw + u.y * z.zw + GRAVITY * vec2f(x.x, z.x));
@@ -83,7 +87,7 @@ fn predict(cell: Cell, around: array<Cell, 4>, site: Site, seconds: f32) -> Pred
 
     // Each face may take a share of the water, the more so downstream, so no depth ever falls below zero.
     let claims = max(vec4f(-u.x, u.x, -u.y, u.y), vec4f(0.0)) + 0.5 * sqrt(GRAVITY * cell.depth);
-    let allowances = claims * (ALLOWANCE * mean / grid.quantum / (dot(claims, vec4f(1.0)) + TINY));
+    let allowances = claims * (ALLOWANCE * mean * grid.quanta_per_metre / (dot(claims, vec4f(1.0)) + TINY));
     let wet = wet_share(terraces, cell.depth);
     let middle = Water(cell.surface, lift, cell.depth + lift, velocity, fullness, wet, own_friction);
     return Prediction(middle, to_east, to_south, allowances);
@@ -212,13 +216,19 @@ struct Transfer {
     areas: vec2f,
 }
 
+// The whole part of a number from 0 to 2^31. A cast must also saturate, which lavapipe does a lane at a time.
+fn truncated(number: f32) -> i32 {
+    let bits = bitcast<u32>(number);
+    return select(i32(((bits << 8u) | 0x80000000u) >> (158u - (bits >> 23u))), 0, number < 1.0);
+}
+
 // Rounds a flux to quanta, within the allowances of the cells before and after.
 fn transfer(flux: Flux, before: Water, after: Water, allowances: vec2f, courant: f32, dither: f32) -> Transfer {
     let wanted = courant * flux.discharge;
     let is_forward = wanted > 0.0;
     let allowance = select(allowances.y, allowances.x, is_forward);
-    let quanta = min(abs(wanted) / grid.quantum, allowance);
-    let whole = i32(min(quanta + dither, allowance));
+    let quanta = min(abs(wanted) * grid.quanta_per_metre, allowance);
+    let whole = truncated(min(quanta + dither, allowance));
     let moved = select(-quanta, quanta, is_forward) * grid.quantum;
     // Water that is held back keeps its momentum.
     let carried = select(after.velocity, before.velocity, is_forward);

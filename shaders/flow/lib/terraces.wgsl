@@ -135,13 +135,21 @@ fn pressure_rise(terraces: Terraces, depths: vec2f) -> f32 {
     return 0.5 * GRAVITY * dot(terraces.shares, (second - first) * (second + first));
 }
 
+// To one part in 100,000: a guess from the exponent's bits, and two of Newton's steps.
+fn inverse_cube_roots(x: vec4f) -> vec4f {
+    let guess = bitcast<vec4f>(0x54a23000u - (bitcast<vec4u>(x) >> vec4u(16u)) * 21845u);
+    let third = x * (1.0 / 3.0);
+    let better = guess * (4.0 / 3.0 - (third * guess) * (guess * guess));
+    return better * (4.0 / 3.0 - (third * better) * (better * better));
+}
+
 // Manning's law: friction slows water by this times its speed squared. The terraces' conveyances add up.
 fn friction(terraces: Terraces, drag: f32, depth: f32) -> f32 {
     let wet = max(depth, DRY_DEPTH);
     if is_flat(terraces) {
-        return drag * pow(wet, -4.0 / 3.0);
+        return drag * square(square(inverse_cube_roots(vec4f(wet)).x));
     }
     let depths = depths_on(terraces, wet);
     let areas = terraces.shares * depths;
-    return drag * square(dot(areas, vec4f(1.0)) / dot(areas, pow(max(depths, vec4f(1e-12)), vec4f(2.0 / 3.0))));
+    return drag * square(dot(areas, vec4f(1.0)) / dot(areas, depths * inverse_cube_roots(depths + 1e-12)));
 }

@@ -111,6 +111,9 @@ var<private> gained: vec2u;
 // Only one invocation may ask for a face at the data's edge, as it keeps that edge's account.
 fn crossed(face: Face, origin: vec2i, seconds: f32, dither: f32) -> Transfer {
     let is_outside = face.allowances < vec2f(0.0);
+    if max(face.before.depth, face.after.depth) == 0.0 && !(HAS_EDGES && any(is_outside)) {
+        return Transfer();
+    }
     let spacing = select(grid.cell_size.x, grid.cell_size.y, face.axis == 1u);
     let section = load_section(face.site, face.axis);
     var link = 0u;
@@ -142,7 +145,8 @@ fn crossed(face: Face, origin: vec2i, seconds: f32, dither: f32) -> Transfer {
         allowed = select(allowed, vec2f(select(edge.spilled, MOST_FROM_SEA, edge.beyond < SLOPE)), is_outside);
         fastest_here = max(fastest_here, out.speed / spacing);
     }
-    let result = transfer(flux, face.before, face.after, allowed, seconds / spacing, dither);
+    let courant = seconds * select(grid.per_metre.x, grid.per_metre.y, face.axis == 1u);
+    let result = transfer(flux, face.before, face.after, allowed, courant, dither);
     if is_edge {
         let left = i32(outward) * result.quanta;
         edges[link].spilled += f32(left);
@@ -174,16 +178,22 @@ fn inflow(site: Site, crossed: vec4i) -> i32 {
 }
 
 // The records take the state before the step, so they never run ahead of a picture of a moment within it.
-fn recorded(old: Record, cell: Cell, quanta: i32) -> Record {
+// Few of them change in a step, so only those are written.
+fn record(index: i32, cell: Cell, quanta: i32) {
+    let deepest = records[index].quanta;
+    let speeds = records[index].speeds;
+    if cell.quanta > deepest {
+        records[index].quanta = cell.quanta;
+    }
     let speed = select(0.0, length(cell.velocity), cell.depth >= SPEED_DEPTH);
-    let has_arrived = old.arrival == 0u && max(cell.quanta, quanta) > grid.wet_depth;
-    let share = saturate(f32(grid.wet_depth - cell.quanta) / f32(max(quanta - cell.quanta, 1)));
-    let arrival = clock.start + u32(i32(share * f32(i32(clock.end - clock.start)))) + 1u;
-    return Record(
-        max(old.quanta, cell.quanta),
-        pack2x16float(max(unpack2x16float(old.speeds), min(speed * vec2f(1.0, cell.depth), vec2f(6e4)))),
-        select(old.arrival, arrival, has_arrived),
-    );
+    let fastest = pack2x16float(max(unpack2x16float(speeds), min(speed * vec2f(1.0, cell.depth), vec2f(6e4))));
+    if fastest != speeds {
+        records[index].speeds = fastest;
+    }
+    if deepest <= grid.wet_depth && max(cell.quanta, quanta) > grid.wet_depth && records[index].arrival == 0u {
+        let share = saturate(f32(grid.wet_depth - cell.quanta) / f32(max(quanta - cell.quanta, 1)));
+        records[index].arrival = clock.start + u32(share * f32(clock.end - clock.start)) + 1u;
+    }
 }
 
 // Says whether the cell must be stepped again. Its `faces` are west, east, north and south, and `middle` is its
@@ -192,11 +202,16 @@ fn updated(at: vec2i, cell: Cell, site: Site, middle: vec3f, faces: array<Transf
     if !site.is_inside {
         return false;
     }
-    let terraces = load_storage(site);
     let west = faces[0];
     let east = faces[1];
     let north = faces[2];
     let south = faces[3];
+    let is_raining = clock.start < grid.rain_end;
+    if (cell.quanta | west.quanta | east.quanta | north.quanta | south.quanta | controls[RAIN]) == 0 && !site.is_forced {
+        textureStore(next_state, at, vec4u(0u, u32(cell.surface), 0u, 0u));
+        return is_raining;
+    }
+    let terraces = load_storage(site);
 
     // Volumes, as quanta of depth over the whole cell. Rain falls on all its ground, and soaks into what is wet.
     let bed = cell.surface - cell.quanta;
@@ -208,24 +223,24 @@ fn updated(at: vec2i, cell: Cell, site: Site, middle: vec3f, faces: array<Transf
     let sources = inflow(site, vec4i(west.quanta, east.quanta, north.quanta, south.quanta));
     var rain = controls[RAIN];
     let wet = wet_share(terraces, cell.depth);
-    let soaking = f32(controls[INFILTRATION]) + site.infiltration * seconds / grid.quantum;
+    let soaking = f32(controls[INFILTRATION]) + site.infiltration * seconds * grid.quanta_per_metre;
     let second_dither = fract(f32(clock.step % 4096u) * 0.75487767);
     if !is_flat(terraces) {
-        rain = i32(f32(rain) * dot(terraces.shares, vec4f(1.0)) + second_dither);
+        rain = truncated(f32(rain) * dot(terraces.shares, vec4f(1.0)) + second_dither);
     }
     let added = min(rain + max(sources, 0), max(CEILING - bed - flowed, 0));
-    let lost = min(i32(min(soaking * wet + second_dither * 0.999, MOST_FROM_SEA)) + max(-sources, 0), flowed + added);
+    let lost = min(truncated(min(soaking * wet + second_dither * 0.999, MOST_FROM_SEA)) + max(-sources, 0), flowed + added);
     let volume = flowed + added - lost;
     var quanta = volume;
     if !is_flat(terraces) {
         // A level that is given at time 0 stays exact while nothing moves.
-        let depth = depth_holding(terraces, f32(volume) * grid.quantum) / grid.quantum;
-        quanta = select(i32(min(depth, f32(CEILING - bed))), cell.quanta, volume == held);
+        let depth = depth_holding(terraces, f32(volume) * grid.quantum) * grid.quanta_per_metre;
+        quanta = select(truncated(min(depth, f32(CEILING - bed))), cell.quanta, volume == held);
         displaced[site.details / 4u] = quanta - volume;
     }
 
     // Water comes in at rest, and leaves with the velocity that it has.
-    let slope = 2.0 * middle.yz / grid.cell_size;
+    let slope = 2.0 * middle.yz * grid.per_metre;
     var driven = vec2f(mean_depth(terraces, middle.x));
     if HAS_SUBGRID {
         // The slope drives only the water that can pass the faces, and not a whole pool between two narrows.
@@ -248,7 +263,7 @@ fn updated(at: vec2i, cell: Cell, site: Site, middle: vec3f, faces: array<Transf
     textureStore(next_state, at, vec4u(u32(quanta), u32(bed + quanta), bitcast<vec2u>(velocity)));
 
     if (cell.quanta | quanta) != 0 {
-        records[cell_index(at)] = recorded(records[cell_index(at)], cell, quanta);
+        record(cell_index(at), cell, quanta);
     }
     gained += vec2u(u32(added), u32(lost));
 
@@ -261,12 +276,12 @@ fn updated(at: vec2i, cell: Cell, site: Site, middle: vec3f, faces: array<Transf
         let largest = max(max(ratios.x, ratios.y), max(ratios.z, ratios.w));
         narrowing = max(1.0, max(0.25 * dot(ratios, vec4f(1.0)), LARGEST_FACE * largest));
     }
-    let rates = (abs(velocity) + sqrt(GRAVITY * depth)) / grid.cell_size;
+    let rates = (abs(velocity) + sqrt(GRAVITY * depth)) * grid.per_metre;
     fastest_here = max(fastest_here, max(rates.x, rates.y) * narrowing);
 
     // Dry ground and level water sleep, unless something outside the flow may act on them.
     let is_moving = (volume != held) | any(abs(velocity) + abs(cell.velocity) > vec2f(0.0));
-    let is_soaking = (clock.start < grid.rain_end) | ((volume > 0) & (grid.soaks != 0u));
+    let is_soaking = is_raining | ((volume > 0) & (grid.soaks != 0u));
     return is_moving | is_soaking | site.is_forced;
 }
 

@@ -91,9 +91,11 @@ impl Gpu {
         let adapter =
             instance.request_adapter(&options).await.map_err(|_| Error::from(NO_ADAPTER))?;
         let offered = adapter.limits();
+        let mut wanted = wgpu::Features::TIMESTAMP_QUERY;
+        wanted.set(wgpu::Features::SUBGROUP, adapter.get_info().driver == "llvmpipe");
         let descriptor = wgpu::DeviceDescriptor {
             label: Some("eyewall"),
-            required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
+            required_features: adapter.features() & wanted,
             // WebGPU's default limits, but for sizes, which take what there is.
             required_limits: wgpu::Limits {
                 max_buffer_size: offered.max_buffer_size,
@@ -149,6 +151,12 @@ impl Gpu {
 
     pub fn is_software(&self) -> bool {
         self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
+    }
+
+    /// The least size of a subgroup on Mesa's software driver, and 0 where shaders may not use them.
+    pub fn software_lanes(&self) -> u32 {
+        let has_subgroups = self.device.features().contains(wgpu::Features::SUBGROUP);
+        if has_subgroups { self.adapter.get_info().subgroup_min_size } else { 0 }
     }
 
     /// Stays true once it is: only a new device can draw after that.

@@ -53,7 +53,9 @@ pub struct VertexStream {
 }
 
 pub fn validate(ir: &naga::Module) -> Result<ModuleInfo, Box<naga::WithSpan<ValidationError>>> {
-    let baseline = Capabilities::default() | Capabilities::SHADER_FLOAT16_IN_FLOAT32;
+    // A shader that uses subgroups is for where `Gpu::software_lanes` allows it.
+    let baseline =
+        Capabilities::default() | Capabilities::SHADER_FLOAT16_IN_FLOAT32 | Capabilities::SUBGROUP;
     Validator::new(ValidationFlags::all(), baseline).validate(ir).map_err(Into::into)
 }
 

@@ -8,7 +8,7 @@ use super::carried::TRACE_STEPS;
 use super::forcing::sites::{self, Edge};
 use super::forcing::{Forcing, LONGEST_SHARE};
 use super::layout::{
-    COURANT, Clock, Grid, LAST_TICK, Record, initial_displacements, initial_state, seconds_at,
+    COURANT, Clock, Grid, LAST_TICK, Record, TILE, initial_displacements, initial_state, seconds_at,
 };
 use crate::diagnostic::Result;
 use crate::gpu::uniform::uniform;
@@ -20,7 +20,7 @@ const SUBMISSION_TILES: usize = 1 << 20;
 /// Nor has it more steps than this, so that the GPU takes them while the next are recorded.
 const SUBMISSION_STEPS: usize = 32;
 
-/// The step by tiles in workgroup memory; and by columns, which a software driver takes in half the time.
+/// The step by tiles in workgroup memory; and by columns in a subgroup, which is far quicker on lavapipe.
 pub(super) const STEPS: [&str; 2] = ["flow/step", "flow/columns"];
 
 uniform! {
@@ -179,7 +179,7 @@ impl Solver {
     pub(super) fn new(runtime: &mut Runtime, flow: &Shared<Flow>, drifters: usize) -> Result<Self> {
         let grid = Grid::new(flow, drifters);
         let shape = TextureShape::flat(grid.size.as_uvec2(), Rgba32Uint);
-        let is_software = runtime.gpu.is_software();
+        let (is_software, lanes) = (runtime.gpu.is_software(), runtime.gpu.software_lanes());
         let has_plain_pass =
             is_software && !(flow.subgrid.details().is_empty() && flow.openings.is_empty());
         let mut graph = runtime.side_graph();
@@ -196,7 +196,7 @@ impl Solver {
                 Forcing::new(flow, &grid, &[], &[], has_plain_pass),
             ),
             metered: Vec::new(),
-            shader: STEPS[usize::from(is_software)],
+            shader: STEPS[usize::from(lanes >= TILE)],
             has_plain_pass,
             batches: Batches::default(),
         };
