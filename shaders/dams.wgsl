@@ -1,4 +1,4 @@
-// Draws dams into the G-buffer or a depth map.
+// Draws dams, flood walls and the mouths of culverts into the G-buffer or a depth map.
 
 #import lib/gbuffer
 #import lib/noise
@@ -13,6 +13,10 @@ const METAL = 4u;
 const RIPRAP = 5u;
 const TURF = 6u;
 const SOIL = 7u;
+const PANEL = 8u;
+const COPING = 9u;
+const BANK = 10u;
+const BORE = 11u;
 
 const CONCRETE = vec3f(0.3, 0.285, 0.25);
 
@@ -91,6 +95,39 @@ fn concrete_color(point: Point, footprint: f32, above_ground: f32) -> vec3f {
     return color * (1.0 - 0.65 * joints);
 }
 
+// Precast: each panel of its own tone, streaked from under its coping, and green and splashed at its foot.
+fn precast_color(point: Point, position: vec3f, footprint: f32, above_ground: f32) -> vec3f {
+    const PALE = vec3f(0.37, 0.35, 0.31);
+    const STAIN = vec3f(0.5, 0.48, 0.44);
+    const FOOT = vec3f(0.5, 0.5, 0.36);
+    let is_panel = point.material == PANEL;
+    let upright = ramp(0.9, 0.6, point.normal.y);
+    let face = vec2f(dot(position.xz, vec2f(-point.normal.z, point.normal.x)), position.y);
+    let streaks = pattern_at(SMOOTH_NOISE, face * vec2f(1.0, 0.06), 5.0, footprint) - 0.5;
+    let blotches = pattern_at(SMOOTH_NOISE, position.xz + position.y, 11.0, footprint) - 0.5;
+    let pour = hash3(vec3u(u32(abs(point.within.x) / point.sizes.x), 5u, 1u)).x;
+    var color = PALE * (select(1.05, 0.76 + 0.14 * pour, is_panel) + 0.3 * blotches.x + 0.25 * blotches.z);
+    let under_coping = exp(-abs(point.within.y) * 1.2);
+    let runs = streaks.z + 0.7 * streaks.x + 0.4 * blotches.w;
+    color *= mix(vec3f(1.0), STAIN, 0.8 * upright * ramp(0.0, 0.45, runs + 0.2 * under_coping));
+    color *= mix(FOOT, vec3f(1.0), mix(0.5, ramp(0.0, 0.55, above_ground - 0.6 * runs), max(upright, above_ground)));
+    let ribs = ruled(point.within.x, 0.25, 0.07, footprint) * step(0.45, point.within.y);
+    let band = ruled(point.within.y - 0.42, 100.0, 0.04, footprint);
+    let joints = ruled(point.within.x + 0.5, 1.0, 0.02, footprint) * f32(abs(point.within.y) < 0.17);
+    return color * (1.0 - 0.5 * select(joints, max(ribs, band), is_panel));
+}
+
+// Mown in strips, with a path along its top.
+fn bank_color(point: Point, position: vec3f, footprint: f32, texel: vec4f) -> vec3f {
+    const PATH = vec3f(0.25, 0.215, 0.16);
+    let patches = pattern_at(LAND_NOISE, position.xz, 60.0, footprint) - 0.5;
+    let away = abs(point.within.z);
+    let strips = ruled(away + patches.x, 2.6, 1.3, footprint);
+    let grass = grass_color(0.3 + 0.7 * patches.w + 0.6 * texel.z + 0.15 * strips, patches.z) * (0.85 + texel.w);
+    let edge = 0.26 * point.sizes.y * (1.0 + texel.z + patches.y);
+    return mix(grass, PATH * (1.0 + 1.2 * texel.w), ramp(edge + 0.1 + footprint, edge - 0.1 - footprint, away));
+}
+
 @fragment
 fn main(point: Point) -> @location(0) vec4u {
     const ASPHALT = vec3f(0.13, 0.125, 0.12);
@@ -109,6 +146,8 @@ fn main(point: Point) -> @location(0) vec4u {
         case BROKEN: { layer = ROCK_NOISE; grain = vec2f(2.5 * point.sizes.y, 1.3); }
         case RIPRAP: { layer = GRAVEL_NOISE; grain = vec2f(3.0 * point.sizes.y, 1.6); }
         case TURF, SOIL: { grain = vec2f(23.0, 0.7); }
+        case BANK: { grain = vec2f(6.0, 0.6); }
+        case PANEL, COPING: { grain = vec2f(2.0, 0.12); }
         default: {}
     }
     let axes = triplanar_axes(point.normal, 0.0);
@@ -135,10 +174,16 @@ fn main(point: Point) -> @location(0) vec4u {
             albedo = mix(albedo, rock_color(0.7), drains);
         }
         case SOIL: { albedo = RAW_EARTH * (1.0 + texel.w * 1.5 + 0.15 * sin(point.within.y * 4.0 + texel.z * 6.0)); }
+        case PANEL, COPING: {
+            albedo = precast_color(point, position, footprint, above_ground) * (1.0 + texel.w * 0.4);
+        }
+        case BANK: { albedo = bank_color(point, position, footprint, texel); }
+        case BORE: { albedo = CONCRETE * exp(-5.0 * max(0.08 - point.within.x, 0.0) / point.sizes.y); }
         default: { albedo = concrete_color(point, footprint, above_ground) * (1.0 + texel.w * 0.35); }
     }
-    let ao = mix(0.6, 1.0, max(ramp(0.0, point.sizes.y, above_ground), saturate(point.normal.y)));
+    let open = mix(0.6, 1.0, max(ramp(0.0, point.sizes.y, above_ground), saturate(point.normal.y)));
+    let ao = select(open, 0.15, point.material == BORE);
     let roughness = select(select(0.85, 0.5, point.material == METAL), 1.0, point.material >= RIPRAP);
-    let kind = select(PROP, DRY_SIDE, point.within.z > 0.0);
+    let kind = select(PROP, DRY_SIDE, point.within.z > 0.0 && point.material < PANEL);
     return pack_gbuffer(Surface(position, normal, max(albedo, vec3f(0.0)), roughness, ao, vec3f(0.0), 0.0, kind));
 }

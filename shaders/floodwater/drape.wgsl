@@ -81,7 +81,8 @@ fn main(@builtin(position) position: vec4f) -> Draped {
         if highest > NO_SURFACE {
             // Water runs on level under a bank, so that the ground draws the shore; a front comes down to the ground.
             let is_bank = highest < max(column.bed, ground_level);
-            shape.z += select(square((highest - elevation) / FULL_FRONT_M), 1.0, is_bank);
+            let front = square((highest - elevation) / FULL_FRONT_M) * f32(!column.is_beside_wall);
+            shape.z += select(front, 1.0, is_bank);
             elevation = select(elevation, highest, is_bank);
         }
     }
@@ -91,7 +92,8 @@ fn main(@builtin(position) position: vec4f) -> Draped {
     if any(column.to_dam != vec2f(0.0)) {
         let beyond = column_at(round(cell + column.to_dam + normalize(column.to_dam) * 0.8));
         let step = abs(beyond.bed + beyond.depth - column.bed - column.depth);
-        onto_dam = column.to_dam * ramp_over(HELD_BACK_CELLS, step / flood.cell_size.x);
+        let is_held = max(ramp_over(HELD_BACK_CELLS, step / flood.cell_size.x), f32(column.is_beside_wall));
+        onto_dam = column.to_dam * is_held;
     }
     let surface = vec2u(max(bitcast<u32>(elevation), 1u), pack2x16float(onto_dam));
     return Draped(vec4f(shape.xy, saturate(shape.zw)), surface);

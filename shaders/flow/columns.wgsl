@@ -1,4 +1,4 @@
-// The same step for a software driver, whose workgroup memory is slow. A subgroup of eight takes a tile: each invocation
+// The same step for lavapipe, whose workgroup memory is slow. A subgroup of eight takes a tile: each invocation
 // walks down one column, and has its neighbours' cells, predictions and transfers by shuffles. What lies to the west
 // and east of the tile is found beforehand, an invocation to a row.
 
@@ -47,9 +47,8 @@ fn next_side(own: Side, beyond: Side, row: u32) -> Side {
     let a = own.water;
     let b = beyond.water;
     let moving = next(vec4f(a.lift, a.depth, a.velocity), vec4f(b.lift, b.depth, b.velocity), row);
-    let rest = next(
-        vec4f(a.fullness, a.wet, a.friction, own.allowance), vec4f(b.fullness, b.wet, b.friction, beyond.allowance), row,
-    );
+    let theirs = vec4f(b.fullness, b.wet, b.friction, beyond.allowance);
+    let rest = next(vec4f(a.fullness, a.wet, a.friction, own.allowance), theirs, row);
     let surface = select(subgroupShuffle(a.surface, (lane + 1u) & LAST), subgroupShuffle(b.surface, row), lane == LAST);
     return Side(Water(surface, moving.x, moving.y, moving.zw, rest.x, rest.y, rest.z), rest.w);
 }
@@ -84,13 +83,13 @@ fn southward(site: Site, north: Prediction, south: Prediction, is_own: vec2<bool
 // Of a cell in a row, which has `ends` beyond it.
 fn predict_in_row(north: Cell, cell: Cell, south: Cell, ends: array<Cell, 2>, site: Site) -> Prediction {
     let beside = either_side(cell, ends);
-    return predicted(cell, array(beside[0], beside[1], north, south), site, clock.seconds);
+    return predicted(cell, array(beside[0], beside[1], north, south), site);
 }
 
 // Of one in a column, which has `end` beyond it: to the north for the first invocation, to the south for the last.
 fn predict_in_column(west: Cell, cell: Cell, east: Cell, end: Cell, site: Site) -> Prediction {
     let beside = either_side(cell, array(end, end));
-    return predicted(cell, array(west, east, beside[0], beside[1]), site, clock.seconds);
+    return predicted(cell, array(west, east, beside[0], beside[1]), site);
 }
 
 @compute @workgroup_size(TILE)
@@ -100,8 +99,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) co
         return;
     }
     lane = column;
-    let seconds = clock.seconds;
-    let dither = clock.dither;
+    read_step();
     let tile = unpack_tile(word);
     let origin = tile * TILE;
 
@@ -117,7 +115,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) co
     let inner = predict_in_column(
         west, first, load_cell(state, start + EAST), load_cell(state, corner), load_site(sites, start),
     );
-    let from_west = crossed(eastward(west_site, outer, west_side(inner), vec2(false, true)), origin, seconds, dither);
+    let from_west = crossed(eastward(west_site, outer, west_side(inner), vec2(false, true)), origin);
     let beyond_east = west_side(predict_in_column(
         load_cell(state, start + (TILE - 1) * EAST), east, load_cell(state, start + (TILE + 1) * EAST), east_corner,
         load_site(sites, start + TILE * EAST),
@@ -132,7 +130,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) co
     let corners = array(cell_of(west_corner, 0u), cell_of(east_corner, 0u));
     let above = predict_in_row(load_cell(state, at - 2 * SOUTH), north, cell, corners, north_site);
     var own = predict_in_row(north, cell, south, array(cell_of(west, 0u), cell_of(east, 0u)), site);
-    var from_north = crossed(southward(north_site, above, own, vec2(false, true)), origin, seconds, dither);
+    var from_north = crossed(southward(north_site, above, own, vec2(false, true)), origin);
 
     // Those beside the row after each.
     let next_west = either_side(west, array(west_corner, west_corner))[1];
@@ -144,10 +142,10 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) co
         let ends = array(cell_of(next_west, row), cell_of(next_east, row));
         let below = predict_in_row(cell, south, far_south, ends, south_site);
         let after = next_side(west_side(own), beyond_east, row);
-        let to_east = crossed(eastward(site, own, after, vec2(true, lane < LAST)), origin, seconds, dither);
-        let to_south = crossed(southward(site, own, below, vec2(true, row < LAST)), origin, seconds, dither);
+        let to_east = crossed(eastward(site, own, after, vec2(true, lane < LAST)), origin);
+        let to_south = crossed(southward(site, own, below, vec2(true, row < LAST)), origin);
         let faces = array(previous_transfer(to_east, from_west, row), to_east, from_north, to_south);
-        if updated(at, cell, site, vec3f(own.middle.depth, own.to_east.x, own.to_south.x), faces, seconds) {
+        if updated(at, cell, site, vec3f(own.middle.depth, own.to_east.x, own.to_south.x), faces) {
             waking |= tiles_near(at - origin);
         }
 

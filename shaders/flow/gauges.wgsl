@@ -1,79 +1,94 @@
 // Fills the rows of the table that the last step has reached: a gauge's depth at each row's time, and the quanta that
-// have crossed a section since the row before.
+// have crossed a section since the row before. It then begins the next step, which saves that a dispatch.
 
-#import flow/lib/grid
-
-struct Column {
-    // A gauge's cell, or the range of a section's terms.
-    place: vec2i,
-    // The rows that it has filled, and the last step that it has counted.
-    rows: u32,
-    step: u32,
-}
-
-// A count in `controls`, and the share of it that crosses the section.
-struct Term {
-    place: u32,
-    share: f32,
-}
+#import flow/lib/clock
 
 struct Table {
     gauges: u32,
     sections: u32,
     rows: u32,
+    // Where the rows' ticks and the columns' heads begin in `words`.
+    ticks: u32,
+    heads: u32,
 }
 
 var<uniform> table: Table;
-var<storage, read_write> clock: Clock;
-var<storage, read_write> columns: array<Column>;
-var<storage, read_write> values: array<f32>;
-var<storage> terms: array<Term>;
-var<storage> ticks: array<u32>;
-var<storage> controls: array<i32>;
-var before: texture_2d<u32>;
-var after: texture_2d<u32>;
+// The values, column by column; the ticks; each column's `Head`; and the sections' terms, of which each is the place
+// of a count in `controls` and the share of it that crosses.
+var<storage, read_write> words: array<u32>;
+// The state before `state`.
+var earlier: texture_2d<u32>;
 
-// How far through the step a tick is.
-fn progress(tick: u32) -> f32 {
-    return f32(clamp(tick, clock.start, clock.end) - clock.start) / f32(clock.end - clock.start);
+struct Head {
+    // A gauge's cell, or the range of a section's terms.
+    place: vec2u,
+    // The rows that it has filled, and the last step that it has noted.
+    rows: u32,
+    step: u32,
+}
+
+fn tick_of(row: u32) -> u32 {
+    return words[table.ticks + row];
+}
+
+// How far through the step a row is.
+fn progress(row: u32) -> f32 {
+    return f32(clamp(tick_of(row), clock.start, clock.end) - clock.start) / f32(clock.end - clock.start);
 }
 
 // Each of these gives the rows that are now full. `first` is the place of the column's first value.
-fn read_gauge(column: Column, first: u32) -> u32 {
-    let quanta = vec2i(load_cell(before, column.place).quanta, load_cell(after, column.place).quanta);
-    let ends = vec2f(quanta) * grid.quantum;
-    var row = column.rows;
-    for (; row < table.rows && ticks[row] <= clock.end; row++) {
-        values[first + row] = mix(ends.x, ends.y, progress(ticks[row]));
+fn read_gauge(head: Head, first: u32) -> u32 {
+    var row = head.rows;
+    for (; row < table.rows && tick_of(row) <= clock.end; row++) {
+        let quanta = vec2i(load_cell(earlier, vec2i(head.place)).quanta, load_cell(state, vec2i(head.place)).quanta);
+        let ends = vec2f(quanta) * grid.quantum;
+        words[first + row] = bitcast<u32>(mix(ends.x, ends.y, progress(row)));
     }
     return row;
 }
 
-fn count_section(column: Column, first: u32) -> u32 {
+fn count_section(head: Head, first: u32) -> u32 {
     var quanta = 0.0;
-    for (var term = column.place.x; term < column.place.y; term++) {
-        quanta += terms[term].share * f32(controls[terms[term].place]);
+    for (var term = head.place.x; term < head.place.y; term += 2u) {
+        quanta += bitcast<f32>(words[term + 1u]) * f32(controls[words[term]]);
     }
-    var row = column.rows;
+    var row = head.rows;
     for (var counted = 0.0; row < table.rows; row++) {
-        values[first + row] += quanta * (progress(ticks[row]) - counted);
-        counted = progress(ticks[row]);
-        if ticks[row] > clock.end {
+        words[first + row] = bitcast<u32>(bitcast<f32>(words[first + row]) + quanta * (progress(row) - counted));
+        counted = progress(row);
+        if tick_of(row) > clock.end {
             break;
         }
     }
     return row;
 }
 
-@compute @workgroup_size(32)
-fn main(@builtin(global_invocation_id) id: vec3u) {
-    if id.x >= table.gauges + table.sections || columns[id.x].step == clock.step {
-        return;
+// A step that does nothing leaves the clock as it was, so each is noted only once.
+fn note(thread: u32) {
+    for (var column = thread; column < table.gauges + table.sections; column += THREADS) {
+        let at = table.heads + 4u * column;
+        let head = Head(vec2u(words[at], words[at + 1u]), words[at + 2u], words[at + 3u]);
+        if head.step == clock.step {
+            continue;
+        }
+        if column < table.gauges {
+            words[at + 2u] = read_gauge(head, column * table.rows);
+        } else {
+            words[at + 2u] = count_section(head, column * table.rows);
+        }
+        words[at + 3u] = clock.step;
     }
-    if id.x < table.gauges {
-        columns[id.x].rows = read_gauge(columns[id.x], id.x * table.rows);
-    } else {
-        columns[id.x].rows = count_section(columns[id.x], id.x * table.rows);
-    }
-    columns[id.x].step = clock.step;
+}
+
+@compute @workgroup_size(THREADS)
+fn main(@builtin(local_invocation_index) thread: u32) {
+    note(thread);
+    storageBarrier();
+    advance(thread);
+}
+
+// After the last step of a batch.
+@compute @workgroup_size(THREADS)
+fn last(@builtin(local_invocation_index) thread: u32) {
+    note(thread);
 }

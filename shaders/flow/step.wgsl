@@ -26,13 +26,13 @@ fn slot(local: vec2i) -> u32 {
     return u32((local.y + 1) * SIDE + local.x + 1);
 }
 
-fn predict_cell(origin: vec2i, index: u32, seconds: f32) {
+fn predict_cell(origin: vec2i, index: u32) {
     let at = origin + vec2i(i32(index) % SIDE, i32(index) / SIDE) - 1;
     let around = array(
         load_cell(state, at - vec2i(1, 0)), load_cell(state, at + vec2i(1, 0)),
         load_cell(state, at - vec2i(0, 1)), load_cell(state, at + vec2i(0, 1)),
     );
-    let next = predicted(load_cell(state, at), around, load_site(sites, at), seconds);
+    let next = predicted(load_cell(state, at), around, load_site(sites, at));
     middles[index] = next.middle;
     offsets[2u * index] = next.to_east;
     offsets[2u * index + 1u] = next.to_south;
@@ -40,7 +40,7 @@ fn predict_cell(origin: vec2i, index: u32, seconds: f32) {
     allowances[2u * index + 1u] = next.allowances.zw;
 }
 
-fn cross_face(origin: vec2i, index: u32, seconds: f32) {
+fn cross_face(origin: vec2i, index: u32) {
     let axis = index / FACES;
     let place = vec2i(i32(index % FACES) % (TILE + 1) - 1, i32(index % FACES) / (TILE + 1));
     let local = select(place, place.yx, axis == 1u);
@@ -53,22 +53,22 @@ fn cross_face(origin: vec2i, index: u32, seconds: f32) {
         vec2f(allowances[2u * slots.x + axis].y, allowances[2u * slots.y + axis].x),
         vec2i(place.x) != vec2i(-1, TILE - 1),
     );
-    transfers[index] = crossed(face, origin, seconds, clock.dither);
+    transfers[index] = crossed(face, origin);
 }
 
-fn update_cell(origin: vec2i, local: vec2i, seconds: f32) -> bool {
+fn update_cell(origin: vec2i, local: vec2i) -> bool {
     let across = u32(local.y * (TILE + 1) + local.x);
     let down = FACES + u32(local.x * (TILE + 1) + local.y);
     let faces = array(transfers[across], transfers[across + 1u], transfers[down], transfers[down + 1u]);
     let own = slot(local);
     let middle = vec3f(middles[own].depth, offsets[2u * own].x, offsets[2u * own + 1u].x);
     let at = origin + local;
-    return updated(at, load_cell(state, at), load_site(sites, at), middle, faces, seconds);
+    return updated(at, load_cell(state, at), load_site(sites, at), middle, faces);
 }
 
 @compute @workgroup_size(THREADS)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
-    let seconds = clock.seconds;
+    read_step();
     if thread == 0u {
         listed = listed_tile(group);
         atomicStore(&fastest, 0u);
@@ -82,15 +82,15 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
     let origin = tile * TILE;
 
     for (var index = thread; index < CELLS; index += THREADS) {
-        predict_cell(origin, index, seconds);
+        predict_cell(origin, index);
     }
     workgroupBarrier();
     for (var index = thread; index < 2u * FACES; index += THREADS) {
-        cross_face(origin, index, seconds);
+        cross_face(origin, index);
     }
     workgroupBarrier();
     let local = vec2i(i32(thread) % TILE, i32(thread) / TILE);
-    if update_cell(origin, local, seconds) {
+    if update_cell(origin, local) {
         atomicOr(&waking, tiles_near(local));
     }
     enter_gains(origin);

@@ -4,8 +4,9 @@
 
 // The surface's elevation, and the bed's.
 var flow_level: texture_2d<f32>;
-// The way to the nearest dam, in `DAM_REACH_CELLS` about a half; whether the survey shows the surface of water here,
-// and not its bed; and 0 for no data, a half for the open sea, or else 1.
+// The way to the nearest dam, in `DAM_REACH_CELLS` about a half; in thirds, 2 if the survey shows the surface of
+// water here and not its bed, and 1 more if that dam is a flood wall; and 0 for no data, a half for the open sea, or
+// else 1.
 var flood_marks: texture_2d<f32>;
 
 const DAM_REACH_CELLS = 2.0;
@@ -19,6 +20,7 @@ struct Column {
     has_data: bool,
     is_open_sea: bool,
     to_dam: vec2f,
+    is_beside_wall: bool,
 }
 
 fn column_at(cell: vec2f) -> Column {
@@ -30,8 +32,9 @@ fn column_at(cell: vec2f) -> Column {
         max(level.x - level.y, 0.0),
         marks.z > 0.5,
         has_data,
-        has_data && marks.w < 0.75,
+        has_data && (marks.w < 0.75),
         (round(marks.xy * 255.0) - 128.0) / 127.0 * DAM_REACH_CELLS,
+        fract(marks.z * 1.5 + 0.25) > 0.5,
     );
 }
 

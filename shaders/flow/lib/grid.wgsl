@@ -28,6 +28,7 @@ struct Grid {
     // Whether the ground takes in water.
     soaks: u32,
     drifters: u32,
+    culverts: u32,
     // A step is at most this many times shorter for the sake of narrow cells.
     most_narrowing: f32,
 }
@@ -45,6 +46,8 @@ const MARGIN = 2;
 // The tracers and drifters advance once in this many steps.
 const TRACE_STEPS = 4u;
 const LAST_TICK = 2147483648.0;
+// Culverts take at most this share of a cell's water in a step, and its faces leave them that.
+const CULVERT_SHARE = 0.25;
 
 // Indices of `controls`. Later ones are the inflows of sources and the sills of breaches.
 const SEA = 1u;
@@ -114,11 +117,14 @@ struct Site {
     // Metres a second, besides the control's.
     infiltration: f32,
     is_inside: bool,
-    // Whether it never sleeps: a source, the sea or a breach may act on it.
+    // Whether it never sleeps: a source, a culvert, the sea or a breach may act on it.
     is_forced: bool,
     // Along x and z: whether a crest bounds it.
     is_ponded: vec2<bool>,
     is_in_plain_tile: bool,
+    // The rain on a roof is given to the ground beside it.
+    is_roof: bool,
+    is_mouth: bool,
     // Its place in `details`.
     details: u32,
 }
@@ -132,11 +138,14 @@ fn load_site(sites: texture_2d<u32>, at: vec2i) -> Site {
     let infiltration = unpack2x16float(texel.x).y * MILLIMETRE_AN_HOUR;
     let flags = (vec4u(texel.y) & vec4u(1u, 2u, 4u, 8u)) != vec4u(0u);
     let drag = GRAVITY * roughness * roughness;
-    return Site(drag, infiltration, flags.x, flags.y, flags.zw, (texel.y & 16u) != 0u, (texel.y >> 5u) * 4u);
+    let more = (vec3u(texel.y) & vec3u(16u, 32u, 64u)) != vec3u(0u);
+    return Site(drag, infiltration, flags.x, flags.y, flags.zw, more.x, more.y, more.z, (texel.y >> 7u) * 4u);
 }
 
+// Of its `Record`. Those of a tile lie together, so that they come from memory together.
 fn cell_index(at: vec2i) -> i32 {
-    return at.y * grid.size.x + at.x;
+    let within = at & vec2i(TILE - 1);
+    return (at.y - within.y) * grid.size.x + (at.x - within.x + within.y) * TILE + within.x;
 }
 
 fn tile_index(tile: vec2i) -> u32 {

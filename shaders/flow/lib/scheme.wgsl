@@ -13,6 +13,7 @@ const STEEPEST_FALL = 1.0;
 const ALLOWANCE = 0.999;
 // A face begins to act as a weir when its wet area is the first share of a cell's, and wholly does at the second.
 const CONTRACTION = vec2f(0.6, 0.3);
+const WALL_CONTRACTION = vec2f(1.0, 0.75);
 // A drowned weir evens out no more than this share of the two levels' difference in a step, or they would oscillate.
 const LEVELLING = 0.2;
 // A cell is stable if its faces are on average no larger than itself, and the largest times this is not either.
@@ -122,8 +123,16 @@ fn over_sill(side: Water, sill: i32) -> f32 {
     return select(side.depth, min(side.depth, above), HAS_SUBGRID && sill > 0);
 }
 
-// `facing` is the length of a crest for each metre of the face.
-fn flux_between(before: Water, after: Water, section: Section, facing: f32, spacing: f32, seconds: f32) -> Flux {
+// How a face acts as a weir.
+struct Crest {
+    // Its length for each metre of the face.
+    facing: f32,
+    is_wall: bool,
+}
+
+const GROUND_CREST = Crest(1.0, false);
+
+fn flux_between(before: Water, after: Water, section: Section, crest: Crest, spacing: f32, seconds: f32) -> Flux {
     // Only water above the higher bed can cross. Written with the surfaces' difference, which is exact at rest.
     let rise = f32(after.surface - before.surface) * grid.quantum + (after.lift - before.lift);
     let above_bed = vec2f(after.depth - rise, before.depth + rise);
@@ -156,13 +165,13 @@ fn flux_between(before: Water, after: Water, section: Section, facing: f32, spac
     let ratios = max(widths / vec2f(before.wet, after.wet), area / (held + TINY));
     let choke = min(grid.most_narrowing / (LARGEST_FACE * max(ratios.x, ratios.y) + TINY), 1.0);
     let open = Flux(choke * discharge, choke * momentum, choke * widths, choke * area);
-    return contracted(open, before, after, h, terraces, facing, spacing, seconds);
+    return contracted(open, before, after, h, terraces, crest, spacing, seconds);
 }
 
 // Over a crest or through a gap, water speeds up within the cell, which the Riemann problem cannot see. Each terrace is
 // then a broad-crested weir, free or drowned, by Bernoulli's equation.
 fn contracted(
-    open: Flux, before: Water, after: Water, h: vec2f, terraces: Terraces, facing: f32, spacing: f32, seconds: f32,
+    open: Flux, before: Water, after: Water, h: vec2f, terraces: Terraces, crest: Crest, spacing: f32, seconds: f32,
 ) -> Flux {
     let approach = max(vec2f(before.velocity.x, -after.velocity.x), vec2f(0.0)) * sign(h);
     let heads = h + approach * approach / (2.0 * GRAVITY);
@@ -186,16 +195,18 @@ fn contracted(
     let counted = select(vec2f(1.0, drowning), vec2f(drowning, 1.0), is_back);
     let loss = spacing * dot(vec2f(before.friction, after.friction), shares * shares * counted);
     let levelling = LEVELLING * min(fullness.x, fullness.y) * (depths.x - depths.y) * spacing / seconds;
-    let stable = max(area * speed + levelling, 0.0) + (1.0 - drowning) * critical;
-    let size = min(facing * lossless * inverseSqrt(1.0 + loss), stable);
+    let arriving = speed * select(area, select(held.x, held.y, is_back), crest.is_wall);
+    let stable = max(arriving + levelling, 0.0) + (1.0 - drowning) * critical;
+    let size = min(crest.facing * lossless * inverseSqrt(1.0 + loss), stable);
 
-    // It leaves with the upstream cell's velocity, and arrives as a jet.
-    let jet = size / (dot(terraces.shares, throat) + TINY);
+    // It leaves with the upstream cell's velocity, and arrives as a jet. A wall's plunges, and so regains no head.
+    let pool = select(held.y, held.x, is_back) * f32(crest.is_wall);
+    let jet = size / (max(dot(terraces.shares, throat), pool) + TINY);
     let direction = select(1.0, -1.0, is_back);
     let momentum = size * select(vec2f(before.velocity.x, jet), vec2f(jet, -after.velocity.x), is_back);
     // No section passes more than its critical flow. Water that is held back keeps its momentum.
     let excess = max(direction * open.discharge - critical, 0.0);
-    let share = ramp_over(CONTRACTION, min(shares.x, shares.y));
+    let share = ramp_over(select(CONTRACTION, WALL_CONTRACTION, crest.is_wall), min(shares.x, shares.y));
     return Flux(
         direction * mix(direction * open.discharge - excess, size, share),
         mix(open.momentum - excess * speed, momentum, share),

@@ -62,11 +62,13 @@ struct Links {
     faces: vec2u,
     // The place of its list of sources in `controls`. Each is 0 if there is none.
     sources: u32,
+    // The ground and roofs whose rain it gets, as a share of its area.
+    catchment: f32,
 }
 
 fn load_links(site: Site) -> Links {
     let words = load_detail(site.details + 3u);
-    return Links(words.xy, words.z);
+    return Links(words.xy, words.z, bitcast<f32>(words.w));
 }
 
 // A part of a dam's face that a breach may open.
@@ -77,6 +79,8 @@ struct Gate {
     span: vec2f,
     // The length of the dam for each metre of the gate.
     facing: f32,
+    // Whether it is a flood wall, which is a weir however low it is.
+    is_wall: bool,
     // The control of its sill, and the place in `details` of the face's next gate. Each is 0 if there is none.
     control: u32,
     next: u32,
@@ -86,7 +90,8 @@ fn load_gate(place: u32) -> Gate {
     let words = load_detail(place + 1u);
     let next = select(0u, place + 4u, words.w >= 0x80000000u);
     let section = unpack_section(load_detail(place));
-    return Gate(section, bitcast<vec2f>(words.xy), bitcast<f32>(words.z), words.w & 0x7fffffffu, next);
+    let is_wall = (words.w & 0x40000000u) != 0u;
+    return Gate(section, bitcast<vec2f>(words.xy), bitcast<f32>(words.z), is_wall, words.w & 0x3fffffffu, next);
 }
 
 fn is_flat(terraces: Terraces) -> bool {

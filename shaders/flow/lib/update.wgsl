@@ -4,6 +4,8 @@
 
 // Whether any edge is not a wall.
 override HAS_EDGES: bool;
+// Whether any cell may have a source, a culvert or a meter.
+override HAS_LISTS: bool;
 // Whether this pass takes the plain tiles, or the others.
 override IS_PLAIN: bool;
 
@@ -39,15 +41,34 @@ const RETURNED = 4u;
 
 const NO_TILE = 0xffffffffu;
 
+// What is the same for every cell. A compiler cannot tell that it stays so in memory, so it is read once.
+struct Step {
+    seconds: f32,
+    // Two, so that rounding at a face does not follow that in a cell.
+    dithers: vec2f,
+    // Quanta.
+    rain: i32,
+    infiltration: f32,
+    is_raining: bool,
+}
+
+var<private> now: Step;
+
+fn read_step() {
+    let dithers = vec2f(clock.dither, fract(f32(clock.step % 4096u) * 0.75487767));
+    now = Step(clock.seconds, dithers, controls[RAIN], f32(controls[INFILTRATION]), clock.start < grid.rain_end);
+}
+
 fn listed_tile(group: vec3u) -> u32 {
     let count = select(clock.tiles - clock.plain_tiles, clock.plain_tiles, IS_PLAIN);
     return select(NO_TILE, lists[list_index(clock.step, IS_PLAIN, list_place(group))], list_place(group) < count);
 }
 
 // A cell's allowances are negative if it is outside the data.
-fn predicted(cell: Cell, around: array<Cell, 4>, site: Site, seconds: f32) -> Prediction {
-    var next = predict(cell, around, site, seconds);
-    next.allowances = select(vec4f(-1.0), next.allowances, site.is_inside);
+fn predicted(cell: Cell, around: array<Cell, 4>, site: Site) -> Prediction {
+    var next = predict(cell, around, site, now.seconds);
+    let left = select(1.0, 1.0 - CULVERT_SHARE, site.is_mouth);
+    next.allowances = select(vec4f(-1.0), next.allowances * left, site.is_inside);
     return next;
 }
 
@@ -56,7 +77,7 @@ fn flux_past(before: Water, after: Water, standing: Section, first_gate: u32, sp
     var sum = Flux();
     var left = 1.0;
     var next = first_gate;
-    var facing = 1.0;
+    var crest = GROUND_CREST;
     loop {
         var section = standing;
         section.terraces.shares *= left;
@@ -70,10 +91,10 @@ fn flux_past(before: Water, after: Water, standing: Section, first_gate: u32, sp
             let starts = ends - section.terraces.shares;
             section.terraces.shares = max(min(ends, vec4f(gate.span.y)) - max(starts, vec4f(gate.span.x)), vec4f(0.0));
             left = max(left - select(0.0, gate.span.y - gate.span.x, sill < CEILING), 0.0);
-            facing = gate.facing;
+            crest = Crest(gate.facing, gate.is_wall);
             next = gate.next;
         }
-        let part = flux_between(before, after, section, facing, spacing, seconds);
+        let part = flux_between(before, after, section, crest, spacing, seconds);
         sum.discharge += part.discharge;
         sum.momentum += part.momentum;
         sum.widths += part.widths;
@@ -109,7 +130,8 @@ var<private> fastest_here: f32;
 var<private> gained: vec2u;
 
 // Only one invocation may ask for a face at the data's edge, as it keeps that edge's account.
-fn crossed(face: Face, origin: vec2i, seconds: f32, dither: f32) -> Transfer {
+fn crossed(face: Face, origin: vec2i) -> Transfer {
+    let seconds = now.seconds;
     let is_outside = face.allowances < vec2f(0.0);
     if max(face.before.depth, face.after.depth) == 0.0 && !(HAS_EDGES && any(is_outside)) {
         return Transfer();
@@ -126,7 +148,7 @@ fn crossed(face: Face, origin: vec2i, seconds: f32, dither: f32) -> Transfer {
         if HAS_SUBGRID {
             flux = flux_past(face.before, face.after, section, link, spacing, seconds);
         } else {
-            flux = flux_between(face.before, face.after, section, 1.0, spacing, seconds);
+            flux = flux_between(face.before, face.after, section, GROUND_CREST, spacing, seconds);
         }
     }
     let is_edge = HAS_EDGES && link != 0u && any(is_outside & face.is_own.yx);
@@ -146,7 +168,7 @@ fn crossed(face: Face, origin: vec2i, seconds: f32, dither: f32) -> Transfer {
         fastest_here = max(fastest_here, out.speed / spacing);
     }
     let courant = seconds * select(grid.per_metre.x, grid.per_metre.y, face.axis == 1u);
-    let result = transfer(flux, face.before, face.after, allowed, courant, dither);
+    let result = transfer(flux, face.before, face.after, allowed, courant, now.dithers.x);
     if is_edge {
         let left = i32(outward) * result.quanta;
         edges[link].spilled += f32(left);
@@ -158,19 +180,22 @@ fn crossed(face: Face, origin: vec2i, seconds: f32, dither: f32) -> Transfer {
 // The kinds of entry in a cell's list. Each entry is a place in `controls`, the place of the next entry, and its kind.
 const SOURCE = 0;
 const METER = 1;
+const MOUTH = 2;
 
-// The sum of the sources over a cell. If it has a meter, that notes the quanta that have crossed its faces.
-fn inflow(site: Site, crossed: vec4i) -> i32 {
-    var sum = 0;
-    if site.is_forced {
+// What sources give a cell, and what culverts do. If it has a meter, that notes the quanta that have crossed its faces.
+fn inflow(site: Site, crossed: vec4i) -> vec2i {
+    var sum = vec2i(0);
+    if HAS_LISTS && site.is_forced {
         for (var entry = load_links(site).sources; entry != 0u; entry = u32(controls[entry + 1u])) {
             let place = controls[entry];
             if controls[entry + 2u] == METER {
                 for (var side = 0; side < 4; side++) {
                     controls[place + side] = crossed[side];
                 }
+            } else if controls[entry + 2u] == MOUTH {
+                sum.y += controls[place];
             } else {
-                sum = clamp(sum + controls[place], -0x8000000, 0x8000000);
+                sum.x = clamp(sum.x + controls[place], -0x8000000, 0x8000000);
             }
         }
     }
@@ -198,7 +223,7 @@ fn record(index: i32, cell: Cell, quanta: i32) {
 
 // Says whether the cell must be stepped again. Its `faces` are west, east, north and south, and `middle` is its
 // predicted depth, and its surface's rise to the east and south faces.
-fn updated(at: vec2i, cell: Cell, site: Site, middle: vec3f, faces: array<Transfer, 4>, seconds: f32) -> bool {
+fn updated(at: vec2i, cell: Cell, site: Site, middle: vec3f, faces: array<Transfer, 4>) -> bool {
     if !site.is_inside {
         return false;
     }
@@ -206,10 +231,12 @@ fn updated(at: vec2i, cell: Cell, site: Site, middle: vec3f, faces: array<Transf
     let east = faces[1];
     let north = faces[2];
     let south = faces[3];
-    let is_raining = clock.start < grid.rain_end;
-    if (cell.quanta | west.quanta | east.quanta | north.quanta | south.quanta | controls[RAIN]) == 0 && !site.is_forced {
+    let seconds = now.seconds;
+    let crossed = vec4i(west.quanta, east.quanta, north.quanta, south.quanta);
+    var rain = select(now.rain, 0, site.is_roof);
+    if (cell.quanta | crossed.x | crossed.y | crossed.z | crossed.w | rain) == 0 && !site.is_forced {
         textureStore(next_state, at, vec4u(0u, u32(cell.surface), 0u, 0u));
-        return is_raining;
+        return now.is_raining;
     }
     let terraces = load_storage(site);
 
@@ -219,17 +246,17 @@ fn updated(at: vec2i, cell: Cell, site: Site, middle: vec3f, faces: array<Transf
     if !is_flat(terraces) {
         held -= displaced[site.details / 4u];
     }
-    let flowed = held + west.quanta - east.quanta + north.quanta - south.quanta;
-    let sources = inflow(site, vec4i(west.quanta, east.quanta, north.quanta, south.quanta));
-    var rain = controls[RAIN];
+    let sources = inflow(site, crossed);
+    let flowed = held + west.quanta - east.quanta + north.quanta - south.quanta + sources.y;
     let wet = wet_share(terraces, cell.depth);
-    let soaking = f32(controls[INFILTRATION]) + site.infiltration * seconds * grid.quanta_per_metre;
-    let second_dither = fract(f32(clock.step % 4096u) * 0.75487767);
-    if !is_flat(terraces) {
-        rain = truncated(f32(rain) * dot(terraces.shares, vec4f(1.0)) + second_dither);
+    let soaking = wet * (now.infiltration + site.infiltration * seconds * grid.quanta_per_metre);
+    if HAS_SUBGRID && rain > 0 {
+        let catchment = load_links(site).catchment;
+        rain = select(truncated(min(f32(rain) * catchment + now.dithers.y, MOST_FROM_SEA)), rain, catchment == 1.0);
     }
-    let added = min(rain + max(sources, 0), max(CEILING - bed - flowed, 0));
-    let lost = min(truncated(min(soaking * wet + second_dither * 0.999, MOST_FROM_SEA)) + max(-sources, 0), flowed + added);
+    let added = min(rain + max(sources.x, 0), max(CEILING - bed - flowed, 0));
+    let soaked = truncated(min(soaking + now.dithers.y * 0.999, MOST_FROM_SEA));
+    let lost = min(soaked + max(-sources.x, 0), flowed + added);
     let volume = flowed + added - lost;
     var quanta = volume;
     if !is_flat(terraces) {
@@ -252,7 +279,7 @@ fn updated(at: vec2i, cell: Cell, site: Site, middle: vec3f, faces: array<Transf
         north.momentum.y - south.momentum.x + west.along - east.along,
     );
     let depth = f32(quanta) * grid.quantum;
-    let unslowed = momentum / max(f32(flowed + added) * grid.quantum, DRY_DEPTH * wet);
+    let unslowed = momentum / max(f32(flowed + added - min(sources.y, 0)) * grid.quantum, DRY_DEPTH * wet);
     // Between two walls it has nowhere to go, but a channel may run aslant within the cell.
     let openings = vec2f(dot(west.widths + east.widths, vec2f(1.0)), dot(north.widths + south.widths, vec2f(1.0)));
     let is_shut = (openings <= vec2f(0.0)) | vec2(depth < DRY_DEPTH);
@@ -281,7 +308,7 @@ fn updated(at: vec2i, cell: Cell, site: Site, middle: vec3f, faces: array<Transf
 
     // Dry ground and level water sleep, unless something outside the flow may act on them.
     let is_moving = (volume != held) | any(abs(velocity) + abs(cell.velocity) > vec2f(0.0));
-    let is_soaking = is_raining | ((volume > 0) & (grid.soaks != 0u));
+    let is_soaking = now.is_raining | ((volume > 0) & (grid.soaks != 0u));
     return is_moving | is_soaking | site.is_forced;
 }
 

@@ -1,15 +1,15 @@
 //! What a run notes as it goes: each gauge's depth, and the discharge across each section.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
-use glam::UVec3;
+use glam::{IVec2, UVec3};
 
 use super::layout::{Grid, tick_at};
 use super::state::{Follower, Handles, Solver};
 use crate::diagnostic::Result;
 use crate::gpu::uniform::uniform;
-use crate::graph::{Bindings, Buffer, Graph, Persistent, Runtime};
-use crate::world::{Flow, FlowSection, Gauge};
+use crate::graph::{Bindings, Buffer, Graph, PassBuilder, Persistent, Runtime};
+use crate::world::{Face, Flow, FlowSection, Gauge};
 
 /// What crossed a section. All of it is positive towards the right of the line.
 #[derive(Clone, Debug, PartialEq)]
@@ -47,15 +47,15 @@ uniform! {
         gauges: u32,
         sections: u32,
         rows: u32,
+        ticks: u32,
+        heads: u32,
     }
 }
 
 /// A table with a column for each gauge, and then one for each section.
 pub(super) struct Gauges {
     table: Table,
-    columns: Persistent<Buffer>,
-    terms: Persistent<Buffer>,
-    ticks: Persistent<Buffer>,
+    /// As `words` in `shaders/flow/gauges.wgsl`, which begin with the table's values.
     pub values: Persistent<Buffer>,
 }
 
@@ -68,69 +68,72 @@ impl Gauges {
         times: &[f64],
     ) -> Result<Self> {
         let (flow, mut graph) = (solver.flow.clone(), runtime.side_graph());
-        let mut metered = BTreeMap::new();
-        let mut columns = Vec::from_iter(gauges.iter().map(|gauge| {
-            let texel = Grid::texel(gauge.cell).as_uvec2();
-            [texel.x, texel.y, 0, 0]
+        // A cell counts its west, east, north and south faces, unless it has no data.
+        let side = |face: Face| usize::from(flow.bed(face.cell).is_none());
+        let faces = sections.iter().flat_map(|section| &section.faces);
+        let metered = BTreeSet::from_iter(faces.map(|it| it.0.cells()[side(it.0)].to_array()));
+        let metered = Vec::from_iter(metered);
+        let first = solver.meter(&mut graph, metered.iter().copied().map(IVec2::from).collect())?;
+        let terms = Vec::from_iter(sections.iter().map(|section| {
+            let faces = section.faces.iter().map(|&(face, share)| {
+                let meter = metered.partition_point(|&it| it < face.cells()[side(face)].to_array());
+                (4 * meter + 2 * face.axis + 1 - side(face), share)
+            });
+            let mouths = (4 * metered.len()..).zip(section.mouth_shares(&flow));
+            let terms = faces.chain(mouths).filter(|(_, share)| *share != 0.0);
+            Vec::from_iter(terms.flat_map(|(at, share)| [first + at as u32, share.to_bits()]))
         }));
-        let mut terms = Vec::new();
-        for section in sections {
-            let first = terms.len() as u32;
-            for (face, share) in &section.faces {
-                // A cell counts its west, east, north and south faces, unless it has no data.
-                let side = usize::from(flow.bed(face.cell).is_none());
-                let next = metered.len();
-                let meter = *metered.entry(face.cells()[side].to_array()).or_insert(next);
-                terms.push(((4 * meter + 2 * face.axis + 1 - side) as u32, *share));
-            }
-            columns.push([first, terms.len() as u32, 0, 0]);
-        }
-        let mut cells = Vec::from_iter(metered);
-        cells.sort_by_key(|(_, meter)| *meter);
-        let first = solver.meter(&mut graph, cells.iter().map(|it| it.0.into()).collect())?;
-        let terms = Vec::from_iter(terms.iter().map(|it| [first + it.0, it.1.to_bits()]));
 
+        let cells = gauges.iter().map(|gauge| Grid::texel(gauge.cell).as_uvec2());
         let [gauges, sections, rows] =
             [gauges.len(), sections.len(), times.len()].map(|count| count as u32);
-        let ticks = Vec::from_iter(times.iter().map(|&time| tick_at(&flow, time)));
-        let bytes = size_of::<f32>() * columns.len() * times.len();
-        let columns = graph.upload_buffer("flow gauges", &columns);
-        let terms = graph.upload_buffer("flow section terms", &terms);
-        let ticks = graph.upload_buffer("flow gauge ticks", &ticks);
-        let made = Self {
-            table: Table { gauges, sections, rows },
-            columns: graph.persist(&columns),
-            terms: graph.persist(&terms),
-            ticks: graph.persist(&ticks),
-            values: graph.persistent_buffer("flow gauge table", bytes),
-        };
+        let ticks = (gauges + sections) * rows;
+        let table = Table { gauges, sections, rows, ticks, heads: ticks + rows };
+        let mut words = vec![0; ticks as usize];
+        words.extend(times.iter().map(|&time| tick_at(&flow, time)));
+        words.extend(cells.flat_map(|cell| [cell.x, cell.y, 0, 0]));
+        let mut end = table.heads + 4 * (gauges + sections);
+        for own in &terms {
+            words.extend([end, end + own.len() as u32, 0, 0]);
+            end += own.len() as u32;
+        }
+        words.extend(terms.concat());
+        let words = graph.upload_buffer("flow gauges", &words);
+        let made = Self { table, values: graph.persist(&words) };
         graph.run()?;
         Ok(made)
     }
 }
 
 impl Follower for Gauges {
-    type Handles = (u32, Bindings, Buffer, Buffer);
+    type Handles = (Bindings, Buffer);
 
     fn resume(&self, graph: &mut Graph) -> Self::Handles {
-        let mut shared = Bindings::default();
-        shared.uniform(graph, "table", &self.table).read("ticks", &graph.resume(&self.ticks));
-        shared.read("terms", &graph.resume(&self.terms));
-        let count = self.table.gauges + self.table.sections;
-        (count, shared, graph.resume(&self.columns), graph.resume(&self.values))
+        (
+            Bindings::default().uniform(graph, "table", &self.table).clone(),
+            graph.resume(&self.values),
+        )
     }
 
-    fn follow(graph: &mut Graph, own: &mut Self::Handles, water: &mut Handles) {
-        let (count, shared, columns, values) = own;
-        if *count > 0 {
-            (graph.pass("flow", "flow/gauges").with(&water.shared).with(shared))
-                .read("before", &water.before)
-                .read("after", &water.after)
-                .read("controls", &water.controls)
-                .write("clock", &mut water.buffers.clock)
-                .write("columns", columns)
-                .write("values", values)
-                .dispatch(UVec3::new(*count, 1, 1));
-        }
+    fn clock<'graph, 'runtime>(
+        graph: &'graph mut Graph<'runtime>,
+        (table, words): &mut Self::Handles,
+        water: &mut Handles,
+    ) -> PassBuilder<'graph, 'runtime> {
+        graph
+            .pass("flow", "flow/gauges")
+            .with(table)
+            .read("earlier", &water.after)
+            .write("words", words)
+    }
+
+    fn end_batch(graph: &mut Graph, (table, words): &mut Self::Handles, water: &mut Handles) {
+        (graph.pass("flow", "flow/gauges::last").with(&water.shared).with(table))
+            .read("earlier", &water.before)
+            .read("state", &water.after)
+            .write("controls", &mut water.controls)
+            .write("clock", &mut water.buffers.clock)
+            .write("words", words)
+            .dispatch(UVec3::ONE);
     }
 }

@@ -15,8 +15,6 @@ const MARGIN: i32 = 2;
 pub(super) const LAST_TICK: u32 = 1 << 31;
 /// The share of a cell that the fastest wave crosses in a step.
 pub(super) const COURANT: f64 = 0.45;
-/// A step is at most this many times shorter for the sake of narrow cells.
-const MOST_NARROWING: f32 = 8.0;
 
 uniform! {
     #[derive(Clone, Copy)]
@@ -34,6 +32,7 @@ uniform! {
         pub rain_end: u32,
         pub soaks: bool,
         pub drifters: u32,
+        pub culverts: u32,
         pub most_narrowing: f32,
     }
 }
@@ -55,8 +54,8 @@ impl Grid {
             rain_end: flow.rain.positive_span().map_or(0, |[_, end]| tick_at(flow, end)),
             soaks: flow.infiltration.positive_span().is_some() || !flow.soil.is_empty(),
             drifters: drifters as u32,
-            // A channel may clip a coarse cell's corner, but an obstacle's slivers carry nothing.
-            most_narrowing: (flow.subgrid.samples_a_cell).clamp(1.0, MOST_NARROWING),
+            culverts: flow.culverts.len() as u32,
+            most_narrowing: flow.subgrid.most_narrowing,
         }
     }
 
@@ -82,6 +81,14 @@ impl Grid {
     pub(super) fn index(&self, cell: IVec2) -> usize {
         let texel = Self::texel(cell);
         texel.y as usize * self.size.x as usize + texel.x as usize
+    }
+
+    /// From an `index`, that of the cell's record. Those of a tile lie together.
+    #[inline]
+    pub(super) fn record(&self, index: usize) -> usize {
+        let (width, side) = (self.size.x as usize, TILE as usize);
+        let (row, column) = (index / width, index % width);
+        (row - row % side) * width + (column - column % side + row % side) * side + column % side
     }
 }
 

@@ -110,7 +110,7 @@ pub fn run_with_stops(
     let inside = || {
         let index = |(cell, column): (_, &Option<_>)| column.map(|_| solver.grid.index(cell));
         let indices = flow.grid.cells().zip(&flow.columns).map(index);
-        indices.map(|index| index.map(|index| (cells[index], records[index])))
+        indices.map(|index| index.map(|index| (cells[index], records[solver.grid.record(index)])))
     };
     if inside().flatten().any(|(cell, record)| {
         cell.surface - cell.quanta >= Heights::CEILING - record.quanta.max(cell.quanta)
@@ -141,7 +141,7 @@ pub fn run_with_stops(
     let at_gauge = |gauge: &Gauge, depth: f32| (depth - gauge.above_bed as f32).max(0.0);
     let peak = |gauge: &Gauge| {
         let index = solver.grid.index(gauge.cell);
-        at_gauge(gauge, metres(deepest(cells[index], records[index])))
+        at_gauge(gauge, metres(deepest(cells[index], records[solver.grid.record(index)])))
     };
     let column =
         |(gauge, depths): (_, &[f32])| depths.iter().map(|&it| at_gauge(gauge, it)).collect();

@@ -12,7 +12,9 @@ use super::layout::{
 };
 use crate::diagnostic::Result;
 use crate::gpu::uniform::uniform;
-use crate::graph::{Bindings, Buffer, Graph, Persistent, Runtime, Texture, TextureShape};
+use crate::graph::{
+    Bindings, Buffer, Graph, PassBuilder, Persistent, Runtime, Texture, TextureShape,
+};
 use crate::world::{Flow, FlowEvent, Shared};
 
 /// A submission ends before it could have stepped this many tiles, were they all to wake.
@@ -106,8 +108,11 @@ struct Forces {
     knots: Persistent<Buffer>,
     series: Persistent<Buffer>,
     controls: Persistent<Buffer>,
+    culverts: Persistent<Buffer>,
+    mouths: Persistent<Buffer>,
     count: u32,
     first_meter: u32,
+    has_lists: bool,
 }
 
 impl Forces {
@@ -120,7 +125,11 @@ impl Forces {
         let knots = graph.upload_buffer("flow knots", &forcing.knots);
         let series = graph.upload_buffer("flow series", &forcing.controls);
         let controls = graph.upload_buffer("flow controls", &forcing.values);
+        let culverts = graph.upload_buffer("flow culverts", &forcing.culverts.0);
+        let mouths = graph.upload_buffer("flow culvert mouths", &forcing.culverts.1);
         Self {
+            culverts: graph.persist(&culverts),
+            mouths: graph.persist(&mouths),
             sites: graph.persist(&sites),
             details: graph.persist(&details),
             knots: graph.persist(&knots),
@@ -128,6 +137,7 @@ impl Forces {
             controls: graph.persist(&controls),
             count: forcing.controls.len() as u32,
             first_meter: forcing.first_meter,
+            has_lists: forcing.values.len() > forcing.controls.len(),
         }
     }
 }
@@ -147,6 +157,7 @@ pub(super) struct Solver {
     pub shader: &'static str,
     /// A software driver runs every branch, so it steps plain tiles with a shader that has none.
     has_plain_pass: bool,
+    is_software: bool,
     pub batches: Batches,
 }
 
@@ -171,7 +182,18 @@ pub(super) trait Follower {
     type Handles;
 
     fn resume(&self, graph: &mut Graph) -> Self::Handles;
-    fn follow(graph: &mut Graph, own: &mut Self::Handles, water: &mut Handles);
+
+    /// The pass that begins a step, but for what every such pass binds.
+    fn clock<'graph, 'runtime>(
+        graph: &'graph mut Graph<'runtime>,
+        _own: &mut Self::Handles,
+        water: &mut Handles,
+    ) -> PassBuilder<'graph, 'runtime> {
+        graph.pass("flow", "flow/clock").write("groups", &mut water.groups)
+    }
+
+    fn follow(_graph: &mut Graph, _own: &mut Self::Handles, _water: &mut Handles) {}
+    fn end_batch(_graph: &mut Graph, _own: &mut Self::Handles, _water: &mut Handles) {}
 }
 
 impl Solver {
@@ -198,6 +220,7 @@ impl Solver {
             metered: Vec::new(),
             shader: STEPS[usize::from(lanes >= TILE)],
             has_plain_pass,
+            is_software,
             batches: Batches::default(),
         };
         let initial = graph.upload_texture("flow at time 0", shape, &initial_state(flow, &grid));
@@ -213,11 +236,12 @@ impl Solver {
     }
 
     pub(super) fn resume(&self, graph: &mut Graph) -> Handles {
-        let Forces { sites, details, knots, series, controls, .. } = &self.forces;
+        let Forces { sites, details, knots, series, controls, culverts, mouths, .. } = &self.forces;
         let mut shared = Bindings::default();
         shared.uniform(graph, "grid", &self.grid).read("sites", &graph.resume(sites));
         shared.read("knots", &graph.resume(knots)).read("series", &graph.resume(series));
         shared.read("details", &graph.resume(details));
+        shared.read("culverts", &graph.resume(culverts)).read("mouths", &graph.resume(mouths));
         let step = self.progress.clock.step;
         Handles {
             shared,
@@ -240,7 +264,8 @@ impl Solver {
         Ok(())
     }
 
-    /// Before the first step. Gives the place in `controls` of the first cell's four counts.
+    /// Before the first step. Gives the place in `controls` of the first cell's four counts. What the
+    /// cells of the culverts' mouths gain comes after the last cell's.
     pub(super) fn meter(&mut self, graph: &mut Graph, cells: Vec<IVec2>) -> Result<u32> {
         self.metered = cells;
         if !self.metered.is_empty() {
@@ -273,12 +298,14 @@ impl Solver {
         let between_cuts =
             (SUBMISSION_TILES / self.grid.tile_count()).clamp(1, SUBMISSION_STEPS) as u32;
         for step in 1..=steps {
-            water.take_step(graph, self, &runs[(water.step % TRACE_STEPS) as usize]);
+            let run = &runs[(water.step % TRACE_STEPS) as usize];
+            water.take_step::<F>(graph, self, run, &mut following);
             F::follow(graph, &mut following, &mut water);
             if step % between_cuts == 0 {
                 graph.cut();
             }
         }
+        F::end_batch(graph, &mut following, &mut water);
         water
     }
 
@@ -296,9 +323,16 @@ impl Handles {
         graph.copy("flow state", state, &mut self.after);
     }
 
-    fn take_step(&mut self, graph: &mut Graph, solver: &Solver, run: &Bindings) {
+    fn take_step<F: Follower>(
+        &mut self,
+        graph: &mut Graph,
+        solver: &Solver,
+        run: &Bindings,
+        follower: &mut F::Handles,
+    ) {
         std::mem::swap(&mut self.before, &mut self.after);
         self.step += 1;
+        let beginning = F::clock(graph, follower, self);
         let SolverBuffers {
             clock,
             lists,
@@ -310,20 +344,32 @@ impl Handles {
             breach_levels,
         } = &mut self.buffers;
         let [plain_groups, other_groups] = &mut self.groups_by_kind;
-        (graph.pass("flow", "flow/clock").with(&self.shared).with(run))
+        (beginning.with(&self.shared).with(run))
             .write("clock", clock)
             .read("state", &self.before)
             .write("breach_levels", breach_levels)
             .write("controls", &mut self.controls)
-            .write("groups", &mut self.groups)
             .write("plain_groups", plain_groups)
             .write("other_groups", other_groups)
             .dispatch(UVec3::ONE);
+        let has_subgrid = !solver.flow.subgrid.details().is_empty();
+        if solver.grid.culverts > 0 {
+            (graph.pass("flow", "flow/culverts").with(&self.shared))
+                .constant("HAS_SUBGRID", has_subgrid)
+                .read("state", &self.before)
+                .write("clock", clock)
+                .write("controls", &mut self.controls)
+                .dispatch(UVec3::new(solver.grid.culverts, 1, 1));
+        }
         let kinds = [(false, other_groups), (true, plain_groups)];
         for (is_plain, groups) in kinds.into_iter().take(1 + usize::from(solver.has_plain_pass)) {
             (graph.pass("flow", solver.shader).with(&self.shared))
                 .constant("IS_PLAIN", is_plain)
-                .constant("HAS_SUBGRID", !is_plain && !solver.flow.subgrid.details().is_empty())
+                .constant("HAS_SUBGRID", !is_plain && has_subgrid)
+                .constant(
+                    "HAS_LISTS",
+                    !is_plain && (solver.forces.has_lists || !solver.is_software),
+                )
                 .constant("HAS_EDGES", !is_plain && !solver.flow.openings.is_empty())
                 .read("state", &self.before)
                 .write("controls", &mut self.controls)

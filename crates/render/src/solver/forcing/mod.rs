@@ -1,6 +1,7 @@
 //! All that acts on the water from outside, in the form that the shaders read. Each thing that
 //! varies is a *control*: a series over ticks, whose value the clock's pass works out once a step.
 
+mod culverts;
 pub(super) mod sites;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -11,8 +12,8 @@ use glam::IVec2;
 
 use super::layout::{COURANT, Grid, LAST_TICK, tick_at};
 use crate::math::GRAVITY;
-use crate::world::{Breach, DamFace, Flow, FlowEvent, Inflow, Series};
-use sites::{Gate, Sites, packed};
+use crate::world::{Breach, CrossSection, DamFace, Flow, FlowEvent, Inflow, Series, Weir};
+use sites::{Gate, IS_WALL, Sites, packed};
 
 /// As in `shaders/flow/clock.wgsl`: the kinds of control.
 const HEIGHT: u32 = 0;
@@ -21,6 +22,7 @@ const SILL: u32 = 2;
 /// As in `shaders/flow/lib/update.wgsl`: the kinds of entry in a cell's list.
 const SOURCE: u32 = 0;
 const METER: u32 = 1;
+const MOUTH: u32 = 2;
 /// A breach's knots: before it begins, and as it does. At 0 it is done.
 const STANDING: f64 = i32::MAX as f64;
 const UNWORN: f64 = (1 << 30) as f64;
@@ -55,9 +57,11 @@ pub(super) struct Forcing {
     pub knots: Vec<Knot>,
     /// The first holds the longest step from each of its knots on.
     pub controls: Vec<Control>,
-    /// A word for each control's value, four for each metered cell, and then the cells' lists.
+    /// A word for each control's value, four for each metered cell, one for each cell of a culvert's
+    /// mouth, and then the cells' lists.
     pub values: Vec<u32>,
     pub first_meter: u32,
+    pub culverts: (Vec<culverts::Culvert>, Vec<culverts::MouthCell>),
 }
 
 impl Forcing {
@@ -81,6 +85,7 @@ impl Forcing {
             controls: Vec::new(),
             values: Vec::new(),
             first_meter: 0,
+            culverts: Default::default(),
         };
         let limits = step_limits(flow, &sources, &breaches).into_iter();
         forcing.add(limits.map(|(tick, seconds)| (tick, (seconds as f32).to_bits())), HEIGHT);
@@ -91,18 +96,25 @@ impl Forcing {
         forcing.add(heights, HEIGHT);
         forcing.add_rate(flow, &flow.rain);
         forcing.add_rate(flow, &flow.infiltration);
+        forcing.add_walls(flow);
         forcing.add_gates(flow, &breaches);
-        if has_plain_pass {
-            forcing.sites.mark_plain_tiles();
-        }
         let inflows = Vec::from_iter(sources.iter().map(|it| forcing.add_rate(flow, &it.rate)));
         forcing.first_meter = forcing.controls.len() as u32;
-        forcing.values = vec![0; forcing.controls.len() + 4 * metered.len()];
+        let first_mouth = forcing.first_meter + 4 * metered.len() as u32;
+        forcing.culverts = culverts::tables(flow, first_mouth);
+        forcing.values = vec![0; first_mouth as usize + forcing.culverts.1.len()];
+        for (cell, place) in culverts::mouth_cells(flow).zip(first_mouth..) {
+            forcing.sites.mark_mouth(cell);
+            forcing.list(&[cell], MOUTH, place);
+        }
         for (source, control) in sources.iter().zip(inflows) {
             forcing.list(&source.cells, SOURCE, control);
         }
         for (&cell, index) in metered.iter().zip(0..) {
             forcing.list(&[cell], METER, forcing.first_meter + 4 * index);
+        }
+        if has_plain_pass {
+            forcing.sites.mark_plain_tiles();
         }
         forcing
     }
@@ -117,6 +129,17 @@ impl Forcing {
                 self.values.extend([place, *list, kind]);
                 self.values.len() as u32 - 3
             });
+        }
+    }
+
+    /// Each face of a wall has a gate of no width, for its `facing`.
+    fn add_walls(&mut self, flow: &Flow) {
+        let section = packed(flow, &CrossSection::OPEN);
+        for &Weir { face, facing, .. } in flow.walls.iter().flat_map(|wall| &wall.weirs) {
+            if face.cells().iter().all(|&cell| flow.bed(cell).is_some()) {
+                let gate = Gate { section, span: [0.0; 2], facing, control: IS_WALL };
+                self.sites.add_gates(face, &[gate]);
+            }
         }
     }
 

@@ -16,7 +16,11 @@ const IS_FORCED: u32 = 2;
 const IS_PONDED: u32 = 4;
 /// On a tile's first cell.
 const IS_IN_PLAIN_TILE: u32 = 16;
-const FLAG_BITS: u32 = 5;
+const IS_ROOF: u32 = 32;
+const IS_MOUTH: u32 = 64;
+const FLAG_BITS: u32 = 7;
+/// In place of a gate's `control`.
+pub(super) const IS_WALL: u32 = 1 << 30;
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -35,7 +39,7 @@ pub(in crate::solver) struct Details {
     sections: [[u32; 4]; 2],
     faces: [u32; 2],
     sources: u32,
-    padding: u32,
+    catchment: f32,
 }
 
 /// As in `shaders/flow/lib/terraces.wgsl`.
@@ -68,17 +72,19 @@ impl Sites {
     pub(super) fn new(flow: &Flow, grid: &Grid) -> Self {
         let (storage, sections) =
             (packed_storage(&Terraces::FLAT), [packed(flow, &CrossSection::OPEN); 2]);
-        let details = vec![Details { storage, sections, ..Details::zeroed() }];
+        let details = vec![Details { storage, sections, catchment: 1.0, ..Details::zeroed() }];
         let mut sites = Self { grid: *grid, cells: vec![Site::zeroed(); grid.cells()], details };
         for (index, cell) in flow.grid.cells().enumerate().filter(|(_, it)| flow.bed(*it).is_some())
         {
             let roughness = (flow.roughness[index] * ROUGHNESS_UNITS + 0.5) as u16;
             let infiltration = flow.soil.get(index).map_or(f16::ZERO, |&it| f16::from_f32(it));
-            sites.cells[grid.index(cell)] = Site { roughness, infiltration, word: IS_INSIDE };
+            let word = IS_INSIDE + u32::from(flow.subgrid.is_roof(cell)) * IS_ROOF;
+            sites.cells[grid.index(cell)] = Site { roughness, infiltration, word };
         }
         for (cell, detail) in flow.subgrid.details() {
             let own = sites.details_of(*cell);
             own.storage = packed_storage(&detail.storage);
+            own.catchment = detail.catchment;
             own.sections = detail.sections.map(|it| packed(flow, &it));
             let [x, z] = detail.is_ponded.map(u32::from);
             sites.cells[grid.index(*cell)].word |= (x + 2 * z) * IS_PONDED;
@@ -93,8 +99,7 @@ impl Sites {
         sites
     }
 
-    /// Marks the tiles whose step reads no cell with terraces or an open edge. To be called before
-    /// any sources are added, which also give a cell details.
+    /// Marks the tiles whose step reads no cell with terraces, an open edge or a list.
     pub(super) fn mark_plain_tiles(&mut self) {
         let (width, tiles) = (self.grid.size.x as usize, self.grid.tiles().as_ivec2());
         let mut is_plain = vec![true; self.grid.tile_count()];
@@ -136,6 +141,10 @@ impl Sites {
 
     pub(super) fn keep_awake(&mut self, cell: IVec2) {
         self.cells[self.grid.index(cell)].word |= IS_FORCED;
+    }
+
+    pub(super) fn mark_mouth(&mut self, cell: IVec2) {
+        self.cells[self.grid.index(cell)].word |= IS_MOUTH;
     }
 
     /// The place of a cell's list of sources.

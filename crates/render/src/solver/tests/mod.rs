@@ -1,13 +1,16 @@
 //! The flow on the real passes, over small terrains that the tests write themselves.
 
 mod answers;
+mod buildings;
+mod culverts;
 mod edges;
 mod forces;
 mod rough;
+mod sections;
 mod seeking;
-mod structures;
 mod subgrid;
 mod twin;
+mod walls;
 
 use std::fmt::Write;
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
@@ -82,11 +85,15 @@ impl Site {
 
     /// Whatever the case, the volume must balance and every figure be a number.
     fn run(&self, keys: &str) -> Report {
-        let mut world = self.world(keys);
-        let sections = world.place_sections().unwrap();
-        let report =
-            run_to_end(&mut runtime(), &world.flow.unwrap(), &world.gauges, &sections, |_| Ok(()))
-                .unwrap();
+        let world = self.world(keys);
+        let report = run_to_end(
+            &mut runtime(),
+            &world.flow.unwrap(),
+            &world.gauges,
+            &world.sections,
+            |_| Ok(()),
+        )
+        .unwrap();
         let volume = report.volume;
         let given = volume.initial + volume.added;
         assert!((given - volume.lost - volume.remaining).abs() <= 1e-12 * given, "{volume:?}");
@@ -110,6 +117,11 @@ impl Site {
         });
         error / total
     }
+}
+
+/// A column's last value.
+fn last(values: &[f32]) -> f64 {
+    values[values.len() - 1].into()
 }
 
 fn greatest(map: &[f32]) -> f64 {

@@ -5,7 +5,7 @@ use super::edges::normal_depth;
 use super::*;
 
 /// Of a free broad-crested weir: cubic metres a second for each metre of it.
-fn weir(head: f64) -> f64 {
+pub(super) fn weir(head: f64) -> f64 {
     (2.0 / 3.0 * head).powf(1.5) * GRAVITY.sqrt()
 }
 

@@ -52,7 +52,7 @@ impl World {
         let series = self.read_series(keys)?;
         let grid = self.flow_grid(keys, survey)?;
         let ocean_level = self.first_ocean_level(series.sea_level.as_ref())?;
-        let Start { subgrid, inputs, ground, ocean, depths, dams, lake_middles, lakes } =
+        let Start { subgrid, inputs, ground, ocean, depths, dams, walls, lake_middles, lakes } =
             self.flow_start(keys, (survey, &grid), ocean_level, previous)?;
         let samples = ground.grid;
         let lowest = f64::from(subgrid.lowest.iter().copied().fold(f32::INFINITY, f32::min));
@@ -75,7 +75,7 @@ impl World {
         let sea = self.sea_level_over_time(keys, series.sea_level, ocean_level, is_met)?;
 
         let level = |(index, cell): (usize, IVec2)| {
-            let given = depths.get(index).filter(|&&depth| depth > 0.0);
+            let given = depths.get(index).filter(|&&depth| depth > 0.0 && !subgrid.is_roof(cell));
             let given = given.map_or(0.0, |&mean| subgrid.storage(cell).depth_holding(mean.into()));
             (f64::from(subgrid.beds[index]) + given).max(subgrid.levels[index])
         };
@@ -106,8 +106,11 @@ impl World {
             sources: Vec::new(),
             lake_middles,
             dams,
+            walls,
+            culverts: Vec::new(),
             playback: None,
         };
+        flow.culverts = self.culverts(keys, &flow)?;
         self.add_sources(keys, &series.discharges, (&mut flow, &samples))?;
         edges::close_inlets(&mut flow.openings, lows, &flow.sources);
 

@@ -48,7 +48,7 @@ impl Flow {
         let is_joined = |from: IVec2, to: IVec2| {
             let middle = self.subgrid.low_point(to).unwrap_or(self.grid.middle(to));
             bed(to) <= bed(own) + f64::from(size.y) / 2.0
-                && f64::from(self.subgrid.sill(Face::between(from, to)))
+                && f64::from(self.subgrid.section(Face::between(from, to)).sill)
                     <= bed(from).max(bed(to)) + SILL
                 && self.grid.middle(to).distance(self.grid.middle(own)) <= radius
                 && middle.distance(place) < middle.distance(other)
@@ -70,7 +70,9 @@ impl Flow {
 impl World {
     pub(super) fn culverts(&self, keys: &FlowKeys, flow: &Flow) -> Result<Vec<Culvert>> {
         let culverts = keys.culvert.iter().enumerate();
-        culverts.map(|(index, it)| self.culvert(&format!("flow.culvert.{index}"), it, flow)).collect()
+        culverts
+            .map(|(index, it)| self.culvert(&format!("flow.culvert.{index}"), it, flow))
+            .collect()
     }
 
     fn culvert(&self, table: &str, keys: &CulvertKeys, flow: &Flow) -> Result<Culvert> {

@@ -3,6 +3,7 @@
 
 mod build;
 mod cover;
+mod culverts;
 mod dams;
 mod edges;
 mod grid;
@@ -14,9 +15,11 @@ mod sections;
 mod series;
 mod start;
 mod subgrid;
+mod walls;
 
 use glam::{DVec2, IVec2, Vec2};
 
+pub use culverts::{Culvert, Mouth};
 pub use dams::{Breach, Dam, DamFace, DamGap, Face};
 pub use edges::{Beyond, Opening};
 pub use grid::{FlowGrid, Heights};
@@ -27,6 +30,7 @@ pub(super) use playback::{bed_survey, read_results};
 pub use sections::FlowSection;
 pub use series::Series;
 pub use subgrid::{CrossSection, Subgrid, Terraces};
+pub use walls::{FloodWall, WallStation, Weir};
 
 use super::{Shared, World};
 use crate::scene::Date;
@@ -61,6 +65,8 @@ pub struct Flow {
     pub lake_middles: Vec<DVec2>,
     pub dams: Vec<Dam>,
     pub breaches: Vec<Breach>,
+    pub walls: Vec<FloodWall>,
+    pub culverts: Vec<Culvert>,
     /// Another model's flood, if this one is played and not solved. Nothing then acts on its water.
     pub playback: Option<Shared<Playback>>,
 }

@@ -5,11 +5,13 @@
 
 use std::collections::BTreeMap;
 
+use foldhash::HashMap;
 use glam::{DVec2, IVec2, Vec2};
 
-use super::{Face, Flow, FlowGrid};
+use super::{Culvert, Face, Flow, FlowGrid};
 use crate::diagnostic::Result;
 use crate::world::World;
+use crate::world::water::fill::meet;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct FlowSection {
@@ -30,6 +32,41 @@ impl FlowSection {
             f64::from(share * before.midpoint(after)) * grid.cell_size[1 - face.axis]
         };
         self.faces.iter().map(through).sum()
+    }
+
+    /// For each cell of each culvert's mouths, in order: the share of what the culvert gives it that
+    /// has crossed to the right.
+    pub fn mouth_shares(&self, flow: &Flow) -> Vec<f32> {
+        let shares = HashMap::from_iter(self.faces.iter().copied());
+        let between = |mut at: IVec2, to: IVec2| {
+            let mut sum = 0.0;
+            while at != to {
+                let step = (to - at).signum() * IVec2::AXES[usize::from(at.x == to.x)];
+                let share = shares.get(&Face::between(at, at + step)).unwrap_or(&0.0);
+                (sum, at) = (sum + share * step.element_sum() as f32, at + step);
+            }
+            sum
+        };
+        let of_culvert = |Culvert { mouths: [from, to], .. }: &Culvert| {
+            let ends = [from.cells[0], to.cells[0]];
+            let segments = self.lines.iter().flat_map(|line| line.array_windows());
+            let crossed = segments.filter(|&&line| meet(line, [from.place, to.place]));
+            let crossed = crossed.map(|[a, b]| (*b - *a).perp_dot(to.place - from.place).signum());
+            // The faces may pass on the other side of a mouth than the line does.
+            let is_beside = |&cell: &IVec2| {
+                let around = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
+                around.iter().any(|&step| between(cell, cell + step) != 0.0)
+            };
+            let by_faces = between(ends[0], ends[1]);
+            let is_whole = (by_faces - by_faces.round()).abs() < 1e-3;
+            let through = match is_whole && ends.iter().any(is_beside) {
+                true => by_faces,
+                false => crossed.sum::<f64>().clamp(-1.0, 1.0) as f32,
+            };
+            let first = from.cells.iter().map(|&cell| between(ends[0], cell));
+            Vec::from_iter(first.chain(to.cells.iter().map(|&it| through + between(ends[1], it))))
+        };
+        flow.culverts.iter().flat_map(of_culvert).collect()
     }
 }
 

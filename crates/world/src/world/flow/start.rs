@@ -6,14 +6,14 @@ use glam::DVec2;
 
 use super::ground::{self, Ground};
 use super::obstacles::{self, Triangle};
-use super::subgrid::{Pieces, Structures, Subgrid};
-use super::{Dam, Face, Flow, FlowGrid, initial};
+use super::subgrid::{Pieces, Plan, Structures, Subgrid};
+use super::{Dam, Face, FloodWall, Flow, FlowGrid, initial, walls};
 use crate::diagnostic::Result;
 use crate::geo::Resampling;
 use crate::import::Heightmap;
 use crate::scene::{self, Edge};
 use crate::world::raster::mask::{Mask, Window};
-use crate::world::{Shared, World};
+use crate::world::{Building, Shared, World};
 
 const HIGHEST_M: f32 = 1e5;
 
@@ -27,6 +27,7 @@ pub(super) struct Start {
     /// Metres over each cell's whole area, from `initial_depth`; empty without it.
     pub depths: Vec<f32>,
     pub dams: Vec<Dam>,
+    pub walls: Vec<FloodWall>,
     pub lake_middles: Vec<DVec2>,
     /// For each lake, the samples that it covers.
     pub lakes: Vec<Mask>,
@@ -57,13 +58,18 @@ impl World {
                     ground.cover(index, level as f32);
                 }
             };
-        let ocean = ocean_level.map(|level| initial::ocean(level, &ground));
+        let mut walls = self.walls(keys, &ground)?;
+        let ocean = ocean_level.map(|level| {
+            walls::hold_back(initial::ocean(level, &ground), (level, None), &walls, &ground)
+        });
         if let Some((wet, level)) = ocean.as_ref().zip(ocean_level) {
             cover(&mut ground, wet, &mut samples.cells(), level);
         }
         let (mut dams, mut crests, mut lake_middles, mut lakes) = (vec![], vec![], vec![], vec![]);
         for (index, lake) in self.lakes.iter().enumerate() {
-            let filled = initial::lake(lake, survey, &ground);
+            let mut filled = initial::lake(lake, survey, &ground);
+            let seed = self.sites.lakes[index].seed.and_then(|it| samples.cell_at(it));
+            filled.wet = walls::hold_back(filled.wet, (lake.level, seed), &walls, &ground);
             cover(&mut ground, &filled.wet, &mut filled.bounds.samples(), lake.level);
             lake_middles.push(initial::middle(&filled, lake.level, &ground));
             lakes.push(filled.wet);
@@ -73,15 +79,27 @@ impl World {
             dams.push(dam);
         }
 
-        let obstacles = self.obstacles(&ground)?;
-        let inputs = fingerprint(&ground, grid, &crests, &obstacles);
+        let mut obstacles = self.obstacles(&ground)?;
+        obstacles.extend(walls.iter().flat_map(FloodWall::triangles));
+        let buildings = self.town.as_ref().map_or(&[][..], |town| &town.buildings);
+        let inputs =
+            fingerprint(&ground, grid, &crests, &obstacles, self.town.as_ref().map(|it| it.id));
         let subgrid = match previous.filter(|old| old.subgrid_inputs == inputs) {
             Some(old) => old.subgrid.clone(),
-            None => Shared::new(subgrid(&ground, grid, &crests, &obstacles)),
+            None => Shared::new(subgrid(&ground, grid, &crests, (&obstacles, &walls), buildings)),
         };
         dams.iter_mut().for_each(|dam| dam.find_faces(grid, &subgrid.dammed));
         dams.retain(|dam| !dam.faces.is_empty());
-        Ok(Start { subgrid, inputs, ground, ocean, depths, dams, lake_middles, lakes })
+        walls.iter_mut().for_each(|wall| wall.find_weirs(grid, &subgrid));
+        if subgrid.closed_passages > 0 {
+            self.notices.push(format!(
+                "cells of {:.1} m cannot keep every way between the buildings, and close {}; a \
+                 smaller flow.cell_size keeps more",
+                grid.cell_size.max_element(),
+                subgrid.closed_passages
+            ));
+        }
+        Ok(Start { subgrid, inputs, ground, ocean, depths, dams, walls, lake_middles, lakes })
     }
 
     fn cover_by_levels(
@@ -165,12 +183,20 @@ fn subgrid(
     ground: &Ground,
     grid: &FlowGrid,
     crests: &[(Face, f32)],
-    obstacles: &[Triangle],
+    (obstacles, walls): (&[Triangle], &[FloodWall]),
+    buildings: &[Building],
 ) -> Subgrid {
-    let footprints = Vec::from_iter(obstacles.iter().map(obstacles::footprint));
+    let plan = Plan::new(buildings, ground, grid);
+    // Buildings are raised in the cells around an obstacle's, too.
+    let margin = grid.cell_size * if plan.is_some() { 1.5 } else { 0.0 };
+    let footprints = obstacles.iter().map(obstacles::footprint);
+    let footprints = Vec::from_iter(footprints.map(|[a, b]| [a - margin, b + margin]));
     let pieces = Pieces::new(&ground.grid, grid, &footprints);
     let mut structures = Structures::default();
     obstacles.iter().for_each(|it| obstacles::add(&mut structures, (grid, &pieces), it));
+    plan.iter().for_each(|plan| plan.raise(&pieces, &mut structures));
+    structures.buildings = plan;
+    walls.iter().for_each(|wall| wall.part_levels(ground, &pieces, &mut structures));
     for &(face, crest) in crests {
         let known = structures.dams.entry(face).or_insert(crest);
         *known = known.max(crest);
@@ -189,6 +215,7 @@ fn fingerprint(
     grid: &FlowGrid,
     crests: &[(Face, f32)],
     obstacles: &[Triangle],
+    town: Option<u64>,
 ) -> u64 {
     let mut hasher = foldhash::quality::FixedState::default().build_hasher();
     hasher.write(bytemuck::cast_slice(&ground.heights));
@@ -196,5 +223,6 @@ fn fingerprint(
     hasher.write(bytemuck::cast_slice(obstacles));
     hasher.write(bytemuck::cast_slice(&[grid.cell_size, grid.corner, ground.grid.cell_size]));
     crests.iter().for_each(|(face, crest)| (face, crest.to_bits()).hash(&mut hasher));
+    town.hash(&mut hasher);
     hasher.finish()
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use foldhash::HashMap;
 use glam::{DVec2, DVec3, IVec2, Vec2};
 
 use super::ground::Ground;
@@ -20,6 +21,9 @@ const SPACING: f64 = 2.0;
 const MOST_STATIONS: usize = 200_000;
 /// A face whose sill is within these metres of a wall's crest has that wall for its weir.
 const AT_CREST: f32 = 0.25;
+
+/// A weir takes on no more crest than this times its own.
+const MOST_STRETCH: f32 = 1.5;
 
 /// One unbroken wall.
 #[derive(Clone, Debug, PartialEq)]
@@ -96,8 +100,10 @@ impl FloodWall {
     pub(super) fn part_levels(&self, ground: &Ground, pieces: &Pieces, onto: &mut Structures) {
         let samples = &ground.grid;
         for (station, [a, b]) in self.stations.array_windows().enumerate() {
-            let [least, greatest] =
-                [a.place.min(b.place) - samples.cell_size, a.place.max(b.place) + samples.cell_size];
+            let [least, greatest] = [
+                a.place.min(b.place) - samples.cell_size,
+                a.place.max(b.place) + samples.cell_size,
+            ];
             let mut near = samples.between(least, greatest).samples();
             if near.all(|sample| ground.column(sample).1.is_nan()) {
                 continue;
@@ -113,6 +119,7 @@ impl FloodWall {
                 });
                 let away = |sample: &IVec2| samples.middle(*sample).distance(place);
                 let nearest = in_sight.min_by(|a, b| away(a).total_cmp(&away(b)));
+                onto.cells.insert(pieces.cell(at));
                 onto.levels.insert(at, nearest.map_or(f32::NAN, |it| ground.column(it).1));
             }
         }
@@ -126,13 +133,47 @@ impl FloodWall {
             let near = grid.between(a.place.min(b.place) - reach, a.place.max(b.place) + reach);
             for face in near.samples().flat_map(|cell| [0, 1].map(|axis| Face { cell, axis })) {
                 let nodes = face.cells().map(|it| subgrid.low_point(it).unwrap_or(grid.middle(it)));
-                if crests.contains(&subgrid.sill(face)) && meet(ends, nodes) {
+                if crests.contains(&subgrid.section(face).sill) && meet(ends, nodes) {
                     let facing = (b.place - a.place).normalize()[1 - face.axis].abs() as f32;
                     weirs.insert((face.cell.to_array(), face.axis), Weir { face, facing, station });
                 }
             }
         }
         self.weirs = weirs.into_values().collect();
+        self.share_length(grid, subgrid);
+    }
+
+    /// Shares each stretch of crest among the weirs near it, so that together they have its true length.
+    fn share_length(&mut self, grid: &FlowGrid, subgrid: &Subgrid) {
+        let indices = HashMap::from_iter(self.weirs.iter().map(|it| it.face).zip(0..));
+        let (mut lengths, reach) = (vec![0.0; self.weirs.len()], 2.0 * grid.cell_size);
+        let standing =
+            self.stations.array_windows().filter(|[a, b]| a.crest + b.crest > a.foot + b.foot);
+        for [a, b] in standing {
+            let length = a.place.distance(b.place);
+            let parts = (length / grid.cell_size.min_element()).ceil();
+            for share in (0..parts as u32).map(|part| (f64::from(part) + 0.5) / parts) {
+                let place = a.place.lerp(b.place, share);
+                let crest = a.crest + (b.crest - a.crest) * share as f32;
+                let near = grid.between(place - reach, place + reach).samples();
+                let near = near.flat_map(|cell| [0, 1].map(|axis| Face { cell, axis }));
+                let weights = Vec::from_iter(near.filter_map(|face| {
+                    let index: usize = *indices.get(&face)?;
+                    let [before, after] = face.cells().map(|cell| grid.middle(cell));
+                    let nearness = 1.0 - ((before.midpoint(after) - place) / reach).length();
+                    let is_level = (subgrid.section(face).sill - crest).abs() < AT_CREST;
+                    let weight = nearness * f64::from(self.weirs[index].facing);
+                    (is_level && weight > 0.0).then_some((index, weight))
+                }));
+                let sum: f64 = weights.iter().map(|it| it.1).sum();
+                weights.iter().for_each(|&(index, it)| lengths[index] += length / parts * it / sum);
+            }
+        }
+        for (weir, length) in self.weirs.iter_mut().zip(lengths).filter(|it| it.1 > 0.0) {
+            let open = subgrid.section(weir.face).terraces.wet_share(AT_CREST.into());
+            let facing = (length / (open * grid.cell_size[1 - weir.face.axis])) as f32;
+            weir.facing = facing.min(MOST_STRETCH * weir.facing);
+        }
     }
 }
 
@@ -184,10 +225,12 @@ impl World {
                     let station = WallStation { place: place?, crest: crest as f32, foot };
                     crest.is_finite().then_some(station)
                 }));
-                walls.extend(stations.split(Option::is_none).filter(|it| it.len() > 1).map(|run| {
-                    let stations = run.iter().flatten().copied().collect();
-                    FloodWall { style: wall.style, stations, weirs: Vec::new() }
-                }));
+                walls.extend(stations.split(Option::is_none).filter(|it| it.len() > 1).map(
+                    |run| {
+                        let stations = run.iter().flatten().copied().collect();
+                        FloodWall { style: wall.style, stations, weirs: Vec::new() }
+                    },
+                ));
             }
             let mut stations = walls[first..].iter().flat_map(|wall| &wall.stations);
             let Some(lowest) = stations.clone().map(|it| it.foot).reduce(f32::min) else {

@@ -15,6 +15,11 @@ pub(super) enum Material {
     Riprap,
     Turf,
     Soil,
+    /// Of flood walls, levees and culverts.
+    Panel,
+    Coping,
+    Bank,
+    Bore,
 }
 
 #[repr(C)]
@@ -32,6 +37,24 @@ pub(super) struct Vertex {
 /// A corner of a section: metres downstream of the line, its elevation, and the material of the face
 /// that runs on to the next. They go over the top from upstream, and the first sees all the rest.
 pub(super) type Corner = (f32, f32, Material);
+
+pub(super) fn add_triangle(
+    vertices: &mut Vec<Vertex>,
+    corners: [(Vec3, Vec3); 3],
+    sizes: Vec3,
+    material: Material,
+) {
+    let [a, b, c] = corners.map(|corner| corner.0);
+    let Some(normal) = (b - a).cross(c - a).try_normalize() else { return };
+    let material = material as u32;
+    vertices.extend(corners.map(|(position, within)| Vertex {
+        position,
+        normal,
+        within,
+        sizes,
+        material,
+    }));
+}
 
 pub(super) struct Builder<'a> {
     pub wall: &'a DamWall,
@@ -51,18 +74,9 @@ impl Builder<'_> {
 
     /// Each corner is a position, and where that is within the dam.
     pub(super) fn triangle(&mut self, corners: [(Vec3, Vec3); 3], material: Material) {
-        let [a, b, c] = corners.map(|corner| corner.0);
-        let Some(normal) = (b - a).cross(c - a).try_normalize() else { return };
         let DamWall { spacing, width, crest, level, .. } = *self.wall;
         let sizes = Vec3::new(spacing * DamWall::STATIONS_A_BLOCK as f32, width, crest - level);
-        let vertex = |(position, within)| Vertex {
-            position,
-            normal,
-            within,
-            sizes,
-            material: material as u32,
-        };
-        self.vertices.extend(corners.map(vertex));
+        add_triangle(self.vertices, corners, sizes, material);
     }
 
     /// Joins two sections at two stations, and closes those of its ends that have a material.

@@ -1,9 +1,12 @@
-//! Dams of concrete or earth. Their mesh is made again only while one is giving way.
+//! Dams and flood walls of concrete or earth, and the mouths of culverts. Their mesh is made again only
+//! while a dam is giving way.
 
+mod culverts;
 mod mesh;
 mod shape;
 #[cfg(test)]
 mod tests;
+mod walls;
 
 use glam::Vec3;
 use mesh::{Material, Vertex};
@@ -14,7 +17,7 @@ use crate::passes::land::gbuffer::{Solid, Target, front_faces};
 use crate::passes::land::terrain::Terrain;
 use crate::passes::{Memo, Stage};
 use crate::shot::Shot;
-use crate::world::{DamGap, DamWall, Ground, Moment, Shared};
+use crate::world::{DamGap, DamWall, Flow, Ground, Moment, Shared};
 
 #[derive(PartialEq)]
 pub(crate) struct Inputs {
@@ -22,13 +25,17 @@ pub(crate) struct Inputs {
     ground: Shared<Ground>,
     /// What breaches have done by now, the user's among them.
     gaps: Vec<DamGap>,
+    /// If it has walls or culverts.
+    flow: Option<Shared<Flow>>,
 }
 
 impl Inputs {
-    /// None if the scene has no dam.
+    /// None if the scene has none of these.
     pub(crate) fn of(Moment { world, time, .. }: &Moment, shot: &Shot) -> Option<Self> {
-        let ground = world.ground.clone().filter(|_| !world.dams.is_empty())?;
+        let flow = world.flow.clone().filter(|it| !it.walls.is_empty() || !it.culverts.is_empty());
+        let ground = world.ground.clone().filter(|_| !world.dams.is_empty() || flow.is_some())?;
         Some(Self {
+            flow,
             walls: world.dams.clone(),
             ground,
             gaps: world.dam_gaps(*time, &shot.flow_events),
@@ -66,9 +73,13 @@ impl Dams {
     }
 }
 
-fn triangles(Inputs { walls, ground, gaps }: &Inputs) -> Vec<Vertex> {
+fn triangles(Inputs { walls, ground, gaps, flow }: &Inputs) -> Vec<Vertex> {
     let mut vertices = Vec::new();
     walls.iter().for_each(|wall| shape::add(&mut vertices, wall, ground, gaps));
+    if let Some(flow) = flow {
+        flow.walls.iter().for_each(|wall| walls::add(&mut vertices, wall, ground));
+        flow.culverts.iter().for_each(|culvert| culverts::add(&mut vertices, culvert, ground));
+    }
     vertices
 }
 
@@ -78,11 +89,17 @@ pub(crate) fn by_material(inputs: Option<Inputs>) -> Vec<(&'static str, Vec3, Ve
         (
             "concrete",
             Vec3::new(0.3, 0.285, 0.25),
-            &[Material::Concrete, Material::Chute, Material::Broken],
+            &[
+                Material::Concrete,
+                Material::Chute,
+                Material::Broken,
+                Material::Panel,
+                Material::Coping,
+            ],
         ),
-        ("road", Vec3::new(0.13, 0.125, 0.12), &[Material::Road, Material::Metal]),
+        ("road", Vec3::new(0.13, 0.125, 0.12), &[Material::Road, Material::Metal, Material::Bore]),
         ("riprap", Vec3::new(0.2, 0.19, 0.17), &[Material::Riprap]),
-        ("turf", Vec3::new(0.07, 0.11, 0.03), &[Material::Turf]),
+        ("turf", Vec3::new(0.07, 0.11, 0.03), &[Material::Turf, Material::Bank]),
         ("soil", Vec3::new(0.17, 0.115, 0.065), &[Material::Soil]),
     ];
     let vertices = inputs.as_ref().map_or(Vec::new(), triangles);

@@ -31,6 +31,7 @@ fn hit(world: &World, gaps: &[DamGap], origin: Vec3, ray: Vec3) -> Option<Vec3> 
         walls: world.dams.clone(),
         ground: world.ground.clone().unwrap(),
         gaps: gaps.to_vec(),
+        flow: world.flow.clone(),
     });
     let distances = mesh.as_chunks::<3>().0.iter().filter_map(|corners| {
         let [a, b, c] = corners.map(|it| it.position - origin);
@@ -85,4 +86,29 @@ fn a_dams_face_is_sunlit_concrete_and_not_deep_water() {
     let picture = testing::renderer().render_linear(&world, &shot).unwrap();
     let mean = picture.pixels().map(|it| Vec3::from(it.0)).sum::<Vec3>() / 256.0;
     assert!(mean.x > 0.1 && mean.x > 0.9 * mean.z, "{mean}");
+}
+
+#[test]
+fn a_flood_wall_stands_to_its_crest_and_a_culvert_opens_away_from_its_barrel() {
+    for (style, half_width) in [("concrete", 0.2..0.4), ("earth", 2.5..4.0)] {
+        let world = reservoir(
+            EASTWARD,
+            &format!(
+                "[flow]\nduration = 1\n[[flow.wall]]\nline = [[-20, 50], [20, 50]]\nheight = 2\n\
+                 style = '{style}'\n[[flow.culvert]]\nfrom = [0, 41]\nto = [0, 59]\ndiameter = 1"
+            ),
+        );
+        let floor = world.ground_at(DVec2::new(0.0, 50.0));
+        let top = hit(&world, &[], Vec3::new(2.3, 99.0, 50.05), Vec3::NEG_Y).unwrap();
+        assert!((top.y - floor - 2.0).abs() < 0.1, "{style}: {top}");
+        for side in [-1.0, 1.0] {
+            let toward = |x: f32, y: f32| {
+                let origin = Vec3::new(x, floor + y, 50.0 + 12.0 * side);
+                (hit(&world, &[], origin, Vec3::NEG_Z * side).unwrap().z - 50.0) * side
+            };
+            assert!(half_width.contains(&toward(7.3, 1.0)), "{style}: {}", toward(7.3, 1.0));
+            let (bore, headwall) = (toward(0.1, 0.55), toward(0.1, 1.2));
+            assert!((headwall - 9.0).abs() < 0.05 && bore < 8.8, "{bore}, {headwall}");
+        }
+    }
 }

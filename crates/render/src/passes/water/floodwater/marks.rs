@@ -1,13 +1,15 @@
 //! What drawing must know of each of the flow's cells, and that never changes as it runs.
 
-use glam::{IVec2, Vec2};
+use glam::{DVec2, IVec2, Vec2};
 use rayon::prelude::*;
 
 use crate::graph::{Bake, Graph, Texture, TextureShape};
-use crate::world::{Flow, Ground, Shared, Shores};
+use crate::world::{Face, Flow, Ground, Shared, Shores};
 
 /// As in `floodwater/lib/cells.wgsl`.
 const DAM_REACH_CELLS: f32 = 2.0;
+const STORED_WATER: u8 = 170;
+const BESIDE_WALL: u8 = 85;
 /// Ground that is drawn this far under the survey, in water, has been given a bed.
 const DUG_M: f32 = 0.05;
 /// From this many of the shore map's texels out, the ocean's own mesh alone is drawn.
@@ -48,21 +50,28 @@ fn texels((flow, ground, shores): &Inputs) -> Vec<[u8; 4]> {
         let dug = bed - ground.height_at(place);
         let is_stored_water = offshore > 0.0 && dug > DUG_M && surface - bed < dug.min(1.0);
         let is_open_sea = offshore > OFFSHORE_TEXELS && body == 0.0;
-        [128, 128, 255 * u8::from(is_stored_water), if is_open_sea { 128 } else { 255 }]
+        [128, 128, STORED_WATER * u8::from(is_stored_water), if is_open_sea { 128 } else { 255 }]
     };
     let mut texels: Vec<_> = flow.columns.par_iter().enumerate().map(mark).collect();
-    for dam in &flow.dams {
+    let mut point_to = |face: Face, nearest: &dyn Fn(DVec2) -> DVec2, kind: u8| {
         // With the cells that meet across it only at a corner.
-        let beside = dam.faces.iter().map(|it| it.face).flat_map(|face| {
-            let along = IVec2::AXES[1 - face.axis];
-            face.cells().into_iter().flat_map(move |cell| [cell - along, cell, cell + along])
-        });
+        let along = IVec2::AXES[1 - face.axis];
+        let beside = face.cells().into_iter().flat_map(|cell| [cell - along, cell, cell + along]);
         for (cell, index) in beside.filter_map(|cell| Some((cell, grid.index(cell)?))) {
-            let to_dam = (dam.nearest(grid.middle(cell)) - grid.middle(cell)) / grid.cell_size;
+            let to_dam = (nearest(grid.middle(cell)) - grid.middle(cell)) / grid.cell_size;
             let share = (to_dam.as_vec2() / DAM_REACH_CELLS).clamp(Vec2::NEG_ONE, Vec2::ONE);
-            [texels[index][0], texels[index][1]] =
-                share.to_array().map(|share| (128.0 + 127.0 * share).round() as u8);
+            let [x, z] = share.to_array().map(|share| (128.0 + 127.0 * share).round() as u8);
+            let [.., flags, data] = texels[index];
+            texels[index] = [x, z, flags & STORED_WATER | kind, data];
         }
+    };
+    for wall in &flow.walls {
+        for weir in &wall.weirs {
+            point_to(weir.face, &|place| wall.nearest(place, weir.station), BESIDE_WALL);
+        }
+    }
+    for dam in &flow.dams {
+        dam.faces.iter().for_each(|it| point_to(it.face, &|place| dam.nearest(place), 0));
     }
     texels
 }

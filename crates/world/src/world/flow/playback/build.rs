@@ -176,6 +176,8 @@ impl World {
             lake_middles: Vec::new(),
             dams: Vec::new(),
             breaches: Vec::new(),
+            walls: Vec::new(),
+            culverts: Vec::new(),
             playback: Some(playback.clone()),
         })
     }

@@ -5,16 +5,17 @@
 //! the lowest level at which the ground lets water pass from node to node, so a crest holds and a
 //! channel carries whichever way they run. Ground beyond a crest goes to a cell on that side.
 
+mod buildings;
 mod pieces;
 mod sections;
 mod storage;
 mod terraces;
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use glam::{DVec2, IVec2, Vec2};
 use rayon::prelude::*;
 
+pub(super) use buildings::Plan;
 pub(super) use pieces::{Pieces, Structures};
 pub use sections::CrossSection;
 pub use terraces::Terraces;
@@ -22,6 +23,7 @@ pub use terraces::Terraces;
 use super::ground::Ground;
 use super::{Face, FlowGrid, limited_slope};
 use crate::world::raster::mask::{Mask, Window};
+use buildings::Parted;
 use pieces::Terrain;
 use sections::Crossing;
 
@@ -29,6 +31,8 @@ use sections::Crossing;
 const CREST: f32 = 0.02;
 /// Water lies level behind a crest of this many metres, however the ground slopes.
 const PONDING_CREST: f32 = 0.15;
+
+const MOST_NARROWING: f32 = 8.0;
 
 struct Node {
     piece: IVec2,
@@ -45,9 +49,11 @@ pub struct Detail {
     pub sections: [CrossSection; 2],
     /// Along x and z: whether a crest bounds it, so that its water does not slope with its neighbours'.
     pub is_ponded: [bool; 2],
+    /// The ground and roofs whose rain it gets, as a share of its area.
+    pub catchment: f32,
     /// The slope that was taken out of its ground, so that a thin sheet covers it evenly.
     tilt: Vec2,
-    /// From its middle to its node, if it has terraces.
+    /// From its middle to its node, if it has terraces or a structure.
     to_node: Vec2,
 }
 
@@ -56,6 +62,7 @@ impl Detail {
         storage: Terraces::FLAT,
         sections: [CrossSection::OPEN; 2],
         is_ponded: [false; 2],
+        catchment: 1.0,
         tilt: Vec2::ZERO,
         to_node: Vec2::ZERO,
     };
@@ -64,8 +71,9 @@ impl Detail {
 #[derive(Debug)]
 pub struct Subgrid {
     grid: FlowGrid,
-    /// Along its longer side.
-    pub samples_a_cell: f32,
+    /// How many times shorter a step may be for the sake of narrow cells. A channel or a street may
+    /// clip a cell's corner, but an obstacle's slivers carry nothing.
+    pub most_narrowing: f32,
     pieces: Pieces,
     /// For each cell: the elevations of its lowest terrace and its lowest sample, or NaN with no
     /// data; and of its water at time 0, or NaN.
@@ -78,6 +86,11 @@ pub struct Subgrid {
     owners: HashMap<IVec2, IVec2>,
     /// The faces at which a dam holds water back, each as it would be without the dam.
     pub(super) dammed: Vec<(Face, CrossSection)>,
+    /// The cells that buildings cover, and those whose ground they part.
+    roofs: Mask,
+    parted: Parted,
+    /// Ways between buildings that share a cell with another, and are lost.
+    pub(super) closed_passages: usize,
 }
 
 /// A value for each of some cells.
@@ -189,9 +202,11 @@ impl Subgrid {
             let shaped = storage(cell).filter(|it| it.terraces != Terraces::FLAT);
             let (storage, tilt) =
                 shaped.map_or((Terraces::FLAT, Vec2::ZERO), |it| (it.terraces, it.tilt));
-            let low_point = shaped.and(node(cell)).map(|it| pieces.middle(it.piece));
+            let has_node = shaped.is_some() || structures.cells.contains(&cell);
+            let low_point = node(cell).filter(|_| has_node).map(|it| pieces.middle(it.piece));
             let to_node = low_point.map_or(Vec2::ZERO, |it| (it - grid.middle(cell)).as_vec2());
-            Some((cell, Detail { storage, sections, is_ponded: is_ponded(cell), tilt, to_node }))
+            let (is_ponded, catchment) = (is_ponded(cell), storage.total);
+            Some((cell, Detail { storage, sections, is_ponded, catchment, tilt, to_node }))
                 .filter(|it| it.1 != Detail::PLAIN)
         });
         let dammed = cells.iter().zip(&crossings.values).flat_map(|(&cell, crossings)| {
@@ -217,7 +232,25 @@ impl Subgrid {
         let (details, dammed) = (details.collect(), dammed.collect());
         let owners = ceded.values.iter().flatten().map(|it| (it.at, it.owner)).collect();
         let samples_a_cell = (grid.cell_size / ground.grid.cell_size).max_element() as f32;
-        Self { grid: *grid, samples_a_cell, pieces, beds, lowest, levels, details, owners, dammed }
+        let most_narrowing = samples_a_cell.clamp(1.0, MOST_NARROWING);
+        let mut subgrid = Self {
+            grid: *grid,
+            most_narrowing,
+            pieces,
+            beds,
+            lowest,
+            levels,
+            details,
+            owners,
+            dammed,
+            roofs: Mask::new(Window::EMPTY),
+            parted: Parted::default(),
+            closed_passages: 0,
+        };
+        if let Some(plan) = &structures.buildings {
+            subgrid.add_buildings(plan, &structures.raised);
+        }
+        subgrid
     }
 
     pub fn details(&self) -> &[(IVec2, Detail)] {
@@ -236,18 +269,34 @@ impl Subgrid {
     /// The x and z of a cell's node, unless it is a plane.
     pub fn low_point(&self, cell: IVec2) -> Option<DVec2> {
         let Detail { storage, to_node, .. } = self.detail(cell);
-        (*storage != Terraces::FLAT).then(|| self.grid.middle(cell) + to_node.as_dvec2())
+        (*storage != Terraces::FLAT || *to_node != Vec2::ZERO)
+            .then(|| self.grid.middle(cell) + to_node.as_dvec2())
     }
 
-    /// The cell whose water stands at an x and z. Beyond a crest, that is a neighbour's.
+    pub(super) fn section(&self, face: Face) -> &CrossSection {
+        &self.detail(face.cell).sections[face.axis]
+    }
+
+    /// Whether buildings cover all of a cell, whose bed is then their roof.
+    #[inline]
+    pub fn is_roof(&self, cell: IVec2) -> bool {
+        self.roofs.has(cell)
+    }
+
+    /// The cell whose water stands at an x and z. Beyond a crest or a building, that is a neighbour's.
     pub fn cell_at(&self, place: DVec2) -> Option<IVec2> {
         let cell = self.grid.cell_at(place)?;
-        Some(self.owners.get(&self.pieces.at(place)).copied().unwrap_or(cell))
+        let ceded = self.owners.get(&self.pieces.at(place)).copied();
+        Some(ceded.or_else(|| self.parted.owner(&self.grid, place, cell)).unwrap_or(cell))
     }
 
     /// Metres by which a cell has a sample of the survey above its bed. On a plane that is none.
+    /// A yard that no cell's water reaches is as high as the roofs.
     pub fn above_bed(&self, cell: IVec2, place: DVec2, height: f32) -> f32 {
         let Detail { storage, tilt, .. } = self.detail(cell);
+        if self.parted.owner(&self.grid, place, cell).is_none() {
+            return storage.heights[2].into();
+        }
         let offset = self.pieces.middle(self.pieces.at(place)) - self.grid.middle(cell);
         let bed =
             self.grid.index(cell).filter(|_| *storage != Terraces::FLAT).map(|it| self.beds[it]);

@@ -1,10 +1,10 @@
 //! The ground cut along the outlines of both the samples and the cells, so that each piece lies in
 //! one of each, and how high water must stand to reach a piece.
 
-use std::collections::{HashMap, HashSet};
-
+use foldhash::{HashMap, HashSet};
 use glam::{DVec2, IVec2};
 
+use super::Plan;
 use crate::world::flow::ground::Ground;
 use crate::world::flow::{Face, FlowGrid};
 use crate::world::raster::mask::Window;
@@ -132,8 +132,13 @@ pub(in crate::world::flow) struct Structures {
     pub tops: HashMap<IVec2, [f32; 3]>,
     /// The crest of the dam between two samples.
     pub dams: HashMap<Face, f32>,
+    /// The first water of a piece that a wall parts from its sample.
+    pub levels: HashMap<IVec2, f32>,
     /// The cells that have any of these.
     pub cells: HashSet<IVec2>,
+    pub buildings: Option<Plan>,
+    /// The cells whose buildings are among `tops`.
+    pub raised: HashSet<IVec2>,
 }
 
 /// All that the sub-grid is made from.
@@ -175,9 +180,12 @@ impl Terrain<'_> {
             Piece { height, level, walls: [f32::MIN; 2], access: f32::INFINITY, seed: 0 }
         }));
         let mut has_dam = false;
-        let Structures { tops, dams, cells } = self.structures;
+        let Structures { tops, dams, levels, cells, .. } = self.structures;
         if (Window { min: first, max: last }).samples().any(|cell| cells.contains(&cell)) {
             for (at, piece) in window.samples().zip(&mut pieces) {
+                if let Some(&level) = levels.get(&at) {
+                    piece.level = if level >= piece.height { level } else { f32::NAN };
+                }
                 if let Some(&[top, east, south]) = tops.get(&at) {
                     (piece.height, piece.walls) = (piece.height.max(top), [east, south]);
                     piece.level = if piece.level > piece.height { piece.level } else { f32::NAN };

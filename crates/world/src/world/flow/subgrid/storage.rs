@@ -4,7 +4,7 @@ use glam::{IVec2, Vec2};
 
 use super::pieces::{Patch, Piece, Terrain};
 use super::terraces::{LEVEL, Step, Terraces};
-use super::{CREST, Node};
+use super::{CREST, Node, Plan};
 use crate::world::flow::minmod;
 use crate::world::raster::mask::Window;
 
@@ -44,9 +44,19 @@ impl Terrain<'_> {
         if known < area(&patch, &|_| true) / 2.0 {
             return None;
         }
+        // Among buildings, it is on the ground that the cell keeps.
+        let plan = self.structures.buildings.as_ref().filter(|plan| plan.touches(cell));
+        let keeps = |plan: &Plan, at: IVec2| plan.keeps(self.pieces.middle(at));
+        let plan = plan.filter(|plan| {
+            window
+                .samples()
+                .zip(&patch.pieces)
+                .any(|it| it.1.height.is_finite() && keeps(plan, it.0))
+        });
         let lowest = |patch: &Patch, is: &dyn Fn(&Piece) -> bool| {
             let away = |at: IVec2| (2 * at - window.min - window.max).length_squared();
             let chosen = window.samples().zip(&patch.pieces).filter(|(_, piece)| is(piece));
+            let chosen = chosen.filter(|(at, _)| plan.is_none_or(|plan| keeps(plan, *at)));
             let order = |a: &(IVec2, &Piece), b: &(IVec2, &Piece)| {
                 a.1.height.total_cmp(&b.1.height).then_with(|| away(a.0).cmp(&away(b.0)))
             };

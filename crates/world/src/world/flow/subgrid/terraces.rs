@@ -107,6 +107,31 @@ impl Terraces {
         (0..4).filter(|&index| depth > heights[index]).map(|index| shares[index]).sum()
     }
 
+    /// The share of it that is less than `height` over the lowest terrace.
+    pub(super) fn share_under(&self, height: f32) -> f32 {
+        self.wet_share(height.into()) as f32
+    }
+
+    /// With only the lowest `open` of its share left as ground, or more on the highest of that, and
+    /// with a roof at `height` over the rest of `total`.
+    pub(super) fn roofed(&self, open: f32, total: f32, height: f32) -> Self {
+        let (heights, shares) = self.unpacked();
+        let (mut kept, mut left, mut highest) = (DVec4::ZERO, f64::from(open), 0);
+        for index in (0..4).filter(|&it| heights[it] < height.into() && shares[it] > 1e-3) {
+            kept[index] = shares[index].min(left);
+            (left, highest) = (left - kept[index], index);
+        }
+        kept[highest] += left;
+        kept.x = kept.x.max(shares.x.min(1e-3));
+        let third = heights.z + (heights.w - heights.z) * kept.w / (kept.z + kept.w).max(1e-9);
+        let height = f64::from(height).min(f16::MAX.into());
+        Self {
+            heights: [heights.y.min(height), third.min(height), height].map(f16::from_f64),
+            shares: [kept.x, kept.y, kept.z + kept.w].map(f16::from_f64),
+            total,
+        }
+    }
+
     /// Three words, as the shaders read them.
     pub fn packed(&self) -> [u32; 3] {
         bytemuck::cast([self.heights, self.shares])

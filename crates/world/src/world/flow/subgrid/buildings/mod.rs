@@ -31,7 +31,11 @@ struct Cells<T> {
 
 impl<T: Copy> Cells<T> {
     fn new(window: Window, value: T) -> Self {
-        Self { window, values: vec![value; window.size().element_product() as usize], beyond: value }
+        Self {
+            window,
+            values: vec![value; window.size().element_product() as usize],
+            beyond: value,
+        }
     }
 
     #[inline]
@@ -118,7 +122,8 @@ impl Plan {
                 let next = part.cell + step;
                 ((bits::across(part.bits, step) & plan.kept.get(next)).count_ones(), next)
             });
-            let touching = contacts.into_iter().filter(|&(width, next)| width > 0 && has_data(next));
+            let touching =
+                contacts.into_iter().filter(|&(width, next)| width > 0 && has_data(next));
             part.owner = touching.max_by_key(|it| it.0).map(|it| it.1);
         }
         Some(plan)

@@ -3,17 +3,19 @@
 use std::collections::VecDeque;
 
 use foldhash::HashSet;
-use glam::IVec2;
+use glam::{IVec2, Vec2};
 use rayon::prelude::*;
 
 use super::bits::{self, Bits, SIDE, STEPS};
 use super::{Cells, Parted, Plan};
-use crate::world::flow::subgrid::{CrossSection, Detail, Subgrid, Terraces};
 use crate::world::flow::Face;
+use crate::world::flow::subgrid::{CrossSection, Detail, Subgrid, Terraces};
 use crate::world::raster::mask::Mask;
 
 /// As in `shaders/flow/lib/scheme.wgsl`: a cell with less area than this times a face shortens the step.
 const LARGEST_FACE: f32 = 0.7;
+/// A cell that a street crosses borrows storage until it shortens the step no more than this.
+const USUAL_NARROWING: f32 = 1.4;
 /// A roof is at least these metres over its cell's bed.
 const LOWEST_ROOF: f32 = 2.0;
 
@@ -26,9 +28,17 @@ impl Widths {
         self.get(face.cell)[face.axis]
     }
 
-    fn widen(&mut self, from: IVec2, to: IVec2, by: f32) {
+    /// A cell's four, from the narrowest.
+    fn around(&self, cell: IVec2) -> [f32; 4] {
+        let mut faces = STEPS.map(|step| self.toward(cell, step));
+        faces.sort_unstable_by(f32::total_cmp);
+        faces
+    }
+
+    /// By a width for each axis.
+    fn widen(&mut self, from: IVec2, to: IVec2, by: Vec2) {
         let Face { cell, axis } = Face::between(from, to);
-        self.change(cell, |it| it[axis] = (it[axis] + by).min(1.0));
+        self.change(cell, |it| it[axis] = (it[axis] + by[axis]).min(1.0));
     }
 }
 
@@ -49,7 +59,9 @@ fn width(before: Bits, after: Bits, axis: usize) -> f32 {
     let lines = [before, after].map(|it| bits::counts(it, axis));
     let lines = lines.as_flattened();
     let is_gap = |&at: &usize| {
-        [&lines[..at], &lines[at + 1..]].iter().all(|side| side.iter().any(|&it| it > lines[at] + 1))
+        [&lines[..at], &lines[at + 1..]]
+            .iter()
+            .all(|side| side.iter().any(|&it| it > lines[at] + 1))
     };
     (4..12).filter(is_gap).map(|at| lines[at] as f32 / SIDE as f32).fold(touching, f32::min)
 }
@@ -70,23 +82,33 @@ impl Plan {
         let mut closed = 0;
         for part in &self.parts {
             let mut is_closed = part.owner.is_none();
+            // A flow along its wall needs widths across x and across z in this proportion.
+            let [west, east, north, south] =
+                STEPS.map(|it| bits::share(bits::across(part.bits, it)));
+            let slant = Vec2::new(west - east, north - south).abs();
+            let slant = if slant.min_element() > 0.0 { slant } else { Vec2::ONE };
             for (from, step) in STEPS.into_iter().filter_map(|step| Some((part.owner?, step))) {
                 let next = part.cell + step;
                 let others = parted.0.get(&next).filter(|_| step.min_element() == 0);
                 let others = others.into_iter().flat_map(|it| &it.1);
                 let others = others.filter_map(|it| Some((it.bits, it.owner?)));
                 for (bits, to) in others.chain([(self.kept.get(next), next)]) {
-                    let by = contact(part.bits, bits, step);
+                    let by =
+                        contact(part.bits, bits, step) * slant / slant[usize::from(step.x == 0)];
                     let is_open = |via: &IVec2| {
                         [from, to].iter().all(|&end| widths.toward(end, *via - end) > 0.0)
                     };
                     match (to - from).abs().to_array() {
-                        _ if by == 0.0 || to == from => {}
+                        _ if by == Vec2::ZERO || to == from => {}
                         [1, 0] | [0, 1] => widths.widen(from, to, by),
-                        [1, 1] => match [from.with_x(to.x), to.with_x(from.x)].into_iter().find(is_open) {
-                            Some(via) => [from, to].iter().for_each(|&end| widths.widen(end, via, by)),
-                            None => is_closed = true,
-                        },
+                        [1, 1] => {
+                            match [from.with_x(to.x), to.with_x(from.x)].into_iter().find(is_open) {
+                                Some(via) => {
+                                    [from, to].iter().for_each(|&end| widths.widen(end, via, by))
+                                }
+                                None => is_closed = true,
+                            }
+                        }
                         _ => is_closed = true,
                     }
                 }
@@ -101,20 +123,19 @@ impl Plan {
     fn gains(&self, widths: &Widths, is_free: impl Fn(IVec2) -> bool) -> Cells<f32> {
         let mut gains = Cells::new(self.kept.window, 0.0);
         for part in self.parts.iter().filter(|part| is_free(part.cell)) {
-            part.owner.into_iter().for_each(|it| gains.change(it, |it| *it += bits::share(part.bits)));
+            part.owner
+                .into_iter()
+                .for_each(|it| gains.change(it, |it| *it += bits::share(part.bits)));
         }
-        let faces = |cell| {
-            let mut faces = STEPS.map(|step| widths.toward(cell, step));
-            faces.sort_unstable_by(f32::total_cmp);
-            faces
-        };
         for cell in gains.window.samples().filter(|&cell| self.touches(cell) && is_free(cell)) {
-            let area = |gains: &Cells<f32>, cell| bits::share(self.kept.get(cell)) + gains.get(cell);
-            let own = faces(cell);
-            let lack = LARGEST_FACE * own[2] - area(&gains, cell);
+            let area =
+                |gains: &Cells<f32>, cell| bits::share(self.kept.get(cell)) + gains.get(cell);
+            let own = widths.around(cell);
+            let lack = LARGEST_FACE / USUAL_NARROWING * own[2] - area(&gains, cell);
             for step in STEPS.into_iter().filter(|&step| lack > 0.0 && is_free(cell + step)) {
-                let theirs = faces(cell + step);
+                let theirs = widths.around(cell + step);
                 let need = (theirs.iter().sum::<f32>() / 4.0).max(LARGEST_FACE * theirs[3]);
+                let need = if self.touches(cell + step) { need / USUAL_NARROWING } else { need };
                 let asked = lack * widths.toward(cell, step) / own.iter().sum::<f32>();
                 let lent = asked.min(area(&gains, cell + step) - need).max(0.0);
                 gains.change(cell, |it| *it += lent);
@@ -159,8 +180,14 @@ impl Plan {
 }
 
 impl Subgrid {
+    const NARROWING_IN_TOWNS: f32 = 2.0;
+
     /// The cells of `raised` have their buildings in their storage already.
-    pub(in crate::world::flow::subgrid) fn add_buildings(&mut self, plan: &Plan, raised: &HashSet<IVec2>) {
+    pub(in crate::world::flow::subgrid) fn add_buildings(
+        &mut self,
+        plan: &Plan,
+        raised: &HashSet<IVec2>,
+    ) {
         let (grid, window) = (self.grid, plan.kept.window);
         let bed = |cell| grid.index(cell).map(|it| self.beds[it]).filter(|it| !it.is_nan());
         let is_free = |cell| bed(cell).is_some() && !raised.contains(&cell);
@@ -186,7 +213,7 @@ impl Subgrid {
 
         let is_roof = |cell| plan.open.get(cell) == 0 && bed(cell).is_some();
         let roof = |cell| plan.roofs.get(cell).max(bed(cell).unwrap_or(f32::MIN) + LOWEST_ROOF);
-        let area = |cell| bits::share(plan.kept.get(cell)) + gains.get(cell);
+        let area = |cell| (bits::share(plan.kept.get(cell)) + gains.get(cell)).max(0.0);
         let is_wall = |face: Face| {
             widths.get(face.cell)[face.axis] == 0.0 && !face.cells().into_iter().any(is_roof)
         };
@@ -202,8 +229,12 @@ impl Subgrid {
             if is_wall(face) {
                 return CrossSection { sill: bare.sill.max(top), terraces: Terraces::FLAT };
             }
-            let most = area(cells[0]).min(area(cells[1])) / LARGEST_FACE;
-            let open = widths.get(face.cell)[face.axis].min(most);
+            // A face may shorten the step only for water that can leave by another.
+            let most = |cell| {
+                let stable = area(cell) / LARGEST_FACE;
+                widths.around(cell)[2].clamp(stable, stable * Subgrid::NARROWING_IN_TOWNS)
+            };
+            let open = widths.get(face.cell)[face.axis].min(most(cells[0])).min(most(cells[1]));
             let floor = cells.into_iter().filter_map(bed).fold(bare.sill, f32::max);
             let height = (top - floor).max(LOWEST_ROOF);
             match open < bare.terraces.share_under(height) {
@@ -247,5 +278,6 @@ impl Subgrid {
         tops.into_iter().for_each(|(index, top)| self.beds[index] = top);
         (self.details, self.roofs, self.parted) = (details, roofs, parted);
         self.closed_passages = closed;
+        self.most_narrowing = self.most_narrowing.max(Self::NARROWING_IN_TOWNS);
     }
 }

@@ -102,7 +102,8 @@ impl Raster<'_> {
     fn set(&mut self, first: IVec2, last: IVec2, roof: f32) {
         for cell in (Window { min: first >> 3, max: last >> 3 }).samples() {
             let [from, to] = [first.max(cell * SIDE), last.min(cell * SIDE + 7)].map(bits::split);
-            let line = if first.y == last.y { bits::ALL } else { 0x0101_0101_0101_0101 << (first.x & 7) };
+            let line =
+                if first.y == last.y { bits::ALL } else { 0x0101_0101_0101_0101 << (first.x & 7) };
             if let Some(index) = self.solid.index(cell) {
                 self.solid.values[index] |= line & (to.1 - from.1 + to.1);
                 self.roofs.values[index] = self.roofs.values[index].max(roof);

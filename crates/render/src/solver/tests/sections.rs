@@ -1,4 +1,4 @@
-//! Sections, walls and culverts, against their textbook formulas.
+//! The discharge across a line.
 
 use super::*;
 
