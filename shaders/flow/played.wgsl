@@ -96,9 +96,11 @@ fn carried_to(at: vec2i, depth: f32) -> vec2f {
 
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    // Of the mud that the fastest current so far raised, and of that which a flood takes up from dry land.
+    // The share that is left of the mud which the strongest current so far raised.
     const LINGERING_MUD = 0.7;
-    const WASHED_MUD = 0.35;
+    // The mud that a flood brings with it: in the shallows, and in water as deep as a sea's.
+    const WASHED_MUD = vec2f(0.62, 0.3);
+    const DILUTING_DEPTHS = vec2f(2.0, 5.0); // m
     let at = vec2i(id.xy);
     if !is_stale(at) {
         return;
@@ -121,7 +123,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if here.depth > 0.0 {
         carried = carried_to(at, max(here.depth, FOAMING_DEPTH.x));
         let raised = held_mud(friction_speed_of(hazard / deepest, deepest, moment.drag));
-        carried.y = max(carried.y, mix(WASHED_MUD, 1.0, raised * LINGERING_MUD));
+        let washed = mix_over(WASHED_MUD, ramp_over(DILUTING_DEPTHS, here.depth));
+        carried.y = max(carried.y, mix(washed, 1.0, raised * LINGERING_MUD));
     }
     let bed = textureLoad(ground, at, 0).x;
     textureStore(level, at, vec4f(bed + here.depth, bed, 0.0, 0.0));

@@ -23,7 +23,7 @@ use crate::diagnostic::{Error, Result, tell};
 use crate::options::Options;
 use crate::quality::Quality;
 use crate::renderer::Renderer;
-use crate::scene::Document;
+use crate::scene::{Document, Origin, Scene, Source};
 use crate::world::World;
 
 const FILE_POLL: Duration = Duration::from_millis(200);
@@ -45,6 +45,21 @@ impl Opening {
     pub(super) fn wait(mut self) -> Result<()> {
         self.load.finish(Duration::MAX).transpose().map(drop)
     }
+}
+
+/// A bare result file plays in about a minute, since at its own pace a flood seems to stand still.
+fn paced(document: Document, mut world: World) -> Result<(Document, World)> {
+    const SECONDS: f64 = 60.0;
+    let mut source = Source::clone(&document.scene().source);
+    let is_unset =
+        matches!(source.origin, Origin::Heightmap(_)) && !source.is_overridden("flow.speed");
+    let Some(flow) = world.scene.keys.flow.as_mut().filter(|it| is_unset && it.results.is_some())
+    else {
+        return Ok((document, world));
+    };
+    flow.speed = (flow.duration / SECONDS).round().clamp(1.0, 1e6);
+    source.set("flow.speed", &flow.speed.to_string());
+    Ok((Document::new(Scene::from_source(source)?)?, world))
 }
 
 pub(super) struct App {
@@ -231,6 +246,7 @@ impl App {
     }
 
     fn begin_session(&mut self, document: Document, world: World) -> Result<()> {
+        let (document, world) = paced(document, world)?;
         let suited = match self.screen.gpu.adapter.get_info().device_type {
             wgpu::DeviceType::Cpu => Quality::Low,
             wgpu::DeviceType::DiscreteGpu => Quality::High,
@@ -263,5 +279,20 @@ impl App {
             self.interface.say("Shaders reloaded");
         }
         Ok(true)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_bare_result_file_plays_in_a_minute_and_is_not_edited() {
+        let scene =
+            Scene::open(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/results/french.slf")).unwrap();
+        let world = World::survey_only(&scene).unwrap();
+        let (document, world) = paced(Document::new(scene).unwrap(), world).unwrap();
+        assert_eq!((world.scene.end(), document.is_edited()), (Some(60.0), false));
+        assert_eq!(document.scene().keys.flow.as_ref().unwrap().speed, 20.0);
     }
 }

@@ -207,12 +207,31 @@ impl Files {
     pub(super) fn completed(&self, mut scene: Scene) -> Scene {
         /// Simulated seconds, of a flood of one time.
         const STILL: f64 = 1.0;
+        const FEW_TREES: f32 = 0.15;
+        const WET_SHARE_OF_A_SEA: f32 = 0.4;
+        /// A cut block that is more times as long as it is wide looks like a plank.
+        const LONGEST_BLOCK: f64 = 5.0;
         if let Some((flow, results)) = scene.keys.flow.as_mut().zip(self.results.as_ref()) {
             let last = results.value.header.seconds.last().copied().filter(|&it| it > 0.0);
             if flow.duration == 0.0 {
                 flow.duration = last.unwrap_or(STILL);
             }
-            scene.keys.terrain.get_or_insert_default();
+            if scene.keys.is_on_model_bed() {
+                let document = scene.source.document().unwrap_or_default();
+                let is_given =
+                    |key| document.get("terrain").is_some_and(|it| it.get(key).is_some());
+                let terrain = scene.keys.terrain.get_or_insert_default();
+                // Invented woods would hide the flood, and invented land would stand in for its sea.
+                if !is_given("forest") {
+                    terrain.forest = FEW_TREES;
+                }
+                if !is_given("surround") {
+                    let [least, most] = results.value.mesh.bounds();
+                    terrain.surround = results.value.header.wet_share < WET_SHARE_OF_A_SEA
+                        || (most - least).max_element()
+                            > LONGEST_BLOCK * (most - least).min_element();
+                }
+            }
         }
         scene
     }

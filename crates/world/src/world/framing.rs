@@ -12,6 +12,8 @@ use crate::camera::direction;
 const DEFAULT_FOV: f32 = 60.0;
 /// Degrees that the framing view looks down: little enough to leave some sky in the picture.
 const TILT: f32 = 21.0;
+/// Over a played flood it looks further down, since low water is soon hidden.
+const FLOOD_TILT: f32 = 27.0;
 /// The compass bearing that it prefers: near north, like a map, but not square to the grid.
 const BEARING: f32 = -15.0;
 /// Its distance from what it frames, in radii of that.
@@ -92,6 +94,7 @@ impl Moment<'_> {
         let (half, weather) = (self.world.half_size(), self.weather());
         // From within an eye only its floor shows, so that is all that is framed.
         let around = weather.storm.filter(|eye| eye.opens_on(half));
+        let is_played = self.keys.results().is_some();
         if let Some(block) = self.cut_block().filter(|_| weather.storm.is_none()) {
             let framing = self.frame_block(block);
             if weather.backdrop(framing.position.as_vec3()) == 1.0 {
@@ -107,7 +110,11 @@ impl Moment<'_> {
         let spread = points.iter().map(|point| point.distance_squared(centre)).sum::<f64>();
         let radius = (2.0 * spread / points.len() as f64).sqrt() as f32;
         let mut radius = radius.max(8.0 * ground.layout.cell_size.max_element());
-        let (tilt, fov) = if around.is_some() { IN_EYE } else { (TILT, DEFAULT_FOV) };
+        let (tilt, fov) = if around.is_some() {
+            IN_EYE
+        } else {
+            (if is_played { FLOOD_TILT } else { TILT }, DEFAULT_FOV)
+        };
         let tilt = (tilt.to_radians().tan() / self.keys.exaggeration()).atan().to_degrees();
         let mut position = self.vantage(ground, &points, centre, radius, tilt);
         // Weather that hides the whole of it still leaves a part to be seen from closer.

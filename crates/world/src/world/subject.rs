@@ -29,15 +29,10 @@ impl Moment<'_> {
                 self.on_surface(place.as_dvec2())
             })
         };
-        let played = self
-            .world
-            .flow
-            .as_ref()
-            .and_then(|it| Some(it.playback.as_ref()?.subject(it.wet_depth as f32)));
+        let played =
+            self.world.flow.iter().flat_map(|it| &it.playback).flat_map(|it| it.subject.clone());
         let is_within = |it: &DVec2| it.as_vec2().clamp(bounds[0], bounds[1]) == it.as_vec2();
-        let flood = Vec::from_iter(
-            played.into_iter().flatten().filter(is_within).map(|it| self.on_surface(it)),
-        );
+        let flood = Vec::from_iter(played.filter(is_within).map(|it| self.on_surface(it)));
         if !flood.is_empty() {
             return flood;
         }

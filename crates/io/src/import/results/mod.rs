@@ -34,8 +34,8 @@ use crate::geo::{Crs, FOOT, MapUnit};
 use crate::import::{Heightmap, Location};
 use netcdf::NetCdf;
 
-const EXTENSIONS: [&str; 10] =
-    ["hdf", "h5", "hdf5", "xmdf", "2dm", "sww", "slf", "ser", "srf", "res"];
+const EXTENSIONS: [&str; 11] =
+    ["hdf", "h5", "hdf5", "xmdf", "2dm", "sww", "slf", "ser", "srf", "res", "wd"];
 
 /// What a scene says of its results, where the file does not.
 #[derive(Clone, Default)]
@@ -72,6 +72,8 @@ pub struct ResultsHeader {
     pub has_velocity: bool,
     /// Whether a cell's bed is only its lowest point, and the terrain has the rest.
     pub is_subgrid: bool,
+    /// The share of its sites that are flooded, at its first time or its last.
+    pub wet_share: f32,
 }
 
 trait Frames: Send + Sync {

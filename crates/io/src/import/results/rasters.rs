@@ -64,7 +64,8 @@ pub(super) fn open(
         context.source(file)?;
     }
 
-    let is_lisflood = [".wd", ".elev"].iter().any(|it| main[0].series.ends_with(it));
+    let is_lisflood =
+        [".wd", ".elev", ".max", ".mxe"].iter().any(|it| main[0].series.ends_with(it));
     let mut moments = times(main);
     moments.dedup();
     let seconds = seconds(&moments, options.interval, || {

@@ -59,7 +59,7 @@ pub(super) fn checked(
         return Err(fail("it has no stored times; run the model with its 2D output on".into()));
     };
     let mut frames = Completed { file: file.clone(), frames, indices, unit, beds, cells };
-    frames.read(0)?;
+    let flooded_at_first = flooded_share(&frames.read(0)?);
     // A run that was cut short has lost its last times, so a search finds where it ends.
     let all = Vec::from_iter(0..frames.indices.len());
     let is_whole = |&index: &usize| index == 0 || frames.read(index).is_ok();
@@ -74,7 +74,13 @@ pub(super) fn checked(
             header.seconds[count - 1]
         ));
     }
-    let beds = if has_beds { frames.beds.clone() } else { beds_under_water(&frames)? };
+    let last = frames.read(count - 1)?;
+    header.wet_share = flooded_at_first.max(flooded_share(&last));
+    let beds = if has_beds {
+        without_placeholders(&frames.beds, &last)
+    } else {
+        beds_under_water(&frames)?
+    };
     Ok(Results { header, mesh, beds, curves: curves.in_metres(unit), frames: Arc::new(frames) })
 }
 
@@ -99,6 +105,22 @@ fn elapsed(first: f64, time: f64) -> f64 {
     } else {
         (seconds * 1e6).round() / 1e6
     }
+}
+
+fn flooded_share(frame: &Frame) -> f32 {
+    const ANKLE_DEEP_M: f32 = 0.1;
+    frame.depths.iter().filter(|&&it| it > ANKLE_DEEP_M).count() as f32 / frame.depths.len() as f32
+}
+
+/// TUFLOW leaves one great value as the bed of some nodes along a boundary, far above their own water.
+fn without_placeholders(beds: &[f32], frame: &Frame) -> Vec<f32> {
+    const FAR_ABOVE_M: f32 = 10.0;
+    let sites = || beds.iter().zip(&frame.levels).zip(&frame.depths);
+    let placeholder =
+        sites().map(|it| it.0).find(|&(&bed, level)| bed > level + FAR_ABOVE_M).map(|it| it.0);
+    sites()
+        .map(|((bed, level), depth)| if Some(bed) == placeholder { level - depth } else { *bed })
+        .collect()
 }
 
 /// The level less the depth, where the water is deepest.

@@ -74,15 +74,30 @@ fn water_neither_leaks_through_a_levee_nor_dives_at_it_nor_stands_in_a_dry_hollo
         ..-17.0 | 3.0..5.0 => 6.0,
         _ => 0.0,
     };
-    for polder in [f32::NAN, 1.0] {
-        let (_site, world) = played(ground, 1, |at, _| if across(at) < 7.0 { 5.0 } else { polder });
+    // The cells that the levee crosses have the level of the one side, or of the other.
+    for (polder, edge) in [(f32::NAN, 7.0), (1.0, 7.0), (f32::NAN, 2.0), (1.0, 2.0)] {
+        let (_site, world) =
+            played(ground, 1, |at, _| if across(at) < edge { 5.0 } else { polder });
         let wet = wet(&world, 0.0);
         let in_river = |at: Vec2| (-17.0..3.0).contains(&across(at));
         assert!(wet.iter().all(|&(at, _)| !is_hollow(at)));
-        assert!(wet.iter().filter(|it| in_river(it.0)).all(|it| (it.1 - 5.0).abs() < 1e-3));
+        assert!(
+            wet.iter().filter(|it| in_river(it.0)).all(|it| (it.1 - 5.0).abs() < 1e-3),
+            "{polder} {edge}"
+        );
         assert!(wet.iter().filter(|it| !in_river(it.0)).all(|it| it.1 < polder + 1e-3), "{polder}");
         assert!(wet.iter().filter(|it| in_river(it.0)).count() > 19 * 64);
     }
+}
+
+#[test]
+fn a_dry_cell_stays_dry_though_its_ground_is_under_the_water_beside_it() {
+    let hole = Vec2::new(-4.0, 4.0);
+    let (_site, world) = played(|_| 0.0, 1, |at, _| if_wet(at.x < 24.0 && at != hole, 1.0));
+    let wet = wet(&world, 0.0);
+    assert!(
+        wet.len() > 55 * 64 && wet.iter().all(|(at, _)| at.x < 27.0 && at.distance(hole) > 1.0)
+    );
 }
 
 #[test]
@@ -99,7 +114,7 @@ fn between_two_times_the_water_rises_level_and_a_front_advances() {
 fn a_bed_on_another_datum_or_in_another_unit_is_told_and_drawn_on_the_terrain() {
     let bed = |at: Vec2| 100.0 + 0.1 * (at.x + 20.0) + 0.02 * (20.0 - at.y);
     let keys = format!(
-        "[flow]\nresults = {:?}\ngauge = [{{ name = 'a', at = [-5, 15] }}]",
+        "crs = 'EPSG:32631'\n[flow]\nresults = {:?}\ngauge = [{{ name = 'a', at = [-5, 15] }}]",
         super::results::sample("mixed_map.nc")
     );
     for (scale, offset, told) in
@@ -112,6 +127,18 @@ fn a_bed_on_another_datum_or_in_another_unit_is_told_and_drawn_on_the_terrain() 
         let drawn =
             wet(&world, 600.0).into_iter().find(|it| it.0 == Vec2::new(-5.5, 14.5)).unwrap();
         assert!((drawn.1 - 103.02 * scale - offset).abs() < 0.1, "{drawn:?}");
+    }
+}
+
+#[test]
+fn levels_with_no_bed_that_miss_the_terrain_are_told() {
+    for (shift, told) in [(0.0, None), (-30.0, Some("m below")), (30.0, Some("m or more above"))] {
+        let (_site, world) = played(bowl, 1, |at, _| if_wet(bowl(at) < 11.0, 11.0 + shift));
+        let notice = world.notices.iter().find(|it| it.contains("another datum"));
+        assert!(
+            notice.is_some() == told.is_some()
+                && notice.zip(told).is_none_or(|(a, b)| a.contains(b))
+        );
     }
 }
 
@@ -148,6 +175,15 @@ fn a_moment_is_the_same_however_it_is_reached() {
 }
 
 #[test]
+fn plants_keep_out_of_a_river_but_not_out_of_its_flood() {
+    let is_open = |times: usize, x: f32| {
+        let (_site, world) = played(bowl, times, |_, time| [5.0, 13.0][time]);
+        world.flow.as_ref().unwrap().playback.as_ref().unwrap().is_open_water(Vec2::X * x)
+    };
+    assert!(is_open(2, 0.0) && !is_open(2, 15.0) && !is_open(1, 0.0));
+}
+
+#[test]
 fn a_pack_holds_only_what_is_on_the_cropped_terrain() {
     let (site, _) = played(bowl, 2, |_, time| [5.0, 13.0][time]);
     let keys = format!(
@@ -166,8 +202,6 @@ fn the_default_camera_looks_at_the_flood() {
     let pond = Vec2::new(20.0, -20.0);
     let (site, _) = played(|_| 0.0, 2, |at, time| if_wet(time > 0 && at.distance(pond) < 9.0, 1.0));
     let camera = site.load("[flow]\nresults = 'level'").view(None, 0.0).unwrap().camera;
-    let toward = (pond.extend(0.0).as_dvec3()
-        - camera.position.with_y(camera.position.z).with_z(camera.position.y))
-    .as_vec3();
-    assert!(glam::Vec3::new(toward.x, toward.z, toward.y).normalize().dot(camera.forward()) > 0.99);
+    let toward = glam::Vec3::new(pond.x, 0.0, pond.y) - camera.position.as_vec3();
+    assert!(toward.normalize().dot(camera.forward()) > 0.99);
 }

@@ -114,12 +114,12 @@ fn every_variant_is_the_same_flood_and_so_is_its_pack() {
 
 #[test]
 fn a_sub_grid_models_volume_and_area_come_from_its_own_curves() {
-    let world = bare(&sample("feet.p01.hdf"), "").unwrap();
+    let world = bare(&sample("feet.p01.hdf"), "wet_depth = 0.3").unwrap();
     let depths =
         (0..12).map(|it| 3.0 - f64::from(it % 4) - 0.5 - 0.016 * (f64::from(it / 4) * 10.0 + 5.0));
     let flood = figures(&world, 600.0);
     assert!((flood.volume - 50.0 * depths.clone().filter(|&it| it > 0.0).sum::<f64>()).abs() < 0.5);
-    assert!((flood.flooded_area - 50.0 * depths.filter(|&it| it > 0.1).count() as f64).abs() < 0.5);
+    assert!((flood.flooded_area - 50.0 * depths.filter(|&it| it > 0.3).count() as f64).abs() < 0.5);
     assert_eq!(world.at(0.0).figures()["flow"]["date"], "2020-01-01 00:00");
 }
 

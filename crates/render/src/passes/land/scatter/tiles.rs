@@ -129,7 +129,9 @@ impl Placer {
             let roll = |which: u32| random(point.as_uvec2().extend(number as u32 * 2 + which));
             let jitter = roll(0);
             let place = (point.as_vec2() + Vec2::new(jitter.x, jitter.y)) * layer.spacing;
-            if place.abs().cmpgt(edge).any() || self.is_draped(place) {
+            let is_drowned = layer.kind != Kind::Stone
+                && self.cover.playback.as_ref().is_some_and(|it| it.is_open_water(place));
+            if place.abs().cmpgt(edge).any() || self.is_draped(place) || is_drowned {
                 return None;
             }
             let point = self.cover.point_at(place);

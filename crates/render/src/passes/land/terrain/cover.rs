@@ -8,7 +8,7 @@ use super::occlusion::{Occlusion, height_of};
 use crate::math::ramp;
 use crate::passes::Memo;
 use crate::passes::noise::fields;
-use crate::world::{Body, Climate, FIRST_RIVER, Ground, Shared, Shores, Sills, Town};
+use crate::world::{Body, Climate, FIRST_RIVER, Ground, Playback, Shared, Shores, Sills, Town};
 
 const FAR_FROM_SHORE: f32 = 5000.0;
 const FLATTEST_SLOPE: f32 = 0.01;
@@ -28,6 +28,7 @@ pub(crate) struct LandCover {
     pub biome: Biome,
     pub drape: Option<Shared<image::RgbaImage>>,
     pub town: Option<Shared<Town>>,
+    pub playback: Option<Shared<Playback>>,
     pub(super) forest: f32,
     pub(super) broad_tile: f32,
 }
@@ -91,6 +92,7 @@ impl LandCover {
             biome,
             drape: inputs.drape.clone(),
             town: inputs.town.clone(),
+            playback: inputs.playback.clone(),
             forest: keys.forest + biome.forest,
             broad_tile: (ground.layout.core_size().max_element() * 1.3).max(LEAST_BROAD_TILE),
         }

@@ -5,7 +5,7 @@ use image::RgbaImage;
 
 use super::lod;
 use crate::scene;
-use crate::world::{Climate, Ground, Moment, Shared, Shores, Sills, Town};
+use crate::world::{Climate, Ground, Moment, Playback, Shared, Shores, Sills, Town};
 
 pub(crate) struct Inputs<'a> {
     pub(super) ground: &'a Shared<Ground>,
@@ -13,6 +13,7 @@ pub(crate) struct Inputs<'a> {
     pub(super) climate: Climate,
     pub(super) drape: Option<Shared<RgbaImage>>,
     pub(super) town: Option<Shared<Town>>,
+    pub(super) playback: Option<Shared<Playback>>,
     pub(super) shores: Option<Shared<Shores>>,
     pub(super) sills: Option<Shared<Sills>>,
     /// The lowest and highest level of the ocean, and then of each lake.
@@ -43,6 +44,7 @@ impl<'a> Inputs<'a> {
             climate: Climate::new(terrain, centre, [foot, ground.range[1]]),
             drape: world.drape.clone(),
             town: world.town.clone(),
+            playback: world.flow.as_ref().and_then(|flow| flow.playback.clone()),
             shores: world.shores.clone(),
             sills: world.sills.clone(),
             level_ranges: [sea_levels.unwrap_or_default()]

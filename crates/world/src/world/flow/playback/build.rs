@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{DVec2, IVec2};
 
 use super::cells::{Cells, NONE, Placement};
-use super::datum::Fit;
+use super::datum::{Fit, misplaced_levels};
 use super::water::Water;
 use super::{Playback, bed};
 use crate::diagnostic::{Error, Result};
@@ -221,12 +221,18 @@ impl Playback {
             cells,
             fit,
             disagreement,
+            subject: Vec::new(),
             first: Default::default(),
             held: Default::default(),
         };
         let water = Water::new(&playback, results.frame(0)?);
         let surface = playback.lay_water(&water);
         playback.first = (Arc::new(water), Arc::new(surface));
+        playback.subject = playback.find_subject();
+        if has_terrain && results.beds.iter().all(|it| it.is_nan()) && !results.header.is_at_nodes {
+            let levels = results.frame(playback.seconds().len() / 2)?.levels;
+            playback.disagreement = misplaced_levels(&playback.cells, &levels, &playback.ground);
+        }
         Ok(playback)
     }
 }

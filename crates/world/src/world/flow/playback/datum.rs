@@ -99,6 +99,27 @@ impl Fit {
     }
 }
 
+/// For a model that gives levels and no bed. A flood is mostly above the ground, and meets it at its shore.
+pub(super) fn misplaced_levels(cells: &Cells, levels: &[f32], ground: &[f32]) -> Option<String> {
+    const CLEAR_OF_THE_GROUND: f32 = 5.0;
+    let depths = cells.samples().map(|(sample, cell)| levels[cell] - ground[sample]);
+    let mut depths = Vec::from_iter(depths.filter(|it| it.is_finite()));
+    let (count, has_shore) = (depths.len(), cells.samples().any(|(_, cell)| levels[cell].is_nan()));
+    let mut at_share = |share: f32| {
+        *depths.select_nth_unstable_by((count as f32 * share) as usize, f32::total_cmp).1
+    };
+    let [shallow, usual, deep] = (count > 0).then(|| [0.02, 0.5, 0.9].map(&mut at_share))?;
+    let (metres, way) = match () {
+        () if deep < 0.0 => (-usual, "below"),
+        () if has_shore && shallow > CLEAR_OF_THE_GROUND => (shallow, "or more above"),
+        () => return None,
+    };
+    Some(format!(
+        "the model's levels are {metres:.2} m {way} the terrain, so they seem to be on another datum \
+         or in another unit; set terrain.height_offset, or flow.results.unit"
+    ))
+}
+
 fn median(values: impl Iterator<Item = f32>) -> f32 {
     let mut values = Vec::from_iter(values);
     let middle = values.len() / 2;

@@ -154,14 +154,14 @@ impl<'a> Front<'a> {
     fn find_onsets(&mut self, mut visit: impl FnMut(usize, f32)) {
         let (size, mut region) = (self.size, Vec::new());
         for seed in 0..self.to.len() {
-            let mut takes = |it: usize| {
+            let mut takes = |_, it: usize| {
                 let is_unseen = self.is_new(it) && self.distances[it] == 0;
                 if is_unseen {
                     self.distances[it] = u32::MAX;
                 }
                 is_unseen
             };
-            if !takes(seed) {
+            if !takes(seed, seed) {
                 continue;
             }
             region.clear();

@@ -20,6 +20,8 @@ mod water;
 use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
+use glam::DVec2;
+
 pub(in crate::world) use build::{bed_survey, read_results};
 pub use drift::{Drift, Drifter};
 pub use figures::ModelPlace;
@@ -55,6 +57,8 @@ pub struct Playback {
     fit: Fit,
     /// What the user is told, if the model's bed is not the terrain.
     disagreement: Option<String>,
+    /// Places spread evenly over the main part of the flood.
+    pub(in crate::world) subject: Vec<DVec2>,
     /// Time 0, which every figure is measured from.
     first: (Arc<Water>, Arc<Surface>),
     /// The stored times that anything still holds.

@@ -113,18 +113,20 @@ impl Playback {
         Ok(summary)
     }
 
-    /// Places spread evenly over the main part of the flood, as a few of its stored times have it.
-    pub(in crate::world) fn subject(&self, wet_depth: f32) -> Vec<DVec2> {
+    /// From a few of its stored times.
+    pub(super) fn find_subject(&self) -> Vec<DVec2> {
+        const VISIBLE_DEPTH_M: f32 = 0.1;
         const TIMES: usize = 4;
         const PLACES: usize = 600;
         /// A long, thin flood is shown only so far from its middle, in sides of a square of its area.
-        const REACH: f64 = 1.5;
+        const REACH: f64 = 1.2;
         let mut depths = vec![0.0_f32; self.cells.areas.len()];
         let indices = (0..self.seconds().len()).rev().step_by(self.seconds().len().div_ceil(TIMES));
         for water in indices.filter_map(|index| self.water(index).ok()) {
             depths.iter_mut().zip(&water.depths).for_each(|(most, it)| *most = most.max(*it));
         }
-        let least = wet_depth.min(depths.iter().fold(0.0, |most: f32, &it| most.max(it)) / 2.0);
+        let least =
+            VISIBLE_DEPTH_M.min(depths.iter().fold(0.0, |most: f32, &it| most.max(it)) / 2.0);
         let wet = Vec::from_iter(
             self.cells.samples().filter(|&(_, cell)| depths[cell] > least).map(|it| it.0 as u32),
         );

@@ -12,6 +12,10 @@ use super::{FILM_DEPTH_M, Playback};
 /// Where no bank stops it, the water thins to nothing as its share of the low ground around falls
 /// through these.
 const FRONT_SHARES: [f32; 2] = [0.42, 0.72];
+/// Metres. Water on either side of a greater step is two bodies.
+const FALL: f32 = 0.15;
+/// Of a dry cell, by water that a bank holds.
+const MOST_COVER: f32 = 0.75;
 const BLURS: usize = 2;
 
 /// For each sample of the flow's grid.
@@ -42,11 +46,20 @@ pub(super) fn beside(sample: usize, size: UVec2) -> impl Iterator<Item = usize> 
     sides.into_iter().filter_map(|(is_inside, it)| is_inside.then_some(it))
 }
 
-/// Grows `region` from its last sample, over those that `takes` accepts. It must accept each only once.
-pub(super) fn grow(region: &mut Vec<u32>, size: UVec2, mut takes: impl FnMut(usize) -> bool) {
+/// Grows `region` from its last sample. `takes` is given a sample of it and one beside that, and must
+/// accept each only once.
+pub(super) fn grow(
+    region: &mut Vec<u32>,
+    size: UVec2,
+    mut takes: impl FnMut(usize, usize) -> bool,
+) {
     let mut next = region.len() - 1;
     while let Some(&sample) = region.get(next) {
-        region.extend(beside(sample as usize, size).filter(|&it| takes(it)).map(|it| it as u32));
+        region.extend(
+            beside(sample as usize, size)
+                .filter(|&it| takes(sample as usize, it))
+                .map(|it| it as u32),
+        );
         next += 1;
     }
 }
@@ -73,8 +86,8 @@ impl Playback {
         let mut shares = Vec::new();
         if cells.is_coarse {
             self.drop_cut_off_water(&mut elevations);
-            shares.extend(elevations.iter().map(|it| f32::from(!it.is_nan())));
-            self.extend_over_low_ground(&mut elevations, &mut surface.carried);
+            let extension = self.extend_over_low_ground(&mut elevations, &mut surface.carried);
+            shares = self.held_water(&levels, &elevations, &extension);
             let radius = |it: usize| {
                 (!elevations[it].is_nan()).then(|| cells.radii[cells.owners[it] as usize])
             };
@@ -118,9 +131,13 @@ impl Playback {
         // For each cell, the volume of its greatest body, and which that is.
         let mut greatest = vec![(0.0, NONE); self.cells.areas.len()];
         for seed in 0..elevations.len() {
-            let mut takes =
-                |it: usize| !elevations[it].is_nan() && !std::mem::replace(&mut seen[it], true);
-            if !takes(seed) {
+            let mut takes = |from: usize, to: usize| {
+                let is_joined = (elevations[from] - elevations[to]).abs() < FALL
+                    || (self.cells.owners[from] == self.cells.owners[to]
+                        && !elevations[to].is_nan());
+                is_joined && !std::mem::replace(&mut seen[to], true)
+            };
+            if !takes(seed, seed) {
                 continue;
             }
             let start = samples.len();
@@ -141,24 +158,72 @@ impl Playback {
         }
     }
 
-    /// Carries the water on, level, over lower ground for about a cell, so that it does not end at a face.
-    fn extend_over_low_ground(&self, elevations: &mut [f32], carried: &mut [Vec<f32>; 2]) {
+    /// About a cell's side, in samples.
+    fn reach(&self, sample: usize) -> u16 {
+        2 * u16::from(self.cells.radii[self.cells.owners[sample] as usize]) + 1
+    }
+
+    fn is_in_mesh_and_under(&self, sample: usize, elevation: f32) -> bool {
+        self.ground[sample] < elevation && self.cells.owners[sample] != NONE
+    }
+
+    /// Carries the water on, level, over lower ground for about a cell, so that it does not end at a
+    /// face. Gives the samples that it adds.
+    fn extend_over_low_ground(
+        &self,
+        elevations: &mut [f32],
+        carried: &mut [Vec<f32>; 2],
+    ) -> Vec<usize> {
         let wet = (0..elevations.len()).filter(|&it| !elevations[it].is_nan());
         let shore =
             wet.filter(|&it| beside(it, self.grid.size).any(|next| elevations[next].is_nan()));
-        let reach =
-            |sample: usize| 2 * u16::from(self.cells.radii[self.cells.owners[sample] as usize]);
-        let mut queue = VecDeque::from_iter(shore.map(|it| (it, reach(it))));
+        let (mut queue, mut added) =
+            (VecDeque::from_iter(shore.map(|it| (it, self.reach(it)))), Vec::new());
         while let Some((sample, reach)) = queue.pop_front() {
             for next in beside(sample, self.grid.size).filter(|_| reach > 0) {
-                let is_lower =
-                    self.ground[next] < elevations[sample] && self.cells.owners[next] != NONE;
-                if is_lower && elevations[next].is_nan() {
+                if elevations[next].is_nan() && self.is_in_mesh_and_under(next, elevations[sample])
+                {
                     elevations[next] = elevations[sample];
                     carried.iter_mut().for_each(|it| it[next] = it[sample]);
                     queue.push_back((next, reach - 1));
+                    added.push(next);
                 }
             }
         }
+        added
+    }
+
+    /// For each sample, 1 if its water stays. An extension stays where a bank holds it, but not near
+    /// where it would run on, nor where it would cover a cell that the model left dry.
+    fn held_water(&self, levels: &[f32], elevations: &[f32], extension: &[usize]) -> Vec<f32> {
+        let (mut held, mut is_added) = (vec![1.0; elevations.len()], vec![false; elevations.len()]);
+        // The square metres that it adds to each cell.
+        let (mut covered, owners) = (vec![0.0; levels.len()], &self.cells.owners);
+        for &sample in extension {
+            is_added[sample] = true;
+            covered[owners[sample] as usize] += self.grid.cell_size.element_product() as f32;
+        }
+        let is_swamped = |cell: usize| {
+            levels[cell].is_nan() && covered[cell] > MOST_COVER * self.cells.areas[cell]
+        };
+        let runs_on = |&sample: &usize| {
+            beside(sample, self.grid.size).any(|next| {
+                let is_lower =
+                    elevations[next].is_nan() || elevations[next] < elevations[sample] - FALL;
+                is_lower && self.is_in_mesh_and_under(next, elevations[sample])
+            })
+        };
+        let open =
+            extension.iter().copied().filter(|it| is_swamped(owners[*it] as usize) || runs_on(it));
+        let mut queue = VecDeque::from_iter(open.map(|it| (it, self.reach(it))));
+        while let Some((sample, reach)) = queue.pop_front() {
+            if std::mem::take(&mut is_added[sample]) {
+                held[sample] = 0.0;
+                queue.extend(
+                    beside(sample, self.grid.size).filter(|_| reach > 0).map(|it| (it, reach - 1)),
+                );
+            }
+        }
+        held
     }
 }

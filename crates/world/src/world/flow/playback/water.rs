@@ -128,9 +128,21 @@ pub(super) fn between_nodes(
 impl Playback {
     /// At the sample that is nearest to an x and z.
     pub(super) fn ground_near(&self, place: Vec2) -> f32 {
+        self.ground[self.sample_near(place)]
+    }
+
+    /// Whether a river or the sea is there before the flood. A flood of one time has no before.
+    pub fn is_open_water(&self, place: Vec2) -> bool {
+        const WADING_DEPTH_M: f32 = 0.15;
+        self.seconds().len() > 1
+            && self.grid.cell_at(place.as_dvec2()).is_some()
+            && self.first.1.depths[self.sample_near(place)] > WADING_DEPTH_M
+    }
+
+    fn sample_near(&self, place: Vec2) -> usize {
         let at = ((place.as_dvec2() - self.grid.corner) / self.grid.cell_size)
             .as_uvec2()
             .min(self.grid.size - 1);
-        self.ground[(at.y * self.grid.size.x + at.x) as usize]
+        (at.y * self.grid.size.x + at.x) as usize
     }
 }
