@@ -95,7 +95,8 @@ fn main(pixel: Pixel) -> @location(0) vec4f {
     let found = on_legend(value);
     let place = found.w;
     let per_pixel = fwidth(place) + 1e-6;
-    let is_inner = place > 0.5 && place < f32(MARKS) - 1.5;
+    // Level water that is exactly at a mark is no contour.
+    let is_inner = place > 0.5 && place < f32(MARKS) - 1.5 && per_pixel > 1e-5;
     let contour = saturate(1.0 - abs(place - round(place)) / per_pixel) * ramp_over(CROWDED_MARKS, per_pixel);
     let color = found.rgb * (1.0 - CONTOUR_DARKENING * contour * f32(is_inner));
     return vec4f(light_for(color), 1.0) * f32(value > NO_VALUE);

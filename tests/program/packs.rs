@@ -1,5 +1,7 @@
 //! Packs, as they are made, sent on and opened.
 
+use serde_json::{Value, json};
+
 use crate::folder::{Folder, TINY, finish, json, names, run};
 
 const SCENE: &str = "[terrain]\nheightmap = 'ground.asc'\ncrs = 'EPSG:32610'\ndrape = 'photo.png'\n\
@@ -37,4 +39,28 @@ fn a_pack_alone_renders_the_same_bytes_as_its_scene() {
     let refusal = |arguments| finish(&mut away.eyewall(arguments), 1);
     assert!(refusal("export a.eyewall -o a.eyewall").contains("the scene reads that file"));
     assert!(refusal("info a.eyewall --set terrain.height_scale=2").contains("already cut"));
+}
+
+/// Both are of a ramp of 24 by 16 samples, with a pond behind a dam and 120 m³ of inflow. Between them
+/// they have every kind of entry. They are never made again: a new kind gets a new pack.
+#[test]
+fn packs_of_the_first_release_open_whole() {
+    let folder = Folder::with_scene("");
+    let info = |name: &str, time: &str| {
+        let pack = format!("{}/tests/packs/version-1/{name}.eyewall", env!("CARGO_MANIFEST_DIR"));
+        let text = finish(folder.eyewall("info --json --time").args([time, &pack]), 0);
+        serde_json::from_str::<Value>(&text).unwrap()
+    };
+    let (start, solved, played) = (info("solved", "0"), info("solved", "60"), info("played", "60"));
+    assert_eq!(start["terrain"], played["terrain"]);
+    assert_eq!(start["terrain"]["bounds"], json!([500e3, 4000e3, 500_048.0, 4_000_032.0]));
+    assert!(start["terrain"]["crs"] == "EPSG:32610" && start["terrain"]["max"] == 105.75);
+    assert_eq!([&start["lakes"][0]["volume"], &start["flow"]["volume"]], [416.0, 424.0]);
+    assert_eq!(start["props"][0]["bounds"], json!([[0.0, 0.0, 0.0], [2.0, 3.0, 1.0]]));
+    assert_eq!(start["town"]["footprint_area"], 24.0);
+    assert_eq!(solved["flow"]["date"], "2024-09-14 06:01");
+    assert_eq!(played["flow"]["results"]["seconds"], json!([0.0, 30.0, 60.0]));
+    for end in [solved, played] {
+        assert!((end["flow"]["volume"].as_f64().unwrap() - 544.0).abs() < 0.05, "{end}");
+    }
 }

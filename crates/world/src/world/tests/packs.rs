@@ -4,6 +4,7 @@ use std::io::Read;
 use std::path::Path;
 
 use image::{Rgb, Rgb32FImage, Rgba, RgbaImage};
+use serde_json::json;
 
 use super::{Fixture, bowl};
 use crate::diagnostic::Result;
@@ -160,6 +161,27 @@ fn a_pack_reads_nothing_outside_itself_and_opens_no_archive() {
             .unwrap();
         let message = World::load(&Scene::open(path).unwrap()).err().unwrap().to_string();
         assert!(message.contains(words), "{message}");
+    }
+}
+
+#[test]
+fn a_town_keeps_its_places_and_its_properties_to_the_last_bit() {
+    let site = Fixture::new(41, bowl);
+    let house = |index: i32| {
+        let [x, z] = [500_001.0 + f64::from(index) * 0.37, 4_000_002.0 + f64::from(index) * 0.31];
+        let ring = [[x, z], [x + 0.3, z], [x, z + 0.3], [x, z]];
+        let geometry = json!({"type": "Polygon", "coordinates": [ring]});
+        json!({"type": "Feature", "properties": {"worth": x / 7.0}, "geometry": geometry})
+    };
+    let features = Vec::from_iter((0..100).map(house));
+    site.write("town.geojson", &json!({"type": "FeatureCollection", "features": features}).to_string());
+    let before = site.load("[town]\nfeatures = 'town.geojson'");
+    let after = unpack(&before.pack().unwrap()).unwrap();
+    let [old, new] = [&before, &after].map(|world| &world.town.as_ref().unwrap().buildings);
+    assert_eq!(new.len(), 100);
+    for ((old, new), feature) in old.iter().zip(new).zip(&features) {
+        assert_eq!(old.polygons, new.polygons);
+        assert_eq!(new.properties()["worth"], feature["properties"]["worth"]);
     }
 }
 
