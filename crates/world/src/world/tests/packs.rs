@@ -174,7 +174,10 @@ fn a_town_keeps_its_places_and_its_properties_to_the_last_bit() {
         json!({"type": "Feature", "properties": {"worth": x / 7.0}, "geometry": geometry})
     };
     let features = Vec::from_iter((0..100).map(house));
-    site.write("town.geojson", &json!({"type": "FeatureCollection", "features": features}).to_string());
+    site.write(
+        "town.geojson",
+        &json!({"type": "FeatureCollection", "features": features}).to_string(),
+    );
     let before = site.load("[town]\nfeatures = 'town.geojson'");
     let after = unpack(&before.pack().unwrap()).unwrap();
     let [old, new] = [&before, &after].map(|world| &world.town.as_ref().unwrap().buildings);
