@@ -303,7 +303,6 @@ mod tests {
     use crate::viewer::tools::flood::tests::{draw, plain};
 
     #[test]
-    #[ignore = "walls do not act on the flow yet"]
     fn both_cases_get_whole_curves_while_the_clock_stands_still() {
         let folder = tempfile::tempdir().unwrap();
         let session = &mut plain(&folder);

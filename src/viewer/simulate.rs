@@ -150,7 +150,6 @@ mod tests {
     use crate::viewer::tools::flood::tests::{draw, plain};
 
     #[test]
-    #[ignore = "walls do not act on the flow yet"]
     fn one_job_runs_both_cases_and_this_one_against_the_other() {
         let folder = tempfile::tempdir().unwrap();
         let session = &mut plain(&folder);

@@ -2,11 +2,14 @@
 
 mod cli;
 mod clips;
+mod compare;
 #[cfg(target_os = "linux")]
 mod desktop;
 #[cfg(target_os = "linux")]
 mod effect_tutorial;
 mod engine;
+#[cfg(target_os = "linux")]
+mod engineer;
 mod export;
 mod figures;
 mod floods;

@@ -13,6 +13,8 @@ mod place_tab;
 mod readouts;
 mod results_tab;
 mod tabs;
+#[cfg(test)]
+mod tests;
 mod theme;
 mod timeline;
 mod water_tab;
