@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# What scripts/run, scripts/test and .ci/run share: finding Rust and installing system packages.
+# What the scripts and .ci/run share: finding Rust and installing system packages.
 
 # A linker, Mesa's Vulkan driver, and the X libraries that winit loads when it opens a window.
 RUN_PACKAGES="gcc libc6-dev libvulkan1 mesa-vulkan-drivers libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0"
@@ -36,4 +36,11 @@ install_missing() {
     # shellcheck disable=SC2086
     $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends $missing >&2 ||
         say "That failed. Carrying on; if eyewall does not work, run as root: apt-get install$missing"
+}
+
+# Chromium, and the packages that lint the page and drive it there.
+require_browser() {
+    [ -n "${CHROMIUM:-}" ] || command -v chromium >/dev/null || install_missing chromium
+    command -v npm >/dev/null || install_missing npm
+    npm --prefix web ci --no-audit --no-fund --ignore-scripts
 }

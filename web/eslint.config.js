@@ -14,9 +14,17 @@ export default defineConfig(
     rules: {
       "no-restricted-properties": [
         "error",
-        ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({ property, message: asHtml })),
+        ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({
+          property,
+          message: asHtml,
+        })),
       ],
     },
   },
-  { files: ["tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser, GPUAdapter: false, GPUCanvasContext: false } } },
+  {
+    files: ["tests/**"],
+    languageOptions: {
+      globals: { ...globals.node, ...globals.browser, GPUAdapter: false, GPUCanvasContext: false },
+    },
+  },
 );

@@ -30,7 +30,11 @@ impl Load {
     /// It shares with `previous` what has not changed, which makes most edits instant.
     pub(super) fn start(scene: &Scene, previous: Option<&World>) -> Self {
         let (scene, previous) = (scene.clone(), previous.cloned());
-        let needs_models = scene.keys.paths().iter().any(|path| scene.locate(path).is_builtin());
+        let names_model =
+            |it: &Scene| it.keys.paths().iter().any(|path| it.locate(path).is_builtin());
+        let needs_models = IN_BROWSER
+            && (names_model(&scene)
+                || matches!(scene.compared(), Ok(Some((it, _))) if names_model(&it)));
         Self::spawn("loading", needs_models, move |on_stage| {
             let world = World::reload(&scene, previous.as_ref(), on_stage)?;
             Renderer::check(&world).map(|()| world)

@@ -24,7 +24,8 @@ export function readAddress(site) {
   const scene = query.get("scene") || site.scene;
   const usual = scene === site.scene ? site : { view: null, time: 0 };
   const time = Number(query.get("time") || (usual.time ?? 0));
-  if (!(Math.abs(time) <= LATEST)) throw new Error("The address's time must be a number of seconds.");
+  if (!(Math.abs(time) <= LATEST))
+    throw new Error("The address's time must be a number of seconds.");
   const camera = query.get("camera")?.split(",").map(Number);
   return {
     scene,
@@ -61,7 +62,8 @@ export function addressFollower(site) {
     search = query.toString().replaceAll("%2C", ",");
     timer ||= setTimeout(() => {
       timer = 0;
-      if (location.search !== `?${search}`) history.replaceState(null, "", `?${search}${location.hash}`);
+      if (location.search !== `?${search}`)
+        history.replaceState(null, "", `?${search}${location.hash}`);
     }, INTERVAL_MS);
   };
 }

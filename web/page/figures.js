@@ -2,7 +2,7 @@
 
 import { clock, create, find, setPressed, setText } from "./dom.js";
 
-/** @import { Figures } from "./types.js" */
+/** @import { Curve, Figures } from "./types.js" */
 
 /** A window that is narrower starts with them put away. */
 const WIDE = "(min-width: 1000px)";
@@ -19,7 +19,9 @@ function open(isOpen) {
   setPressed(button, isOpen);
 }
 
-button.addEventListener("click", () => { open(Boolean(aside.hidden)); });
+button.addEventListener("click", () => {
+  open(Boolean(aside.hidden));
+});
 
 /**
  * For when another scene is opened.
@@ -36,21 +38,58 @@ export function hideFigures() {
  * @returns {(time: number) => void} Marks a simulated time on the curves.
  */
 export function showFigures(figures, seek) {
-  const { buildings, gauges, sections = [] } = figures;
-  const totals = [total(area(figures.flooded_area), "flooded")];
-  if (buildings) totals.push(total(number(buildings.flooded), `of ${number(buildings.count)} buildings wet`));
-  aside.replaceChildren(create("h2", "", "The whole flood"), create("dl", "", ...totals));
+  const cases = figures.compared ? [figures.compared, figures] : [figures];
+  aside.replaceChildren(create("h2", "", "The whole flood"));
+  for (const it of cases) {
+    const totals = [total(area(it.flooded_area), "flooded")];
+    if (it.buildings)
+      totals.push(
+        total(number(it.buildings.flooded), `of ${number(it.buildings.count)} buildings wet`),
+      );
+    const caption = figures.compared
+      ? [create("h3", `key ${tone(it, figures)}`, it.caption ?? "")]
+      : [];
+    aside.append(...caption, create("dl", "", ...totals));
+  }
 
-  const groups = {
-    "Depth at the gauges": gauges.map(({ name, depths, peak_depth, arrival }) => {
-      const remark = arrival === null ? "Stays dry" : `Peak ${metres(peak_depth)}, wet from ${clock(arrival)}`;
-      return curve(figures, name, remark, depths, metres, seek);
+  const gauges = cases.flatMap((of) =>
+    of.gauges.map(({ name, depths, peak_depth, arrival }) => {
+      const wet = arrival ? `, wet from ${clock(arrival)}` : "";
+      return {
+        of,
+        name,
+        values: depths,
+        remark: arrival === null ? "Stays dry" : `Peak ${metres(peak_depth)}${wet}`,
+      };
     }),
-    "Discharge": sections.map(({ name, discharges, peak, volume }) =>
-      curve(figures, name, `Peak ${discharge(peak)}, ${number(volume)} m³ in all`, discharges, discharge, seek)),
+  );
+  const sections = cases.flatMap((of) =>
+    of.sections.map(({ name, discharges, peak, volume }) => ({
+      of,
+      name,
+      values: discharges,
+      remark: `Peak ${discharge(peak)}, ${number(volume)} m³ in all`,
+    })),
+  );
+  const charts = (
+    /** @type {Curve[]} */ curves,
+    /** @type {(value: number) => string} */ inWords,
+  ) =>
+    [...new Set(curves.map((it) => it.name))].map((name) =>
+      chart(
+        figures,
+        name,
+        curves.filter((it) => it.name === name),
+        inWords,
+        seek,
+      ),
+    );
+  const groups = {
+    "Depth at the gauges": charts(gauges, metres),
+    Discharge: charts(sections, discharge),
   };
-  for (const [heading, curves] of Object.entries(groups)) {
-    if (curves.length > 0) aside.append(create("h2", "", heading), ...curves.map((it) => it.element));
+  for (const [heading, group] of Object.entries(groups)) {
+    if (group.length > 0) aside.append(create("h2", "", heading), ...group.map((it) => it.element));
   }
   button.hidden = false;
   open(matchMedia(WIDE).matches);
@@ -69,42 +108,67 @@ function total(value, meaning) {
 }
 
 /**
- * @param {Figures} figures
+ * The class that gives a case its colour.
+ * @param {Figures} of
+ * @param {Figures} own
+ * @returns {string}
+ */
+function tone(of, own) {
+  return of === own ? "own" : "compared";
+}
+
+/**
+ * One place, with a curve for each case that has it.
+ * @param {Figures} own
  * @param {string} name
- * @param {string} remark
- * @param {number[]} values One for each of the figures' times.
+ * @param {Curve[]} curves
  * @param {(value: number) => string} inWords
  * @param {(time: number) => void} seek
  * @returns {{ element: HTMLElement, mark: (time: number) => void }}
  */
-function curve({ times, duration, speed }, name, remark, values, inWords, seek) {
-  const least = values.reduce((a, b) => Math.min(a, b), 0);
-  const greatest = values.reduce((a, b) => Math.max(a, b), least + 1e-2);
-  const x = (/** @type {number} */ time) => (time / duration).toFixed(4);
+function chart(own, name, curves, inWords, seek) {
+  const all = curves.flatMap((it) => it.values);
+  const least = Math.min(0, ...all);
+  const greatest = Math.max(least + 1e-2, ...all);
+  const x = (/** @type {number} */ time) => (time / own.duration).toFixed(4);
   const y = (/** @type {number} */ value) => ((greatest - value) / (greatest - least)).toFixed(4);
-  const points = values.map((value, index) => `${x(times[index] ?? duration)},${y(value)}`).join(" ");
-  const now = svg("path", { class: "now" });
-  const plot = svg("svg", { viewBox: "0 0 1 1", preserveAspectRatio: "none", "aria-hidden": "true" });
-  plot.append(
-    svg("path", { class: "area", d: `M0,${y(0)} ${points} 1,${y(0)}` }),
-    svg("path", { class: "line", d: `M${points}` }),
-    now,
-  );
+  const plot = svg("svg", {
+    viewBox: "0 0 1 1",
+    preserveAspectRatio: "none",
+    "aria-hidden": "true",
+  });
+  const element = create("section", "chart", create("h3", "", name));
+  const readings = curves.map(({ of, values, remark }) => {
+    const points = values
+      .map((value, index) => `${x(of.times[index] ?? of.duration)},${y(value)}`)
+      .join(" ");
+    plot.append(
+      svg("path", {
+        class: `area ${tone(of, own)}`,
+        d: `M0,${y(0)} ${points} ${x(of.duration)},${y(0)}`,
+      }),
+      svg("path", { class: `line ${tone(of, own)}`, d: `M${points}` }),
+    );
+    const reading = create("span", "reading");
+    element.append(
+      create("p", tone(of, own), create("span", own.compared ? "key" : "", remark), reading),
+    );
+    return (/** @type {number} */ time) => {
+      setText(reading, inWords(valueAt(of.times, values, time)));
+    };
+  });
+  const now = plot.appendChild(svg("path", { class: "now" }));
   plot.addEventListener("click", (event) => {
     const { left, width } = plot.getBoundingClientRect();
-    seek((((event.clientX - left) / width) * duration) / speed);
+    seek((((event.clientX - left) / width) * own.duration) / own.speed);
   });
-  const output = create("output", "");
-  output.setAttribute("aria-live", "off");
-  const element = create("section", "curve",
-    create("header", "", create("h3", "", name), output),
-    create("p", "remark", remark),
+  element.append(
     plot,
-    create("p", "axis", create("span", "", clock(0)), create("span", "", clock(duration))),
+    create("p", "", create("span", "", clock(0)), create("span", "", clock(own.duration))),
   );
   const mark = (/** @type {number} */ time) => {
     now.setAttribute("d", `M${x(time)},0v1`);
-    setText(output, inWords(valueAt(times, values, time)));
+    for (const show of readings) show(time);
   };
   return { element, mark };
 }
@@ -118,7 +182,8 @@ function curve({ times, duration, speed }, name, remark, values, inWords, seek) 
 function valueAt(times, values, time) {
   const next = times.findIndex((it) => it > time);
   const [start, end, from, to] = [times[next - 1], times[next], values[next - 1], values[next]];
-  if (start === undefined || end === undefined || from === undefined || to === undefined) return values.at(next) ?? 0;
+  if (start === undefined || end === undefined || from === undefined || to === undefined)
+    return values.at(next) ?? 0;
   return from + ((to - from) * (time - start)) / (end - start);
 }
 
@@ -139,7 +204,9 @@ function svg(tag, attributes) {
  * @returns {string}
  */
 function number(value) {
-  return value.toLocaleString("en", { maximumFractionDigits: Math.abs(value) < 10 ? 2 : Number(Math.abs(value) < 100) });
+  return value.toLocaleString("en", {
+    maximumFractionDigits: Math.abs(value) < 10 ? 2 : Number(Math.abs(value) < 100),
+  });
 }
 
 /** @type {(value: number) => string} */
@@ -147,4 +214,5 @@ const metres = (value) => `${value.toFixed(2)} m`;
 /** @type {(value: number) => string} */
 const discharge = (value) => `${number(value)} m³/s`;
 /** @type {(squareMetres: number) => string} */
-const area = (it) => (it < 1e4 ? `${number(it)} m²` : it < 1e6 ? `${number(it / 1e4)} ha` : `${number(it / 1e6)} km²`);
+const area = (it) =>
+  it < 1e4 ? `${number(it)} m²` : it < 1e6 ? `${number(it / 1e4)} ha` : `${number(it / 1e6)} km²`;

@@ -2,6 +2,9 @@
 
 import { create, find } from "./dom.js";
 
+/** @type {(json: string) => unknown} */
+export const parse = JSON.parse;
+
 /** Taken for the length of a file whose server does not give it. */
 const USUAL_BYTES = 8e6;
 
@@ -18,9 +21,11 @@ export async function download(address, onProgress) {
   try {
     // A site that is exported again keeps its names, so the server is asked whether a file has changed.
     const response = await fetch(address, { mode: "same-origin", cache: "no-cache" });
-    if (!response.ok || !response.body) throw new Error(`the server answered ${String(response.status)}`);
+    if (!response.ok || !response.body)
+      throw new Error(`the server answered ${String(response.status)}`);
     const { headers } = response;
-    const length = (!headers.has("content-encoding") && Number(headers.get("content-length"))) || USUAL_BYTES;
+    const length =
+      (!headers.has("content-encoding") && Number(headers.get("content-length"))) || USUAL_BYTES;
     const [reader, parts] = [response.body.getReader(), /** @type {BlobPart[]} */ ([])];
     let loaded = 0;
     for (let part = await reader.read(); !part.done; part = await reader.read()) {
@@ -30,7 +35,10 @@ export async function download(address, onProgress) {
     }
     return new Uint8Array(await new Blob(parts).arrayBuffer());
   } catch (cause) {
-    throw new Error(`Cannot fetch ${address}: ${cause instanceof Error ? cause.message : String(cause)}.`, { cause });
+    throw new Error(
+      `Cannot fetch ${address}: ${cause instanceof Error ? cause.message : String(cause)}.`,
+      { cause },
+    );
   }
 }
 
@@ -39,7 +47,7 @@ export async function download(address, onProgress) {
  * @returns {Promise<unknown>}
  */
 export async function downloadJson(address) {
-  return /** @type {unknown} */ (JSON.parse(new TextDecoder().decode(await download(address))));
+  return parse(new TextDecoder().decode(await download(address)));
 }
 
 /**
@@ -53,12 +61,19 @@ export function acceptFiles(open) {
     if (files?.length) open([...files]);
     input.value = "";
   };
-  input.addEventListener("change", () => { take(input.files); });
+  input.addEventListener("change", () => {
+    take(input.files);
+  });
   addEventListener("dragover", (event) => {
     event.preventDefault();
-    document.body.classList.toggle("dragging", event.dataTransfer?.types.includes("Files") === true);
+    document.body.classList.toggle(
+      "dragging",
+      event.dataTransfer?.types.includes("Files") === true,
+    );
   });
-  addEventListener("dragleave", () => { document.body.classList.remove("dragging"); });
+  addEventListener("dragleave", () => {
+    document.body.classList.remove("dragging");
+  });
   addEventListener("drop", (event) => {
     event.preventDefault();
     document.body.classList.remove("dragging");
@@ -79,8 +94,11 @@ export function browse() {
  */
 export function arrange(names) {
   const ending = (/** @type {RegExp} */ pattern) => names.find((name) => pattern.test(name));
-  const scene = ending(/\.eyewall$/i) ?? ending(/\.toml$/i) ?? (names.length === 1 ? names[0] : undefined);
-  return scene === undefined ? { paths: names.map((name) => `tiles/${name}`), scene: "tiles" } : { paths: names, scene };
+  const scene =
+    ending(/\.eyewall$/i) ?? ending(/\.toml$/i) ?? (names.length === 1 ? names[0] : undefined);
+  return scene === undefined
+    ? { paths: names.map((name) => `tiles/${name}`), scene: "tiles" }
+    : { paths: names, scene };
 }
 
 /**
@@ -89,7 +107,12 @@ export function arrange(names) {
  * @returns {void}
  */
 export function save(name, contents) {
-  const link = Object.assign(create("a", ""), { download: name, href: URL.createObjectURL(contents) });
+  const link = Object.assign(create("a", ""), {
+    download: name,
+    href: URL.createObjectURL(contents),
+  });
   link.click();
-  setTimeout(() => { URL.revokeObjectURL(link.href); }, 60_000);
+  setTimeout(() => {
+    URL.revokeObjectURL(link.href);
+  }, 60_000);
 }

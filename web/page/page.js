@@ -6,7 +6,7 @@ import { enter, fail, painted, showProgress } from "./cover.js";
 import { find, setText } from "./dom.js";
 import init, * as viewer from "./eyewall.js";
 import { hideFigures, showFigures } from "./figures.js";
-import { acceptFiles, arrange, browse, download, downloadJson, save } from "./files.js";
+import { acceptFiles, arrange, browse, download, downloadJson, parse, save } from "./files.js";
 
 /** @import { Command, Figures, Host, Site, Start, State } from "./types.js" */
 
@@ -34,10 +34,14 @@ function send(command) {
 /** @returns {void} */
 function requireWebGpu() {
   if (!isSecureContext) {
-    throw new Error("This is only a picture of the scene. A browser lets a page use WebGPU only if its address begins with https, or is localhost.");
+    throw new Error(
+      "This is only a picture of the scene. A browser lets a page use WebGPU only if its address begins with https, or is localhost.",
+    );
   }
   if (!("gpu" in navigator && navigator.gpu)) {
-    throw new Error("This is only a picture of the scene, because this browser has no WebGPU. To fly through it, open the page in a recent Chrome, Edge, Firefox or Safari.");
+    throw new Error(
+      "This is only a picture of the scene, because this browser has no WebGPU. To fly through it, open the page in a recent Chrome, Edge, Firefox or Safari.",
+    );
   }
 }
 
@@ -77,7 +81,9 @@ function announceBuilding() {
  */
 async function openFiles(files) {
   const { paths, scene } = arrange(files.map((file) => file.name));
-  const contents = await Promise.all(files.map(async (file) => new Uint8Array(await file.arrayBuffer())));
+  const contents = await Promise.all(
+    files.map(async (file) => new Uint8Array(await file.arrayBuffer())),
+  );
   document.body.classList.add("other-scene");
   await announceBuilding();
   dropped.add(scene);
@@ -120,12 +126,22 @@ function host(site, start, name, markFigures) {
   };
   return {
     canvas,
-    update: (json) => { update(/** @type {State} */ (/** @type {unknown} */ (JSON.parse(json)))); },
-    fail: (cause) => { fail(hasRun ? `${cause}\n\nReload the page to start again.` : cause); },
+    update: (json) => {
+      update(/** @type {State} */ (parse(json)));
+    },
+    fail: (cause) => {
+      fail(hasRun ? `${cause}\n\nReload the page to start again.` : cause);
+    },
     browse,
     toggleFullScreen,
-    savePicture: () => { canvas.toBlob((picture) => { if (picture) save("eyewall.png", picture); }); },
-    saveScene: (text) => { save("scene.toml", new Blob([text])); },
+    savePicture: () => {
+      canvas.toBlob((picture) => {
+        if (picture) save("eyewall.png", picture);
+      });
+    },
+    saveScene: (text) => {
+      save("scene.toml", new Blob([text]));
+    },
     fetchModels: () =>
       (models ??= download("models.zip").catch((/** @type {unknown} */ cause) => {
         models = null;
@@ -141,8 +157,11 @@ async function play() {
   const start = readAddress(site);
   const isOwnScene = start.scene === site.scene;
   document.body.classList.toggle("other-scene", !isOwnScene);
-  const figures = isOwnScene && site.figures ? /** @type {Figures} */ (await downloadJson(site.figures)) : null;
-  const seek = (/** @type {number} */ time) => { if (document.body.dataset["state"] === "running") send({ time }); };
+  const figures =
+    isOwnScene && site.figures ? /** @type {Figures} */ (await downloadJson(site.figures)) : null;
+  const seek = (/** @type {number} */ time) => {
+    if (document.body.dataset["state"] === "running") send({ time });
+  };
   const markFigures = figures ? showFigures(figures, seek) : () => undefined;
 
   requireWebGpu();
@@ -151,20 +170,34 @@ async function play() {
   send({ paused: start.isPaused });
   if (start.camera) send({ camera: start.camera });
   const quality = start.quality ?? (matchMedia("(pointer: coarse)").matches ? "low" : null);
-  const settings = { view: start.view, time: start.time, quality, off: reducedMotion.matches ? ["lightning"] : [] };
+  const settings = {
+    view: start.view,
+    time: start.time,
+    quality,
+    off: reducedMotion.matches ? ["lightning"] : [],
+  };
   await viewer.start(host(site, start, name, markFigures), name, JSON.stringify(settings));
-  reducedMotion.addEventListener("change", () => { send({ lightning: !reducedMotion.matches }); });
+  reducedMotion.addEventListener("change", () => {
+    send({ lightning: !reducedMotion.matches });
+  });
   openDropped = openFiles;
 }
 
 /** @type {(files: File[]) => Promise<void>} */
 let openDropped = () => Promise.resolve();
 // Even a page that has failed must not be replaced by a file that is dropped on it.
-acceptFiles((files) => { openDropped(files).catch(fail); });
+acceptFiles((files) => {
+  openDropped(files).catch(fail);
+});
 // Such as running out of memory, after which the viewer cannot go on.
 const onFault = (/** @type {unknown} */ cause) => {
-  if (cause instanceof WebAssembly.RuntimeError) fail(`The player stopped, perhaps for lack of memory (${cause.message}).`);
+  if (cause instanceof WebAssembly.RuntimeError)
+    fail(`The player stopped, perhaps for lack of memory (${cause.message}).`);
 };
-addEventListener("error", (event) => { onFault(event.error); });
-addEventListener("unhandledrejection", (event) => { onFault(event.reason); });
+addEventListener("error", (event) => {
+  onFault(event.error);
+});
+addEventListener("unhandledrejection", (event) => {
+  onFault(event.reason);
+});
 play().catch(fail);

@@ -28,6 +28,7 @@ export type Command =
   | { paused: boolean }
   | { lightning: boolean }
   | { panel: boolean }
+  | { dynamicResolution: boolean }
   | { open: string };
 
 /** `State` in the same file. */
@@ -44,7 +45,12 @@ export interface State {
   end: number | null;
   isPaused: boolean;
   isPanelOpen: boolean;
-  flood: { time: number; duration: number; date: string | null; reading: [number, number] | null } | null;
+  flood: {
+    time: number;
+    duration: number;
+    date: string | null;
+    reading: [number, number] | null;
+  } | null;
 }
 
 /** What the viewer calls: `Page` in src/viewer/platform/web/page.rs. */
@@ -61,11 +67,23 @@ export interface Host {
 
 /** figures.json. Times are in simulated seconds. */
 export interface Figures {
+  caption: string | null;
+  /** The case that the scene is shown beside. */
+  compared?: Figures | null;
   duration: number;
   speed: number;
   flooded_area: number;
   buildings?: { count: number; flooded: number } | null;
   times: number[];
   gauges: { name: string; peak_depth: number; arrival: number | null; depths: number[] }[];
-  sections?: { name: string; peak: number; volume: number; discharges: number[] }[];
+  sections: { name: string; peak: number; volume: number; discharges: number[] }[];
+}
+
+/** What a gauge or a section recorded in one case. */
+export interface Curve {
+  of: Figures;
+  name: string;
+  /** One for each of that case's times. */
+  values: number[];
+  remark: string;
 }

@@ -51,6 +51,7 @@ pub(super) enum Command {
     Paused(bool),
     Lightning(bool),
     Panel(bool),
+    DynamicResolution(bool),
     Open(PathBuf),
 }
 
@@ -74,6 +75,7 @@ impl Command {
             Self::Panel(is_open) if is_open != app.interface.is_panel_open => {
                 app.act(Action::Panel);
             }
+            Self::DynamicResolution(is_on) => app.resolution.is_on = is_on,
             Self::Open(path) => app.act(Action::Open(path)),
             Self::Paused(_) | Self::Panel(_) => {}
         }

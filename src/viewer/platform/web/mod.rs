@@ -17,6 +17,7 @@ use winit::window::{Window, WindowAttributes, WindowId};
 
 use crate::diagnostic::{Error, Result};
 use crate::gpu::Gpu;
+use crate::inputs::{Inputs, Memory};
 use crate::scene::{Scene, Source};
 use crate::viewer::app::App;
 use crate::viewer::keys::Action;
@@ -46,7 +47,9 @@ pub(in crate::viewer) fn interruption() -> Arc<AtomicBool> {
 
 /// One of the files that the page last handed over, or a built-in scene.
 pub(in crate::viewer) fn open(path: &Path) -> Result<Scene> {
-    Scene::from_source(Source::open_in(SHARED.with_borrow(|it| it.files.clone()), path)?)
+    let none = || Inputs::new(Memory::from_iter::<[(&str, &[u8]); 0]>([]));
+    let files = SHARED.with_borrow(|it| it.files.clone()).unwrap_or_else(none);
+    Scene::from_source(Source::open_in(files, path)?)
 }
 
 /// It runs on the page's one thread, after the built-in models have been fetched if it needs them.

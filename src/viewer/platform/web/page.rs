@@ -42,7 +42,7 @@ extern "C" {
 pub(super) struct Shared {
     page: Option<Page>,
     pub gpu: Option<Gpu>,
-    pub files: Inputs,
+    pub files: Option<Inputs>,
     /// They wait until a scene is open.
     pub commands: VecDeque<Command>,
     pub waker: Option<EventLoopProxy<()>>,
@@ -75,7 +75,7 @@ pub async fn start(page: Page, scene: String, settings: String) -> Result<(), Js
 #[wasm_bindgen(js_name = setFiles)]
 pub fn set_files(names: Vec<String>, contents: Vec<Uint8Array>) {
     let files = Memory::from_iter(names.iter().zip(contents.iter().map(Uint8Array::to_vec)));
-    SHARED.with_borrow_mut(|it| it.files = Inputs::new(files));
+    SHARED.with_borrow_mut(|it| it.files = Some(Inputs::new(files)));
 }
 
 /// `command` is JSON.
