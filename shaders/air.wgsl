@@ -1,4 +1,5 @@
-// Lays the air over a view, all at once: sky or haze, then mist, cumulus and the storm. What cloud hides is not worked out.
+// Lays the air over a view, all at once: sky or haze, then mist, cumulus and the storm.
+// What cloud hides is not worked out.
 
 #import air/lib/haze
 #import air/lib/mist

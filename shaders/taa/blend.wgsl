@@ -81,7 +81,7 @@ fn neighbours_of(pixel: vec2f, toward: vec2f) -> Neighbours {
         corners = mat3x3f(across_y(inner[0], inward), across_y(outer[0], inward), across_x(outer[1], inward));
     }
     let least = max(
-        min(min(min(inner[0], inner[1]), min(outer[0], outer[1])), min(min(corners[0], corners[1]), min(corners[2], own))),
+        min(min(min(inner[0], inner[1]), min(outer[0], outer[1])), min(min(corners[0], corners[1]), corners[2])),
         vec3f(0.0),
     );
     let most = max(
@@ -90,7 +90,7 @@ fn neighbours_of(pixel: vec2f, toward: vec2f) -> Neighbours {
     return Neighbours(
         own,
         mat2x3f(select(outer[0], inner[0], toward.x == inward.x), select(outer[1], inner[1], toward.y == inward.y)),
-        least - SLACK * sqrt(least),
+        min(least, own) - SLACK * sqrt(least),
         most + SLACK * sqrt(most),
         0.2 * (own + (inner + outer) * vec2f(1.0)),
     );
@@ -101,23 +101,22 @@ fn neighbours_of(pixel: vec2f, toward: vec2f) -> Neighbours {
 fn history_at(pixel: vec2f, uv: vec2f) -> vec4f {
     const UNSEEN_BLUR = 0.005;
     let own = textureSampleLevel(history, clamped, uv, 0.0);
-    let tone = tone_of(own.rgb);
-    if !SHARP_HISTORY {
-        return vec4f(tone, own.a);
+    var light = own.rgb;
+    if SHARP_HISTORY {
+        let inward = inward_from(pixel);
+        let inner = mat2x3f(inward.x * dpdxFine(own.rgb), inward.y * dpdyFine(own.rgb));
+        let between = fract(uv * taa.size - 0.5);
+        let blur = 0.5 * between * (1.0 - between);
+        if any(blur > vec2f(UNSEEN_BLUR)) {
+            let outward = -inward / taa.size;
+            let outer = mat2x3f(
+                textureSampleLevel(history, clamped, uv + vec2f(outward.x, 0.0), 0.0).rgb - own.rgb,
+                textureSampleLevel(history, clamped, uv + vec2f(0.0, outward.y), 0.0).rgb - own.rgb,
+            );
+            light -= (inner + outer) * blur;
+        }
     }
-    let inward = inward_from(pixel);
-    let inner = mat2x3f(inward.x * dpdxFine(tone), inward.y * dpdyFine(tone));
-    let between = fract(uv * taa.size - 0.5);
-    let blur = 0.5 * between * (1.0 - between);
-    if all(blur < vec2f(UNSEEN_BLUR)) {
-        return vec4f(tone, own.a);
-    }
-    let outward = -inward / taa.size;
-    let outer = mat2x3f(
-        tone_of(textureSampleLevel(history, clamped, uv + vec2f(outward.x, 0.0), 0.0).rgb) - tone,
-        tone_of(textureSampleLevel(history, clamped, uv + vec2f(0.0, outward.y), 0.0).rgb) - tone,
-    );
-    return vec4f(tone - (inner + outer) * blur, own.a);
+    return vec4f(tone_of(light), own.a);
 }
 
 struct Blend {
@@ -134,7 +133,7 @@ fn blended(pixel: Pixel) -> Blend {
     const STALE_HISTORY = 0.2;
     const COVERING_FRAMES = vec2f(6.5, 14.0);
     const UPSCALED_SHARES = vec2f(1.0, 0.7);
-    const SHARPENING = vec2f(1.25, 0.18); // with no history, and with all of it
+    const SHARPENING = vec2f(0.7, 0.1); // with no history, and with all of it
     let size = taa.frame_size;
     let place = clamp(pixel.uv * size - taa.jitter, vec2f(0.01), size - 0.01);
     let centre = select(pixel.position.xy, floor(place) + 0.5, UPSCALES);

@@ -32,7 +32,8 @@ fn sunlit_share(start: vec3f, ray: vec3f, length: f32) -> f32 {
     return sum / f32(SAMPLES);
 }
 
-// The sky's colour without its clouds, less as much of the sun's aureole as the air does not have. `opacity` is the air's.
+// The sky's colour without its clouds, less as much of the sun's aureole as the air does not have.
+// `opacity` is the air's.
 fn computed_haze(start: vec3f, ray: vec3f, length: f32, opacity: f32) -> vec3f {
     // The panorama repeats its horizon below, which would draw the aureole down in a pillar.
     const AUREOLE_PER_SINE = 9.0;

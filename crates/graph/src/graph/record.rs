@@ -46,11 +46,14 @@ impl Recorder<'_> {
         {
             let node = group[0].node;
             let size = self.target_size(node);
+            // Each effect may cover the whole target.
+            let layers = group.chunk_by(|a, b| a.node.name == b.node.name).count() as u64;
             // A target too large for a quarter of a submission is drawn a band of rows at a time.
-            let band_rows = (most_pixels / 4 / u64::from(size.x)).clamp(1, size.y.into()) as u32;
+            let band_rows =
+                (most_pixels / 4 / layers / u64::from(size.x)).clamp(1, size.y.into()) as u32;
             for top in (0..size.y).step_by(band_rows as usize) {
                 let rows = top..size.y.min(top + band_rows);
-                let cost = u64::from(size.x) * rows.len() as u64 + invocations(group);
+                let cost = u64::from(size.x) * rows.len() as u64 * layers + invocations(group);
                 if node.submission != submission || (pixels > 0 && pixels + cost > most_pixels) {
                     gpu.submit(std::mem::replace(&mut encoder, gpu.encoder()), &[]);
                     (pixels, submission, submissions) = (0, node.submission, submissions + 1);

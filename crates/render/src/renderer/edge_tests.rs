@@ -194,7 +194,7 @@ fn motion_vectors_lead_to_where_a_boat_and_a_cloud_were() {
     let (world, shot) = open(
         &CROSSING.replace("[0, 9, 16], look_at = [0, 2, 0]", "[0, 0.4, 16], look_at = [0, 0.4, 0]"),
     );
-    let [hull, sea] = [SIZE / 2, UVec2::new(5, 60)]
+    let [hull, sea] = [SIZE / 2 - UVec2::Y, UVec2::new(5, 60)]
         .map(|pixel| vector(&world, &shot.clone().at_time(0.5), pixel));
     assert!(
         hull.abs_diff_eq(Vec2::X * -1.2 / 15.0 * pixels_per_radian, 0.4) && sea.length() < 0.02,

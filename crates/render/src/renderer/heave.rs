@@ -5,7 +5,6 @@
 use std::collections::VecDeque;
 
 use glam::{Vec2, Vec3Swizzles};
-use half::f16;
 
 use super::aim::Aimed;
 use super::{Renderer, frame};
@@ -18,8 +17,10 @@ use crate::world::Body;
 
 /// One more than the frames in flight.
 const FRAMES_AHEAD: f64 = 3.0;
-/// The lift is as good as straight over so short a time, and each sample costs a sea of its own.
+/// The lift is smooth over so short a time, and each sample costs a sea of its own.
 const SPACING_SECONDS: f64 = 0.04;
+/// Closer samples would magnify their rounding.
+const LEAST_SPACING_SECONDS: f64 = 0.005;
 const MOST_SAMPLES: usize = 8;
 
 /// The world and the version of its flood, and the shot.
@@ -30,12 +31,12 @@ type Subject = ((u64, Option<u64>), Shot);
 pub(super) struct HeaveSamples(VecDeque<(Subject, Heave)>);
 
 /// The lift and the slope of a floater, and where on it the camera is. None over dry land.
-struct Heave(Option<(Readback<[f16; 4]>, Vec2)>);
+struct Heave(Option<(Readback<[f32; 4]>, Vec2)>);
 
 impl Heave {
     fn metres(&self) -> Option<f64> {
         let Some((readback, from_middle)) = &self.0 else { return Some(0.0) };
-        let [lift, along_x, along_z, _] = readback.get()?[0].map(f32::from);
+        let [lift, along_x, along_z, _] = readback.get()?[0];
         Some((lift + from_middle.dot(Vec2::new(along_x, along_z))).into())
     }
 }
@@ -98,16 +99,24 @@ impl Renderer {
     }
 }
 
-/// Between the samples on either side of a time, or else the nearest. Of two at one time, the later counts.
+/// On the cubic through two samples on either side of a time, or as many as there are; past them all, the nearest.
+/// Of two at one time, the later counts.
 fn interpolate(samples: &[(f64, f64)], time: f64) -> Option<f64> {
-    let nearest = |is_after: bool| {
-        let side = samples.iter().rev().filter(|(at, _)| (*at > time) == is_after);
-        side.min_by(|a, b| (a.0 - time).abs().total_cmp(&(b.0 - time).abs()))
-    };
-    match (nearest(false), nearest(true)) {
-        (Some(a), Some(b)) => Some(a.1 + (b.1 - a.1) * (time - a.0) / (b.0 - a.0)),
-        (a, b) => a.or(b).map(|(_, value)| *value),
+    let mut sorted = Vec::from_iter(samples.iter().rev().copied());
+    sorted.sort_by(|a, b| a.0.total_cmp(&b.0));
+    sorted.dedup_by(|a, b| a.0 - b.0 < LEAST_SPACING_SECONDS);
+    let after = sorted.partition_point(|(at, _)| *at <= time);
+    if after == 0 || after == sorted.len() {
+        return sorted.get(after.saturating_sub(1)).map(|(_, value)| *value);
     }
+    let is_near =
+        |it: &&(f64, f64)| (it.0 - time).abs() < 3.0 * (sorted[after].0 - sorted[after - 1].0);
+    let near = &sorted[after.saturating_sub(2)..sorted.len().min(after + 2)];
+    let near = Vec::from_iter(near.iter().filter(is_near));
+    let weight = |own: f64| -> f64 {
+        near.iter().filter(|it| it.0 != own).map(|it| (time - it.0) / (own - it.0)).product()
+    };
+    Some(near.iter().map(|(at, value)| value * weight(*at)).sum())
 }
 
 impl Aimed<'_> {

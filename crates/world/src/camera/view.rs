@@ -1,7 +1,7 @@
 //! The views that a frame is drawn from: the camera's own, its mirror image, and the one that
 //! sees under water. The last two tilt their near plane onto the water, after Lengyel.
 
-use glam::{DMat4, DVec4, Mat3, Mat4, UVec2, Vec2, Vec3, Vec4};
+use glam::{BVec3, DMat4, DVec4, Mat3, Mat4, UVec2, Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use super::Camera;
 
@@ -111,14 +111,48 @@ impl View {
         Self { region, ..self }
     }
 
+    /// This view, with all culled that is not within `margin` of where a box lies in its picture, in clip space.
+    pub fn around(mut self, [least, greatest]: [Vec3; 2], margin: f32) -> Self {
+        let corners = (0..8).map(|corner: u8| {
+            let sides = BVec3::from([1, 2, 4].map(|bit| corner & bit != 0));
+            let point = Vec3::select(sides, greatest, least);
+            let clip = self.clip_from_relative * (point - self.eye).extend(1.0);
+            if clip.w > 0.0 { [clip.xy() / clip.w; 2] } else { [Vec2::MIN, Vec2::MAX] }
+        });
+        let [low, high] =
+            corners.fold([Vec2::MAX, Vec2::MIN], |all, it| [all[0].min(it[0]), all[1].max(it[1])]);
+        let [low, high] = [low - margin, high + margin].map(|it| it.clamp(-Vec2::ONE, Vec2::ONE));
+        let [x, y, _, w] = [0, 1, 2, 3].map(|row| self.clip_from_relative.row(row));
+        let sides = [x - low.x * w, high.x * w - x, y - low.y * w, high.y * w - y];
+        self.planes[..4].copy_from_slice(&sides);
+        self
+    }
+
     pub fn environment(&self, eye: Vec3, side: u32) -> Self {
         Self { kind: ViewKind::Environment, size: UVec2::splat(side), eye, ..*self }
     }
 
     /// Looks along `forward` at a box about `centre`, `radius` to each side and `depth` to front
     /// and back. The box moves in whole texels, so that edges in the map do not crawl.
+    /// It is wound like a mirror: culling leaves the faces turned from the light, so lit ones cannot
+    /// shadow themselves.
     pub fn parallel(centre: Vec3, forward: Vec3, radius: f32, depth: f32, side: u32) -> Self {
-        let (right, up) = forward.any_orthonormal_pair();
+        Self::orthographic(centre, forward, forward.any_orthonormal_pair(), [radius, depth], side)
+    }
+
+    /// Like [`Self::parallel`], but culling leaves the faces that it meets first: roofs and the ground.
+    pub fn overhead(centre: Vec3, forward: Vec3, radius: f32, depth: f32, side: u32) -> Self {
+        let (up, right) = forward.any_orthonormal_pair();
+        Self::orthographic(centre, forward, (right, up), [radius, depth], side)
+    }
+
+    fn orthographic(
+        centre: Vec3,
+        forward: Vec3,
+        (right, up): (Vec3, Vec3),
+        [radius, depth]: [f32; 2],
+        side: u32,
+    ) -> Self {
         let texel = 2.0 * radius / side as f32;
         let slip = |axis: Vec3| axis * centre.dot(axis).rem_euclid(texel);
         let rows = [
@@ -247,6 +281,19 @@ mod tests {
 
     fn clip(view: &View, point: Vec3) -> Vec4 {
         view.clip_from_relative * (point - view.eye).extend(1.0)
+    }
+
+    #[test]
+    fn a_mirror_around_a_pond_sees_what_stands_behind_it_and_not_beside_it() {
+        let main = view(10.0, 0.0, 0.0, 60.0);
+        let ahead = |metres: f32| (main.eye + main.forward * metres).with_y(7.0);
+        let pond = |at: Vec3| [at - Vec3::new(9.0, 0.0, 9.0), at + Vec3::new(9.0, 0.0, 9.0)];
+        let tree = |at: Vec3| [at - 1.0, at + Vec3::new(1.0, 20.0, 1.0)];
+        let mirror = main.reflection(7.0, 0.0, SIZE);
+        let [behind, beside] = [0.0, 90.0].map(|by| tree(ahead(140.0) + main.right * by));
+        let cropped = mirror.around(pond(ahead(100.0)), 0.1);
+        assert!(mirror.sees(beside) && cropped.sees(behind) && !cropped.sees(beside));
+        assert!(mirror.around(pond(ahead(0.0)), 0.1).sees(beside));
     }
 
     proptest! {

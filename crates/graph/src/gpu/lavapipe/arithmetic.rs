@@ -227,14 +227,14 @@ mod tests {
     #[test]
     fn casts_are_exact_and_quotients_close() {
         const SHADER: &str = "
-            var<storage> values: array<f32>;
-            var<storage, read_write> results: array<vec4u>;
-            fn third(x: f32) -> f32 { return x / 3.0; }
-            @compute @workgroup_size(1)
-            fn main(@builtin(global_invocation_id) id: vec3u) {
-                let x = values[id.x];
-                results[id.x] = vec4u(bitcast<u32>(i32(x)), vec2u(vec2f(x)).y, bitcast<u32>(third(x)), 0u);
-            }";
+var<storage> values: array<f32>;
+var<storage, read_write> results: array<vec4u>;
+fn third(x: f32) -> f32 { return x / 3.0; }
+@compute @workgroup_size(1)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let x = values[id.x];
+    results[id.x] = vec4u(bitcast<u32>(i32(x)), vec2u(vec2f(x)).y, bitcast<u32>(third(x)), 0u);
+}";
         let values =
             [0.0, 0.999, 1.0, -1.0, -1.5, 7.9, 8_388_607.5, 16_777_216.0, -2.1e9, 2.1e9_f32];
         let mut runtime =

@@ -23,8 +23,10 @@ impl Inputs {
         if !is_on(keys.terrain.as_ref()) {
             return None;
         }
-        let stays =
-            |&index: &usize| keys.prop[index].path.is_empty() && !world.is_prop_tracked(index);
+        let stays = |&index: &usize| {
+            let drifts = world.adrift.iter().any(|(adrift, _)| *adrift == index);
+            keys.prop[index].path.is_empty() && !world.is_prop_tracked(index) && !drifts
+        };
         let standing = (0..props.len()).filter(stays).map(|index| {
             props[index].bounds.map(|corner| (poses[index].position.as_vec3() + corner).xz())
         });

@@ -107,6 +107,17 @@ fn nothing_grows_through_a_prop() {
     assert_eq!(placed(&pond("", &prop)).iter().filter(is_under).count(), 0);
 }
 
+/// Or every plant would be placed again in every frame.
+#[test]
+fn a_drifting_boat_has_no_footprint() {
+    let footprints = |drifts| {
+        let boat = format!("[[prop]]\nmodel = 'builtin:boat.obj'\nat = [0, 0]\ndrifts = {drifts}");
+        let world = pond("", &format!("[flow]\nduration = 9\n{boat}"));
+        super::Inputs::of(&world.at(0.0)).unwrap().footprints.len()
+    };
+    assert_eq!([false, true].map(footprints), [1, 0]);
+}
+
 #[test]
 fn trees_stand_in_the_mirror_unless_the_key_turns_them_off() {
     let mut renderer = testing::renderer();

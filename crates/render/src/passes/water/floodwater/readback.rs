@@ -108,6 +108,22 @@ impl FloodReadback {
         })
     }
 
+    /// The boxes of the tiles whose water is near enough to a level to show its mirror, as
+    /// `with_flood` in `water/lib/shading_point.wgsl` has it.
+    pub(crate) fn tiles_level_with(
+        &self,
+        level: f32,
+        eye: Vec3,
+    ) -> impl Iterator<Item = [Vec3; 2]> {
+        const OFF_LEVEL_M: f32 = 0.6;
+        const OFF_LEVEL_PER_M: f32 = 0.004;
+        self.flooded_tiles().filter_map(move |(origin, tile)| {
+            let bounds = self.bounds(origin, TILE_CELLS as f32, [tile.lowest, tile.highest]);
+            let slack = OFF_LEVEL_M * (1.0 + eye.distance(bounds[0]) * OFF_LEVEL_PER_M);
+            (tile.lowest - slack..=tile.highest + slack).contains(&level).then_some(bounds)
+        })
+    }
+
     /// The box around so many cells from a first one, between two elevations.
     pub(super) fn bounds(&self, origin: Vec2, cells: f32, [low, high]: [f32; 2]) -> [Vec3; 2] {
         let place = |index: Vec2, y| {

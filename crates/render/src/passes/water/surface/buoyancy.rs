@@ -4,11 +4,13 @@ use glam::{UVec2, Vec2, Vec3Swizzles};
 
 use super::Water;
 use crate::graph::{Graph, Texture, TextureShape};
-use crate::passes::{HALF, Stage};
+use crate::passes::Stage;
 use crate::world::{Body, Pose, Prop};
 
 /// Room for more than the most props that a scene can have.
 const SIZE: UVec2 = UVec2::splat(128);
+/// Halves would lift a deck in steps of millimetres, which a camera aboard would show.
+const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba32Float;
 
 /// A hull, as `water/buoyancy.wgsl` reads it.
 #[repr(C)]
@@ -50,7 +52,7 @@ pub(super) fn float(
     name: &'static str,
 ) -> Option<Texture> {
     (!floaters.is_empty()).then(|| {
-        let mut poses = graph.texture(name, TextureShape::flat(SIZE, HALF));
+        let mut poses = graph.texture(name, TextureShape::flat(SIZE, FORMAT));
         let pass = water.offer(graph.pass("buoyancy", "water/buoyancy").with(stage));
         pass.instances(floaters).target(&mut poses).draw_quads(floaters.len() as u32);
         poses

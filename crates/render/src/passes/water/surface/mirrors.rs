@@ -16,6 +16,8 @@ const PROBES: UVec2 = UVec2::new(12, 12);
 const OVERLAP_M: f32 = 0.03;
 /// Ripples move the image of the bed by less than this.
 const REFRACTION_SHIFT_M: f32 = 2.0;
+/// A lake's waves move what it mirrors by less than this.
+const REFLECTION_SHIFT_RAD: f32 = 0.15;
 /// Water this close to a mirror's level shares it.
 const SAME_LEVEL_M: f32 = 0.01;
 
@@ -92,6 +94,13 @@ pub(super) fn choose(
             // The flow's surface is not level, and finds its bed in the camera's own picture.
             let refraction = mirror.refraction.filter(|_| flow.is_none());
             let region = under_lakes(inputs, bodies, level);
+            let flooded = flow.into_iter().flat_map(|it| it.tiles_level_with(level, view.eye));
+            let [least, greatest] =
+                flooded.fold(region, |all, it| [all[0].min(it[0]), all[1].max(it[1])]);
+            let surface = [least.with_y(level), greatest.with_y(level)];
+            let margin = REFLECTION_SHIFT_RAD / view.up.length();
+            mirror.reflection =
+                mirror.reflection.map(|(name, view)| (name, view.around(surface, margin)));
             mirror.refraction = refraction.map(|(name, view)| (name, view.within(region)));
         }
         mirror

@@ -128,7 +128,7 @@ fn a_floating_thing_is_within_five_centimetres_of_the_drawn_surface() {
     let open_sea = sea(10.0).world();
     for time in [0.0, 1.7, 4.1, 604_800.0] {
         let shot = shot(&world, [3.0, 3.5, -2.0], [3.0, 0.0, -2.0], [33, 33]).at_time(time);
-        let lift = f32::from(renderer().texels::<[f16; 4]>(&world, &shot, "buoyancy")[0][0]);
+        let lift = renderer().texels::<[f32; 4]>(&world, &shot, "buoyancy")[0][0];
         let drawn = heights(&open_sea, &shot)[33 * 33 / 2];
         assert!((lift - drawn).abs() < 0.05, "{time} s: {lift} against {drawn}");
     }
