@@ -8,7 +8,7 @@ use eyewall::{Quality, Renderer, Scene, Shot, World};
 use nv_flip::{DEFAULT_PIXELS_PER_DEGREE, FlipImageRgb8, FlipPool};
 use serde_json::Value;
 
-const SCENES: [&str; 7] = ["storm", "gale", "lake", "ocean", "rain", "toon", "flood"];
+const SCENES: [&str; 8] = ["storm", "gale", "lake", "ocean", "rain", "toon", "flood", "town"];
 const WIDTH: u32 = 640;
 const HEIGHT: u32 = 360;
 

@@ -84,7 +84,9 @@ def villas(s: Point, t: Point, dice: random.Random) -> Iterator[Feature]:
         yield home
         if east - b > 4.5:
             yield area((b + 0.8, b + 4.2), (near + inward * 2, near + inward * 8), building="garage")
-            yield way([(b + 2.5, front - inward * 3), (b + 2.5, near + inward * 2)], highway="footway", width=3)
+            yield way(
+                [(b + 2.5, front - inward * 3), (b + 2.5, near + inward * 2)], highway="footway", width=3
+            )
 
 
 def market(s: Point, t: Point) -> Iterator[Feature]:
@@ -97,6 +99,12 @@ def market(s: Point, t: Point) -> Iterator[Feature]:
     yield Feature("Polygon", [ring((west + 8, west + 42), (north, north + 15))], nave | stone)
     yield Feature("Polygon", [ring((west, west + 8), (north + 3.5, north + 11.5))], tower | stone)
     yield way(line((s[0] + 3, t[1] - 4), (s[1] - 3, t[1] - 4)), natural="tree_row", height=8)
+
+
+def wood(middle: Point, dice: random.Random) -> Feature:
+    turns = [(math.tau * it / 28, dice.uniform(0.82, 1.1)) for it in range(28)]
+    outline = [(middle[0] + 190 * r * math.cos(a), middle[1] + 125 * r * math.sin(a)) for a, r in turns]
+    return Feature("Polygon", [[*outline, outline[0]]], {"natural": "wood"})
 
 
 def block(column: int, row: int, side: int, dice: random.Random) -> Iterator[Feature]:
@@ -136,7 +144,7 @@ def roads(side: int) -> Iterator[Feature]:
     yield way([(BRIDGE, side * 19.0), (BRIDGE, side * LONG_STREETS[0])], highway="tertiary", width=8.4)
     yield way(uphill, highway="tertiary", width=7)
     yield way(line((-232, side * 21.0), (240, side * 21.0)), highway="pedestrian", width=6)
-    for west, east in ((-205.0, -25.0), (50.0, 215.0)):
+    for west, east in ((-205.0, -25.0), (50.0, 215.0)) if side < 0 else ():
         yield way(line((west, side * 22.0), (east, side * 22.0), 14), natural="tree_row", height=6.5)
 
 
@@ -148,5 +156,5 @@ def features() -> Iterator[Feature]:
         yield from roads(side)
         for column, row in itertools.product(range(len(CROSS_STREETS) - 1), range(len(LONG_STREETS) - 1)):
             yield from block(column, row, side, dice)
-        for ends in ((-640.0, -330.0), (340.0, 640.0)):
-            yield area(ends, (side * 40.0, side * 260.0), natural="wood")
+        for middle in (-500.0, 510.0):
+            yield wood((middle, side * 160.0), dice)

@@ -53,6 +53,38 @@ fn depth_vertex(vertex: Vertex) -> @builtin(position) vec4f {
     return clip_of(vertex.position);
 }
 
+// Light that the street has thrown back, which is most where the sky's is least.
+fn with_bounce(lit: Surface) -> Surface {
+    var surface = lit;
+    surface.emission += lit.albedo * town.bounce * (1.0 - 0.8 * saturate(lit.normal.y)) * (1.6 - 0.8 * lit.ao)
+        * (1.0 - 0.6 * saturate(dot(lit.normal, frame.toward_sun)));
+    return surface;
+}
+
+// For triangles of a few pixels, where a window is no more than a dark spot.
+@fragment
+fn far(point: Point) -> @location(0) vec4u {
+    const BAY_M = 2.8;
+    const WINDOW_HALF_M = vec2f(0.55, 0.85);
+    let position = view.eye + point.place.xyz;
+    let width = fwidth(point.place.wy) + 1e-3;
+    let storey = f32(point.packed.y >> 24u) / 32.0;
+    let place = vec2f(point.place.w, position.y - point.sizes.x);
+    // A blank wall, a roof and a shed all have a greater number here.
+    let has_windows = (point.packed.z & 255u) <= OFFICES && place.y < point.sizes.w;
+    let glass = f32(has_windows) * stripes(place.x - 0.5 * BAY_M, BAY_M, WINDOW_HALF_M.x, width.x)
+        * stripes(place.y - 0.5 * storey, storey, WINDOW_HALF_M.y, width.y);
+    let is_wall = point.packed.x >> 24u <= CLADDING;
+    let color = linear_from_srgb(unpack4x8unorm(point.packed.y).rgb) * select(0.94, 0.9, is_wall);
+    let ao = select(1.0, mix(0.62, 1.0, saturate(place.y / (0.8 * point.sizes.w + 0.1))), is_wall);
+    let lit = 2.0 * LIT_SHARE * square(f32(point.packed.z >> 24u) / 255.0) * town.dusk;
+    let emission = LAMPLIGHT[0] * glass * lit * WINDOW_BRIGHTNESS / frame.exposure;
+    let normal = normalize(unpack4x8snorm(point.packed.x).xyz);
+    return pack_gbuffer(
+        with_bounce(Surface(position, normal, mix(color, 2.0 * PANE, glass), 0.85, ao, emission, 0.0, PROP)),
+    );
+}
+
 @fragment
 fn main(point: Point) -> @location(0) vec4u {
     const LANTERN = vec3f(9.0, 6.2, 3.0);
@@ -83,7 +115,9 @@ fn main(point: Point) -> @location(0) vec4u {
         surface.roughness = select(0.28, 0.08, material == GLASS);
         // Bodywork is rounded: it turns under toward the sills, and up toward the waist.
         let height = position.y - point.sizes.x;
-        surface.normal = normalize(normal + UP * clamp(1.3 * (height - 0.85), -0.5, 0.45) * f32(material == GLOSS));
+        surface.normal = normalize(
+            normal + UP * clamp(1.3 * (height - 0.85), -0.5, 0.45) * select(0.5, 1.0, material == GLOSS),
+        );
         surface.ao = mix(0.55, 1.0, ramp(0.3, 1.1, height));
     } else if material == LAMP {
         surface.emission = LANTERN * town.dusk / frame.exposure;
@@ -92,8 +126,5 @@ fn main(point: Point) -> @location(0) vec4u {
         surface.albedo *= 1.0 + wear.z * select(0.35, 1.1, material == MARKING);
         surface.kind = select(PROP, PAVING, normal.y > 0.99);
     }
-    // Light that the street has thrown back, which is most where the sky's is least.
-    surface.emission += surface.albedo * town.bounce * (1.0 - 0.8 * saturate(normal.y)) * (1.6 - 0.8 * surface.ao)
-        * (1.0 - saturate(dot(normal, frame.toward_sun)) * 0.6);
-    return pack_gbuffer(surface);
+    return pack_gbuffer(with_bounce(surface));
 }

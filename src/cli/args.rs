@@ -161,7 +161,7 @@ pub(super) struct BenchArgs {
 
 #[derive(Args)]
 pub(super) struct SceneArgs {
-    /// A scene file, a pack, a heightmap, or a built-in scene: storm, gale, flood, lake, ocean, rain or toon
+    /// A scene file, a pack, a heightmap, or a built-in scene: storm, gale, flood, town, lake, ocean, rain or toon
     scene: PathBuf,
     /// Override a scene key with a TOML value, as in lake.0.level=12.5; repeatable
     #[arg(long, value_name = "KEY=VALUE", value_parser = assignment)]

@@ -21,6 +21,9 @@ const ROLLER_DOOR = 3u;
 const DOOR_M = vec2f(1.05, 2.1);
 const PANE = vec3f(0.035, 0.045, 0.055);
 const WHITE_PAINT = vec3f(0.66, 0.65, 0.61);
+const LAMPLIGHT = array(vec3f(1.0, 0.46, 0.13), vec3f(1.0, 0.7, 0.36));
+const LIT_SHARE = 0.4;
+const WINDOW_BRIGHTNESS = 0.55;
 
 struct Wall {
     // Metres along it, and above the building's ground level.
@@ -86,7 +89,9 @@ fn opening_of(wall: Wall, place: vec2f, cell: vec2f, bays: vec2f, is_lowest: boo
             let is_wide = wall.usage == GARAGE || wall.usage == WAREHOUSE;
             kind = select(DOOR, ROLLER_DOOR, is_wide);
             let scale = select(1.0, 1.25, wall.usage == APARTMENTS || wall.usage == CHURCH);
-            size = select(vec3f(0.5 * DOOR_M.x * scale, 0.1, 0.1 + DOOR_M.y), vec3f(min(0.42 * bay, 1.6), 0.0, 2.15), is_wide);
+            size = select(
+                vec3f(0.5 * DOOR_M.x * scale, 0.1, 0.1 + DOOR_M.y), vec3f(min(0.42 * bay, 1.6), 0.0, 2.15), is_wide,
+            );
         } else if (wall.usage == APARTMENTS || wall.usage == OFFICES) && of_wall.z < 0.45 && wall.storey > 2.9 {
             kind = SHOP;
             size = vec3f(0.5 * bay - 0.22, 0.5, 2.45);
@@ -103,19 +108,22 @@ fn surround(wall_color: vec3f, opening: Opening, wall: Wall, has_shutters: bool,
     if opening.kind == SHOP {
         let front = joinery_color(hash3(vec3u(wall.seed, 2u, 2u)).x);
         color = mix(color, front, rectangle(offset - vec2f(0.0, 0.05), half + vec2f(0.12, 0.52), wall.width));
-        let letters = stripes(offset.x + 0.04 * sin(offset.x * 23.0), 0.19, 0.06, wall.width.x) * f32(opening.random.y < 0.5);
+        let letters = stripes(offset.x + 0.04 * sin(offset.x * 23.0), 0.19, 0.06, wall.width.x)
+            * f32(opening.random.y < 0.5);
         return mix(color, WHITE_PAINT, letters * rectangle(offset - vec2f(0.0, half.y + 0.3), vec2f(0.7 * half.x, 0.09), wall.width));
     }
     let stone = mix(wall_color, WHITE_PAINT, 0.5);
     let below = -offset.y - half.y;
     // Rain runs off the sill and leaves dirt under it.
-    color *= 1.0 - 0.25 * opening.random.z * band(offset.x, half.x + 0.05, wall.width.x + 0.2) * step(0.0, below) * ramp(0.9, 0.0, below);
+    color *= 1.0 - 0.25 * opening.random.z * band(offset.x, half.x + 0.05, wall.width.x + 0.2) * step(0.0, below)
+        * ramp(0.9, 0.0, below);
     color = mix(color, stone, rectangle(offset, half + 0.11, wall.width) * f32(wall.usage != OFFICES));
     if opening.kind == WINDOW {
         color *= 1.0 - 0.55 * rectangle(vec2f(offset.x, below - 0.14), vec2f(half.x + 0.13, 0.035), wall.width);
         let from_leaf = vec2f(abs(offset.x) - 1.45 * half.x - 0.03, offset.y);
         let leaf = half * vec2f(0.45, 1.0);
-        let slats = paint * (1.15 - 0.9 * stripes(offset.y, 0.09, 0.016, wall.width.y) * band(from_leaf.x, leaf.x - 0.05, wall.width.x));
+        let slats = paint
+            * (1.15 - 0.9 * stripes(offset.y, 0.09, 0.016, wall.width.y) * band(from_leaf.x, leaf.x - 0.05, wall.width.x));
         color *= 1.0 - 0.4 * rectangle(from_leaf + vec2f(0.0, 0.03), leaf + 0.025, wall.width) * f32(has_shutters);
         color = mix(color, slats, rectangle(from_leaf, leaf, wall.width) * f32(has_shutters));
     }
@@ -138,7 +146,8 @@ fn infill_of(opening: Opening, at: vec2f, width: vec2f, frame_color: vec3f, pain
     }
     if opening.kind == DOOR {
         let panel = vec2f(abs(at.x) - 0.46 * half.x, abs(at.y + 0.25) - 0.36);
-        let moulding = rectangle(panel, vec2f(0.32 * half.x, 0.29), width) - rectangle(panel, vec2f(0.32 * half.x, 0.29) - 0.03, width);
+        let moulding = rectangle(panel, vec2f(0.32 * half.x, 0.29), width)
+            - rectangle(panel, vec2f(0.32 * half.x, 0.29) - 0.03, width);
         let fanlight = rectangle(at - vec2f(0.0, half.y - 0.3), vec2f(half.x - 0.12, 0.16), width);
         let handle = rectangle(at - vec2f(half.x - 0.1, -0.02), vec2f(0.025, 0.07), width);
         let leaf = joinery_color(opening.random.y) * (1.0 - 0.6 * moulding);
@@ -152,9 +161,16 @@ fn infill_of(opening: Opening, at: vec2f, width: vec2f, frame_color: vec3f, pain
         band(at.y - half.y, half.y * (opening.random.z * 5.0 - 3.6), width.y),
     ) * f32(!is_shop);
     let folds = 0.85 + 0.15 * sin(at.x * 40.0 + 2.0 * sin(at.x * 13.0)) * ramp(0.1, 0.03, width.x);
-    // A shop shows its shelves.
-    let goods = hash3(bitcast<vec3u>(vec3i(vec2i(floor(at / vec2f(0.23, 0.42) + opening.random.xy * 99.0)), 5)));
-    let behind = PANE * (0.7 + 1.4 * square(opening.random.x) + 0.35 * at.y / half.y) + mix(vec3f(1.0, 0.8, 0.55), goods, 0.35) * square(goods.z * goods.z) * 0.08 * f32(is_shop) * ramp(0.4, 0.1, width.x);
+    var behind = PANE * (0.7 + 1.4 * square(opening.random.x) + 0.35 * at.y / half.y);
+    if is_shop {
+        const SHELF_M = vec2f(0.21, 0.44);
+        let cell = floor(at / SHELF_M);
+        let goods = hash3(bitcast<vec3u>(vec3i(vec2i(cell + opening.random.xy * 99.0), 5)));
+        let size = SHELF_M * (0.12 + 0.25 * goods.yz);
+        let within = at - cell * SHELF_M - vec2f(0.5 * SHELF_M.x, size.y);
+        let shown = rectangle(within, size, width) * f32(goods.x < 0.6) + stripes(at.y, SHELF_M.y, 0.012, width.y);
+        behind += mix(vec3f(1.0, 0.8, 0.55), goods, 0.5) * 0.06 * shown * f32(at.y < 0.4) * ramp(0.2, 0.08, width.x);
+    }
     let albedo = mix(frame_color, mix(behind, CURTAIN * folds, 0.8 * drawn), glass);
     return Infill(albedo, glass, glass * mix(0.85 + 0.3 * at.y / half.y + 6.0 * behind.g, 0.55 * folds, drawn));
 }
@@ -163,9 +179,6 @@ fn facade(bare: Surface, material: u32, wall: Wall, dusk: f32) -> Surface {
     const CORNER_M = 0.35;
     const RECESS_M = 0.16;
     const PLINTH_M = 0.5;
-    const LAMPLIGHT = array(vec3f(1.0, 0.52, 0.18), vec3f(1.0, 0.76, 0.45));
-    const LIT_SHARE = 0.4;
-    const WINDOW_BRIGHTNESS = 1.5;
     var surface = bare;
     let style = hash3(vec3u(wall.building_seed, 0u, 0u));
     let along = vec3f(bare.normal.z, 0.0, -bare.normal.x);
@@ -188,16 +201,21 @@ fn facade(bare: Surface, material: u32, wall: Wall, dusk: f32) -> Surface {
         let trim = mix(bare.albedo, WHITE_PAINT, 0.4);
         let is_tall = wall.eaves > 2.5 * wall.storey && above_ground > 2.7;
         let from_course = wall.place.y - wall.storey;
-        color = mix(color, trim, band(under_eaves - 0.2, 0.2, width.y) + band(from_course, 0.09, width.y) * f32(is_tall));
-        color *= 1.0 - 0.4 * (band(under_eaves - 0.44, 0.04, width.y) + band(from_course + 0.12, 0.03, width.y) * f32(is_tall));
+        color = mix(
+            color, trim, band(under_eaves - 0.2, 0.2, width.y) + band(from_course, 0.09, width.y) * f32(is_tall),
+        );
+        color *= 1.0 - 0.4
+            * (band(under_eaves - 0.44, 0.04, width.y) + band(from_course + 0.12, 0.03, width.y) * f32(is_tall));
         color = mix(color, vec3f(0.12, 0.125, 0.13), band(wall.place.x - 0.2, 0.045, width.x) * step(0.0, under_eaves));
     }
     color = mix(color, mix(color, vec3f(0.2), 0.6) * 0.75, band(above_ground + 9.0, 9.0 + PLINTH_M, width.y) * f32(wall.eaves > 0.0));
     let grime = 0.5 + style.z;
     color *= 1.0 + grime * (0.26 * blotches.x + 0.24 * blotches.z + 0.3 * streaks.z)
-        - grime * 0.22 * ramp(0.0, 0.35, streaks.x + streaks.z) * (ramp(4.0, 0.0, abs(under_eaves)) + ramp(2.0, 0.0, above_ground));
+        - grime * 0.22 * ramp(0.0, 0.35, streaks.x + streaks.z)
+            * (ramp(4.0, 0.0, abs(under_eaves)) + ramp(2.0, 0.0, above_ground));
     // The street hides the sky from a wall's foot, and the eaves hide it from its top.
-    surface.ao = mix(0.62, 1.0, ramp(-1.0, max(0.8 * wall.eaves, 2.0), above_ground)) * mix(0.7, 1.0, ramp(0.0, 1.0, abs(under_eaves)));
+    surface.ao = mix(0.62, 1.0, ramp(-1.0, max(0.8 * wall.eaves, 2.0), above_ground))
+        * mix(0.7, 1.0, ramp(0.0, 1.0, abs(under_eaves)));
     surface.albedo = color;
     if !has_openings {
         return surface;
@@ -225,10 +243,14 @@ fn facade(bare: Surface, material: u32, wall: Wall, dusk: f32) -> Surface {
     let ray = normalize(bare.position - view.eye);
     let depth = RECESS_M * ramp(0.3, 0.1, footprint);
     let at = opening.offset + depth * vec2f(dot(ray, along), ray.y) / max(-dot(ray, bare.normal), 0.1);
-    let sunward = depth * vec2f(dot(frame.toward_sun, along), frame.toward_sun.y) / max(dot(frame.toward_sun, bare.normal), 0.2);
-    let frame_color = select(WHITE_PAINT, vec3f(0.05), joinery.z < 0.25 || opening.kind == SHOP || wall.usage == OFFICES);
+    let sunward = depth * vec2f(dot(frame.toward_sun, along), frame.toward_sun.y)
+        / max(dot(frame.toward_sun, bare.normal), 0.2);
+    let frame_color = select(
+        WHITE_PAINT, vec3f(0.05), joinery.z < 0.25 || opening.kind == SHOP || wall.usage == OFFICES,
+    );
     let sharp = min(width, 0.5 * opening.half);
-    let infill = infill_of(opening, at * (1.0 - ramp(0.25, 0.6, footprint)) + 0.3 * opening.half * ramp(0.25, 0.6, footprint), sharp, frame_color, paint);
+    // From afar, a point within a pane stands for all of it.
+    let infill = infill_of(opening, mix(at, 0.3 * opening.half, ramp(0.25, 0.6, footprint)), sharp, frame_color, paint);
     let reveal = (1.0 - rectangle(at, opening.half + width, width)) * f32(depth > 0.0);
     let is_sunlit = mix(1.0, rectangle(at + sunward, opening.half + width, width), f32(depth > 0.0));
     let within = mix(infill.albedo * mix(0.5, 1.0, is_sunlit), mix(bare.albedo, WHITE_PAINT, 0.25) * 0.36, reveal);
@@ -238,8 +260,11 @@ fn facade(bare: Surface, material: u32, wall: Wall, dusk: f32) -> Surface {
     // No two panes lie quite in one plane.
     surface.normal = normalize(bare.normal + (opening.random - 0.5) * 0.06 * glass);
 
-    let is_lit = mix(f32(opening.random.x < LIT_SHARE * dusk * select(1.0, 2.2, opening.kind == SHOP)), LIT_SHARE * dusk, blur);
+    let is_lit = mix(
+        f32(opening.random.x < LIT_SHARE * dusk * select(1.0, 2.2, opening.kind == SHOP)), LIT_SHARE * dusk, blur,
+    );
     let lamplight = mix(LAMPLIGHT[0], LAMPLIGHT[1], opening.random.z) * (0.4 + opening.random.y);
-    surface.emission = lamplight * is_lit * infill.glow * share * (1.0 - 0.7 * reveal) * WINDOW_BRIGHTNESS / frame.exposure;
+    surface.emission = lamplight * is_lit * infill.glow * share * (1.0 - 0.7 * reveal) * WINDOW_BRIGHTNESS
+        / frame.exposure;
     return surface;
 }

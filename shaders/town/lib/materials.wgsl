@@ -45,7 +45,8 @@ fn courses(place: vec2f, block: vec2f, joint: f32, width: vec2f) -> vec2f {
 fn walling(color: vec3f, material: u32, place: vec2f, width: vec2f) -> vec3f {
     const MORTAR = vec3f(0.36, 0.33, 0.28);
     if material == CLADDING {
-        return color * (1.05 - 0.35 * stripes(place.x, 0.3, 0.035, width.x) - 0.3 * stripes(place.y, 2.4, 0.02, width.y));
+        return color
+            * (1.05 - 0.35 * stripes(place.x, 0.3, 0.035, width.x) - 0.3 * stripes(place.y, 2.4, 0.02, width.y));
     }
     if material == BRICK {
         let bricks = courses(place, vec2f(0.24, 0.08), 0.006, width);

@@ -26,6 +26,19 @@ const SCENE: &str = "
     rain = {}
 ";
 
+/// What joins the scene when one of these keys is set, since a flow is slow and most keys do without.
+const EXTRAS: [(&[&str], &str); 2] = [
+    (&["town."], "town = { features = 'builtin:town.geojson' }"),
+    (
+        &["flow.wall.", "flow.culvert.", "flow.section."],
+        "[flow]
+        duration = 1
+        wall = [{ line = [[-10, 3], [10, 3]], height = 1 }]
+        culvert = [{ from = [0, -2], to = [0, 12], diameter = 1 }]
+        section = [{ name = 'a', line = [[-10, -3], [10, -3]] }]",
+    ),
+];
+
 /// Views, tracks and effects repeat other keys, the most samples take minutes to generate, and any number
 /// may mark no data.
 const LEFT_OUT: [&str; 5] = ["view", "track", "effects", "terrain.noise.samples", "terrain.nodata"];
@@ -68,7 +81,10 @@ fn settings(key: &str, schema: &Value) -> Vec<Setting> {
 }
 
 fn load(settings: &[Setting], previous: Option<&World>) -> crate::diagnostic::Result<World> {
-    let mut source = Source { text: SCENE.to_owned(), ..Source::default() };
+    let is_set = |table: &&str| settings.iter().any(|(key, _)| key.starts_with(table));
+    let extras = EXTRAS.iter().filter(|(tables, _)| tables.iter().any(is_set));
+    let text = extras.fold(SCENE.to_owned(), |text, (_, extra)| format!("{text}\n{extra}"));
+    let mut source = Source { text, ..Source::default() };
     settings.iter().for_each(|(key, value)| source.set(key, &value.to_string()));
     World::reload(&Scene::from_source(source)?, previous, &|_| ())
 }
@@ -187,7 +203,7 @@ proptest! {
 fn every_built_in_scene_keeps_within_the_default_sizes_of_webgpu() {
     let default = wgpu::Limits::default();
     let tiny = wgpu::Limits { max_texture_dimension_2d: 1919, ..default.clone() };
-    for name in ["storm", "gale", "flood", "lake", "ocean", "rain", "toon"] {
+    for name in ["storm", "gale", "flood", "lake", "ocean", "rain", "toon", "town"] {
         let world = World::load(&Scene::open(name).unwrap()).unwrap();
         // The finest quality is slow to declare. The storm has the largest textures in it.
         let qualities = [Quality::Medium, Quality::Reference];

@@ -262,13 +262,14 @@ fn a_surface_model_is_taken_apart_but_keeps_its_walls_and_banks() {
     let site = Fixture::new(101, surface_model);
     let world = site.load("surround = false");
     assert_taken_apart(&world);
-    assert!(world.notices[0].contains("town.surface = false"));
+    assert!(world.notices.iter().any(|it| it.contains("town.surface = false")));
     assert_eq!([height(&world, 0.0, 32.0), height(&world, 0.0, 42.0)], [23.0, 22.0]);
 
     let kept = site.load("surround = false\n[town]\nsurface = false");
     assert!(kept.town.is_none() && height(&kept, -20.0, 15.0) == 25.0);
     let terraces = Fixture::new(101, |at| 4.0 * (at.x / 12.0).floor());
-    assert!(terraces.load("surround = false").town.is_none());
+    let dyke = Fixture::new(101, |at| 4.0 * f32::from((25.0..35.0).contains(&at.length())));
+    assert!([terraces, dyke].iter().all(|site| site.load("surround = false").town.is_none()));
 }
 
 #[test]

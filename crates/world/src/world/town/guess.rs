@@ -68,7 +68,9 @@ pub(super) fn part(polygon: Polygon, stated: &Stated, density: &Density, seed: u
     let share = density.at(outline::middle(&polygon));
     let is_urban = share > URBAN_SHARES[1];
     let height = stated.top.or(stated.storeys.map(|count| count * STOREY_M));
-    let usage = stated.usage.unwrap_or(match height {
+    // A department store is no shed.
+    let is_storeyed = |usage: &Usage| *usage == Usage::Warehouse && is_urban && height > Some(14.0);
+    let usage = stated.usage.filter(|it| !is_storeyed(it)).unwrap_or(match height {
         Some(38.0..) => Usage::Offices,
         Some(..3.6) if area < 70.0 => Usage::Garage,
         Some(..10.0) if area > 450.0 => Usage::Warehouse,

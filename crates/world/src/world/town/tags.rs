@@ -164,7 +164,7 @@ fn usage(feature: &Feature) -> Option<Usage> {
     })
 }
 
-/// Names stand for the colours that walls and roofs of that name have, and not for CSS's.
+/// Mappers pick purer colours than walls and roofs have, so these are duller than CSS's.
 fn color(text: &str) -> Option<[u8; 3]> {
     Some(match text.to_lowercase().as_str() {
         "white" => [228, 226, 220],
@@ -181,7 +181,11 @@ fn color(text: &str) -> Option<[u8; 3]> {
         "green" => [102, 136, 112],
         "blue" => [110, 134, 164],
         "pink" => [214, 168, 156],
-        other => Color::try_from(other.to_owned()).ok()?.0,
+        other => {
+            let color = glam::Vec3::from(Color::try_from(other.to_owned()).ok()?.0.map(f32::from));
+            let grey = glam::Vec3::splat(color.element_sum() / 3.0);
+            (color.lerp(grey, 0.3) * 0.8 + 22.0).to_array().map(|it| it as u8)
+        }
     })
 }
 

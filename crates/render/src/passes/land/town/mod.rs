@@ -19,10 +19,12 @@ use crate::passes::land::terrain::Terrain;
 use crate::passes::{Memo, Stage};
 use crate::world::{Detail, Shared, TownMesh, TownSite, TownTile};
 
-/// A thing that spans fewer pixels is left out. Such buildings are painted on the ground.
-const LEAST_PIXELS: f32 = 1.8;
-/// Metres across a pixel, up to which tiles are fine, and medium.
-const FINEST_PIXELS_M: [f32; 2] = [0.3, 1.2];
+/// A thing that spans fewer pixels than the terrain may stray by, within these limits, is left out.
+/// Such buildings are painted on the ground.
+const LEAST_PIXELS: [f32; 2] = [1.6, 3.0];
+/// Each level of detail serves until things of this many metres are left out.
+const LEVELS: [(Detail, f32); 3] =
+    [(Detail::Fine, 0.5), (Detail::Medium, 2.0), (Detail::Coarse, 3.6)];
 /// How much coarser a view other than the camera's may be.
 const LESSER_VIEW_ERROR: f32 = 1.5;
 /// Smaller things, such as road markings, cast no shadow.
@@ -105,9 +107,22 @@ fn page_of(tile: &TownTile, detail: Detail) -> PageKey {
     let side = match detail {
         Detail::Fine => 4,
         Detail::Medium => 8,
-        Detail::Coarse => 16,
+        Detail::Coarse | Detail::Boxes => 16,
     };
     (detail, tile.at.div_euclid(IVec2::splat(side)).to_array())
+}
+
+/// A box, and all that it may hide from a light.
+fn with_shadow([least, most]: [Vec3; 2], light: &View) -> [Vec3; 2] {
+    const LEAST_SINE: f32 = 0.02;
+    let ray = if light.kind == ViewKind::Parallel {
+        light.forward
+    } else {
+        least.midpoint(most) - light.eye
+    };
+    let ray = ray.normalize_or(Vec3::NEG_Y);
+    let cast = ray * (most.y - least.y) / (-ray.y).max(LEAST_SINE);
+    [least.min(least + cast), most.max(most + cast)]
 }
 
 impl Pages {
@@ -120,25 +135,36 @@ impl Pages {
     }
 
     /// By page and from near to far: each tile's index, and the size of the least thing to draw in it.
-    fn select(&self, view: &View, leeway: f32, least_m: f32) -> Vec<(PageKey, Vec<(usize, f32)>)> {
+    /// A depth map needs only what shades the view of `camera`, and no more finely than that sees it.
+    fn select(
+        &self,
+        view: &View,
+        least_pixels: f32,
+        camera: Option<&View>,
+    ) -> Vec<(PageKey, Vec<(usize, f32)>)> {
         let seen = self.tiles.iter().enumerate().filter_map(|(index, tile)| {
             let distance = view.distance_to(tile.bounds);
-            let pixel = view.pixel_size(distance) * leeway;
-            (tile.largest > LEAST_PIXELS * pixel && view.sees(tile.bounds))
-                .then_some((distance, index, pixel))
+            let in_camera = camera.map_or(0.0, |it| it.pixel_size(it.distance_to(tile.bounds)));
+            let least = least_pixels * view.pixel_size(distance).max(in_camera);
+            let is_seen = tile.largest > least
+                && view.sees(tile.bounds)
+                && camera.is_none_or(|camera| camera.sees(with_shadow(tile.bounds, view)));
+            is_seen.then_some((distance, index, least))
         });
         let mut seen = Vec::from_iter(seen);
         seen.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
         let (mut pages, mut places) = (Vec::new(), BTreeMap::new());
-        for (_, index, pixel) in seen {
-            let detail = [Detail::Fine, Detail::Medium, Detail::Coarse]
-                [FINEST_PIXELS_M.partition_point(|it| *it < pixel)];
+        for (_, index, least) in seen {
+            let detail =
+                LEVELS.iter().find(|(_, most)| least < *most).map_or(Detail::Boxes, |it| it.0);
             let key = page_of(&self.tiles[index], detail);
             let place = *places.entry(key).or_insert_with(|| {
                 pages.push((key, Vec::new()));
                 pages.len() - 1
             });
-            pages[place].1.push((index, (LEAST_PIXELS * pixel).max(least_m)));
+            pages[place]
+                .1
+                .push((index, if camera.is_some() { least.max(LEAST_CASTER_M) } else { least }));
         }
         pages
     }
@@ -164,13 +190,16 @@ impl Solid for Town {
         let Some((pages, bindings)) = &self.0 else { return };
         let mut pages = lock(pages);
         let leeway = if view.kind == ViewKind::Main { 1.0 } else { LESSER_VIEW_ERROR };
-        let least_m = if matches!(target, Target::Depth(..)) { LEAST_CASTER_M } else { 0.0 };
+        let least_pixels =
+            stage.quality.land.terrain_error_pixels.clamp(LEAST_PIXELS[0], LEAST_PIXELS[1])
+                * leeway;
+        let camera = matches!(target, Target::Depth(..)).then_some(&stage.unjittered);
         let settings = TownUniform {
             bounce: bounce(stage),
-            least_size_per_m: LEAST_PIXELS * leeway * view.pixel_angle(),
+            least_size_per_m: least_pixels * view.pixel_angle(),
             dusk: ramp(DUSK_DEGREES[0], DUSK_DEGREES[1], stage.shot.sun.elevation),
         };
-        for (key, tiles) in pages.select(view, leeway, least_m) {
+        for (key, tiles) in pages.select(view, least_pixels, camera) {
             let Page { tiles: own, mesh, buffers: [vertices, indices], .. } = pages.page(key);
             let ranges = tiles
                 .iter()
@@ -189,8 +218,10 @@ impl Solid for Town {
             let indices = indices.get(graph, mesh.clone(), |graph, mesh| {
                 graph.upload_buffer("town indices", &mesh.indices)
             });
+            let shader =
+                if key.0 < Detail::Coarse { "town/buildings" } else { "town/buildings::far" };
             target
-                .pass(graph, stage, view, "town", ["town/buildings", "town/buildings::depth"])
+                .pass(graph, stage, view, "town", [shader, "town/buildings::depth"])
                 .with(bindings)
                 .offer("town", &settings)
                 .primitive(front_faces(view))

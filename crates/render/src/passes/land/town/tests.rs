@@ -136,13 +136,33 @@ fn a_farther_view_takes_coarser_tiles_and_in_the_end_none() {
     let world = world("", "");
     let site = TownSite::of(&world).unwrap();
     let pages = Pages { tiles: site.tiles(), site, pages: HashMap::default(), frame: 0 };
-    let finest = [25.0, 100.0, 400.0, 4000.0].map(|height| {
+    let finest = [25.0, 100.0, 190.0, 400.0, 4000.0].map(|height| {
         let shot = shot(&world, [0.0, height, 0.1], [0.0; 3]);
         pages
-            .select(&View::main(&shot.camera, shot.size, 1.0), 1.0, 0.0)
+            .select(&View::main(&shot.camera, shot.size, 1.0), 1.6, None)
             .iter()
             .map(|(key, _)| key.0)
             .min()
     });
-    assert_eq!(finest, [Some(Detail::Fine), Some(Detail::Medium), Some(Detail::Coarse), None]);
+    assert_eq!(
+        finest,
+        [Some(Detail::Fine), Some(Detail::Medium), Some(Detail::Coarse), Some(Detail::Boxes), None]
+    );
+}
+
+#[test]
+fn a_flood_stains_a_wall_as_high_as_it_has_stood() {
+    let source = "[[flow.source]]\nat = [0, -15]\nradius = 4\nrate = [[0, 120], [8, 120], [9, 0]]";
+    let world =
+        world("scatter = false", &format!("[sun]\nazimuth = 0\n[flow]\nduration = 60\n{source}"));
+    let shot = shot(&world, [0.0, 2.0, -15.0], [0.0, 2.0, 0.0]);
+    let [before, after] = [0.0, 60.0]
+        .map(|time| renderer().render_linear(&world, &shot.clone().at_time(time)).unwrap());
+    let [low, high] = [0.5, 4.0].map(|y| {
+        let red = |picture| {
+            (-2..=2).map(|x| color_at(picture, &shot, [x as f32, y, -10.0]).x).sum::<f32>()
+        };
+        red(&after) / red(&before)
+    });
+    assert!(low < 0.7 && (high - 1.0).abs() < 0.05, "{low} {high}");
 }

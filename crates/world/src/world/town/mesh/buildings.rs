@@ -2,7 +2,7 @@
 
 use glam::{DVec2, Vec3, Vec3Swizzles};
 
-use super::builder::{Builder, Facade, at_height};
+use super::builder::{Builder, CORNERS, Facade, at_height};
 use super::roofs::RoofShape;
 use super::{Detail, TownSite};
 use crate::math::mix;
@@ -14,6 +14,7 @@ use crate::world::town::{Part, Roof, Usage, seed_at};
 
 /// Walls go this far into the ground, which from afar is drawn only roughly.
 const FOUNDATION_M: f32 = 2.5;
+const LARGEST_BOX_M: f32 = 24.0;
 const OVERHANG_M: f64 = 0.4;
 const FASCIA_M: f32 = 0.2;
 const PARAPET_M: (f64, f32) = (0.3, 0.55);
@@ -42,16 +43,17 @@ pub(super) fn add(mesh: &mut Builder, site: &TownSite, index: usize, detail: Det
     let tolerance = match detail {
         Detail::Fine => 0.08,
         Detail::Medium => 0.3,
-        Detail::Coarse => 1.6,
+        Detail::Coarse | Detail::Boxes => 1.6,
     };
     // Each stands out by a little of its own, since walls and roofs that overlap would flicker.
     let own = crate::world::town::random(
         seed_at(outline::middle(&part.polygon)),
         part.top.to_bits().into(),
     );
-    let polygon = outline::offset(&outline::simplified(&part.polygon, tolerance), |_| {
-        f64::from(0.01 + 0.04 * own)
-    });
+    let is_box = detail == Detail::Boxes && size(part) < LARGEST_BOX_M;
+    let boxed = is_box.then(|| boxed(&part.polygon)).flatten();
+    let polygon = boxed.unwrap_or_else(|| outline::simplified(&part.polygon, tolerance));
+    let polygon = outline::offset(&polygon, |_| f64::from(0.01 + 0.04 * own));
     let level = outline::ground_level(&part.polygon, |place| site.height_at(place));
     let [lowest, highest] = ground_range(site, &polygon);
     // On a steep slope it still shows a storey on its upper side.
@@ -70,7 +72,9 @@ pub(super) fn add(mesh: &mut Builder, site: &TownSite, index: usize, detail: Det
             walls.iter().filter(|wall| !wall.is_shared).map(|wall| wall.ends[1] - wall.ends[0]);
         free.map(|run| run.dot(direction).powi(2) / run.length().max(1e-6)).sum()
     };
-    let shape = RoofShape::new(part.roof, [&polygon, &rim], [eaves, top], frontage);
+    let (roof, top) =
+        if is_box { (Roof::Flat, eaves + 0.15 * (top - eaves)) } else { (part.roof, top) };
+    let shape = RoofShape::new(roof, [&polygon, &rim], [eaves, top], frontage);
     let (wall_paint, mut roof_paint) = (palette::wall(part, town), palette::roof(part, town));
     if let Some(color) =
         site.photo.as_ref().and_then(|photo| palette::photographed(part, town, photo))
@@ -128,10 +132,18 @@ pub(super) fn add(mesh: &mut Builder, site: &TownSite, index: usize, detail: Det
     }
     if part.usage == Usage::Canopy {
         add_posts(mesh, &polygon, [lowest - FOUNDATION_M, bottom]);
-    } else if detail != Detail::Coarse && part.usage != Usage::Garage && part.usage != Usage::Church
+    } else if detail < Detail::Coarse && part.usage != Usage::Garage && part.usage != Usage::Church
     {
         add_chimneys(mesh, part, &shape, &polygon, wall_paint);
     }
+}
+
+/// A rectangle of the same area, unless that would be quite another shape.
+fn boxed(polygon: &Polygon) -> Option<Polygon> {
+    let frame = Rectangle::around(&polygon[0]);
+    let fill = outline::area(polygon) / frame.area();
+    let corner = |index: usize| frame.place(CORNERS[index % 4] * frame.half_size * fill.sqrt());
+    (fill > 0.55).then(|| vec![(0..=4).map(corner).collect()])
 }
 
 /// The lowest and the highest ground along the walls.

@@ -11,7 +11,7 @@ use crate::world::town::outline::{self, Rectangle};
 use crate::world::town::palette::{Material, Paint};
 use crate::world::town::{RoadClass, random, seed_at};
 
-pub(super) const SIZE_M: f32 = 2.3;
+pub(super) const SIZE_M: f32 = 2.0;
 const BAY_M: DVec2 = DVec2::new(5.8, 2.6);
 const HALF_WIDTH_M: f32 = 0.88;
 #[rustfmt::skip]
@@ -49,7 +49,7 @@ pub(super) fn along_road(mesh: &mut Builder, stretch: &Stretch, detail: Detail) 
             let has_kerb = |by: f64| {
                 streets.at((place + outward * 2.2 + along * by).as_vec2()).to_asphalt > 0.0
             };
-            let chance = mix(0.0, 0.5, (stretch.site.town.density.at(place) * 3.5).min(1.0));
+            let chance = mix(0.0, 0.32, (stretch.site.town.density.at(place) * 3.5).min(1.0));
             if [-5.0, 0.0, 5.0].into_iter().all(has_kerb) {
                 park(mesh, stretch.site, (place, along * side), chance, detail);
             }
@@ -75,7 +75,7 @@ pub(super) fn before_building(
             // A courtyard does not go on for so long.
             let is_through = [-14.0, 14.0].into_iter().all(|by| is_street([by, 4.0]));
             if is_through && [[-2.3, 2.6], [2.3, 2.6], [0.0, 7.2]].into_iter().all(is_street) {
-                park(mesh, site, (foot + along.perp() * 3.0, -along), 0.5, detail);
+                park(mesh, site, (foot + along.perp() * 3.0, -along), 0.36, detail);
             }
         }
     }
@@ -138,7 +138,7 @@ fn park(
     mesh.begin(SIZE_M, origin.y - 0.2);
     add_body(mesh, body, paint, detail, &point);
     if detail == Detail::Fine {
-        mesh.begin(0.8, origin.y - 0.2);
+        mesh.begin(0.5, origin.y - 0.2);
         add_wheels_and_lamps(mesh, body, &point);
         let shade = CORNERS
             .map(|it| point(it.x as f32 * (body[5][0] - 0.05), 0.01, it.y as f32 * HALF_WIDTH_M));
@@ -174,7 +174,14 @@ fn add_body(
         mesh.prism(&lower, &upper, paint, paint);
         return mesh.prism(&waist.map(|it| it - Vec3::Y * 0.1), &roof, GLASS, paint);
     }
+    let crown = outline(
+        [roof_back[0] + 0.14, roof_front[0] - 0.2],
+        [roof_back[2], roof_front[2]],
+        ROOF_HALF_WIDTH_M - 0.1,
+    );
+    let roof = roof.map(|it| it - Vec3::Y * 0.08);
     mesh.prism(&waist, &roof, GLASS, paint);
+    mesh.prism(&roof, &crown, paint, paint);
     let sections =
         [(tail, 0.86), (rear, 1.0), (cowl, 1.0), (nose, 0.82)].map(|([x, height, _], width)| {
             let half = HALF_WIDTH_M * width;
@@ -193,11 +200,12 @@ fn add_body(
     let [a, b, c, d] = sections[3];
     mesh.face(&sections[0], paint);
     mesh.face(&[d, c, b, a], paint);
-    // The pillars between the side windows.
-    for (side, [low, high]) in [(1.0, [1, 2]), (-1.0, [3, 0])] {
-        for (share, width) in [(0.0, 0.1), (0.48, 0.04), (0.96, 0.04)] {
-            let out = point(0.0, 0.0, side * 0.012) - point(0.0, 0.0, 0.0);
-            let share = if side > 0.0 { share } else { 1.0 - share - width };
+    // The pillars between the windows.
+    for (low, high) in (0..4).map(|it| (it, (it + 1) % 4)) {
+        let out = (waist[high] - waist[low]).cross(Vec3::Y).normalize_or_zero() * 0.015;
+        for (share, width) in
+            [(0.0, 0.06), (0.94, 0.06), (0.48, 0.04)].into_iter().take(2 + low % 2)
+        {
             let at = |ring: &[Vec3; 4], by: f32| ring[low].lerp(ring[high], share + by) + out;
             mesh.face(
                 &[at(&waist, 0.0), at(&waist, width), at(&roof, width), at(&roof, 0.0)],

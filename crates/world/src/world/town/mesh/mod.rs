@@ -1,4 +1,4 @@
-//! A town's triangles, merged by square tiles at three levels of detail. Within a tile they run from
+//! A town's triangles, merged by square tiles at four levels of detail. Within a tile they run from
 //! the largest thing to the smallest, so that a view draws only as many as it can make out.
 
 mod bridges;
@@ -37,6 +37,8 @@ pub enum Detail {
     Medium,
     /// Simplified outlines and roofs.
     Coarse,
+    /// All but the largest buildings are boxes.
+    Boxes,
 }
 
 /// All that a town's triangles are made from.
@@ -196,7 +198,7 @@ impl TownSite {
 
     fn build(&self, tile: &TownTile, detail: Detail, with_traffic: bool) -> Builder {
         let (town, mut mesh) = (&*self.town, Builder::default());
-        let has_traffic = with_traffic && detail != Detail::Coarse;
+        let has_traffic = with_traffic && detail < Detail::Coarse;
         for &index in &tile.parts {
             buildings::add(&mut mesh, self, index as usize, detail);
             if has_traffic && town.lacks_roads() {

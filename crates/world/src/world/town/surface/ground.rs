@@ -20,6 +20,9 @@ const COARSEST_CELL_M: f32 = 3.0;
 const OPENING_M: f32 = 40.0;
 /// A town has at least so many samples at the foot of a wall, and this share of them all.
 const LEAST_WALL_FEET: (usize, f32) = (40, 0.0005);
+/// And so many separate roofs, of so many square metres.
+const LEAST_ROOFS: usize = 3;
+const LEAST_ROOF_AREA: f32 = 30.0;
 /// A narrow ridge with a level top is a flood wall or a bank if it is this long, and otherwise a hedge or a van.
 const SHORTEST_WALL_M: f32 = 25.0;
 
@@ -40,20 +43,38 @@ pub(in crate::world::town) fn holds_buildings(survey: &Heightmap) -> bool {
         let drop = |by: i32| height(roof + side * by) - height(roof + side * (by + 1));
         (0..(2.0 * OPENING_M / cell) as i32).any(|by| drop(by) > wall)
     };
-    let is_wall_foot = |at: IVec2| {
-        SIDES.iter().any(|&side| {
+    let roof_beside = |at: IVec2| {
+        let roofs = SIDES.into_iter().map(|side| (side, at + side * 4));
+        let mut roofs = roofs.filter(|&(side, roof)| {
             let rise = |by: i32| height(at + side * by) - height(at);
             rise(1) > wall
                 && rise(-2).abs() < 0.3 * cell
                 && rise(4) > rise(1) - 1.0
-                && bend(height, at + side * 4) < ROOF_BEND_M
-                && SIDES.iter().all(|&toward| ends(at + side * 4, toward))
-        })
+                && bend(height, roof) < ROOF_BEND_M
+                && SIDES.iter().all(|&toward| ends(roof, toward))
+        });
+        roofs.next().map(|(_, roof)| (roof, height(at)))
     };
     let stride = survey.heights.len().div_ceil(MOST_TRIED);
-    let feet_in = |y| (0..size.x).filter(|&x| is_wall_foot(IVec2::new(x, y))).count();
-    let feet = (0..size.y).into_par_iter().step_by(stride).map(feet_in).sum::<usize>() * stride;
-    feet >= LEAST_WALL_FEET.0.max((LEAST_WALL_FEET.1 * survey.heights.len() as f32) as usize)
+    let rows = (0..size.y).into_par_iter().step_by(stride);
+    let feet = Vec::from_par_iter(
+        rows.flat_map_iter(|y| (0..size.x).map(move |x| IVec2::new(x, y))).filter_map(roof_beside),
+    );
+    if feet.len() * stride
+        < LEAST_WALL_FEET.0.max((LEAST_WALL_FEET.1 * survey.heights.len() as f32) as usize)
+    {
+        return false;
+    }
+    // A levee or a ring of dyke has walls too, but is all one piece.
+    let all = Window::of_size(size);
+    let mut seen = Mask::new(all);
+    let pieces = feet.into_iter().filter(|&(roof, street)| {
+        let joins =
+            |from, to| height(to) > street + wall && (height(to) - height(from)).abs() < wall;
+        all.contains(roof)
+            && flood(&mut seen, all, roof, joins).len() as f32 * cell * cell > LEAST_ROOF_AREA
+    });
+    pieces.take(LEAST_ROOFS).count() == LEAST_ROOFS
 }
 
 /// The survey, with the ground under crowns, roofs and `footprints` stretched from that around them.
@@ -95,6 +116,8 @@ pub(in crate::world::town) fn bare_ground<'a>(
             if is_ground.has(at) { surface.at(at) } else { f32::NAN }
         }))
     };
+    let heaps = heaps(&stretched(&is_ground), cell);
+    let is_ground = Mask::from_fn(all, |at| is_ground.has(at) && !heaps.has(at));
     // Yards and clearings that cannot be walked to are ground if they lie about as low.
     let first = stretched(&is_ground);
     let mut is_ground = Mask::from_fn(all, |at| {
@@ -105,6 +128,24 @@ pub(in crate::world::town) fn bare_ground<'a>(
     let heights = survey.heights.iter().zip(bare.values);
     let heights = heights.map(|(&top, bare)| if top.is_nan() { top } else { bare.min(top) });
     Heightmap { heights: heights.collect(), georeference: survey.georeference.clone(), ..*survey }
+}
+
+/// Small mounds, which are shrubs or cars that had a side smooth enough to walk up. Banks are longer.
+fn heaps(ground: &Field, cell: f32) -> Mask {
+    const HALF_WIDTH_M: f32 = 5.0;
+    const LOWEST_M: f32 = 0.45;
+    let (all, reach) = (Window::of_size(ground.size), (HALF_WIDTH_M / cell).ceil() as usize);
+    let opened = spread(&spread(ground, reach, f32::min), reach, f32::max);
+    let is_raised = Mask::from_fn(all, |at| ground.at(at) - opened.at(at) > LOWEST_M);
+    let (mut seen, mut heaps) = (Mask::new(all), Mask::new(all));
+    for seed in all.samples().filter(|&at| is_raised.has(at)) {
+        let mound = flood(&mut seen, all, seed, |_, to| is_raised.has(to));
+        let window = mound.iter().fold(Window::EMPTY, |window, &at| window.including(at));
+        if window.size().as_vec2().length() * cell < SHORTEST_WALL_M {
+            mound.into_iter().for_each(|at| heaps.add(at));
+        }
+    }
+    heaps.grown()
 }
 
 /// Whether a patch is a roof too wide for the opening: it ends in a drop nearly all round.

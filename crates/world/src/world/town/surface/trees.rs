@@ -74,7 +74,7 @@ impl Surface {
             let near = Vec::from_iter(disc(2.0 * cell.max(1.0)).map(|it| height - self.raised(it)));
             let fall = near.iter().sum::<f32>() / near.len() as f32;
             if radius > 0.09 * height {
-                let (place, width) = (self.place(at).as_vec2(), 2.5 * radius);
+                let (place, width) = (self.place(at).as_vec2(), (2.5 * radius).max(0.4 * height));
                 trees.push(Tree {
                     place,
                     height,
