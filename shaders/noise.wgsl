@@ -115,10 +115,34 @@ fn bubbles_at(uv: vec2f) -> f32 {
     return 0.15 + worley(uv, 96.0, 35u).nearest * 0.8 + 0.15 * fbm(uv, 32.0, 0.8, 36u);
 }
 
+// Many small drops and a few large ones, as the share of a texel that they cover.
+fn drops_at(uv: vec2f) -> f32 {
+    var cover = 0.0;
+    for (var cells = 32.0; cells < 130.0; cells *= 2.0) {
+        let drop = worley(uv, cells, u32(cells) + 50u);
+        let radius = (0.25 + 1.3 * pow(drop.random.x, 4.0)) * pow(24.0 / cells, 0.3);
+        let offset = drop.offset * vec2f(1.5, 1.0) / (cells * TEXEL);
+        cover = max(cover, saturate(radius + 0.5 - length(offset)) * (0.25 + 0.75 * drop.random.y));
+    }
+    return cover;
+}
+
+// A sheet of water opens holes, whose rims are left as threads. This is least where the first ones open.
+fn sheet_at(uv: vec2f) -> f32 {
+    let bent = warp(warp(uv, 9.0, 0.02, 51u), 40.0, 0.005, 53u);
+    var sheet = 0.1 * fbm(uv, 32.0, 0.8, 55u);
+    for (var cells = 14.0; cells < 60.0; cells *= 2.0) {
+        let hole = worley(bent, cells, u32(cells) + 56u);
+        sheet += (0.6 * hole.nearest + 0.6 * ramp(0.35, 0.0, hole.border)) / 3.0;
+    }
+    return sheet;
+}
+
 @compute @workgroup_size(8, 8)
 fn spray(@builtin(global_invocation_id) id: vec3u) {
     const LUMP_TILES = 0.69;
-    textureStore(pattern, id.xy, LAYER, vec4f(smooth_fields_at(uv_of(id) * LUMP_TILES).gb, bubbles_at(uv_of(id)), 0.0));
+    let uv = uv_of(id);
+    textureStore(pattern, id.xy, LAYER, vec4f(smooth_fields_at(uv * LUMP_TILES).gb, drops_at(uv), sheet_at(uv)));
 }
 
 @compute @workgroup_size(8, 8)

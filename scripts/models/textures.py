@@ -141,15 +141,41 @@ def clinker() -> Maps:
     return colour * tone[..., None], None
 
 
+def _rust(c: Canvas, colour: Array, sores: Array, run: float) -> Array:
+    """Scabs where `sores` is near 1, and the stains that run down from them for about `run` of the map."""
+    rows = np.arange(c.size)
+    fading = np.exp(-((rows[None, :] - rows[:, None]) % c.size) / (run * c.size))
+    stains = 1 - np.exp(-0.3 * (fading @ sores) * np.exp(0.7 * c.noise(110, 2)))
+    colour = mix(colour, (0.54, 0.35, 0.2), stains * 0.55)
+    colour = mix(colour, RUST, smoothstep(0.55, 1, stains) * 0.7)
+    return mix(colour, (0.24, 0.13, 0.08), sores * (0.8 + 0.15 * c.noise(120)))
+
+
 def plating() -> Maps:
     c = Canvas(512, 15)
-    plates = c.courses(11, 7, 0.01, 0, regular=True)
+    plates = c.courses(11, 5, 0.01, 0, regular=True)
     face, y = smoothstep(0, 0.003, plates.edge), c.v * 10 - 3
-    colour = mix(shade((0.15, 0.23, 0.31), np.ones_like(y)), (0.85, 0.83, 0.76), array(y < 0.68))
-    colour = mix(colour, (0.56, 0.17, 0.12), array(y < 0.5))
-    colour *= ((1 + 0.06 * plates.traits[0] + 0.04 * c.noise(8)) * (0.75 + 0.25 * face))[..., None]
-    streaks = smoothstep(0.7, 2.6, c.noise(50, 3))
-    return mix(colour, RUST, streaks * 0.7), face * 0.0007 + c.noise(14, roughness=2.5) * 0.0004
+    colour = shade((0.13, 0.17, 0.21), 1 + 0.14 * plates.traits[0] + 0.1 * c.noise(8))
+    colour = mix(colour, (0.42, 0.45, 0.46), smoothstep(0.3, 2.5, c.noise(40, 3)) * 0.35)
+    colour = mix(colour, (0.66, 0.64, 0.56), array(y < 0.66) * smoothstep(1.2, 0.5, c.noise(25, roughness=1)))
+    colour = mix(colour, (0.4, 0.17, 0.13), array(y < 0.5) * (0.95 + 0.06 * c.noise(14)))
+    colour = mix(colour, WEED, smoothstep(0.5, -0.2, y + 0.2 * c.noise(40, 8)) * (0.45 + 0.08 * c.noise(9)))
+    colour *= (0.7 + 0.3 * face)[..., None]
+    wear = c.noise(16, roughness=1.1) + 0.7 * (1 - face) + 0.9 * np.exp(-(((y - 2) / 0.2) ** 2))
+    sores = smoothstep(1.9, 2.3, wear)
+    # The sea has dished the plates between their frames.
+    dents = np.abs(np.sin(c.u * np.pi * 20)) * (0.25 - plates.v**2) * (1 + 0.4 * c.noise(12))
+    relief = face * 0.0007 - dents * 0.004 + c.noise(14, roughness=2.5) * 0.0004 - sores * 0.0003
+    return _rust(c, colour, sores, 0.08), relief
+
+
+def steel() -> Maps:
+    """Painted steel that has been long at sea."""
+    c = Canvas(512, 19)
+    seams = smoothstep(0.003, 0, c.courses(3, 4, 0.01, 0, regular=True).edge)
+    tone = 0.92 + 0.025 * c.noise(5) + 0.03 * c.noise(50, 2) - 0.16 * seams
+    colour = mix(shade((1, 1, 1), tone), (0.5, 0.49, 0.44), smoothstep(0.2, 2.6, c.noise(14, 2)) * 0.5)
+    return _rust(c, colour, smoothstep(2.1, 2.5, c.noise(14, roughness=1.1) + 1.1 * seams), 0.13), None
 
 
 def tower() -> Maps:
@@ -190,7 +216,7 @@ def sail() -> Maps:
 
 PAINTERS: tuple[Callable[[], Maps], ...] = (
     *(timber, planks, pile, paint, iron, rope, setts, masonry, seawall),
-    *(granite, rock, plaster, tiles, clinker, plating, tower, canvas, sail),
+    *(granite, rock, plaster, tiles, clinker, plating, steel, tower, canvas, sail),
 )
 
 

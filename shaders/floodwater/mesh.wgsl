@@ -25,8 +25,24 @@ struct Point {
     @location(1) index: vec2f,
 }
 
+// Water that is stopped climbs by a share of the head that its speed is worth: a bow wave on a wall, and the steep
+// face of a front.
+fn run_up(index: vec2f, current: vec4f) -> f32 {
+    const LEAST_M_PER_S = 1.0;
+    const HEAD_SHARE = 0.5;
+    const MOST_OF_DEPTH = 0.7;
+    const TALLEST_M = 1.8;
+    let speed = length(current.xy);
+    if speed < LEAST_M_PER_S {
+        return 0.0;
+    }
+    let ahead = flood_linear(flow_current, index + current.xy / speed);
+    let blocked = saturate(1.0 - ahead.z / max(current.z, 1e-3));
+    let head = HEAD_SHARE * (square(speed) - square(LEAST_M_PER_S)) / (2.0 * GRAVITY);
+    return min(min(head, MOST_OF_DEPTH * current.z), TALLEST_M) * blocked * blocked;
+}
+
 fn point_of(number: u32, instance: Patch) -> Point {
-    const RESOLVED_BOILS_M = vec2f(6.0, 2.5);
     let corner = vec2f(vec2u(number % VERTICES_A_SIDE, number / VERTICES_A_SIDE)) - 1.0;
     let inside = clamp(corner, vec2f(0.0), vec2f(QUADS));
     let unbounded = instance.origin + inside * instance.stride;
@@ -38,15 +54,13 @@ fn point_of(number: u32, instance: Patch) -> Point {
     var elevation = surface.elevation;
     let current = flood_linear(flow_current, index);
     let spacing = instance.stride * flood.cell_size.x;
-    let height = boil_height(current.xy, current.z, current.w) * ramp_over(RESOLVED_BOILS_M, spacing);
-    if height > 0.0 {
-        elevation += height * boils(advection_at(place, current.xy * flood.speed, spacing)).z;
-    }
+    elevation += heave(place, current, flood.speed, spacing) + run_up(index, current);
     if any(corner != inside) {
         // At the grid's edge the water is seen in section.
         // A gap shows only along the sides that face the eye.
         let faces_eye = any((corner - inside) * (view.eye.xz - place) > vec2f(0.0)) || view.eye.y < instance.highest;
-        elevation = select(elevation - instance.skirt * f32(faces_eye), min(ground_level, elevation), any(index != unbounded));
+        let skirted = elevation - instance.skirt * f32(faces_eye);
+        elevation = select(skirted, min(ground_level, elevation), any(index != unbounded));
     }
     let moved = place + surface.onto_dam * flood.cell_size;
     let relative = vec3f(moved.x, elevation, moved.y) - view.eye;

@@ -2,8 +2,13 @@
 
 var clamped: sampler;
 var tiled: sampler;
+var clamped_anisotropic: sampler;
+var tiled_anisotropic: sampler;
 // For gathering from depths, integers and 32-bit floats.
 var unfiltered: sampler;
+
+// Whether textures are filtered anisotropically, and shadows with more taps.
+override FINE_FILTERING: bool;
 
 const PI = 3.14159265;
 const TAU = 6.28318531;

@@ -22,7 +22,7 @@ const LAND_NOISE = 7;
 const GRAVEL_NOISE = 8;
 const SAND_NOISE = 9;
 const RIDGE_NOISE = 10;
-// Billows, fine lumps and drops. It does not tile.
+// Billows, fine lumps, drops, and a sheet with holes. It does not tile.
 const SPRAY_NOISE = 11;
 
 var patterns: texture_2d_array<f32>;

@@ -36,16 +36,27 @@ fn toward_edge(clip: vec4f) -> f32 {
     return max(max(abs(clip.x), abs(clip.y)), abs(clip.z * 2.0 - 1.0));
 }
 
-// Percentage-closer filtering (Reeves et al. 1987), with two bilinear taps.
-fn near_cascade_pcf(clip: vec4f) -> f32 {
+fn shadow_tap(clip: vec4f, cascade: i32, texels: vec2f) -> f32 {
+    let uv = uv_of_clip(clip) + texels / vec2f(textureDimensions(shadow_maps));
+    return textureSampleCompareLevel(shadow_maps, shadow_sampler, uv, cascade, clip.z);
+}
+
+// Percentage-closer filtering (Reeves et al. 1987). Four taps smooth the steps out of an edge, which can then be
+// drawn sharper than a texel.
+fn cascade_pcf(clip: vec4f, cascade: i32) -> f32 {
     const TAP_TEXELS = vec2f(0.55, 0.3);
-    let uv = uv_of_clip(clip);
-    let reach = TAP_TEXELS / vec2f(textureDimensions(shadow_maps));
-    return 0.5
-        * (
-            textureSampleCompareLevel(shadow_maps, shadow_sampler, uv + reach, NEAR_CASCADE, clip.z)
-                + textureSampleCompareLevel(shadow_maps, shadow_sampler, uv - reach, NEAR_CASCADE, clip.z)
-        );
+    const EDGE = vec2f(0.12, 0.88);
+    if !FINE_FILTERING && cascade == FAR_CASCADE {
+        return shadow_tap(clip, cascade, vec2f(0.0));
+    }
+    let pair = 0.5 * (shadow_tap(clip, cascade, TAP_TEXELS) + shadow_tap(clip, cascade, -TAP_TEXELS));
+    if !FINE_FILTERING {
+        return pair;
+    }
+    let square_to = vec2f(-TAP_TEXELS.y, TAP_TEXELS.x);
+    return ramp_over(
+        EDGE, 0.5 * pair + 0.25 * (shadow_tap(clip, cascade, square_to) + shadow_tap(clip, cascade, -square_to)),
+    );
 }
 
 fn shadow_map_visibility(position: vec3f, normal: vec3f) -> f32 {
@@ -62,14 +73,10 @@ fn shadow_map_visibility(position: vec3f, normal: vec3f) -> f32 {
     let near_share = ramp_over(NEAR_FADE, toward_edge(near));
     var visible = 1.0;
     if near_share < 1.0 && toward_edge(far) < 1.0 {
-        visible = mix(
-            1.0,
-            textureSampleCompareLevel(shadow_maps, shadow_sampler, uv_of_clip(far), FAR_CASCADE, far.z),
-            ramp_over(FAR_FADE, toward_edge(far)),
-        );
+        visible = mix(1.0, cascade_pcf(far, FAR_CASCADE), ramp_over(FAR_FADE, toward_edge(far)));
     }
     if near_share > 0.0 {
-        visible = mix(visible, near_cascade_pcf(near), near_share);
+        visible = mix(visible, cascade_pcf(near, NEAR_CASCADE), near_share);
     }
     return visible;
 }

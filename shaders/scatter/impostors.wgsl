@@ -48,8 +48,9 @@ fn placed(number: u32, item: Item, toward_viewer: vec3f, pixel_size: f32, setbac
     let facing = vec4f(normalize(level), elevation);
     let corner = corner_of(number);
     let height = corner.y * 0.5 + 0.5;
-    let offset = (UP * 0.5 + axes_of(facing) * vec3f(corner * half_outline(elevation), 0.0)) * item.scale
+    let upright = (UP * 0.5 + axes_of(facing) * vec3f(corner * half_outline(elevation), 0.0)) * item.scale
         + sway(item) * height;
+    let offset = leaning(item, upright, swept(item));
     let relative = item.relative + select(offset, on_slope(item, offset), is_herb(item))
         - toward_viewer * setback * item.scale.x * height;
 

@@ -24,7 +24,8 @@ struct Point {
 fn vertex(vertex: Vertex, instance: PackedItem) -> Point {
     let item = unpack_item(instance);
     let turn = cos_sin(item.turn * TAU);
-    let offset = rotate_y(vertex.position, turn) * item.scale + sway(item) * square(vertex.position.y);
+    let upright = rotate_y(vertex.position, turn) * item.scale + sway(item) * square(vertex.position.y);
+    let offset = leaning(item, upright, swept(item));
     let relative = item.relative + select(offset, on_slope(item, offset), is_herb(item));
     let normal = vec4f(rotate_y(vertex.normal, turn) + lie_of(item), vertex.exposure);
     let color = select(foliage_color(item), bark_color(item), vertex.material == BARK);

@@ -7,7 +7,7 @@
 
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    const FAINTEST = 0.03;
+    const FAINTEST = 0.04;
     const BIRTH_AGES = vec2f(0.0, 0.1);
     const SKY_GAIN = 1.15;
     const SUN_SCATTERED = 0.2;
@@ -18,7 +18,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let it = particles[id.x];
     let away = distance(it.centre, view.eye);
     let fade = ramp_over(it.fade_radii, away / it.radius) * ramp_over(BIRTH_AGES, it.age) * (1.0 - square(it.age));
-    let opacity = it.opacity * select(fade, 1.0, it.style == TOON_BALL);
+    let opacity = it.opacity * select(fade, 1.0, it.style >= TOON_BALL);
     if !(opacity > FAINTEST) {
         particles[id.x].opacity = 0.0;
         return;

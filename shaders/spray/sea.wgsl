@@ -1,4 +1,4 @@
-// Emits the sea's spray: spindrift, surf, and what bows throw.
+// Emits the sea's spray: spindrift, surf, what bows throw, and what runs off decks.
 
 #import spray/lib/emitter
 #import water/lib/hulls
@@ -7,6 +7,7 @@
 override LATTICE_SIDE: u32;
 
 const PARTICLES_A_BOW = 360u;
+const PARTICLES_A_DECK = 256u;
 
 fn drops(centre: vec3f, radius: f32, streak: vec3f, opacity: f32, age: f32, seed: f32) -> Particle {
     const FADE_RADII = vec2f(3.0, 12.0);
@@ -63,7 +64,7 @@ fn spindrift_particle(number: u32) -> Particle {
     let blown = level(frame.wind_toward) * frame.wind_speed * BLOWN_SHARE * age * age / rate * (0.4 + spawn.random.z);
     let risen = size * (0.1 + 2.0 * sqrt(age) * square(square(spawn.random.z)));
     let centre = level(place) + steepened(body, waves) + blown + UP * (body.level + risen);
-    let radius = sqrt(spawn.size * size) * (0.22 + 0.75 * age);
+    let radius = sqrt(spawn.size * size) * (0.22 + 0.55 * age);
     let streak = level(frame.wind_toward) * (0.8 + age) + UP * 0.35;
     return drops(centre, radius, streak, strength * (0.5 - 0.36 * age), age, spawn.random.x);
 }
@@ -146,6 +147,55 @@ fn bow_particle(number: u32) -> Particle {
     let radius = (0.05 * hull.half_size.x + 0.011 * speed * speed) * (0.7 + 1.3 * age);
     let strength = ramp_over(THROWING_M_PER_S, vigour) * f32(body.toon == 0u) * (0.8 - 0.55 * age);
     return drops(centre, radius, heading * 1.3, strength, age, more.z);
+}
+
+// How far out from `keel`, an offset from a hull's origin, its side is; and the height of its gunwale.
+fn hull_side(hull: Hull, keel: vec3f, outward: vec3f) -> vec2f {
+    var side = vec2f(0.0);
+    for (var stride = 0.6 * hull.half_size.x; stride > 0.02 * hull.half_size.x; stride *= 0.5) {
+        let p = (hull.map_from_offset * vec4f(keel + outward * (side.x + stride), 1.0)).xyz;
+        let span = textureSampleLevel(hull_maps, clamped, p.xz, hull.layer, 0.0);
+        if all(p.xz == saturate(p.xz)) && span.x < span.y {
+            side = vec2f(side.x + stride, (span.y - hull.map_from_offset[3].y) / hull.map_from_offset[1].y);
+        }
+    }
+    return side;
+}
+
+// In a heavy sea the water that comes aboard pours out again through scuppers along each side, most on the low one.
+fn deck_particle(number: u32) -> Particle {
+    const SCUPPERS = 16u;
+    const SHIPPING_WAVES = vec2f(0.8, 2.0); // in heights of the gunwale
+    const DECK_HEIGHT = 0.5;
+    const PARTICLE_HZ = 1.3;
+    const SURGE_HZ = 0.17;
+    const POURING_M_PER_S = 1.6;
+    let hull = hulls.all[min(number / PARTICLES_A_DECK, 3u)];
+    let body = water.bodies[hull.body];
+    let scupper = hash3(vec3u(number % SCUPPERS, 9u, 2u));
+    let random = hash3(vec3u(number % PARTICLES_A_DECK, 4u, 6u));
+    let station = (f32(number % SCUPPERS / 2u) + 0.6 * scupper.x) / f32(SCUPPERS / 2u);
+    let outward = level(vec2f(-hull.ahead.y, hull.ahead.x)) * select(-1.0, 1.0, number % 2u == 0u);
+    let keel = level(hull.ahead) * hull.half_size.y * (1.3 * station - 0.7 + 0.03 * random.x);
+    let side = hull_side(hull, keel, outward);
+    let height = max(side.y * DECK_HEIGHT, 0.01);
+    let pose = buoyancy_pose(buoyancy, hull.floater);
+
+    let age = fract(cycle(PARTICLE_HZ) + random.y);
+    let seconds = age * sqrt(2.6 * height / GRAVITY);
+    let surge = 0.6 + 0.4 * sin(TAU * (cycle(SURGE_HZ) + station + scupper.y)) - 2.0 * dot(pose.yz, outward.xz);
+    let velocity = (outward * (0.4 + 0.6 * saturate(surge)) - level(hull.ahead) * 0.3) * POURING_M_PER_S;
+    let start = hull.origin + tilted(keel + outward * side.x + UP * height, pose.yz) + UP * pose.x;
+    let centre = start + (velocity - UP * 0.5 * GRAVITY * seconds) * seconds;
+    let strength = saturate(surge) * ramp_over(SHIPPING_WAVES, body.wave_height / max(side.y, 0.01))
+        * f32(side.x > 0.0 && body.toon == 0u);
+    let radius = height * (0.07 + 0.1 * age) * (0.7 + 0.6 * scupper.z);
+    return drops(centre, radius, normalize(velocity - UP * GRAVITY * seconds) * 1.6, strength, age * 0.7, random.z);
+}
+
+@compute @workgroup_size(64)
+fn deck(@builtin(global_invocation_id) id: vec3u) {
+    emit(id.x, deck_particle(id.x));
 }
 
 @compute @workgroup_size(64)

@@ -18,6 +18,8 @@ fn subsurface_scattering(point: ShadingPoint, facet: Facet) -> vec3f {
     const FRONT_LIT = 0.02;
     const BACK_LIT = 0.21;
     const SKY_LIT = 0.22;
+    const THICK_CRESTS_M = vec2f(4.0, 10.0);
+    const THICK_CREST_SHARE = 0.5;
     const REACH_WAVE_HEIGHTS = 18.0;
     let body = point.body;
     let rise = saturate(
@@ -27,46 +29,48 @@ fn subsurface_scattering(point: ShadingPoint, facet: Facet) -> vec3f {
     let backlit = square(square(0.5 + 0.5 * dot(point.ray, frame.toward_sun)));
     let tint = exp(-body.extinction_per_m * CREST_PATH_M) * mix(CREST_GREEN, normalize(body.scatter + 1e-4), BODY_HUE);
     let light = point.sunlight * (FRONT_LIT + BACK_LIT * backlit) + ambient_light(UP) * SKY_LIT;
+    // The crests of a high sea are too thick to pass much.
+    let thin = mix(1.0, THICK_CREST_SHARE, ramp_over(THICK_CRESTS_M, body.wave_height));
     // Far off, only the tops of waves are seen, and all of them would glow.
-    return tint * light * rise * rise * face * saturate(body.wave_height)
+    return tint * light * rise * rise * face * thin * saturate(body.wave_height)
         / (1.0 + square(point.sample.distance / (body.wave_height * REACH_WAVE_HEIGHTS + 1.0)));
 }
 
 fn with_foam(point: ShadingPoint, facet: Facet, clear: vec3f, light: vec3f) -> vec3f {
     const UNRESOLVED_TILES = vec2f(0.003, 0.03);
-    const NO_LACE = vec3f(0.0, 0.8, 0.0);
     const LEAST_LACE_TILE_M = 3.5;
     const LACE_PER_WAVE = 4.0;
     const MOST_LACE_TILE_M = 8.0;
-    const LACE_SHARPENING = 0.7;
+    const LACE_SHARPENING = 0.8;
     const FOAM_FACING = 0.7;
     const FOAM_WRAP = 0.3;
-    const FOAM_ALBEDO = vec3f(0.8, 0.9, 0.92);
+    // The water tints the light that thin foam passes and gets back.
+    const FILM_ALBEDO = vec3f(0.42, 0.56, 0.56);
+    const FOAM_ALBEDO = vec3f(0.84, 0.89, 0.9);
     // In a waterfall it is more air than water, and so has no tint.
     const FALL_ALBEDO = vec3f(0.92, 0.94, 1.0);
     // Thin foam takes the mud's colour, and the brightest is white.
-    const MUDDY_FOAM_ALBEDO = vec3f(0.62, 0.47, 0.3);
-    const STAIN_FADES = 1.5;
+    const MUDDY_FOAM_ALBEDO = vec3f(0.5, 0.37, 0.23);
+    const SHADOW_TINT = vec3f(0.3, 0.4, 0.44);
+    const STAIN_FADES = 1.55;
     // Whitecaps too far off to make out still pale the sea.
     let distant = water.sea.whitecap_cover * point.body.cascades.x * point.body.foam
         * ramp_over(UNRESOLVED_TILES, point.footprint_minor / water.sea.tiles.x);
     var lace = NO_LACE;
     if facet.foam > 0.0 {
-        lace = foam_lace(
-            point.place,
-            facet.foam,
-            facet.streaks,
-            min(LEAST_LACE_TILE_M + LACE_PER_WAVE * point.body.pattern_height, MOST_LACE_TILE_M),
-            sqrt(point.footprint_minor * point.footprint_major) * LACE_SHARPENING,
-        );
+        var footprint = facet.footprint;
+        footprint.size *= LACE_SHARPENING;
+        let tile = min(LEAST_LACE_TILE_M + LACE_PER_WAVE * point.body.pattern_height, MOST_LACE_TILE_M);
+        lace = foam_lace(point.place, facet.foam, facet.streaks, tile, footprint);
     }
-    let facing = saturate((dot(facet.normal, frame.toward_sun) + lace.z) * FOAM_FACING + FOAM_WRAP);
-    let white = (light + ambient_light(facet.normal) - ambient_light(UP)) * (1.0 + 0.3 * lace.z)
+    let facing = saturate((dot(facet.normal, frame.toward_sun) + lace.relief) * FOAM_FACING + FOAM_WRAP);
+    let white = (light + ambient_light(facet.normal) - ambient_light(UP)) * (1.0 + 0.2 * lace.relief)
         + point.sunlight * (facing - max(frame.toward_sun.y, 0.0)) / PI;
     let clean = mix(FOAM_ALBEDO, FALL_ALBEDO, falling(point.sample.descent) * saturate(facet.carried_foam.y));
     let stained = mix(clean, MUDDY_FOAM_ALBEDO, point.stream.mud * saturate(STAIN_FADES - facet.carried_foam.y));
     let carrying = mix(clear, white * facet.carried_foam.y * stained, facet.carried_foam.x);
-    return mix(carrying, white * lace.y * FOAM_ALBEDO, saturate(max(lace.x, distant)));
+    let foam = max(white, vec3f(0.0)) * mix(FILM_ALBEDO, FOAM_ALBEDO, lace.thickness);
+    return mix(carrying, foam, saturate(max(lace.cover, distant))) * mix(vec3f(1.0), SHADOW_TINT, lace.shadow);
 }
 
 fn from_above(point: ShadingPoint, facet: Facet, behind: vec4f) -> vec3f {
@@ -93,8 +97,8 @@ fn from_above(point: ShadingPoint, facet: Facet, behind: vec4f) -> vec3f {
         * saturate(facet.foam + point.stream.foam * point.body.foam * saturate(point.shallows.x * 2.0));
     // Mud sends light back from so near the surface that waves shade it, as they would ground.
     let relief = (max(dot(facet.normal, frame.toward_sun), 0.0) - max(frame.toward_sun.y, 0.0)) * point.stream.mud;
-    var under = transmitted(point, facet, behind, light + point.sunlight * relief * MUD_RELIEF / PI)
-        + subsurface_scattering(point, facet) + bubbles;
+    var under = transmitted(point, facet, behind, (light + point.sunlight * relief * MUD_RELIEF / PI) * facet.upwelling)
+        + (subsurface_scattering(point, facet) + bubbles) * facet.upwelling;
     // Between a waterfall's strands is wet, dark rock.
     under = mix(under, behind.rgb * WET_ROCK, falling(point.sample.descent));
     let reflectance = rough_fresnel(-dot(point.ray, facet.normal), facet.variance);

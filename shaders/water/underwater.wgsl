@@ -2,6 +2,7 @@
 
 #import lib/fullscreen
 #import water/lib/gbuffer
+#import water/lib/hulls
 #import water/lib/optics
 #import water/lib/shape
 #import water/lib/submerged
@@ -99,6 +100,63 @@ fn adapted_depth(body: Body, depth: f32) -> f32 {
     return depth * inverseSqrt(1.0 + square(depth / deepest));
 }
 
+// What floats overhead, as one ray meets it.
+struct Overhead {
+    // The share of the light that is left to the water along the ray.
+    unshaded: f32,
+    // The share of the pixel that bubbles cover.
+    bubbles: f32,
+}
+
+// One layer of bubbles, in cells one across: each has a bright rim and a glint. `pixel` is in cells.
+fn bubble_layer(place: vec2f, layer: u32, share: f32, pixel: f32) -> f32 {
+    let random = hash3(vec3u(bitcast<vec2u>(vec2i(floor(place))) % u32(TIME_WRAP), layer));
+    let radius = 0.05 + 0.17 * square(square(fract(random.z * 31.0)));
+    let offset = fract(place) - mix(vec2f(0.3), vec2f(0.7), random.xy);
+    let drawn = max(radius, pixel * 0.7);
+    let rim = 0.3 + 0.7 * saturate(dot(offset, offset) / square(drawn)) + 0.5 * offset.y / drawn;
+    return saturate((drawn - length(offset)) / pixel + 0.5) * saturate(rim) * square(radius / drawn)
+        * saturate((share - random.z) * 8.0);
+}
+
+// A hull hides the sky from the water close under it, and drags down air, which rises again along its sides.
+fn hulls_overhead(ray: vec3f, reach: f32, is_solid: bool) -> Overhead {
+    const SHADE = 0.66;
+    const CELL_M = 0.075;
+    const RISING_CELLS_PER_S = 1.0;
+    const LAYERS = 3u;
+    var overhead = Overhead(1.0, 0.0);
+    for (var index = 0u; HAS_HULLS && index < hulls.count; index++) {
+        let hull = hulls.all[index];
+        let centre = hull.origin + UP * buoyancy_pose(buoyancy, hull.floater).x - view.eye;
+        // In this space the water about the hull is a unit ball.
+        let beam = vec3f(-hull.ahead.y, 0.0, hull.ahead.x);
+        let axes = mat3x3f(
+            beam / (1.5 * hull.half_size.x), UP / (0.75 * hull.half_size.x), cross(UP, beam) / (1.2 * hull.half_size.y),
+        );
+        let along = clamp(dot(centre * axes, ray * axes) / dot(ray * axes, ray * axes), 0.0, reach);
+        let miss = length((ray * along - centre) * axes);
+        if is_solid {
+            overhead.unshaded *= 1.0 - SHADE * ramp(2.2, 1.5, length((ray * reach - centre) * axes));
+        }
+        if miss > 1.0 {
+            continue;
+        }
+        let stirred = saturate(0.15 + 0.3 * hull.speed + 0.3 * water.bodies[hull.body].wave_height);
+        let ahead = normalize(centre.xz + 1e-6);
+        let bearing = vec2f(dot(ray.xz, vec2f(-ahead.y, ahead.x)), ray.y);
+        for (var layer = 0u; layer < LAYERS; layer++) {
+            let away = length(centre) + (f32(layer) - 1.5) * 0.5 * hull.half_size.x;
+            let place = bearing * away / CELL_M - vec2f(0.0, frame.time * RISING_CELLS_PER_S * f32(layer + 1u));
+            let plume = 0.55 + 0.45 * fast_sin(place.xx * 0.37 + f32(layer) + 2.0 * fast_sin(place.xx * 0.13)).x;
+            let share = stirred * square(ramp(1.0, 0.2, miss)) * plume;
+            overhead.bubbles += bubble_layer(place, layer, share, max(away, 0.1) * whole_pixel_angle() / CELL_M)
+                * exp(-water.bodies[hull.body].extinction_per_m.g * length(centre));
+        }
+    }
+    return overhead;
+}
+
 @fragment
 fn main(pixel: Lens) -> @location(0) vec4f {
     const OPEN_WATER_M = 1e6;
@@ -108,6 +166,7 @@ fn main(pixel: Lens) -> @location(0) vec4f {
     const SUNWARD_EXPONENT = 3.0;
     const DIFFUSE_DEPTH_SHARE = 0.6;
     const DEEP_CONTRAST = 4.0;
+    const BUBBLE_TINT = vec3f(0.1, 0.17, 0.36);
     const GLOW_TINT = vec3f(1.6, 2.1, 1.3);
     let ray = ray_at(pixel.uv);
     let sample = water_sample_at(pixel.position.xy);
@@ -130,5 +189,7 @@ fn main(pixel: Lens) -> @location(0) vec4f {
     let glow_depth = max(adapted - ray.y * sight * mix(1.0, DEEP_CONTRAST, deepness), 0.0);
     let light = downwelling(sunlight) * daylight_at_depth(u32(water.nearby_body), glow_depth * DIFFUSE_DEPTH_SHARE)
         * toward_light * GLOW_TINT;
-    return vec4f(through_water(body, seen.rgb, distance, 0.0, light), min(distance / M_PER_KM, SKY_KM));
+    let overhead = hulls_overhead(ray, distance, sample.distance == 0.0);
+    let clear = through_water(body, seen.rgb, distance, 0.0, light * overhead.unshaded);
+    return vec4f(clear + light * BUBBLE_TINT * saturate(overhead.bubbles), min(distance / M_PER_KM, SKY_KM));
 }

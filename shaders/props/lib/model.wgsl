@@ -41,6 +41,8 @@ struct Point {
     @location(3) @interpolate(flat) material: vec4u,
     @location(4) @interpolate(flat) floater: i32,
     @location(5) @interpolate(flat) options: u32,
+    // Metres from its origin, along the model's own axes.
+    @location(6) aboard: vec3f,
 }
 
 // How far the skin of a wire moves out, so that it is an unbroken line a pixel wide. One
@@ -57,6 +59,7 @@ fn placed(vertex: Vertex, instance: Instance, poses: texture_2d<f32>) -> Point {
     var offset = vec4f(vertex.position, 1.0) * mat3x4f(instance.row_x, instance.row_y, instance.row_z);
     // Cofactors keep normals upright under an uneven scale.
     var normal = normalize(vertex.normal * mat3x3f(cross(y, z), cross(z, x), cross(x, y)) / length(cross(x, y)));
+    let height = offset.y;
     if instance.floater >= 0 {
         let water = buoyancy_pose(poses, instance.floater);
         offset = tilted(offset, water.yz) + UP * water.x;
@@ -75,6 +78,7 @@ fn placed(vertex: Vertex, instance: Instance, poses: texture_2d<f32>) -> Point {
         vertex.material,
         instance.floater,
         vertex.options,
+        vec3f(vertex.position.x * length(x), height, vertex.position.z * length(x)),
     );
 }
 
@@ -106,6 +110,13 @@ fn map_texel(number: u32, point: Point, uv_per_x: vec2f, uv_per_y: vec2f, absent
     if HAS_WRAP_MODES {
         let modes = vec2u(point.options >> 16u, point.options >> 24u) & vec2u(0xffu);
         uv = wrapped(uv, modes, exp2(ceil(max(lod, 0.0))) / f32(side));
+    }
+    // Taps along the pixel would run over the edge of a map that does not repeat.
+    if FINE_FILTERING && !HAS_WRAP_MODES {
+        if is_large {
+            return textureSampleGrad(large_maps, tiled_anisotropic, uv, number - FIRST_LARGE_MAP, uv_per_x, uv_per_y);
+        }
+        return textureSampleGrad(maps, tiled_anisotropic, uv, number, uv_per_x, uv_per_y);
     }
     if is_large {
         return textureSampleLevel(large_maps, tiled, uv, number - FIRST_LARGE_MAP, lod);

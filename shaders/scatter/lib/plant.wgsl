@@ -1,5 +1,6 @@
 // What a plant's model and its billboard have in common: its colours, its sway and its impostors.
 
+#import floodwater/lib/field
 #import scatter/lib/item
 
 // A column for each plant, and a row for each elevation from level to overhead.
@@ -9,6 +10,9 @@ const IMPOSTOR_TEXELS = 256.0;
 const IMPOSTOR_MARGIN = 1.06;
 // An impostor shows bark as exposure 0, and leaves as no less than this.
 const LEAST_EXPOSURE = 0.16;
+
+// The greatest depth so far, and the greatest depth times speed.
+var flow_history: texture_2d<f32>;
 
 fn row_elevation(row: f32) -> f32 {
     return row / (IMPOSTORS.y - 1.0) * PI / 2.0;
@@ -70,6 +74,41 @@ fn sway(item: Item) -> vec3f {
         + FLUTTER * sin(TAU * (cycle(FLUTTER_HZ) + item.turn));
     let give = select(TREE_GIVE, HERB_GIVE, is_herb(item)) * frame.wind_speed / (frame.wind_speed + HALF_BENT_M_PER_S);
     return vec3f(frame.wind_toward.x, 0.0, frame.wind_toward.y) * item.scale.y * give * (MEAN_LEAN + 0.5 * gust);
+}
+
+// How far a flood has moved a plant's top. The current's drag bends and shakes it, and one that was ever strong enough
+// has left it lying: downstream, or once the water has gone, downhill.
+fn swept(item: Item) -> vec3f {
+    // Depth times speed that half fells a tree, in square metres a second for each metre of its height.
+    const HALF_FELLING = vec2f(0.35, 1.6);
+    const FLAT_RAD = 1.35;
+    const SHAKE_RAD = 0.07;
+    const SHAKE_HZ = 0.8;
+    let index = flood_index((item.relative + view.eye).xz);
+    if !HAS_FLOW || !is_on_flood_grid(index) {
+        return vec3f(0.0);
+    }
+    let strongest = flood_linear(flow_history, index).y;
+    if strongest == 0.0 {
+        return vec3f(0.0);
+    }
+    let current = flood_linear(flow_current, index);
+    let strength = mix_over(HALF_FELLING, square(item.variety)) * item.scale.y;
+    let running = saturate(length(current.xy) * current.z / strength * 4.0);
+    let angle = FLAT_RAD * square(strongest) / (square(strongest) + square(strength))
+        + SHAKE_RAD * running * sin(TAU * (cycle(SHAKE_HZ) + item.turn));
+    let toward = normalize(current.xy + item.ground_normal.xz * 2.0 + cos_sin(item.turn * TAU) * 0.3);
+    return vec3f(toward.x * sin(angle), cos(angle) - 1.0, toward.y * sin(angle)) * item.scale.y;
+}
+
+// Turns an offset from a plant's foot, so that its top is moved by `moved`.
+fn leaning(item: Item, offset: vec3f, moved: vec3f) -> vec3f {
+    if !HAS_FLOW {
+        return offset;
+    }
+    let up = UP + moved / max(item.scale.y, 1e-6);
+    let axis = cross(UP, up);
+    return offset * up.y + cross(axis, offset) + axis * dot(axis, offset) / (1.0 + up.y);
 }
 
 // Herbs lie on the slope and are lit much as it is, so that they thin into it unseen.

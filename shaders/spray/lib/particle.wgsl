@@ -1,9 +1,10 @@
 // A particle of spray. An emitter places it, `spray/light.wgsl` lights it, and `spray/draw.wgsl` draws it.
 
-// The ways to draw one: as drops that age into mist, as mist, and as a cartoon's ball.
+// The ways to draw one: as a sheet that tears into drops, as mist, as a cartoon's ball, and as a floating log.
 const DROPS = 0u;
 const MIST = 1u;
 const TOON_BALL = 2u;
+const DEBRIS = 3u;
 
 struct Particle {
     centre: vec3f,

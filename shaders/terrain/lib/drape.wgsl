@@ -1,6 +1,6 @@
 // A photo on the ground.
 
-#import lib/noise
+#import lib/footprint
 #import terrain/lib/ground
 
 override DRAPED: bool;
@@ -39,7 +39,7 @@ struct Photo {
     beyond: f32,
 }
 
-fn photo_at(place: vec2f, footprint: f32) -> Photo {
+fn photo_at(place: vec2f, footprint: Footprint) -> Photo {
     const PHOTO_ALBEDO = 0.8;
     const CUBIC_LODS = vec2f(-1.0, -2.5);
     const SOFT_LODS = vec2f(-1.0, -4.0);
@@ -52,8 +52,15 @@ fn photo_at(place: vec2f, footprint: f32) -> Photo {
     let past = max(abs(place) - half, vec2f(0.0));
     let outside = length(past);
     let uv = (clamp(place, -half, half) - sign(place) * min(past, half)) / (2.0 * half) + 0.5;
-    let lod = log2(max(footprint, outside * BLUR_PER_M) / texel_size);
-    var texel = textureSampleLevel(drape, clamped, uv, lod);
+    let lod = log2(max(footprint.size, outside * BLUR_PER_M) / texel_size);
+    var texel: vec4f;
+    if FINE_FILTERING {
+        let per_m = max(1.0, outside * BLUR_PER_M / length(footprint.across)) / (2.0 * half);
+        let along = footprint.along.xz * max(1.0, outside * BLUR_PER_M / length(footprint.along)) / (2.0 * half);
+        texel = textureSampleGrad(drape, clamped_anisotropic, uv, footprint.across.xz * per_m, along);
+    } else {
+        texel = textureSampleLevel(drape, clamped, uv, lod);
+    }
     if lod < CUBIC_LODS.x {
         texel = mix(texel, magnified_drape(uv), ramp_over(CUBIC_LODS, lod));
     }
@@ -68,7 +75,7 @@ fn photo_at(place: vec2f, footprint: f32) -> Photo {
     return Photo(
         linear_from_srgb(texel.rgb / max(texel.a, 1e-3)) * PHOTO_ALBEDO,
         select(texel.a, ramp(0.4, 0.9, texel.a), outside > 0.0),
-        ramp_over(SOFT_LODS, log2(footprint / texel_size)),
+        ramp_over(SOFT_LODS, log2(footprint.size / texel_size)),
         ramp_over(BEYOND_WIDTHS, outside / (half.x + half.y)),
     );
 }

@@ -1,5 +1,6 @@
 // The ground's colour and fine relief, from its cover and the baked patterns.
 
+#import lib/footprint
 #import lib/gbuffer
 #import terrain/lib/cover
 #import terrain/lib/drape
@@ -15,8 +16,6 @@ const SILT = vec3f(0.13, 0.125, 0.075);
 const SNOW = vec3f(0.8, 0.82, 0.85);
 const CLAY = vec3f(0.46, 0.44, 0.41);
 const TOON_SAND = vec3f(0.72, 0.55, 0.22);
-// The axes of a pattern that is laid on from above.
-const LEVEL = mat2x3f(vec3f(1.0, 0.0, 0.0), vec3f(0.0, 0.0, 1.0));
 
 // A material, as a change to the bare slope.
 struct Material {
@@ -43,13 +42,13 @@ fn blend_materials(under: Material, over: Material, share: f32) -> Material {
     );
 }
 
-fn pattern_detail(layer: i32, position: vec3f, axes: mat2x3f, tile: f32, footprint: f32) -> Detail {
-    let texel = pattern_at(layer, position * axes, tile, footprint) - 0.5;
+fn pattern_detail(layer: i32, position: vec3f, axes: mat2x3f, tile: f32, footprint: Footprint) -> Detail {
+    let texel = filtered(patterns, layer, position * axes, axes, tile, footprint) - 0.5;
     return Detail(axes * texel.xy * -2.0, texel.z, texel.w);
 }
 
 // Spurs and gullies smaller than the grid's cells, which grow sixfold at a time as the cells do.
-fn spurs_at(position: vec3f, site: Site, land: Relief, footprint: f32) -> Detail {
+fn spurs_at(position: vec3f, site: Site, land: Relief, footprint: Footprint) -> Detail {
     const LEAST_CELL_M = 4.0;
     const TILE_GROWTH = 6.0;
     const TILE_CELLS = 48.0;
@@ -211,7 +210,7 @@ fn rock_layer(position: vec3f, land: Relief, cover: Cover, spurs: Detail, crags:
 }
 
 fn natural_layer(
-    position: vec3f, site: Site, land: Relief, shore: Shore, cover: Cover, footprint: f32, ray: vec3f,
+    position: vec3f, site: Site, land: Relief, shore: Shore, cover: Cover, footprint: Footprint, ray: vec3f,
 ) -> Material {
     const LEAST_TREE_REACH_M = 60.0;
     const CANOPY_STARTS = 0.15;
@@ -259,7 +258,7 @@ fn natural_layer(
     const SNOW_ROUGHNESS = 0.65;
     const FAR_CELL_GROWTH = vec2f(4.0, 12.0);
     var top = meadow_layer(cover, coarse, fine);
-    let wooded = mix(height_blend(cover.forest, coarse.height), cover.forest, ramp_over(FOREST_BLUR_M, footprint));
+    let wooded = mix(height_blend(cover.forest, coarse.height), cover.forest, ramp_over(FOREST_BLUR_M, footprint.size));
     if wooded > 0.0 {
         top = blend_materials(top, forest_layer(cover, coarse, fine, afar, ray), wooded);
     }
@@ -335,12 +334,10 @@ fn paved(under: Material, paving: Paving, shore: Shore) -> Material {
 }
 
 fn ground_surface(position: vec3f, site: Site, shore: Shore, pixel_size: f32, ray: vec3f) -> Surface {
-    const LEAST_COSINE = 0.04;
     const LEAST_AO = 0.4;
     let land = relief_at(site, pixel_size);
-    // Between the two sides of a slanting pixel: sharper than its length, calmer than its width.
-    let footprint = pixel_size * inverseSqrt(max(abs(dot(ray, land.normal)), LEAST_COSINE));
-    var cover = cover_at(position, land, shore, footprint);
+    let footprint = footprint_on(land.normal, ray, pixel_size);
+    var cover = cover_at(position, land, shore, footprint.size);
     var photo: Photo;
     if DRAPED {
         photo = photo_at(position.xz, footprint);
@@ -352,7 +349,7 @@ fn ground_surface(position: vec3f, site: Site, shore: Shore, pixel_size: f32, ra
     }
     var paving: Paving;
     if HAS_STREETS {
-        let texel = street_texel(position.xz, 0.0, footprint);
+        let texel = street_texel(position.xz, 0.0, footprint.size);
         cover = settled(cover, street_cover(texel));
         paving = paving_at(position.xz, texel, footprint, pixel_size, ray);
     }

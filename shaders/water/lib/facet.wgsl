@@ -14,6 +14,9 @@ struct Facet {
     streaks: f32,
     // The share of the pixel under foam that the current carries, and its brightness.
     carried_foam: vec2f,
+    // Multiplies the light that comes up through it.
+    upwelling: f32,
+    footprint: Footprint,
 }
 
 // Gusts roughen the water in drifting patches, most of all on lakes. From afar, where their tile
@@ -38,17 +41,33 @@ fn gusts_at(point: ShadingPoint) -> f32 {
     return mix(gust, (pattern(SMOOTH_NOISE, point.place / BREEZE_TILE_M, 1.0).a - 0.5) * BREEZE_STRENGTH, afar);
 }
 
+// A current piles up white against whatever stands in it. Something does where the ray ends long before the bed.
+fn bow_wave_foam(point: ShadingPoint) -> f32 {
+    const PILING_M_PER_S = vec2f(0.5, 3.5);
+    const REACH_S = 0.35;
+    const LEAST_REACH_M = 0.4;
+    const BED_SHARES = vec2f(0.8, 0.4);
+    let speed = length(point.stream.velocity);
+    let thickness = point.sample.thickness;
+    return f32(point.sample.is_flood) * ramp_over(PILING_M_PER_S, speed)
+        * ramp(LEAST_REACH_M + REACH_S * speed, 0.0, thickness)
+        * ramp_over(BED_SHARES, thickness * abs(point.ray.y) / max(point.shallows.x, 1e-3));
+}
+
 fn facet_of(point: ShadingPoint) -> Facet {
+    const ANISOTROPY_EXPONENT = 0.45;
     const LAKE_GUSTINESS = 3.2;
     const SEA_GUSTINESS = 1.5;
     const CALMEST = 0.15;
     const ROUGHEST = 1.7;
     const GUST_BY_CASCADE = vec4f(0.0, 0.2, 0.8, 1.0);
     let body = point.body;
-    let gust = 1.0 + gusts_at(point) * select(LAKE_GUSTINESS, SEA_GUSTINESS, point.sample.body == OCEAN);
+    let gusts = gusts_at(point);
+    let gust = 1.0 + gusts * select(LAKE_GUSTINESS, SEA_GUSTINESS, point.sample.body == OCEAN);
     let shares = cascade_shares(body, point.shallows.x)
         * mix(vec4f(1.0), vec4f(clamp(gust, CALMEST, ROUGHEST)), GUST_BY_CASCADE);
-    let waves = waves_at(point.place, shares, point.footprint_minor, point.footprint_major);
+    let footprint = footprint_in(point, ANISOTROPY_EXPONENT);
+    let waves = waves_at(point.place, shares, footprint);
 
     const LEAST_DEPTH_M = 0.02;
     const DEPTH_SLACK_M = 0.3;
@@ -56,7 +75,10 @@ fn facet_of(point: ShadingPoint) -> Facet {
     const RIPPLES_IN_LENS = 0.3;
     const WAKE_IN_LENS = 0.7;
     const SURF_REACH_M = 250.0;
-    let whitecaps = whitecap_foam(point.place, waves, shares);
+    const CREST_BRIGHTENING = vec2f(0.1, 0.17);
+    const SLOPE_BRIGHTENING = 0.8;
+    const CLOUDED_COVERS = vec2f(0.0, 0.03);
+    let whitecaps = whitecap_foam(point.place, waves, shares, gusts, footprint);
     var foam = whitecaps.x;
     var breaker = vec2f(0.0);
     if point.shallows.y < SURF_REACH_M {
@@ -73,12 +95,19 @@ fn facet_of(point: ShadingPoint) -> Facet {
     }
     var riffles = Riffles();
     var carried = vec2f(0.0);
+    // The water is brighter toward the horizon than straight down, and where a short crest has left it bubbles.
+    let short_slope = dot(waves.slope - waves.long_slope, point.ray.xz);
+    let short_crest = dot(waves.compression.yz / water.sea.deviations.yz, CREST_BRIGHTENING);
+    var upwelling = 1.0 + clamp(short_crest - SLOPE_BRIGHTENING * short_slope, -0.6, 0.9)
+        * ramp_over(CLOUDED_COVERS, water.sea.whitecap_cover) * saturate(body.wave_height * shares.x);
     if HAS_FLOW || HAS_RIVERS && point.river.share > 0.0 {
         let advection = advection_in(point);
         var stream = point.stream;
-        stream.foam *= body.foam;
-        riffles = riffles_at(advection, point.stream);
-        carried = carried_foam(advection, stream, riffles);
+        stream.foam = max(stream.foam, bow_wave_foam(point)) * body.foam;
+        riffles = riffles_at(advection, point.stream, point.shallows.x);
+        let load = load_of(advection, stream, riffles);
+        carried = load.foam;
+        upwelling *= load.silt;
         let of_fall = vec2f(point.river.white, point.river.tone * BRIGHTEST_FALL);
         carried = mix(carried, of_fall, falling(point.sample.descent));
     }
@@ -90,5 +119,7 @@ fn facet_of(point: ShadingPoint) -> Facet {
         max(foam, point.wake.z) * body.foam,
         whitecaps.y * body.foam,
         carried,
+        upwelling,
+        footprint,
     );
 }

@@ -23,9 +23,11 @@ fn planar_reflection(point: ShadingPoint, bounce: vec3f, spread: f32) -> vec4f {
     const SCREEN_FADE = vec2f(0.75, 0.5);
     const SCATTERED_RAD = vec2f(0.05, 0.2);
     const RAD_PER_WAVE_M = 0.2;
+    const MIRRORING_WAVES_M = vec2f(9.0, 6.0);
     // A wave that stands well off the mirror's plane would show things where they cannot be.
     let off_plane = abs(point.position.y - point.body.level) / point.sample.distance;
-    let aligned = ramp_over(MISALIGNED_SINES, abs(bounce.y + point.ray.y)) * ramp_over(OFF_PLANE_RAD, off_plane);
+    let aligned = ramp_over(MISALIGNED_SINES, abs(bounce.y + point.ray.y)) * ramp_over(OFF_PLANE_RAD, off_plane)
+        * ramp_over(MIRRORING_WAVES_M, point.body.wave_height);
     if aligned == 0.0 {
         return vec4f(0.0);
     }
@@ -100,6 +102,7 @@ fn transmitted(point: ShadingPoint, facet: Facet, behind: vec4f, light: vec3f) -
     const LEAST_SINE = 0.08;
     // A river stirs up its bed, and so hides it sooner than still water does.
     const RIVER_TURBIDITY = 2.4;
+    const UNSEEN_OPTICAL_DEPTH = 12.0;
     let thickness = point.sample.thickness;
     if water.refraction == 0u {
         let has_no_alpha = point.sample.body == OCEAN || point.sample.is_flood || point.sample.is_river;
@@ -109,10 +112,11 @@ fn transmitted(point: ShadingPoint, facet: Facet, behind: vec4f, light: vec3f) -
         );
     }
     var bed = vec4f(behind.rgb, thickness);
-    let shift = facet.lens * min(thickness * abs(point.ray.y), DEEPEST_LENS_M) * -SHIFT_PER_SLOPE;
+    let depth = thickness * abs(point.ray.y);
+    let shift = facet.lens * min(depth, DEEPEST_LENS_M) * -SHIFT_PER_SLOPE;
     if HAS_FLOW && (point.sample.is_flood || point.sample.body != OCEAN) || HAS_RIVERS && point.sample.is_river {
         bed = vec4f(screen_space_refraction(point, shift, behind.rgb), thickness);
-    } else if point.mirrored > 0.0 {
+    } else if point.mirrored > 0.0 && depth * point.body.extinction_per_m.g < UNSEEN_OPTICAL_DEPTH {
         let entry = point.ray * point.sample.distance;
         let on_bed = (entry - vec3f(shift.x, 0.0, shift.y))
             * (1.0 + clamp(thickness / point.sample.distance, 0.0, 9.0));

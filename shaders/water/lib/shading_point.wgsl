@@ -150,9 +150,18 @@ fn shading_point(pixel: Pixel) -> ShadingPoint {
     return point;
 }
 
+// A round filter has the short side times the ratio of the two to the power `exponent`.
+fn footprint_in(point: ShadingPoint, exponent: f32) -> Footprint {
+    let ahead = normalize(point.ray.xz + 1e-6);
+    return Footprint(
+        vec3f(-ahead.y, 0.0, ahead.x) * point.footprint_minor,
+        vec3f(ahead.x, 0.0, ahead.y) * point.footprint_major,
+        point.footprint_minor * pow(max(point.footprint_major / point.footprint_minor, 1.0), exponent),
+    );
+}
+
 // For the patterns that the current carries.
 fn advection_in(point: ShadingPoint) -> Advection {
     const ANISOTROPY_EXPONENT = 0.35;
-    let aspect = max(point.footprint_major / point.footprint_minor, 1.0);
-    return advection_of(point.stream, point.place, point.footprint_minor * pow(aspect, ANISOTROPY_EXPONENT));
+    return advection_of(point.stream, point.place, footprint_in(point, ANISOTROPY_EXPONENT));
 }

@@ -1,5 +1,6 @@
 // The shape of the water's surface: wind waves, the surf that they become, and the toon swell.
 
+#import lib/footprint
 #import water/lib/surf
 
 var wave_displacement: texture_2d_array<f32>;
@@ -100,17 +101,15 @@ struct WaveSample {
     slope: vec2f,
     // Without the shortest waves.
     broad_slope: vec2f,
+    // Of the two longest cascades.
+    long_slope: vec2f,
     // Of the waves too small for the pixel, as in LEAN mapping (Olano and Baker 2010).
     variance: f32,
     // Of each of the three longest cascades.
     compression: vec3f,
-    // The metres that they were filtered over.
-    footprint: f32,
 }
 
-// `footprint_minor` and `footprint_major` are the metres across a pixel's short and long sides.
-fn waves_at(place: vec2f, shares: vec4f, footprint_minor: f32, footprint_major: f32) -> WaveSample {
-    const ANISOTROPY_EXPONENT = 0.45;
+fn waves_at(place: vec2f, shares: vec4f, sides: Footprint) -> WaveSample {
     const LEAST_SHARE = 0.01;
     const FEWEST_PIXELS_A_TILE = 3.0;
     const MINIFIED_TEXELS = vec2f(0.1, 1.0);
@@ -122,44 +121,48 @@ fn waves_at(place: vec2f, shares: vec4f, footprint_minor: f32, footprint_major: 
     const PIXELS_A_TILE = 48.0;
     const LATER_COPY_GAIN = 0.7;
     const FIRST_COPY_GAIN = 0.55;
+    const MOST_COPY_GAIN = 1.1;
     const VARIANCE_IN_COPY = 0.9;
-    let side = f32(textureDimensions(wave_slopes).x);
-    let footprint = footprint_minor * pow(max(footprint_major / footprint_minor, 1.0), ANISOTROPY_EXPONENT);
+    let footprint = sides.size;
+    let finest = select(
+        footprint, max(length(sides.across), length(sides.along) / MOST_ANISOTROPY), FINE_FILTERING,
+    );
     let bent = untiled(place);
     let unresolved = water.sea.unresolved_variance * square(shares.w);
-    var sum = WaveSample(vec2f(0.0), vec2f(0.0), unresolved, vec3f(0.0), footprint);
+    var sum = WaveSample(vec2f(0.0), vec2f(0.0), vec2f(0.0), unresolved, vec3f(0.0));
     for (var cascade = 0; cascade < 4; cascade++) {
         let share = shares[cascade];
         let tile = water.sea.tiles[cascade];
         var texel = vec4f(0.0, 0.0, water.sea.slope_variances[cascade], 0.0);
-        if share > LEAST_SHARE && footprint * FEWEST_PIXELS_A_TILE < tile {
-            texel = textureSampleLevel(
-                wave_slopes, tiled, bent / tile, cascade, brilinear_lod(log2(footprint * side / tile)),
-            );
+        if share > LEAST_SHARE && finest * FEWEST_PIXELS_A_TILE < tile {
+            texel = filtered(wave_slopes, cascade, bent, LEVEL, tile, sides);
         }
         // Between magnified texels the square blends linearly, which is not roughness.
         let minified = ramp_over(MINIFIED_TEXELS, footprint * FREQUENCIES / tile);
         sum.broad_slope = sum.slope;
         sum.slope += texel.xy * share;
+        sum.long_slope = select(sum.long_slope, sum.slope, cascade == 1);
         sum.variance += max(texel.z - dot(texel.xy, texel.xy), 0.0) * share * share * minified;
         sum.compression += texel.w * share * vec3f(vec3i(cascade) == vec3i(0, 1, 2));
     }
     // Close by, ever smaller copies of the shortest waves stand for those shorter still. A gale's
     // cascades are all long, so it needs the most.
     var tile = water.sea.tiles.w;
+    // Between them they have the slopes that the cascades lack.
+    let owed = min(sqrt(water.sea.unresolved_variance / (3.0 * water.sea.slope_variances.w + 1e-6)), MOST_COPY_GAIN);
     var turned = bent;
+    var turned_sides = sides;
     for (var copy = 0; copy < 3; copy++) {
         let is_needed = select(ramp_over(LONG_TILES_M, tile), 1.0, copy == 0);
         tile /= COPY_SHRINKAGE;
         turned = rotate(turned, COPY_TURN);
-        let resolved = ramp_over(RESOLVED_PIXELS, footprint * PIXELS_A_TILE / tile) * is_needed;
+        turned_sides = turned_footprint(turned_sides, COPY_TURN);
+        let resolved = ramp_over(RESOLVED_PIXELS, finest * PIXELS_A_TILE / tile) * is_needed;
         if resolved * shares.w <= LEAST_SHARE {
             break;
         }
-        let texel = textureSampleLevel(
-            wave_slopes, tiled, turned / tile, 3, brilinear_lod(log2(footprint * side / tile)),
-        );
-        sum.slope += texel.xy * shares.w * resolved * select(LATER_COPY_GAIN, FIRST_COPY_GAIN, copy == 0);
+        let texel = filtered(wave_slopes, 3, turned, LEVEL, tile, turned_sides);
+        sum.slope += texel.xy * shares.w * resolved * max(select(LATER_COPY_GAIN, FIRST_COPY_GAIN, copy == 0), owed);
         sum.variance -= unresolved * resolved * VARIANCE_IN_COPY * f32(copy == 0);
     }
     return sum;

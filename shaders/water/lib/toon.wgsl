@@ -138,9 +138,9 @@ fn toon_current(point: ShadingPoint) -> Paint {
         var stream = point.stream;
         stream.foam *= point.body.foam;
         let boil = boils(advection).z;
-        let change = advection.footprint * EDGE_PER_M;
+        let change = advection.footprint.size * EDGE_PER_M;
         shade = aa_step(boil, change);
-        let foam = carried_foam(advection, stream, Riffles(vec2f(0.0), vec2f(0.0), 0.0, boil)).x;
+        let foam = load_of(advection, stream, Riffles(vec2f(0.0), vec2f(0.0), 0.0, boil)).foam.x;
         paint.white = aa_step(foam - WHITE_COVER, change * 4.0);
         paint.cover = aa_step(length(stream.velocity) - RUNNING_M_PER_S * (1.0 + boil), change);
     }

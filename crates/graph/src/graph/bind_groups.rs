@@ -15,9 +15,12 @@ use crate::gpu::uniform::first_difference;
 use crate::hashing::{self, HashMap};
 use crate::{Error, Result};
 
+/// As `lib/footprint.wgsl` has it.
+const MOST_ANISOTROPY: u16 = 8;
+
 pub(super) struct BindGroups {
     /// A shader gets one of these by declaring a sampler with its name.
-    samplers: [(&'static str, wgpu::Sampler); 4],
+    samplers: [(&'static str, wgpu::Sampler); 6],
     /// With how many frames have ended since each was used.
     groups: HashMap<u64, (wgpu::BindGroup, u32)>,
 }
@@ -30,7 +33,7 @@ enum Bound<'a> {
 
 impl BindGroups {
     pub(super) fn new(device: &wgpu::Device) -> Self {
-        let sampler = |name, address, compare| {
+        let sampler = |name, address, compare, anisotropy_clamp| {
             let descriptor = wgpu::SamplerDescriptor {
                 label: Some(name),
                 address_mode_u: address,
@@ -40,17 +43,21 @@ impl BindGroups {
                 min_filter: wgpu::FilterMode::Linear,
                 mipmap_filter: wgpu::MipmapFilterMode::Linear,
                 compare,
+                anisotropy_clamp,
                 ..Default::default()
             };
             (name, device.create_sampler(&descriptor))
         };
         let samplers = [
-            sampler("clamped", wgpu::AddressMode::ClampToEdge, None),
-            sampler("tiled", wgpu::AddressMode::Repeat, None),
+            sampler("clamped", wgpu::AddressMode::ClampToEdge, None, 1),
+            sampler("tiled", wgpu::AddressMode::Repeat, None, 1),
+            sampler("clamped_anisotropic", wgpu::AddressMode::ClampToEdge, None, MOST_ANISOTROPY),
+            sampler("tiled_anisotropic", wgpu::AddressMode::Repeat, None, MOST_ANISOTROPY),
             sampler(
                 "shadow_sampler",
                 wgpu::AddressMode::ClampToEdge,
                 Some(wgpu::CompareFunction::GreaterEqual),
+                1,
             ),
             ("unfiltered", device.create_sampler(&Default::default())),
         ];

@@ -108,11 +108,12 @@ impl<'a> Stage<'a> {
             exposure,
             rain: rainfall.uniform(),
         };
+        let quality = shot.quality.preset();
         let mut bindings = Bindings::default();
         bindings
             .uniform(graph, "frame", &frame)
-            .constant("TOON_WORLD", keys.picture.style == Style::Toon);
-        let quality = shot.quality.preset();
+            .constant("TOON_WORLD", keys.picture.style == Style::Toon)
+            .constant("FINE_FILTERING", shot.quality >= crate::quality::Quality::High);
         // A texture that is on show has to be in every frame.
         let frame_index = shot.sample.frame_index.filter(|_| shot.show.is_none());
         if frame_index.is_some_and(|it| it.frame > 0) {

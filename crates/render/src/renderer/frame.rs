@@ -138,7 +138,8 @@ pub(super) fn declare(
     let hulls =
         &Hulls::float(graph, stage, moment.into(), &mut state.hulls, props.buoyancy.as_ref());
     let scatter =
-        &Scatter::prepare(graph, stage, scatter::Inputs::of(moment), &mut state.scatter, terrain);
+        &Scatter::prepare(graph, stage, scatter::Inputs::of(moment), &mut state.scatter, terrain)
+            .in_flood(floodwater);
     let mist = &Mist::prepare(graph, stage, moment.into(), &mut state.mist);
 
     let lamps = &props.lamps(graph, stage);
@@ -244,7 +245,7 @@ impl Scenery<'_> {
             water.submerge(
                 graph,
                 stage,
-                lighting,
+                (lighting, self.hulls),
                 water_gbuffer.as_ref(),
                 lit.as_ref(),
                 &mut light,

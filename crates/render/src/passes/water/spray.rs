@@ -14,9 +14,10 @@ use crate::passes::water::surface::{Hulls, Water};
 
 /// As `spray/lib/particle.wgsl` has it.
 const PARTICLE_BYTES: usize = 64;
-/// Each is twice as wide as the last. These two are as in `spray/sea.wgsl`.
+/// Each is twice as wide as the last. These three are as in `spray/sea.wgsl`.
 const LATTICES: u32 = 4;
 const PARTICLES_A_BOW: u32 = 360;
+const PARTICLES_A_DECK: u32 = 256;
 /// Only the nearest of a flood's tiles, and of rivers' falls and rapids, have any.
 const MOST_FLOOD_TILES: usize = 600;
 const MOST_RIVER_SOURCES: usize = 96;
@@ -132,7 +133,7 @@ fn flood_emitter(
     Some(("spray/flood", tiles.len() as u32 * side * side))
 }
 
-/// Surf, spindrift, and what bows throw.
+/// Surf, spindrift, what bows throw, and what runs off decks.
 fn sea_emitters(
     stage: &Stage,
     water: &Water,
@@ -143,9 +144,11 @@ fn sea_emitters(
     inputs.constant("LATTICE_SIDE", side);
     let on_lattices = LATTICES * side * side;
     let bows = hulls.count.filter(|_| water.has_moving_props());
+    let decks = hulls.count.filter(|_| water.has_spindrift());
     let emitters = [
         water.has_surf().then_some(("spray/sea::surf", on_lattices)),
         water.has_spindrift().then_some(("spray/sea::spindrift", on_lattices)),
+        decks.map(|count| ("spray/sea::deck", count * PARTICLES_A_DECK)),
         bows.map(|count| ("spray/sea::bow", count * PARTICLES_A_BOW)),
     ];
     emitters.into_iter().flatten()

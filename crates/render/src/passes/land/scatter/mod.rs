@@ -27,6 +27,7 @@ use crate::camera::View;
 use crate::graph::{Bake, Bindings, Buffer, Draw, Graph, Texture};
 use crate::passes::land::gbuffer::{Solid, Target, front_faces};
 use crate::passes::land::terrain::{LandCover, Terrain};
+use crate::passes::water::floodwater::Floodwater;
 use crate::passes::{Memo, Stage};
 
 use crate::world::Shared;
@@ -76,6 +77,14 @@ impl Scatter {
             return Self(None);
         };
         Self(Some(Placed::new(graph, stage, inputs, state, terrain, cover)))
+    }
+
+    /// Lets a flood bend the plants that it runs through.
+    pub(crate) fn in_flood(mut self, floodwater: &Floodwater) -> Self {
+        if let Some(placed) = &mut self.0 {
+            placed.bindings.with(floodwater);
+        }
+        self
     }
 }
 

@@ -13,6 +13,9 @@ use crate::world::{Body, FIRST_RIVER};
 /// Of pure water, at 650, 550 and 450 nm.
 const ABSORPTION_PER_M: Vec3 = Vec3::new(0.340, 0.0565, 0.0092);
 const TOON_COLOR: Vec3 = Vec3::new(0.0, 0.155, 0.8);
+/// Bubbles send light back before the water has made it blue, so a breaking sea is greener and
+/// greyer (Zhang et al. 1998).
+const AERATED_COLOR: Vec3 = Vec3::new(0.015, 0.038, 0.031);
 /// The wind has about this much floodwater to blow over.
 const FLOOD_FETCH_M: f32 = 150.0;
 /// Floodwater in a town is brown even where it stands still, and hides the street under it.
@@ -55,7 +58,8 @@ impl BodyLook {
     ) -> Self {
         let effects = stage.shot.effects;
         let toon = effects.toon || look.style == Style::Toon;
-        let usual = WaterLook::usual_color(fetch.is_none());
+        let aeration = if fetch.is_none() { spectrum.aeration() } else { 0.0 };
+        let usual = WaterLook::usual_color(fetch.is_none()).lerp(AERATED_COLOR, aeration);
         let scatter =
             look.color.map_or(if toon { TOON_COLOR } else { usual }, |color| color.linear());
         // What clouds the water takes most from the colours that it does not send back.

@@ -1,7 +1,7 @@
 //! Shades the water's G-buffer, and the view from under water.
 
 use super::bodies::NO_LEVEL;
-use super::{MirrorImages, Water};
+use super::{Hulls, MirrorImages, Water};
 use crate::camera::{View, ViewKind};
 use crate::graph::{Bindings, Graph, Texture, TextureShape};
 use crate::passes::lighting::illumination::Lighting;
@@ -90,7 +90,7 @@ impl Water<'_> {
         &self,
         graph: &mut Graph,
         stage: &Stage,
-        lighting: &Lighting,
+        (lighting, hulls): (&Lighting, &Hulls),
         gbuffer: Option<&Texture>,
         lit: Option<&Texture>,
         light: &mut Texture,
@@ -99,7 +99,11 @@ impl Water<'_> {
             return;
         }
         let (view, mut inputs) = (&stage.main, Bindings::default());
-        inputs.with(lighting).read_or_blank("water_gbuffer", gbuffer).read_or_blank("lit", lit);
+        inputs
+            .with(lighting)
+            .with(hulls)
+            .read_or_blank("water_gbuffer", gbuffer)
+            .read_or_blank("lit", lit);
         let pass = self.pass(graph, stage, view, "under water", "water/underwater");
         pass.with(&inputs).target(light).draw_fullscreen();
         let pass = self.pass(graph, stage, view, "under water", "water/underwater::meniscus");

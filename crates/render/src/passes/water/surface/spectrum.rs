@@ -68,6 +68,15 @@ fn usual_period(height: f32) -> f32 {
     mix(5.0, 4.0, ramp(1.0, 7.0, height)) * height.max(0.01).sqrt()
 }
 
+/// The height and period of the short, steep sea that runs into a storm's eye from the stronger
+/// wind of its wall.
+fn sea_in_eye(wind_speed: f32) -> [f32; 2] {
+    const WALL_WIND_GAIN: f32 = 1.35;
+    const PERIOD_PER_ROOT_HEIGHT: f32 = 3.2;
+    let height = beaufort_height(WALL_WIND_GAIN * wind_speed);
+    [height, PERIOD_PER_ROOT_HEIGHT * height.max(0.01).sqrt()]
+}
+
 fn wavenumber_of(period: f32) -> f32 {
     (TAU / period).powi(2) / GRAVITY
 }
@@ -125,6 +134,8 @@ impl Spectrum {
         sea.tail_gain = gain.clamp(0.1, 2.6) * wind_speed.min(1.0);
 
         sea.peak_wavenumber = wavenumber_of(period);
+        // What breaks leaves short waves behind it.
+        sea.tail_gain = (sea.tail_gain * (1.0 + 10.0 * sea.excess_steepness())).min(2.6);
         sea.tail_starts = 2.5 * sea.peak_wavenumber.max(grown_peak(height));
         sea.enhancement =
             2.3 * ((sea.peak_wavenumber / grown_peak(height)).powi(2) - 1.0).clamp(0.0, 1.0);
@@ -153,10 +164,25 @@ impl Spectrum {
         (self.height.powi(2) + 16.0 * self.swells.iter().map(|it| it.w).sum::<f32>()).sqrt()
     }
 
-    /// The share of the sea under whitecaps (Monahan and O'Muircheartaigh 1980), which levels off in a storm.
+    /// The share of the sea under whitecaps (Monahan and O'Muircheartaigh 1980), which levels off in a
+    /// storm. A sea steeper than its wind would make it breaks more (after Banner et al. 2000).
     pub(super) fn whitecap_cover(&self) -> f32 {
         const MOST: f32 = 0.14;
-        MOST * (3.84e-6 * self.wind_speed.powf(3.41) / MOST).tanh()
+        const COVER_PER_EXCESS: f32 = 8.0;
+        let of_steepness = COVER_PER_EXCESS * self.excess_steepness().powi(2);
+        MOST * ((3.84e-6 * self.wind_speed.powf(3.41) + of_steepness) / MOST).tanh()
+    }
+
+    /// How much steeper its peak is than a wind's own, if there is wind enough to trip it.
+    fn excess_steepness(&self) -> f32 {
+        const USUAL: f32 = 0.13;
+        let steepness = self.height * self.peak_wavenumber / 2.0;
+        (steepness - USUAL).clamp(0.0, 0.08) * ramp(4.0, 8.0, self.wind_speed)
+    }
+
+    /// From 0 to 1, how thickly breakers have left the top metres of the sea clouded with bubbles.
+    pub(super) fn aeration(&self) -> f32 {
+        ramp(0.011, 0.03, self.whitecap_cover())
     }
 
     /// Height variance per unit of wavenumber, without swell. `water/waves.wgsl` has its twin.
@@ -236,13 +262,15 @@ impl<'a> SeaState<'a> {
         let of_swells = (0..)
             .zip(swells)
             .map(|(n, it)| greatest(&format!("ocean.swell.{n}.period"), it.period));
+        let is_in_eye = keys.storm.is_some() && ocean.is_some() && wave_height.is_none();
+        let in_eye = is_in_eye.then(|| sea_in_eye(keys.wind.speed));
         Self {
             wind_speed: keys.wind.speed,
-            wave_height,
-            period,
+            wave_height: wave_height.or(in_eye.map(|[height, _]| height)),
+            period: period.or(in_eye.map(|[_, period]| period)),
             swells,
             strongest_wind,
-            highest_waves,
+            highest_waves: if is_in_eye { sea_in_eye(strongest_wind)[0] } else { highest_waves },
             longest_period: of_swells.fold(longest, f32::max),
         }
     }
@@ -259,6 +287,16 @@ mod tests {
         assert!((sea.whitecap_cover() - 0.01).abs() < 0.001);
         assert!((sea.slope_variances().element_sum() / 0.0542 - 0.94).abs() < 0.05);
         assert!((sea.limited_by_fetch(25e3).1 - 0.81).abs() < 0.01);
+    }
+
+    #[test]
+    fn the_sea_in_a_storms_eye_is_higher_and_steeper_than_its_wind_and_full_of_bubbles() {
+        let [height, period] = sea_in_eye(8.0);
+        let (eye, open) =
+            (Spectrum::raised(8.0, Some(height), Some(period), 0.0), Spectrum::new(8.0));
+        assert!(eye.significant_height() > 1.4 * open.significant_height());
+        assert!(eye.peak_wavenumber > open.peak_wavenumber);
+        assert!(eye.aeration() > 0.8 && open.aeration() == 0.0, "{}", eye.aeration());
     }
 
     #[test]
