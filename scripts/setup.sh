@@ -38,9 +38,13 @@ install_missing() {
         say "That failed. Carrying on; if eyewall does not work, run as root: apt-get install$missing"
 }
 
-# Chromium, and the packages that lint the page and drive it there.
-require_browser() {
+require_chromium() {
     [ -n "${CHROMIUM:-}" ] || command -v chromium >/dev/null || install_missing chromium
+}
+
+# Installs the packages of the npm project in the folder $1, unless they are up to date.
+require_npm_packages() {
+    [ -z "$(find "$1/node_modules/.package-lock.json" -newer "$1/package-lock.json" 2>/dev/null)" ] || return 0
     command -v npm >/dev/null || install_missing npm
-    npm --prefix web ci --no-audit --no-fund --ignore-scripts
+    npm --prefix "$1" ci --no-audit --no-fund --ignore-scripts
 }

@@ -29,12 +29,15 @@ pub(crate) fn flood_at(world: &World, time: f64) -> Result<Option<FloodSnapshot>
     let (runtime, mut simulation) = (&mut solver_runtime()?, Simulation::default());
     let mut progress = progress_bar(world.flow_time(time));
     let moment = FlowMoment { time, ..FlowMoment::default() };
-    loop {
-        match simulation.seek(runtime, world, moment, Some(BETWEEN_REPORTS))? {
-            reached if reached < time => progress(world.flow_time(reached)),
-            _ => return simulation.snapshot(runtime, world, time),
-        }
+    while let reached = simulation.seek(runtime, world, moment, Some(BETWEEN_REPORTS))?
+        && reached < time
+    {
+        runtime.wait()?;
+        progress(world.flow_time(reached));
     }
+    // The last batch was only a guess at the steps that were left.
+    simulation.seek(runtime, world, moment, None)?;
+    simulation.snapshot(runtime, world, time)
 }
 
 pub(super) fn solver_runtime() -> Result<Runtime> {

@@ -16,7 +16,7 @@ export const player = process.env.EYEWALL_PLAYER ?? path.join(target, "web");
 const program = process.env.EYEWALL ?? path.join(target, "debug/eyewall");
 
 /** A software driver compiles for minutes on a busy machine. */
-const PATIENCE_MS = 180_000;
+const PATIENCE_MS = Number(process.env.PATIENCE ?? 180) * 1000;
 const FLAGS = [
   "--enable-unsafe-webgpu",
   "--use-webgpu-adapter=swiftshader",

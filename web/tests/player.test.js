@@ -96,7 +96,8 @@ describe("the player", () => {
       await viewer.default({ module_or_path: "eyewall_bg.wasm" });
       const device = await (await navigator.gpu.requestAdapter()).requestDevice();
       const [shaders, objections] = [Object.entries(JSON.parse(viewer.shaders())), []];
-      for (const [name, code] of shaders) {
+      // Those with subgroups are for Mesa's software driver alone.
+      for (const [name, code] of shaders.filter(([, code]) => !/subgroup/.test(code))) {
         const { messages } = await device.createShaderModule({ code }).getCompilationInfo();
         objections.push(
           ...messages.map((it) => `${name}: ${it.message}: ${code.split("\n")[it.lineNum - 1]}`),

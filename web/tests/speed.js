@@ -8,17 +8,20 @@ const driver = process.env.SWIFTSHADER ?? "/usr/lib/chromium/vk_swiftshader_icd.
 
 /** Steps a paused clock by a sixtieth of a second a frame, at full resolution, as `bench` does. */
 function timeFrames([frames, warmUp]) {
-  return import("./eyewall.js").then((viewer) => new Promise((resolve) => {
-    const times = [];
-    const step = () => viewer.send(JSON.stringify({ time: (times.length + 1) / 60 }));
-    window.onFrame = () => {
-      if (times.push(performance.now()) <= warmUp + frames) return step();
-      window.onFrame = null;
-      resolve((times.at(-1) - times[warmUp]) / frames);
-    };
-    viewer.send(JSON.stringify({ dynamicResolution: false }));
-    step();
-  }));
+  return import("./eyewall.js").then(
+    (viewer) =>
+      new Promise((resolve) => {
+        const times = [];
+        const step = () => viewer.send(JSON.stringify({ time: (times.length + 1) / 60 }));
+        window.onFrame = () => {
+          if (times.push(performance.now()) <= warmUp + frames) return step();
+          window.onFrame = null;
+          resolve((times.at(-1) - times[warmUp]) / frames);
+        };
+        viewer.send(JSON.stringify({ dynamicResolution: false }));
+        step();
+      }),
+  );
 }
 
 const address = await serve(player);
@@ -32,9 +35,19 @@ for (const scene of process.argv.slice(2)) {
   const inBrowser = await page.evaluate(timeFrames, [FRAMES, WARM_UP_FRAMES]);
   await browser.close();
 
-  const flags = ["--size", `${WIDTH}x${HEIGHT}`, "--quality", "low", "--frames", `${FRAMES}`, "--json"];
+  const flags = [
+    "--size",
+    `${WIDTH}x${HEIGHT}`,
+    "--quality",
+    "low",
+    "--frames",
+    `${FRAMES}`,
+    "--json",
+  ];
   const report = JSON.parse(eyewall(["bench", scene, ...flags], { VK_ICD_FILENAMES: driver }));
   const ratio = inBrowser / report.frame_ms.median;
-  console.log(`${scene}: ${inBrowser.toFixed(0)} ms in the browser, ${report.frame_ms.median.toFixed(0)} ms on ${report.adapter}: ${ratio.toFixed(2)}`);
+  console.log(
+    `${scene}: ${inBrowser.toFixed(0)} ms in the browser, ${report.frame_ms.median.toFixed(0)} ms on ${report.adapter}: ${ratio.toFixed(2)}`,
+  );
   if (ratio > MOST_RATIO) process.exitCode = 1;
 }

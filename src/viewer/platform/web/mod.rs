@@ -19,9 +19,9 @@ use crate::diagnostic::{Error, Result};
 use crate::gpu::Gpu;
 use crate::inputs::{Inputs, Memory};
 use crate::scene::{Scene, Source};
+use crate::viewer::Handler;
 use crate::viewer::app::App;
 use crate::viewer::keys::Action;
-use crate::viewer::{Handler, files};
 use messages::State;
 use page::{SHARED, page};
 
@@ -67,8 +67,9 @@ pub(in crate::viewer) fn act(app: &mut App, action: &Action) -> bool {
         Action::Screenshot => page().save_picture(),
         Action::Save | Action::SaveWithCamera => save(app, *action == Action::SaveWithCamera),
         Action::Make(_) => app.interface.say("That needs eyewall on the desktop"),
-        Action::Open(path) if files::key_for(path).is_some() => {
-            app.interface.say("Drop it together with a scene file that names it");
+        Action::BrowseFor(_) | Action::Give(..) => {
+            app.interface
+                .say("To add a file, drop it here together with a scene file that names it");
         }
         Action::Quit => {}
         Action::Panel => {
