@@ -56,6 +56,8 @@ fn beside(here: Water, at: vec2i) -> Water {
 
 @compute @workgroup_size(8, 8)
 fn stir(@builtin(global_invocation_id) id: vec3u) {
+    const BANK_DEPTH_SHARES = vec2f(0.45, 0.8);
+    const BANK_FOAM = 0.3;
     let at = vec2i(id.xy);
     if !is_stale(at) {
         return;
@@ -68,7 +70,11 @@ fn stir(@builtin(global_invocation_id) id: vec3u) {
         let cross = Cross(
             here, beside(here, at - east), beside(here, at + east), beside(here, at - south), beside(here, at + south),
         );
-        made = vec2f(breaking(cross), held_mud(friction_speed_of(length(here.velocity), here.depth, moment.drag)));
+        // The cell's whole current in a bank's shallows would pass for a chute.
+        let deepest = max(max(cross.west.depth, cross.east.depth), max(cross.north.depth, cross.south.depth));
+        let off_bank = ramp_over(BANK_DEPTH_SHARES, here.depth / max(deepest, here.depth));
+        let mud = held_mud(friction_speed_of(length(here.velocity), here.depth, moment.drag));
+        made = vec2f(breaking(cross) * mix(BANK_FOAM, 1.0, off_bank), mud);
     }
     textureStore(new_sources, at, vec4f(here.velocity, made));
 }

@@ -92,27 +92,23 @@ impl Hdf5 {
     pub(super) fn numbers(&self, path: &str, row: Option<usize>) -> Result<Vec<f64>> {
         let damaged = |cause| self.source.damaged(format!("in `{path}`, {cause}"));
         let dataset = self.file.dataset(path).map_err(|cause| damaged(cause.to_string()))?;
-        let mut slice = SliceInfo::all(dataset.ndim());
-        if let Some((first, row)) = slice.selections.first_mut().zip(row) {
-            *first = SliceInfoElem::Index(row as u64);
-        }
         let sides = dataset.shape().iter().skip(usize::from(row.is_some()));
         if sides.fold(1, |count: u64, &side| count.saturating_mul(side)) > MAX_VALUES {
             return Err(damaged("there are too many values".into()));
         }
         let values = match *dataset.dtype() {
-            Datatype::FloatingPoint { size: 4, .. } => read::<f32>(&dataset, &slice, f64::from),
+            Datatype::FloatingPoint { size: 4, .. } => self.read::<f32>(&dataset, row, f64::from),
             Datatype::FixedPoint { size: 1, signed: false, .. } => {
-                read::<u8>(&dataset, &slice, f64::from)
+                self.read::<u8>(&dataset, row, f64::from)
             }
-            Datatype::FixedPoint { size: 1, .. } => read::<i8>(&dataset, &slice, f64::from),
-            Datatype::FixedPoint { size: 2, .. } => read::<i16>(&dataset, &slice, f64::from),
+            Datatype::FixedPoint { size: 1, .. } => self.read::<i8>(&dataset, row, f64::from),
+            Datatype::FixedPoint { size: 2, .. } => self.read::<i16>(&dataset, row, f64::from),
             Datatype::FixedPoint { size: 4, signed: false, .. } => {
-                read::<u32>(&dataset, &slice, f64::from)
+                self.read::<u32>(&dataset, row, f64::from)
             }
-            Datatype::FixedPoint { size: 4, .. } => read::<i32>(&dataset, &slice, f64::from),
-            Datatype::FixedPoint { .. } => read::<i64>(&dataset, &slice, |it| it as f64),
-            _ => read::<f64>(&dataset, &slice, |it| it),
+            Datatype::FixedPoint { size: 4, .. } => self.read::<i32>(&dataset, row, f64::from),
+            Datatype::FixedPoint { .. } => self.read::<i64>(&dataset, row, |it| it as f64),
+            _ => self.read::<f64>(&dataset, row, |it| it),
         };
         values.map_err(|cause| damaged(cause.to_string()))
     }
@@ -125,12 +121,26 @@ impl Hdf5 {
             _ => Err(self.source.damaged(format!("`{path}` has too few columns"))),
         }
     }
-}
 
-fn read<T: H5Type + Copy>(
-    dataset: &Dataset,
-    slice: &SliceInfo,
-    widen: fn(T) -> f64,
-) -> hdf5_reader::error::Result<Vec<f64>> {
-    Ok(dataset.read_slice::<T>(slice)?.iter().map(|&it| widen(it)).collect())
+    fn read<T: H5Type + Copy>(
+        &self,
+        dataset: &Dataset,
+        row: Option<usize>,
+        widen: fn(T) -> f64,
+    ) -> hdf5_reader::error::Result<Vec<f64>> {
+        let mut slice = SliceInfo::all(dataset.ndim());
+        let mut gathered = None;
+        if let Some((first, row)) = slice.selections.first_mut().zip(row.map(|it| it as u64)) {
+            *first = SliceInfoElem::Index(row);
+            // A slice walks all of the chunks' index, the end of which a file that is cut short has lost.
+            if let (true, &[_, columns]) =
+                (self.file.superblock().eof_address > self.source.length, dataset.shape())
+            {
+                gathered = dataset
+                    .read_rows_columns_chunked((row, row + 1, 1), &Vec::from_iter(0..columns))?;
+            }
+        }
+        let values = gathered.map_or_else(|| dataset.read_slice::<T>(&slice), Ok)?;
+        Ok(values.iter().map(|&it| widen(it)).collect())
+    }
 }

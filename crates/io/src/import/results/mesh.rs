@@ -19,6 +19,7 @@ impl Mesh {
     /// As many as the flow's largest grid has.
     pub const MAX_CELLS: usize = 4097 * 4097;
     const MAX_CORNERS: usize = 64;
+    const MAX_LAYERS: f64 = 8.0;
     /// No place on any map is further from its origin.
     const FARTHEST: f64 = 1e9;
 
@@ -137,6 +138,21 @@ impl Mesh {
         }
         let [least, most] = self.bounds();
         let has_area = is_on_map(least) && is_on_map(most) && least.cmplt(most).all();
-        (!has_area).then(|| "its mesh has no 2D cells".into())
+        if !has_area {
+            return Some("its mesh has no 2D cells".into());
+        }
+        // Each layer would have to be laid over the whole terrain.
+        let is_piled = self.swept_area() > Self::MAX_LAYERS * (most - least).element_product();
+        is_piled.then(|| "the cells of its mesh lie on top of one another".into())
+    }
+
+    /// Of the triangles that fan out from each polygon's first corner.
+    fn swept_area(&self) -> f64 {
+        let Self::Polygons { nodes, .. } = self else { return 0.0 };
+        let fans = (0..self.cell_count()).map(|cell| self.nodes_of(cell)).flat_map(|corners| {
+            let spoke = move |node: u32| nodes[node as usize] - nodes[corners[0] as usize];
+            corners.array_windows().map(move |&[a, b]| spoke(a).perp_dot(spoke(b)).abs() / 2.0)
+        });
+        fans.sum()
     }
 }

@@ -143,6 +143,16 @@ fn levels_with_no_bed_that_miss_the_terrain_are_told() {
 }
 
 #[test]
+fn a_gauge_reads_a_rasters_own_depth_on_a_steep_terrain_with_other_cells() {
+    let site = Fixture::new(8, |at| 2.0 * at.x);
+    let header = "ncols 4\nnrows 4\nxllcorner 500002.4\nyllcorner 4000002\ncellsize 1\n";
+    site.write("depth.asc", &format!("{header}{}", "0.25 ".repeat(16)));
+    let world =
+        site.load("[flow]\nresults = 'depth.asc'\ngauge = [{ name = 'a', at = [0.2, 0.3] }]");
+    assert_eq!(figures(&world, 0.0).gauges[0].depth, 0.25);
+}
+
+#[test]
 fn a_moment_is_the_same_however_it_is_reached() {
     let tide = |time: usize| 4.0 + (time as f32 * 0.3).sin() + 0.02 * time as f32;
     let (_site, world) = played(|at| at.y.abs() / 5.0, 80, |at, time| tide(time) - 2e-4 * at.x);

@@ -136,6 +136,9 @@ fn a_run_that_stops_early_plays_as_far_as_it_goes() {
         assert_eq!(world.flow.as_ref().unwrap().duration, 600.0);
         assert!(world.notices[0].contains("cut short") && figures(&world, 600.0).volume > 100.0);
     }
+    let world = bare(&cut("long.p01.hdf", 4000), "").unwrap_or_else(|it| panic!("{it}"));
+    let count = world.flow.as_ref().unwrap().playback.as_ref().unwrap().seconds().len();
+    assert!((50..150).contains(&count) && world.notices[0].contains("cut short"), "{count}");
 }
 
 #[test]

@@ -11,6 +11,8 @@ use crate::world::FlowGrid;
 
 /// A small model gets several samples to a cell's side, for a smooth shore.
 const MOST_SAMPLES_A_SIDE: f64 = 8.0;
+/// One of only a few cells gets more, so as to have this many across it.
+const LEAST_ACROSS: f64 = 96.0;
 /// The samples that a small model is given, and the most for one with no more cells than that.
 const SAMPLES: [f64; 2] = [4e5, 1.1e6];
 
@@ -20,7 +22,8 @@ pub(super) fn survey(results: &Results) -> Option<Heightmap> {
     let (width, side) =
         (most - least, typical_side(mesh, |cell, outline| mesh.outline(cell, outline)));
     let spacing = |samples: f64| (width.element_product() / samples).sqrt();
-    let step = side / (side / spacing(SAMPLES[0])).floor().clamp(1.0, MOST_SAMPLES_A_SIDE);
+    let finest = MOST_SAMPLES_A_SIDE.max((LEAST_ACROSS * side / width.max_element()).round());
+    let step = side / (side / spacing(SAMPLES[0])).floor().clamp(1.0, finest);
     let step = step.max(spacing(SAMPLES[1].max(mesh.cell_count() as f64)));
     let size =
         (width / step).round().as_uvec2().clamp(UVec2::splat(2), UVec2::splat(FlowGrid::MAX_SIDE));

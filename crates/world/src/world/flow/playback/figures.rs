@@ -15,7 +15,6 @@ pub struct ModelPlace {
     shares: Vec<f32>,
     /// On the model's datum: its bed, or the terrain where the model leaves the ground to that.
     ground: f32,
-    is_on_terrain: bool,
 }
 
 /// The level, the depth and the velocity at a place whose cell is wet. Its ground may be above the water.
@@ -58,7 +57,7 @@ impl Playback {
         let is_on_terrain = bed.is_nan() || (header.is_subgrid && self.has_terrain);
         let ground =
             if is_on_terrain { self.fit.in_model(self.ground_near(place.as_vec2())) } else { bed };
-        Some(ModelPlace { cell, shares, ground, is_on_terrain })
+        Some(ModelPlace { cell, shares, ground })
     }
 
     fn reading(&self, place: &ModelPlace, water: &Water) -> Option<Reading> {
@@ -79,7 +78,9 @@ impl Playback {
             if is_at_shore || depth.is_nan() {
                 depth = depth.min(level - ground);
             }
-        } else if place.is_on_terrain {
+        } else if (self.results.header.is_subgrid && self.has_terrain)
+            || water.leaves_depth_to_terrain.get(cell) == Some(&true)
+        {
             depth = level - ground;
         }
         Some((level, depth, velocity))

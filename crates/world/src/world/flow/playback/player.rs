@@ -9,8 +9,8 @@ use super::{Drift, Drifter, History, Interval, Playback};
 use crate::diagnostic::{Error, Result};
 use crate::world::{Flow, Shared};
 
-/// Intervals that are kept: the last one, this one and the next.
-const KEPT: usize = 3;
+/// Intervals that are kept: this one and the next.
+const KEPT: usize = 2;
 
 /// The flood at one moment.
 pub struct Shown {

@@ -90,6 +90,15 @@ impl Playback {
                 / Roughness::USUAL as f32;
             -gradient.normalize_or_zero() * speed.min(MOST_FROUDE * (GRAVITY * depth).sqrt())
         };
-        cells.map(current).collect()
+        let currents = Vec::from_iter(cells.map(current));
+        if !self.cells.is_coarse {
+            return currents.into();
+        }
+        // Real water has momentum, and does not answer each bump in its surface.
+        let mut sums = Vec::from_iter(currents.iter().map(|it| it.extend(1.0)));
+        self.for_neighbours(&water.levels, |cell, other| {
+            sums[cell] += currents[other].extend(1.0) / f32::from(self.cells.radii[cell].max(1));
+        });
+        sums.iter().map(|it| it.truncate() / it.z).collect()
     }
 }

@@ -16,7 +16,7 @@ const FRONT_SHARES: [f32; 2] = [0.42, 0.72];
 const FALL: f32 = 0.15;
 /// Of a dry cell, by water that a bank holds.
 const MOST_COVER: f32 = 0.75;
-const BLURS: usize = 2;
+const LEVEL_BLURS: usize = 2;
 
 /// For each sample of the flow's grid.
 #[derive(Default)]
@@ -92,10 +92,9 @@ impl Playback {
                 (!elevations[it].is_nan()).then(|| cells.radii[cells.owners[it] as usize])
             };
             let runs = Runs::new(self.grid.size, radius);
-            for _ in 0..BLURS {
-                runs.blur(&mut elevations, Ends::Centred);
-                runs.blur(&mut shares, Ends::Clipped);
-            }
+            (0..LEVEL_BLURS).for_each(|_| runs.blur(&mut elevations, Ends::Centred));
+            // Once only, so that a single dry cell stays dry at its centre.
+            runs.blur(&mut shares, Ends::Clipped);
             surface.carried.iter_mut().for_each(|it| runs.blur(it, Ends::Clipped));
         }
         for (sample, elevation) in elevations.into_iter().enumerate().filter(|it| !it.1.is_nan()) {

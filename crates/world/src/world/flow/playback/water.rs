@@ -15,6 +15,9 @@ pub(super) struct Water {
     pub depths: Vec<f32>,
     /// Along x and z; empty if the model has none.
     pub velocities: Vec<Vec2>,
+    /// The cells whose depth at a place is for the terrain to say: they have only a level, or a depth
+    /// that is the mean over many samples. It may be empty.
+    pub leaves_depth_to_terrain: Vec<bool>,
     /// The rest of what was read: values at nodes, and a sub-grid's volumes.
     pub frame: Frame,
 }
@@ -28,8 +31,11 @@ impl Water {
             let velocities = east.into_iter().zip(north).map(Vec2::from).collect();
             let (levels, depths) =
                 (std::mem::take(&mut frame.levels), std::mem::take(&mut frame.depths));
-            Self { levels, depths, velocities, frame }
+            Self { levels, depths, velocities, frame, ..Self::default() }
         };
+        water
+            .velocities
+            .resize(water.depths.len() * usize::from(playback.has_velocity()), Vec2::ZERO);
         water.velocities.iter_mut().for_each(|it| *it = playback.cells.axes * *it);
         for (cell, _) in playback.cells.areas.iter().enumerate().filter(|(_, area)| **area == 0.0) {
             (water.levels[cell], water.depths[cell]) = (f32::NAN, 0.0);
@@ -67,6 +73,9 @@ impl Water {
             self.levels[cell] = fit.in_model(playback.ground_near(playback.cells.centres[cell]))
                 + self.depths[cell];
         }
+        let is_left =
+            |cell: usize| lacking[cell] && (!has_depth[cell] || playback.cells.radii[cell] > 0);
+        self.leaves_depth_to_terrain = (0..lacking.len()).map(is_left).collect();
         let rounds = if playback.cells.is_coarse { ROUNDS } else { 1 };
         for _ in 0..rounds {
             // Each cell's samples, those that are wet, and the sum of their depths.
