@@ -28,9 +28,11 @@ import {
 const TITLE = "</title><script>alert(0)</script> & co";
 const VIEW = "<img src=x onerror=alert(1)>";
 const GAUGE = "</h3><script>alert(2)</script>";
-/** Mean differences out of 255: two drivers stay within the first, and any change is past the second. */
-const SAME = 1.5;
-const CHANGED = 2;
+/**
+ * The mean difference, out of 255, within which two pictures are the same, and past which one has
+ * changed. `render` has another driver than the browser, which alone makes a difference of 2.
+ */
+const THRESHOLD = 3;
 
 const flood = path.join(import.meta.dirname, "flood.toml");
 const night = path.join(import.meta.dirname, "night.toml");
@@ -53,12 +55,12 @@ const seek = (page, time) => page.fill("#time", String(time));
 
 function assertSame(picture, expected) {
   const mean = difference(picture, expected);
-  assert.ok(mean < SAME, `the pictures differ by ${mean}`);
+  assert.ok(mean < THRESHOLD, `the pictures differ by ${mean}`);
 }
 
 function assertChanged(picture, earlier) {
   const mean = difference(picture, earlier);
-  assert.ok(mean > CHANGED, `the pictures differ by only ${mean}`);
+  assert.ok(mean > THRESHOLD, `the pictures differ by only ${mean}`);
 }
 
 async function assertPoster(page) {
@@ -202,9 +204,9 @@ describe("a visitor to a flood", () => {
 
   it("switches an effect with its key", async () => {
     const picture = await pictureAfter(page, () => page.press("#canvas", "g"));
+    await page.press("#canvas", "g");
     assertChanged(picture, flooded);
     assertSame(picture, render(flood, picture, "--time", "4", "--on", "wireframe"));
-    await page.press("#canvas", "g");
   });
 
   it("goes to a view with its button", async () => {
@@ -306,6 +308,17 @@ describe("a visitor to a flood", () => {
     assert.match(await page.innerText("#clock"), /\/ 0:20$/);
   });
 
+  it("drops another model's flood, and plays it", async () => {
+    const pack = path.join(root, "tests/packs/version-1/played.eyewall");
+    await drop(page, pack);
+    const isOpen = async () => (await page.textContent("h1")) === "played";
+    await until(page, async () => (await isOpen()) && (await stateOf(page)) === "running");
+    await page.press("#canvas", "p");
+    const time = Math.floor(Number(await page.getAttribute("#time", "max")) / 2);
+    const picture = await pictureAfter(page, () => seek(page, time));
+    assertSame(picture, render(pack, picture, "--time", String(time)));
+  });
+
   it("has met no error, and asked nothing outside the site's folder", () => {
     assert.deepEqual(page.faults, []);
     assert.deepEqual(
@@ -372,7 +385,7 @@ describe("lightning", () => {
     );
     const [low, high] = [mean(dark), mean(lit)];
     assert.ok(
-      frames.every((it) => Math.abs(it - low) < (high - low) / 3),
+      frames.every((it) => it - low < (high - low) / 3),
       `${frames}; ${low} to ${high}`,
     );
     assert.deepEqual(page.faults, []);

@@ -1,4 +1,4 @@
-// Every built-in scene in the browser, against `render` on the same driver. SCENES chooses some.
+// Every built-in scene in the browser, against `render` on the desktop. SCENES chooses some.
 
 import assert from "node:assert/strict";
 import fs from "node:fs";
