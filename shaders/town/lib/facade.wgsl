@@ -110,7 +110,8 @@ fn surround(wall_color: vec3f, opening: Opening, wall: Wall, has_shutters: bool,
         color = mix(color, front, rectangle(offset - vec2f(0.0, 0.05), half + vec2f(0.12, 0.52), wall.width));
         let letters = stripes(offset.x + 0.04 * sin(offset.x * 23.0), 0.19, 0.06, wall.width.x)
             * f32(opening.random.y < 0.5);
-        return mix(color, WHITE_PAINT, letters * rectangle(offset - vec2f(0.0, half.y + 0.3), vec2f(0.7 * half.x, 0.09), wall.width));
+        let board = rectangle(offset - vec2f(0.0, half.y + 0.3), vec2f(0.7 * half.x, 0.09), wall.width);
+        return mix(color, WHITE_PAINT, letters * board);
     }
     let stone = mix(wall_color, WHITE_PAINT, 0.5);
     let below = -offset.y - half.y;
@@ -122,8 +123,8 @@ fn surround(wall_color: vec3f, opening: Opening, wall: Wall, has_shutters: bool,
         color *= 1.0 - 0.55 * rectangle(vec2f(offset.x, below - 0.14), vec2f(half.x + 0.13, 0.035), wall.width);
         let from_leaf = vec2f(abs(offset.x) - 1.45 * half.x - 0.03, offset.y);
         let leaf = half * vec2f(0.45, 1.0);
-        let slats = paint
-            * (1.15 - 0.9 * stripes(offset.y, 0.09, 0.016, wall.width.y) * band(from_leaf.x, leaf.x - 0.05, wall.width.x));
+        let gaps = stripes(offset.y, 0.09, 0.016, wall.width.y) * band(from_leaf.x, leaf.x - 0.05, wall.width.x);
+        let slats = paint * (1.15 - 0.9 * gaps);
         color *= 1.0 - 0.4 * rectangle(from_leaf + vec2f(0.0, 0.03), leaf + 0.025, wall.width) * f32(has_shutters);
         color = mix(color, slats, rectangle(from_leaf, leaf, wall.width) * f32(has_shutters));
     }
@@ -208,7 +209,8 @@ fn facade(bare: Surface, material: u32, wall: Wall, dusk: f32) -> Surface {
             * (band(under_eaves - 0.44, 0.04, width.y) + band(from_course + 0.12, 0.03, width.y) * f32(is_tall));
         color = mix(color, vec3f(0.12, 0.125, 0.13), band(wall.place.x - 0.2, 0.045, width.x) * step(0.0, under_eaves));
     }
-    color = mix(color, mix(color, vec3f(0.2), 0.6) * 0.75, band(above_ground + 9.0, 9.0 + PLINTH_M, width.y) * f32(wall.eaves > 0.0));
+    let plinth = saturate(0.5 + (PLINTH_M - above_ground) / width.y) * f32(wall.eaves > 0.0);
+    color = mix(color, mix(color, vec3f(0.2), 0.6) * 0.75, plinth);
     let grime = 0.5 + style.z;
     color *= 1.0 + grime * (0.26 * blotches.x + 0.24 * blotches.z + 0.3 * streaks.z)
         - grime * 0.22 * ramp(0.0, 0.35, streaks.x + streaks.z)
@@ -233,7 +235,8 @@ fn facade(bare: Surface, material: u32, wall: Wall, dusk: f32) -> Surface {
     }
     // From so far that a pixel spans a bay, only the share that is window is left.
     let blur = ramp(0.4, 0.9, max(width.x / bay, width.y / wall.storey));
-    let share = mix(rectangle(opening.offset, opening.half, width), 4.0 * opening.half.x * opening.half.y / (bay * wall.storey), blur);
+    let mean = 4.0 * opening.half.x * opening.half.y / (bay * wall.storey);
+    let share = mix(rectangle(opening.offset, opening.half, width), mean, blur);
     let joinery = hash3(vec3u(wall.building_seed, 3u, 0u));
     let paint = joinery_color(joinery.x);
     let has_shutters = joinery.y < 0.5 && wall.usage <= APARTMENTS && material != BRICK && bay > 3.9 * opening.half.x;

@@ -36,6 +36,7 @@ fn each_built_in_scene_keeps_to_its_budget_and_never_waits() {
         ("ocean", [47, 45, 42, 62]),
         ("rain", [42, 55, 118, 70]),
         ("toon", [35, 41, 41, 46]),
+        ("town", [32, 75, 49, 69]),
     ];
     let mut excesses = Vec::new();
     for (name, most) in limits {

@@ -47,6 +47,7 @@ fn each_built_in_scene_matches_its_golden_picture() {
         ("rain", 0.0, "ripples", "wetness"),
         ("toon", 0.0, "waves", "wireframe"),
         ("flood", 16.0, "foam", "toon"),
+        ("town", 6.0, "shadows", "town"),
     ];
     for (name, time, subtle_effect, plain_effect) in scenes {
         let (world, shot) = built_in(name);
