@@ -99,17 +99,17 @@ fn concrete_color(point: Point, footprint: f32, above_ground: f32) -> vec3f {
 fn precast_color(point: Point, position: vec3f, footprint: f32, above_ground: f32) -> vec3f {
     const PALE = vec3f(0.37, 0.35, 0.31);
     const STAIN = vec3f(0.5, 0.48, 0.44);
-    const FOOT = vec3f(0.5, 0.5, 0.36);
+    const FOOT = vec3f(0.66, 0.66, 0.5);
     let is_panel = point.material == PANEL;
     let upright = ramp(0.9, 0.6, point.normal.y);
     let face = vec2f(dot(position.xz, vec2f(-point.normal.z, point.normal.x)), position.y);
     let streaks = pattern_at(SMOOTH_NOISE, face * vec2f(1.0, 0.06), 5.0, footprint) - 0.5;
     let blotches = pattern_at(SMOOTH_NOISE, position.xz + position.y, 11.0, footprint) - 0.5;
     let pour = hash3(vec3u(u32(abs(point.within.x) / point.sizes.x), 5u, 1u)).x;
-    var color = PALE * (select(1.05, 0.76 + 0.14 * pour, is_panel) + 0.3 * blotches.x + 0.25 * blotches.z);
+    var color = PALE * (select(1.05, 0.86 + 0.14 * pour, is_panel) + 0.3 * blotches.x + 0.25 * blotches.z);
     let under_coping = exp(-abs(point.within.y) * 1.2);
     let runs = streaks.z + 0.7 * streaks.x + 0.4 * blotches.w;
-    color *= mix(vec3f(1.0), STAIN, 0.8 * upright * ramp(0.0, 0.45, runs + 0.2 * under_coping));
+    color *= mix(vec3f(1.0), STAIN, 0.6 * upright * ramp(0.0, 0.45, runs + 0.2 * under_coping));
     color *= mix(FOOT, vec3f(1.0), mix(0.5, ramp(0.0, 0.55, above_ground - 0.6 * runs), max(upright, above_ground)));
     let ribs = ruled(point.within.x, 0.25, 0.07, footprint) * step(0.45, point.within.y);
     let band = ruled(point.within.y - 0.42, 100.0, 0.04, footprint);

@@ -110,23 +110,23 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) co
     let first = load_cell(state, start);
     let west_corner = load_cell(state, corner - EAST);
     let east_corner = load_cell(state, corner + TILE * EAST);
-    let west_site = load_site(sites, start - EAST);
+    let west_site = site_of(start - EAST, west);
     let outer = predict_in_column(load_cell(state, start - 2 * EAST), west, first, west_corner, west_site);
     let inner = predict_in_column(
-        west, first, load_cell(state, start + EAST), load_cell(state, corner), load_site(sites, start),
+        west, first, load_cell(state, start + EAST), load_cell(state, corner), site_of(start, first),
     );
     let from_west = crossed(eastward(west_site, outer, west_side(inner), vec2(false, true)), origin);
     let beyond_east = west_side(predict_in_column(
         load_cell(state, start + (TILE - 1) * EAST), east, load_cell(state, start + (TILE + 1) * EAST), east_corner,
-        load_site(sites, start + TILE * EAST),
+        site_of(start + TILE * EAST, east),
     ));
 
     var at = origin + EAST * i32(lane);
     let north = load_cell(state, at - SOUTH);
     var cell = load_cell(state, at);
     var south = load_cell(state, at + SOUTH);
-    let north_site = load_site(sites, at - SOUTH);
-    var site = load_site(sites, at);
+    let north_site = site_of(at - SOUTH, north);
+    var site = site_of(at, cell);
     let corners = array(cell_of(west_corner, 0u), cell_of(east_corner, 0u));
     let above = predict_in_row(load_cell(state, at - 2 * SOUTH), north, cell, corners, north_site);
     var own = predict_in_row(north, cell, south, array(cell_of(west, 0u), cell_of(east, 0u)), site);
@@ -138,7 +138,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) co
     var waking = 0u;
     for (var row = 0u; row <= LAST; row++) {
         let far_south = load_cell(state, at + 2 * SOUTH);
-        let south_site = load_site(sites, at + SOUTH);
+        let south_site = site_of(at + SOUTH, south);
         let ends = array(cell_of(next_west, row), cell_of(next_east, row));
         let below = predict_in_row(cell, south, far_south, ends, south_site);
         let after = next_side(west_side(own), beyond_east, row);

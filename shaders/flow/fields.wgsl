@@ -82,7 +82,8 @@ fn draw(at: vec2i, seconds: f32) {
     let record = records[cell_index(at)];
     let recorded_depth = f32(record.quanta) * grid.quantum;
     let deepest = max(select(0.0, recorded_depth * inside, recorded_depth >= DRY_DEPTH), depth);
-    let hazard = max(unpack2x16float(record.speeds).y * inside, select(0.0, depth * length(velocity), depth >= SPEED_DEPTH));
+    let speed = select(0.0, length(velocity), depth >= SPEED_DEPTH);
+    let hazard = max(unpack2x16float(record.speeds).y * inside, depth * speed);
     let has_arrived = inside > 0.0 && record.arrival > 0u && record.arrival - 1u <= shown_tick();
     let is_wet_at_first = shown_tick() == 0u && depth > f32(grid.wet_depth) * grid.quantum;
     let arrival = select(select(-1.0, 0.0, is_wet_at_first), f32(record.arrival - 1u) / LAST_TICK, has_arrived);

@@ -32,7 +32,8 @@ fn predict_cell(origin: vec2i, index: u32) {
         load_cell(state, at - vec2i(1, 0)), load_cell(state, at + vec2i(1, 0)),
         load_cell(state, at - vec2i(0, 1)), load_cell(state, at + vec2i(0, 1)),
     );
-    let next = predicted(load_cell(state, at), around, load_site(sites, at));
+    let cell = load_cell(state, at);
+    let next = predicted(cell, around, site_of(at, cell));
     middles[index] = next.middle;
     offsets[2u * index] = next.to_east;
     offsets[2u * index + 1u] = next.to_south;
@@ -63,7 +64,8 @@ fn update_cell(origin: vec2i, local: vec2i) -> bool {
     let own = slot(local);
     let middle = vec3f(middles[own].depth, offsets[2u * own].x, offsets[2u * own + 1u].x);
     let at = origin + local;
-    return updated(at, load_cell(state, at), load_site(sites, at), middle, faces);
+    let cell = load_cell(state, at);
+    return updated(at, cell, site_of(at, cell), middle, faces);
 }
 
 @compute @workgroup_size(THREADS)

@@ -11,6 +11,33 @@ var flow_level: texture_2d<f32>;
 // The greatest depth so far, the greatest depth times speed, the water's arrival, and mud.
 var flow_history: texture_2d<f32>;
 
+// Whether the flow has a flood wall.
+override HAS_WALLS: bool;
+
+// A cell, and the way from its middle to the wall beside it.
+fn way_to_wall(cell: vec2f) -> vec4f {
+    return vec4f(cell, unpack2x16float(textureLoad(flood_surface, flood_texel(cell), 0).y));
+}
+
+// Beside a wall, an index among the cells on the same side of it.
+fn clear_of_walls(index: vec2f) -> vec2f {
+    const CLEARANCE_CELLS = 1.3;
+    const LEAST_WAY_CELLS = 0.2;
+    if !HAS_WALLS {
+        return index;
+    }
+    var way = way_to_wall(round(index));
+    // Too short a way has no direction.
+    if any(way.zw != vec2f(0.0)) && length(way.zw) < LEAST_WAY_CELLS {
+        let east = way_to_wall(way.xy + vec2f(1.0, 0.0));
+        let south = way_to_wall(way.xy + vec2f(0.0, 1.0));
+        way = select(east, south, length(south.zw) > length(east.zw));
+    }
+    let normal = way.zw * inverseSqrt(max(dot(way.zw, way.zw), 1e-12));
+    let beyond = dot(index - way.xy - way.zw, normal);
+    return index + normal * sign(beyond) * max(CLEARANCE_CELLS - abs(beyond), 0.0);
+}
+
 // The shore as it was at time 0, which is the one that shaped the beach and the bed.
 fn first_shore(shore: Shore, site: Site, elevation: f32) -> Shore {
     var first = shore;
@@ -25,7 +52,7 @@ fn first_shore(shore: Shore, site: Site, elevation: f32) -> Shore {
 
 // The shore of the water that is there now.
 fn present_shore(still: Shore, position: vec3f) -> Shore {
-    let index = flood_index(position.xz);
+    let index = clear_of_walls(flood_index(position.xz));
     if !HAS_FLOW || !is_on_flood_grid(index) {
         return still;
     }
@@ -54,7 +81,7 @@ fn flood_mark(dry: Surface, footprint: f32) -> vec2f {
     const TIDE_LINE_M = vec2f(0.16, 0.03);
     const TIDE_LINE_SHARE = 0.45;
     // A wall is marked by the water in front of it, and not by what lies behind.
-    let index = flood_index(dry.position.xz) + 0.5 * dry.normal.xz * f32(dry.kind != GROUND);
+    let index = clear_of_walls(flood_index(dry.position.xz)) + 0.5 * dry.normal.xz * f32(dry.kind != GROUND);
     if !HAS_FLOW || !is_on_flood_grid(index) {
         return vec2f(0.0);
     }

@@ -53,7 +53,6 @@ var<storage, read_write> other_groups: vec3u;
 var<storage, read_write> breach_levels: array<i32>;
 var state: texture_2d<u32>;
 
-const COURANT = 0.45;
 // 2^32 over the golden ratio. Its multiples fill the circle more evenly than those of any other number.
 const GOLDEN = 2654435769u;
 const THREADS = 32u;

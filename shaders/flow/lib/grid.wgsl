@@ -31,12 +31,16 @@ struct Grid {
     culverts: u32,
     // A step is at most this many times shorter for the sake of narrow cells.
     most_narrowing: f32,
+    // The first word of every site with data, where they are all alike.
+    cover: u32,
 }
 
 var<uniform> grid: Grid;
 
 // Thinner water than this stays where it is.
 const DRY_DEPTH = 1e-5; // m
+// The share of a cell that the fastest wave crosses in a step.
+const COURANT = 0.45;
 // Cells along a tile's side. A workgroup takes one tile.
 const TILE = 8;
 // Workgroups are dispatched in rows of this many, as a list may be longer than one dimension allows.
@@ -107,7 +111,7 @@ fn load_cell(state: texture_2d<u32>, at: vec2i) -> Cell {
     return Cell(i32(texel.x), i32(texel.y), select(0.0, depth, depth >= DRY_DEPTH), bitcast<vec2f>(texel.zw));
 }
 
-// In place of the depth of a cell that is outside the data.
+// In place of the depth of a cell that is outside the data. Beyond a wall it is less still.
 const BEYOND_OPEN_EDGE = -1;
 
 // What does not change about a cell.
@@ -133,7 +137,10 @@ const ROUGHNESS_UNIT = 1.0 / 65536.0;
 const MILLIMETRE_AN_HOUR = 1e-3 / 3600.0; // m/s
 
 fn load_site(sites: texture_2d<u32>, at: vec2i) -> Site {
-    let texel = textureLoad(sites, clamp(at, vec2i(0), grid.size - 1), 0);
+    return unpack_site(textureLoad(sites, clamp(at, vec2i(0), grid.size - 1), 0).xy);
+}
+
+fn unpack_site(texel: vec2u) -> Site {
     let roughness = f32(i32(texel.x & 0xffffu)) * ROUGHNESS_UNIT;
     let infiltration = unpack2x16float(texel.x).y * MILLIMETRE_AN_HOUR;
     let flags = (vec4u(texel.y) & vec4u(1u, 2u, 4u, 8u)) != vec4u(0u);

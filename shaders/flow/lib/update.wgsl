@@ -6,6 +6,8 @@
 override HAS_EDGES: bool;
 // Whether any cell may have a source, a culvert or a meter.
 override HAS_LISTS: bool;
+// Whether the cells differ in anything but their ground and their water. If not, `sites` is not read.
+override HAS_SITES: bool;
 // Whether this pass takes the plain tiles, or the others.
 override IS_PLAIN: bool;
 
@@ -35,6 +37,10 @@ const CEILING = 0x70000000;
 const TOP_SPEED = 300.0; // m/s
 // The most quanta that the sea brings through a face in a step.
 const MOST_FROM_SEA = 134217728.0;
+// Water is steady if a step changes its depth by less than this share. It may then have these Courant numbers: along
+// either axis, and summed over both, which must stay under 1.
+const STEADY = 7e-4;
+const STEADY_COURANT = vec2f(0.6, 0.95);
 const ADDED = 0u;
 const LOST = 2u;
 const RETURNED = 4u;
@@ -50,18 +56,27 @@ struct Step {
     rain: i32,
     infiltration: f32,
     is_raining: bool,
+    is_first: bool,
 }
 
 var<private> now: Step;
 
 fn read_step() {
     let dithers = vec2f(clock.dither, fract(f32(clock.step % 4096u) * 0.75487767));
-    now = Step(clock.seconds, dithers, controls[RAIN], f32(controls[INFILTRATION]), clock.start < grid.rain_end);
+    let is_raining = clock.start < grid.rain_end;
+    now = Step(clock.seconds, dithers, controls[RAIN], f32(controls[INFILTRATION]), is_raining, clock.step == 1u);
 }
 
 fn listed_tile(group: vec3u) -> u32 {
     let count = select(clock.tiles - clock.plain_tiles, clock.plain_tiles, IS_PLAIN);
     return select(NO_TILE, lists[list_index(clock.step, IS_PLAIN, list_place(group))], list_place(group) < count);
+}
+
+fn site_of(at: vec2i, cell: Cell) -> Site {
+    if HAS_SITES {
+        return load_site(sites, at);
+    }
+    return unpack_site(vec2u(grid.cover, u32(cell.quanta >= 0)));
 }
 
 // A cell's allowances are negative if it is outside the data.
@@ -202,20 +217,26 @@ fn inflow(site: Site, crossed: vec4i) -> vec2i {
     return sum;
 }
 
+fn speeds_of(depth: f32, velocity: vec2f) -> vec2f {
+    return select(0.0, length(velocity), depth >= SPEED_DEPTH) * vec2f(1.0, depth);
+}
+
 // The records take the state before the step, so they never run ahead of a picture of a moment within it.
-// Few of them change in a step, so only those are written.
-fn record(index: i32, cell: Cell, quanta: i32) {
-    let deepest = records[index].quanta;
-    let speeds = records[index].speeds;
-    if cell.quanta > deepest {
+// What is still rising is left for a later step, so few are written.
+fn record(index: i32, cell: Cell, quanta: i32, velocity: vec2f) {
+    if cell.quanta > quanta && cell.quanta > records[index].quanta {
         records[index].quanta = cell.quanta;
     }
-    let speed = select(0.0, length(cell.velocity), cell.depth >= SPEED_DEPTH);
-    let fastest = pack2x16float(max(unpack2x16float(speeds), min(speed * vec2f(1.0, cell.depth), vec2f(6e4))));
-    if fastest != speeds {
-        records[index].speeds = fastest;
+    let speeds = speeds_of(cell.depth, cell.velocity);
+    if any(speeds > speeds_of(f32(quanta) * grid.quantum, velocity)) {
+        let known = records[index].speeds;
+        let fastest = pack2x16float(max(unpack2x16float(known), min(speeds, vec2f(6e4))));
+        if fastest != known {
+            records[index].speeds = fastest;
+        }
     }
-    if deepest <= grid.wet_depth && max(cell.quanta, quanta) > grid.wet_depth && records[index].arrival == 0u {
+    let was_dry = cell.quanta <= grid.wet_depth || now.is_first;
+    if was_dry && max(cell.quanta, quanta) > grid.wet_depth && records[index].arrival == 0u {
         let share = saturate(f32(grid.wet_depth - cell.quanta) / f32(max(quanta - cell.quanta, 1)));
         records[index].arrival = clock.start + u32(share * f32(clock.end - clock.start)) + 1u;
     }
@@ -290,7 +311,7 @@ fn updated(at: vec2i, cell: Cell, site: Site, middle: vec3f, faces: array<Transf
     textureStore(next_state, at, vec4u(u32(quanta), u32(bed + quanta), bitcast<vec2u>(velocity)));
 
     if (cell.quanta | quanta) != 0 {
-        record(cell_index(at), cell, quanta);
+        record(cell_index(at), cell, quanta, velocity);
     }
     gained += vec2u(u32(added), u32(lost));
 
@@ -304,7 +325,12 @@ fn updated(at: vec2i, cell: Cell, site: Site, middle: vec3f, faces: array<Transf
         narrowing = max(1.0, max(0.25 * dot(ratios, vec4f(1.0)), LARGEST_FACE * largest));
     }
     let rates = (abs(velocity) + sqrt(GRAVITY * depth)) * grid.per_metre;
-    fastest_here = max(fastest_here, max(rates.x, rates.y) * narrowing);
+    let rate = max(rates.x, rates.y) * narrowing;
+    // The usual step is short enough to follow a change. Steady water needs only a stable one, and if it begins to
+    // oscillate it is steady no more.
+    let is_steady = abs(depth - cell.depth) < STEADY * depth && narrowing == 1.0;
+    let stable = max(rate * (COURANT / STEADY_COURANT.x), (rates.x + rates.y) * (COURANT / STEADY_COURANT.y));
+    fastest_here = max(fastest_here, select(rate, stable, is_steady));
 
     // Dry ground and level water sleep, unless something outside the flow may act on them.
     let is_moving = (volume != held) | any(abs(velocity) + abs(cell.velocity) > vec2f(0.0));

@@ -34,6 +34,7 @@ uniform! {
         pub drifters: u32,
         pub culverts: u32,
         pub most_narrowing: f32,
+        pub cover: u32,
     }
 }
 
@@ -56,6 +57,7 @@ impl Grid {
             drifters: drifters as u32,
             culverts: flow.culverts.len() as u32,
             most_narrowing: flow.subgrid.most_narrowing,
+            cover: flow.roughness.first().map_or(0, |&it| roughness_units(it).into()),
         }
     }
 
@@ -90,6 +92,10 @@ impl Grid {
         let (row, column) = (index / width, index % width);
         (row - row % side) * width + (column - column % side + row % side) * side + column % side
     }
+}
+
+pub(super) fn roughness_units(manning: f32) -> u16 {
+    (manning * 65_536.0 + 0.5) as u16
 }
 
 pub(super) fn tick_at(flow: &Flow, seconds: f64) -> u32 {
@@ -142,12 +148,14 @@ pub(super) struct Record {
 /// The state at time 0. The outside stands as high as the highest ground.
 pub(super) fn initial_state(flow: &Flow, grid: &Grid) -> Vec<Cell> {
     const BEYOND_OPEN_EDGE: i32 = -1;
+    const BEYOND_WALL: i32 = -2;
     let still =
         |[bed, surface]: [i32; 2]| Cell { quanta: surface - bed, surface, velocity: [0.0; 2] };
     let highest = flow.columns.iter().flatten().map(|column| column[0]).max().unwrap_or(0);
-    let mut cells = vec![still([highest; 2]); grid.cells()];
+    let outside = Cell { quanta: BEYOND_WALL, ..still([highest; 2]) };
+    let mut cells = vec![outside; grid.cells()];
     for (cell, column) in flow.grid.cells().zip(&flow.columns) {
-        cells[grid.index(cell)] = still(column.unwrap_or([highest; 2]));
+        cells[grid.index(cell)] = column.map_or(outside, still);
     }
     for opening in &flow.openings {
         cells[grid.index(opening.outside)].quanta = BEYOND_OPEN_EDGE;

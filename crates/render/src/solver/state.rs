@@ -113,6 +113,7 @@ struct Forces {
     count: u32,
     first_meter: u32,
     has_lists: bool,
+    has_one_cover: bool,
 }
 
 impl Forces {
@@ -137,6 +138,7 @@ impl Forces {
             controls: graph.persist(&controls),
             count: forcing.controls.len() as u32,
             first_meter: forcing.first_meter,
+            has_one_cover: forcing.sites.have_one_cover(),
             has_lists: forcing.values.len() > forcing.controls.len(),
         }
     }
@@ -363,14 +365,16 @@ impl Handles {
         }
         let kinds = [(false, other_groups), (true, plain_groups)];
         for (is_plain, groups) in kinds.into_iter().take(1 + usize::from(solver.has_plain_pass)) {
+            // A GPU keeps one pipeline when the user pours water.
+            let has_lists = solver.forces.has_lists || !solver.is_software;
+            let needs = [has_subgrid, has_lists, !solver.flow.openings.is_empty()]
+                .map(|it| it && !is_plain);
             (graph.pass("flow", solver.shader).with(&self.shared))
                 .constant("IS_PLAIN", is_plain)
-                .constant("HAS_SUBGRID", !is_plain && has_subgrid)
-                .constant(
-                    "HAS_LISTS",
-                    !is_plain && (solver.forces.has_lists || !solver.is_software),
-                )
-                .constant("HAS_EDGES", !is_plain && !solver.flow.openings.is_empty())
+                .constant("HAS_SUBGRID", needs[0])
+                .constant("HAS_LISTS", needs[1])
+                .constant("HAS_EDGES", needs[2])
+                .constant("HAS_SITES", needs.contains(&true) || !solver.forces.has_one_cover)
                 .read("state", &self.before)
                 .write("controls", &mut self.controls)
                 .write("next_state", &mut self.after)

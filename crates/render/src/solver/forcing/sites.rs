@@ -4,10 +4,9 @@ use bytemuck::{Pod, Zeroable};
 use glam::{IVec2, UVec2};
 use half::f16;
 
-use crate::solver::layout::{Grid, TILE};
+use crate::solver::layout::{Grid, TILE, roughness_units};
 use crate::world::{Beyond, CrossSection, Face, Flow, Heights, Terraces};
 
-const ROUGHNESS_UNITS: f32 = 65_536.0;
 /// Cells' details in a row of their texture.
 const DETAIL_ROW: usize = 2048;
 const IS_INSIDE: u32 = 1;
@@ -76,7 +75,7 @@ impl Sites {
         let mut sites = Self { grid: *grid, cells: vec![Site::zeroed(); grid.cells()], details };
         for (index, cell) in flow.grid.cells().enumerate().filter(|(_, it)| flow.bed(*it).is_some())
         {
-            let roughness = (flow.roughness[index] * ROUGHNESS_UNITS + 0.5) as u16;
+            let roughness = roughness_units(flow.roughness[index]);
             let infiltration = flow.soil.get(index).map_or(f16::ZERO, |&it| f16::from_f32(it));
             let word = IS_INSIDE + u32::from(flow.subgrid.is_roof(cell)) * IS_ROOF;
             sites.cells[grid.index(cell)] = Site { roughness, infiltration, word };
@@ -115,6 +114,14 @@ impl Sites {
             let (row, column) = (tile / tiles.x as usize, tile % tiles.x as usize);
             self.cells[(row * width + column) * TILE as usize].word |= IS_IN_PLAIN_TILE;
         }
+    }
+
+    /// Whether each cell with data has the grid's `cover`, and is no roof.
+    pub(in crate::solver) fn have_one_cover(&self) -> bool {
+        self.cells.iter().filter(|it| it.word & IS_INSIDE != 0).all(|it| {
+            (u32::from(it.roughness), it.infiltration, it.word & IS_ROOF)
+                == (self.grid.cover, f16::ZERO, 0)
+        })
     }
 
     fn details_of(&mut self, cell: IVec2) -> &mut Details {

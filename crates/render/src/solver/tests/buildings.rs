@@ -95,7 +95,7 @@ fn a_street_between_terraces_carries_its_water_at_any_angle() {
         errors.push(depth / normal_depth(4.0, 6.25, 0.004) - 1.0);
     }
     println!("a street's depth is out by {errors:+.3?}");
-    assert!(errors[0].abs() < 0.05 && errors.iter().all(|error| error.abs() < 0.35));
+    assert!(errors[0].abs() < 0.05 && errors.iter().all(|error| error.abs() < 0.12));
 }
 
 #[test]

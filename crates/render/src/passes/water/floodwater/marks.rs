@@ -61,6 +61,8 @@ fn texels((flow, ground, shores): &Inputs) -> Vec<[u8; 4]> {
             let to_dam = (nearest(grid.middle(cell)) - grid.middle(cell)) / grid.cell_size;
             let share = (to_dam.as_vec2() / DAM_REACH_CELLS).clamp(Vec2::NEG_ONE, Vec2::ONE);
             let [x, z] = share.to_array().map(|share| (128.0 + 127.0 * share).round() as u8);
+            // No way at all would mean that there is no wall.
+            let x = x + u8::from(kind == BESIDE_WALL && [x, z] == [128; 2]);
             let [.., flags, data] = texels[index];
             texels[index] = [x, z, flags & STORED_WATER | kind, data];
         }

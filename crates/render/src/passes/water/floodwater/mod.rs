@@ -75,6 +75,7 @@ impl State {
         let mut bindings = Bindings::default();
         bindings
             .constant("HAS_FLOW", flow.is_some())
+            .constant("HAS_WALLS", flow.is_some_and(|(flow, _)| !flow.walls.is_empty()))
             .uniform(graph, "flood", &settings)
             .read_or_blank("flow_level", fields.as_ref().map(|it| &it.level))
             .read_or_blank("flow_current", fields.as_ref().map(|it| &it.current))

@@ -71,6 +71,19 @@ pub(super) fn across(bits: Bits, step: IVec2) -> Bits {
     }
 }
 
+/// The parts of a face, eight to a bit, beside those of these that lie along the side `step`.
+#[inline]
+pub(super) fn along_face(bits: Bits, step: IVec2) -> Bits {
+    let firsts = match step.to_array() {
+        [0, z] => {
+            let row = if z > 0 { bits >> 56 } else { bits };
+            (0..8).map(|column| (row >> column & 1) << (8 * column)).sum()
+        }
+        [x, _] => (if x > 0 { bits >> 7 } else { bits }) & WEST,
+    };
+    firsts * 0xff
+}
+
 /// How many there are in each column (axis 0) or row.
 #[inline]
 pub(super) fn counts(bits: Bits, axis: usize) -> [u32; 8] {

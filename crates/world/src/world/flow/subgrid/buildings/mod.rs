@@ -81,6 +81,9 @@ pub(in crate::world::flow) struct Plan {
     kept: Cells<Bits>,
     /// The elevation of the highest roof in each.
     roofs: Cells<f32>,
+    /// What is open of its east and south faces, in 64 parts. Were they as coarse as the ground, a street
+    /// would seem to narrow and widen from cell to cell, and lose head at each.
+    faces: Cells<[Bits; 2]>,
     /// Row by row.
     parts: Vec<Part>,
 }

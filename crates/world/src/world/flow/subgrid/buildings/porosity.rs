@@ -16,6 +16,8 @@ use crate::world::raster::mask::Mask;
 const LARGEST_FACE: f32 = 0.7;
 /// A cell that a street crosses borrows storage until it shortens the step no more than this.
 const USUAL_NARROWING: f32 = 1.4;
+/// What leaves a cell by one face may need another this many times as wide to come in by, at a slant.
+const MOST_SLANT: f32 = 4.0;
 /// A roof is at least these metres over its cell's bed.
 const LOWEST_ROOF: f32 = 2.0;
 
@@ -42,31 +44,40 @@ impl Widths {
     }
 }
 
-/// The share of a face by which two cells' parts touch. A street that crosses it aslant has its
-/// whole width on each side, though not all of that is shared.
-fn contact(before: Bits, after: Bits, step: IVec2) -> f32 {
-    let arriving = bits::across(before, step);
-    let near = bits::grown(arriving & after) & bits::across(bits::ALL, step);
-    (arriving & near).count_ones().min((after & near).count_ones()) as f32 / SIDE as f32
-}
-
-/// That, or the narrowest gap between the two cells' middles that has wider ground on both sides.
-fn width(before: Bits, after: Bits, axis: usize) -> f32 {
-    let touching = contact(before, after, IVec2::AXES[axis]);
-    if touching == 0.0 || before & after == bits::ALL {
-        return touching;
-    }
-    let lines = [before, after].map(|it| bits::counts(it, axis));
-    let lines = lines.as_flattened();
-    let is_gap = |&at: &usize| {
-        [&lines[..at], &lines[at + 1..]]
-            .iter()
-            .all(|side| side.iter().any(|&it| it > lines[at] + 1))
-    };
-    (4..12).filter(is_gap).map(|at| lines[at] as f32 / SIDE as f32).fold(touching, f32::min)
-}
-
 impl Plan {
+    /// The share of a face by which a part of a cell touches a part of the one that is `step` away.
+    fn contact(&self, (cell, step): (IVec2, IVec2), own: Bits, other: Bits) -> f32 {
+        let arriving = bits::across(own, step);
+        if arriving & other == 0 {
+            return 0.0;
+        }
+        // A wall that meets the face aslant may do so a bit beyond what the two share.
+        let side = bits::across(bits::ALL, step);
+        let near = bits::grown(bits::connected(arriving & other, (arriving | other) & side));
+        let face = Face::between(cell, cell + step);
+        let open = self.faces.get(face.cell)[face.axis] & bits::along_face(near, -step);
+        bits::share(open).max(bits::share(1))
+    }
+
+    /// Of a cell's east or south face: that, or the narrowest gap between the two cells' middles that
+    /// has wider ground on both sides.
+    fn width(&self, cell: IVec2, axis: usize) -> f32 {
+        let step = IVec2::AXES[axis];
+        let [before, after] = [cell, cell + step].map(|it| self.kept.get(it));
+        if before & after == bits::ALL {
+            return 1.0;
+        }
+        let touching = self.contact((cell, step), before, after);
+        let lines = [before, after].map(|it| bits::counts(it, axis));
+        let lines = lines.as_flattened();
+        let is_gap = |&at: &usize| {
+            [&lines[..at], &lines[at + 1..]]
+                .iter()
+                .all(|side| side.iter().any(|&it| it > lines[at] + 1))
+        };
+        (4..12).filter(is_gap).map(|at| lines[at] as f32 / SIDE as f32).fold(touching, f32::min)
+    }
+
     /// With the number of passages that no face can stand for.
     fn widths(&self, parted: &Parted) -> (Widths, usize) {
         let mut widths = Cells::new(self.kept.window, [1.0; 2]);
@@ -74,8 +85,7 @@ impl Plan {
         values.par_chunks_mut(window.size().x as usize).enumerate().for_each(|(row, values)| {
             for (value, column) in values.iter_mut().zip(0..) {
                 let cell = window.min + IVec2::new(column, row as i32);
-                let next = |axis: usize| self.kept.get(cell + IVec2::AXES[axis]);
-                *value = [0, 1].map(|axis| width(self.kept.get(cell), next(axis), axis));
+                *value = [0, 1].map(|axis| self.width(cell, axis));
             }
         });
         // What would flow through a part that its cell gave away goes between the cells that have its ends.
@@ -83,8 +93,8 @@ impl Plan {
         for part in &self.parts {
             let mut is_closed = part.owner.is_none();
             // A flow along its wall needs widths across x and across z in this proportion.
-            let [west, east, north, south] =
-                STEPS.map(|it| bits::share(bits::across(part.bits, it)));
+            let [west, east, north, south] = STEPS
+                .map(|it| self.contact((part.cell, it), part.bits, self.open.get(part.cell + it)));
             let slant = Vec2::new(west - east, north - south).abs();
             let slant = if slant.min_element() > 0.0 { slant } else { Vec2::ONE };
             for (from, step) in STEPS.into_iter().filter_map(|step| Some((part.owner?, step))) {
@@ -93,8 +103,8 @@ impl Plan {
                 let others = others.into_iter().flat_map(|it| &it.1);
                 let others = others.filter_map(|it| Some((it.bits, it.owner?)));
                 for (bits, to) in others.chain([(self.kept.get(next), next)]) {
-                    let by =
-                        contact(part.bits, bits, step) * slant / slant[usize::from(step.x == 0)];
+                    let by = self.contact((part.cell, step), part.bits, bits) * slant
+                        / slant[usize::from(step.x == 0)];
                     let is_open = |via: &IVec2| {
                         [from, to].iter().all(|&end| widths.toward(end, *via - end) > 0.0)
                     };
@@ -131,7 +141,8 @@ impl Plan {
             let area =
                 |gains: &Cells<f32>, cell| bits::share(self.kept.get(cell)) + gains.get(cell);
             let own = widths.around(cell);
-            let lack = LARGEST_FACE / USUAL_NARROWING * own[2] - area(&gains, cell);
+            let lack = LARGEST_FACE / USUAL_NARROWING * own[3].min(MOST_SLANT * own[2])
+                - area(&gains, cell);
             for step in STEPS.into_iter().filter(|&step| lack > 0.0 && is_free(cell + step)) {
                 let theirs = widths.around(cell + step);
                 let need = (theirs.iter().sum::<f32>() / 4.0).max(LARGEST_FACE * theirs[3]);
@@ -232,7 +243,8 @@ impl Subgrid {
             // A face may shorten the step only for water that can leave by another.
             let most = |cell| {
                 let stable = area(cell) / LARGEST_FACE;
-                widths.around(cell)[2].clamp(stable, stable * Subgrid::NARROWING_IN_TOWNS)
+                (MOST_SLANT * widths.around(cell)[2])
+                    .clamp(stable, stable * Subgrid::NARROWING_IN_TOWNS)
             };
             let open = widths.get(face.cell)[face.axis].min(most(cells[0])).min(most(cells[1]));
             let floor = cells.into_iter().filter_map(bed).fold(bare.sill, f32::max);
