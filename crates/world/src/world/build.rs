@@ -186,6 +186,7 @@ impl World {
         self.ground.is_some() == self.survey.is_some()
             && has_surround(&self.scene) == has_surround(scene)
             && self.scene.sea_levels() == scene.sea_levels()
+            && !(self.has_sea_wall() || other.has_sea_wall())
             && (&self.sites.rivers, widths(&self.scene)) == (&other.sites.rivers, widths(scene))
             && self.lake_shapes().eq(other.lake_shapes())
     }
@@ -242,7 +243,9 @@ impl World {
         self.lakes = Shared::new(lakes);
 
         let sea_levels = self.scene.sea_levels();
-        self.sea = sea_levels.map(|[_, highest]| Arc::new(flood_sea(&ground, highest as f32)));
+        self.sea = sea_levels.map(|[_, highest]| {
+            Arc::new(self.walled(flood_sea(&ground, highest as f32), highest, &ground))
+        });
         let tide = self.sea.as_deref().filter(|_| sea_levels.is_some_and(|[low, high]| low < high));
         self.sills = Sills::new(&survey, &ground, tide, &self.lakes).map(Shared::new);
         let highest = Moment::at_high_water(self);

@@ -115,6 +115,27 @@ fn a_wall_between_two_terraces_closes_the_gap() {
 }
 
 #[test]
+fn a_wall_holds_where_it_crosses_a_lower_roof_or_runs_among_houses() {
+    let along = DVec2::from_angle(0.4);
+    let low = [[[-25.0, -22.0], [20.0, 22.0]]].into_iter();
+    let houses =
+        (-6..6).filter(|it| it % 3 == 0).flat_map(|it| terrace([-9.0, 2.0], 3 * it..3 * it + 2));
+    let site = built(Site::new([15; 2], 10.0, |it| 0.5 * noise(it)), along, low.chain(houses));
+    let line = [-99.0, 99.0].map(|at| (along * at).to_array());
+    for cell in [10, 25] {
+        let report = site.run(&format!(
+            "duration = 300\ncell_size = {cell}\nedges = 'closed'\n\
+             [[flow.source]]\nat = [30, -60]\nradius = 15\nrate = 150\n\
+             [[flow.wall]]\nline = {line:?}\ncrest = 7\n{}{}{}",
+            gauge("before", along.perp() * -45.0),
+            gauge("behind", along.perp() * 45.0),
+            TOWN.replace('9', "2.5")
+        ));
+        assert!(report.peaks[0] > 3.5 && report.peaks[1] == 0.0, "{cell}: {:?}", report.peaks);
+    }
+}
+
+#[test]
 fn rain_on_roofs_runs_to_the_street_and_not_into_a_closed_yard() {
     // A block 50 m square, about a yard 10 m square.
     let sides = [
@@ -129,10 +150,11 @@ fn rain_on_roofs_runs_to_the_street_and_not_into_a_closed_yard() {
         "duration = 2400\nedges = 'closed'\nrain = [[1800, 200], [1800.001, 0]]\n{}{}{}{TOWN}",
         gauge("yard", DVec2::ZERO),
         gauge("street", DVec2::new(42.0, 0.0)),
-        gauge("roof", DVec2::new(15.0, 0.0)),
+        gauge("indoors", DVec2::new(19.0, 0.0)),
     ));
     assert_near(report.volume.added, 1000.0, 1e-3);
     assert_near(last(&report.gauges[0]), 0.1, 0.03);
     assert_near(last(&report.gauges[1]), 990.0 / 7500.0, 0.02);
-    assert_eq!(report.peaks[2], 0.0);
+    assert_eq!(site.at(&report.max_depth, 19.0, 0.0), 0.0);
+    assert_near(last(&report.gauges[2]), last(&report.gauges[1]), 0.02);
 }

@@ -46,6 +46,7 @@ pub(in crate::world) fn place_gauges(world: &World) -> Result<Vec<Gauge>> {
         {
             return Ok(playback.gauge(name, place));
         }
+        let place = flow.off_roofs(place);
         let message = match flow.subgrid.cell_at(place).map(|cell| (cell, flow.bed(cell))) {
             Some((cell, Some(bed))) => {
                 let height = world.survey.as_ref().and_then(|survey| survey.height_near(place));

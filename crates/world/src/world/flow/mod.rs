@@ -141,6 +141,20 @@ impl Flow {
         )
     }
 
+    /// A place, or if its cell is all roof, the nearest on open ground.
+    pub(in crate::world) fn off_roofs(&self, place: DVec2) -> DVec2 {
+        const REACH_M: f64 = 200.0;
+        if !self.subgrid.cell_at(place).is_some_and(|cell| self.subgrid.is_roof(cell)) {
+            return place;
+        }
+        let reach = REACH_M + self.grid.cell_size;
+        let near = self.grid.between(place - reach, place + reach).samples();
+        let open = near.filter(|&cell| !self.subgrid.is_roof(cell) && self.bed(cell).is_some());
+        let places =
+            open.map(|cell| self.subgrid.low_point(cell).unwrap_or(self.grid.middle(cell)));
+        places.min_by(|a, b| a.distance(place).total_cmp(&b.distance(place))).unwrap_or(place)
+    }
+
     /// The cells whose water stands on a circle.
     fn circle(&self, centre: DVec2, radius: f64) -> Vec<IVec2> {
         let mut cells = self.grid.circle(centre, radius);

@@ -60,7 +60,12 @@ impl World {
             };
         let mut walls = self.walls(keys, &ground)?;
         let ocean = ocean_level.map(|level| {
-            walls::hold_back(initial::ocean(level, &ground), (level, None), &walls, &ground)
+            walls::hold_back(
+                initial::ocean(level, &ground),
+                (level, None),
+                &walls,
+                (&ground.as_grid(), samples.window()),
+            )
         });
         if let Some((wet, level)) = ocean.as_ref().zip(ocean_level) {
             cover(&mut ground, wet, &mut samples.cells(), level);
@@ -69,7 +74,12 @@ impl World {
         for (index, lake) in self.lakes.iter().enumerate() {
             let mut filled = initial::lake(lake, survey, &ground);
             let seed = self.sites.lakes[index].seed.and_then(|it| samples.cell_at(it));
-            filled.wet = walls::hold_back(filled.wet, (lake.level, seed), &walls, &ground);
+            filled.wet = walls::hold_back(
+                filled.wet,
+                (lake.level, seed),
+                &walls,
+                (&ground.as_grid(), samples.window()),
+            );
             cover(&mut ground, &filled.wet, &mut filled.bounds.samples(), lake.level);
             lake_middles.push(initial::middle(&filled, lake.level, &ground));
             lakes.push(filled.wet);

@@ -11,10 +11,11 @@ use super::subgrid::{Pieces, Structures, Subgrid};
 use super::{Face, FlowGrid};
 use crate::diagnostic::Result;
 use crate::scene::{FlowKeys, WallStyle};
-use crate::world::World;
 use crate::world::raster::field::bilinear;
+use crate::world::raster::grid::Grid;
 use crate::world::raster::mask::{Mask, Window};
-use crate::world::water::fill::{Dams, Fill, meet};
+use crate::world::water::fill::{Dams, Fill, FloodFill, meet};
+use crate::world::{World, terrain};
 
 /// Metres between a wall's stations, unless the ground's samples are further apart.
 const SPACING: f64 = 2.0;
@@ -177,12 +178,13 @@ impl FloodWall {
     }
 }
 
-/// Takes from still water at a level all that walls keep from the sample `seed`, or else from its deepest.
+/// Takes from still water at a level all in a window that walls keep from the sample `seed`, or else
+/// from its deepest.
 pub(super) fn hold_back(
     wet: Mask,
     (level, seed): (f64, Option<IVec2>),
     walls: &[FloodWall],
-    ground: &Ground,
+    (heights, window): (&Grid, Window),
 ) -> Mask {
     let segments = walls.iter().flat_map(|wall| wall.stations.array_windows());
     let holding = segments.filter(|[a, b]| f64::from(a.crest.min(b.crest)) >= level);
@@ -190,18 +192,38 @@ pub(super) fn hold_back(
     if holding.is_empty() {
         return wet;
     }
-    let (heights, window) = (ground.as_grid(), ground.grid.window());
     let deepest = || {
         let known = window.samples().filter(|&at| wet.has(at) && !heights.height(at).is_nan());
         known.min_by(|&a, &b| heights.height(a).total_cmp(&heights.height(b)))
     };
     let seed = seed.filter(|&at| wet.has(at)).or_else(deepest);
-    let [joined, reached] = [Dams::default(), Dams::new(&heights, &holding)]
+    let [joined, reached] = [Dams::default(), Dams::new(heights, &holding)]
         .map(|dams| Fill::new(window, &dams, |at| wet.has(at)).flood(seed).wet);
-    Mask::from_fn(window, |at| wet.has(at) && (reached.has(at) || !joined.has(at)))
+    Mask::from_fn(heights.window(), |at| wet.has(at) && (reached.has(at) || !joined.has(at)))
 }
 
 impl World {
+    pub(in crate::world) fn has_sea_wall(&self) -> bool {
+        let keys = &self.scene.keys;
+        keys.ocean.is_some() && keys.flow.as_ref().is_some_and(|flow| !flow.wall.is_empty())
+    }
+
+    /// The ocean on the drawn ground, without the land that walls keep it from.
+    pub(in crate::world) fn walled(
+        &self,
+        sea: FloodFill,
+        level: f64,
+        drawn: &terrain::Ground,
+    ) -> FloodFill {
+        let keys = self.scene.keys.flow.as_ref().filter(|_| self.has_sea_wall());
+        let Some((keys, survey)) = keys.zip(self.survey.as_deref()) else { return sea };
+        let ground = Ground::new(survey, &FlowGrid::over(survey, survey.cell_size), false);
+        // The flow reads them again, and reports what is wrong with them.
+        let walls = self.clone().walls(keys, &ground).unwrap_or_default();
+        let wet = hold_back(sea.wet, (level, None), &walls, (&drawn.grid(), drawn.layout.core()));
+        FloodFill { wet, ..sea }
+    }
+
     /// Their `weirs` are still to be found.
     pub(super) fn walls(&mut self, keys: &FlowKeys, ground: &Ground) -> Result<Vec<FloodWall>> {
         let (grid, mut walls, mut count) = (&ground.grid, Vec::new(), 0);

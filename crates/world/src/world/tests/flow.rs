@@ -66,6 +66,18 @@ fn a_bad_flow_is_refused_with_its_cause() {
 }
 
 #[test]
+fn the_ocean_is_not_drawn_on_low_ground_behind_a_wall() {
+    let site = Fixture::new(41, |place| 0.05 * place.x - 2.0);
+    let is_sea = |crest: f64, x: f32| {
+        let wall = format!("[[flow.wall]]\nline = [[0.5, -20], [0.5, 20]]\ncrest = {crest}");
+        let world = site.load(&format!("[ocean]\n{FLOW}{wall}"));
+        let sample = world.ground.as_ref().unwrap().layout.sample(Vec2::new(x, 0.0));
+        world.sea.as_ref().unwrap().wet.has(sample.round().as_ivec2())
+    };
+    assert_eq!([is_sea(1.0, -5.0), is_sea(1.0, 5.0), is_sea(-0.5, 5.0)], [true, false, true]);
+}
+
+#[test]
 fn lakes_that_will_not_hold_what_they_seem_to_are_named() {
     let notices = |height: fn(Vec2) -> f32, keys: &str| {
         Fixture::new(41, height).load(&format!("{FLOW}{keys}")).notices.join("\n")

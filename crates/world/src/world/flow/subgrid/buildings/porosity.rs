@@ -233,8 +233,11 @@ impl Subgrid {
             if !cells.into_iter().any(|cell| plan.touches(cell)) {
                 return bare;
             }
-            if cells.into_iter().any(is_roof) {
-                return CrossSection::OPEN;
+            // A wall may be higher than a roof that it crosses.
+            if let Some(top) =
+                cells.into_iter().filter(|&it| is_roof(it)).map(roof).reduce(f32::max)
+            {
+                return if bare.sill > top { bare } else { CrossSection::OPEN };
             }
             let top = roof(cells[0]).max(roof(cells[1]));
             if is_wall(face) {
@@ -258,7 +261,7 @@ impl Subgrid {
             let mut detail = if is_roof(cell) { Detail::PLAIN } else { *self.detail(cell) };
             for axis in 0..2 {
                 let faces = [cell, cell - IVec2::AXES[axis]].map(|cell| Face { cell, axis });
-                detail.sections[axis] = section(faces[0], detail.sections[axis]);
+                detail.sections[axis] = section(faces[0], *self.section(faces[0]));
                 detail.is_ponded[axis] |= faces.into_iter().any(is_wall);
             }
             let Some(bed) = bed(cell).filter(|_| !is_roof(cell)) else { return detail };
