@@ -1,7 +1,6 @@
 // Draws props into the G-buffer, a depth map or the motion vectors.
 
 #import lib/lamps
-#import lib/noise
 #import props/lib/model
 
 override HAS_CUTOUTS: bool;
@@ -67,35 +66,28 @@ fn motion(moved: Moved) -> @location(0) vec4f {
     return vec4f(moved.back, 0.0);
 }
 
-// A gale keeps what floats wet with spray, which runs down its sides in streaks, white where they are thick, and washes
-// over its deck.
+// A gale keeps what floats wet with spray, which lies on its deck and runs down its sides in streaks.
 fn sprayed(dry: Surface, point: Point) -> Surface {
     const SPRAYING_M_PER_S = vec2f(11.0, 24.0);
-    const STREAK_TILE_M = vec2f(3.2, 26.0); // across, and down
-    const RUNNING_TILES_PER_S = 0.07;
-    const WASH_TILE_M = vec2f(6.0, 9.0);
-    const AWASH_M = vec2f(5.5, 2.5);
-    const WET_ALBEDO = vec2f(0.8, 0.5); // between streaks, and in one
+    const BROAD_RAD_PER_M = mat2x2f(2.3, 3.7, 0.2, 0.9);
+    const STREAK_RAD_PER_M = vec2f(9.0, 21.0);
+    const RUNNING_HZ = 0.3;
+    const RESOLVED_PIXELS_M = vec2f(0.15, 0.05);
+    const WET_ALBEDO = vec2f(0.95, 0.62); // between streaks, and in one
     const WET_ROUGHNESS = vec2f(0.36, 0.14);
     const SEALED_ROUGHNESS = vec2f(0.68, 0.58);
-    const FOAM = vec3f(0.6, 0.66, 0.67);
     let spray = ramp_over(SPRAYING_M_PER_S, frame.wind_speed);
     if point.floater < 0 || spray == 0.0 || TOON_WORLD {
         return dry;
     }
-    let is_deck = abs(normalize(point.normal).y) > 0.8;
-    let on_side = vec2f(point.aboard.z + sign(point.aboard.z) * abs(point.aboard.x), point.aboard.y) / STREAK_TILE_M;
-    let uv = select(on_side, point.aboard.xz / WASH_TILE_M, is_deck) + vec2f(0.0, cycle(RUNNING_TILES_PER_S));
-    let lod = log2(length(point.relative) * view.pixel_angle * NOISE_SIDE / STREAK_TILE_M.x);
-    let noise = pattern(WATER_NOISE, uv, round(lod));
-    let awash = ramp_over(AWASH_M, point.aboard.y);
-    let water = noise.r + (noise.a - 0.5) * 0.9;
-    let streak = ramp(0.45, 0.7, water);
-    let foam = ramp(0.7, 1.1, water + (noise.g - 0.5) * 0.3) * awash * spray * 0.45;
+    let broad = fast_sin(BROAD_RAD_PER_M * point.uv.zw + vec2f(0.0, TAU * cycle(RUNNING_HZ)));
+    let fine = fast_sin(STREAK_RAD_PER_M * point.uv.z + vec2f(2.5, 1.2) * broad.x)
+        * ramp_over(RESOLVED_PIXELS_M, length(point.relative) * view.pixel_angle);
+    let streak = saturate(0.1 + 0.35 * (broad.x + broad.y + fine.x + fine.y) + 2.0 * saturate(point.normal.y));
     // Cloth and rope drink the film that paint keeps.
-    let film = spray * (1.0 - foam) * ramp_over(SEALED_ROUGHNESS, dry.roughness);
+    let film = spray * ramp_over(SEALED_ROUGHNESS, dry.roughness);
     var surface = dry;
-    surface.albedo = mix(dry.albedo * mix(1.0, mix_over(WET_ALBEDO, streak), spray), FOAM, foam);
+    surface.albedo *= mix(1.0, mix_over(WET_ALBEDO, streak), spray);
     surface.roughness = mix(dry.roughness, min(dry.roughness, mix_over(WET_ROUGHNESS, streak)), film);
     return surface;
 }

@@ -58,7 +58,7 @@ SLATE = TILES.tinted("slate", (0.40, 0.44, 0.50))
 
 CLINKER = Material("clinker", (1, 1, 1), 80, "clinker")
 PLATING = Material("plating", (1, 1, 1), 50, "plating", "plating", tile=(12.7, 10), foot=-3)
-STEEL = Material("steel", (0.88, 0.87, 0.82), 50, "steel", tile=(5, 5))
+STEEL = Material("steel", (0.93, 0.92, 0.88), 50, "steel", tile=(5, 5))
 TOWER = Material("tower", (1, 1, 1), 20, "tower", "tower", tile=(9, 24), foot=0)
 SAIL = Material("sail", (1, 1, 1), 4, "sail")
 CANVAS = Material("canvas", (1, 1, 1), 4, "canvas")

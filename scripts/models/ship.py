@@ -11,6 +11,7 @@ BULWARK = 0.9
 OCHRE = m.STEEL.tinted("ochre", (0.72, 0.56, 0.33))
 OXIDE = m.STEEL.tinted("oxide", (0.52, 0.21, 0.16))
 RAILS = m.WHITE.tinted("rails", (0.74, 0.72, 0.66))
+CABIN = m.Material("cabin", (0.16, 0.15, 0.13), 300, glow=(0.42, 0.2, 0.06))
 TEAK = m.VARNISH.tinted("teak", (0.44, 0.29, 0.19))
 MAST = m.SPAR.tinted("mast", (0.6, 0.47, 0.34))
 SAILCLOTH = m.Material("tanbark", (0.58, 0.33, 0.23), 4, "steel")
@@ -54,7 +55,13 @@ def _hull(mesh: Mesh) -> None:
             feet = [HULL.below(start + (stop - start) * t**1.4, 0, side) for t in spaced(0, 1, 6)]
             fittings.railing(mesh, RAILS, feet, 0.9, 0.04)
         for t in (0.24, 0.3, 0.36, 0.42, 0.48, 0.66, 0.72):
-            fittings.porthole(mesh, HULL.below(t, 1.45, side, 0.06), -90 * side, 0.17, m.WINDOW)
+            fittings.porthole(
+                mesh,
+                HULL.below(t, 1.45, side, 0.06),
+                -90 * side,
+                0.15,
+                CABIN if t in (0.3, 0.48) else m.GLASS,
+            )
         for t in spaced(0.2, 0.76, 8):
             port = ((-0.011, 0.86), (0.011, 0.86), (0.011, 0.58), (-0.011, 0.58))
             mesh.polygon(m.TARRED, [HULL.below(t + dt, drop, side, 0.07) for dt, drop in port[::-side]])
@@ -77,12 +84,12 @@ def _superstructure(mesh: Mesh) -> None:
         with mesh.at((0, 5.98, 0.9), yaw):
             for x in (-0.86, 0, 0.86):
                 mesh.panel(TEAK, (x, -0.07, -reach), 0.8, 0.94)
-                mesh.panel(m.GLASS if yaw == 180 else m.WINDOW, (x, 0, -reach - 0.02), 0.64, 0.8)
+                mesh.panel(m.GLASS if yaw == 180 else CABIN, (x, 0, -reach - 0.02), 0.64, 0.8)
     for side in SIDES:
         feet = [(0, -1.65), (2.1, -1.65), *((2.62, z) for z in spaced(-1, 13, 8)), (2.1, 13.65), (0, 13.65)]
         fittings.railing(mesh, RAILS, [(x * side, 4.66, z) for x, z in feet], 0.95, 0.035)
         for z in (0.5, 2.5, 6.5, 8.5, 11.5):
-            fittings.porthole(mesh, (2.42 * side, 3.7, z), -90 * side, 0.2, m.WINDOW)
+            fittings.porthole(mesh, (2.42 * side, 3.7, z), -90 * side, 0.2, CABIN)
         mesh.block(TEAK, (2.4 * side, 2.1, 4.5), (0.12, 2, 0.85))
         fittings.lifebuoy(mesh, (2.72 * side, 5.15, 4), 90, 0.36)
         mesh.block(m.STARBOARD_LAMP if side > 0 else m.PORT_LAMP, (2 * side, 7.3, 0.4), (0.22, 0.28, 0.3))

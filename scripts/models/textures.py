@@ -173,9 +173,9 @@ def steel() -> Maps:
     """Painted steel that has been long at sea."""
     c = Canvas(512, 19)
     seams = smoothstep(0.003, 0, c.courses(3, 4, 0.01, 0, regular=True).edge)
-    tone = 0.92 + 0.025 * c.noise(5) + 0.03 * c.noise(50, 2) - 0.16 * seams
-    colour = mix(shade((1, 1, 1), tone), (0.5, 0.49, 0.44), smoothstep(0.2, 2.6, c.noise(14, 2)) * 0.5)
-    return _rust(c, colour, smoothstep(2.1, 2.5, c.noise(14, roughness=1.1) + 1.1 * seams), 0.13), None
+    tone = 0.95 + 0.022 * c.noise(5) + 0.012 * c.noise(50, 2) - 0.16 * seams
+    colour = mix(shade((1, 1, 1), tone), (0.5, 0.49, 0.44), smoothstep(0.6, 2.8, c.noise(9, 3)) * 0.4)
+    return _rust(c, colour, smoothstep(2.3, 2.7, c.noise(9, roughness=1.2) + 1.1 * seams), 0.13), None
 
 
 def tower() -> Maps:

@@ -83,6 +83,8 @@ fn main(point: Point, @builtin(front_facing) front: bool) -> Fragment {
     const LEAST_SINE = 0.05;
     const EDGE_COVERS = vec2f(0.45, 0.6);
     const NEAR_EDGE_COVERS = vec2f(0.1, 0.95);
+    const FRAYING_TILE_M = 23.0;
+    const FRAYING = 2.0;
     const SEA_OVERLAP_TEXELS = 1.0;
     let texel = land_texel(point.clip.xy);
     let land = bitcast<f32>(texel.x);
@@ -100,6 +102,11 @@ fn main(point: Point, @builtin(front_facing) front: bool) -> Fragment {
     var shape = flood_linear(flood_shape, index);
     if shape.z > NEAR_EDGE_COVERS.x && shape.z < NEAR_EDGE_COVERS.y {
         shape = flood_cubic(flood_shape, index);
+        // A muddy front runs ahead in fingers, between what stands on the ground.
+        let footprint = distance * view.pixel_angle * 2.0;
+        let rough = pattern_at(SMOOTH_NOISE, place, FRAYING_TILE_M, footprint);
+        let frayed = saturate(2.0 * (rough.g + rough.b) - 1.6) * shape.w * FRAYING;
+        shape.z -= frayed * max(NEAR_EDGE_COVERS.y - shape.z, 0.0);
     }
     if shape.z < EDGE_COVERS.x || is_buried && !is_on_flood_grid(index) {
         discard;

@@ -33,16 +33,16 @@ fn turned_footprint(it: Footprint, turn: vec2f) -> Footprint {
     return Footprint(vec3f(across.x, 0.0, across.y), vec3f(along.x, 0.0, along.y), it.size);
 }
 
-// A layer of a texture that repeats every `tile` metres along two axes. `place` is in metres along those.
+// A layer of a map `side` texels across, which repeats every `tile` metres along two axes. `place` is along those.
 fn filtered(
-    map: texture_2d_array<f32>, layer: i32, place: vec2f, axes: mat2x3f, tile: f32, footprint: Footprint,
+    map: texture_2d_array<f32>, side: f32, layer: i32, place: vec2f, axes: mat2x3f, tile: f32, footprint: Footprint,
 ) -> vec4f {
     if FINE_FILTERING {
         return textureSampleGrad(
             map, tiled_anisotropic, place / tile, layer, footprint.across * axes / tile, footprint.along * axes / tile,
         );
     }
-    let lod = brilinear_lod(log2(footprint.size * f32(textureDimensions(map).x) / tile));
+    let lod = brilinear_lod(log2(footprint.size * side / tile));
     return textureSampleLevel(map, tiled, place / tile, layer, lod);
 }
 
@@ -50,5 +50,5 @@ fn filtered(
 const LEVEL = mat2x3f(vec3f(1.0, 0.0, 0.0), vec3f(0.0, 0.0, 1.0));
 
 fn level_pattern(layer: i32, place: vec2f, tile: f32, footprint: Footprint) -> vec4f {
-    return filtered(patterns, layer, place, LEVEL, tile, footprint);
+    return filtered(patterns, NOISE_SIDE, layer, place, LEVEL, tile, footprint);
 }

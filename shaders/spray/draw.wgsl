@@ -9,7 +9,7 @@ var lit: texture_2d<f32>;
 
 struct Billboard {
     @builtin(position) clip: vec4f,
-    // From -1 to 1 along and across it.
+    // Along and across it, in radii.
     @location(0) offset: vec2f,
     // Radiance, and opacity.
     @location(1) @interpolate(flat) light: vec4f,
@@ -18,23 +18,27 @@ struct Billboard {
     @location(3) @interpolate(flat) style: u32,
 }
 
-// Six vertices to a particle. Instances would cost a software driver far more.
+// A particle is one triangle about its circle, or a log's square. Instances would cost a software driver far more.
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> Billboard {
-    if particles[index / 6u].opacity == 0.0 {
+    const ROOT_3 = 1.7320508;
+    // Spray has all but faded out this far from its middle.
+    const SPRAY_REACH = 0.86;
+    if particles[index / 3u].opacity == 0.0 {
         return Billboard(vec4f(0.0, 0.0, 0.0, 1.0), vec2f(0.0), vec4f(0.0), vec4f(0.0), DROPS);
     }
-    let particle = particles[index / 6u];
-    let corner = index % 3u + index % 6u / 3u;
+    let particle = particles[index / 3u];
+    let corner = f32(index % 3u) - 1.0;
     let away = distance(particle.centre, view.eye);
     let ray = (particle.centre - view.eye) / away;
     let streak = particle.streak - ray * dot(particle.streak, ray) + normalize(view.up) * 1e-3;
     let along = normalize(streak);
-    let offset = vec2f(f32(corner & 1u), f32(corner >> 1u)) * 2.0 - 1.0;
+    let offset = vec2f(2.0 - 3.0 * abs(corner), ROOT_3 * corner) * select(1.0, sqrt(2.0), particle.style == DEBRIS);
+    let radius = particle.radius * select(SPRAY_REACH, 1.0, particle.style >= TOON_BALL);
     let stretched = along * (1.0 + length(streak));
-    let position = particle.centre + (stretched * offset.x + cross(ray, along) * offset.y) * particle.radius;
+    let position = particle.centre + (stretched * offset.x + cross(ray, along) * offset.y) * radius;
     // A ball's near side decides what hides it. A log's ends are where they lie, so that either can be under water.
-    let depthwise = ray * dot(particle.streak, ray) * offset.x * particle.radius * f32(particle.style == DEBRIS);
+    let depthwise = ray * dot(particle.streak, ray) * offset.x * radius * f32(particle.style == DEBRIS);
     return Billboard(
         clip_of(mix(position + depthwise, view.eye, min(particle.radius / away, 0.5))),
         offset,
@@ -58,23 +62,23 @@ fn toon_ball(offset: vec2f, change: f32) -> vec4f {
 fn debris(billboard: Billboard, noise: vec4f, change: f32) -> vec4f {
     let offset = billboard.offset;
     let seed = fract(billboard.form.w * 29.0) - 0.5;
-    let width = 0.6 - 0.18 * offset.x + 0.5 * (noise.r - 0.5);
+    let width = 0.55 - 0.22 * offset.x + 0.8 * (noise.r - 0.5);
     let across = (offset.y - 0.7 * seed * (square(offset.x) - 0.5)) / width;
     let cover = saturate((1.0 - abs(across)) * width / change + 0.5) * ramp(1.0, 0.95, abs(offset.x) + 0.2 * noise.a);
-    let round = 0.35 + 0.75 * sqrt(saturate(1.0 - across * across));
+    let round = 0.25 + 0.95 * saturate(1.0 - across * across);
     return vec4f(billboard.light.rgb * round * (0.2 + 1.6 * noise.g), 1.0) * cover * billboard.light.a;
 }
 
 // Water is thrown as a sheet, which opens holes, tears into threads and ends as drops and a little mist. Gives the
 // brightness and the opacity. The thinner a particle is, the less of it is sheet: it does not turn to haze.
 fn torn_sheet(noise: vec4f, ball: f32, age: f32, opacity: f32, change: f32) -> vec2f {
-    const TEARING = vec2f(0.8, 1.2); // how much of the noise is gaps, from birth to death
+    const TEARING = vec2f(0.72, 1.12); // how much of the noise is gaps, from birth to death
     const THINNING = 0.3;
     const MIST_OPACITY = 0.35;
     const DROP_OPACITY = 2.2;
     const BLUR_PER_CHANGE = 3.0;
-    let clump = noise.r * 0.8 + noise.g * 0.5 + 0.55 * ball - 0.5 + THINNING * (opacity - 0.7);
-    let thickness = clump + noise.a * 0.8 - mix_over(TEARING, age);
+    let clump = noise.r * 0.7 + noise.g * 0.8 + 0.5 * ball - 0.52 + THINNING * (opacity - 0.7);
+    let thickness = clump + noise.a * 0.6 - mix_over(TEARING, age);
     // From afar its holes are smaller than a pixel.
     let blur = min(change * BLUR_PER_CHANGE, 0.35);
     let sheet = ramp(-blur, 0.18 + blur, thickness) * saturate(opacity * 1.5)
@@ -82,7 +86,7 @@ fn torn_sheet(noise: vec4f, ball: f32, age: f32, opacity: f32, change: f32) -> v
     let mist = saturate(clump * 1.5 - 0.1) * ball * opacity * MIST_OPACITY;
     let drops = noise.b * ramp(0.05, 0.4, clump) * saturate(opacity * DROP_OPACITY);
     let density = 1.0 - (1.0 - sheet) * (1.0 - mist) * (1.0 - drops);
-    return vec2f(0.85 + 0.9 * (noise.r - 0.5) + 0.5 * (noise.a - 0.4) + 0.5 * drops, density * saturate(ball * 2.5));
+    return vec2f(0.85 + 0.9 * (noise.r - 0.5) + 0.5 * (noise.a - 0.4) + 0.5 * drops, density * saturate(ball * 3.0));
 }
 
 @fragment

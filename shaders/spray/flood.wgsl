@@ -29,8 +29,8 @@ fn speed_lost(index: vec2f, here: vec4f) -> f32 {
 // seconds and is rolled under again. Most are in the white water of the front.
 fn debris_particle(cell: vec2f, random: vec3f) -> Particle {
     const SURFACING_HZ = vec2f(0.3, 0.5);
-    const CARRYING_M2_PER_S = vec2f(0.5, 3.0);
-    const HALF_LENGTHS_M = vec2f(0.9, 4.0);
+    const CARRYING_M2_PER_S = vec2f(0.3, 1.5);
+    const HALF_LENGTHS_M = vec2f(0.8, 3.3);
     const RADII_M = vec2f(0.13, 0.36);
     const FARTHEST_CELLS = 4.0;
     const BARK = vec3f(0.075, 0.052, 0.034);
@@ -44,7 +44,7 @@ fn debris_particle(cell: vec2f, random: vec3f) -> Particle {
     let index = born + run * (age - 0.5);
     let current = flood_linear(flow_current, index);
     let carried = ramp_over(CARRYING_M2_PER_S, length(current.xy) * current.z) * flood_linear(flood_shape, index).w;
-    let size = ramp(0.0, 0.15, carried * (0.1 + 1.3 * current.w) - more.x) * ramp(0.5, 0.42, abs(age - 0.5));
+    let size = ramp(0.0, 0.15, carried * (0.12 + 1.8 * current.w) - more.x) * ramp(0.5, 0.42, abs(age - 0.5));
     if size == 0.0 || TOON_WORLD || water.bodies[FLOODWATER].toon == 1u {
         return Particle();
     }
@@ -52,7 +52,7 @@ fn debris_particle(cell: vec2f, random: vec3f) -> Particle {
     let radius = mix_over(RADII_M, square(more.y));
     let half_length = mix_over(HALF_LENGTHS_M, more.y * more.y * (0.4 + 0.6 * random.y));
     let afloat = flood_surface_at(index, ground_height(site_at(place))).elevation
-        + heave(place, current, flood.speed, flood.cell_size.x * 0.5) + 1.5 * radius;
+        + heave(place, current, flood.speed, flood.cell_size.x * 0.5) + 0.7 * radius;
     let sunk = (1.0 - size) * half_length + square(square(2.0 * age - 1.0)) * radius * 3.0;
     let turn = cos_sin(TAU * more.z + (random.y - 0.5) * 3.0 * age);
     let axis = normalize(vec3f(turn.x, 0.5 * current.w * sin(TAU * (age + more.z * 3.0)), turn.y));
@@ -64,7 +64,7 @@ fn debris_particle(cell: vec2f, random: vec3f) -> Particle {
 // A particle for each cell.
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    const DEBRIS_SHARE = 0.4;
+    const DEBRIS_SHARE = 0.5;
     const PARTICLE_HZ = vec2f(0.5, 0.9);
     const SPRAYING_M_PER_S = vec2f(1.0, 5.0);
     const CARRIED_CELLS = 1.5;
@@ -73,10 +73,11 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     const LEAST_RADIUS_M = 0.7;
     const RADIUS_PER_THROW = 0.45;
     const FADE_RADII = vec2f(1.0, 2.5);
+    const OPACITY = 0.9;
     const RISING_STREAK = 0.3;
     // It is thick enough to light itself, which keeps it from the sky's blue.
     const CLEAN_TINT = vec3f(1.25, 1.22, 1.08);
-    const MUD_TINT = vec3f(1.0, 0.82, 0.56);
+    const MUD_TINT = vec3f(0.85, 0.66, 0.42);
     let tile = id.x / (TILE_CELLS * TILE_CELLS);
     let pair = spraying.corners[tile / 2u];
     let cell = select(pair.xy, pair.zw, tile % 2u == 1u) + vec2f(vec2u(id.x, id.x / TILE_CELLS) % TILE_CELLS);
@@ -104,5 +105,5 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let centre = vec3f(place.x, elevation, place.y);
     let tint = mix(CLEAN_TINT, MUD_TINT, flood_linear(flood_shape, index).w * (0.4 + 0.6 * random.z));
     let streak = UP * RISING_STREAK * (1.0 - age);
-    emit(id.x, Particle(centre, radius, streak, age, tint, strength, random.x, DROPS, FADE_RADII));
+    emit(id.x, Particle(centre, radius, streak, age, tint, strength * OPACITY, random.x, DROPS, FADE_RADII));
 }

@@ -6,8 +6,8 @@
 
 override LATTICE_SIDE: u32;
 
-const PARTICLES_A_BOW = 360u;
-const PARTICLES_A_DECK = 256u;
+const PARTICLES_A_BOW = 300u;
+const PARTICLES_A_DECK = 192u;
 
 fn drops(centre: vec3f, radius: f32, streak: vec3f, opacity: f32, age: f32, seed: f32) -> Particle {
     const FADE_RADII = vec2f(3.0, 12.0);
@@ -145,7 +145,7 @@ fn bow_particle(number: u32) -> Particle {
     let centre = start + (velocity + blown - UP * 0.5 * GRAVITY * seconds) * seconds;
     let heading = normalize(velocity + 2.0 * blown - UP * GRAVITY * seconds + 1e-4);
     let radius = (0.05 * hull.half_size.x + 0.011 * speed * speed) * (0.7 + 1.3 * age);
-    let strength = ramp_over(THROWING_M_PER_S, vigour) * f32(body.toon == 0u) * (0.8 - 0.55 * age);
+    let strength = ramp_over(THROWING_M_PER_S, vigour) * f32(body.toon == 0u) * (0.78 - 0.55 * age);
     return drops(centre, radius, heading * 1.3, strength, age, more.z);
 }
 
@@ -189,8 +189,9 @@ fn deck_particle(number: u32) -> Particle {
     let centre = start + (velocity - UP * 0.5 * GRAVITY * seconds) * seconds;
     let strength = saturate(surge) * ramp_over(SHIPPING_WAVES, body.wave_height / max(side.y, 0.01))
         * f32(side.x > 0.0 && body.toon == 0u);
-    let radius = height * (0.07 + 0.1 * age) * (0.7 + 0.6 * scupper.z);
-    return drops(centre, radius, normalize(velocity - UP * GRAVITY * seconds) * 1.6, strength, age * 0.7, random.z);
+    let radius = height * (0.04 + 0.15 * age) * (0.5 + 0.9 * scupper.z);
+    let streak = normalize(velocity - UP * GRAVITY * seconds) * 2.0;
+    return drops(centre, radius, streak, strength * (0.55 - 0.25 * age), age * 0.85, random.z);
 }
 
 @compute @workgroup_size(64)

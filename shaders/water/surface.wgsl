@@ -45,7 +45,7 @@ fn with_foam(point: ShadingPoint, facet: Facet, clear: vec3f, light: vec3f) -> v
     const FOAM_FACING = 0.7;
     const FOAM_WRAP = 0.3;
     // The water tints the light that thin foam passes and gets back.
-    const FILM_ALBEDO = vec3f(0.42, 0.56, 0.56);
+    const FILM_ALBEDO = vec3f(0.48, 0.61, 0.62);
     const FOAM_ALBEDO = vec3f(0.84, 0.89, 0.9);
     // In a waterfall it is more air than water, and so has no tint.
     const FALL_ALBEDO = vec3f(0.92, 0.94, 1.0);

@@ -121,7 +121,7 @@ fn bubble_layer(place: vec2f, layer: u32, share: f32, pixel: f32) -> f32 {
 
 // A hull hides the sky from the water close under it, and drags down air, which rises again along its sides.
 fn hulls_overhead(ray: vec3f, reach: f32, is_solid: bool) -> Overhead {
-    const SHADE = 0.66;
+    const SHADE = 0.62;
     const CELL_M = 0.075;
     const RISING_CELLS_PER_S = 1.0;
     const LAYERS = 3u;

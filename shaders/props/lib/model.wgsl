@@ -37,12 +37,11 @@ struct Point {
     @builtin(position) clip: vec4f,
     @location(0) relative: vec3f,
     @location(1) normal: vec3f,
-    @location(2) uv: vec2f,
+    // On its maps; and in metres from its origin, around the model and up it.
+    @location(2) uv: vec4f,
     @location(3) @interpolate(flat) material: vec4u,
     @location(4) @interpolate(flat) floater: i32,
     @location(5) @interpolate(flat) options: u32,
-    // Metres from its origin, along the model's own axes.
-    @location(6) aboard: vec3f,
 }
 
 // How far the skin of a wire moves out, so that it is an unbroken line a pixel wide. One
@@ -74,11 +73,10 @@ fn placed(vertex: Vertex, instance: Instance, poses: texture_2d<f32>) -> Point {
         view.clip_from_relative * vec4f(relative, 1.0),
         relative,
         normal,
-        vec2f(vertex.uv.x, 1.0 - vertex.uv.y),
+        vec4f(vertex.uv.x, 1.0 - vertex.uv.y, (vertex.position.z + 0.6 * vertex.position.x) * length(x), height),
         vertex.material,
         instance.floater,
         vertex.options,
-        vec3f(vertex.position.x * length(x), height, vertex.position.z * length(x)),
     );
 }
 
@@ -106,7 +104,7 @@ fn map_texel(number: u32, point: Point, uv_per_x: vec2f, uv_per_y: vec2f, absent
     let lod = brilinear_lod(
         mix(log2(min(sides.x, sides.y) + 1e-6), log2(max(sides.x, sides.y) + 1e-6), LONG_SIDE_WEIGHT),
     );
-    var uv = point.uv;
+    var uv = point.uv.xy;
     if HAS_WRAP_MODES {
         let modes = vec2u(point.options >> 16u, point.options >> 24u) & vec2u(0xffu);
         uv = wrapped(uv, modes, exp2(ceil(max(lod, 0.0))) / f32(side));
@@ -125,13 +123,13 @@ fn map_texel(number: u32, point: Point, uv_per_x: vec2f, uv_per_y: vec2f, absent
 }
 
 fn color_texel(point: Point) -> vec4f {
-    return map_texel(point.material.w & 0xffffu, point, dpdx(point.uv), dpdy(point.uv), vec4f(1.0));
+    return map_texel(point.material.w & 0xffffu, point, dpdx(point.uv.xy), dpdy(point.uv.xy), vec4f(1.0));
 }
 
 // `texel` is that of its colour map.
 fn prop_surface(point: Point, texel: vec3f) -> Surface {
-    let uv_per_x = dpdx(point.uv);
-    let uv_per_y = dpdy(point.uv);
+    let uv_per_x = dpdx(point.uv.xy);
+    let uv_per_y = dpdy(point.uv.xy);
     let per_x = dpdx(point.relative);
     let per_y = dpdy(point.relative);
     let face = cross(per_x, per_y);

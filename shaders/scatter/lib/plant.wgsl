@@ -85,7 +85,7 @@ fn swept(item: Item) -> vec3f {
     const SHAKE_RAD = 0.07;
     const SHAKE_HZ = 0.8;
     let index = flood_index((item.relative + view.eye).xz);
-    if !HAS_FLOW || !is_on_flood_grid(index) {
+    if !HAS_FLOW || is_herb(item) || !is_on_flood_grid(index) {
         return vec3f(0.0);
     }
     let strongest = flood_linear(flow_history, index).y;
@@ -103,7 +103,7 @@ fn swept(item: Item) -> vec3f {
 
 // Turns an offset from a plant's foot, so that its top is moved by `moved`.
 fn leaning(item: Item, offset: vec3f, moved: vec3f) -> vec3f {
-    if !HAS_FLOW {
+    if !HAS_FLOW || moved.y == 0.0 {
         return offset;
     }
     let up = UP + moved / max(item.scale.y, 1e-6);

@@ -43,7 +43,7 @@ fn blend_materials(under: Material, over: Material, share: f32) -> Material {
 }
 
 fn pattern_detail(layer: i32, position: vec3f, axes: mat2x3f, tile: f32, footprint: Footprint) -> Detail {
-    let texel = filtered(patterns, layer, position * axes, axes, tile, footprint) - 0.5;
+    let texel = filtered(patterns, NOISE_SIDE, layer, position * axes, axes, tile, footprint) - 0.5;
     return Detail(axes * texel.xy * -2.0, texel.z, texel.w);
 }
 

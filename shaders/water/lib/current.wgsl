@@ -218,7 +218,7 @@ struct Load {
     silt: f32,
 }
 
-fn load_of(at: Advection, stream: Stream, riffles: Riffles) -> Load {
+fn load_of(at: Advection, stream: Stream, riffles: Riffles, depth: f32) -> Load {
     const BOIL_CELLS_TILE_M = 83.0;
     const BOIL_CELLS_PERIOD_S = 2.6;
     const BOIL_CONTRAST = 0.7;
@@ -239,7 +239,8 @@ fn load_of(at: Advection, stream: Stream, riffles: Riffles) -> Load {
     const FILM_OPACITY = vec2f(0.2, 1.0);
     const THIN_BRIGHTNESS = 0.66;
     const MEAN_LACE = 0.55;
-    const FLOTSAM_SHADE = 0.75;
+    const FRONT_DEPTHS_M = vec2f(0.9, 0.2);
+    const FLOTSAM_SHADE = 0.6;
     if stream.foam < ONSET.x {
         return Load(vec2f(0.0, 1.0), 1.0);
     }
@@ -259,9 +260,10 @@ fn load_of(at: Advection, stream: Stream, riffles: Riffles) -> Load {
     let blur = SHARPEST_EDGE + BLURRED_EDGE * ramp(0.0, BLURRED_TILES, tiles);
     let cover = ramp(-blur, blur, thickness) * mix_over(FILM_OPACITY, saturate(thickness * 2.5))
         * ramp_over(ONSET, amount);
-    // Leaves, twigs and turf ride in rafts where the foam gathers.
+    // Leaves, twigs and turf ride in rafts where the foam gathers, and a front pushes a line of them ahead.
+    let pushed = stream.foam * 0.25 + 0.3 * ramp_over(FRONT_DEPTHS_M, depth);
     let flotsam = stream.mud * ramp(0.0, 0.5, stream.foam)
-        * ramp(0.42, 0.58, (lace.g - 0.5) + (lace.a - 0.5) * 0.7 + rim.a * 0.8 + stream.foam * 0.25);
+        * ramp(0.42, 0.58, (lace.g - 0.5) + (lace.a - 0.5) * 0.7 + rim.a * 0.8 + pushed);
     let brightness = THIN_BRIGHTNESS + 0.5 * saturate(thickness) + 0.25 * riffles.crest + 0.3 * froth.g;
     let mottle = (streaks.y * 0.7 - rim.r * 0.5 + rim.a * 0.4) * stream.mud * ramp_over(ONSET, stream.foam);
     return Load(vec2f(cover * (1.0 - flotsam), brightness), (1.0 + mottle) * (1.0 - FLOTSAM_SHADE * flotsam));

@@ -105,7 +105,7 @@ fn facet_of(point: ShadingPoint) -> Facet {
         var stream = point.stream;
         stream.foam = max(stream.foam, bow_wave_foam(point)) * body.foam;
         riffles = riffles_at(advection, point.stream, point.shallows.x);
-        let load = load_of(advection, stream, riffles);
+        let load = load_of(advection, stream, riffles, point.shallows.x);
         carried = load.foam;
         upwelling *= load.silt;
         let of_fall = vec2f(point.river.white, point.river.tone * BRIGHTEST_FALL);

@@ -69,8 +69,8 @@ fn whitecap_foam(place: vec2f, waves: WaveSample, shares: vec4f, gust: f32, foot
     const LACE_FOAM = 0.46;
     const STREAKING_WINDS = vec2f(12.0, 26.0);
     const STREAK_FOAM = 0.4;
-    const STREAK_OPACITY = 0.6;
-    const BUNCHING = 0.2;
+    const STREAK_OPACITY = 0.7;
+    const BUNCHING = 0.14;
     if water.sea.leaves_foam == 0u {
         return vec2f(0.0);
     }
@@ -79,8 +79,8 @@ fn whitecap_foam(place: vec2f, waves: WaveSample, shares: vec4f, gust: f32, foot
     let fresh = ramp_over(FRESH_STRAINS, dot(strains, vec3f(0.667)) - water.sea.breaking);
 
     let bent = untiled(place);
-    let long = filtered(wave_slopes, FIRST_TRAIL, bent, LEVEL, water.sea.tiles.x, footprint).xy;
-    let short = filtered(wave_slopes, FIRST_TRAIL + 1, bent, LEVEL, water.sea.tiles.y, footprint).xy;
+    let long = slopes_at(FIRST_TRAIL, bent, water.sea.tiles.x, footprint).xy;
+    let short = slopes_at(FIRST_TRAIL + 1, bent, water.sea.tiles.y, footprint).xy;
     // Each is the greatest of several moments, which has a mean of its own.
     let trail = (long * saturate(shares.x) + short * saturate(shares.y)) * 0.7 - vec2f(0.45, 0.6) - water.sea.breaking;
     var lace = ramp_over(LACE_STRAINS, trail.y) * LACE_FOAM;
@@ -92,7 +92,7 @@ fn whitecap_foam(place: vec2f, waves: WaveSample, shares: vec4f, gust: f32, foot
     }
     // Short waves bunch foam on their crests and tear it open in their troughs.
     let bunching = 1.0 + BUNCHING * clamp(waves.compression.z / water.sea.deviations.z, -2.0, 1.0);
-    let amount = max(max(fresh * 1.1, ramp_over(THICK_STRAINS, trail.x) * THICK_FOAM), lace) * bunching;
+    let amount = max(max(fresh * 1.15, ramp_over(THICK_STRAINS, trail.x) * THICK_FOAM), lace) * bunching;
     return vec2f(amount, lanes * streaking * STREAK_OPACITY);
 }
 
@@ -127,9 +127,9 @@ fn foam_lace(place: vec2f, amount: f32, streaks: f32, tile: f32, footprint: Foot
     const SHARPEST_EDGE = 0.05;
     const BLURRED_EDGE = 0.22;
     const BLURRED_TILES = 0.06;
-    const LACE_THRESHOLD = vec2f(0.92, 0.27); // from no foam to solid
+    const LACE_THRESHOLD = vec2f(0.92, 0.2); // from no foam to solid
     const FILM_OPACITY = vec2f(0.16, 1.0);
-    const STREAKY_LACE = vec2f(0.3, 0.85);
+    const STREAKY_LACE = vec2f(0.25, 0.8);
     const ONSET = vec2f(0.0, 0.25);
     const CREVICE_SHADE = 1.3;
     let drifted = place + drift_downwind(DRIFT_TILES_PER_S) * tile;
@@ -168,7 +168,7 @@ fn foam_lace(place: vec2f, amount: f32, streaks: f32, tile: f32, footprint: Foot
         * mix_over(FILM_OPACITY, saturate(thickness * 2.1 + amount * amount * 0.25));
     return Lace(
         mix(streaks * ramp_over(STREAKY_LACE, lace), 1.0, cover * ramp_over(ONSET, amount)),
-        saturate(0.15 + thickness * 1.45),
+        saturate(0.25 + thickness * 1.35),
         relief,
         saturate(0.06 * heaped - 1.7 * relief - CREVICE_SHADE * grain * cover * heaped),
     );

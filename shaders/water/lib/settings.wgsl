@@ -44,6 +44,8 @@ struct Water {
     caustics: u32,
     // Metres between the ocean's vertices, for each metre from the eye.
     mesh_spacing: f32,
+    // Texels across a map of waves.
+    map_side: f32,
     // The body that the camera is in or close over, or -1.
     nearby_body: i32,
     sea: Sea,

@@ -41,7 +41,7 @@ fn toon_swell(body: Body, place: vec2f) -> vec3f {
 
 // One cascade's displacement and compression, at a place that has been `untiled`.
 fn displacement_of(bent: vec2f, cascade: i32, spacing: f32) -> vec4f {
-    let side = f32(textureDimensions(wave_displacement).x);
+    let side = water.map_side;
     let lod = log2(spacing * side / water.sea.tiles[cascade]) - 1.0;
     return textureSampleLevel(wave_displacement, tiled, bent / water.sea.tiles[cascade] + 0.5 / side, cascade, lod);
 }
@@ -97,6 +97,10 @@ fn ocean_height(place: vec2f, spacing: f32) -> f32 {
     return moved.y;
 }
 
+fn slopes_at(layer: i32, bent: vec2f, tile: f32, footprint: Footprint) -> vec4f {
+    return filtered(wave_slopes, water.map_side, layer, bent, LEVEL, tile, footprint);
+}
+
 struct WaveSample {
     slope: vec2f,
     // Without the shortest waves.
@@ -135,7 +139,7 @@ fn waves_at(place: vec2f, shares: vec4f, sides: Footprint) -> WaveSample {
         let tile = water.sea.tiles[cascade];
         var texel = vec4f(0.0, 0.0, water.sea.slope_variances[cascade], 0.0);
         if share > LEAST_SHARE && finest * FEWEST_PIXELS_A_TILE < tile {
-            texel = filtered(wave_slopes, cascade, bent, LEVEL, tile, sides);
+            texel = slopes_at(cascade, bent, tile, sides);
         }
         // Between magnified texels the square blends linearly, which is not roughness.
         let minified = ramp_over(MINIFIED_TEXELS, footprint * FREQUENCIES / tile);
@@ -161,7 +165,7 @@ fn waves_at(place: vec2f, shares: vec4f, sides: Footprint) -> WaveSample {
         if resolved * shares.w <= LEAST_SHARE {
             break;
         }
-        let texel = filtered(wave_slopes, 3, turned, LEVEL, tile, turned_sides);
+        let texel = slopes_at(3, turned, tile, turned_sides);
         sum.slope += texel.xy * shares.w * resolved * max(select(LATER_COPY_GAIN, FIRST_COPY_GAIN, copy == 0), owed);
         sum.variance -= unresolved * resolved * VARIANCE_IN_COPY * f32(copy == 0);
     }

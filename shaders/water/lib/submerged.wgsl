@@ -76,12 +76,14 @@ fn under_waves(still: Shore, side: u32) -> Shore {
 // Paint under water is mostly red, of which there is none. What shows a hull's shape is its gloss and its film
 // of growth, lit from the side and by what the bed sends back.
 fn hull_sheen(normal: vec3f, ray: vec3f, dappling: vec3f) -> vec3f {
-    const FILM = vec3f(0.12, 0.14, 0.1);
-    const RIM_GAIN = 1.5;
+    const FILM = vec3f(0.13, 0.14, 0.12);
+    const RIM_GAIN = 1.0;
+    const BED_ALBEDO = 0.05;
     let light = frame.skylight + frame.sunlight * max(frame.toward_sun.y, 0.0) * dappling / PI;
     let from_side = square(1.0 + 0.9 * normal.y) * (0.9 + 0.45 * dot(normal.xz, frame.toward_sun.xz));
+    let from_bed = BED_ALBEDO * saturate(-normal.y) * dappling;
     let rim = square(square(1.0 - abs(dot(normal, ray))));
-    return light * FILM * (from_side + RIM_GAIN * rim) * ramp(-0.1, -0.5, normal.y);
+    return light * FILM * (from_side + from_bed + RIM_GAIN * rim) * ramp(-0.1, -0.5, normal.y);
 }
 
 // Darkens and glosses what the waves have just left.

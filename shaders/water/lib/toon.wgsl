@@ -140,7 +140,9 @@ fn toon_current(point: ShadingPoint) -> Paint {
         let boil = boils(advection).z;
         let change = advection.footprint.size * EDGE_PER_M;
         shade = aa_step(boil, change);
-        let foam = load_of(advection, stream, Riffles(vec2f(0.0), vec2f(0.0), 0.0, boil)).foam.x;
+        // Flotsam is made of mud, and a cartoon has none.
+        stream.mud = 0.0;
+        let foam = load_of(advection, stream, Riffles(vec2f(0.0), vec2f(0.0), 0.0, boil), 0.0).foam.x;
         paint.white = aa_step(foam - WHITE_COVER, change * 4.0);
         paint.cover = aa_step(length(stream.velocity) - RUNNING_M_PER_S * (1.0 + boil), change);
     }

@@ -16,8 +16,8 @@ use crate::passes::water::surface::{Hulls, Water};
 const PARTICLE_BYTES: usize = 64;
 /// Each is twice as wide as the last. These three are as in `spray/sea.wgsl`.
 const LATTICES: u32 = 4;
-const PARTICLES_A_BOW: u32 = 360;
-const PARTICLES_A_DECK: u32 = 256;
+const PARTICLES_A_BOW: u32 = 300;
+const PARTICLES_A_DECK: u32 = 192;
 /// Only the nearest of a flood's tiles, and of rivers' falls and rapids, have any.
 const MOST_FLOOD_TILES: usize = 600;
 const MOST_RIVER_SOURCES: usize = 96;
@@ -94,7 +94,7 @@ pub(crate) fn draw(
         .read_or_blank("lit", lit)
         .over(light)
         .depth_test(depth)
-        .draw(0..6 * total, 0..1);
+        .draw(0..3 * total, 0..1);
 }
 
 /// The nearest `most` of things that come with their distances, the farthest of them first.

@@ -127,7 +127,6 @@ impl Props {
         let buoyancy = water.float(graph, stage, &floaters);
         let mut bindings = Bindings::default();
         bindings
-            .with(water.terrain)
             .constant("HAS_CUTOUTS", meshes.maps.has_cutouts)
             .constant("HAS_LARGE_MAPS", large_maps.is_some())
             .constant("HAS_WRAP_MODES", meshes.has_wrap_modes)

@@ -96,6 +96,44 @@ fn a_surge_leaves_no_surf_on_the_shore_that_it_drowns() {
 }
 
 #[test]
+fn a_torrent_raises_standing_waves_and_fells_trees_and_a_slow_flood_does_neither() {
+    const COUNT: u32 = 128;
+    let world = World::load(&Scene::default()).unwrap();
+    let (moment, shot) = (world.at(0.0), Shot::new(&world, None).unwrap());
+    let library = crate::shaders::builtin().with("probe", include_str!("probe.wgsl"));
+    let mut runtime = crate::graph::Runtime::new(crate::testing::runtime().gpu, library);
+    let mut graph = runtime.graph();
+    let stage = crate::passes::Stage::new(&mut graph, &mut Default::default(), &moment, &shot);
+    // Dry ground, a slow flood and a torrent, along a grid of three cells.
+    let shape = TextureShape::flat(glam::uvec2(3, 1), HALF);
+    let [current, history] = [
+        [[0.0; 4], [0.3, 0.0, 1.0, 0.0], [8.0, 0.0, 3.0, 0.0]],
+        [[0.0; 4], [1.0, 0.3, 0.0, 0.0], [3.0, 24.0, 0.0, 0.0]],
+    ]
+    .map(|cells| {
+        graph.upload_texture("cells", shape, &cells.map(|it| it.map(half::f16::from_f32)))
+    });
+    let (cell_size, size) = (Vec2::splat(41.0), Vec2::new(3.0, 1.0));
+    let flood = super::FloodUniform { corner: Vec2::ZERO, cell_size, size, speed: 1.0 };
+    let mut found = graph.buffer("found", COUNT as usize * 16);
+    (stage.pass(&mut graph, &stage.main, "test", "probe").constant("HAS_FLOW", true))
+        .uniform("flood", &flood)
+        .read("flow_current", &current)
+        .read("flow_history", &history)
+        .write("found", &mut found)
+        .dispatch(glam::uvec3(COUNT, 1, 1));
+    graph.keep(&found);
+    let found: Vec<[f32; 4]> = graph.run().unwrap().read(&found).unwrap();
+
+    let crests = found.windows(2).filter(|it| it[0][0] < 0.0 && it[1][0] >= 0.0).count();
+    assert!(crests >= 4 && found.iter().any(|it| it[0] > 0.2), "{found:?}");
+    assert!(found.iter().all(|it| it[1] == 0.0));
+    let [dry, slow, torrent] = [10, 61, 110].map(|metre| Vec2::from_slice(&found[metre][2..]));
+    assert!(dry == Vec2::ZERO && slow.length() < 0.3, "{dry} {slow}");
+    assert!(torrent.x > 8.0 && torrent.y < -5.0, "{torrent}");
+}
+
+#[test]
 fn fields_that_no_solver_filled_are_a_flood_too() {
     let (world, mut runtime) = (breached(""), crate::testing::runtime());
     let (size, mut graph) = (world.flow.as_ref().unwrap().grid.size, runtime.side_graph());

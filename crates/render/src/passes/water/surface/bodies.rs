@@ -15,7 +15,7 @@ const ABSORPTION_PER_M: Vec3 = Vec3::new(0.340, 0.0565, 0.0092);
 const TOON_COLOR: Vec3 = Vec3::new(0.0, 0.155, 0.8);
 /// Bubbles send light back before the water has made it blue, so a breaking sea is greener and
 /// greyer (Zhang et al. 1998).
-const AERATED_COLOR: Vec3 = Vec3::new(0.015, 0.038, 0.031);
+const AERATED_COLOR: Vec3 = Vec3::new(0.016, 0.034, 0.034);
 /// The wind has about this much floodwater to blow over.
 const FLOOD_FETCH_M: f32 = 150.0;
 /// Floodwater in a town is brown even where it stands still, and hides the street under it.

@@ -26,6 +26,8 @@ const NAMES: [[&str; 2]; 2] =
 
 /// From this wave height on, `water/lib/reflection.wgsl` takes no sky from a mirror.
 const ROUGH_M: f32 = 1.0;
+/// From this one on, it takes nothing.
+const UNMIRRORED_M: f32 = 9.0;
 
 /// How a mirror's water is seen.
 #[derive(Clone, Copy, PartialEq)]
@@ -85,10 +87,12 @@ pub(super) fn choose(
     }
     let mirror = |(&(level, reach), names)| {
         let mut mirror = Mirror::new(stage, inputs, names, level, reach, false);
-        let mut served = bodies.iter().filter(|it| is_level_with(it.level, level));
+        let served = bodies.iter().filter(|it| is_level_with(it.level, level));
+        let lowest_waves = served.map(|it| it.wave_height).fold(f32::MAX, f32::min);
         // A flood takes the sea's number as far as its shore, and may be calm.
-        if served.all(|it| it.wave_height >= ROUGH_M) && flow.is_none() {
+        if lowest_waves >= ROUGH_M && flow.is_none() {
             mirror.surface = MirrorSurface::Rough;
+            mirror.reflection = mirror.reflection.filter(|_| lowest_waves < UNMIRRORED_M);
         }
         if !is_level_with(level, bodies[0].level) {
             // The flow's surface is not level, and finds its bed in the camera's own picture.

@@ -21,6 +21,33 @@ fn spray_blows_off_a_gale_and_not_off_a_breeze() {
 }
 
 #[test]
+fn water_pours_off_a_deck_in_a_high_sea_and_not_in_a_low_one() {
+    // This wind is too light to blow any crest off.
+    let poured = |height: f32| {
+        let sea = format!("[ocean]\nwave_height = {height}\n[wind]\nspeed = 13.5\n");
+        let world = Setting::new(&sea).with_box("at = [0, 0]", [5.0, 4.0, 16.0], [0.0; 3]).world();
+        let mut shot = shot(&world, [16.0, 8.0, 0.0], [0.0; 3], [96, 54]);
+        let with = light(&world, &shot);
+        shot.effects.spray = false;
+        mean_difference(&with, &light(&world, &shot))
+    };
+    assert!(poured(0.5) == 0.0 && poured(5.0) > 1e-4, "{}", poured(5.0));
+}
+
+#[test]
+fn from_below_a_hull_shades_the_water_under_it() {
+    // One that is put at a position is no hull.
+    let [afloat, fixed] = ["at = [0, 0]", "position = [0, 0, 0]"].map(|placement| {
+        let setting = Setting::new("[ocean]\n[wind]\nspeed = 0\n");
+        let world = setting.with_box(placement, [4.0, 1.0, 8.0], [0.0; 3]).world();
+        let picture = light(&world, &shot(&world, [6.0, -7.0, 0.0], [0.0, -0.5, 0.0], [32; 2]));
+        let middle = (0..16).map(|it| picture.get_pixel(14 + it % 4, 14 + it / 4)[1]);
+        middle.fold(f32::MAX, f32::min)
+    });
+    assert!(afloat < 0.75 * fixed, "{afloat} against {fixed}");
+}
+
+#[test]
 fn surf_runs_up_a_beach_and_drains_back() {
     let world =
         Setting::new("[ocean]\nwave_height = 2\n").with_ground(2.0, |place| place.x / 20.0).world();
