@@ -124,4 +124,17 @@ mod tests {
         }
         assert!(session.world.drape.is_some() && session.keys().prop[0].model == "a.OBJ");
     }
+
+    #[test]
+    fn another_models_results_open_as_a_scene_that_takes_a_gauge() {
+        let results = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/results");
+        for name in ["feet.p01.hdf", "french.slf", "depths.xmdf", "nodes.nc"] {
+            assert_eq!(key_for(&results.join(name)), None);
+            let mut session = open(Scene::open(results.join(name)).unwrap());
+            session.use_tool(Tool::Gauge, glam::DVec3::ZERO).unwrap();
+            settle(&mut session);
+            assert!(session.plays_results() && session.end() > Some(0.0), "{name}");
+            assert_eq!((session.error(), session.world.gauges.len()), (None, 1));
+        }
+    }
 }

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::session::Session;
 use crate::diagnostic::Result;
 use crate::offline::{self, Progress};
-use crate::world::World;
+use crate::world::{FlowSection, Gauge, World};
 
 /// Each run is this many steps of the job's progress.
 const STEPS: u64 = 1000;
@@ -15,8 +15,7 @@ const STEPS: u64 = 1000;
 /// What was found.
 #[derive(Clone)]
 pub(super) struct Figures {
-    /// The world's keys when it was run.
-    keys: Value,
+    subject: Vec<Subject>,
     /// The other case's comes first.
     pub runs: Vec<Run>,
 }
@@ -32,13 +31,13 @@ pub(super) struct Run {
 /// A line of the table: a heading if it has no cells.
 pub(super) type Row = (String, Vec<String>);
 
-/// Those that decide a run's figures.
-fn deciding_keys(world: &World) -> Value {
-    let mut keys = serde_json::json!(world.scene.keys);
-    keys["flow"].get_mut("speed").map(Value::take);
-    ["terrain", "town", "lake", "ocean", "flow", "prop"]
-        .map(|key| keys[key].take())
-        .into_iter()
+/// A case's flow, and where it is read.
+type Subject = (Option<u64>, Vec<Gauge>, Vec<FlowSection>);
+
+fn subject(world: &World) -> Vec<Subject> {
+    let cases = [world].into_iter().chain(world.compared.as_ref().map(|it| &it.world));
+    cases
+        .map(|it| (it.flow.as_ref().map(|flow| flow.id), it.gauges.clone(), it.sections.clone()))
         .collect()
 }
 
@@ -65,12 +64,13 @@ pub(super) fn run(
         let report = offline::simulate(world, folder, against, None, progress)?.json();
         runs.push(Run { caption: world.caption.clone(), folder: folder.to_owned(), report });
     }
-    Ok(Figures { keys: deciding_keys(world), runs })
+    Ok(Figures { subject: subject(world), runs })
 }
 
 impl Figures {
+    /// Whether the cases that were run are still as they were.
     pub(super) fn are_of(&self, world: &World) -> bool {
-        self.keys == deciding_keys(world)
+        self.subject.iter().zip(subject(world)).all(|(then, now)| *then == now)
     }
 
     /// With a cell for each run.
