@@ -260,10 +260,10 @@ fn read(late: &LateSnapshot, world: &World) -> Option<Reading> {
 
 impl Session {
     /// Takes the chart's curves further, after a frame that took so long. Says whether there is more to come.
-    pub(super) fn chart_flood(&mut self, renderer: &mut Renderer, frame: Duration) -> bool {
+    pub(super) fn chart_flood(&mut self, renderer: &mut Renderer, frame: Duration, has_job: bool) -> bool {
         let is_shown = std::mem::take(&mut self.flow.chart.is_shown);
-        // The flow on show comes first.
-        let is_free = self.flow.sought.is_none() && !self.document.is_mid_gesture();
+        // The flow on show comes first, and so does a job.
+        let is_free = self.flow.sought.is_none() && !self.document.is_mid_gesture() && !has_job;
         let budget = if self.is_paused { PAUSED_BUDGET } else { frame.mul_f64(PLAYING_SHARE) };
         let (mut is_reading, mut is_running) = (false, false);
         for case in [Case::This, Case::Other].into_iter().filter(|_| is_shown) {
@@ -291,7 +291,7 @@ impl Session {
         if !is_running {
             renderer.free_spare();
         }
-        is_reading || is_running
+        is_reading || (is_running && !has_job)
     }
 }
 
@@ -325,7 +325,7 @@ mod tests {
             let Session { flow, world, shot, .. } = session;
             flow.keep_pace(renderer, world, shot, Duration::ZERO).unwrap();
             flow.chart.is_shown = true;
-            if !session.chart_flood(renderer, Duration::ZERO) {
+            if !session.chart_flood(renderer, Duration::ZERO, false) {
                 break;
             }
             renderer.gpu().wait().unwrap();

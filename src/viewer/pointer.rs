@@ -179,7 +179,7 @@ impl App {
             (water, renderer.is_probing())
         });
         let frame = Duration::from_secs_f64(self.resolution.frame_seconds().unwrap_or(0.0));
-        let is_charting = session.chart_flood(&mut self.renderer, frame);
+        let is_charting = session.chart_flood(&mut self.renderer, frame, self.job.is_some());
         let texel = self.renderer.probed_texel().map(|texel| format!("{texel:.4?}"));
         let (figures, is_exact) = match self.interface.shows_lake_figures() {
             true => self

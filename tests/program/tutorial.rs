@@ -49,7 +49,7 @@ fn the_town_tutorial_keeps_one_bank_dry_in_under_40_lines() {
                     assert!(printed[0].contains(&line), "{line:?} is not in {printed:?}")
                 }
                 (_, ["curl", .., name, _]) => {
-                    drop(std::fs::copy(downloads.join(name), folder.path(name)).unwrap())
+                    std::fs::copy(downloads.join(name), folder.path(name)).unwrap();
                 }
                 (_, ["eyewall", "info", ..]) => printed.push(run(&folder, command)),
                 (_, ["eyewall", "simulate", ..]) => {

@@ -5,6 +5,9 @@ use egui::{Color32, Context, FontId, Frame, Margin, RichText, Stroke, TextStyle,
 /// Points between the window's edge and what floats in it.
 pub(super) const MARGIN: f32 = 12.0;
 
+/// The width of a slider's handle, as a share of its height.
+pub(super) const HANDLE_ASPECT: f32 = 0.45;
+
 pub(super) const ACCENT: Color32 = Color32::from_rgb(110, 200, 240);
 pub(super) const ALERT: Color32 = Color32::from_rgb(255, 140, 125);
 /// Of the other case in a comparison. Every kind of eye can tell it from the accent.
@@ -68,7 +71,7 @@ fn paint(visuals: &mut egui::Visuals) {
     (visuals.selection.bg_fill, visuals.selection.stroke.color) = (SELECTED, Color32::WHITE);
     (visuals.window_fill, visuals.window_stroke.color) = (GLASS.to_opaque(), EDGE);
     visuals.slider_trailing_fill = true;
-    visuals.handle_shape = egui::style::HandleShape::Rect { aspect_ratio: 0.45 };
+    visuals.handle_shape = egui::style::HandleShape::Rect { aspect_ratio: HANDLE_ASPECT };
 }
 
 pub(super) fn card() -> Frame {

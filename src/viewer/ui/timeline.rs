@@ -5,7 +5,7 @@ use egui::{Align2, Area, Button, Context, DragValue, Id, Rect, RichText, Slider,
 use super::chart::{self, TimeAxis};
 use super::form::diamond;
 use super::marks;
-use super::theme::{ACCENT, ALERT, MARGIN, card};
+use super::theme::{ACCENT, ALERT, HANDLE_ASPECT, MARGIN, card};
 use crate::viewer::keys::Action;
 use crate::viewer::session::{Session, rounded};
 use crate::viewer::tools::Tool;
@@ -89,8 +89,8 @@ fn scrubber(ui: &mut Ui, session: &mut Session, is_editing: bool) -> TimeAxis {
     let mut time = session.flow.sought.unwrap_or(session.shot.time).clamp(start, end);
     let slider = ui.add(Slider::new(&mut time, start..=end).show_value(false).smart_aim(false));
 
-    // The handle stops short of each end by its own radius.
-    let rail: Rect = slider.rect.shrink2(vec2(slider.rect.height() / 2.5, 0.0));
+    // The handle stops short of each end by half its own width.
+    let rail: Rect = slider.rect.shrink2(vec2(slider.rect.height() / 2.5 * HANDLE_ASPECT, 0.0));
     let axis = TimeAxis { rail: rail.x_range(), times: [start, end] };
     let x_of = |time: f64| axis.x_of(time);
     for &time in &times {
