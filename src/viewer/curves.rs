@@ -260,7 +260,12 @@ fn read(late: &LateSnapshot, world: &World) -> Option<Reading> {
 
 impl Session {
     /// Takes the chart's curves further, after a frame that took so long. Says whether there is more to come.
-    pub(super) fn chart_flood(&mut self, renderer: &mut Renderer, frame: Duration, has_job: bool) -> bool {
+    pub(super) fn chart_flood(
+        &mut self,
+        renderer: &mut Renderer,
+        frame: Duration,
+        has_job: bool,
+    ) -> bool {
         let is_shown = std::mem::take(&mut self.flow.chart.is_shown);
         // The flow on show comes first, and so does a job.
         let is_free = self.flow.sought.is_none() && !self.document.is_mid_gesture() && !has_job;

@@ -63,7 +63,7 @@ impl Session {
         let changes = match key {
             "town.features" => return self.add_map(name),
             "flow.source" => return self.add_hydrograph(name),
-            "compare.scene" => vec![("compare", json!({"scene": name}))],
+            "compare.scene" => vec![("compare", json!(null)), (key, json!(name))],
             "picture.map" => vec![("picture.against", json!(name)), (key, json!("change"))],
             _ => vec![(key, json!(name))],
         };

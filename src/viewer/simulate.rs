@@ -82,9 +82,10 @@ impl Figures {
             (name.to_owned(), self.runs.iter().map(cell).collect())
         };
         let mut rows = vec![row("Flooded", &|it| it["flooded_area"].as_f64(), area)];
-        if let Some(count) = this.report["buildings"]["count"].as_u64() {
-            let name = format!("Wet buildings, of {count}");
-            rows.push(row(&name, &|it| it["buildings"]["flooded"].as_f64(), |it| it.to_string()));
+        if this.report["buildings"].is_object() {
+            rows.push(row("Wet buildings", &|it| it["buildings"]["flooded"].as_f64(), |it| {
+                it.to_string()
+            }));
         }
         let metres: Write = |it| format!("{it:.2} m");
         let lists: [(&str, &[(&str, &str, Write)]); 2] = [
@@ -98,7 +99,10 @@ impl Figures {
             ),
             (
                 "sections",
-                &[("Peak", "peak", |it| format!("{it:.1} m³/s")), ("Volume", "volume", volume)],
+                &[
+                    ("Peak", "peak", |it| format!("{it:.1} m³/s")),
+                    ("Volume", "volume", |it| super::ui::measure(it, 3)),
+                ],
             ),
         ];
         for (list, fields) in lists {
@@ -106,7 +110,11 @@ impl Figures {
                 rows.push((name.as_str().unwrap_or_default().to_owned(), Vec::new()));
                 rows.extend(fields.iter().map(|&(label, field, write)| {
                     let find = |it: &Value| {
-                        it[list].as_array()?.iter().find(|it| it["name"] == *name)?[field].as_f64()
+                        let entry = it[list].as_array()?.iter().find(|it| it["name"] == *name)?;
+                        // The level of a gauge that stayed dry is only that of its ground.
+                        entry[field]
+                            .as_f64()
+                            .filter(|_| field != "peak_level" || entry["peak_depth"] != 0.0)
                     };
                     row(label, &find, write)
                 }));
@@ -121,13 +129,6 @@ pub(super) fn area(square_metres: f64) -> String {
         ..1e4 => format!("{square_metres:.0} m²"),
         ..1e7 => format!("{:.1} ha", square_metres / 1e4),
         _ => format!("{:.1} km²", square_metres / 1e6),
-    }
-}
-
-fn volume(cubic_metres: f64) -> String {
-    match cubic_metres.abs() {
-        ..1e6 => format!("{cubic_metres:.0} m³"),
-        _ => format!("{:.2} hm³", cubic_metres / 1e6),
     }
 }
 
@@ -176,7 +177,7 @@ mod tests {
             cells("Peak depth")[0] != "0.00 m" && cells("Peak depth")[1] == "0.00 m",
             "{rows:?}"
         );
-        assert_eq!(cells("Reached at")[1], "–");
+        assert_eq!([&cells("Reached at")[1], &cells("Peak level")[1]], ["–"; 2]);
         assert!(folder.path().join("plain.results/change.tif").is_file());
 
         session.edit(&[("flow.speed".to_owned(), 3.into())]).unwrap();

@@ -38,6 +38,7 @@ use panel::Panel;
 pub(super) use theme::context;
 use theme::{ALERT, MARGIN, card, pill};
 pub(super) use timeline::clock;
+pub(super) use water_tab::measure;
 
 const CONFIRMATION_LIFE: Duration = Duration::from_millis(1800);
 const FAILURE_LIFE: Duration = Duration::from_secs(12);
@@ -188,7 +189,8 @@ impl Interface {
         {
             context.set_cursor_icon(egui::CursorIcon::Crosshair);
         }
-        let floor = session.filter(|_| has_timeline).map_or(0.0, timeline::height);
+        let floor =
+            session.filter(|_| has_timeline).map_or(0.0, |it| timeline::height(context, it));
         corner(context, "status", Align2::RIGHT_TOP, 0.0, |ui| {
             let session = session.filter(|_| has_controls);
             ui.with_layout(egui::Layout::top_down(egui::Align::Max), |ui| {

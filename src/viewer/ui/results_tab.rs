@@ -13,7 +13,7 @@ use crate::viewer::keys::Action;
 use crate::viewer::session::Session;
 use crate::viewer::simulate::Figures;
 
-const CELL_WIDTH: f32 = 84.0;
+const CELL_WIDTH: f32 = 94.0;
 
 pub(super) fn show(
     ui: &mut Ui,
@@ -73,7 +73,8 @@ fn side_by_side(ui: &mut Ui, form: &mut Form, session: &Session) -> Option<Actio
                     keys.push(key)
                 }
                 let without = if let [only] = keys[..] { json!(only) } else { json!(keys) };
-                form.set("compare", (!keys.is_empty()).then(|| json!({"without": without})));
+                form.set("compare", Value::Null);
+                form.set("compare.without", (!keys.is_empty()).then_some(without));
             }
         }
         let name = compare.scene.as_deref().unwrap_or("another scene…");
@@ -82,9 +83,9 @@ fn side_by_side(ui: &mut Ui, form: &mut Form, session: &Session) -> Option<Actio
     buttons.inner.then_some(Action::BrowseFor("compare.scene"))
 }
 
-fn maps(ui: &mut Ui, form: &mut Form, session: &Session) -> Option<Action> {
+fn maps(ui: &mut Ui, form: &mut Form, session: &mut Session) -> Option<Action> {
     section(ui, "Colour the water by");
-    let (world, mut action) = (&session.world, None);
+    let (world, mut action, mut is_change_chosen) = (&session.world, None, false);
     let is_possible = |map: &&str| match *map {
         "depth" => world.survey.is_some(),
         "buildings" => world.flow.is_some() && world.town.is_some(),
@@ -98,6 +99,7 @@ fn maps(ui: &mut Ui, form: &mut Form, session: &Session) -> Option<Action> {
             if !ui.selectable_label(is_on, map.unwrap_or("nothing")).clicked() {
                 continue;
             }
+            is_change_chosen = map == Some("change");
             let other = session
                 .flow
                 .simulated
@@ -119,6 +121,10 @@ fn maps(ui: &mut Ui, form: &mut Form, session: &Session) -> Option<Action> {
     {
         let lines = Vec::from_iter(session.flood_quotes().into_iter().map(|(_, line)| line));
         form.set(&format!("label.{}.text", session.keys().label.len()), lines.join("\n"));
+    }
+    // The other run's depths are of its whole flood, and so must this one's be.
+    if let Some(end) = session.end().filter(|_| is_change_chosen) {
+        session.scrub(end);
     }
     action
 }

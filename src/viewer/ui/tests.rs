@@ -106,6 +106,7 @@ fn cases_and_maps_are_chosen_and_simulate_is_asked_for() {
     draw(session, Tool::Wall, &[[-10.0, 0.0], [10.0, 0.0]]);
     assert_eq!(click(session, RESULTS, "a folder…"), Some(Action::BrowseFor("picture.against")));
     assert_eq!(click(session, RESULTS, "change"), Some(Action::BrowseFor("picture.map")));
+    assert_eq!(session.flow.sought, session.end());
 
     click(session, RESULTS, "no walls");
     for map in ["depth", "max-depth", "speed", "arrival", "hazard"] {

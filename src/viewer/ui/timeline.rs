@@ -15,11 +15,19 @@ const WIDTHS: [f32; 2] = [240.0, 620.0];
 const ROOM_SECONDS: f64 = 10.0;
 /// Points within which a drag lands on a value's time.
 const SNAP: f32 = 5.0;
+/// Of the picture's height, what a legend and its margin take.
+const LEGEND_SHARE: f32 = 0.15;
 
 /// Points that it takes from the bottom of the window.
-pub(super) fn height(session: &Session) -> f32 {
+pub(super) fn height(context: &Context, session: &Session) -> f32 {
     let chart = if session.flow.chart.is_shown { chart::HEIGHT } else { 0.0 };
-    if session.world.flow.is_some() { 103.0 + chart } else { 76.0 }
+    lift(context, session) + if session.world.flow.is_some() { 103.0 + chart } else { 76.0 }
+}
+
+/// It stands above a map's legend, which is part of the picture.
+fn lift(context: &Context, session: &Session) -> f32 {
+    let has_legend = session.world.scene.keys.picture.map.is_some() && session.shot.effects.labels;
+    if has_legend { LEGEND_SHARE * context.content_rect().height() } else { 0.0 }
 }
 
 /// `left` is what the panel takes, if that is open. A scene that never changes has it only then.
@@ -33,7 +41,8 @@ pub(super) fn show(context: &Context, session: &mut Session, left: f32) -> Optio
     let width = (window - left - 4.0 * MARGIN).clamp(WIDTHS[0], WIDTHS[1]);
     let shift = (left + 1.5 * MARGIN - (window - width) / 2.0)
         .clamp(0.0, ((window - width) / 2.0 - MARGIN).max(0.0));
-    let area = Area::new(Id::unique("timeline")).anchor(Align2::CENTER_BOTTOM, [shift, -MARGIN]);
+    let offset = [shift, -MARGIN - lift(context, session)];
+    let area = Area::new(Id::unique("timeline")).anchor(Align2::CENTER_BOTTOM, offset);
     let mut action = None;
     area.fade_in(false).show(context, |ui| {
         card().inner_margin(8).show(ui, |ui| {

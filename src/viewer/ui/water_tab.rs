@@ -113,7 +113,7 @@ fn choose_body(ui: &mut Ui, form: &mut Form, session: &mut Session) -> Option<St
 }
 
 /// An area or a volume, as `power` is 2 or 3, in a unit that keeps it short.
-pub(super) fn measure(value: f64, power: i32) -> String {
+pub(in crate::viewer) fn measure(value: f64, power: i32) -> String {
     let (mark, per_km) = (if power == 2 { '²' } else { '³' }, 1000_f64.powi(power));
     match value {
         ..1e6 => format!("{value:.0} m{mark}"),
