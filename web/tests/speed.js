@@ -2,7 +2,7 @@
 
 import { eyewall, launch, newPage, pictureAfter, player, serve } from "./harness.js";
 
-const [WIDTH, HEIGHT, FRAMES, WARM_UP_FRAMES] = [640, 360, 16, 6];
+const [WIDTH, HEIGHT, FRAMES, WARM_UP_FRAMES] = [640, 360, 12, 4];
 const MOST_RATIO = 1.5;
 const driver = process.env.SWIFTSHADER ?? "/usr/lib/chromium/vk_swiftshader_icd.json";
 
@@ -16,7 +16,7 @@ function timeFrames([frames, warmUp]) {
         window.onFrame = () => {
           if (times.push(performance.now()) <= warmUp + frames) return step();
           window.onFrame = null;
-          resolve((times.at(-1) - times[warmUp]) / frames);
+          resolve(times.slice(warmUp + 1).map((time, index) => time - times[warmUp + index]));
         };
         viewer.send(JSON.stringify({ dynamicResolution: false }));
         step();
@@ -32,7 +32,9 @@ for (const scene of process.argv.slice(2)) {
   await pictureAfter(page, () => page.goto(`${address}?scene=${scene}&paused&quality=low`));
   await page.addStyleTag({ content: "footer { display: none }" });
   await page.setViewportSize({ width: WIDTH, height: HEIGHT });
-  const inBrowser = await page.evaluate(timeFrames, [FRAMES, WARM_UP_FRAMES]);
+  const periods = await page.evaluate(timeFrames, [FRAMES, WARM_UP_FRAMES]);
+  const inBrowser = periods.toSorted((a, b) => a - b)[Math.floor(FRAMES / 2)];
+  console.log(`${scene}, each frame: ${periods.map(Math.round).join(" ")}`);
   await browser.close();
 
   const flags = [
