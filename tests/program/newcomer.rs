@@ -1,4 +1,4 @@
-//! From a downloaded tile to a dammed lake, a clip and a scene for Blender, all in the window.
+//! From a downloaded tile to a dammed lake, a clip, a scene for Blender and a site, all in the window.
 
 use std::path::Path;
 
@@ -6,7 +6,7 @@ use image::GenericImageView;
 
 use crate::desktop::Desktop;
 use crate::engine::with_valley;
-use crate::folder::json;
+use crate::folder::{Folder, json};
 
 const IDLE: [u8; 3] = [42, 52, 66];
 const ACTIVE: [u8; 3] = [30, 108, 150];
@@ -64,4 +64,32 @@ fn a_tile_becomes_a_dammed_lake_a_clip_and_an_export() {
         "{names:?}"
     );
     assert!(desktop.folder.text("data/eyewall/recent.json").contains("valley.toml"));
+}
+
+#[test]
+fn the_file_tab_makes_a_pack_and_a_site() {
+    let folder = Folder::with_scene("wind.speed = 7");
+    std::fs::create_dir_all(folder.path("target/web")).unwrap();
+    folder.write("target/web/index.html", "<title>eyewall</title>");
+    folder.write("target/web/eyewall_bg.wasm", "");
+    let desktop = &mut Desktop::open_in(folder, "scene.toml --size 640x400 --quality low");
+    desktop.picture_after("p F2");
+    desktop.wait_until("the File tab opens", |desktop| {
+        desktop.xdotool("mousemove 46 26 click 1");
+        desktop.screen()[(22, 26)].0 == ACTIVE
+    });
+
+    // The first tall button under the settings of a still and a clip.
+    let mut press = |x: u32| {
+        desktop.xdotool("mousemove 400 200");
+        wait_for(desktop, "the buttons are there", (176, 95), IDLE);
+        let screen = desktop.screen();
+        let top = (130..300).find(|&y| (y..y + 17).all(|y| screen[(x, y)].0 == IDLE)).unwrap();
+        let made = desktop.save_by(&format!("mousemove {x} {} click 1", top + 8));
+        desktop.folder.path(&made)
+    };
+    let (pack, site) = (press(30), press(140));
+    assert!(pack.ends_with("scene.eyewall") && site.ends_with("scene.site"), "{pack:?} {site:?}");
+    assert!(std::fs::read(pack).unwrap() == std::fs::read(site.join("scene.eyewall")).unwrap());
+    assert!(desktop.folder.text("scene.site/index.html").contains("<title>scene</title>"));
 }
