@@ -196,7 +196,10 @@ fn contracted(
     let loss = spacing * dot(vec2f(before.friction, after.friction), shares * shares * counted);
     let levelling = LEVELLING * min(fullness.x, fullness.y) * (depths.x - depths.y) * spacing / seconds;
     let arriving = speed * select(area, select(held.x, held.y, is_back), crest.is_wall);
-    let stable = max(arriving + levelling, 0.0) + (1.0 - drowning) * critical;
+    // A sliver of a cell must not be filled past the level that feeds it.
+    let room = select(after.wet, before.wet, is_back) * abs(heads.x - heads.y) * spacing / seconds;
+    let passing = grid.most_narrowing / LARGEST_FACE * select(held.y, held.x, is_back) * speed;
+    let stable = min(max(arriving + levelling, 0.0) + (1.0 - drowning) * critical, room + passing);
     let size = min(crest.facing * lossless * inverseSqrt(1.0 + loss), stable);
 
     // It leaves with the upstream cell's velocity, and arrives as a jet. A wall's plunges, and so regains no head.
