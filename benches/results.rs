@@ -109,6 +109,6 @@ fn main() -> Result<(), Box<dyn Error>> {
     {
         timed(what, || draw(index))?;
     }
-    timed("a picture of each of the next 20 times", || (251..271).try_for_each(&mut draw))?;
+    timed("a picture of each of the next 60 times", || (251..311).try_for_each(&mut draw))?;
     Ok(())
 }

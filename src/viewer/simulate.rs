@@ -88,7 +88,8 @@ impl Figures {
             }));
         }
         let metres: Write = |it| format!("{it:.2} m");
-        let lists: [(&str, &[(&str, &str, Write)]); 2] = [
+        type Figure = (&'static str, &'static str, Write);
+        let lists: [(&str, &[Figure]); 2] = [
             (
                 "gauges",
                 &[

@@ -26,7 +26,8 @@ pub(super) struct NetCdf {
 type Adapter = fn(NetCdf) -> Result<Adapted>;
 
 pub(super) fn adapter(file: &NetCdf) -> Option<Adapter> {
-    let adapters: [(fn(&NetCdf) -> bool, Adapter); 4] = [
+    type Recognise = fn(&NetCdf) -> bool;
+    let adapters: [(Recognise, Adapter); 4] = [
         (anuga::is_of, anuga::open),
         (contours::is_of, contours::open),
         (ugrid::is_of, ugrid::open),

@@ -221,7 +221,8 @@ fn rasters_take_their_times_and_their_quantity_from_their_names() {
             "ncols 2\nnrows 2\nxllcorner 500000\nyllcorner 4000000\ncellsize 4\n{value} {value} 0 0"
         )
     };
-    let cases: [(&[&str], &str, [f32; 2], &[f64]); 7] = [
+    type Case<'a> = (&'a [&'a str], &'a str, [f32; 2], &'a [f64]);
+    let cases: [Case; 7] = [
         (&["00000.asc", "00060.asc"], "", [1.0, 2.0], &[0.0, 60.0]),
         (&["res-0002.wd", "res-0010.wd"], "", [1.0, 2.0], &[0.0, 800.0]),
         (

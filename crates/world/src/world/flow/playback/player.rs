@@ -96,13 +96,15 @@ fn lay_interval(
 
 /// Some of the work toward an interval's value, which it gives once that is whole.
 type Work<S, T> = fn(&mut S, &Playback, usize) -> Result<Option<T>>;
+/// The state that a job took, and what it made.
+type Done<S, T> = (S, Result<Option<T>>);
 
 /// Makes a value for the interval that is wanted, and then for the next. It does one job at once.
 struct Worker<S, T> {
     work: Work<S, T>,
     /// The job that is under way has it.
     state: Option<S>,
-    job: Option<(usize, Receiver<(S, Result<Option<T>>)>)>,
+    job: Option<(usize, Receiver<Done<S, T>>)>,
     /// With the newest last. An error is kept until its interval is wanted.
     made: Vec<(usize, Result<Arc<T>>)>,
 }
