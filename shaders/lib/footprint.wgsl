@@ -16,9 +16,12 @@ struct Footprint {
 // `pixel_size` is the metres that a pixel spans, square to the ray.
 fn footprint_on(normal: vec3f, ray: vec3f, pixel_size: f32) -> Footprint {
     const LEAST_COSINE = 0.04;
+    // The samplers blur over more than a pixel, which would flatten the grain of the ground.
+    const KEPT_SHARES = vec2f(0.6, 0.4);
     let stretch = 1.0 / max(abs(dot(ray, normal)), LEAST_COSINE);
     let across = normalize(cross(ray, normal) + vec3f(1e-5, 0.0, 0.0)) * pixel_size;
-    return Footprint(across, cross(normal, across) * stretch, pixel_size * sqrt(stretch));
+    let along = cross(normal, across) * stretch;
+    return Footprint(across * KEPT_SHARES.x, along * KEPT_SHARES.y, pixel_size * sqrt(stretch));
 }
 
 // A level square, as of a mesh whose vertices are `side` metres apart.
