@@ -12,9 +12,9 @@ var result: texture_storage_2d<rgba8unorm, write>;
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     const STEPS = 20;
-    const PENUMBRA_M = 130.0;
+    const PENUMBRA_M = 90.0;
     // Most of what a cloud scatters carries on forward.
-    const SHADOW_EXTINCTION = 0.22;
+    const SHADOW_EXTINCTION = 0.2;
     const DARKEST = 0.04;
     let place = (vec2f(id.xy) + 0.5) / vec2f(textureDimensions(result)) * CUMULUS_TILE;
     let run = sun_run(beams.toward_sun);

@@ -1,4 +1,4 @@
-// A layer of fair-weather cloud, and the sun, moon and stars behind it.
+// A flat layer of cloud, and the sun, moon and stars behind it.
 
 #import lib/noise
 #import lib/sky

@@ -9,6 +9,7 @@ const CONE_STEPS = 4u;
 const GOLDEN_ANGLE = 2.39996323; // radians
 
 const FIRST_STEP_M = 110.0;
+const WIDEST_CONE_M = 380.0;
 
 // The share of a cone that is clear, out to `reach`.
 fn cone_trace(start: vec3f, direction: vec3f, reach: f32, spread: f32, steps: u32) -> f32 {
@@ -17,7 +18,7 @@ fn cone_trace(start: vec3f, direction: vec3f, reach: f32, spread: f32, steps: u3
     var clear = 1.0;
     for (var i = 0u; i < steps; i++) {
         clear = min(
-            clear, 0.5 + baked_distance(start + direction * along) / min(along * spread * 2.0, 2.0 * NEAR_REACH),
+            clear, 0.5 + shape_distance(start + direction * along) / min(along * spread * 2.0, WIDEST_CONE_M),
         );
         along *= growth;
     }
@@ -43,9 +44,18 @@ fn sdf_ambient_occlusion(p: vec3f, normal: vec3f) -> f32 {
     const AO_REACH_M = 1000.0;
     var sum = 0.0;
     for (var along = FIRST_STEP_M; along < AO_REACH_M; along *= 2.0) {
-        sum += saturate(baked_distance(p + normal * along) / along);
+        sum += saturate(shape_distance(p + normal * along) / along);
     }
     return sum / 4.0;
+}
+
+// The gradient, from the four corners of a tetrahedron.
+fn normal_at(p: vec3f) -> vec3f {
+    const REACH = vec2f(50.0, -50.0);
+    return normalize(
+        REACH.xyy * shape_distance(p + REACH.xyy) + REACH.yyx * shape_distance(p + REACH.yyx)
+            + REACH.yxy * shape_distance(p + REACH.yxy) + REACH.xxx * shape_distance(p + REACH.xxx) + UP * 200.0,
+    );
 }
 
 @compute @workgroup_size(4, 4, 4)
@@ -57,13 +67,12 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     const ORB_CONE_TANGENT = 0.3;
     let voxel = voxel_of(id);
     let centre = voxel_position(voxel);
-    let form = baked_shape(centre);
-    let distance = form.w;
+    let distance = shape_distance(centre);
     var seen = vec3f(f32(distance > 0.0));
-    if distance > INSET_M - NEAR_REACH && distance < 2.0 * NEAR_REACH {
+    if distance > INSET_M - NEAR_REACH && distance < 1.2 * NEAR_REACH {
         // Voxels near the surface take its light, so that filtering across it darkens nothing.
-        let normal = normalize(form.xyz + UP * 0.02);
-        let p = centre + normal * (STANDOFF_M - min(distance, STANDOFF_M));
+        let normal = normal_at(centre);
+        let p = centre + normal * max(STANDOFF_M - distance, 0.0);
         let to_orb = storm.orb - p;
         let orb_range = max(length(to_orb), LEAST_ORB_RANGE_M);
         seen = vec3f(

@@ -30,14 +30,19 @@ fn mist_at(p: vec3f) -> vec2f {
     const WALL_STARTS = 0.85;
     const WALL_WHOLE = 1.4; // in the eye's radii
     const RAIN_HEIGHTS_M = vec2f(250.0, 0.0);
+    const OUTER_AIR = 0.5;
+    // From outside, it is dark under the storm.
+    const DAYLIGHT_ENDS_M = vec2f(23000.0, 18000.0);
     const DAYLIGHT_STARTS = 1.5;
     const DAYLIGHT_WHOLE = 4.0;
     let radius = length(p.xz);
-    let under_wall = ramp(RADIUS * WALL_STARTS, RADIUS * WALL_WHOLE, radius) * ramp_over(RAIN_HEIGHTS_M, p.y);
+    let under_wall = ramp(RADIUS * WALL_STARTS, RADIUS * WALL_WHOLE, radius) * ramp_over(RAIN_HEIGHTS_M, p.y)
+        * ramp(SHELF_RADIUS, BODY_RADIUS, radius);
     let open_air = EYE_MIST * exp(-max(p.y, 0.0) / MIST_HEIGHT) * ramp(CEILING, DECK_BOTTOM, p.y);
-    return vec2f(
-        open_air + RAIN_MIST * under_wall, under_wall * ramp(RADIUS * DAYLIGHT_STARTS, RADIUS * DAYLIGHT_WHOLE, radius),
-    );
+    let daylight = ramp(RADIUS * DAYLIGHT_STARTS, RADIUS * DAYLIGHT_WHOLE, radius)
+        * ramp_over(DAYLIGHT_ENDS_M, radius);
+    let thinning = mix(1.0, OUTER_AIR, ramp(OUTER_FACE_M.x, BODY_RADIUS, radius));
+    return vec2f(open_air * thinning + RAIN_MIST * under_wall, under_wall * daylight);
 }
 
 fn sunlight_in_air(position: vec3f) -> f32 {

@@ -29,7 +29,7 @@ fn shaft(start: vec3f, toward: vec3f) -> f32 {
 
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    const PENUMBRA_OUTSET = 0.2;
+    const PENUMBRA_OUTSET = 0.15;
     const DECK_PATH_M = 3000.0;
     const SEEPING_EXTINCTION = 0.12;
     const SHAFT_EXTINCTION = 0.05;
@@ -57,7 +57,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         );
         for (var i = 0u; i < STEPS_PER_SLICE; i++) {
             p += stride;
-            let next = shape_distance(p) - PENUMBRA * PENUMBRA_OUTSET;
+            var next = PENUMBRA;
+            if p.y > BOTTOM && p.y < CEILING {
+                next = shape_distance(p) - PENUMBRA * PENUMBRA_OUTSET;
+            }
             depth += depth_per_step * mean_density(distance, next, PENUMBRA);
             distance = next;
         }

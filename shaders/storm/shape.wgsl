@@ -1,38 +1,11 @@
-// Bakes the distance to the storm's cloud: banks stacked like a stadium's tiers, wound with ribs,
-// crowned with towers and covered with billows, all in space that has been twisted and warped.
+// Bakes the distance to the storm's cloud, and what kind of cloud it is. About the eye, banks are stacked like a
+// stadium's tiers, wound with ribs and crowned with towers. Beyond lie the cirrus shield, the anvil and the shelf.
 
+#import storm/lib/outskirts
 #import storm/lib/slab
-
-var cloud_detail: texture_3d<f32>;
-var cloud_eddies: texture_3d<f32>;
 
 const BANKS = 4.0;
 const TOWERS = 15.0;
-const MEAN_BILLOW = 0.36;
-
-fn seed_shift() -> vec3f {
-    return hash3(vec3u(storm.seed, 11u, 5u));
-}
-
-// A tile near this size that fits the volume a whole number of times, so that the deck repeats.
-fn fitted(tile: f32) -> f32 {
-    let period = 2.0 * half_width(HEIGHT);
-    return period / max(round(period / tile), 1.0);
-}
-
-fn eddy(place: vec3f) -> vec3f {
-    return textureSampleLevel(cloud_eddies, tiled, place + seed_shift(), 0.0).rgb * 2.0 - 1.0;
-}
-
-// Negative on a billow's head and positive in a crease. There are five across a tile.
-fn billow(place: vec3f) -> f32 {
-    return textureSampleLevel(cloud_detail, tiled, place + seed_shift(), 0.0).b - MEAN_BILLOW;
-}
-
-// The quadratic smooth minimum (Quilez 2013).
-fn smooth_min(a: f32, b: f32, reach: f32) -> f32 {
-    return min(a, b) - square(saturate(1.0 - abs(a - b) / reach)) * reach * 0.25;
-}
 
 fn rounded_corner(to_faces: vec2f, radius: f32) -> f32 {
     let inset = to_faces + radius;
@@ -45,8 +18,8 @@ fn domain_warp(p: vec3f) -> vec3f {
     const BROAD_WARP_M = vec3f(420.0, 260.0, 420.0);
     const FINE_TILE_M = 3600.0;
     const FINE_WARP_M = vec3f(120.0, 80.0, 120.0);
-    let first = p + eddy(p / fitted(BROAD_TILE_M)) * BROAD_WARP_M * storm.warp;
-    return first + eddy(first / fitted(FINE_TILE_M) + 0.5) * FINE_WARP_M * storm.warp;
+    let first = p + eddy(p / BROAD_TILE_M) * BROAD_WARP_M * storm.warp;
+    return first + eddy(first / FINE_TILE_M + 0.5) * FINE_WARP_M * storm.warp;
 }
 
 // Radians that the cloud is dragged round at a height: most at the foot, and none at the rim.
@@ -55,17 +28,10 @@ fn twist(height: f32) -> f32 {
     return storm.curl * FOOT_TWIST_RAD * square(max(1.0 - height / HEIGHT, 0.0));
 }
 
-const VOLUME_MARGIN_M = 200.0;
-
-// One side of the rim stands higher than the other, and both settle to the deck.
-fn rim_height(around: vec2f, radius: f32) -> f32 {
+// One side of the rim stands higher than the other.
+fn rim_height(around: vec2f) -> f32 {
     const RIM_TILT_M = 330.0;
-    const SETTLING_STARTS_M = 500.0;
-    return mix(
-        DECK + RIM_TILT_M * around.x,
-        DECK,
-        ramp(rim_radius() + SETTLING_STARTS_M, half_width(HEIGHT) - VOLUME_MARGIN_M, radius),
-    );
+    return DECK + RIM_TILT_M * around.x;
 }
 
 struct Wall {
@@ -95,7 +61,7 @@ fn banks(p: vec3f, angle: f32, radius: f32) -> Wall {
         let share = saturate((bank + wound) / (BANKS - 1.0));
         let uneven = eddy(vec3f(around.x * UNEVEN_TILES, share * 0.5, around.y * UNEVEN_TILES));
         let as_rim = ramp_over(RIM_SHARES, share);
-        let top = mix(LOWEST_TOP_M, rim_height(around, radius), share * (0.68 + 0.32 * share))
+        let top = mix(LOWEST_TOP_M, rim_height(around), share * (0.68 + 0.32 * share))
             + uneven.y * TOP_VARIETY_M * (1.0 - as_rim);
         let lip = mix(RADIUS, rim_radius(), share * (1.15 - 0.15 * share))
             * (1.0 + uneven.x * RADIUS_VARIETY * min(storm.warp, 1.0));
@@ -116,13 +82,13 @@ fn banks(p: vec3f, angle: f32, radius: f32) -> Wall {
 
 // Round-headed columns that stand along the rim.
 fn towers(p: vec3f, angle: f32) -> f32 {
-    const GIRTHS_M = vec2f(480.0, 820.0);
-    const TOP_M = 4350.0;
+    const GIRTHS_M = vec2f(600.0, 1050.0);
+    const TOP_M = 3900.0;
     const TOP_TILT_M = 220.0;
-    const TOP_RANGE_M = 800.0;
+    const TOP_RANGE_M = 1100.0;
     const COLUMN_M = 1500.0;
     const TAPER = 0.08;
-    const LEANING_SETBACK = 0.3;
+    const LEANING_SETBACK = 0.45;
     const SLANT_IN = 0.12;
     const MOST_LEAN = 1.5;
     var distance = FAR_REACH;
@@ -131,7 +97,7 @@ fn towers(p: vec3f, angle: f32) -> f32 {
         let random = hash3(vec3u(u32(sector + 2.0 * TOWERS) % u32(TOWERS), storm.seed, 3u));
         let around = cos_sin((sector + 0.15 + 0.7 * random.x) / TOWERS * TAU);
         let girth = mix_over(GIRTHS_M, random.y);
-        let head = TOP_M - girth + TOP_TILT_M * around.x + TOP_RANGE_M * random.z;
+        let head = TOP_M - girth + TOP_TILT_M * around.x + TOP_RANGE_M * square(random.z);
         let drop = clamp(head - p.y, 0.0, COLUMN_M);
         let thickness = girth + drop * TAPER;
         // The less the wall leans, the less they jut from it.
@@ -149,8 +115,8 @@ fn ribs(twisted_angle: f32, radius: f32, height: f32) -> f32 {
     const STRAND_TILES_A_TURN = 6.0;
     const STRAND_HEIGHT_TILE_M = 2100.0;
     const STRAND_RADIAL_TILE_M = 7000.0;
-    const ROLL_DEPTH_M = 430.0;
-    const STRAND_DEPTH_M = 220.0;
+    const ROLL_DEPTH_M = 330.0;
+    const STRAND_DEPTH_M = 130.0;
     let turns = twisted_angle / TAU;
     let rolls = billow(vec3f(turns * 2.0, height / ROLL_HEIGHT_TILE_M, radius / ROLL_RADIAL_TILE_M));
     let strands = billow(
@@ -166,9 +132,9 @@ fn low_cloud(p: vec3f, angle: f32, radius: f32) -> f32 {
     const PATCH_TILE_M = 5200.0;
     const ARM_HEIGHTS_M = vec2f(130.0, -110.0); // in the eye, and under the wall
     const HEIGHT_VARIETY_M = 120.0;
-    const ARM_THICKNESS_M = vec2f(5.0, 45.0);
+    const ARM_THICKNESS_M = vec2f(20.0, 60.0);
     const THICKNESS_VARIETY_M = 210.0;
-    const INNERMOST = 0.62;
+    const INNERMOST = 0.68;
     const OUTERMOST = 1.3; // in the eye's radii
     const FLATTENING = 0.45;
     let patches = eddy(p * PATCH_SQUASH / PATCH_TILE_M + 0.25);
@@ -180,8 +146,8 @@ fn low_cloud(p: vec3f, angle: f32, radius: f32) -> f32 {
     return length(vec2f(to_arm * FLATTENING, p.y - level)) - thickness + outside * 0.8;
 }
 
-fn storm_distance(position: vec3f) -> f32 {
-    const TOWER_HEIGHTS_M = vec2f(2000.0, 3700.0);
+fn eye_wall(position: vec3f) -> Form {
+    const TOWER_HEIGHTS_M = vec2f(2200.0, 3700.0);
     let p = domain_warp(position);
     let radius = max(length(p.xz), 1.0);
     let angle = atan2(p.z, p.x + 1e-3);
@@ -189,38 +155,58 @@ fn storm_distance(position: vec3f) -> f32 {
     let roughness = min(storm.warp, 1.0);
 
     const LARGE_TILE_M = 6000.0;
-    const MIDDLE_TILE_M = 2900.0;
-    const SMALL_TILE_M = 1400.0;
-    const FACE_DEPTHS_M = vec3f(90.0, 50.0, 20.0);
-    const CREST_DEPTHS_M = vec3f(170.0, 270.0, 150.0);
-    const TOWER_BILLOW_DEPTHS_M = vec3f(620.0, 340.0, 0.0);
-    const RIBS_TOP_M = vec2f(3400.0, 2200.0);
+    const SMALL_TILE_M = 2700.0;
+    const FACE_DEPTHS_M = vec2f(130.0, 70.0);
+    const CREST_DEPTHS_M = vec2f(200.0, 250.0);
+    const TOWER_DEPTHS_M = vec2f(560.0, 280.0);
+    const RIBS_TOP_M = vec2f(4300.0, 2600.0);
     const RIBS_FOOT_M = vec2f(0.0, 700.0);
     const TOWER_BLEND_M = 260.0;
+    const PATCH_TILE_M = vec3f(7000.0, 3500.0, 7000.0);
     let wall = banks(p, angle, radius);
-    let billows = vec3f(
-        billow(p / fitted(LARGE_TILE_M)),
-        billow(p.zyx / fitted(MIDDLE_TILE_M) + 0.3),
-        billow(p / fitted(SMALL_TILE_M) + 0.6),
-    );
-    let depths = mix(mix(FACE_DEPTHS_M, CREST_DEPTHS_M, wall.crest), TOWER_BILLOW_DEPTHS_M, towering);
+    let tower = towers(p, angle);
+    let patches = eddy(p / PATCH_TILE_M + 0.7);
+    // Cloud boils in the towers, and here and there along a crest. The rest is combed out by the wind.
+    let boiling = ramp(350.0, -100.0, tower - wall.distance) * towering;
+    let crest = wall.crest * ramp(-0.3, 0.3, patches.x) * (1.0 - towering);
+    let billows = vec2f(billow(p / LARGE_TILE_M), billow(p.zyx / SMALL_TILE_M + 0.3));
+    let depths = mix(mix(FACE_DEPTHS_M, CREST_DEPTHS_M, crest), TOWER_DEPTHS_M, boiling);
     let ribbed = ribs(angle + twist(p.y), radius, p.y) * ramp_over(RIBS_TOP_M, p.y) * ramp_over(RIBS_FOOT_M, p.y)
         * (1.0 - 0.5 * wall.crest);
-    var distance = smooth_min(wall.distance, towers(p, angle), TOWER_BLEND_M)
-        + (dot(billows, depths) + ribbed) * roughness;
+    var distance = smooth_min(wall.distance, tower, TOWER_BLEND_M) + (dot(billows, depths) + ribbed) * roughness;
+    let face = mix(mix(TORN, COMBED, ramp(-0.35, 0.45, patches.z + (p.y - 1300.0) / 2600.0)), CIRRUS, towering * 0.7);
+    var kind = mix(face, BOILING, max(boiling, 0.6 * crest));
 
     const UNDERSIDE_BLEND_M = 150.0;
     const SCUD_BLEND_M = 80.0;
-    const CEILING_MARGIN_M = 120.0;
-    // The underside is level where the volume ends, to meet the deck's.
-    let underside = mix(p.y, position.y, ramp(RADIUS * 1.2, half_width(0.0) - VOLUME_MARGIN_M, length(position.xz)));
-    distance = -smooth_min(-distance, underside, UNDERSIDE_BLEND_M);
+    const SCUD_HEIGHTS_M = vec2f(700.0, 200.0);
+    distance = -smooth_min(-distance, p.y, UNDERSIDE_BLEND_M);
     distance = smooth_min(distance, low_cloud(p, angle, radius), SCUD_BLEND_M);
-    return max(distance, max(position.y - CEILING, BOTTOM - position.y) + CEILING_MARGIN_M);
+    kind = mix(kind, SCUD, ramp_over(SCUD_HEIGHTS_M, p.y));
+    return Form(distance, kind);
 }
 
 @compute @workgroup_size(8, 1, 8)
 fn main(@builtin(global_invocation_id) id: vec3u) {
+    const BEYOND_RIM_M = vec2f(700.0, 2200.0);
+    // Softness makes cloud look smaller, so it stands out by as much.
+    const OUTSETS_M = vec3f(0.0, 20.0, 50.0);
+    // However it is warped, no cloud comes nearer to the axis.
+    const OPEN_RADIUS_M = 1650.0;
+    const MARGINS_M = vec2f(90.0, 160.0); // above the volume's bottom, and below its ceiling
     let voxel = voxel_of(id);
-    textureStore(result, voxel, vec4f(code_of_distance(storm_distance(voxel_position(voxel)))));
+    let p = voxel_position(voxel);
+    let outlying = ramp_over(BEYOND_RIM_M, length(p.xz) - rim_radius());
+    var form = Form(0.0, vec3f(0.0));
+    if outlying < 1.0 {
+        form = eye_wall(p);
+    }
+    if outlying > 0.0 {
+        let outer = outskirts(p);
+        form = Form(mix(form.distance, outer.distance, outlying), mix(form.kind, outer.kind, outlying));
+    }
+    let beyond = max(BOTTOM - p.y + MARGINS_M.x, p.y - CEILING + MARGINS_M.y);
+    let distance = max(form.distance, max(beyond, OPEN_RADIUS_M - length(p.xz)));
+    let kind = form.kind * min(storm.warp, 1.0);
+    textureStore(result, voxel, vec4f(kind, code_of_distance(distance - dot(kind, OUTSETS_M))));
 }

@@ -107,6 +107,9 @@ pub struct StormQuality {
     pub march_scale: f32,
     pub reflection_march_scale: f32,
     pub environment_march_side: u32,
+    /// The side of the map that the fair-weather sky is kept in, over the picture's height. With none,
+    /// each view marches its own.
+    pub sky_map_scale: Option<f32>,
     /// Whether a second, finer round of detail is carved.
     pub fine_detail: bool,
     /// Toward the sun, from each point that is lit.
@@ -167,6 +170,7 @@ const LOW: Preset = Preset {
         march_scale: 1.0 / 3.0,
         reflection_march_scale: 0.125,
         environment_march_side: 24,
+        sky_map_scale: Some(1.1),
         fine_detail: false,
         sun_steps: 2,
         mist_slices: 14,
@@ -177,11 +181,11 @@ const LOW: Preset = Preset {
 };
 
 const LOW_MARCH: MarchQuality = MarchQuality {
-    step: 42.0,
+    step: 60.0,
     step_growth: 1.0,
     skip_scale: 1.0,
     opacity_per_sample: 1.0,
-    max_steps: 48,
+    max_steps: 36,
 };
 
 const MEDIUM: Preset = Preset {
@@ -224,6 +228,7 @@ const MEDIUM: Preset = Preset {
         march_scale: 0.5,
         reflection_march_scale: 0.2,
         environment_march_side: 40,
+        sky_map_scale: Some(1.5),
         fine_detail: false,
         sun_steps: 3,
         mist_slices: 16,
@@ -234,11 +239,11 @@ const MEDIUM: Preset = Preset {
 };
 
 const MEDIUM_MARCH: MarchQuality = MarchQuality {
-    step: 28.0,
+    step: 40.0,
     step_growth: 1.0,
     skip_scale: 0.9,
     opacity_per_sample: 1.0,
-    max_steps: 80,
+    max_steps: 56,
 };
 
 const HIGH: Preset = Preset {
@@ -281,6 +286,7 @@ const HIGH: Preset = Preset {
         march_scale: 1.0,
         reflection_march_scale: 1.0 / 3.0,
         environment_march_side: 192,
+        sky_map_scale: None,
         fine_detail: true,
         sun_steps: 6,
         mist_slices: 32,
@@ -291,7 +297,7 @@ const HIGH: Preset = Preset {
 };
 
 const HIGH_MARCH: MarchQuality = MarchQuality {
-    step: 13.0,
+    step: 17.0,
     step_growth: 0.6,
     skip_scale: 0.7,
     opacity_per_sample: 0.34,
@@ -338,6 +344,7 @@ const REFERENCE: Preset = Preset {
         march_scale: 1.0,
         reflection_march_scale: 1.0,
         environment_march_side: 256,
+        sky_map_scale: None,
         fine_detail: true,
         sun_steps: 12,
         mist_slices: 32,

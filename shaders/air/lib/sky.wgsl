@@ -1,10 +1,13 @@
 // The sky behind everything: computed, painted or photographed; or a plain backdrop.
 
+#import cumulus/lib/cirrus
+#import cumulus/lib/overhead
 #import lib/clouds
 #import toon/lib/sky
 
 // Whether an image takes the place of the computed sky.
 override HAS_SKY_IMAGE: bool;
+override HAS_CIRRUS: bool;
 
 const RAIN_CLOUD_HEIGHT_M = 600.0;
 const PHOTOGRAPHED_LAND_M = 80000.0;
@@ -17,7 +20,14 @@ fn rain_glow(ray: vec3f) -> vec3f {
     return frame.skylight * SKY_GAIN + frame.sunlight * SUN_GAIN * square(0.5 + 0.5 * dot(ray, frame.toward_sun));
 }
 
-fn open_sky(ray: vec3f, clear: vec3f) -> vec3f {
+// `shares` are of the sunlight, the skylight and the clear sky, and the cloud's opacity. The sun and the stars are
+// dimmed twice over, or they would show through all but the thickest.
+fn behind_cloud(light: vec3f, clear: vec3f, shares: vec4f) -> vec3f {
+    let cloud = sky.high_sunlight * shares.x + frame.skylight * shares.y + clear * shares.z;
+    return mix(light, clear, shares.a) * (1.0 - shares.a) + cloud;
+}
+
+fn open_sky(uv: vec2f, ray: vec3f, clear: vec3f) -> vec3f {
     const NEAR_SUN_COSINE = 0.999;
     const HORIZON_BIAS = 0.25; // keeps a level ray's path through the rain finite
     let unveiled = exp(-sky.rain_per_m * RAIN_CLOUD_HEIGHT_M / (abs(ray.y) + HORIZON_BIAS));
@@ -36,9 +46,18 @@ fn open_sky(ray: vec3f, clear: vec3f) -> vec3f {
     if frame.night > 0.0 {
         light += stars(ray) * frame.night;
     }
-    if sky.cloud_cover > 0.0 && sky.shows_clouds == 1u && ray.y > 0.0 {
-        let cloud = clouds(ray, clear);
-        light = light * square(1.0 - cloud.a) + clear * cloud.a * (1.0 - cloud.a) + cloud.rgb;
+    if sky.shows_clouds == 1u && ray.y > 0.0 {
+        if HAS_OVERHEAD_CUMULUS {
+            light = behind_cloud(light, clear, overhead_cloud(uv, ray));
+        } else {
+            if HAS_CIRRUS {
+                light = behind_cloud(light, clear, cirrus(ray));
+            }
+            if sky.cloud_cover > 0.0 {
+                let cloud = clouds(ray, clear);
+                light = light * square(1.0 - cloud.a) + clear * cloud.a * (1.0 - cloud.a) + cloud.rgb;
+            }
+        }
     }
     return mix(clear, light, unveiled);
 }
@@ -60,8 +79,6 @@ fn backdrop(uv: vec2f) -> vec3f {
 }
 
 fn sky_at(uv: vec2f) -> vec3f {
-    // Exaggeration stretches the land, and leaves the sun and the clouds their shapes.
-    let stretch = select(sky.exaggeration, 1.0, view.kind == ENVIRONMENT_VIEW);
-    let ray = normalize(ray_at(uv) * vec3f(1.0, stretch, 1.0));
-    return mix(open_sky(ray, styled_sky(ray)), backdrop(uv), sky.backdrop * f32(view.kind == MAIN_VIEW));
+    let ray = sky_ray(uv);
+    return mix(open_sky(uv, ray, styled_sky(ray)), backdrop(uv), sky.backdrop * f32(view.kind == MAIN_VIEW));
 }

@@ -12,66 +12,46 @@ struct Cumulus {
 }
 
 var<uniform> cumulus: Cumulus;
-// The outward normal, and the code of the distance.
+// How billowy and how tattered the cloud is, the share of the sky that it sees, and the code of its distance.
 var cumulus_shape: texture_3d<f32>;
 
 // Metres. It fits the layer's tile a whole number of times.
-const DETAIL_TILE = 1250.0;
-const FINE_SCALE = 4.0;
-// The most that detail moves the surface outward.
-const DETAIL_REACH = 150.0;
+const DETAIL_TILE = vec3f(2500.0, 1250.0, 1250.0);
+const DETAIL_DEPTHS_M = vec3f(330.0, 600.0, 0.0);
+// The most that the base hangs below its level.
+const SAG_M = 60.0;
 
 fn extinction() -> f32 {
-    return 0.028;
+    return 0.05;
 }
 
 fn shape_at(p: vec3f) -> vec4f {
-    let margin = 0.5 / f32(textureDimensions(cumulus_shape).y);
-    let up = clamp((p.y - CUMULUS_HEIGHTS.x) / (CUMULUS_HEIGHTS.y - CUMULUS_HEIGHTS.x), margin, 1.0 - margin);
-    let texel = textureSampleLevel(cumulus_shape, tiled, vec3f(p.x / CUMULUS_TILE, up, p.z / CUMULUS_TILE), 0.0);
-    return vec4f(texel.xyz * 2.0 - 1.0, distance_of_code(texel.a));
+    const MARGIN = 0.5 / 32.0;
+    let up = clamp((p.y - CUMULUS_HEIGHTS.x) * (1.0 / (CUMULUS_HEIGHTS.y - CUMULUS_HEIGHTS.x)), MARGIN, 1.0 - MARGIN);
+    let level = p.xz * (1.0 / CUMULUS_TILE);
+    let texel = textureSampleLevel(cumulus_shape, tiled, vec3f(level.x, up, level.y), 0.0);
+    return vec4f(texel.rgb, distance_of_code(texel.a));
 }
 
 fn shape_distance(p: vec3f) -> f32 {
-    return shape_at(p).w;
+    return max(shape_at(p).w, -p.y);
 }
 
-// 0 along the base, which is level and frayed, and 1 in the boiling heads.
-fn crispness(height: f32) -> f32 {
-    const HEIGHTS_M = vec2f(0.0, 380.0);
-    return ramp_over(HEIGHTS_M, height);
+fn clearance_at(p: vec3f) -> f32 {
+    let shape = shape_at(p);
+    return max(shape.w - detail_reach(shape.rgb * DETAIL_DEPTHS_M), -p.y - SAG_M);
 }
 
-// How deeply billows and wisps are carved.
-fn carved_depths(height: f32) -> vec2f {
-    const AT_BASE_M = vec2f(70.0, 230.0);
-    const IN_HEADS_M = vec2f(230.0, 95.0);
-    return mix(AT_BASE_M, IN_HEADS_M, crispness(height));
-}
-
-const FINE_SHARE = 0.36;
-
-fn detail_place(p: vec3f) -> vec3f {
-    return p / DETAIL_TILE - UP * cumulus.rise;
-}
-
-fn coarse_carving(p: vec3f) -> f32 {
-    return dot(detail_at(detail_place(p)), carved_depths(p.y));
-}
-
-fn carving(p: vec3f) -> f32 {
-    if !FINE_DETAIL {
-        return coarse_carving(p);
-    }
-    return coarse_carving(p) + dot(detail_at(detail_place(p).zxy * FINE_SCALE), carved_depths(p.y)) * FINE_SHARE;
-}
-
-fn cloud_distance(p: vec3f) -> f32 {
-    return shape_distance(p) + carving(p);
-}
-
-// How far beneath its surface the cloud reaches full density.
-fn softness(height: f32) -> f32 {
-    const SOFTNESS_M = vec2f(150.0, 40.0);
-    return mix_over(SOFTNESS_M, crispness(height));
+// Vapour condenses at one height, so the base is cut level after the detail is carved.
+fn cloud_at(p: vec3f, is_fine: bool) -> Cloud {
+    const LEAST_SOFTNESS_M = 8.0;
+    const TATTERS_SOFTNESS_M = 170.0;
+    const BASE_SHARPNESS = 2.0;
+    const BASE_RELIEF = 0.3;
+    let shape = shape_at(p);
+    let softness = LEAST_SOFTNESS_M + TATTERS_SOFTNESS_M * shape.g;
+    let place = p * (1.0 / DETAIL_TILE) - UP * cumulus.rise;
+    let cloud = carve(shape.w, shape.rgb * DETAIL_DEPTHS_M, softness, place, is_fine);
+    let base = (cloud.carved * BASE_RELIEF - p.y) * BASE_SHARPNESS;
+    return Cloud(max(cloud.distance, base), max(cloud.clearance, -p.y - SAG_M), softness, cloud.carved);
 }

@@ -3,7 +3,7 @@
 // Metres, after which it repeats.
 const CUMULUS_TILE = 20000.0;
 // All cloud lies between these heights.
-const CUMULUS_HEIGHTS = vec2f(-160.0, 2560.0);
+const CUMULUS_HEIGHTS = vec2f(-100.0, 2300.0);
 
 // Where a point's sunbeam crosses the base, in tiles.
 fn beam_place(p: vec3f, toward_sun: vec3f) -> vec2f {

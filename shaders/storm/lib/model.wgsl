@@ -31,9 +31,10 @@ struct Storm {
     flash_light: vec3f,
     mist: f32,
     glow_light: vec3f,
-    // Cosine and sine of the turn from world to model, and from model to detail.
+    // The share of a turn from model to detail.
+    detail_turns: f32,
+    // Cosine and sine of the turn from world to model.
     turn: vec2f,
-    detail_turn: vec2f,
 }
 
 var<uniform> storm: Storm;
@@ -43,14 +44,17 @@ const HEIGHT = 4600.0;
 // All cloud lies between these heights.
 const BOTTOM = -400.0;
 const CEILING = 5600.0;
-// The mean height of the cloud deck around the eye.
+// The mean height of the cirrus shield around the eye, and where its anvil leaves the storm's body.
 const DECK = 4100.0;
-
-// A volume is a stack of two parts: the eye, and above it a tile of the deck that repeats beyond.
-const EYE_LAYERS = 100.0;
-const DECK_LAYERS = 28.0;
-const LAYER_HEIGHT = 60.0;
 const DECK_BOTTOM = 3300.0;
+// Radii of the storm's body, of the shelf cloud's lip and of the anvil's edge.
+const BODY_RADIUS = 27000.0;
+const SHELF_RADIUS = 30500.0;
+const ANVIL_RADIUS = 35000.0;
+
+// The baked volumes are log-polar, and span these radii. Their voxels are square, and finest near the eye.
+const VOLUME_RADII = vec2f(1250.0, 40000.0);
+const VOLUME_OCTAVES = 5.0;
 
 // About the axis, by the angle whose cosine and sine are `turn`.
 fn rotate_y(v: vec3f, turn: vec2f) -> vec3f {
@@ -71,21 +75,18 @@ fn rim_radius() -> f32 {
     return RADIUS * (1.0 + storm.lean * RIM_FLARE);
 }
 
-// The volume narrows with the wall, so that its voxels are finest low down, near the camera.
-fn half_width(height: f32) -> f32 {
-    const FOOT_FLARE = 0.15;
-    const UPPER_FLARE = 0.85;
-    const MARGIN_M = 1700.0;
-    return RADIUS * (1.0 + storm.lean * saturate(FOOT_FLARE + height * (UPPER_FLARE / DECK_BOTTOM))) + MARGIN_M;
+// Turns about the axis, height, and doublings of the radius from the volumes' inner edge.
+fn log_polar(p: vec3f) -> vec3f {
+    let squared = dot(p.xz, p.xz) * (1.0 / (VOLUME_RADII.x * VOLUME_RADII.x));
+    return vec3f(fast_atan2(p.z, p.x) * (1.0 / TAU), p.y, 0.5 * log2(max(squared, 1.0)));
 }
 
-// Texture coordinates in the baked volumes; w is 1 beyond the eye's part.
-fn volume_place(p: vec3f) -> vec4f {
-    let level = p.xz * (0.5 / half_width(p.y));
-    let beyond = max(abs(level.x), abs(level.y)) > 0.5;
-    let in_eye = clamp((p.y - BOTTOM) / LAYER_HEIGHT, 1.0, EYE_LAYERS - 1.0);
-    let in_deck = EYE_LAYERS + clamp((p.y - DECK_BOTTOM) / LAYER_HEIGHT, 1.0, DECK_LAYERS - 1.0);
-    return vec4f(
-        level.x + 0.5, select(in_eye, in_deck, beyond) / (EYE_LAYERS + DECK_LAYERS), level.y + 0.5, f32(beyond),
-    );
+// Texture coordinates in the baked volumes. Only the angle wraps.
+fn volume_place(polar: vec3f) -> vec3f {
+    const MARGIN = vec2f(0.5 / 80.0, 0.5 / 96.0);
+    let within = (polar.yz - vec2f(BOTTOM, 0.0)) * (1.0 / vec2f(CEILING - BOTTOM, VOLUME_OCTAVES));
+    return vec3f(polar.x, clamp(within, MARGIN, 1.0 - MARGIN));
 }
+
+// Beyond this radius and below this height is the storm's outer face, whose detail is laid more closely.
+const OUTER_FACE_M = vec2f(20000.0, 3450.0);

@@ -37,6 +37,29 @@ fn depth_range(texel: vec2u, size: vec2u, uv: vec2f) -> vec2f {
     );
 }
 
+// A bilinear read blurs, and again in each frame. Taking back the curvature that it loses makes it nearly cubic.
+fn last_cloud_at(uv: vec2f) -> vec4f {
+    const UNSEEN_BLUR = 0.03;
+    let size = vec2f(textureDimensions(last_cloud));
+    let between = fract(uv * size - 0.5);
+    let blur = 0.5 * between * (1.0 - between);
+    var cloud = textureSampleLevel(last_cloud, clamped, uv, 0.0);
+    if blur.x > UNSEEN_BLUR {
+        cloud = sharpened(cloud, uv, vec2f(1.0 / size.x, 0.0), blur.x);
+    }
+    if blur.y > UNSEEN_BLUR {
+        cloud = sharpened(cloud, uv, vec2f(0.0, 1.0 / size.y), blur.y);
+    }
+    return cloud;
+}
+
+fn sharpened(own: vec4f, uv: vec2f, step: vec2f, blur: f32) -> vec4f {
+    let before = textureSampleLevel(last_cloud, clamped, uv - step, 0.0);
+    let after = textureSampleLevel(last_cloud, clamped, uv + step, 0.0);
+    let sharp = own - (before + after - 2.0 * own) * blur;
+    return vec4f(max(sharp.rgb, 0.5 * own.rgb), saturate(sharp.a));
+}
+
 // Fills a texel from the last frame, unless that did not see the same stretch of its ray. Says whether it has.
 fn reproject_texel(id: vec2u, uv: vec2f, surfaces: vec2f) -> bool {
     const CLEAR = 0.002;
@@ -44,23 +67,37 @@ fn reproject_texel(id: vec2u, uv: vec2f, surfaces: vec2f) -> bool {
     const ALIKE_IN_CLEAR_AIR = 0.3;
     const MOST_PARALLAX = 0.02;
     const AT_THE_BACK = 0.03;
+    // Of its mean distance.
+    const SPAN_OF_CLOUD = vec2f(0.5, 1.5);
     let here = textureLoad(last_cloud_depth, id, 0);
     let metres = select(min(surfaces.y, FARTHEST), here.x / max(here.y, CLEAR) * M_PER_KM, here.y > CLEAR);
     let was_at = previous_uv(vec4f(where_cloud_was(ray_at(uv) * metres), 1.0));
     let depth = textureSampleLevel(last_cloud_depth, clamped, was_at, 0.0);
-    let cloud = textureSampleLevel(last_cloud, clamped, was_at, 0.0);
+    let cloud = last_cloud_at(was_at);
 
     let farthest_km = surfaces.y / M_PER_KM;
     let is_clear = depth.y < CLEAR;
-    let is_as_long = abs(depth.z - farthest_km) < farthest_km * select(ALIKE, ALIKE_IN_CLEAR_AIR, is_clear);
-    // At an outline, what lies between the two surfaces has to be marched.
-    let is_one_surface = surfaces.x > surfaces.y * (1.0 - AT_THE_BACK);
-    let is_steady = is_clear || is_one_surface && reprojection.eye_travel < MOST_PARALLAX * metres;
+    let change = (farthest_km - depth.z) / farthest_km;
+    // A ray that was clear still is, if it has grown shorter.
+    let is_as_long = select(abs(change) < ALIKE, change < ALIKE_IN_CLEAR_AIR, is_clear);
+    // At an outline, cloud that may lie on both sides of the nearer surface has to be marched.
+    let cloud_m = depth.x / max(depth.y, CLEAR) * M_PER_KM;
+    let is_behind = surfaces.x < cloud_m * SPAN_OF_CLOUD.x;
+    let is_in_front = surfaces.x > min(surfaces.y * (1.0 - AT_THE_BACK), cloud_m * SPAN_OF_CLOUD.y);
+    let is_steady = is_clear || ((is_behind || is_in_front) && reprojection.eye_travel < MOST_PARALLAX * metres);
     let margin = 0.25 / vec2f(textureDimensions(last_cloud));
     if !(is_finite(cloud + depth) && is_as_long && is_steady && all(abs(was_at - 0.5) < 0.5 - margin)) {
         return false;
     }
-    store_texel(id, cloud, cloud, vec4f(0.0), vec4f(depth.xy, farthest_km, depth.w));
+    let is_between = is_behind && !is_clear;
+    let between_km = min(cloud_m * SPAN_OF_CLOUD, surfaces.yy) / M_PER_KM;
+    store_texel(
+        id,
+        cloud,
+        select(cloud, vec4f(0.0, 0.0, 0.0, 1.0), is_between),
+        vec4f(between_km, 1.0, 0.0) * select(0.0, depth.y, is_between),
+        vec4f(depth.xy, farthest_km, depth.w),
+    );
     return true;
 }
 

@@ -5,11 +5,12 @@
 // portion's mean position. Results are kept for both the nearest and the farthest surface that a
 // texel covers, and `composite.wgsl` picks between them, so that thin things get no halo.
 //
-// The file that imports this describes its cloud, with `shape_distance`, `cloud_distance`, `softness`,
-// `extinction`, `coarseness`, DETAIL_REACH and FARTHEST.
+// The file that imports this describes its cloud, with `cloud_at`, `clearance_at`, `extinction`,
+// `coarseness` and FARTHEST.
 
 #import lib/frame
 #import volumetrics/lib/density
+#import volumetrics/lib/detail
 
 struct MarchSettings {
     // The shortest step, in model units.
@@ -39,7 +40,7 @@ var near_result: texture_storage_2d<rgba16float, write>;
 // that opacity.
 var between_result: texture_storage_2d<rgba16float, write>;
 
-const OPAQUE = 0.012;
+const OPAQUE = 0.025;
 // An opacity that is not worth lighting.
 const UNSEEN = 1e-4;
 const MOST_PORTIONS = 64u;
@@ -57,6 +58,7 @@ struct Ray {
 struct MarchState {
     along: f32,
     distance: f32,
+    clearance: f32,
     transmittance: f32,
     steps: u32,
 }
@@ -78,22 +80,19 @@ fn cloud_span(origin: vec3f, direction: vec3f, heights: vec2f) -> vec2f {
 
 // Sphere tracing (Hart 1996): crosses the open air on the shape alone, which is half the work.
 fn sphere_trace(ray: Ray, start: f32) -> MarchState {
-    const ARRIVED_M = 90.0;
-    const BACKTRACK = 1.6;
-    const MOST_JUMPS = 24u;
+    const ARRIVED_M = 120.0;
+    const MOST_JUMPS = 16u;
     var along = start;
-    var jump = 0.0;
+    var clearance = 0.0;
     for (var i = 0u; i < MOST_JUMPS; i++) {
-        let room = shape_distance(ray.origin + ray.direction * along) - DETAIL_REACH;
-        if room < ARRIVED_M || along >= ray.limits.x {
-            // Where the field promised too much room, the ray takes back some of its last jump.
-            along -= min(-BACKTRACK * min(room, 0.0), jump);
+        along += clearance * settings.skip_scale;
+        clearance = clearance_at(ray.origin + ray.direction * along);
+        if clearance < ARRIVED_M || along >= ray.limits.x {
             break;
         }
-        jump = room * settings.skip_scale;
-        along += jump;
     }
-    return MarchState(along, cloud_distance(ray.origin + ray.direction * along), 1.0, 0u);
+    let here = cloud_at(ray.origin + ray.direction * along, true);
+    return MarchState(along, here.distance, here.clearance, 1.0, 0u);
 }
 
 fn is_finished(ray: Ray, progress: MarchState) -> bool {
@@ -102,65 +101,74 @@ fn is_finished(ray: Ray, progress: MarchState) -> bool {
 
 // Steps on until the ray has gathered a portion of opacity, or has left the cloud that it was in.
 fn gather(ray: Ray, progress: ptr<function, MarchState>) -> Portion {
-    const GROWTH_PER_STEP = 0.04;
-    const GROWTH_WHEN_OPAQUE = 1.5;
+    const GROWTH_PER_STEP = 0.06;
+    const GROWTH_WHEN_OPAQUE = 1.2;
     const GROWTH_IN_MURK = 8.0;
     const STEP_PER_FOOTPRINT = 0.035;
-    const SKIP_IN_CLOUD = 0.7;
-    const OVERSHOOT_M = 15.0;
-    const LONG_STEP = 1.5;
-    const BLUR_OUTSET = 0.25;
-    const CENTROID_PER_DEPTH = 0.18;
-    const LEAST_PORTION = 0.01;
-    const LEFT_CLOUD_M = 30.0;
-    var now = *progress;
-    var portion = Portion(vec3f(0.0), 0.0);
-    let full = now.transmittance - settings.opacity_per_sample;
+    // Detail is far steeper than a true distance, so only this share of it is trusted.
+    const TRUSTED_SHARE = 0.35;
+    const BLUR_OUTSET = 0.4;
+    const LEAST_PORTION = 0.04;
+    const LEFT_CLOUD_M = 70.0;
+    let before = *progress;
+    let least_step = settings.step;
+    let growth = settings.step_growth;
+    let skip_scale = settings.skip_scale;
+    let most_steps = settings.max_steps;
+    let per_unit = ray.metres_per_unit * extinction();
+    let full = max(before.transmittance - settings.opacity_per_sample, OPAQUE * 0.9);
+    var now = before;
+    // The last step, of which only a share is taken if it fills the portion.
+    var last = before;
+    var entering = 0.0;
+    var depth = 0.0;
+    var weighted = 0.0;
+    var first = ray.limits.x;
     // Mesa 22.3's lavapipe garbles what leaves a loop whose only way out is at its end.
-    while now.steps < settings.max_steps {
+    while now.steps < most_steps {
+        last = now;
         let footprint = now.along * ray.spread;
-        let step_scale = 1.0
-            + settings.step_growth
-                * (
-                    f32(now.steps) * GROWTH_PER_STEP + GROWTH_WHEN_OPAQUE * (1.0 - now.transmittance)
-                        + GROWTH_IN_MURK * coarseness(ray, now.along)
-                );
-        let shortest = max(settings.step, footprint * settings.step * STEP_PER_FOOTPRINT) * step_scale;
-        let room = max(now.distance, -SKIP_IN_CLOUD * now.distance * settings.step_growth);
-        let step = min(room * settings.skip_scale + shortest, max(ray.limits.x - now.along, 0.0) + 1e-2);
-        let p = ray.origin + ray.direction * (now.along + step);
-        let next = cloud_distance(p);
-        // Only a short step finds the surface truly, so a long one that ends in cloud is tried again.
-        if next < -OVERSHOOT_M && now.distance > shortest * LONG_STEP {
-            now.distance *= 0.5;
-            continue;
-        }
+        let lengthening = f32(i32(now.steps)) * GROWTH_PER_STEP + GROWTH_WHEN_OPAQUE * (1.0 - now.transmittance)
+            + GROWTH_IN_MURK * coarseness(ray, now.along);
+        let shortest = least_step * max(footprint * STEP_PER_FOOTPRINT, 1.0) * (1.0 + growth * lengthening);
+        let room = max(now.clearance, abs(now.distance) * TRUSTED_SHARE * growth * growth);
+        let step = min(room * skip_scale + shortest, max(ray.limits.x - now.along, 0.0) + 1e-2);
+        let next = cloud_at(ray.origin + ray.direction * (now.along + step), true);
         // An edge is never sharper than a texel, or it would show as stairs.
-        let blur = max(footprint - softness(p.y), 0.0);
-        let density = mean_density(now.distance - blur * BLUR_OUTSET, next - blur * BLUR_OUTSET, softness(p.y) + blur);
-        let depth = density * step * ray.metres_per_unit * extinction();
+        let blur = max(footprint * 1.5 - next.softness, 0.0);
+        let ends = vec2f(now.distance, next.distance) - blur * BLUR_OUTSET;
+        depth = mean_density(ends.x, ends.y, next.softness + blur) * step * per_unit;
+        entering = saturate(ends.x / max(ends.x - ends.y, 1e-3));
         // The Beer-Lambert law, integrated over the step (Hillaire 2016).
-        let offered = now.transmittance * (1.0 - exp(-depth));
-        // The step is cut short where the portion fills, so that portions shift smoothly from ray to ray.
-        let opacity = min(offered, now.transmittance - full);
-        let used = select(1.0, log(now.transmittance / (now.transmittance - opacity)) / depth, opacity < offered);
-        let entering = saturate((now.distance - blur * BLUR_OUTSET) / max(now.distance - next, 1e-3));
-        let share = mix(entering, 1.0, used);
-        let taken = step * share;
-        portion.opacities += opacity * saturate((ray.limits - now.along) / taken);
-        portion.along += opacity
-            * (now.along + step * mix(entering, share, 0.5 / (1.0 + CENTROID_PER_DEPTH * depth * used)));
-        now = MarchState(
-            now.along + taken, mix(now.distance, next, share), now.transmittance - opacity, now.steps + 1u,
-        );
-        if opacity < offered || (portion.opacities.x > LEAST_PORTION && next > blur + LEFT_CLOUD_M)
-            || is_finished(ray, now) {
+        let left = now.transmittance * exp(-depth);
+        now = MarchState(now.along + step, next.distance, next.clearance, left, now.steps + 1u);
+        first = select(first, min(first, last.along + step * entering), depth > 0.0);
+        if left < full {
+            break;
+        }
+        weighted += (last.transmittance - left) * (last.along + step * (0.5 + 0.5 * entering));
+        if (before.transmittance - left > LEAST_PORTION && ends.y > LEFT_CLOUD_M) || now.along >= ray.limits.x {
             break;
         }
     }
-    portion.along /= max((*progress).transmittance - now.transmittance, 1e-9);
+    // The step is cut short where the portion fills, so that portions shift smoothly from ray to ray.
+    if now.transmittance < full {
+        let needed = log(last.transmittance / full);
+        let share = mix(entering, 1.0, needed / depth);
+        let centre = mix(entering, share, 0.5 / (1.0 + 0.18 * needed));
+        weighted += (last.transmittance - full) * mix(last.along, now.along, centre);
+        now = MarchState(
+            mix(last.along, now.along, share),
+            mix(last.distance, now.distance, share),
+            mix(last.clearance, now.clearance, share),
+            full,
+            now.steps,
+        );
+    }
     *progress = now;
-    return portion;
+    let opacity = before.transmittance - now.transmittance;
+    let in_front = saturate((ray.limits.yz - first) / max(now.along - first, 1e-3));
+    return Portion(opacity * vec3f(1.0, in_front), weighted / max(opacity, 1e-9));
 }
 
 // What a ray has seen so far.

@@ -5,7 +5,7 @@ use crate::camera::{View, ViewKind};
 use crate::graph::{Graph, Texture};
 use crate::passes::Stage;
 use crate::passes::atmosphere::air::{Air, Surfaces};
-use crate::passes::atmosphere::cumulus::{self, Cumulus};
+use crate::passes::atmosphere::cumulus::{self, Cumulus, Overhead};
 use crate::passes::atmosphere::daylight;
 use crate::passes::atmosphere::mist::{self, Mist};
 use crate::passes::atmosphere::rain;
@@ -147,7 +147,8 @@ pub(super) fn declare(
     let shadows = &Shadows::draw(graph, stage, &mut state.shadows, casters, storm, lamps);
     let roofs: [&dyn Solid; 4] = [terrain, dams, town, &props::Roofs(props)];
     let wetness = &Wetness::draw(graph, stage, &mut state.wetness, &roofs);
-    let air = Air { sky, cumulus, storm };
+    let overhead = Overhead::prepare(graph, stage, sky, &mut state.cumulus, &mut state.cloud_noise);
+    let air = Air { sky, cumulus, overhead: overhead.as_ref(), storm };
     let environment = &Environment::capture(graph, stage, &mut state.environment, air);
     let lighting = &Lighting { sky, storm, environment, lamps, terrain, shadows, wetness };
 

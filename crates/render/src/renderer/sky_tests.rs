@@ -67,6 +67,66 @@ fn cumulus_covers_and_shades_the_share_that_was_asked() {
 }
 
 #[test]
+fn cumulus_has_a_level_base() {
+    let sky = "sky = { cumulus = 0.5, cloud_base = 1000 }\n";
+    let covered = |elevation: u32| {
+        let (world, shot) = open(&format!(
+            "{sky}camera = {{ position = [0, {elevation}, 0], look_at = [9, {elevation}, 0], fov = 1 }}"
+        ));
+        let texels: Vec<[f16; 4]> = renderer().texels(&world, &shot, "cumulus");
+        // These rays are level, or sink a little.
+        texels[texels.len() / 2..].iter().any(|it| f32::from(it[3]) < 0.5)
+    };
+    assert!(covered(1060) && !covered(920));
+}
+
+const LOOKING_UP: &str = "wind.speed = 20\neffects.bloom = false\n\
+    camera = { position = [0, 9, 0], look_at = [0, 59, -90], fov = 50 }\n";
+
+/// The mean difference between two pictures' values.
+fn difference<T: Copy + Into<f32>>(a: &[T], b: &[T]) -> f32 {
+    a.iter().zip(b).map(|(&a, &b)| (a.into() - b.into()).abs()).sum::<f32>() / a.len() as f32
+}
+
+#[test]
+fn the_default_sky_has_the_same_clouds_at_medium_and_high() {
+    let (world, shot) = open(LOOKING_UP);
+    let shot = shot.with_size(128, 128);
+    let [medium, high, other] =
+        [(Quality::Medium, 0.0), (Quality::High, 0.0), (Quality::High, 40.0)].map(
+            |(quality, time)| light(&world, &shot.clone().with_quality(quality).at_time(time)),
+        );
+    let [settling, drifting] = [medium, other].map(|it| difference(&it, &high));
+    assert!(settling < 0.3 * drifting, "{settling} {drifting}");
+}
+
+#[test]
+fn the_viewers_map_of_the_sky_follows_the_clouds_drift() {
+    let (world, shot) = open(LOOKING_UP);
+    let shot = Shot { interval: 0.1, ..shot.with_size(96, 96) };
+    let mut renderer = renderer();
+    let target = renderer.gpu().target(shot.size, super::BYTES);
+    for frame in 0..=50 {
+        renderer.draw(&world, &shot.clone().at_time(f64::from(frame) * 0.1), &target).unwrap();
+    }
+    let shown = crate::gpu::readback::texture(renderer.gpu(), &target).unwrap();
+    let [then, now] = [0.0, 5.0].map(|time| {
+        difference(&shown, &renderer.render(&world, &shot.clone().at_time(time)).unwrap())
+    });
+    assert!(now < 0.5 * then, "{now} {then}");
+}
+
+#[test]
+fn the_default_sky_neither_hides_nor_shades_the_land() {
+    let above = "camera = { position = [0, 1e4, 0], look_at = [0, 0, 0], fov = 90 }";
+    let (world, shot) = open(&format!("{CLAY}{above}"));
+    let picture = light(&world, &shot);
+    let greens = || picture.pixels().map(|it| it[1]);
+    let (darkest, brightest) = (greens().fold(f32::MAX, f32::min), greens().fold(0.0, f32::max));
+    assert!(darkest > 0.7 * brightest, "{darkest} {brightest}");
+}
+
+#[test]
 fn cumulus_is_in_the_mirror_and_costs_nothing_where_there_is_none() {
     let passes = |keys: &str| {
         let (world, shot) = open(&format!(
@@ -75,7 +135,9 @@ fn cumulus_is_in_the_mirror_and_costs_nothing_where_there_is_none() {
         renderer().diagram(&world, &shot).unwrap()
     };
     assert!(passes("sky.cumulus = 0.4").contains("cumulus mirror march"));
-    for keys in ["", "sky.cumulus = 0.4\neffects.clouds = false"] {
+    for keys in
+        ["sky.clouds = 0", "effects.clouds = false", "sky.cumulus = 0.4\neffects.clouds = false"]
+    {
         assert!(!passes(keys).contains("cumulus") && !passes(keys).contains("spray"));
     }
 }

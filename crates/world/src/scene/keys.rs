@@ -160,7 +160,7 @@ table! {
     pub struct Sky {
         /// An equirectangular .hdr or .exr that lights the scene. Absent: the computed atmosphere.
         pub hdr: Option<String>,
-        /// The share of the computed sky under high cloud. Absent: 0.35, none with `cumulus`, or overcast in rain.
+        /// The share of the computed sky under cloud that stays overhead. Absent: 0.35, only cirrus with `cumulus`, or overcast in rain.
         #[schemars(range(min = 0, max = 1))]
         pub clouds: Option<f32> => Rebaked,
         /// The share of the sky under clouds that have volume and cast shadows.

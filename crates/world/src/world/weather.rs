@@ -8,7 +8,7 @@ use glam::{DVec3, Vec2, Vec3, Vec3Swizzles};
 use super::Moment;
 use super::subject::nearest;
 use crate::math::{mix, ramp};
-use crate::scene::Storm;
+use crate::scene::{Storm, Style};
 
 /// On a fine day, at the floor of the scene.
 const HAZE_PER_M: Vec3 = Vec3::new(2.6e-5, 3.6e-5, 5.4e-5);
@@ -23,6 +23,8 @@ const SURROUND_FADE: (f32, f32) = (0.8, 2500.0);
 /// Through more than this, under 40% of a subject's light arrives.
 const MOST_OPTICAL_DEPTH: f32 = 0.95;
 const FAIR_CLOUD_COVER: f32 = 0.35;
+/// Beyond this share, cloud closes into a layer.
+const MOST_FAIR_COVER: f64 = 0.65;
 /// Millimetres an hour that take a wholly overcast sky.
 const OVERCAST_RAIN: f32 = 3.0;
 
@@ -90,10 +92,15 @@ impl StormEye {
             || point.y < self.base - 0.04 * (self.top - self.base)
     }
 
-    /// 1 where the sky overhead is open, in the eye or above the deck, and 0 under the deck.
+    /// 0 within its shelf cloud, and 1 beyond its anvil, where no rain falls.
+    pub fn outside_at(&self, point: Vec3) -> f32 {
+        ramp(11.0, 13.5, point.xz().distance(self.centre) / self.radius)
+    }
+
+    /// 1 where the sky overhead is open, in the eye, above the storm or outside it, and 0 under it.
     fn openness_at(&self, point: Vec3) -> f32 {
         let inside = ramp(2.2, 1.0, point.xz().distance(self.centre) / self.radius);
-        inside.max(ramp(self.base, self.top, point.y))
+        inside.max(self.outside_at(point)).max(ramp(self.base, self.top, point.y))
     }
 }
 
@@ -132,6 +139,27 @@ impl<'a> Weather<'a> {
     /// Whether any moment of the scene has it.
     pub fn has_cumulus(&self) -> bool {
         self.moment.world.scene.span("sky.cumulus", self.moment.keys.sky.cumulus.into())[1] > 0.0
+    }
+
+    /// Whether the sky's cloud is cumulus that stays overhead. It is a flat layer instead if it ever
+    /// closes over, or the scene has other weather.
+    pub fn has_overhead_cumulus(&self) -> bool {
+        let keys = &self.moment.keys;
+        let is_computed = self.moment.world.panorama.is_none() && keys.picture.style != Style::Toon;
+        let cover = self.most_cloud();
+        let is_fair = cover > 0.0 && cover <= MOST_FAIR_COVER;
+        is_computed && is_fair && !(self.has_cumulus() || self.has_storm() || self.has_rain())
+    }
+
+    /// It lies above either kind of cumulus, unless the scene asks for no high cloud.
+    pub fn has_cirrus(&self) -> bool {
+        self.has_overhead_cumulus() || (self.has_cumulus() && self.most_cloud() > 0.0)
+    }
+
+    /// The most that `sky.clouds` ever is.
+    fn most_cloud(&self) -> f64 {
+        let usual = self.moment.keys.sky.clouds.unwrap_or(FAIR_CLOUD_COVER);
+        self.moment.world.scene.span("sky.clouds", usual.into())[1]
     }
 
     /// Whether the scene has one, switched on or not.
@@ -186,6 +214,7 @@ impl<'a> Weather<'a> {
         if let Some(storm) = self.storm {
             let local = extinction.min(RAIN_DEPTH_IN_EYE / storm.radius);
             extinction = mix(extinction, local, storm.openness_at(eye));
+            extinction *= 1.0 - storm.outside_at(eye);
         }
         // The ground is taken over a wide ring, so that the haze holds steady as ridges pass below.
         let surface = |offset: Vec2| self.moment.surface_at(eye.xz() + offset);

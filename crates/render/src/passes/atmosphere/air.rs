@@ -1,7 +1,7 @@
 //! All that lies between the eye and what it sees. The clouds are marched first, and then one pass
 //! lays sky, haze, mist and cloud over a view.
 
-use super::cumulus::Cumulus;
+use super::cumulus::{Cumulus, Overhead};
 use super::mist::Mist;
 use super::sky::Sky;
 use super::storm::Storm;
@@ -18,6 +18,7 @@ const MIPS: u32 = 5;
 pub(crate) struct Air<'a> {
     pub sky: &'a Sky,
     pub cumulus: Option<&'a Cumulus>,
+    pub overhead: Option<&'a Overhead>,
     pub storm: &'a Storm<'a>,
 }
 
@@ -44,11 +45,13 @@ impl Air<'_> {
         let lit = surfaces.as_ref().and_then(|it| it.lit);
         let mut inputs = Bindings::default();
         inputs.with(sky).with(storm).read_or_blank("lit", lit.map(|(light, _)| light));
+        Overhead::offer(self.overhead, graph, stage, view, &mut inputs);
         let cumulus = self.cumulus.map(|it| it.march(graph, stage, view, &inputs, last_cumulus));
         let has_cumulus = stage.weather.has_cumulus();
         Marched::offer(cumulus.as_ref(), Cumulus::RESULTS, &mut inputs);
         inputs
             .read_or_blank("cumulus_depth", cumulus.as_ref().map(|it| &it.depth))
+            .constant("HAS_CIRRUS", stage.weather.has_cirrus())
             .constant("MARCHES_CUMULUS", has_cumulus)
             .constant("STORM_BEHIND_CUMULUS", has_cumulus && stage.weather.has_storm());
         let cloud = storm.march(graph, stage, view, &mut inputs, last_storm);

@@ -77,7 +77,7 @@ fn a_storm_fits_the_terrain_in_whatever_its_keys_leave_open() {
 }
 
 #[test]
-fn only_a_storms_eye_is_clear_of_the_rains_haze_and_clouds() {
+fn only_a_storms_eye_and_its_outside_are_clear_of_the_rains_haze_and_clouds() {
     let world = World::load(&Scene::parse("[rain]\n[storm]").unwrap()).unwrap();
     let air = |shows_storm: bool, east: f32| {
         let now = world.at(0.0);
@@ -89,4 +89,25 @@ fn only_a_storms_eye_is_clear_of_the_rains_haze_and_clouds() {
     }
     let (cover, haze) = air(true, 0.0);
     assert!(cover == 0.0 && (0.01..0.1).contains(&haze), "{cover}, {haze}");
+    assert_eq!(air(true, 40_000.0), (0.0, 0.0), "outside the storm");
+}
+
+#[test]
+fn a_fair_sky_is_cumulus_under_cirrus_and_any_other_keeps_its_own_cloud() {
+    for (keys, kinds) in [
+        ("", (true, true)),
+        ("sky.clouds = 0.6", (true, true)),
+        ("sky.clouds = 0", (false, false)),
+        ("sky.clouds = 0.9", (false, false)),
+        ("sky.cumulus = 0.3", (false, true)),
+        ("sky = { cumulus = 0.3, clouds = 0 }", (false, false)),
+        ("[rain]", (false, false)),
+        ("[storm]", (false, false)),
+        ("picture.style = 'toon'", (false, false)),
+    ] {
+        let world = World::load(&Scene::parse(keys).unwrap()).unwrap();
+        let now = world.at(0.0);
+        let weather = Weather::new(&now, true);
+        assert_eq!((weather.has_overhead_cumulus(), weather.has_cirrus()), kinds, "{keys}");
+    }
 }

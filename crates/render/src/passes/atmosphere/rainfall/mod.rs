@@ -91,7 +91,7 @@ impl Rainfall {
             falling,
             splashed: falling / 2,
             diameters_mm,
-            shelter: View::parallel(centre, fall, radius, half_depth, quality.cover_side),
+            shelter: View::overhead(centre, fall, radius, half_depth, quality.cover_side),
             shelter_depth: half_depth * 2.0,
         }
     }
@@ -117,12 +117,14 @@ impl Rainfall {
 }
 
 /// The share of the scene's rain that falls at a point. In a storm it grows toward the wall, and
-/// there is none high in the eye.
+/// there is none high in the eye or outside the storm.
 pub(crate) fn share_at(weather: &Weather, point: Vec3) -> f32 {
     let Some(storm) = weather.storm else { return 1.0 };
     let outward = (point.xz().distance(storm.centre) / storm.radius).min(1.0);
     let below_cloud = (1.0 - (point.y - storm.base) / (0.3 * storm.radius)).clamp(0.0, 1.0);
-    (SHARE_IN_EYE + (1.0 - SHARE_IN_EYE) * outward * outward) * below_cloud
+    (SHARE_IN_EYE + (1.0 - SHARE_IN_EYE) * outward * outward)
+        * below_cloud
+        * (1.0 - storm.outside_at(point))
 }
 
 /// All drops share the direction of a middling one, so that one map can stop them all.

@@ -12,7 +12,7 @@ mod volumes;
 use glam::{Mat4, UVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
 pub(crate) use inputs::Inputs;
 use lightning::Flash;
-use model::{DECK, Model, StormUniform};
+use model::{DECK, Model, RADIUS, StormUniform};
 pub(crate) use volumes::State;
 
 use crate::camera::View;
@@ -54,6 +54,9 @@ uniform! {
         shadow_from_world: Mat4,
         lamps: [Vec4; 2],
         intensities: [Vec4; 2],
+        axis: Vec2,
+        sun_run: Vec2,
+        per_radius: f32,
         deck: f32,
         deck_thickness: f32,
         shade: f32,
@@ -244,21 +247,26 @@ fn storm_uniform(stage: &Stage, model: &Model, [orb, flash, glow]: [Lamp; 3]) ->
         mist: model.haze,
         glow_light: glow.light,
         turn: model.turn,
-        detail_turn: model.detail_turn,
+        detail_turns: model.detail_turns,
     }
 }
 
 fn light_uniform(stage: &Stage, model: &Model, [orb, flash, _]: [Lamp; 3]) -> LightUniform {
+    const LOWEST_SUN_SINE: f32 = 0.01;
+    let (toward_sun, per_radius) = (stage.daylight.toward_sun, model.scale.x / RADIUS);
     let metres_per_unit = 1.0 / model.scale.max_element();
     let ball = |lamp: Lamp, radius: f32| {
         model.world_from_upright(lamp.position).extend(radius * metres_per_unit)
     };
     LightUniform {
-        shadow_from_world: model.shadow_from_world(stage.daylight.toward_sun),
+        shadow_from_world: model.shadow_from_world(toward_sun),
         lamps: [ball(orb, ORB_RADIUS), ball(flash, FLASH_RADIUS)],
         intensities: [orb, flash]
             .map(|lamp| (lamp.light * (1000.0 * metres_per_unit).powi(2)).extend(0.0)),
-        deck: model.world_from_upright(Vec3::Y * (DECK + 250.0)).y,
+        axis: model.origin.xz(),
+        sun_run: toward_sun.xz() / toward_sun.y.max(LOWEST_SUN_SINE) * per_radius,
+        per_radius,
+        deck: model.world_from_upright(Vec3::Y * (DECK - 650.0)).y,
         deck_thickness: 400.0 / model.scale.y,
         shade: 1.0,
         mist_range: MIST_RANGE / model.scale.x,

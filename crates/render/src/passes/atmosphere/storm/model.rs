@@ -18,7 +18,7 @@ pub(super) const DECK: f32 = 4100.0;
 const MARGIN: f32 = 1700.0;
 /// The detail turns this much faster than the shape.
 const DETAIL_GAIN: f64 = 0.25;
-/// The detail rises 10 units a second, and its tile is 1400 high.
+/// The detail rises 10 units a second, and its tile is about 1400 high.
 const TILES_RISEN_PER_SECOND: f64 = 10.0 / 1400.0;
 
 uniform! {
@@ -41,8 +41,8 @@ uniform! {
         pub flash_light: Vec3,
         pub mist: f32,
         pub glow_light: Vec3,
+        pub detail_turns: f32,
         pub turn: Vec2,
-        pub detail_turn: Vec2,
     }
 }
 
@@ -56,9 +56,10 @@ pub(super) struct Model<'a> {
     pub scale: Vec3,
     /// The model height of the ground or water on the axis.
     pub ground: f32,
-    /// Cosine and sine of the turn from upright space to model space, and on to the detail's.
+    /// Cosine and sine of the turn from upright space to model space.
     pub turn: Vec2,
-    pub detail_turn: Vec2,
+    /// The share of a turn from there to the detail's.
+    pub detail_turns: f32,
     pub rise: f32,
 }
 
@@ -68,16 +69,14 @@ impl<'a> Model<'a> {
         let scale = Vec3::new(RADIUS / radius, HEIGHT / (top - base), RADIUS / radius);
 
         let (keys, degrees) = (inputs.keys, inputs.rotation);
-        let turn =
-            |degrees: f64| DVec2::from_angle(degrees.rem_euclid(360.0).to_radians()).as_vec2();
         Self {
             keys,
             haze: inputs.haze,
             origin: Vec3::new(centre.x, base, centre.y),
             scale,
             ground: ((ground - base) * scale.y).min(-1.0),
-            turn: turn(degrees),
-            detail_turn: turn(degrees * DETAIL_GAIN),
+            turn: DVec2::from_angle(degrees.rem_euclid(360.0).to_radians()).as_vec2(),
+            detail_turns: (degrees * DETAIL_GAIN / 360.0).rem_euclid(1.0) as f32,
             rise: (stage.shot.time * TILES_RISEN_PER_SECOND).rem_euclid(1.0) as f32,
         }
     }
@@ -130,7 +129,7 @@ impl<'a> Model<'a> {
     }
 }
 
-/// Of the baked volume, at the rim.
+/// Of the shadow volume.
 pub(super) fn half_width(lean: f32) -> f32 {
     RADIUS * (1.0 + lean) + MARGIN
 }

@@ -10,9 +10,9 @@ use crate::passes::atmosphere::volumetrics::noise;
 use crate::passes::{Amortised, Stage};
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
-/// The eye's 100 layers and the deck's 28.
-const SHAPE_SIZE: UVec3 = UVec3::new(256, 128, 256);
-const OCCLUSION_SIZE: UVec3 = UVec3::new(128, 64, 128);
+/// Round the axis, up, and outward. `storm/lib/model.wgsl` knows the least of the last two.
+const SHAPE_SIZE: UVec3 = UVec3::new(384, 80, 192);
+const OCCLUSION_SIZE: UVec3 = UVec3::new(128, 80, 96);
 /// Bakes go a few layers at a time, so that no submission wakes a driver's watchdog.
 const SLAB_LAYERS: u32 = 16;
 
@@ -42,7 +42,6 @@ struct ShapeInputs {
     curl: f32,
     warp: f32,
     seed: u32,
-    detail: Persistent<Texture>,
     eddies: Persistent<Texture>,
 }
 
@@ -59,23 +58,14 @@ pub(super) fn baked(
     noise: &mut noise::State,
     model: &Model,
 ) -> Bindings {
-    let ((detail, slopes), eddies) = (noise.detail(graph), noise.eddies(graph));
+    let (detail, eddies) = (noise.detail(graph), noise.eddies(graph));
     let crate::scene::Storm { lean, curl, warp, seed, .. } = *model.keys;
-    let form = ShapeInputs {
-        lean,
-        curl,
-        warp,
-        seed,
-        detail: graph.persist(&detail),
-        eddies: graph.persist(&eddies),
-    };
+    let form = ShapeInputs { lean, curl, warp, seed, eddies: graph.persist(&eddies) };
     let shape = state.shape.get(graph, form.clone(), |graph, form| {
         let volume = TextureShape::volume(SHAPE_SIZE, FORMAT);
         graph.cached("storm shape", volume, form.bits(Vec3::ZERO), |graph, shape| {
-            let mut inputs = form.bindings(graph, Vec3::ZERO);
-            let mut distances = graph.texture("storm distances", volume);
-            bake(graph, &inputs, "storm/shape", &mut distances);
-            bake(graph, inputs.read("storm_shape", &distances), "storm/normals::shape", shape);
+            let inputs = form.bindings(graph, Vec3::ZERO);
+            bake(graph, &inputs, "storm/shape", shape);
         })
     });
     let inputs = OcclusionInputs { form, shape: graph.persist(&shape), orb: model.orb() };
@@ -89,18 +79,14 @@ pub(super) fn baked(
             })
         });
     let mut volumes = Bindings::default();
-    volumes
-        .read("cloud_detail", &detail)
-        .read("cloud_detail_slopes", &slopes)
-        .read("storm_shape", &shape)
-        .read("storm_ao", &occlusion);
+    volumes.read("cloud_detail", &detail).read("storm_shape", &shape).read("storm_ao", &occlusion);
     volumes
 }
 
 impl ShapeInputs {
     /// All that `bindings` is made from.
     fn bits(&self, orb: Vec3) -> (u32, [u32; 6]) {
-        let Self { lean, curl, warp, seed, detail: _, eddies: _ } = *self;
+        let Self { lean, curl, warp, seed, eddies: _ } = *self;
         (seed, [lean, curl, warp, orb.x, orb.y, orb.z].map(f32::to_bits))
     }
 
@@ -113,7 +99,6 @@ impl ShapeInputs {
                 "storm",
                 &StormUniform { lean, curl, warp, seed, orb, ..Default::default() },
             )
-            .read("cloud_detail", &graph.resume(&self.detail))
             .read("cloud_eddies", &graph.resume(&self.eddies));
         bindings
     }

@@ -1,5 +1,7 @@
 //! Marches one view's rays through a cloud, at reduced resolution.
 
+use std::ops::Range;
+
 use glam::{UVec2, Vec2};
 
 use super::{CloudHistory, Drift};
@@ -98,21 +100,40 @@ pub(crate) fn cloud(
     let for_outlines = TextureShape::flat(if size == view.size { UVec2::ONE } else { size }, HALF);
     let [mut near, mut between] =
         ["cloud near", "cloud between"].map(|name| graph.texture(name, for_outlines));
-    let quality = &stage.quality.storm;
-    let MarchQuality { step, step_growth, skip_scale, opacity_per_sample, max_steps } = march;
     // Each sample of a picture steps through the cloud at other depths, unless texels of several stand side by side.
     let (view, phase) =
         if is_kept { (&stage.unjittered, 0.0) } else { (view, stage.shot.sample.phase) };
-    let step = step * (1.0 + STEP_JITTER * phase);
-    let (block, first_in_block) =
-        stage.frame_index.filter(|_| has_history).map_or((1, 0), |it| (2, it.frame % 4));
-    let rows = SUBMISSION_STEPS / (u64::from(size.x) * u64::from(max_steps));
-    let rows = rows.max(1).next_multiple_of(GROUP_ROWS) as u32 * block;
-    for first_row in (0..size.y).step_by(rows as usize) {
-        if first_row > 0 {
+    let march = MarchQuality { step: march.step * (1.0 + STEP_JITTER * phase), ..march };
+    let turn = stage.frame_index.filter(|_| has_history).map(|it| it.frame % 4);
+    in_bands(graph, stage, march, (size.x, 0..size.y), turn, |graph, band, size| {
+        (stage.pass(graph, view, pass_name, shader).with(inputs).with(&past).with(band))
+            .write("far_result", &mut far)
+            .write("near_result", &mut near)
+            .write("between_result", &mut between)
+            .write("depth_result", &mut depth)
+            .dispatch_2d(size);
+    });
+    Marched { far, near, between, depth }
+}
+
+/// Calls `march` for each band of rows that one submission can take, with its settings and its
+/// invocations. With a `turn`, an invocation has a block of four texels and marches that one.
+pub(crate) fn in_bands(
+    graph: &mut Graph,
+    stage: &Stage,
+    MarchQuality { step, step_growth, skip_scale, opacity_per_sample, max_steps }: MarchQuality,
+    (width, rows): (u32, Range<u32>),
+    turn: Option<u32>,
+    mut march: impl FnMut(&mut Graph, &Bindings, UVec2),
+) {
+    let (block, first_in_block) = turn.map_or((1, 0), |turn| (2, turn));
+    let height = SUBMISSION_STEPS / (u64::from(width) * u64::from(max_steps));
+    let height = height.max(1).next_multiple_of(GROUP_ROWS) as u32 * block;
+    for first_row in rows.clone().step_by(height as usize) {
+        if first_row > rows.start {
             graph.cut();
         }
-        let march = MarchUniform {
+        let settings = MarchUniform {
             step,
             step_growth,
             skip_scale,
@@ -122,18 +143,11 @@ pub(crate) fn cloud(
             block,
             first_in_block,
         };
-        stage
-            .pass(graph, view, pass_name, shader)
-            .with(inputs)
-            .with(&past)
-            .uniform("settings", &march)
-            .constant("FINE_DETAIL", quality.fine_detail)
-            .constant("SUN_STEPS", quality.sun_steps)
-            .write("far_result", &mut far)
-            .write("near_result", &mut near)
-            .write("between_result", &mut between)
-            .write("depth_result", &mut depth)
-            .dispatch_2d((size.with_y(rows.min(size.y - first_row)) + (block - 1)) / block);
+        let mut band = Bindings::default();
+        band.uniform(graph, "settings", &settings)
+            .constant("FINE_DETAIL", stage.quality.storm.fine_detail)
+            .constant("SUN_STEPS", stage.quality.storm.sun_steps);
+        let size = UVec2::new(width, height.min(rows.end - first_row));
+        march(graph, &band, (size + (block - 1)) / block);
     }
-    Marched { far, near, between, depth }
 }

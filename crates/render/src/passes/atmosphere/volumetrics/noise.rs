@@ -2,46 +2,37 @@
 
 use glam::UVec3;
 
-use crate::graph::{Bake, Graph, Persistent, Texture, TextureShape};
+use crate::graph::{Bake, Graph, Texture, TextureShape};
 
-const SIZE: UVec3 = UVec3::splat(64);
+const DETAIL_SIZE: UVec3 = UVec3::new(128, 64, 64);
+const EDDIES_SIZE: UVec3 = UVec3::splat(64);
 
 /// Each is baked when a cloud first needs it.
 #[derive(Default)]
 pub(crate) struct State {
     detail: Bake<(), Texture>,
-    slopes: Bake<Persistent<Texture>, Texture>,
     eddies: Bake<(), Texture>,
 }
 
 impl State {
-    /// Billows and wisps, and their slopes.
-    pub(crate) fn detail(&mut self, graph: &mut Graph) -> (Texture, Texture) {
-        let detail = self
-            .detail
-            .get(graph, (), |graph, ()| bake(graph, "cloud detail", "volumetrics/noise::detail"));
-        let kept = graph.persist(&detail);
-        let slopes = self.slopes.get(graph, kept, |graph, detail| {
-            let detail = graph.resume(detail);
-            let mut slopes = graph.texture("cloud detail slopes", detail.shape);
-            let pass =
-                graph.pass("cloud noise", "volumetrics/slopes").read("cloud_detail", &detail);
-            pass.write("result", &mut slopes).dispatch(SIZE);
-            slopes
-        });
-        (detail, slopes)
+    /// Billows, tatters and fibres.
+    pub(crate) fn detail(&mut self, graph: &mut Graph) -> Texture {
+        self.detail.get(graph, (), |graph, ()| {
+            bake(graph, "cloud detail", "volumetrics/noise::detail", DETAIL_SIZE)
+        })
     }
 
-    /// Three smooth fields, for domain warping.
+    /// Three smooth fields and plain billows, which shapes are baked from.
     pub(crate) fn eddies(&mut self, graph: &mut Graph) -> Texture {
-        self.eddies
-            .get(graph, (), |graph, ()| bake(graph, "cloud eddies", "volumetrics/noise::eddies"))
+        self.eddies.get(graph, (), |graph, ()| {
+            bake(graph, "cloud eddies", "volumetrics/noise::eddies", EDDIES_SIZE)
+        })
     }
 }
 
-fn bake(graph: &mut Graph, name: &'static str, shader: &'static str) -> Texture {
-    let shape = TextureShape::volume(SIZE, wgpu::TextureFormat::Rgba8Unorm);
+fn bake(graph: &mut Graph, name: &'static str, shader: &'static str, size: UVec3) -> Texture {
+    let shape = TextureShape::volume(size, wgpu::TextureFormat::Rgba8Unorm);
     graph.cached(name, shape, (), |graph, noise| {
-        graph.pass("cloud noise", shader).write("result", noise).dispatch(SIZE);
+        graph.pass("cloud noise", shader).write("result", noise).dispatch(size);
     })
 }

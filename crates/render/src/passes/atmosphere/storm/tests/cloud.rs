@@ -93,6 +93,23 @@ fn with_no_lean_the_wall_is_a_plain_cylinder() {
 }
 
 #[test]
+fn from_outside_an_anvil_overhangs_a_shelf_cloud_that_juts_from_the_wall() {
+    let world = world(&format!("warp = 0\n{NO_LIGHTS}"));
+    let is_cloud = |place: [f64; 3], toward: [f64; 3], kilometres: f32| {
+        let shot = shot(&world, place, toward, 1.0).with_size(16, 16);
+        let cloud = Picture::of(&world, &shot, |graph, setting| {
+            let wall = backdrop(graph, shot.size, |_| Vec4::W * kilometres);
+            setting.march(graph, shot.quality, &wall, None)
+        });
+        cloud.pixels[0].w < 0.5
+    };
+    let inward = |elevation, km| is_cloud([33_000.0, elevation, 0.0], [-1.0, 0.0, 0.0], km);
+    assert!(inward(700.0, 4.5) && !inward(2900.0, 4.5) && inward(2900.0, 7.0));
+    let overhead = |radius| is_cloud([radius, 2.0, 0.0], [0.0, 1.0, 0.0], 9.0);
+    assert!(overhead(31_000.0) && !overhead(38_000.0));
+}
+
+#[test]
 fn contrast_is_the_same_after_ten_minutes_and_after_a_day() {
     let world = world(&format!("{NO_LIGHTS}[sun]\nelevation = 80"));
     let contrast = |time: f64| {
