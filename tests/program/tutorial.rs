@@ -71,4 +71,11 @@ fn the_town_tutorial_keeps_one_bank_dry_in_under_40_lines() {
     assert_eq!([is_wet(&before), is_wet(&after)], [[true, true], [false, true]]);
     assert!(after["buildings"]["flooded"].as_u64() < before["buildings"]["flooded"].as_u64());
     assert!(folder.path("change.png").is_file() && folder.path("buildings.png").is_file());
+
+    // In coarse cells, buildings leave a sliver of one beside the wall, which must not fill past its crest.
+    let behind = "--set flow.gauge.0.at.map=[1842183,5175040]";
+    let coarse = format!(
+        "simulate lyon.toml --set flow.cell_size=25 --set flow.duration=1600 {behind} -o coarse --json"
+    );
+    assert_eq!(is_wet(&serde_json::from_str(&run(&folder, &coarse)).unwrap()), [false, true]);
 }

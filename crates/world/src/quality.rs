@@ -51,6 +51,8 @@ pub struct Preset {
     pub upscaling: f32,
     /// Whether that history is read with a cubic filter.
     pub sharp_history: bool,
+    /// Whether maps are filtered anisotropically, and shadows with more taps.
+    pub fine_filtering: bool,
     /// Over a circle of confusion.
     pub lens_taps: u32,
     pub mist_steps: u32,
@@ -140,6 +142,7 @@ const LOW: Preset = Preset {
     settled: (Quality::Low, 8),
     upscaling: 1.4,
     sharp_history: false,
+    fine_filtering: false,
     lens_taps: 16,
     mist_steps: 8,
     shadow_map_side: 320,
@@ -198,6 +201,7 @@ const MEDIUM: Preset = Preset {
     settled: (Quality::High, 8),
     upscaling: 2.0,
     sharp_history: true,
+    fine_filtering: false,
     lens_taps: 32,
     mist_steps: 12,
     shadow_map_side: 512,
@@ -256,6 +260,7 @@ const HIGH: Preset = Preset {
     settled: (Quality::High, 16),
     upscaling: 3.0,
     sharp_history: true,
+    fine_filtering: true,
     lens_taps: 64,
     mist_steps: 20,
     shadow_map_side: 2048,
@@ -314,6 +319,7 @@ const REFERENCE: Preset = Preset {
     settled: (Quality::Reference, 4),
     upscaling: 3.0,
     sharp_history: true,
+    fine_filtering: true,
     lens_taps: 128,
     mist_steps: 40,
     shadow_map_side: 2048,

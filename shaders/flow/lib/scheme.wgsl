@@ -16,6 +16,7 @@ const CONTRACTION = vec2f(0.6, 0.3);
 const WALL_CONTRACTION = vec2f(1.0, 0.75);
 // A drowned weir evens out no more than this share of the two levels' difference in a step, or they would oscillate.
 const LEVELLING = 0.2;
+const FILLING = 0.3;
 // A cell is stable if its faces are on average no larger than itself, and the largest times this is not either.
 const LARGEST_FACE = 0.7;
 const TINY = 1e-20;
@@ -196,9 +197,11 @@ fn contracted(
     let loss = spacing * dot(vec2f(before.friction, after.friction), shares * shares * counted);
     let levelling = LEVELLING * min(fullness.x, fullness.y) * (depths.x - depths.y) * spacing / seconds;
     let arriving = speed * select(area, select(held.x, held.y, is_back), crest.is_wall);
-    // A sliver of a cell must not be filled past the level that feeds it.
-    let room = select(after.wet, before.wet, is_back) * abs(heads.x - heads.y) * spacing / seconds;
-    let passing = grid.most_narrowing / LARGEST_FACE * select(held.y, held.x, is_back) * speed;
+    // A sliver of a cell must not be filled past the level that feeds it. It takes only what it passes on, and a share
+    // of the room that is left, since three faces may feed it at once.
+    let room = FILLING * select(after.wet, before.wet, is_back) * abs(heads.x - heads.y) * spacing / seconds;
+    let onward = min(speed, length(select(after.velocity, before.velocity, is_back)));
+    let passing = grid.most_narrowing / LARGEST_FACE * select(held.y, held.x, is_back) * onward;
     let stable = min(max(arriving + levelling, 0.0) + (1.0 - drowning) * critical, room + passing);
     let size = min(crest.facing * lossless * inverseSqrt(1.0 + loss), stable);
 

@@ -113,7 +113,7 @@ impl<'a> Stage<'a> {
         bindings
             .uniform(graph, "frame", &frame)
             .constant("TOON_WORLD", keys.picture.style == Style::Toon)
-            .constant("FINE_FILTERING", shot.quality >= crate::quality::Quality::High);
+            .constant("FINE_FILTERING", shot.quality.preset().fine_filtering);
         // A texture that is on show has to be in every frame.
         let frame_index = shot.sample.frame_index.filter(|_| shot.show.is_none());
         if frame_index.is_some_and(|it| it.frame > 0) {
