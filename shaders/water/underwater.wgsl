@@ -121,8 +121,8 @@ fn bubble_layer(place: vec2f, layer: u32, share: f32, pixel: f32) -> f32 {
 
 // A hull hides the sky from the water close under it, and drags down air, which rises again along its sides.
 fn hulls_overhead(ray: vec3f, reach: f32, is_solid: bool) -> Overhead {
-    const SHADE = 0.62;
-    const CELL_M = 0.075;
+    const SHADE = 0.5;
+    const CELL_M = 0.045;
     const RISING_CELLS_PER_S = 1.0;
     const LAYERS = 3u;
     var overhead = Overhead(1.0, 0.0);
@@ -149,7 +149,9 @@ fn hulls_overhead(ray: vec3f, reach: f32, is_solid: bool) -> Overhead {
             let away = length(centre) + (f32(layer) - 1.5) * 0.5 * hull.half_size.x;
             let place = bearing * away / CELL_M - vec2f(0.0, frame.time * RISING_CELLS_PER_S * f32(layer + 1u));
             let plume = 0.55 + 0.45 * fast_sin(place.xx * 0.37 + f32(layer) + 2.0 * fast_sin(place.xx * 0.13)).x;
-            let share = stirred * square(ramp(1.0, 0.2, miss)) * plume;
+            // They gather at the waterline.
+            let thinning = exp(2.0 * min((ray.y * away - centre.y) / hull.half_size.x, 0.0));
+            let share = stirred * ramp(1.0, 0.3, miss) * square(plume) * thinning;
             overhead.bubbles += bubble_layer(place, layer, share, max(away, 0.1) * whole_pixel_angle() / CELL_M)
                 * exp(-water.bodies[hull.body].extinction_per_m.g * length(centre));
         }
@@ -166,7 +168,7 @@ fn main(pixel: Lens) -> @location(0) vec4f {
     const SUNWARD_EXPONENT = 3.0;
     const DIFFUSE_DEPTH_SHARE = 0.6;
     const DEEP_CONTRAST = 4.0;
-    const BUBBLE_TINT = vec3f(0.1, 0.17, 0.36);
+    const BUBBLE_TINT = vec3f(0.08, 0.26, 0.55);
     const GLOW_TINT = vec3f(1.6, 2.1, 1.3);
     let ray = ray_at(pixel.uv);
     let sample = water_sample_at(pixel.position.xy);

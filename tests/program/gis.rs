@@ -65,7 +65,7 @@ fn an_outline_is_in_longitude_and_latitude_with_its_island() {
 #[test]
 fn a_format_that_needs_gdal_gets_its_command_when_there_is_none() {
     let folder = Folder::with_scene("");
-    folder.write("my grid.nc", "CDF\x01\0");
+    folder.write("my grid.nc", &format!("CDF\x01{}", "\0".repeat(28)));
     let message = finish(folder.eyewall("info").arg("my grid.nc").env("PATH", ""), 1);
     assert!(
         message.contains("gdal_translate") && message.contains("my grid-converted.tif"),

@@ -93,6 +93,27 @@ fn meadow_layer(cover: Cover, lumps: Detail, fine: Detail) -> Material {
     );
 }
 
+// Blades and tufts stand up, so they keep their contrast at a low angle, where a flat pattern would blur. This is
+// a change of brightness about 0, from the two octaves of the pattern that a pixel can just resolve.
+fn sward(position: vec3f, footprint: Footprint) -> f32 {
+    const TEXEL_PIXELS = 1.1;
+    const COARSER = 3.0;
+    const CONTRAST = 3.2;
+    const FADING_PIXELS_M = vec2f(0.2, 0.0);
+    let pixel = max(length(footprint.across), 1e-4);
+    let octave = log2(pixel * TEXEL_PIXELS * NOISE_SIDE);
+    let wider = Footprint(footprint.across * COARSER * 2.0, footprint.along * COARSER, 0.0);
+    var sum = 0.0;
+    for (var index = 0.0; index < 2.0; index += 1.0) {
+        let tile = exp2(floor(octave) + index);
+        let sharp = level_pattern(SOIL_NOISE, position.xz, tile, footprint).w;
+        let blurred = level_pattern(SOIL_NOISE, position.xz, tile, wider).w;
+        sum += (sharp - blurred) * sqrt(max(select(1.0 - fract(octave), fract(octave), index > 0.0), 1e-4));
+    }
+    let change = sum * CONTRAST * sqrt(min(length(footprint.along) / pixel, MOST_ANISOTROPY));
+    return clamp(change, -0.7, 0.7) * ramp_over(FADING_PIXELS_M, pixel);
+}
+
 // Crowns from afar, and the floor where scattered trees stand over it.
 fn forest_layer(cover: Cover, crowns: Detail, fine: Detail, afar: f32, ray: vec3f) -> Material {
     const CONIFER_BELT = vec2f(-2.9, -1.2);
@@ -261,6 +282,9 @@ fn natural_layer(
     let wooded = mix(height_blend(cover.forest, coarse.height), cover.forest, ramp_over(FOREST_BLUR_M, footprint.size));
     if wooded > 0.0 {
         top = blend_materials(top, forest_layer(cover, coarse, fine, afar, ray), wooded);
+    }
+    if FINE_FILTERING {
+        top.albedo *= 1.0 + sward(position, footprint) * vec3f(1.1, 1.0, 0.9);
     }
     if cover.sand > 0.0 {
         top = blend_materials(

@@ -44,6 +44,7 @@ pub struct Gpu {
     belt: Belt,
     waits: Arc<AtomicU64>,
     is_lavapipe: bool,
+    filters_anisotropically: bool,
 }
 
 /// A point in the queue.
@@ -122,7 +123,20 @@ impl Gpu {
         let sentinel = Arc::new(Mutex::new(Sentinel::new(&device, &queue)));
         let (belt, waits) = Default::default();
         let is_lavapipe = adapter.get_info().driver == "llvmpipe";
-        Ok(Self { adapter, device, queue, failure, loss, sentinel, belt, waits, is_lavapipe })
+        let filters_anisotropically =
+            !is_lavapipe || lavapipe::has_quick_anisotropy(&adapter.get_info().driver_info);
+        Ok(Self {
+            adapter,
+            device,
+            queue,
+            failure,
+            loss,
+            sentinel,
+            belt,
+            waits,
+            is_lavapipe,
+            filters_anisotropically,
+        })
     }
 
     pub fn name(&self) -> String {
@@ -167,6 +181,11 @@ impl Gpu {
     /// How far into its range of a buffer a uniform's fields must begin.
     pub fn uniform_lead(&self) -> usize {
         if self.is_lavapipe { lavapipe::LEAD_BYTES as usize } else { 0 }
+    }
+
+    /// Whether anisotropic samplers can be afforded.
+    pub fn filters_anisotropically(&self) -> bool {
+        self.filters_anisotropically
     }
 
     pub fn has_timestamps(&self) -> bool {

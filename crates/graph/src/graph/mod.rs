@@ -295,6 +295,10 @@ impl<'runtime> Graph<'runtime> {
         self.runtime.gpu.device.limits().max_texture_dimension_2d
     }
 
+    pub fn filters_anisotropically(&self) -> bool {
+        self.runtime.gpu.filters_anisotropically()
+    }
+
     fn add(&mut self, name: &'static str, job: Job) {
         self.nodes.push(Node { name, section: self.section, submission: self.submission, job });
     }

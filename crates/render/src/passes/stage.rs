@@ -109,11 +109,12 @@ impl<'a> Stage<'a> {
             rain: rainfall.uniform(),
         };
         let quality = shot.quality.preset();
+        let is_fine = quality.fine_filtering && graph.filters_anisotropically();
         let mut bindings = Bindings::default();
         bindings
             .uniform(graph, "frame", &frame)
             .constant("TOON_WORLD", keys.picture.style == Style::Toon)
-            .constant("FINE_FILTERING", shot.quality.preset().fine_filtering);
+            .constant("FINE_FILTERING", is_fine);
         // A texture that is on show has to be in every frame.
         let frame_index = shot.sample.frame_index.filter(|_| shot.show.is_none());
         if frame_index.is_some_and(|it| it.frame > 0) {

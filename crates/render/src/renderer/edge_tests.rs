@@ -247,5 +247,6 @@ fn amortised_frames_are_as_true_and_leave_render_as_it_was() {
     assert!(alone == rendered(&world, &flown(12), 1));
     let runs = ["storm march", "storm mirror march", "storm environment march"]
         .map(|name| passes.iter().filter(|it| **it == name).count());
-    assert!(passes.is_empty() || runs == [13, 7, 4], "{runs:?}");
+    // So rough a sea reads its cloud from the environment map.
+    assert!(passes.is_empty() || runs == [13, 0, 4], "{runs:?}");
 }

@@ -18,6 +18,13 @@ use super::program::Program;
 
 pub(super) const LEAD_BYTES: u32 = 16;
 
+/// Version 22 sums every texel under a pixel's ellipse, which can take minutes for one picture. 26 does not, and
+/// those between are untried.
+pub(super) fn has_quick_anisotropy(driver_info: &str) -> bool {
+    let major = driver_info.strip_prefix("Mesa ").and_then(|it| it.split('.').next()?.parse().ok());
+    major >= Some(26_u32)
+}
+
 /// The program's module as the driver can run it, and the spacer's binding number if it needs one.
 pub(super) fn adapted(program: &Program) -> (naga::Module, Option<u32>) {
     let mut ir = arithmetic::lowered(program);
@@ -43,4 +50,13 @@ pub(super) fn adapted(program: &Program) -> (naga::Module, Option<u32>) {
     // The library gives out odd binding numbers only.
     let spacer = uniforms.get(3).and_then(|fourth| fourth.binding).map(|it| it.binding - 1);
     (ir, spacer)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_a_recent_version_filters_anisotropically() {
+        let versions = ["Mesa 22.3.6 (LLVM 15.0.6)", "Mesa 26.2.0 (LLVM 21.1.0)", ""];
+        assert_eq!(versions.map(super::has_quick_anisotropy), [false, true, false]);
+    }
 }
