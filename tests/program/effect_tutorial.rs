@@ -80,7 +80,7 @@ fn the_program_that_it_makes_darkens_the_corners_at_its_hotkey() {
         folder.running(&program),
         "scene.toml --size 160x90 --quality low",
     );
-    let [plain, dark] = ["p", "j"].map(|key| desktop.picture_after(key));
+    let [plain, dark] = ["p", "x"].map(|key| desktop.picture_after(key));
     assert!(
         dark[(0, 0)][2] < plain[(0, 0)][2] - 40
             && dark[(80, 45)][2].abs_diff(plain[(80, 45)][2]) < 3
