@@ -24,19 +24,20 @@ fn later(shot: &Shot, frames: u32) -> Shot {
 }
 
 /// A little over what `eyewall bench --all --size 320x180 --time 4 --frames 4` counts.
-/// Raise one only with a reason.
+/// Raise one only with a reason. A sea's triangles count twice, since its top and its underside are
+/// drawn apart, each culling the other's. Props are two draws for the same reason.
 #[test]
 fn each_built_in_scene_keeps_to_its_budget_and_never_waits() {
     // Passes, draws, thousands of triangles, and megabytes of traffic.
     let limits = [
-        ("storm", [61, 72, 96, 91]),
-        ("gale", [64, 56, 153, 99]),
-        ("flood", [45, 62, 107, 155]),
-        ("lake", [44, 78, 57, 61]),
-        ("ocean", [47, 45, 42, 62]),
-        ("rain", [42, 55, 118, 70]),
-        ("toon", [35, 41, 41, 46]),
-        ("town", [32, 75, 49, 69]),
+        ("storm", [45, 72, 89, 82]),
+        ("gale", [46, 54, 226, 84]),
+        ("flood", [35, 69, 95, 148]),
+        ("lake", [37, 84, 54, 55]),
+        ("ocean", [37, 45, 57, 56]),
+        ("rain", [40, 78, 110, 68]),
+        ("toon", [29, 46, 39, 38]),
+        ("town", [31, 72, 48, 69]),
     ];
     let mut excesses = Vec::new();
     for (name, most) in limits {
