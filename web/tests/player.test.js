@@ -368,7 +368,9 @@ describe("lightning", () => {
             document.getElementById("canvas"),
             [],
           ];
-          const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
+          const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d", {
+            willReadFrequently: true,
+          });
           const step = () => {
             slider.value = frames.length % 2 === 0 ? 0.9 : 0;
             slider.dispatchEvent(new Event("input"));
