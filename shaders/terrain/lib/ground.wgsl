@@ -117,7 +117,8 @@ struct Relief {
 }
 
 fn relief_at(site: Site, footprint: f32) -> Relief {
-    let lod = log2(footprint * inverseSqrt(site.cell.x * site.cell.y));
+    const MIP_BIAS = 0.7;
+    let lod = log2(footprint * inverseSqrt(site.cell.x * site.cell.y)) - MIP_BIAS;
     let texel = textureSampleLevel(terrain_normals, clamped, (site.index + 0.5) / ground.size, brilinear_lod(lod));
     let tilt = (texel.xy * 255.0 - 128.0) / 127.0;
     return Relief(vec3f(tilt.x, sqrt(max(1.0 - dot(tilt, tilt), 1e-3)), tilt.y), texel.z, texel.w * 2.0 - 1.0);

@@ -21,7 +21,8 @@ fn cloud_along(p: vec3f, here: Cloud, beam: vec3f) -> f32 {
     const DETAILED_SHARE = 0.2;
     const LIFT_FADE_SHARE = 0.45;
     const SPREAD = 0.09;
-    const OUTSET = 0.5;
+    // Fewer steps miss more billows between them, and so take the cloud to be larger.
+    let outset = 0.4 + 1.4 / f32(SUN_STEPS);
     let reach = length(beam);
     let lift = lift_of(here);
     var previous = vec2f(0.0, here.distance + lift);
@@ -37,7 +38,7 @@ fn cloud_along(p: vec3f, here: Cloud, beam: vec3f) -> f32 {
         // The beam widens as it goes, which softens the shadows of far billows.
         let spread = (share + previous.x) * reach * SPREAD;
         sum += (share - previous.x)
-            * mean_density(previous.y - spread * OUTSET, next - spread * OUTSET, here.softness + spread);
+            * mean_density(previous.y - spread * outset, next - spread * outset, here.softness + spread);
         previous = vec2f(share, next);
     }
     return sum * reach;

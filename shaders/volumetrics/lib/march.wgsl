@@ -107,7 +107,8 @@ fn gather(ray: Ray, progress: ptr<function, MarchState>) -> Portion {
     const STEP_PER_FOOTPRINT = 0.035;
     // Detail is far steeper than a true distance, so only this share of it is trusted.
     const TRUSTED_SHARE = 0.35;
-    const BLUR_OUTSET = 0.4;
+    // Cloud is opaque this far into a blurred edge, so moving the edge out by as much keeps its size at any resolution.
+    const BLUR_OUTSET = 0.17;
     const LEAST_PORTION = 0.04;
     const LEFT_CLOUD_M = 70.0;
     let before = *progress;

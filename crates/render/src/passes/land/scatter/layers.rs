@@ -20,7 +20,7 @@ pub(super) struct Layer {
     pub kind: Kind,
     /// Metres between its points.
     pub spacing: f32,
-    /// Metres from which it is seen, at medium quality in a small picture.
+    /// Metres from which it is seen in a small picture, before the preset's `scatter_reach`.
     pub reach: f32,
     /// Metres tall, for a typical one.
     pub height: f32,
