@@ -1,6 +1,7 @@
 // Draws props into the G-buffer, a depth map or the motion vectors.
 
 #import lib/lamps
+#import lib/reprojection
 #import props/lib/model
 
 override HAS_CUTOUTS: bool;
@@ -47,7 +48,8 @@ struct Mover {
 
 struct Moved {
     @builtin(position) clip: vec4f,
-    @location(0) back: vec3f,
+    // Where it was, relative to the eye.
+    @location(0) was: vec3f,
 }
 
 @vertex
@@ -58,12 +60,13 @@ fn motion_vertex(vertex: Vertex, instance: Mover) -> Moved {
     let now = placed(vertex, Instance(it.row_x, it.row_y, it.row_z, it.origin, it.floater), buoyancy);
     let was = Instance(it.last_x, it.last_y, it.last_z, it.last_origin, it.last_floater);
     let last = placed(vertex, was, last_buoyancy);
-    return Moved(now.clip * NEARER, last.relative - now.relative);
+    return Moved(now.clip * NEARER, last.relative);
 }
 
+// The pixels to where it was, as two half floats. The lowest bit tells that from a pixel where nothing is drawn.
 @fragment
-fn motion(moved: Moved) -> @location(0) vec4f {
-    return vec4f(moved.back, 0.0);
+fn motion(moved: Moved) -> @location(0) u32 {
+    return pack2x16float(pixels_back(vec4f(moved.was, 1.0), moved.clip.xy)) | 1u;
 }
 
 // A gale keeps what floats wet with spray, which lies on its deck and runs down its sides in streaks.

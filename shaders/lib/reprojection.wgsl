@@ -28,3 +28,9 @@ fn previous_uv(relative: vec4f) -> vec2f {
     let clip = reprojection.previous_from_relative * relative;
     return uv_of_clip(vec4f(clip.xyz, max(clip.w, 1e-6)));
 }
+
+// From a pixel to where what it shows was, within the range of a half float.
+fn pixels_back(was: vec4f, pixel: vec2f) -> vec2f {
+    const FARTHEST_PIXELS = vec2f(6e4);
+    return clamp(previous_uv(was) * view.size - pixel, -FARTHEST_PIXELS, FARTHEST_PIXELS);
+}

@@ -8,7 +8,8 @@ const HALO_RADIUS_M = 3.5;
 const WIDEST = 0.28;
 const SCATTERED = 0.7;
 
-var depth: texture_depth_2d;
+// Its alpha is the kilometres to what the camera sees, or 0 for the sky.
+var lit: texture_2d<f32>;
 
 struct Halo {
     @builtin(position) clip: vec4f,
@@ -34,10 +35,9 @@ fn vertex(@builtin(vertex_index) corner: u32, @builtin(instance_index) lamp: u32
     return Halo(clip_of(position), offset, intensity, vec3f(distance, radius, place.w));
 }
 
-// Metres to what the camera sees. Its depth is the near plane's distance over that ahead of it.
 fn seen_at(pixel: vec2f) -> f32 {
-    let nearness = textureLoad(depth, texel_within(pixel, textureDimensions(depth)), 0);
-    return view.clip_from_relative[3].z / (max(nearness, 1e-7) * dot(ray_at(pixel / view.size), view.forward));
+    let kilometres = textureLoad(lit, texel_within(pixel, textureDimensions(lit)), 0).a;
+    return select(kilometres, SKY_KM, kilometres == 0.0) * M_PER_KM;
 }
 
 @fragment

@@ -11,8 +11,8 @@ const LIFE_SECONDS = 0.2;
 const SHUTTER_SECONDS = 0.02;
 
 var<storage, read_write> streaks: array<Streak>;
-// Alpha is the distance to what the camera sees, in kilometres.
-var picture: texture_2d<f32>;
+// Its alpha is the kilometres to what the camera sees, or 0 for the sky.
+var lit: texture_2d<f32>;
 
 // Where the drop that passes through `point` lands, and by how much its height may be wrong.
 fn landing(point: vec3f) -> vec4f {
@@ -33,12 +33,12 @@ fn seen_at(about: vec4f) -> vec4f {
     if clip.w < NEAREST_M || any(uv != saturate(uv)) {
         return vec4f(0.0);
     }
-    let pixel = min(vec2u(uv * view.size), textureDimensions(picture) - 1u);
-    let seen = textureLoad(picture, pixel, 0).a * M_PER_KM;
+    let pixel = min(vec2u(uv * view.size), textureDimensions(lit) - 1u);
+    let seen = textureLoad(lit, pixel, 0).a * M_PER_KM;
     let expected = distance(about.xyz, view.eye);
     let position = view.eye + ray_at((vec2f(pixel) + 0.5) / view.size) * seen;
     let agrees = abs(position.y - about.y) < about.w && abs(seen - expected) < expected * DISTANCE_TOLERANCE + about.w;
-    return vec4f(position, f32(agrees && expected < BOX_SIDES_M.y * FARTHEST_SIDES));
+    return vec4f(position, f32(seen > 0.0 && agrees && expected < BOX_SIDES_M.y * FARTHEST_SIDES));
 }
 
 @compute @workgroup_size(64)

@@ -18,8 +18,8 @@ var<uniform> motion: Motion;
 var depth: texture_depth_2d;
 // Kilometres to the storm or to cumulus, and its opacity.
 var cloud_depth: texture_2d<f32>;
-// From a prop's surface to where it was.
-var prop_motion: texture_2d<f32>;
+// As `props.wgsl` packs it.
+var prop_motion: texture_2d<u32>;
 var last_motion: texture_2d<f32>;
 var last_wave_displacement: texture_2d_array<f32>;
 
@@ -88,7 +88,6 @@ fn water_motion(sample: WaterSample, position: vec3f) -> vec3f {
 
 @fragment
 fn main(pixel: Pixel) -> @location(0) vec4f {
-    const FARTHEST_PIXELS = 6e4;
     const BLURRING_PIXELS = vec2f(0.0, 1.5);
     const MOVING_HISTORY = 0.45;
     let nearest = nearest_in(pixel.position.xy);
@@ -98,6 +97,7 @@ fn main(pixel: Pixel) -> @location(0) vec4f {
     // The sky is a direction, with no position.
     var was = vec4f(ahead, 0.0);
     var history = 1.0;
+    var of_prop = 0u;
     if nearest.z > 0.0 {
         was = vec4f(ahead * view.clip_from_relative[3].z / nearest.z, 1.0);
         let sample = water_sample_at(at);
@@ -106,7 +106,7 @@ fn main(pixel: Pixel) -> @location(0) vec4f {
             let choppy = ramp_over(LIVELY_WAVES_M, water.bodies[body_number(sample.body)].wave_height);
             history = mix_over(WATER_HISTORY, select(choppy, 1.0, sample.is_flood || sample.is_river));
         } else if HAS_MOVING_PROPS {
-            was += vec4f(textureLoad(prop_motion, vec2i(at), 0).xyz, 0.0);
+            of_prop = textureLoad(prop_motion, vec2i(at), 0).x;
         }
     }
     if HAS_CLOUD {
@@ -114,11 +114,10 @@ fn main(pixel: Pixel) -> @location(0) vec4f {
         let metres = cloud.x / max(cloud.y, 1e-3) * M_PER_KM;
         if cloud.y > 0.5 && (was.w == 0.0 || metres < length(was.xyz)) {
             was = vec4f(where_cloud_was(normalize(ahead) * metres), 1.0);
+            of_prop = 0u;
         }
     }
-    let pixels = clamp(
-        previous_uv(was) * view.size - at - motion.jitter, vec2f(-FARTHEST_PIXELS), vec2f(FARTHEST_PIXELS),
-    );
+    let pixels = select(pixels_back(was, at), unpack2x16float(of_prop), of_prop != 0u) - motion.jitter;
     history = min(history, mix(1.0, MOVING_HISTORY, ramp_over(BLURRING_PIXELS, length(pixels))));
     return vec4f(pixels, history * continuity(pixel.uv, pixels), 0.0);
 }

@@ -4,8 +4,8 @@ use wgpu::PrimitiveTopology;
 
 use super::bindings::Value;
 use super::execute::Planned;
+use super::merge::share_a_pass;
 use super::pass::{Pass, Work};
-use super::record::share_a_pass;
 use super::resource::Shape;
 use super::{Job, Node, Resource};
 

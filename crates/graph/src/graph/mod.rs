@@ -2,7 +2,7 @@
 //!
 //! Each frame declares its resources and passes afresh, as plain data. [`plan`] drops the passes
 //! whose results nothing reads and lets short-lived textures share memory, and the [`Runtime`] records
-//! the rest in the order declared. What outlives a frame is a [`Persistent`] or a [`Bake`], held by
+//! the rest in the order declared, unless [`merge`] has found a better one. What outlives a frame is a [`Persistent`] or a [`Bake`], held by
 //! the effect that owns it.
 
 mod bake_cache;
@@ -12,6 +12,7 @@ mod budget;
 mod diagram;
 mod execute;
 mod limits;
+mod merge;
 mod names;
 mod pass;
 mod persistent;
@@ -70,6 +71,8 @@ pub struct Graph<'runtime> {
     /// last write, which is how a mirror would end up with the main camera.
     uniforms: Vec<u8>,
     geometry: Vec<u8>,
+    /// Empty. Each pass gathers what it is offered in the same allocation.
+    spare_bindings: Bindings,
     /// The first mistake in a declaration, reported when the graph runs.
     error: Option<Error>,
 }
@@ -142,6 +145,7 @@ impl<'runtime> Graph<'runtime> {
             persisted: Vec::new(),
             uniforms: Vec::new(),
             geometry: Vec::new(),
+            spare_bindings: Bindings::default(),
             error: None,
         }
     }
@@ -300,7 +304,9 @@ impl<'runtime> Graph<'runtime> {
     }
 
     fn add(&mut self, name: &'static str, job: Job) {
-        self.nodes.push(Node { name, section: self.section, submission: self.submission, job });
+        let node = Node { name, section: self.section, submission: self.submission, job };
+        merge::make_way(&mut self.nodes, &node);
+        self.nodes.push(node);
     }
 
     fn fail(&mut self, error: Error) {

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{UVec2, UVec3};
-use wgpu::CompareFunction::{self, Equal, Greater};
+use wgpu::CompareFunction::{self, Always, Equal, Greater};
 
 use super::bindings::Value;
 use super::plan::Access;
@@ -114,7 +114,8 @@ impl<'graph, 'runtime> PassBuilder<'graph, 'runtime> {
         name: &'static str,
         shader: &'static str,
     ) -> Self {
-        let (offered, bindings, attachments, raster, geometry) = Default::default();
+        let offered = std::mem::take(&mut graph.spare_bindings);
+        let (bindings, attachments, raster, geometry) = Default::default();
         Self { graph, name, shader, offered, bindings, attachments, raster, geometry }
     }
 
@@ -223,6 +224,11 @@ impl<'graph, 'runtime> PassBuilder<'graph, 'runtime> {
     /// Draws a full-screen triangle only where something has been drawn into `texture`.
     pub fn depth_drawn(self, texture: &Texture) -> Self {
         self.attach_depth(texture, false, CompareFunction::Less)
+    }
+
+    /// Attaches `texture`, if there is one, and tests nothing: the pass can then merge with those that do.
+    pub fn depth_ignored(self, texture: Option<&Texture>) -> Self {
+        texture.into_iter().fold(self, |it, depth| it.attach_depth(depth, false, Always))
     }
 
     fn attach_depth(mut self, texture: &Texture, written: bool, test: CompareFunction) -> Self {
@@ -338,6 +344,8 @@ impl<'graph, 'runtime> PassBuilder<'graph, 'runtime> {
             let values = resources(&program, &offered)?;
             Ok(Pass { values, program, pipeline, attachments, geometry, work })
         });
+        offered.0.clear();
+        graph.spare_bindings = offered;
         match pass {
             Ok(pass) => graph.add(name, Job::Pass(Box::new(pass))),
             Err(error) => graph.fail(error),

@@ -5,6 +5,7 @@ use std::ops::Range;
 use glam::UVec2;
 
 use super::execute::Planned;
+use super::merge::share_a_pass;
 use super::pass::{Attachments, Pass, Stream, Work};
 use super::resource::{Memory, Shape};
 use super::timings::Timer;
@@ -48,9 +49,10 @@ impl Recorder<'_> {
             let size = self.target_size(node);
             // Each effect may cover the whole target.
             let layers = group.chunk_by(|a, b| a.node.name == b.node.name).count() as u64;
-            // A target too large for a quarter of a submission is drawn a band of rows at a time.
+            // A pass that would fill a submission, or one effect a quarter of it, is drawn a band of
+            // rows at a time. Each band draws all of its geometry again.
             let band_rows =
-                (most_pixels / 4 / layers / u64::from(size.x)).clamp(1, size.y.into()) as u32;
+                (most_pixels / layers.max(4) / u64::from(size.x)).clamp(1, size.y.into()) as u32;
             for top in (0..size.y).step_by(band_rows as usize) {
                 let rows = top..size.y.min(top + band_rows);
                 let cost = u64::from(size.x) * rows.len() as u64 * layers + invocations(group);
@@ -264,12 +266,6 @@ impl Recorder<'_> {
             store: if kept || !is_last { wgpu::StoreOp::Store } else { wgpu::StoreOp::Discard },
         }
     }
-}
-
-/// Neighbours with the same attachments are recorded as one pass, which a tiled GPU keeps on its chip.
-pub(super) fn share_a_pass(a: &Node, b: &Node) -> bool {
-    let attachments = a.pass().zip(b.pass()).map(|(a, b)| a.attachments == b.attachments);
-    a.submission == b.submission && attachments == Some(true)
 }
 
 fn invocations(group: &[Ready]) -> u64 {

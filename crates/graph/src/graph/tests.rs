@@ -272,6 +272,30 @@ fn the_budget_counts_the_passes_that_run_and_every_wait() {
 }
 
 #[test]
+fn draws_merge_across_other_work_unless_that_reads_what_they_drew() {
+    let mut runtime = runtime_on(Gpu::headless().unwrap());
+    for (is_copied, order, passes) in
+        [(false, ["other", "first", "last"], 2), (true, ["first", "other", "last"], 3)]
+    {
+        runtime.begin_budget();
+        let mut graph = runtime.graph();
+        let [mut sum, mut other] = ["sum", "other"].map(|it| graph.texture(it, BYTES));
+        graph.pass("first", "ramp").add_to(&mut sum).draw_fullscreen();
+        match is_copied {
+            true => graph.copy("other", &sum, &mut other),
+            false => graph.pass("other", "ramp").target(&mut other).draw_fullscreen(),
+        }
+        graph.pass("last", "ramp").add_to(&mut sum).draw_fullscreen();
+        assert_eq!(Vec::from_iter(graph.nodes.iter().map(|node| node.name)), order);
+        graph.keep(&sum);
+        graph.keep(&other);
+        let done = graph.run().unwrap();
+        let [sum, other] = [sum, other].map(|it| done.read::<[u8; 4]>(&it).unwrap()[31][0]);
+        assert_eq!((sum, other, runtime.end_budget().passes), (126, 63, passes));
+    }
+}
+
+#[test]
 fn a_frames_times_include_the_work_before_it() {
     let mut runtime = runtime();
     runtime.timings.is_on = true;

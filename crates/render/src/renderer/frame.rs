@@ -241,7 +241,7 @@ impl Scenery<'_> {
             graph.copy("anti-aliasing", &light, &mut steady);
             steady
         });
-        rain::draw(graph, stage, lighting, water, &depth, &mut light);
+        rain::draw(graph, stage, lighting, water, (lit.as_ref(), &depth), &mut light);
         let mut through_lens = |mut light| {
             water.submerge(
                 graph,

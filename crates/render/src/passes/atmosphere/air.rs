@@ -70,7 +70,7 @@ impl Air<'_> {
             pass = pass.target(&mut light).depth_drawn(depth);
         }
         pass.draw_fullscreen();
-        storm.draw_lights(graph, stage, view, &inputs, &mut light);
+        storm.draw_lights(graph, stage, view, &inputs, (&mut light, lit.map(|(_, depth)| depth)));
         (light, cloud.or(cumulus).map(|it| it.depth))
     }
 }

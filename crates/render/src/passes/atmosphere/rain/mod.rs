@@ -28,14 +28,14 @@ pub(crate) fn is_falling(stage: &Stage) -> bool {
     stage.rainfall.falling > 0
 }
 
-/// Lays the rain over the camera's `light`, with a halo about each lamp. `depth` is of the land
+/// Lays the rain over the camera's `light`, with a halo about each lamp. `lit` and `depth` are of the land
 /// and water that it sees.
 pub(crate) fn draw(
     graph: &mut Graph,
     stage: &Stage,
     lighting: &Lighting,
     water: &Water,
-    depth: &Texture,
+    (lit, depth): (Option<&Texture>, &Texture),
     light: &mut Texture,
 ) {
     let (view, count) = (&stage.main, stage.rainfall.falling + stage.rainfall.splashed);
@@ -45,9 +45,12 @@ pub(crate) fn draw(
     let depth = graph.is_written(depth).then_some(depth);
     if lighting.lamps.count > 0 {
         let pass = stage.pass(graph, view, "rain halos", "rain/halos").with(lighting);
-        pass.read_or_blank("depth", depth).over(light).draw_quads(lighting.lamps.count);
+        pass.read_or_blank("lit", lit)
+            .over(light)
+            .depth_ignored(depth)
+            .draw_quads(lighting.lamps.count);
     }
-    let mut streaks = place(graph, stage, lighting.wetness, water, light);
+    let mut streaks = place(graph, stage, lighting.wetness, water, lit);
     let pass = stage.pass(graph, view, "rain drops", "rain/drops::light").with(lighting);
     pass.write("streaks", &mut streaks).dispatch(UVec3::new(count, 1, 1));
 
@@ -59,13 +62,13 @@ pub(crate) fn draw(
     pass.over(light).draw(0..3 * count, 0..1);
 }
 
-/// The falling drops, and after them the droplets of splashes, which land on what `light` shows.
+/// The falling drops, and after them the droplets of splashes, which land on what `lit` shows.
 fn place(
     graph: &mut Graph,
     stage: &Stage,
     wetness: &Wetness,
     water: &Water,
-    light: &Texture,
+    lit: Option<&Texture>,
 ) -> Buffer {
     let Rainfall { falling, splashed, .. } = stage.rainfall;
     let mut streaks = graph.buffer("rain streaks", MOST_STREAKS as usize * size_of::<Streak>());
@@ -83,7 +86,7 @@ fn place(
         .with(water)
         .with(water.floodwater)
         .with(water.terrain)
-        .read("picture", light)
+        .read_or_blank("lit", lit)
         .write("streaks", &mut streaks)
         .dispatch(UVec3::new(splashed, 1, 1));
     streaks

@@ -98,7 +98,7 @@ fn streaks(rig: &mut Rig, world: &World, shot: &Shot) -> ([Vec<Streak>; 2], Vec3
     let wetness = Wetness::draw(&mut graph, stage, &mut Default::default(), &[&props]);
     let Rainfall { falling, splashed, shelter: View { forward: fall, .. }, .. } = stage.rainfall;
     let floor = floor_seen(&mut graph, &stage.main);
-    let buffer = place(&mut graph, stage, &wetness, &water, &floor);
+    let buffer = place(&mut graph, stage, &wetness, &water, Some(&floor));
     graph.keep(&buffer);
     let streaks: Vec<Streak> = graph.run().unwrap().read(&buffer).unwrap();
     let kinds = <[_; 2]>::from(streaks[..(falling + splashed) as usize].split_at(falling as usize));

@@ -172,12 +172,12 @@ impl<'a> Storm<'a> {
         stage: &Stage,
         view: &View,
         air: &Bindings,
-        light: &mut Texture,
+        (light, depth): (&mut Texture, Option<&Texture>),
     ) {
         let Some(cloud) = &self.cloud else { return };
         if stage.shot.effects.orb {
             let pass = stage.pass(graph, view, "storm orb", "storm/orb").with(air);
-            pass.add_to(light).draw_quads(1);
+            pass.add_to(light).depth_ignored(depth).draw_quads(1);
         }
         // A frame that warms up has the pass, so that the first strike does not wait for a compiler.
         if stage.shot.effects.lightning && (cloud.flash.is_some() || stage.shot.warming_up) {
@@ -186,7 +186,7 @@ impl<'a> Storm<'a> {
             let mut bolt = cloud.flash.as_ref().map_or(Vec::new(), bolt);
             lightning::simplify(&mut bolt, view);
             let pass = stage.pass(graph, view, "storm lightning", "storm/bolt").with(air);
-            pass.instances(&bolt).add_to(light).draw_quads(bolt.len() as u32);
+            pass.instances(&bolt).add_to(light).depth_ignored(depth).draw_quads(bolt.len() as u32);
         }
     }
 }

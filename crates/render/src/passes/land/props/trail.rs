@@ -1,8 +1,8 @@
 //! How far each prop has moved since the last frame, for the motion vectors.
 
 use super::{Instance, Placed, Props};
-use crate::graph::{Draw, Graph, Persistent, Texture, TextureShape};
-use crate::passes::{HALF, Stage, lasting};
+use crate::graph::{Bindings, Draw, Graph, Persistent, Texture, TextureShape};
+use crate::passes::{Stage, lasting};
 
 /// Where the props were.
 #[derive(Default)]
@@ -12,12 +12,12 @@ pub(crate) struct Trail {
 }
 
 impl Props {
-    /// From each point of a prop that the camera sees to where it was. None if no prop can move.
+    /// The pixels from each point of a moving prop to where it was, as `props.wgsl` packs them. None if no prop can move.
     pub(crate) fn draw_motion(
         &self,
         graph: &mut Graph,
         stage: &Stage,
-        trail: &mut Trail,
+        (trail, reprojection): (&mut Trail, &Bindings),
         depth: Option<&Texture>,
     ) -> Option<Texture> {
         let before = std::mem::replace(
@@ -47,8 +47,10 @@ impl Props {
             .buoyancy
             .as_ref()
             .map(|it| lasting(graph, &mut trail.buoyancy, "last buoyancy", it.shape));
-        let mut motion = graph.texture("prop motion", TextureShape::flat(view.size, HALF));
+        let shape = TextureShape::flat(view.size, wgpu::TextureFormat::R32Uint);
+        let mut motion = graph.texture("prop motion", shape);
         (stage.pass(graph, view, "motion vectors", "props::motion").with(&self.bindings))
+            .with(reprojection)
             .read_or_blank("last_buoyancy", last_buoyancy.as_ref())
             .vertices(&self.vertices)
             .indices(&self.indices)

@@ -80,16 +80,17 @@ impl Motion {
         let seconds = (time - last.time) as f32;
         let settings = MotionUniform { jitter: stage.shot.sample.jitter, seconds };
         let reprojection = drift.back_to(view, (&last.view, last.drift), seconds);
+        let mut inputs = Bindings::default();
+        inputs.uniform(graph, "reprojection", &reprojection);
 
-        let prop_motion = movers.props.draw_motion(graph, stage, &mut state.props, movers.depth);
+        let prop_motion =
+            movers.props.draw_motion(graph, stage, (&mut state.props, &inputs), movers.depth);
         let waves = movers.water.displacement.as_ref();
         let mut last_waves =
             waves.map(|it| lasting(graph, &mut state.waves, "last waves", it.shape.with_mips(1)));
         let shape = TextureShape::flat((view.size + 1) / 2, HALF);
         let (last_vectors, mut vectors) = state.vectors.swap(graph, "motion", shape);
-        let mut inputs = Bindings::default();
         inputs
-            .uniform(graph, "reprojection", &reprojection)
             .read_or_blank("last_motion", last_vectors.as_ref())
             .read_or_blank("depth", movers.depth)
             .read_or_blank("water_gbuffer", movers.water_gbuffer)
