@@ -151,10 +151,13 @@ fn main(pixel: Pixel) -> @location(0) vec4f {
         reaching = daylight_at_depth(shore.body, -shore.level_below);
         sun.irradiance *= caustics(position, shore, pixel_size);
         // The water and the bed scatter sunlight into every shadow.
-        surface.emission += surface.albedo * reaching * frame.skylight * ramp_over(SCATTER_ONSET_M, shore.level_below)
+        let sky = mix(frame.skylight, ambient_light(UP), storm_light.shade);
+        surface.emission += surface.albedo * reaching * sky * ramp_over(SCATTER_ONSET_M, shore.level_below)
             * (FACING_BIAS - surface.normal.y);
         if PIXEL_CLASS == THINGS {
-            surface.emission += reaching * hull_sheen(surface.normal, ray, caustics(position, shore, pixel_size));
+            let beside = frame.sunlight * mask.over_horizon * (1.0 - storm_light.shade);
+            surface.emission += reaching
+                * hull_sheen(surface.normal, ray, caustics(position, shore, pixel_size), sky, beside);
         }
     }
     let light = direct_lighting(surface, -ray, sun) + lamp_lighting(surface, -ray)

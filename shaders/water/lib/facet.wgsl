@@ -54,6 +54,13 @@ fn bow_wave_foam(point: ShadingPoint) -> f32 {
         * ramp_over(BED_SHARES, thickness * abs(point.ray.y) / max(point.shallows.x, 1e-3));
 }
 
+// A river in flood brings foam from upstream, which marks its current even where it does not break.
+fn scum(point: ShadingPoint) -> f32 {
+    const CARRYING_M_PER_S = vec2f(0.25, 1.2);
+    const MOST_FOAM = 0.15;
+    return f32(point.sample.is_flood) * MOST_FOAM * ramp_over(CARRYING_M_PER_S, length(point.stream.velocity));
+}
+
 fn facet_of(point: ShadingPoint) -> Facet {
     const ANISOTROPY_EXPONENT = 0.45;
     const LAKE_GUSTINESS = 3.2;
@@ -103,7 +110,7 @@ fn facet_of(point: ShadingPoint) -> Facet {
     if HAS_FLOW || HAS_RIVERS && point.river.share > 0.0 {
         let advection = advection_in(point);
         var stream = point.stream;
-        stream.foam = max(stream.foam, bow_wave_foam(point)) * body.foam;
+        stream.foam = max(stream.foam, max(bow_wave_foam(point), scum(point))) * body.foam;
         riffles = riffles_at(advection, point.stream, point.shallows.x);
         let load = load_of(advection, stream, riffles, point.shallows.x);
         carried = load.foam;

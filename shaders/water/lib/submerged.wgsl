@@ -74,12 +74,12 @@ fn under_waves(still: Shore, side: u32) -> Shore {
 }
 
 // Paint under water is mostly red, of which there is none. What shows a hull's shape is its gloss and its film
-// of growth, lit from the side and by what the bed sends back.
-fn hull_sheen(normal: vec3f, ray: vec3f, dappling: vec3f) -> vec3f {
+// of growth, lit from the side and by what the bed sends back. `sky` and `sun` are what falls on the water beside it.
+fn hull_sheen(normal: vec3f, ray: vec3f, dappling: vec3f, sky: vec3f, sun: vec3f) -> vec3f {
     const FILM = vec3f(0.3, 0.3, 0.26);
     const RIM_GAIN = 1.0;
     const BED_ALBEDO = 0.12;
-    let light = frame.skylight + frame.sunlight * max(frame.toward_sun.y, 0.0) * dappling / PI;
+    let light = sky + sun * max(frame.toward_sun.y, 0.0) * dappling / PI;
     let from_side = square(1.0 + 0.9 * normal.y) * (0.9 + 0.45 * dot(normal.xz, frame.toward_sun.xz));
     let from_bed = BED_ALBEDO * saturate(-normal.y) * dappling;
     let rim = square(square(1.0 - abs(dot(normal, ray))));

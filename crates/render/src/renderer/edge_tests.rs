@@ -250,3 +250,28 @@ fn amortised_frames_are_as_true_and_leave_render_as_it_was() {
     // So rough a sea reads its cloud from the environment map.
     assert!(passes.is_empty() || runs == [13, 0, 4], "{runs:?}");
 }
+
+#[test]
+fn a_calm_mirror_is_drawn_in_alternate_frames() {
+    let scene = Scene::parse("ocean.wave_height = 0.2\nstorm = {}\neffects.lightning = false");
+    let world = World::load(&scene.unwrap()).unwrap();
+    let shot =
+        Shot::new(&world, None).unwrap().with_size(SIZE.x, SIZE.y).with_quality(Quality::Medium);
+    let mut mirrors = Vec::new();
+    on_screen(&mut renderer(), |renderer, target| {
+        renderer.time_passes(true);
+        for frame in 0..6 {
+            let shot = shot.clone().at_time(f64::from(frame) / 60.0);
+            renderer.draw(&world, &shot, target).unwrap();
+            let times = renderer.pass_times().unwrap();
+            let has_mirror = times.iter().any(|(name, _)| *name == "storm mirror march");
+            mirrors.extend((!times.is_empty()).then_some(has_mirror));
+        }
+        renderer.time_passes(false);
+    });
+    // An adapter without timestamps names no passes.
+    assert!(
+        mirrors.is_empty() || mirrors == [true, false, true, false, true, false],
+        "{mirrors:?}"
+    );
+}

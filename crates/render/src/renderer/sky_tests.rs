@@ -48,6 +48,16 @@ fn mist_is_finite_straight_away_from_the_sun() {
 }
 
 #[test]
+fn cloud_lights_the_ground_alike_at_every_preset() {
+    let camera = "camera = { position = [0, 9, 0], look_at = [0, 0, -1] }";
+    let (world, shot) = open(&format!("{CLAY}sky.cumulus = 0.5\nsun.elevation = 12\n{camera}"));
+    let [low, medium, high] = [Quality::Low, Quality::Medium, Quality::High].map(|quality| {
+        light(&world, &shot.clone().with_quality(quality)).pixels().map(|it| it[1]).sum::<f32>()
+    });
+    assert!([low, medium].iter().all(|it| (it / high - 1.0).abs() < 0.04), "{low} {medium} {high}");
+}
+
+#[test]
 fn cumulus_covers_and_shades_the_share_that_was_asked() {
     for cover in [0.15, 0.6] {
         let sky = format!("{CLAY}sky.cumulus = {cover}\nsun.elevation = 89\n");

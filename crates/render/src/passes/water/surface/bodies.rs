@@ -15,7 +15,9 @@ const ABSORPTION_PER_M: Vec3 = Vec3::new(0.340, 0.0565, 0.0092);
 const TOON_COLOR: Vec3 = Vec3::new(0.0, 0.155, 0.8);
 /// Bubbles send light back before the water has made it blue, so a breaking sea is greener and
 /// greyer (Zhang et al. 1998).
-const AERATED_COLOR: Vec3 = Vec3::new(0.016, 0.034, 0.034);
+const AERATED_COLOR: Vec3 = Vec3::new(0.028, 0.046, 0.039);
+/// They also hide what lies under it.
+const AERATED_CLARITY_M: f32 = 4.0;
 /// The wind has about this much floodwater to blow over.
 const FLOOD_FETCH_M: f32 = 150.0;
 /// Floodwater in a town is brown even where it stands still, and hides the street under it.
@@ -64,7 +66,8 @@ impl BodyLook {
             look.color.map_or(if toon { TOON_COLOR } else { usual }, |color| color.linear());
         // What clouds the water takes most from the colours that it does not send back.
         let tint = 1.5 - scatter / scatter.max_element().max(1e-4);
-        let clarity = look.clarity.unwrap_or(WaterLook::usual_clarity(fetch.is_none()));
+        let usual = WaterLook::usual_clarity(fetch.is_none());
+        let clarity = look.clarity.unwrap_or(usual * (AERATED_CLARITY_M / usual).powf(aeration));
 
         let strongest = spectrum.in_wind(sea.strongest_wind);
         let pattern_height = fetch.map_or(sea.highest_waves, |it| strongest.limited_by_fetch(it).1);
