@@ -85,6 +85,7 @@ fn main(point: Point, @builtin(front_facing) front: bool) -> Fragment {
     const NEAR_EDGE_COVERS = vec2f(0.1, 0.95);
     const FRAYING_TILE_M = 23.0;
     const FRAYING = 2.0;
+    const TRUSTED_DEPTH_PIXELS = vec2f(6.0, 3.0);
     const SEA_OVERLAP_TEXELS = 1.0;
     let texel = land_texel(point.clip.xy);
     let land = bitcast<f32>(texel.x);
@@ -113,10 +114,13 @@ fn main(point: Point, @builtin(front_facing) front: bool) -> Fragment {
     }
     let site = site_at(place);
     var thickness = thickness_to(land, distance);
-    if is_buried {
+    // Within the error of the ground's mesh, only the heights themselves say how deep the water is.
+    let sine = abs(point.relative.y) / reached;
+    let doubt = ramp_over(TRUSTED_DEPTH_PIXELS, thickness * sine / (distance * view.pixel_angle));
+    if is_buried || doubt > 0.0 && texel.w >> KIND_SHIFT == GROUND && !is_submerged {
         let ground_level = ground_height(site);
         let depth = flood_surface_at(index, ground_level).elevation - ground_level;
-        thickness = depth / max(abs(point.relative.y) / reached, LEAST_SINE);
+        thickness = mix(thickness, max(depth, 0.0) / max(sine, LEAST_SINE), doubt);
     }
     let shore = shore_at(site, 0.0);
     let is_at_sea = shore.body == OCEAN && shore.distance > SEA_OVERLAP_TEXELS * shore.cell;

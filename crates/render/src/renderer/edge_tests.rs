@@ -253,10 +253,7 @@ fn amortised_frames_are_as_true_and_leave_render_as_it_was() {
 
 #[test]
 fn a_calm_mirror_is_drawn_in_alternate_frames() {
-    let scene = Scene::parse("ocean.wave_height = 0.2\nstorm = {}\neffects.lightning = false");
-    let world = World::load(&scene.unwrap()).unwrap();
-    let shot =
-        Shot::new(&world, None).unwrap().with_size(SIZE.x, SIZE.y).with_quality(Quality::Medium);
+    let (world, shot) = open("ocean.wave_height = 0.2\nstorm = {}\neffects.lightning = false");
     let mut mirrors = Vec::new();
     on_screen(&mut renderer(), |renderer, target| {
         renderer.time_passes(true);

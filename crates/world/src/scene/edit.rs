@@ -94,6 +94,9 @@ pub(super) fn remove(document: &mut DocumentMut, key: &str) {
     }
 }
 
+/// Keys whose text is short for a table with that as its `file`.
+const FILE_OR_TABLE: [&str; 3] = ["results", "rate", "level"];
+
 /// Sets `key`, making the tables on the way to it. An index one past a list's end adds to the list.
 pub fn set(document: &mut DocumentMut, key: &str, value: Value) -> Result<(), String> {
     let parts: Vec<&str> = key.split('.').collect();
@@ -108,6 +111,10 @@ pub fn set(document: &mut DocumentMut, key: &str, value: Value) -> Result<(), St
             Some(_) => Table::new().into(),
             None => Item::Value(InlineTable::new().into()),
         };
+        let names_a_file = depth > 0 && FILE_OR_TABLE.contains(&parts[depth - 1]);
+        if let Some(file) = item.as_str().filter(|_| names_a_file) {
+            replace(item, InlineTable::from_iter([("file", file)]).into());
+        }
         item = child(item, part, blank).map_err(|cause| format!("`{parent}` {cause}"))?;
     }
     replace(item, value);

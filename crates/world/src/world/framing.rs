@@ -14,6 +14,9 @@ const DEFAULT_FOV: f32 = 60.0;
 const TILT: f32 = 21.0;
 /// Over a played flood it looks further down, since low water is soon hidden.
 const FLOOD_TILT: f32 = 27.0;
+/// It backs away a tenth at a time, until it sees this share of a played flood.
+const FLOOD_SHARE: f64 = 0.98;
+const MOST_RETREATS: u32 = 6;
 /// The compass bearing that it prefers: near north, like a map, but not square to the grid.
 const BEARING: f32 = -15.0;
 /// Its distance from what it frames, in radii of that.
@@ -50,6 +53,20 @@ impl Framing {
     pub(super) fn of(world: &World) -> Self {
         *world.framing.get_or_init(|| Moment::at_high_water(world).frame())
     }
+}
+
+/// Of a wide picture, with a margin.
+fn share_in_frame([position, target]: [DVec3; 2], points: &[DVec3]) -> f64 {
+    let reach =
+        DVec2::new(16.0 / 9.0, 1.0) * 0.92 * f64::from(DEFAULT_FOV / 2.0).to_radians().tan();
+    let forward = (target - position).normalize();
+    let right = forward.cross(DVec3::Y).normalize();
+    let is_in = |point: &&DVec3| {
+        let offset = **point - position;
+        let across = DVec2::new(offset.dot(right), offset.dot(right.cross(forward)));
+        across.abs().cmplt(reach * offset.dot(forward)).all()
+    };
+    points.iter().filter(is_in).count() as f64 / points.len() as f64
 }
 
 impl Moment<'_> {
@@ -117,6 +134,13 @@ impl Moment<'_> {
         };
         let tilt = (tilt.to_radians().tan() / self.keys.exaggeration()).atan().to_degrees();
         let mut position = self.vantage(ground, &points, centre, radius, tilt);
+        // A flood is seldom round, and its nearest end would lie under the picture.
+        for _ in (0..MOST_RETREATS).filter(|_| is_played && around.is_none()) {
+            if share_in_frame([position, centre], &points) < FLOOD_SHARE {
+                radius *= 1.1;
+                position = self.vantage(ground, &points, centre, radius, tilt);
+            }
+        }
         // Weather that hides the whole of it still leaves a part to be seen from closer.
         while !weather.is_clear_between(position.as_vec3(), centre.as_vec3()) && radius > NEAREST {
             centre = nearest(&points, centre);

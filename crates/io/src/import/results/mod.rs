@@ -138,7 +138,7 @@ impl Results {
     /// Whether a file or a folder that is given as a scene holds results, and not a terrain.
     pub fn is_at(file: &Location) -> bool {
         if file.is_folder() {
-            return raster_names::is_series(file);
+            return raster_names::is_series(file) || only_run_in(file).is_some();
         }
         let extension = file.path().extension().unwrap_or_default().to_string_lossy();
         match (&*extension.to_lowercase(), file.is_file().then(|| Source::new(file))) {
@@ -156,7 +156,10 @@ impl Results {
 
 fn adapt(file: &Location, options: &ResultsOptions, context: &ReadContext) -> Result<Adapted> {
     if file.is_folder() {
-        return rasters::open(file, options, context);
+        return match only_run_in(file) {
+            Some(run) => adapt(&run, options, context),
+            None => rasters::open(file, options, context),
+        };
     }
     let source = context.source(file)?;
     let start = start(&source)?;
@@ -177,6 +180,19 @@ fn adapt(file: &Location, options: &ResultsOptions, context: &ReadContext) -> Re
         "slf" | "ser" | "srf" | "res" => Err(source.damaged("it does not begin as Selafin does")),
         _ => rasters::open(file, options, context),
     }
+}
+
+/// The one file of results in a folder that has no rasters.
+fn only_run_in(folder: &Location) -> Option<Location> {
+    let files = folder.list().ok().filter(|_| raster_names::series_in(folder).is_empty())?;
+    // Only these are opened to find out, so that a folder of a terrain's tiles costs nothing.
+    let may_be = |it: &Location| {
+        let extension = it.path().extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        extension == "nc" || (extension != "2dm" && EXTENSIONS.contains(&&*extension))
+    };
+    let files = files.into_iter().map(|name| folder.join(name)).filter(may_be);
+    let runs = Vec::from_iter(files.take(2));
+    <[_; 1]>::try_from(runs).ok().map(|[run]| run).filter(|it| it.is_file() && Results::is_at(it))
 }
 
 fn start(source: &Source) -> Result<Vec<u8>> {

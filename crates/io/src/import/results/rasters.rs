@@ -1,6 +1,6 @@
 //! Rasters of depths or levels: a folder of them over time, or one alone.
 
-use super::raster_names::{Holds, Named, When, series_in};
+use super::raster_names::{Holds, Named, When, folder_of_series, series_in};
 use super::{Adapted, Frame, Frames, Mesh, ResultsOptions};
 use crate::diagnostic::{Error, Result};
 use crate::geo::{Area, Crs, Georeference, Resampling, Warp};
@@ -22,12 +22,10 @@ pub(super) fn open(
     options: &ResultsOptions,
     context: &ReadContext,
 ) -> Result<Adapted> {
-    // `simulate` keeps its series one folder down.
-    let inner = named.join("depth");
-    let folder = if named.is_folder() && inner.is_folder() { &inner } else { named };
+    let folder = &folder_of_series(named);
     let all = match folder.is_folder() {
         true => series_in(folder),
-        false => vec![vec![Named { when: When::Never, ..Named::new(named.clone()) }]],
+        false => vec![vec![Named::alone(named.clone())]],
     };
     context.note_source(folder);
     let Some(main) = all.first() else {
@@ -35,6 +33,12 @@ pub(super) fn open(
             "{named}: it has no 2D results; it needs rasters of depths or levels, as .tif, .asc or .wd"
         )));
     };
+    if main[0].holds == Holds::Other {
+        return Err(Error::new(format!(
+            "{named}: by its name it holds neither depths nor levels; give a raster of those, or put \
+             `depth` or `level` in place of what the name says"
+        )));
+    }
     let times = |series: &[Named]| Vec::from_iter(series.iter().map(|it| it.when));
     let alike = || all.iter().filter(|it| times(it) == times(main));
     if let Some(other) = alike().skip(1).find(|it| it[0].holds == main[0].holds && main.len() > 1) {
@@ -51,6 +55,13 @@ pub(super) fn open(
         |holds| alike().find(|it| it[0].holds == holds).map(|it| tiles(it)).unwrap_or_default();
     let first = tiles(main).swap_remove(0);
     let first = first.iter().map(|it| open_raster(it, context)).collect::<Result<Vec<_>>>()?;
+    let is_left_out = |it: &&Vec<Named>| it[0].holds == main[0].holds && times(it) != times(main);
+    let is_summary = |it: &&Vec<Named>| it.len() == 1 && it[0].series.contains("max");
+    if let Some(other) = all.iter().filter(is_left_out).find(|it| !is_summary(it)) {
+        let other = &other[0].file;
+        context
+            .notice(&first[0].source, format!("{other} is not named like it, and is not played"));
+    }
     let terrain = options.terrain.map(|it| it.georeference_of(&it.lattice()));
     let grid = grid(&first, options, terrain.as_ref())?;
     let mut rasters =

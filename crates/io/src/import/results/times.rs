@@ -56,7 +56,8 @@ pub(super) fn checked(
     let clock = std::mem::take(&mut header.seconds);
     let indices = rising(&clock);
     let Some(first) = indices.first().map(|&index| clock[index]) else {
-        return Err(fail("it has no stored times; run the model with its 2D output on".into()));
+        let causes = "it was cut short before the first, or the model ran with its 2D output off";
+        return Err(fail(format!("it has no stored times; {causes}")));
     };
     let mut frames = Completed { file: file.clone(), frames, indices, unit, beds, cells };
     let flooded_at_first = flooded_share(&frames.read(0)?);

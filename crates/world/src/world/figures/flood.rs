@@ -31,7 +31,7 @@ pub struct Outline {
 impl Outline {
     /// Of the ground that is flooded when each of a flow's cells has these depths.
     pub fn of_flooding(flow: &Flow, depths: &[f32]) -> Self {
-        let start = FloodSnapshot::initial(flow);
+        let start = before(flow);
         let is_flooded = |cell| {
             let index = flow.grid.index(cell);
             index.is_some_and(|it| newly_flooded(flow, cell, start.depths[it], depths[it]) > 0.0)
@@ -48,6 +48,15 @@ impl Outline {
             polygons: contour::polygons(&cells, window, &grid.lattice(), |_, _| 0.5),
         }
     }
+}
+
+/// What flooding is measured from.
+fn before(flow: &Flow) -> FloodSnapshot {
+    let mut start = FloodSnapshot::initial(flow);
+    if flow.playback.as_ref().is_some_and(|it| !it.has_before()) {
+        start.depths.fill(0.0);
+    }
+    start
 }
 
 /// The share of a cell that is flooded at a mean depth, and was not at first.
@@ -131,7 +140,7 @@ impl FloodSnapshot {
 
     fn since_start<T>(&self, world: &World, find: impl FnOnce(&Flow, &Change) -> T) -> Option<T> {
         let (flow, survey) = (world.flow.as_deref()?, world.survey.as_deref()?);
-        let (start, wet_depth) = (&FloodSnapshot::initial(flow), flow.wet_depth as f32);
+        let (start, wet_depth) = (&before(flow), flow.wet_depth as f32);
         Some(find(flow, &Change { survey, start, now: self, wet_depth }))
     }
 }

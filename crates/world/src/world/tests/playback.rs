@@ -55,6 +55,15 @@ fn the_terrain_cuts_the_shore_and_the_water_does_not_climb() {
 }
 
 #[test]
+fn a_pool_in_the_lowest_part_of_a_steep_cell_is_not_tilted_away() {
+    let hillside = |at: Vec2| 20.0 - 0.25 * at.x;
+    let (_site, world) = played(hillside, 1, |at, _| hillside(at) - 0.4);
+    let wet = wet(&world, 0.0);
+    let column = |at: Vec2| (at.x as i32 + SIDE / 2 - i32::from(at.x < 0.0)) / CELL;
+    assert!((0..SIDE / CELL).all(|cell| wet.iter().any(|(at, _)| column(*at) == cell)));
+}
+
+#[test]
 fn no_cell_shows_as_a_step() {
     let level = |at: Vec2| 10.0 - 0.02 * at.x + 0.01 * at.y + 3e-4 * at.x * at.x;
     let (_site, world) = played(|_| 0.0, 1, |at, _| level(at));

@@ -222,7 +222,7 @@ fn rasters_take_their_times_and_their_quantity_from_their_names() {
         )
     };
     type Case<'a> = (&'a [&'a str], &'a str, [f32; 2], &'a [f64]);
-    let cases: [Case; 7] = [
+    let cases: [Case; 15] = [
         (&["00000.asc", "00060.asc"], "", [1.0, 2.0], &[0.0, 60.0]),
         (&["res-0002.wd", "res-0010.wd"], "", [1.0, 2.0], &[0.0, 800.0]),
         (
@@ -245,6 +245,19 @@ fn rasters_take_their_times_and_their_quantity_from_their_names() {
         ),
         (&["max_depth.asc"], "", [2.0; 2], &[0.0]),
         (&["q100.asc"], "", [52.0; 2], &[0.0]),
+        (&["d_2024-09-14T0600_v2.asc", "d_2024-09-14T0630_v2.asc"], "", [1.0, 2.0], &[0.0, 1800.0]),
+        (&["depth_001_5m.asc", "depth_002_5m.asc"], ", interval = 9", [1.0, 2.0], &[0.0, 9.0]),
+        (&["M01_d_000_30.asc", "M01_d_001_00.asc"], "", [1.0, 2.0], &[0.0, 1800.0]),
+        (&["depth_0.5h.asc", "depth_2h.asc"], "", [1.0, 2.0], &[0.0, 5400.0]),
+        (
+            &["climate_change_depth_1min.asc", "climate_change_depth_2min.asc"],
+            "",
+            [1.0, 2.0],
+            &[0.0, 60.0],
+        ),
+        (&["Option_D_WSE.asc"], "", [52.0; 2], &[0.0]),
+        (&["surface_water_Q100.asc"], "", [2.0; 2], &[0.0]),
+        (&["depth_on_dem.asc"], "", [2.0; 2], &[0.0]),
     ];
     for (names, keys, values, seconds) in cases {
         let site = Fixture::new(8, |_| 50.0);
@@ -266,6 +279,12 @@ fn rasters_take_their_times_and_their_quantity_from_their_names() {
             (flood.gauges[0].level - 52.0).abs() < 1e-3 && (flood.volume - 64.0).abs() < 0.1,
             "{names:?}"
         );
+        assert_eq!(world.notices, [""; 0], "{names:?}");
+        if names.len() == 1 {
+            assert_eq!(flood.flooded_area, 32.0, "{names:?}");
+            let speeds = site.error("[flow]\nresults = 'out/Velocity (Max).asc'");
+            assert!(speeds.contains("neither depths nor levels"), "{speeds}");
+        }
         if keys.contains("interval") {
             assert!(site.error("[flow]\nresults = 'out'").contains("flow.results.interval"));
         }
@@ -276,4 +295,31 @@ fn rasters_take_their_times_and_their_quantity_from_their_names() {
             assert_eq!(world.survey.unwrap().extremes().1, 70.0);
         }
     }
+}
+
+#[test]
+fn a_raster_that_is_not_played_is_named() {
+    let site = Fixture::new(8, |_| 50.0);
+    std::fs::create_dir(site.0.path().join("out")).unwrap();
+    for name in ["depth_0s", "depth_60s", "depth_final"] {
+        let grid = "ncols 2\nnrows 2\nxllcorner 500000\nyllcorner 4000000\ncellsize 4\n1 1 0 0";
+        site.write(&format!("out/{name}.asc"), grid);
+    }
+    let notices = site.load("[flow]\nresults = 'out'").notices;
+    assert!(matches!(&notices[..], [it] if it.contains("depth_final.asc")), "{notices:?}");
+}
+
+#[test]
+fn a_folder_with_one_run_opens_as_it_and_its_keys_can_be_set() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["depths.xmdf", "depths.2dm"] {
+        std::fs::copy(sample(name), folder.path().join(name)).unwrap();
+    }
+    let mut source = crate::scene::Source::open(folder.path()).unwrap();
+    source.set("flow.results.unit", "ft");
+    let (scene, in_feet) =
+        (Scene::open(folder.path()).unwrap(), Scene::from_source(source).unwrap());
+    let [metres, feet] =
+        [scene, in_feet].map(|it| figures(&World::survey_only(&it).unwrap(), 600.0).volume);
+    assert!(metres > 0.0 && feet < 0.31 * metres, "{metres} {feet}");
 }

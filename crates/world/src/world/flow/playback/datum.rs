@@ -116,7 +116,8 @@ pub(super) fn misplaced_levels(cells: &Cells, levels: &[f32], ground: &[f32]) ->
     };
     Some(format!(
         "the model's levels are {metres:.2} m {way} the terrain, so they seem to be on another datum \
-         or in another unit; set terrain.height_offset, or flow.results.unit"
+         or in another unit; set terrain.height_offset, or flow.results.unit. If they are depths, put \
+         `depth` in their names"
     ))
 }
 

@@ -130,8 +130,7 @@ impl Playback {
         };
         self.counted_cells()
             .filter(|&cell| water.depths[cell] > 0.0)
-            .map(|it| f64::from(volume(it)))
-            .sum()
+            .fold(0.0, |sum, it| sum + f64::from(volume(it)))
     }
 
     /// Square metres that are deeper than `wet_depth` and were not at time 0, given each cell's
@@ -150,7 +149,8 @@ impl Playback {
         let newly = |cell: usize| {
             let at_first =
                 (first.levels[cell], first.depths[cell], first.frame.wet_areas.get(cell).copied());
-            f64::from((deep_area(cell, now(cell)) - deep_area(cell, at_first)).max(0.0))
+            let before = if self.has_before() { deep_area(cell, at_first) } else { 0.0 };
+            f64::from((deep_area(cell, now(cell)) - before).max(0.0))
         };
         self.counted_cells().map(newly).sum()
     }

@@ -8,6 +8,7 @@ use glam::{UVec2, Vec2};
 use super::cells::NONE;
 use super::smoothing::{Ends, Runs};
 use super::{FILM_DEPTH_M, Playback};
+use crate::math::ramp;
 
 /// Where no bank stops it, the water thins to nothing as its share of the low ground around falls
 /// through these.
@@ -16,6 +17,8 @@ const FRONT_SHARES: [f32; 2] = [0.42, 0.72];
 const FALL: f32 = 0.15;
 /// Of a dry cell, by water that a bank holds.
 const MOST_COVER: f32 = 0.75;
+/// A cell is tilted less as the share of its water that this would leave it falls through these.
+const TILTING_VOLUME_SHARES: [f32; 2] = [0.2, 0.6];
 const LEVEL_BLURS: usize = 2;
 
 /// For each sample of the flow's grid.
@@ -109,8 +112,31 @@ impl Playback {
 
     /// Each cell's water as a plane, at the samples that are under it; NaN elsewhere.
     fn planes(&self, levels: &[f32]) -> Vec<f32> {
-        let gradients =
-            if self.cells.is_coarse { self.limited_gradients(levels) } else { Vec::new() };
+        if !self.cells.is_coarse {
+            return self.tilted(levels, &[]);
+        }
+        // On a hillside a cell's water is a pool in its lowest corner, which a tilt would put under the ground.
+        let mut gradients = self.limited_gradients(levels);
+        let [level, tilted] =
+            [&[], &gradients[..]].map(|it| self.volumes(&self.tilted(levels, it)));
+        for ((gradient, level), tilted) in gradients.iter_mut().zip(level).zip(tilted) {
+            let [none, all] = TILTING_VOLUME_SHARES;
+            *gradient *= if level > 0.0 { ramp(none, all, tilted / level) } else { 1.0 };
+        }
+        self.tilted(levels, &gradients)
+    }
+
+    /// For each cell, the sum of its samples' depths.
+    fn volumes(&self, elevations: &[f32]) -> Vec<f32> {
+        let mut volumes = vec![0.0; self.cells.areas.len()];
+        for (sample, cell) in self.cells.samples() {
+            volumes[cell] += (elevations[sample] - self.ground[sample]).max(0.0);
+        }
+        volumes
+    }
+
+    /// With no gradients, the planes are level.
+    fn tilted(&self, levels: &[f32], gradients: &[Vec2]) -> Vec<f32> {
         let elevation = |((at, &cell), &ground): ((_, &u32), &f32)| {
             let level = levels.get(cell as usize).copied().unwrap_or(f32::NAN);
             let tilt = gradients.get(cell as usize).filter(|_| !level.is_nan());

@@ -140,10 +140,15 @@ impl Playback {
         self.ground[self.sample_near(place)]
     }
 
-    /// Whether a river or the sea is there before the flood. A flood of one time has no before.
+    /// Whether time 0 is before the flood. A flood of one time is measured from dry ground.
+    pub(in crate::world) fn has_before(&self) -> bool {
+        self.seconds().len() > 1
+    }
+
+    /// Whether a river or the sea is there before the flood.
     pub fn is_open_water(&self, place: Vec2) -> bool {
         const WADING_DEPTH_M: f32 = 0.15;
-        self.seconds().len() > 1
+        self.has_before()
             && self.grid.cell_at(place.as_dvec2()).is_some()
             && self.first.1.depths[self.sample_near(place)] > WADING_DEPTH_M
     }
