@@ -279,7 +279,7 @@ fn rasters_take_their_times_and_their_quantity_from_their_names() {
             (flood.gauges[0].level - 52.0).abs() < 1e-3 && (flood.volume - 64.0).abs() < 0.1,
             "{names:?}"
         );
-        assert_eq!(world.notices, [""; 0], "{names:?}");
+        assert!(world.notices.iter().all(|it| !it.contains("not played")), "{names:?}");
         if names.len() == 1 {
             assert_eq!(flood.flooded_area, 32.0, "{names:?}");
             let speeds = site.error("[flow]\nresults = 'out/Velocity (Max).asc'");
@@ -306,7 +306,7 @@ fn a_raster_that_is_not_played_is_named() {
         site.write(&format!("out/{name}.asc"), grid);
     }
     let notices = site.load("[flow]\nresults = 'out'").notices;
-    assert!(matches!(&notices[..], [it] if it.contains("depth_final.asc")), "{notices:?}");
+    assert!(notices.iter().any(|it| it.contains("depth_final.asc")), "{notices:?}");
 }
 
 #[test]

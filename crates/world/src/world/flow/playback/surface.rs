@@ -86,9 +86,10 @@ impl Playback {
                 surface.depths[sample] = depths[cell];
             }
         }
-        let mut shares = Vec::new();
+        let (mut shares, mut pools) = (Vec::new(), Vec::new());
         if cells.is_coarse {
             self.drop_cut_off_water(&mut elevations);
+            pools.clone_from(&elevations);
             let extension = self.extend_over_low_ground(&mut elevations, &mut surface.carried);
             shares = self.held_water(&levels, &elevations, &extension);
             let radius = |it: usize| {
@@ -107,7 +108,25 @@ impl Playback {
             let depth = (elevation - self.ground[sample]) * share * (2.0 - share);
             surface.depths[sample] = surface.depths[sample].max(depth);
         }
+        if cells.is_coarse {
+            self.restore_lost_pools(&pools, &mut surface.depths);
+        }
         surface
+    }
+
+    /// Smoothing can thin a narrow pool to nothing, but a cell that the model flooded must not be dry.
+    fn restore_lost_pools(&self, pools: &[f32], depths: &mut [f32]) {
+        let pool = |sample: usize| (pools[sample] - self.ground[sample]).max(0.0);
+        // For each cell, its deepest water before and after.
+        let mut deepest = vec![Vec2::ZERO; self.cells.areas.len()];
+        for (sample, cell) in self.cells.samples() {
+            deepest[cell] = deepest[cell].max(Vec2::new(pool(sample), depths[sample]));
+        }
+        for (sample, cell) in self.cells.samples() {
+            if deepest[cell].x > FALL && deepest[cell].y < FILM_DEPTH_M {
+                depths[sample] = pool(sample);
+            }
+        }
     }
 
     /// Each cell's water as a plane, at the samples that are under it; NaN elsewhere.
