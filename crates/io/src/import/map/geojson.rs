@@ -23,6 +23,7 @@ struct Object {
     geometries: Option<Vec<Object>>,
     coordinates: Option<Coordinates>,
     properties: Option<Box<Value>>,
+    id: Option<Box<Value>>,
     crs: Option<Box<Value>>,
     /// As `Map::to_geojson` writes it.
     openstreetmap: bool,
@@ -86,6 +87,10 @@ impl Object {
             properties.shift_remove("tags");
             properties.extend(tags);
         }
+        unpack_other_tags(&mut properties);
+        if let Some(id) = self.id.take() {
+            properties.entry("id").or_insert(*id);
+        }
         let mut feature = Feature { properties, ..Feature::default() };
         self.add_geometry(&mut feature);
         if feature.places().next().is_some() {
@@ -112,6 +117,16 @@ impl Object {
                 |polygon: &Coordinates| polygon.items().iter().map(Coordinates::line).collect();
             feature.polygons.extend(parts.iter().map(rings));
         }
+    }
+}
+
+/// GDAL gives most of OpenStreetMap's tags in one property, as `"height"=>"12","roof:shape"=>"flat"`.
+fn unpack_other_tags(properties: &mut Properties) {
+    let Some(Value::String(packed)) = properties.get("other_tags") else { return };
+    let object = format!("{{{}}}", packed.replace("\"=>\"", "\":\""));
+    if let Ok(tags) = serde_json::from_str::<Properties>(&object) {
+        properties.shift_remove("other_tags");
+        properties.extend(tags);
     }
 }
 

@@ -90,10 +90,20 @@ fn parse(source: &Source, context: &ReadContext) -> Result<Map> {
     let mut start = Vec::new();
     source.open()?.take(4096).read_to_end(&mut start).map_err(|cause| source.damaged(cause))?;
     let start = encoding_rs::UTF_8.decode(&start).0;
+    let own_text = || {
+        text(source).inspect(|text| {
+            if text.contains(char::REPLACEMENT_CHARACTER) {
+                context.notice(
+                    source,
+                    "some of its letters are not UTF-8, and are lost; save it as that",
+                );
+            }
+        })
+    };
     match start.trim_start_matches(geojson::is_separator).chars().next() {
         None => Err(source.error("it is empty; export it again")),
-        Some('{' | '[') => geojson::parse(source, &text(source)?),
-        Some('<') if start.contains("<osm") => osm::parse(source, &text(source)?),
+        Some('{' | '[') => geojson::parse(source, &own_text()?),
+        Some('<') if start.contains("<osm") => osm::parse(source, &own_text()?),
         Some(_) => ogr::parse(source, context),
     }
 }
@@ -175,11 +185,17 @@ impl Feature {
         }
     }
 
+    /// Such as `way/123`.
+    pub fn osm_id(&self) -> Option<&str> {
+        let is_osm = |id: &&str| ["way/", "relation/", "node/"].iter().any(|it| id.starts_with(it));
+        ["@id", "id"].iter().find_map(|key| self.tag(key).filter(is_osm))
+    }
+
     fn has_tags(&self) -> bool {
-        let is_osm_id =
-            |id: &str| ["way/", "relation/", "node/"].iter().any(|it| id.starts_with(it));
-        self.tag("building").or(self.tag("building:part")).or(self.tag("highway")).is_some()
-            || self.tag("@id").is_some_and(is_osm_id)
+        // A table of buildings may well name the highway that each is on.
+        self.tag("building").or(self.tag("building:part")).is_some()
+            || (self.tag("highway").is_some() && !self.lines.is_empty())
+            || self.osm_id().is_some()
             || matches!(self.tag("natural"), Some("wood" | "tree" | "water"))
             || self.tag("landuse") == Some("forest")
     }

@@ -3,9 +3,7 @@
 use std::io::ErrorKind;
 use std::process::Command;
 
-use serde_json::Value;
-
-use super::{Map, Properties, geojson, text};
+use super::{Map, geojson, text};
 use crate::diagnostic::Result;
 use crate::import::context::ReadContext;
 use crate::import::raster::gdal::{for_shell, offline};
@@ -56,17 +54,5 @@ pub(super) fn parse(source: &Source, context: &ReadContext) -> Result<Map> {
             complaint.unwrap_or("GDAL knows no such format")
         )));
     }
-    let mut map = geojson::parse(source, &text(&Source::new(&source.location.derived(copy))?)?)?;
-    map.features.iter_mut().for_each(|feature| unpack_other_tags(&mut feature.properties));
-    Ok(map)
-}
-
-/// GDAL gives most of OpenStreetMap's tags in one property, as `"height"=>"12","roof:shape"=>"flat"`.
-fn unpack_other_tags(properties: &mut Properties) {
-    let Some(Value::String(packed)) = properties.get("other_tags") else { return };
-    let object = format!("{{{}}}", packed.replace("\"=>\"", "\":\""));
-    if let Ok(tags) = serde_json::from_str::<Properties>(&object) {
-        properties.shift_remove("other_tags");
-        properties.extend(tags);
-    }
+    geojson::parse(source, &text(&Source::new(&source.location.derived(copy))?)?)
 }

@@ -318,3 +318,37 @@ fn a_reload_keeps_the_town_until_its_keys_change() {
     };
     assert!(reloaded("[wind]\nspeed = 9") == world.town && reloaded("height = 9") != world.town);
 }
+
+#[test]
+fn a_table_of_buildings_loses_none_in_silence_and_keeps_its_ids() {
+    let load = |first: Value| {
+        let mut features =
+            [block(first, [0.0; 2], [9.0; 2]), block(json!({}), [20.0; 2], [29.0; 2])];
+        features[0]["id"] = "b7".into();
+        let world = site(|_| 0.0, &features).load(KEYS);
+        assert_eq!(town(&world).buildings[0].properties()["id"], "b7");
+        let is_told = world.notices.iter().any(|it| it.contains("left out 1 "));
+        (town(&world).buildings.len(), is_told)
+    };
+    assert_eq!(load(json!({"highway": "A7"})), (2, false));
+    assert_eq!(load(json!({"building": "barn"})), (1, true));
+}
+
+#[test]
+fn overlapping_exports_give_a_building_once_with_the_tags_that_gdal_packed() {
+    let tags = json!({"@id": "way/1", "building": "yes", "other_tags": "\"height\"=>\"31\""});
+    let site = site(|_| 0.0, &[block(tags, [0.0; 2], [9.0; 2])]);
+    let world = site.load(&KEYS.replace("'map.geojson'", "['map.geojson', 'map.geojson']"));
+    let [building] = &town(&world).buildings[..] else { panic!("it is there twice") };
+    assert_eq!(building.properties()["height"], "31");
+}
+
+#[test]
+fn letters_that_are_not_utf_8_are_not_lost_in_silence() {
+    let site = site(|_| 0.0, &[block(json!({"name": "~glise"}), [0.0; 2], [9.0; 2])]);
+    let file = site.0.path().join("map.geojson");
+    let latin =
+        std::fs::read(&file).unwrap().into_iter().map(|it| if it == b'~' { 0xc9 } else { it });
+    std::fs::write(&file, Vec::from_iter(latin)).unwrap();
+    assert!(site.load(KEYS).notices.iter().any(|it| it.contains("not UTF-8")));
+}

@@ -1,5 +1,7 @@
 //! Reads a town's files, unless neither they, its keys nor the terrain have changed.
 
+use std::collections::HashSet;
+
 use super::assemble::{self, Role, WIDEST_BUILDING_M};
 use super::surface::{self, Surface};
 use super::{Town, tags};
@@ -132,7 +134,26 @@ fn read_maps(
 ) -> Result<Vec<Map>> {
     let paths = keys.features.iter().flat_map(|paths| paths.all());
     let maps = paths.map(|path| import::map(&scene.locate(path), survey, record));
-    maps.collect::<Result<_>>().map_err(|error| scene.error_at("town.features", error))
+    let mut maps: Vec<Map> =
+        maps.collect::<Result<_>>().map_err(|error| scene.error_at("town.features", error))?;
+    // Exports of neighbouring areas both have what lies across their border.
+    let mut earlier = HashSet::<String>::new();
+    for Map { features, .. } in &mut maps {
+        features.retain(|it| it.osm_id().is_none_or(|id| !earlier.contains(id)));
+        earlier.extend(features.iter().filter_map(Feature::osm_id).map(str::to_owned));
+    }
+    let unused = maps.iter().filter(|map| map.is_tagged).flat_map(|map| &map.features);
+    let is_from_osm =
+        |it: &Feature| it.osm_id().or(it.tag("osm_id")).or(it.tag("osm_way_id")).is_some();
+    let unused = unused
+        .filter(|it| !it.polygons.is_empty() && !is_from_osm(it) && Role::of(it, true).is_none());
+    if let count @ 1.. = unused.count() {
+        record.notices.push(format!(
+            "left out {count} of the town's polygons, since the map has OpenStreetMap's tags and they have \
+             no `building`; give them one, or rename the property that reads as a tag"
+        ));
+    }
+    Ok(maps)
 }
 
 fn check_features(

@@ -62,7 +62,7 @@ impl Setting<'_> {
         self.storm.march(graph, stage, view, &mut air, None);
         let pass = stage.pass(graph, view, "air", "over_backdrop").with(&air);
         pass.target(&mut light).draw_fullscreen();
-        self.storm.draw_lights(graph, stage, view, &air, &mut light);
+        self.storm.draw_lights(graph, stage, view, &air, (&mut light, None));
         light
     }
 
