@@ -19,10 +19,12 @@ fn footprint_on(normal: vec3f, ray: vec3f, pixel_size: f32) -> Footprint {
     // The samplers blur over more than a pixel, which would flatten the grain of the ground.
     const KEPT_SHARES = vec2f(0.6, 0.4);
     const KEPT_SIZE = 0.55;
+    const LEAST_PIXELS = 0.85;
     let stretch = 1.0 / max(abs(dot(ray, normal)), LEAST_COSINE);
     let across = normalize(cross(ray, normal) + vec3f(1e-5, 0.0, 0.0)) * pixel_size;
     let along = cross(normal, across) * stretch;
-    return Footprint(across * KEPT_SHARES.x, along * KEPT_SHARES.y, pixel_size * sqrt(stretch) * KEPT_SIZE);
+    let size = pixel_size * max(sqrt(stretch) * KEPT_SIZE, LEAST_PIXELS);
+    return Footprint(across * KEPT_SHARES.x, along * KEPT_SHARES.y, size);
 }
 
 // A level square, as of a mesh whose vertices are `side` metres apart.

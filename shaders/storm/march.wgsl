@@ -33,7 +33,7 @@ fn storm_span(origin: vec3f, direction: vec3f) -> vec2f {
 fn march_texel(id: vec2u, uv: vec2f, depths: vec2f) {
     const FARTHEST_START_M = 1e7;
     const NEVER_IN_AIR_M = 1e5;
-    const THICK_PORTION_GAIN = 0.07;
+    const THICK_PORTION_GAIN = 0.22;
     let size = textureDimensions(far_result);
     let world_ray = ray_at(uv);
     let start = min(ray_start(world_ray), FARTHEST_START_M);

@@ -172,7 +172,7 @@ const LOW: Preset = Preset {
         lesser_march: LOW_MARCH,
         march_scale: 1.0 / 3.0,
         reflection_march_scale: 0.125,
-        environment_march_side: 24,
+        environment_march_side: 48,
         sky_map_scale: Some(1.1),
         fine_detail: false,
         sun_steps: 2,
@@ -210,7 +210,7 @@ const MEDIUM: Preset = Preset {
         terrain_error_pixels: 2.8,
         prop_error_pixels: 1.6,
         horizon_map_side: 800,
-        scatter_reach: 1.15,
+        scatter_reach: 1.2,
         impostor_pixels: 170.0,
         impostor_shadows: true,
     },
@@ -243,10 +243,10 @@ const MEDIUM: Preset = Preset {
 };
 
 const MEDIUM_MARCH: MarchQuality = MarchQuality {
-    step: 40.0,
+    step: 37.0,
     step_growth: 1.0,
     skip_scale: 0.9,
-    opacity_per_sample: 1.0,
+    opacity_per_sample: 0.65,
     max_steps: 56,
 };
 

@@ -48,8 +48,8 @@ struct Point {
 // that is far too thin for that shrinks to nothing.
 fn widening(thickness: f32, pixel: f32) -> f32 {
     const VANISHING_PIXELS = vec2f(0.14, 0.2);
-    // From some sides, a wire of three faces is only three quarters as wide as the circle through its edges.
-    const LEAST_PIXELS = 1.34;
+    // A wire of few faces is narrower than the circle through its edges.
+    const LEAST_PIXELS = 1.15;
     return 0.5 * (max(thickness, LEAST_PIXELS * pixel) * ramp_over(VANISHING_PIXELS, thickness / pixel) - thickness);
 }
 

@@ -30,14 +30,14 @@ fn later(shot: &Shot, frames: u32) -> Shot {
 fn each_built_in_scene_keeps_to_its_budget_and_never_waits() {
     // Passes, draws, thousands of triangles, and megabytes of traffic.
     let limits = [
-        ("storm", [45, 72, 89, 82]),
-        ("gale", [46, 54, 226, 84]),
-        ("flood", [35, 69, 95, 148]),
-        ("lake", [37, 84, 54, 55]),
-        ("ocean", [37, 45, 57, 56]),
-        ("rain", [40, 78, 110, 68]),
-        ("toon", [29, 46, 39, 38]),
-        ("town", [31, 72, 48, 69]),
+        ("storm", [41, 74, 89, 78]),
+        ("gale", [43, 54, 226, 81]),
+        ("flood", [34, 69, 95, 145]),
+        ("lake", [36, 84, 54, 53]),
+        ("ocean", [35, 45, 57, 54]),
+        ("rain", [39, 78, 110, 67]),
+        ("toon", [28, 46, 39, 37]),
+        ("town", [30, 72, 48, 69]),
     ];
     let mut excesses = Vec::new();
     for (name, most) in limits {
