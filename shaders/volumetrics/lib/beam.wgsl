@@ -22,7 +22,7 @@ fn cloud_along(p: vec3f, here: Cloud, beam: vec3f) -> f32 {
     const LIFT_FADE_SHARE = 0.45;
     const SPREAD = 0.09;
     // Fewer steps miss more billows between them, and so take the cloud to be larger.
-    let outset = 0.4 + 1.4 / f32(SUN_STEPS);
+    let outset = min(0.4 + 1.4 / f32(SUN_STEPS), 0.9);
     let reach = length(beam);
     let lift = lift_of(here);
     var previous = vec2f(0.0, here.distance + lift);
