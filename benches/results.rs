@@ -109,6 +109,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     {
         timed(what, || draw(index))?;
     }
-    timed("a picture of each of the next 60 times", || (251..311).try_for_each(&mut draw))?;
+    for first in [251, 311, 371] {
+        timed("a picture of each of the next 60 times", || {
+            (first..first + 60).try_for_each(&mut draw)
+        })?;
+    }
     Ok(())
 }
