@@ -10,7 +10,7 @@ use super::water::Water;
 use super::{Drift, Drifter, Playback};
 use crate::diagnostic::Result;
 
-const CHECKPOINT_BYTES: usize = 96 << 20;
+const CHECKPOINT_BYTES: usize = 64 << 20;
 const MOST_CHECKPOINTS: usize = 32;
 /// A scan stops after reading about so many cells, in case another time is wanted by then.
 const CELLS_AT_ONCE: usize = 4_000_000;
