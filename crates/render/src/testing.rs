@@ -13,11 +13,13 @@ pub(crate) fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1023), failure_persistence: None, ..Config::default() }
 }
 
-/// One renderer for all tests, so that each pipeline is compiled once.
+/// One renderer for all tests, so that each pipeline is compiled once. No test sees another's frames.
 pub(crate) fn renderer() -> MutexGuard<'static, Renderer> {
     static RENDERER: LazyLock<Mutex<Renderer>> =
         LazyLock::new(|| Mutex::new(Renderer::new().unwrap()));
-    RENDERER.lock().unwrap_or_else(PoisonError::into_inner)
+    let mut renderer = RENDERER.lock().unwrap_or_else(PoisonError::into_inner);
+    renderer.forget_frames();
+    renderer
 }
 
 /// For running a few passes on their own and reading them back. lavapipe compiles on one thread a

@@ -195,6 +195,12 @@ impl Renderer {
         Some(times.map(|(pass, ms)| (pass, ms * self.comparison.cases())).collect())
     }
 
+    /// The next frame has no history, and the first jitter.
+    #[cfg(test)]
+    pub(crate) fn forget_frames(&mut self) {
+        self.live = Live::default();
+    }
+
     /// Those of the last frame that `draw` made.
     #[cfg(test)]
     pub(super) fn motion_vectors(&mut self) -> Vec<[half::f16; 4]> {

@@ -9,7 +9,7 @@ use crate::graph::{Buffer, Graph, Persistent, Readback, Texture};
 /// What they may take in all, and how many there may be.
 pub(super) const BUDGET: usize = 256 << 20;
 const MOST: usize = 24;
-/// The work between two is at least this many steps of the whole grid, so that copying costs little.
+/// There is at most one for each so many steps of the whole grid, so that copying costs little.
 const SPACING: u64 = 8;
 /// A step's fixed cost, in tiles.
 const STEP_WORK: u64 = 32;
@@ -91,13 +91,15 @@ impl Checkpoints {
         self.kept.retain(|it| it.progress.clock.end < tick);
     }
 
-    /// Whether the solver is far enough from every one to be worth another.
+    /// Whether the solver is in an interval of the run that has none. Intervals count from time 0 and
+    /// not from the last one, whose place depends on how many steps this machine took in a batch.
     pub(super) fn is_due(&self, solver: &Solver) -> bool {
         let spacing = SPACING * (solver.grid.tile_count() as u64 + STEP_WORK);
-        let others = self.kept.iter().map(|it| effort(&it.progress));
+        let interval = |progress| effort(progress) / spacing;
+        let taken = self.kept.iter().map(|it| interval(&it.progress));
         self.unsettled.is_none()
             && Checkpoint::bytes(&solver.grid) <= BUDGET
-            && others.chain([0]).all(|other| other.abs_diff(effort(&solver.progress)) >= spacing)
+            && taken.chain([0]).all(|it| it != interval(&solver.progress))
     }
 
     /// When they are full, the one that leaves the least gap makes way. So they stay spread over

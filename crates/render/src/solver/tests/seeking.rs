@@ -206,6 +206,32 @@ fn steps_that_are_sent_without_waiting_keep_time_and_give_the_same_bytes() {
 }
 
 #[test]
+fn a_frame_costs_the_same_however_the_run_came_to_it() {
+    let world = valley().world(DAM_BREAK);
+    let passes_after = |jumps: u32| {
+        let (mut runtime, mut simulation) = (runtime(), Simulation::default());
+        let at = |time| FlowMoment { time, events: &[], drifters: &BOATS };
+        for jump in 1..=jumps {
+            let time = 3.0 * f64::from(jump) / f64::from(jumps);
+            simulation.seek(&mut runtime, &world, at(time), None).unwrap();
+        }
+        let mut passes = Vec::from_iter((1..40).map(|frame| {
+            let moment = at(3.0 + f64::from(frame) / 60.0);
+            runtime.wait().unwrap();
+            runtime.begin_budget();
+            simulation.seek(&mut runtime, &world, moment, Some(Duration::MAX)).unwrap();
+            runtime.end_budget().passes
+        }));
+        // The first frames find their pace.
+        passes.split_off(4)
+    };
+    let passes = [1, 2, 7, 11].map(passes_after);
+    assert!(passes.iter().all(|it| *it == passes[0]), "{passes:?}");
+    let (least, most) = (passes[0].iter().min().unwrap(), passes[0].iter().max().unwrap());
+    assert!(*most > least + 5, "no frame took a checkpoint: {passes:?}");
+}
+
+#[test]
 fn a_cell_takes_under_100_bytes() {
     let world = Site::new([300, 300], 5.0, |_| 0.0).world("duration = 1");
     let (mut runtime, mut simulation) = (crate::testing::runtime(), Simulation::default());
