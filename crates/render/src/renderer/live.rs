@@ -195,10 +195,10 @@ impl Renderer {
         Some(times.map(|(pass, ms)| (pass, ms * self.comparison.cases())).collect())
     }
 
-    /// The next frame has no history, and the first jitter.
+    /// The next frame has no history, no samples of heave, and the first jitter.
     #[cfg(test)]
     pub(crate) fn forget_frames(&mut self) {
-        self.live = Live::default();
+        (self.live, self.heave) = Default::default();
     }
 
     /// Those of the last frame that `draw` made.

@@ -23,7 +23,8 @@ fn later(shot: &Shot, frames: u32) -> Shot {
     shot.clone().at_time(shot.time + f64::from(frames) * FRAME)
 }
 
-/// A little over what `eyewall bench --all --size 320x180 --time 4 --frames 4` counts.
+/// A little over what `eyewall bench --all --size 320x180 --time 4 --frames 24` counts. Over so
+/// many frames, rare work such as a flow's checkpoint has about its true share.
 /// Raise one only with a reason. A sea's triangles count twice, since its top and its underside are
 /// drawn apart, each culling the other's. Props are two draws for the same reason.
 #[test]
@@ -44,7 +45,7 @@ fn each_built_in_scene_keeps_to_its_budget_and_never_waits() {
         let (world, shot) = open(&Scene::open(name).unwrap(), UVec2::new(320, 180), 4.0);
         let mut renderer = renderer();
         let target = renderer.gpu().target(shot.size, BYTES);
-        let frames = Vec::from_iter((0..8).map(|frame| {
+        let frames = Vec::from_iter((0..28).map(|frame| {
             renderer.runtime.wait().unwrap();
             renderer
                 .count_costs(|it| it.draw(&world, &later(&shot, frame), &target).map(drop))
