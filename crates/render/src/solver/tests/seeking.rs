@@ -208,11 +208,10 @@ fn steps_that_are_sent_without_waiting_keep_time_and_give_the_same_bytes() {
 #[test]
 fn a_frame_costs_the_same_however_the_run_came_to_it() {
     let world = valley().world(DAM_BREAK);
-    let passes_after = |jumps: u32| {
+    let passes_after = |last_jump: f64| {
         let (mut runtime, mut simulation) = (runtime(), Simulation::default());
         let at = |time| FlowMoment { time, events: &[], drifters: &BOATS };
-        for jump in 1..=jumps {
-            let time = 3.0 * f64::from(jump) / f64::from(jumps);
+        for time in [3.0 - last_jump, 3.0] {
             simulation.seek(&mut runtime, &world, at(time), None).unwrap();
         }
         let mut passes = Vec::from_iter((1..40).map(|frame| {
@@ -225,7 +224,7 @@ fn a_frame_costs_the_same_however_the_run_came_to_it() {
         // The first frames find their pace.
         passes.split_off(4)
     };
-    let passes = [1, 2, 7, 11].map(passes_after);
+    let passes = [0.02, 0.1, 0.2, 1.0].map(passes_after);
     assert!(passes.iter().all(|it| *it == passes[0]), "{passes:?}");
     let (least, most) = (passes[0].iter().min().unwrap(), passes[0].iter().max().unwrap());
     assert!(*most > least + 5, "no frame took a checkpoint: {passes:?}");
