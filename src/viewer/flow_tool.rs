@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 use std::sync::Arc;
 use std::time::Duration;
 
-use glam::{DVec3, Vec3, Vec3Swizzles};
+use glam::{Vec3, Vec3Swizzles};
 
 use super::curves::Chart;
 use super::simulate::Figures;
@@ -97,15 +97,19 @@ pub(super) fn pour(
     Some(FlowEvent { time: shot.time.max(0.0), place: point.xz(), action })
 }
 
-/// The water that a ray from the camera meets, a frame or two ago.
+/// The water that a ray from the camera meets, a frame or two ago. None behind a building.
 pub(super) fn water_along(
     renderer: &mut Renderer,
     world: &World,
-    eye: DVec3,
+    shot: &Shot,
     ray: Vec3,
 ) -> Option<Probe> {
+    let eye = shot.camera.position;
     let (flow, ground) = (world.flow.as_ref()?, world.pick_ground(eye, ray)?);
     let (point, mut water) = renderer.probe_flood(world, [eye, ground], false).ok()??;
+    if shot.effects.town && world.pick_building(eye, point).is_some() {
+        return None;
+    }
     // A cell that holds several samples has one level, and its own depth is that of the lowest.
     let finer =
         world.survey.as_ref().filter(|it| it.cell_size.cmplt(flow.grid.cell_size * 0.99).any());
@@ -117,6 +121,8 @@ pub(super) fn water_along(
 
 #[cfg(test)]
 mod tests {
+    use glam::DVec3;
+
     use super::*;
     use crate::scene::Scene;
 
@@ -137,13 +143,13 @@ mod tests {
                 tool.keep_pace(renderer, world, shot, Duration::ZERO).unwrap();
             }
             assert_eq!(shot.time, time);
-            water_along(renderer, world, eye, ray);
+            water_along(renderer, world, shot, ray);
             renderer.gpu().wait().unwrap();
-            water_along(renderer, world, eye, ray).unwrap().depth
+            water_along(renderer, world, shot, ray).unwrap().depth
         };
 
         assert!((depth(shot, 1.0, lake) - 4.0).abs() < 1e-3);
-        let water = water_along(&mut renderer.borrow_mut(), world, eye, lake);
+        let water = water_along(&mut renderer.borrow_mut(), world, shot, lake);
         let on_lake = pour(world, shot, lake, water).unwrap().place;
         assert!(on_lake.abs_diff_eq([-12.0, 0.0].into(), 0.05), "{on_lake}");
         let poured = pour(world, shot, plateau, None);

@@ -163,7 +163,14 @@ impl App {
         let uv = session.pane_at(window, self.input.pointer).1 / session.pane_size(window);
         let uv = uv.clamp(Vec2::ZERO, Vec2::splat(0.9999));
         session.shot.probe = ray.and(session.shot.show.as_ref()).map(|_| uv);
-        session.point_at(ray.and_then(|ray| session.now().pick(session.shot.camera.position, ray)))
+        let eye = session.shot.camera.position;
+        let hit = ray.and_then(|ray| session.now().pick(eye, ray));
+        // Tools work on the ground, even behind a building.
+        let sees_town = session.shot.effects.town && session.tools.current().is_none();
+        let building = hit
+            .filter(|_| sees_town)
+            .and_then(|(point, _)| session.world.pick_building(eye, point));
+        session.point_at(building.map(|point| (point, None)).or(hit))
     }
 
     /// Reads the flow, its curves, and any texture on show under the pointer, after a frame. Says whether they have changed.
@@ -173,9 +180,8 @@ impl App {
         let (case, _) = session.pane_at(self.screen.size().as_vec2(), self.input.pointer);
         let (reading, is_probing) = self.renderer.for_case(case, |renderer| {
             let seen = ray.zip(case.of(&session.world, &session.shot));
-            let water = seen.and_then(|(ray, (world, shot))| {
-                water_along(renderer, world, shot.camera.position, ray)
-            });
+            let water =
+                seen.and_then(|(ray, (world, shot))| water_along(renderer, world, &shot, ray));
             (water, renderer.is_probing())
         });
         let frame = Duration::from_secs_f64(self.resolution.frame_seconds().unwrap_or(0.0));

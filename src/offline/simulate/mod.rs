@@ -16,7 +16,7 @@ use crate::export::{geojson, labelled_geotiff};
 use crate::import::{Heightmap, Location};
 use crate::output::OutputFolder;
 use crate::solver::{Report, Stops, play_to_end, run_with_stops};
-use crate::world::{Flow, MAX_DEPTH_FILE, Outline, Shared, World, max_depths_in};
+use crate::world::{Flow, MAX_DEPTH_FILE, MAX_LEVEL_FILE, Outline, Shared, World, max_depths_in};
 
 /// A map's values from a finished run, on the flow's grid.
 type Map = fn(&Report) -> &[f32];
@@ -25,7 +25,7 @@ type Map = fn(&Report) -> &[f32];
 const MAPS: &[(&str, &str, Map)] = &[
     ("depth.tif", "metre", |report| &report.depth),
     (MAX_DEPTH_FILE, "metre", |report| &report.max_depth),
-    ("max_level.tif", "metre", |report| &report.max_level),
+    (MAX_LEVEL_FILE, "metre", |report| &report.max_level),
 ];
 const MAPS_OF_SPEED: &[(&str, &str, Map)] = &[
     ("hazard.tif", "m2/s", |report| &report.hazard),

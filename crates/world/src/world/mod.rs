@@ -37,8 +37,8 @@ use rayon::iter::ParallelIterator;
 pub use climate::Climate;
 pub use compare::{Compared, Pane};
 pub use figures::{
-    BuildingGauges, CellWater, FloodFigures, FloodSnapshot, Gauge, MAX_DEPTH_FILE, Outline,
-    WallGauge, max_depths_in,
+    BuildingGauges, CellWater, FloodFigures, FloodSnapshot, Gauge, MAX_DEPTH_FILE, MAX_LEVEL_FILE,
+    Outline, WallGauge, max_depths_in,
 };
 pub use flight::Flight;
 pub use flow::*;

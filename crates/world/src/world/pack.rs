@@ -34,6 +34,8 @@ pub(super) enum Reading {
         resampling: Resampling,
         unit: Option<f64>,
     },
+    /// A raster that was put right by another file, which a pack then does not need.
+    Values(Lattice, Arc<[f32]>),
 }
 
 /// By key, written as for `--set`.
@@ -183,6 +185,9 @@ impl World {
                     (packed::GRID, packed::overlay(lattice, &values)?)
                 }
                 (Reading::Raster { .. }, None) => continue,
+                (Reading::Values(lattice, values), _) => {
+                    (packed::GRID, packed::overlay(lattice, values)?)
+                }
             };
             pack.replace(key, extension, &bytes)?;
         }

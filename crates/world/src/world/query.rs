@@ -1,11 +1,13 @@
 //! What is at a place, or along a ray.
 
+use std::iter::successors;
+
 use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
 
 use super::raster::mask::Window;
 use super::terrain::Ground;
 use super::water::shores::Water;
-use super::{Body, Moment};
+use super::{Body, Moment, World};
 use crate::diagnostic::Result;
 use crate::scene::{Height, Position};
 
@@ -117,6 +119,20 @@ impl Moment<'_> {
             })?;
             Some((place, line.windows(2).map(|ends| ends[0].distance(ends[1])).sum()))
         })
+    }
+}
+
+impl World {
+    /// Where the line from the eye to a point first enters a building.
+    pub fn pick_building(&self, eye: DVec3, point: DVec3) -> Option<DVec3> {
+        /// In metres, and as a share of the distance: about two pixels.
+        const STEP: (f64, f64) = (0.25, 0.002);
+        let (town, direction) = (self.town.as_ref()?, (point - eye).try_normalize()?);
+        let distances = successors(Some(0.0), |it| Some(it + STEP.0.max(it * STEP.1)));
+        let points =
+            distances.take_while(|&it| it < eye.distance(point)).map(|it| eye + direction * it);
+        let is_inside = |point: &DVec3| town.encloses(*point, |place| self.ground_at(place));
+        points.skip_while(is_inside).find(is_inside)
     }
 }
 

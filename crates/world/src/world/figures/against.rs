@@ -1,13 +1,17 @@
 //! Another run's greatest depths, on this flow's cells, for maps of change.
 
+use glam::IVec2;
+
 use crate::diagnostic::{Error, Result};
 use crate::geo::Resampling;
 use crate::import::{self, Heightmap, Location, Record};
 use crate::scene::Map;
+use crate::world::pack::Reading;
 use crate::world::{Flow, Shared, World};
 
 /// The map that is compared, in a folder that `simulate` wrote.
 pub const MAX_DEPTH_FILE: &str = "max_depth.tif";
+pub const MAX_LEVEL_FILE: &str = "max_level.tif";
 
 /// Each cell's volume over its area, from a folder that `simulate` wrote; NaN where it has none.
 pub fn max_depths_in(folder: &Location, flow: &Flow, survey: &Heightmap) -> Result<Vec<f32>> {
@@ -27,6 +31,24 @@ fn map_in(folder: &Location) -> Result<Location> {
     Ok(map)
 }
 
+/// A wall moves ground from one cell to another, so a run without it has other mean depths there
+/// under the same water. These cells get what they would hold at that run's level.
+fn fill_to_levels(
+    flow: &Flow,
+    cells: impl IntoIterator<Item = IVec2>,
+    levels: &[f32],
+    mean_depths: &mut [f32],
+) {
+    for cell in cells {
+        if let Some((index, bed)) = flow.grid.index(cell).zip(flow.bed(cell))
+            && levels[index].is_finite()
+        {
+            let depth = f64::from(levels[index]) - flow.heights.elevation(bed);
+            mean_depths[index] = flow.subgrid.storage(cell).mean_depth(depth) as f32;
+        }
+    }
+}
+
 impl World {
     /// Reads `picture.against`, and checks that the scene has what its map shows.
     pub(in crate::world) fn prepare_map(&mut self, previous: Option<&World>) -> Result<()> {
@@ -37,9 +59,17 @@ impl World {
         let Some((path, flow)) = picture.against.zip(self.flow.clone()) else { return Ok(()) };
         let folder = self.scene.locate(&path);
         let map = map_in(&folder).map_err(|error| self.scene.error_at(key, error))?;
-        let path = if map == folder { path } else { format!("{path}/{MAX_DEPTH_FILE}") };
-        let mut depths =
-            self.raster(key, &path, (&flow.grid.lattice(), Resampling::Nearest), Some(1.0))?;
+        let cells = (&flow.grid.lattice(), Resampling::Nearest);
+        let file = if map == folder { path.clone() } else { format!("{path}/{MAX_DEPTH_FILE}") };
+        let mut depths = self.raster(key, &file, cells, Some(1.0))?;
+        let along_crests = flow.subgrid.cells_along_crests();
+        if !along_crests.is_empty() && folder.join(MAX_LEVEL_FILE).is_file() {
+            let levels = self.raster(key, &format!("{path}/{MAX_LEVEL_FILE}"), cells, Some(1.0))?;
+            fill_to_levels(&flow, along_crests, &levels, &mut depths);
+            self.files
+                .readings
+                .insert(key.to_owned(), Reading::Values(*cells.0, depths[..].into()));
+        }
         for (cell, depth) in flow.grid.cells().zip(&mut depths) {
             *depth = match *depth {
                 mean if mean > 0.0 => flow.subgrid.storage(cell).depth_holding(mean.into()) as f32,

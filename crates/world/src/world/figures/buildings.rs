@@ -65,13 +65,14 @@ impl BuildingGauges {
         // Not within `get_or_init`, where a thread that steals work could come back to it.
         let buildings = &self.town.buildings;
         let mut all: Vec<_> = buildings.par_iter().map(|it| self.around(it)).collect();
-        // One with no outside wall, such as a roof within a block, is as wet as those that it touches.
+        // A flood comes to one with no wall on a street, such as a roof within a block or a house on
+        // a closed courtyard, through those that it touches.
         for _ in 0..MOST_ROOFS_DEEP {
-            let inner =
-                buildings.par_iter().enumerate().filter(|(index, _)| all[*index].is_empty());
+            let is_inner = |(index, _): &(usize, _)| !all[*index].iter().any(|it| self.is_open(it));
+            let inner = buildings.par_iter().enumerate().filter(is_inner);
             let found: Vec<_> =
                 inner.map(|(index, it)| (index, self.of_neighbours(it, &all))).collect();
-            found.into_iter().for_each(|(index, gauges)| all[index] = gauges);
+            found.into_iter().for_each(|(index, gauges)| all[index].extend(gauges));
         }
         self.gauges.get_or_init(|| all)
     }
@@ -133,11 +134,23 @@ impl BuildingGauges {
         lowest_in_each_cell(self.wall_points(building).filter_map(beside).collect())
     }
 
+    fn is_open(&self, gauge: &WallGauge) -> bool {
+        !self.flow.subgrid.is_enclosed(gauge.cell)
+    }
+
+    /// Those on a street, of the buildings that it touches. None is lower than its own ground.
     fn of_neighbours(&self, building: &Building, all: &[Vec<WallGauge>]) -> Vec<WallGauge> {
         let beyond =
             |(at, outward): (DVec2, DVec2)| self.town.building_at(at + outward * CLEARANCE);
         let touched = BTreeSet::from_iter(self.wall_points(building).filter_map(beyond));
-        lowest_in_each_cell(touched.into_iter().flat_map(|it| &all[it]).copied().collect())
+        let heights = self.wall_points(building).filter_map(|(at, _)| self.survey.height_near(at));
+        let ground = heights.reduce(f32::min);
+        let raised = |gauge: &WallGauge| {
+            let bed = self.flow.heights.elevation(self.flow.bed(gauge.cell)?) as f32;
+            Some(WallGauge { above_bed: gauge.above_bed.max(ground? - bed), ..*gauge })
+        };
+        let open = touched.into_iter().flat_map(|it| &all[it]).filter(|it| self.is_open(it));
+        lowest_in_each_cell(open.filter_map(raised).collect())
     }
 
     /// None where no water can stand.

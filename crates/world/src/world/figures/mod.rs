@@ -9,7 +9,7 @@ mod snapshot;
 
 use serde_json::{Value, json};
 
-pub use against::{MAX_DEPTH_FILE, max_depths_in};
+pub use against::{MAX_DEPTH_FILE, MAX_LEVEL_FILE, max_depths_in};
 pub use buildings::{BuildingGauges, WallGauge};
 pub use flood::{FloodFigures, Outline};
 pub use gauges::Gauge;

@@ -13,7 +13,7 @@ mod tags;
 
 use std::sync::OnceLock;
 
-use glam::{DVec2, Vec2};
+use glam::{DVec2, DVec3, Vec2, Vec3Swizzles};
 use serde_json::{Value, json};
 
 use super::Polygon;
@@ -155,6 +155,18 @@ impl Town {
             self.buildings[*index].polygons.iter().any(|polygon| outline::holds(polygon, place))
         };
         self.building_index.near(place).find(covers)
+    }
+
+    /// Whether a point is within a building, whose roof is taken as level at half its rise.
+    pub(super) fn encloses(&self, point: DVec3, ground_at: impl Fn(DVec2) -> f32) -> bool {
+        let place = point.xz();
+        self.part_index.near(place).map(|it| &self.parts[it]).any(|part| {
+            let height = point.y as f32 - outline::ground_level(&part.polygon, &ground_at);
+            let is_over_floor = part.bottom <= 0.0 || height > part.bottom;
+            is_over_floor
+                && height < part.eaves.midpoint(part.top)
+                && outline::holds(&part.polygon, place)
+        })
     }
 
     /// Those that stand in a box of x and z, or on its western or northern side.

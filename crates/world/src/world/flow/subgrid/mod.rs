@@ -11,7 +11,7 @@ mod sections;
 mod storage;
 mod terraces;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use glam::{DVec2, IVec2, Vec2};
 use rayon::prelude::*;
 
@@ -86,8 +86,9 @@ pub struct Subgrid {
     owners: HashMap<IVec2, IVec2>,
     /// The faces at which a dam holds water back, each as it would be without the dam.
     pub(super) dammed: Vec<(Face, CrossSection)>,
-    /// The cells that buildings cover, and those whose ground they part.
+    /// The cells that buildings cover, those that they enclose, and those whose ground they part.
     roofs: Mask,
+    enclosed: Mask,
     parted: Parted,
     /// Ways between buildings that share a cell with another, and are lost.
     pub(super) closed_passages: usize,
@@ -244,6 +245,7 @@ impl Subgrid {
             owners,
             dammed,
             roofs: Mask::new(Window::EMPTY),
+            enclosed: Mask::new(Window::EMPTY),
             parted: Parted::default(),
             closed_passages: 0,
         };
@@ -283,11 +285,21 @@ impl Subgrid {
         self.roofs.has(cell)
     }
 
+    /// Whether buildings leave a cell no way out of the town, as in a closed courtyard.
+    pub fn is_enclosed(&self, cell: IVec2) -> bool {
+        self.enclosed.has(cell)
+    }
+
     /// The cell whose water stands at an x and z. Beyond a crest or a building, that is a neighbour's.
     pub fn cell_at(&self, place: DVec2) -> Option<IVec2> {
         let cell = self.grid.cell_at(place)?;
         let ceded = self.owners.get(&self.pieces.at(place)).copied();
         Some(ceded.or_else(|| self.parted.owner(&self.grid, place, cell)).unwrap_or(cell))
+    }
+
+    /// The cells that give ground beyond a crest to a neighbour, and those that take it.
+    pub(in crate::world) fn cells_along_crests(&self) -> HashSet<IVec2> {
+        self.owners.iter().flat_map(|(&piece, &owner)| [self.pieces.cell(piece), owner]).collect()
     }
 
     /// Metres by which a cell has a sample of the survey above its bed. On a plane that is none.

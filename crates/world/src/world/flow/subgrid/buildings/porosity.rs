@@ -292,6 +292,7 @@ impl Subgrid {
         let tops = Vec::from_iter(tops.filter_map(|cell| Some((grid.index(cell)?, roof(cell)))));
         tops.into_iter().for_each(|(index, top)| self.beds[index] = top);
         (self.details, self.roofs, self.parted) = (details, roofs, parted);
+        self.enclosed = Mask::from_fn(within, |cell| outfalls.get(cell) != Some(cell));
         self.closed_passages = closed;
         self.most_narrowing = self.most_narrowing.max(Self::NARROWING_IN_TOWNS);
     }
