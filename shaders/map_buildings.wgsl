@@ -84,16 +84,21 @@ fn main(pixel: Pixel) -> @location(0) vec4f {
     const ABOVE_GROUND_M = 0.3;
     const WALL_SHADES = vec2f(0.62, 0.84);
     const LIT_WALL = vec2f(0.92, 0.39);
-    let seen = textureLoad(lit, min(vec2u(pixel.position.xy), textureDimensions(lit) - 1u), 0).a * M_PER_KM;
+    let land = textureLoad(lit, min(vec2u(pixel.position.xy), textureDimensions(lit) - 1u), 0).a * M_PER_KM;
     let water = water_sample_at(pixel.position.xy);
-    if seen <= 0.0 || (water.distance > 0.0 && !water.from_below) {
+    let is_water = water.distance > 0.0 && !water.from_below;
+    let seen = select(land, water.distance, is_water);
+    if seen <= 0.0 || (is_water && map.quantity != BUILDINGS) {
         return vec4f(0.0);
     }
-    let position = view.eye + ray_at(pixel.uv) * seen;
-    let error = seen * PRECISION;
+    let offset = ray_at(pixel.uv) * seen;
+    let position = view.eye + offset;
+    let error = length(offset.xz) * PRECISION;
     let nearest = nearest_building(position.xz);
-    let is_raised = position.y - ground_height(site_at(position.xz)) > ABOVE_GROUND_M + error;
-    if nearest.distance > select(-error, min(EAVES_M + error, MOST_REACH_M), is_raised) {
+    let height = position.y - ground_height(site_at(position.xz));
+    let is_raised = !is_water && height > ABOVE_GROUND_M + seen * PRECISION;
+    // One that is under water, or too small to be drawn, is its footprint.
+    if nearest.distance > select(0.0, min(EAVES_M + error, MOST_REACH_M), is_raised) {
         return vec4f(0.0);
     }
     var color = AMONG_COLORED_WATER;
@@ -103,5 +108,5 @@ fn main(pixel: Pixel) -> @location(0) vec4f {
     }
     // A roof has the legend's own colour. Walls are darker, so that each building keeps its shape.
     let shade = mix(WALL_SHADES.x, WALL_SHADES.y, abs(dot(normalize(nearest.along_wall), LIT_WALL)));
-    return vec4f(light_for(color * select(1.0, shade, nearest.distance > -0.1 - error)), 1.0);
+    return vec4f(light_for(color * select(1.0, shade, is_raised && nearest.distance > -0.1 - error)), 1.0);
 }

@@ -25,23 +25,6 @@ struct Point {
     @location(1) index: vec2f,
 }
 
-// Water that is stopped climbs by a share of the head that its speed is worth: a bow wave on a wall, and the steep
-// face of a front.
-fn run_up(index: vec2f, current: vec4f) -> f32 {
-    const LEAST_M_PER_S = 1.0;
-    const HEAD_SHARE = 0.5;
-    const MOST_OF_DEPTH = 0.7;
-    const TALLEST_M = 1.8;
-    let speed = length(current.xy);
-    if speed < LEAST_M_PER_S {
-        return 0.0;
-    }
-    let ahead = flood_linear(flow_current, index + current.xy / speed);
-    let blocked = saturate(1.0 - ahead.z / max(current.z, 1e-3));
-    let head = HEAD_SHARE * (square(speed) - square(LEAST_M_PER_S)) / (2.0 * GRAVITY);
-    return min(min(head, MOST_OF_DEPTH * current.z), TALLEST_M) * blocked * blocked;
-}
-
 fn point_of(number: u32, instance: Patch) -> Point {
     let corner = vec2f(vec2u(number % VERTICES_A_SIDE, number / VERTICES_A_SIDE)) - 1.0;
     let inside = clamp(corner, vec2f(0.0), vec2f(QUADS));

@@ -50,7 +50,14 @@ fn world(keys: &str) -> World {
 
 /// At the flow's end, across the middle of the picture.
 fn colors(world: &World) -> Vec<Vec3> {
-    let shot = Shot::new(world, None).unwrap().with_size(40, 40).with_quality(Quality::Low);
+    colors_from_afar(world, 1.0)
+}
+
+/// The same view from so many times as far.
+fn colors_from_afar(world: &World, times: f32) -> Vec<Vec3> {
+    let mut shot = Shot::new(world, None).unwrap().with_size(40, 40).with_quality(Quality::Low);
+    shot.camera.position *= f64::from(times);
+    shot.camera.fov /= times;
     let picture = renderer().render(world, &shot.at_time(9.0)).unwrap();
     (0..40).map(|x| Vec3::from_slice(&picture[(x, 20)].0.map(f32::from)) / 255.0).collect()
 }
@@ -82,6 +89,10 @@ fn a_wet_building_has_the_colour_of_its_depth_and_a_dry_one_is_grey() {
     assert_shows(&world, seen[10], 1.0);
     assert!(seen[35].abs_diff_eq(Vec3::new(0.8, 0.8, 0.78), 0.03), "{}", seen[35]);
     assert!(seen[20].distance(seen[10]) > 0.2, "the water is left as it is");
+    for from_afar in [20.0, 40.0].map(|times| colors_from_afar(&world, times)) {
+        assert_shows(&world, from_afar[10], 1.0);
+        assert!(from_afar[35].abs_diff_eq(seen[35], 0.03), "{}", from_afar[35]);
+    }
 }
 
 #[test]

@@ -4,6 +4,8 @@
 #import water/lib/current
 
 var<storage, read_write> found: array<vec4f>;
+// The bow waves of a torrent against dry ground, of one that runs free, and of a slow river against dry ground.
+var<storage, read_write> climbs: array<f32>;
 
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3u) {
@@ -14,4 +16,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         standing_waves(place, vec2f(1.0, 0.0), 3.0, 0.1).z,
         swept(tree).xy,
     );
+    if id.x < 3u {
+        climbs[id.x] = run_up(vec2f(1.0, 0.0), vec4f(vec3f(-8.0, 8.0, -0.9)[id.x], 0.0, 3.0, 0.0));
+    }
 }

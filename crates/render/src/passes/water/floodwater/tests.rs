@@ -66,6 +66,22 @@ fn the_drawn_surface_is_the_solvers_and_frames_do_not_depend_on_their_order() {
 }
 
 #[test]
+fn a_muddy_torrent_carries_logs_and_a_lake_at_rest_has_none() {
+    let world = breached("");
+    let pixels_of_logs = |time| {
+        let [with, without] = [true, false].map(|spray| {
+            let mut shot = from_above(&world, time);
+            shot.effects.spray = spray;
+            renderer().render(&world, &shot).unwrap()
+        });
+        // Spray itself only brightens.
+        with.pixels().zip(without.pixels()).filter(|(a, b)| a[1].saturating_add(40) < b[1]).count()
+    };
+    let (at_rest, torrent) = (pixels_of_logs(0.0), [3.0, 4.0, 5.0, 6.0].map(pixels_of_logs));
+    assert!(at_rest == 0 && torrent.iter().sum::<usize>() > 20, "{at_rest}, and then {torrent:?}");
+}
+
+#[test]
 fn a_boat_drifts_downstream_and_a_moored_one_only_sinks_with_its_lake() {
     let boat = "[[prop]]\nmodel = 'builtin:boat.obj'\n";
     let world = breached(&format!("{boat}at = [-6, 0]\n{boat}at = [-15, 5]\ndrifts = false\n"));
@@ -96,7 +112,7 @@ fn a_surge_leaves_no_surf_on_the_shore_that_it_drowns() {
 }
 
 #[test]
-fn a_torrent_raises_standing_waves_and_fells_trees_and_a_slow_flood_does_neither() {
+fn a_torrent_raises_standing_waves_and_bow_waves_and_fells_trees_and_a_slow_flood_does_not() {
     const COUNT: u32 = 128;
     let world = World::load(&Scene::default()).unwrap();
     let (moment, shot) = (world.at(0.0), Shot::new(&world, None).unwrap());
@@ -116,14 +132,21 @@ fn a_torrent_raises_standing_waves_and_fells_trees_and_a_slow_flood_does_neither
     let (cell_size, size) = (Vec2::splat(41.0), Vec2::new(3.0, 1.0));
     let flood = super::FloodUniform { corner: Vec2::ZERO, cell_size, size, speed: 1.0 };
     let mut found = graph.buffer("found", COUNT as usize * 16);
+    let mut climbs = graph.buffer("climbs", 16);
     (stage.pass(&mut graph, &stage.main, "test", "probe").constant("HAS_FLOW", true))
         .uniform("flood", &flood)
         .read("flow_current", &current)
         .read("flow_history", &history)
         .write("found", &mut found)
+        .write("climbs", &mut climbs)
         .dispatch(glam::uvec3(COUNT, 1, 1));
     graph.keep(&found);
-    let found: Vec<[f32; 4]> = graph.run().unwrap().read(&found).unwrap();
+    graph.keep(&climbs);
+    let results = graph.run().unwrap();
+    let found: Vec<[f32; 4]> = results.read(&found).unwrap();
+    let climbs: Vec<f32> = results.read(&climbs).unwrap();
+    // Half the head of 8 m/s over that of 1 m/s.
+    assert!((climbs[0] - 1.606).abs() < 0.01 && climbs[1..3] == [0.0; 2], "{climbs:?}");
 
     let crests = found.windows(2).filter(|it| it[0][0] < 0.0 && it[1][0] >= 0.0).count();
     assert!(crests >= 4 && found.iter().any(|it| it[0] > 0.2), "{found:?}");
