@@ -262,6 +262,7 @@ impl App {
             self.renderer.diagram(&session.world, &session.shot)?;
         }
         self.session = Some(session);
+        self.interface.forget_failure();
         self.pace = Pace::default();
         Ok(())
     }

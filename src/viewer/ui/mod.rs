@@ -113,6 +113,11 @@ impl Interface {
         }
     }
 
+    /// What failed before a scene opened is not about that scene.
+    pub(super) fn forget_failure(&mut self) {
+        self.failure = None;
+    }
+
     /// Closes the topmost thing.
     pub(super) fn dismiss(&mut self, session: Option<&mut Session>) {
         if self.question.take().is_none()
