@@ -70,7 +70,7 @@ fn value_at(pixel: Pixel) -> f32 {
     let position = view.eye + ray_at(pixel.uv) * select(seen, sample.distance, is_water);
     let site = site_at(position.xz);
     let index = flood_index(position.xz);
-    if HAS_FLOW && is_on_flood_grid(index) && seen > 0.0 {
+    if HAS_FLOW && (is_on_flood_grid(index) || is_water && sample.is_flood) && seen > 0.0 {
         if map.quantity >= ARRIVAL {
             let is_ground = position.y - ground_height(site) < ON_GROUND_M + seen * ON_GROUND_SHARE;
             return select(NO_VALUE, flood_record(index, is_water), is_water || is_ground);

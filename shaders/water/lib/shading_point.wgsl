@@ -59,7 +59,8 @@ fn with_flood(still: ShadingPoint) -> ShadingPoint {
     const STILLING_M_PER_S = vec2f(2.5, 0.3);
     var point = still;
     let index = flood_index(point.position.xz);
-    if !is_on_flood_grid(index) {
+    // The flood's own section lies on the grid's very edge.
+    if !point.sample.is_flood && !is_on_flood_grid(index) {
         return point;
     }
     let current = flood_cubic(flow_current, index);

@@ -82,6 +82,17 @@ fn a_muddy_torrent_carries_logs_and_a_lake_at_rest_has_none() {
 }
 
 #[test]
+fn a_flood_is_as_muddy_where_the_grids_edge_cuts_it() {
+    let pack = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/packs/version-1/played.eyewall");
+    let world = World::load(&Scene::open(pack).unwrap()).unwrap();
+    let shot = Shot::new(&world, None).unwrap().with_size(640, 280).with_quality(Quality::Low);
+    let layers = renderer().render_layers(&world, &shot.at_time(30.0).with_samples(1)).unwrap();
+    let water = layers.light.pixels().zip(&layers.water).filter(|(_, share)| **share == 1.0);
+    let clear = water.clone().filter(|(light, _)| light[1] > 3.0 * light[0]).count();
+    assert!(water.count() > 3000 && clear == 0, "{clear} pixels are of clear water");
+}
+
+#[test]
 fn a_boat_drifts_downstream_and_a_moored_one_only_sinks_with_its_lake() {
     let boat = "[[prop]]\nmodel = 'builtin:boat.obj'\n";
     let world = breached(&format!("{boat}at = [-6, 0]\n{boat}at = [-15, 5]\ndrifts = false\n"));
